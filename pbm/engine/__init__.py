@@ -1,0 +1,1 @@
+"""What every game shares: maps, charts, the position, events, steps and orders."""

@@ -1,0 +1,35 @@
+"""Hex geometry. A hex is known by its printed number; sums are done in axial coordinates."""
+
+import math
+import re
+from collections.abc import Callable, Iterator
+
+Axial = tuple[int, int]
+
+HEX_NUMBER = re.compile(r"(?:[A-Z]{2})?[0-9]{4}")
+_DIRECTIONS = ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1))
+
+
+def _rows_up_even_right(number: str) -> Axial:
+    """RRCC: rows count upward, columns rightward, and even rows lie half a hex to the right."""
+    row, column = int(number[-4:-2]), int(number[-2:])
+    return column - (row + 1) // 2, row
+
+
+NUMBERINGS: dict[str, Callable[[str], Axial]] = {"rows-up-even-right": _rows_up_even_right}
+
+
+def around(centre: Axial) -> Iterator[Axial]:
+    """The six neighbours, anticlockwise from the east."""
+    return ((centre[0] + q, centre[1] + r) for q, r in _DIRECTIONS)
+
+
+def distance(a: Axial, b: Axial) -> int:
+    q, r = a[0] - b[0], a[1] - b[1]
+    return max(abs(q), abs(r), abs(q + r))
+
+
+def centre(axial: Axial) -> tuple[float, float]:
+    """Where to draw a hex, in hex widths: x rightward, y upward."""
+    q, r = axial
+    return q + (r + 1) / 2, r * math.sqrt(3) / 2

@@ -1,0 +1,69 @@
+"""A map: hexes and hexsides with features whose meaning is the game's business."""
+
+from functools import cached_property
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from pbm.engine import hexes
+
+Source = Literal["printed", "derived", "stand-in", "owner"]
+
+_BARE: frozenset[str] = frozenset()
+
+
+class Hex(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    terrain: str
+    country: str = ""
+    name: str = ""
+    features: tuple[str, ...] = ()
+
+
+class HexMap(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    title: str
+    source: Source
+    note: str = ""
+    credits: str = ""
+    numbering: str
+    hexes: dict[str, Hex]
+    hexsides: dict[str, tuple[str, ...]] = {}
+    """Features by the two hexes that share the side, as in '0341 0440'."""
+    drawing: dict[str, Any] = {}
+    """What only the picture needs, such as colours and the coastline. No rule reads it."""
+
+    @cached_property
+    def axial(self) -> dict[str, hexes.Axial]:
+        locate = hexes.NUMBERINGS[self.numbering]
+        return {number: locate(number) for number in self.hexes}
+
+    @cached_property
+    def neighbours(self) -> dict[str, tuple[str, ...]]:
+        """The hexes next to each hex, lowest number first."""
+        numbers = {axial: number for number, axial in self.axial.items()}
+        return {
+            number: tuple(sorted(numbers[a] for a in hexes.around(axial) if a in numbers))
+            for number, axial in self.axial.items()
+        }
+
+    @cached_property
+    def _sides(self) -> dict[tuple[str, str], frozenset[str]]:
+        sides = {}
+        for pair, features in self.hexsides.items():
+            a, b = pair.split()
+            sides[a, b] = sides[b, a] = frozenset(features)
+        return sides
+
+    def between(self, a: str, b: str) -> frozenset[str]:
+        """The features on or across the hexside that two hexes share."""
+        return self._sides.get((a, b), _BARE)
+
+    def distance(self, a: str, b: str) -> int:
+        return hexes.distance(self.axial[a], self.axial[b])
+
+    def having(self, *features: str) -> list[str]:
+        """The hexes with any of these features, lowest number first."""
+        return sorted(n for n, h in self.hexes.items() if any(f in h.features for f in features))

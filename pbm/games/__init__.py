@@ -1,0 +1,1 @@
+"""The rules, one package for each game. Only the `pbm.games` entry point leads here."""

@@ -1,0 +1,1 @@
+"""From the view of a side to its report, in text and HTML."""

@@ -1,0 +1,1 @@
+"""Reads scenarios, maps and charts into the world that a game carries."""
