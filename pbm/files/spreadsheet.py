@@ -1,0 +1,97 @@
+"""Tables as people and spreadsheets save them."""
+
+import csv
+import io
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import groupby, islice
+
+from pbm.errors import PbmError
+from pbm.files.text import decode
+
+# The comma loses a tie, since it also turns up inside names and numbers.
+_SEPARATORS = "\t;|,"
+_SEPARATOR_LINE = re.compile(r'\A\s*"?sep=(.)"?[,;\t ]*$', re.IGNORECASE | re.MULTILINE)
+_SAMPLE_LINES = 60
+_PLAIN_SPACES = {"\u00a0": " ", "\u2007": " ", "\u2009": " ", "\u202f": " ", "\u200b": ""}
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """A row of a table, and the line of the file on which it starts."""
+
+    line: int
+    cells: tuple[str, ...]
+
+
+def read_rows(data: bytes, name: str) -> list[Row]:
+    """Every row that holds something, titles included. `name` is for messages."""
+    return split_rows(decode(data, name), name)
+
+
+def split_rows(text: str, name: str) -> list[Row]:
+    """`read_rows`, for text that is decoded already."""
+    for odd, plain in _PLAIN_SPACES.items():
+        text = text.replace(odd, plain)
+    if declared := _SEPARATOR_LINE.match(text):
+        # Keep the line ends, so that line numbers stay true.
+        blank_lines = "\n" * declared[0].count("\n")
+        return _split(blank_lines + text[declared.end() :], declared[1], name)
+    return _split(text, _find_separator(text), name)
+
+
+def _find_separator(text: str) -> str:
+    lines = list(islice(filter(str.strip, io.StringIO(text)), _SAMPLE_LINES))
+    return max(_SEPARATORS, key=lambda separator: _fit(lines, separator))
+
+
+def _fit(lines: list[str], separator: str) -> tuple[int, int]:
+    """The longest run of lines that `separator` splits, and the most split to one width.
+
+    A run counts, not a total, because commas in titles and in decimals stop at the header.
+    """
+    try:
+        widths = [len(next(csv.reader([line], delimiter=separator))) for line in lines]
+    except csv.Error:
+        return 0, 0
+    runs = [len(list(run)) for split, run in groupby(width > 1 for width in widths) if split]
+    alike = Counter(width for width in widths if width > 1)
+    return max(runs, default=0), max(alike.values(), default=0)
+
+
+def _split(text: str, separator: str, name: str) -> list[Row]:
+    lines = io.StringIO(text).readlines()
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    clean = _unwrap if "'" in text or "=" in text else str.strip
+    rows = []
+    line = 1
+    try:
+        for raw in reader:
+            if reader.line_num > line:
+                _check_quotes(lines[line - 1 : reader.line_num], separator)
+            cells = tuple(map(clean, raw))
+            while cells and not cells[-1]:
+                cells = cells[:-1]
+            if cells:
+                rows.append(Row(line, cells))
+            line = reader.line_num + 1
+    except (csv.Error, ValueError):
+        raise PbmError(
+            f"{name}, line {line}: a quotation mark is never closed, or a cell is far too "
+            "long; mend the line, or save the table again as CSV"
+        ) from None
+    return rows
+
+
+def _check_quotes(lines: list[str], separator: str) -> None:
+    """Raise csv.Error if a row has several lines only because a stray quote swallowed them."""
+    next(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
+
+
+def _unwrap(cell: str) -> str:
+    """A cell without the ="0539" or '0539 that keeps a spreadsheet from making it a number."""
+    cell = cell.strip()
+    if cell.startswith('="') and cell.endswith('"'):
+        return cell[2:-1].strip()
+    return cell.removeprefix("'").lstrip()

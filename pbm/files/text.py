@@ -1,0 +1,117 @@
+"""From a file to its text, whichever program saved it."""
+
+import codecs
+import re
+from pathlib import Path
+
+from pbm.errors import PbmError
+
+# UTF-32 comes first, because its little-endian mark starts with UTF-16's.
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+
+# Which of every four bytes are zero in Latin text that has no mark.
+_ZERO_BYTES: dict[tuple[bool, ...], str] = {
+    (False, True, True, True): "utf-32-le",
+    (True, True, True, False): "utf-32-be",
+    (False, True, False, True): "utf-16-le",
+    (True, False, True, False): "utf-16-be",
+}
+
+_SAVE_TABLE = "open it and use Save As, CSV"
+_SAVE_TEXT = "open it and use Save As, Plain Text"
+_TYPE_IT = "copy or type what it shows into a plain text file"
+
+# How a file that is not text starts, what it is, and the way out. The first match counts.
+_OTHER_FORMATS = (
+    (rb"PK\x03\x04.*xl/workbook", "an Excel workbook (.xlsx)", _SAVE_TABLE),
+    (rb"PK\x03\x04.*word/document", "a Word document (.docx)", _SAVE_TEXT),
+    (rb"PK\x03\x04.*opendocument\.spreadsheet", "a spreadsheet (.ods)", _SAVE_TABLE),
+    (rb"PK\x03\x04.*opendocument\.text", "a word processor's document (.odt)", _SAVE_TEXT),
+    (rb"PK\x03\x04", "a zip archive", "unpack it, or save it again as CSV or plain text"),
+    (rb"\x1f\x8b", "a gzip archive", "unpack it first"),
+    (rb"\xd0\xcf\x11\xe0", "an Office file (.xls or .doc)", "save it as CSV or plain text"),
+    (rb"%PDF-", "a PDF", _TYPE_IT),
+    (rb"\{\\rtf", "rich text (RTF)", f"{_SAVE_TEXT} (in TextEdit: Format, Make Plain Text)"),
+    (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a", "a picture", _TYPE_IT),
+)
+
+# Tabs, line ends, form feeds and escapes turn up in text; the other control codes do not.
+_CONTROL_CODE = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_DOS_END_OF_FILE = "\x1a"
+_SAMPLE_BYTES = 4096
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    """The content of a file of at most `limit` bytes."""
+    if path.is_dir():
+        raise PbmError(f"{path} is a folder; name a file inside it")
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except (FileNotFoundError, NotADirectoryError):
+        raise PbmError(f"{path} does not exist; check its name and folder") from None
+    except PermissionError:
+        raise PbmError(
+            f"{path}: no permission to read it; allow reading, or close the program that has it"
+        ) from None
+    except OSError as error:
+        raise PbmError(f"{path} cannot be read: {error.strerror}") from None
+    if len(data) > limit:
+        raise PbmError(f"{path} is larger than {limit:,} bytes; check that it is the right file")
+    return data
+
+
+def decode(data: bytes, name: str) -> str:
+    """The text in `data`, with "\\n" for every line end. `name` is for messages."""
+    _refuse_other_formats(data, name)
+    encoding = _wide_encoding(data)
+    text = _decode_wide(data, encoding, name) if encoding else _decode_narrow(data)
+    # Files that were joined together have byte-order marks in the middle too.
+    text = text.replace("\ufeff", "").rstrip(_DOS_END_OF_FILE)
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if code := _CONTROL_CODE.search(text):
+        line = text.count("\n", 0, code.start()) + 1
+        raise PbmError(
+            f"{name} is not a text file (line {line} holds the control code "
+            f"{ord(code[0]):#04x}); save it as plain text or CSV"
+        )
+    return text
+
+
+def _refuse_other_formats(data: bytes, name: str) -> None:
+    for start, kind, way_out in _OTHER_FORMATS:
+        if re.match(start, data, re.DOTALL):
+            raise PbmError(f"{name} is {kind}, not plain text; {way_out}")
+
+
+def _wide_encoding(data: bytes) -> str | None:
+    """UTF-16 or UTF-32, by its mark or by where the zero bytes of Latin letters fall."""
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if data.startswith(mark):
+            return encoding
+    lanes = (data[start:_SAMPLE_BYTES:4] for start in range(4))
+    mostly_zero = tuple(lane.count(0) * 2 > len(lane) for lane in lanes)
+    return _ZERO_BYTES.get(mostly_zero)
+
+
+def _decode_wide(data: bytes, encoding: str, name: str) -> str:
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        raise PbmError(
+            f"{name} starts as {encoding.upper()} text, but is damaged or cut off at byte "
+            f"{error.start}; save it again as UTF-8"
+        ) from None
+
+
+def _decode_narrow(data: bytes) -> str:
+    data = data.removeprefix(codecs.BOM_UTF8)
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")
