@@ -1,0 +1,152 @@
+"""Reads a map from a folder of text files, which a person may have corrected in a spreadsheet."""
+
+import math
+import re
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from pbm.engine import hexes
+from pbm.engine.hexmap import Hex, HexMap
+from pbm.errors import PbmError, did_you_mean
+from pbm.files.spreadsheet import read_rows
+from pbm.files.text import decode, read_bytes
+
+_LARGEST_FILE = 5_000_000
+_SETTINGS = ("title", "source", "note", "credits", "numbering", "drawing")
+
+
+def read_map(folder: Path) -> HexMap:
+    """The map in map.toml, hexes.csv, hexsides.csv and, if there is one, coastline.csv."""
+    blank = _read_header(folder / "map.toml")
+    found = _read_hexes(folder / "hexes.csv", blank)
+    drawing = dict(blank.drawing)
+    if (coastline := folder / "coastline.csv").exists():
+        drawing["coastline"] = _read_coastline(coastline)
+    hexsides = _read_hexsides(folder / "hexsides.csv", found, blank)
+    return blank.model_copy(update={"hexes": found, "hexsides": hexsides, "drawing": drawing})
+
+
+def _read_header(path: Path) -> HexMap:
+    """A map that has no hexes yet."""
+    try:
+        header = tomllib.loads(decode(read_bytes(path, _LARGEST_FILE), str(path)))
+        for key in header:
+            if key not in _SETTINGS:
+                raise PbmError(f"{path}: {key} is not a setting{did_you_mean(key, _SETTINGS)}")
+        blank = HexMap.model_validate({**header, "hexes": {}})
+    except tomllib.TOMLDecodeError as error:
+        raise PbmError(f"{path}: {error}") from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise PbmError(f"{path}: {first['loc'][0]}: {first['msg']}") from None
+    if blank.numbering not in hexes.NUMBERINGS:
+        raise PbmError(f"{path}: numbering must be one of: {', '.join(hexes.NUMBERINGS)}")
+    for table in ("terrain", "features", "hexsides"):
+        styles = blank.drawing.get(table, {})
+        if not isinstance(styles, dict) or not all(isinstance(s, dict) for s in styles.values()):
+            raise PbmError(f"{path}: each entry of drawing.{table} must be a table")
+    return blank
+
+
+def _read_hexes(path: Path, blank: HexMap) -> dict[str, Hex]:
+    found: dict[str, Hex] = {}
+    lines: dict[str, int] = {}
+    for line, cells in _table(path, ("hex", "terrain", "country", "name", "features")):
+        where = f"{path}, line {line}"
+        number = _hex_number(cells["hex"], where)
+        if number in found:
+            raise PbmError(f"{where}: hex {number} is already on line {lines[number]}")
+        if not cells["terrain"]:
+            raise PbmError(f"{where}: hex {number} has no terrain")
+        lines[number] = line
+        found[number] = Hex(
+            terrain=_word(cells["terrain"], "terrain", blank, where),
+            country=cells["country"],
+            name=cells["name"],
+            features=_words(cells["features"], "features", blank, where),
+        )
+    if not found:
+        raise PbmError(f"{path} lists no hexes")
+    return dict(sorted(found.items()))
+
+
+def _read_hexsides(path: Path, found: dict[str, Hex], blank: HexMap) -> dict[str, tuple[str, ...]]:
+    locate = hexes.NUMBERINGS[blank.numbering]
+    sides: dict[str, tuple[str, ...]] = {}
+    lines: dict[str, int] = {}
+    for line, cells in _table(path, ("hex", "neighbour", "features")):
+        where = f"{path}, line {line}"
+        a, b = sorted(_hex_number(cells[column], where) for column in ("hex", "neighbour"))
+        for number in (a, b):
+            if number not in found:
+                raise PbmError(f"{where}: hex {number} is not on the map")
+        if hexes.distance(locate(a), locate(b)) != 1:
+            raise PbmError(f"{where}: {a} and {b} are not neighbours")
+        pair = f"{a} {b}"
+        if pair in lines:
+            raise PbmError(
+                f"{where}: hexside {pair} is already on line {lines[pair]}; "
+                "list all its features there"
+            )
+        lines[pair] = line
+        if features := _words(cells["features"], "hexsides", blank, where):
+            sides[pair] = features
+    return dict(sorted(sides.items()))
+
+
+def _read_coastline(path: Path) -> list[list[list[float]]]:
+    """Lists, not tuples, so that a map is equal to itself after a trip through JSON."""
+    shapes: dict[str, list[list[float]]] = {}
+    for line, cells in _table(path, ("shape", "x", "y")):
+        try:
+            point = [float(cells[axis].replace(",", ".")) for axis in "xy"]
+        except ValueError:
+            point = [math.nan]
+        if not all(map(math.isfinite, point)):
+            raise PbmError(f"{path}, line {line}: x and y must be numbers")
+        shapes.setdefault(cells["shape"], []).append(point)
+    return list(shapes.values())
+
+
+def _table(path: Path, columns: tuple[str, ...]) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row's line and cells by column. Columns may be in any order; others are ignored."""
+    rows = read_rows(read_bytes(path, _LARGEST_FILE), str(path))
+    heads = [cell.casefold() for cell in rows[0].cells] if rows else []
+    if any(heads.count(column) != 1 for column in columns):
+        raise PbmError(
+            f"{path}, line {rows[0].line if rows else 1}: the first row must name each of these "
+            f"columns once: {', '.join(columns)}"
+        )
+    for row in rows[1:]:
+        if len(row.cells) > len(heads):
+            raise PbmError(
+                f"{path}, line {row.line}: there are more cells than columns; "
+                "put spaces, not commas, between features"
+            )
+        yield row.line, dict.fromkeys(columns, "") | dict(zip(heads, row.cells, strict=False))
+
+
+def _hex_number(cell: str, where: str) -> str:
+    # A spreadsheet takes 0539 for a number, and saves 539.
+    number = f"0{cell}" if re.fullmatch("[0-9]{3}", cell) else cell.upper()
+    if not hexes.HEX_NUMBER.fullmatch(number):
+        raise PbmError(f"{where}: {cell!r} is not a hex number, such as 0539")
+    return number
+
+
+def _words(cell: str, table: str, blank: HexMap, where: str) -> tuple[str, ...]:
+    words = cell.replace(",", " ").split()
+    return tuple(dict.fromkeys(_word(word, table, blank, where) for word in words))
+
+
+def _word(word: str, table: str, blank: HexMap, where: str) -> str:
+    """A map's key is also its vocabulary: a misspelt road would silently be no road."""
+    known = blank.drawing.get(table)
+    if known and word.lower() not in known:
+        raise PbmError(
+            f"{where}: {word!r} is not in map.toml's drawing.{table}{did_you_mean(word, known)}"
+        )
+    return word.lower()

@@ -1,0 +1,1 @@
+"""Rebuilds a game's map from public geography, following a recipe. See docs/maps.md."""
