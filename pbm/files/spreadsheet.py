@@ -92,6 +92,8 @@ def _check_quotes(lines: list[str], separator: str) -> None:
 def _unwrap(cell: str) -> str:
     """A cell without the ="0539" or '0539 that keeps a spreadsheet from making it a number."""
     cell = cell.strip()
+    if cell[:1] not in "='":
+        return cell
     if cell.startswith('="') and cell.endswith('"'):
         return cell[2:-1].strip()
     return cell.removeprefix("'").lstrip()
