@@ -1,0 +1,127 @@
+"""Telling a page's stocks from its totals, footnotes and damaged rows.
+
+One row more or less shifts every later roll, so a row that might be a stock is never dropped.
+"""
+
+import re
+from dataclasses import dataclass
+
+from pbm.dice.columns import Columns, refuse_unit_in_notes
+from pbm.dice.faults import PageError
+from pbm.dice.volumes import VolumeReader, is_blank
+from pbm.files.spreadsheet import Row
+
+# Vendors mark a class of shares in many ways: BRK.B, BRK/B, ABR^D, ABR-D, ABR PRD.
+_SYMBOL = re.compile(r"[A-Z][A-Z0-9.^/+*$=#_:-]{0,15}|[A-Z]{1,5}( [A-Z]{1,4}){1,2}")
+_TOTAL = re.compile(r"((grand |sub-? ?)?totals?|average|count|gesamt|summe)\b.*", re.IGNORECASE)
+# SUM is also a stock, so a row with one of these is a total only if the figures say so.
+_PERHAPS_TOTAL = ("", "SUM")
+_UNSPLIT_ROW = re.compile(r"[A-Z][A-Z.^/-]{0,7}( *[,;|\t].*| .*\d\d\d)")
+# A footnote's commas can carry it as far as the volume column.
+_REMARK = re.compile(r"# |//|.*: |(downloaded|exported|generated|printed|as of) ", re.IGNORECASE)
+_NUMBER = re.compile(r"\d[\d,. ]*")
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """A stock's trading on one day. The symbol is trimmed and in capitals; `volume` is shares."""
+
+    symbol: str
+    name: str
+    volume: int
+
+
+def read_listings(rows: list[Row], columns: Columns) -> list[tuple[Row, Listing]]:
+    """Each row that gives a stock's volume, with what it says."""
+    volumes = VolumeReader(columns.unit or 1)
+    padding = ("",) * len(columns.headings)
+    found = []
+    notes = []
+    for row in rows:
+        cells = row.cells + padding
+        symbol, volume = cells[columns.symbol].upper(), cells[columns.volume]
+        if not _is_stock(row, symbol, volume, columns):
+            notes.append(row)
+            continue
+        if len(row.cells) > len(columns.headings):
+            _refuse_extra_cells(row, columns)
+        name = "" if columns.name is None else cells[columns.name]
+        found.append((row, Listing(symbol, name, volumes.shares(volume, row.line))))
+    refuse_unit_in_notes(columns, [row for row in notes if not _has_symbol(row, columns)])
+    return _without_sums(found)
+
+
+def refuse_stocks_in_titles(titles: list[Row], columns: Columns) -> None:
+    """Sorting a sheet with its header leaves stocks above it."""
+    for row in titles:
+        if _has_symbol(row, columns) and _NUMBER.fullmatch(cell_at(row, columns.volume)):
+            raise PageError(
+                f"{cell_at(row, columns.symbol)} looks like a stock, but is above the header; "
+                "move the header above every stock",
+                row.line,
+            )
+
+
+def cell_at(row: Row, column: int | None) -> str:
+    return row.cells[column] if column is not None and column < len(row.cells) else ""
+
+
+def _is_stock(row: Row, symbol: str, volume: str, columns: Columns) -> bool:
+    if len(symbol) < 5 and symbol.isascii() and symbol.isalpha() and volume.isdecimal():
+        return True  # Most rows, spared the patterns below.
+    if is_blank(volume):
+        _refuse_misplaced_volume(row, columns)
+        return False
+    if _TOTAL.fullmatch(symbol) or row.cells == columns.headings:
+        return False
+    if _SYMBOL.fullmatch(symbol):
+        return True
+    if not symbol:
+        return not any(map(_TOTAL.fullmatch, row.cells))
+    if _REMARK.match(row.cells[0]):
+        return False
+    raise PageError(
+        f"{cell_at(row, columns.symbol)!r} is not a stock symbol; mend it, "
+        "or remove the line if it is not a stock",
+        row.line,
+    )
+
+
+def _has_symbol(row: Row, columns: Columns) -> bool:
+    return _SYMBOL.fullmatch(cell_at(row, columns.symbol)) is not None
+
+
+def _refuse_misplaced_volume(row: Row, columns: Columns) -> None:
+    unsplit = len(row.cells) == 1 and _UNSPLIT_ROW.fullmatch(row.cells[0])
+    shifted = _has_symbol(row, columns) and _NUMBER.fullmatch(cell_at(row, columns.name))
+    if unsplit or shifted:
+        raise PageError(
+            f"{' '.join(row.cells)!r} looks like a stock, but has nothing in the volume column; "
+            "give the line the same separators as the header, or remove it",
+            row.line,
+        )
+
+
+def _refuse_extra_cells(row: Row, columns: Columns) -> None:
+    """A remark beside the last column is harmless; anything else may have moved the volume."""
+    width = len(columns.headings)
+    if columns.volume < width - 1 or any(map(_NUMBER.fullmatch, row.cells[width:])):
+        raise PageError(
+            f"the row has {len(row.cells)} cells and the header {width}; put quotation marks "
+            'around a name or number with a comma in it ("52,947"), or head every column',
+            row.line,
+        )
+
+
+def _without_sums(found: list[tuple[Row, Listing]]) -> list[tuple[Row, Listing]]:
+    everything = sum(listing.volume for _, listing in found)
+    kept = []
+    for row, listing in found:
+        if listing.symbol in _PERHAPS_TOTAL and 2 * listing.volume == everything:
+            continue
+        if not listing.symbol:
+            raise PageError(
+                "the row has a volume but no symbol; add the symbol, or remove the line", row.line
+            )
+        kept.append((row, listing))
+    return kept

@@ -1,0 +1,72 @@
+"""Reading a column of volumes, however its numbers are spelt."""
+
+import re
+
+from pbm.dice.faults import PageError
+
+_NO_FIGURE = re.compile(r"[-\u2013\u2014.: ]*|#?n[/.]?a\.?|nan|null|none|nil", re.IGNORECASE)
+_GROUPED = re.compile(
+    r"(?P<whole>[1-9]\d{0,2}(?P<group>[,. '\u2019])(?:\d{2,3}(?P=group)){0,3}\d{3})"
+    r"(?:(?!(?P=group))(?P<point>[.,])(?P<fraction>\d{1,20}))?"
+)
+_UNGROUPED = re.compile(r"(?P<whole>\d{1,15})(?:(?P<point>[.,])(?P<fraction>\d{0,20}))?")
+_SHORTENED = re.compile(r"[\d.,]+ ?(?:[kmb]|mil|mio|mn|bn|e[-+]?\d+)\.?", re.IGNORECASE)
+_POINT_THAT_GOES_WITH = {",": ".", ".": ","}
+_MOST_DIGITS = 15
+
+
+def is_blank(cell: str) -> bool:
+    """Whether a cell gives no figure, as for a stock that did not trade."""
+    return _NO_FIGURE.fullmatch(cell) is not None
+
+
+class VolumeReader:
+    """Reads the cells of one column, whose figures count `unit` shares each.
+
+    Alone, 52.947 is 52,947 shares. Beside 52947.0 it might not be, so the column must keep to
+    one decimal point.
+    """
+
+    def __init__(self, unit: int) -> None:
+        self._unit = unit
+        self._example_of_point: dict[str, str] = {}
+
+    def shares(self, cell: str, line: int) -> int:
+        if cell.isdecimal() and len(cell) <= _MOST_DIGITS:
+            return int(cell) * self._unit
+        figure = cell.removeprefix("+")
+        number = _GROUPED.fullmatch(figure) or _UNGROUPED.fullmatch(figure)
+        if number is None:
+            raise PageError(f"the volume {cell!r} {_why_no_number(cell)}", line)
+        fraction = number["fraction"] or ""
+        digits = int(re.sub(r"\D", "", number["whole"]) + fraction)
+        shares, part_of_a_share = divmod(digits * self._unit, 10 ** len(fraction))
+        if part_of_a_share:
+            raise PageError(
+                f"the volume {cell!r} is not a whole number of shares; write it in full, "
+                "or head the column 'Volume (100s)' if it is in hundreds",
+                line,
+            )
+        self._keep_to_one_point(number, line)
+        return int(shares)
+
+    def _keep_to_one_point(self, number: re.Match[str], line: int) -> None:
+        point = number["point"] or _POINT_THAT_GOES_WITH.get(number.groupdict().get("group", ""))
+        if point:
+            self._example_of_point.setdefault(point, number[0])
+        if len(self._example_of_point) > 1:
+            earlier, this = self._example_of_point.values()
+            raise PageError(
+                f"the volumes {earlier!r} and {this!r} disagree on what marks thousands and "
+                "what marks decimals; write the volumes with digits only",
+                line,
+            )
+
+
+def _why_no_number(cell: str) -> str:
+    if _SHORTENED.fullmatch(cell):
+        return (
+            "is shortened, and the die needs its last digits; download the page again with "
+            "full figures, or format the column as plain numbers before you save it"
+        )
+    return "is not a number of shares; write it like 52947, or leave it empty if none were traded"
