@@ -44,11 +44,17 @@ def _read_header(path: Path) -> HexMap:
         raise PbmError(f"{path}: {first['loc'][0]}: {first['msg']}") from None
     if blank.numbering not in hexes.NUMBERINGS:
         raise PbmError(f"{path}: numbering must be one of: {', '.join(hexes.NUMBERINGS)}")
-    for table in ("terrain", "features", "hexsides"):
+    _check_drawing(blank, path)
+    return blank
+
+
+def _check_drawing(blank: HexMap, path: Path) -> None:
+    if "coastline" in blank.drawing:
+        raise PbmError(f"{path}: the coastline belongs in coastline.csv")
+    for table in ("terrain", "features", "hexsides", "countries"):
         styles = blank.drawing.get(table, {})
         if not isinstance(styles, dict) or not all(isinstance(s, dict) for s in styles.values()):
             raise PbmError(f"{path}: each entry of drawing.{table} must be a table")
-    return blank
 
 
 def _read_hexes(path: Path, blank: HexMap) -> dict[str, Hex]:

@@ -5,9 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import TypeVar
 
-from .grid import Point
-
-Node = TypeVar("Node", str, Point)
+Node = TypeVar("Node")
 
 
 def cheapest(costs: Mapping[tuple[Node, Node], float], start: Node, end: Node) -> list[Node]:

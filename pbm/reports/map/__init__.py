@@ -1,0 +1,39 @@
+"""A map and its units as one SVG. How things look comes from the map's own `drawing` table."""
+
+from collections.abc import Collection, Sequence
+
+from pbm.engine.hexmap import HexMap
+from pbm.engine.view import UnitView
+from pbm.reports.map import counters, ground, key, lines, places, symbols
+from pbm.reports.map.sheet import INK, Sheet, safe
+
+__all__ = ["draw_map"]
+
+
+def draw_map(
+    hexmap: HexMap,
+    units: Sequence[UnitView],
+    sides: Sequence[str],
+    battles: Collection[str] = (),
+) -> str:
+    """Self-contained, with no script or style sheet, so that any HTML page can inline it."""
+    sheet = Sheet(hexmap)
+    legend, height = key.draw(sheet, sides, battles=bool(battles))
+    layers = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {sheet.width} {height}" role="img"'
+        f' font-family="Arial,Helvetica,sans-serif" text-anchor="middle" fill="{INK}"'
+        ' stroke-linejoin="round" stroke-linecap="round">',
+        f"<title>{safe(hexmap.title)}</title>",
+        symbols.DEFINITIONS,
+        f'<rect width="{sheet.width}" height="{height}" fill="#fff"/>',
+        ground.draw(sheet),
+        lines.draw_borders(sheet),
+        # Under the rivers, which matter most where there is a battle.
+        counters.draw_battles(sheet, battles),
+        lines.draw(sheet),
+        places.draw(sheet),
+        counters.draw(sheet, units, sides),
+        legend,
+        "</svg>",
+    )
+    return "\n".join(filter(None, layers))

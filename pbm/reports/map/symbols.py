@@ -1,0 +1,42 @@
+"""The small pictures that a map's `drawing` table can ask for by name."""
+
+from pbm.reports.map.sheet import INK, Style
+
+
+def _scatter(mark: str, paint: str) -> str:
+    spots = ((-42, -16), (0, -28), (42, -16), (-42, 26), (0, 32), (42, 26))
+    return f'<path d="{"".join(f"M{x} {y}{mark}" for x, y in spots)}" {paint}/>'
+
+
+_PEN = 'fill="none" stroke-width="2" stroke='
+_PICTURES = {
+    "trees": _scatter("m-1 8v-4h-7l8-17 8 17h-6v4z", 'fill="#4d7f3c" opacity=".55"'),
+    "reeds": _scatter("m-11 4h22m-11 0v-12m-4 12-4-9m12 9 4-9", f'{_PEN}"#4f8a80"'),
+    "hills": _scatter("m-13 3q13-16 26 0", f'{_PEN}"#a98a4e"'),
+    "peaks": _scatter("m-15 7 11-21 8 14 4-6 7 13", f'{_PEN}"#80603c"'),
+    "blocks": _scatter("m-15-11h13v10h-13zm16 0h13v22h-13zm-16 13h13v9h-13z", 'fill="#8f8a88"'),
+    "plane": '<path d="M0-9l1.6 2v3l7 4v2l-7-2v4l2.4 2v1.5l-4-1-4 1v-1.5l2.4-2v-4l-7 2v-2'
+    'l7-4v-3z" stroke="none"/>',
+    "anchor": '<path d="M0-8v15m-4-11h8m-10 5q1 6 6 6t6-6" fill="none" stroke-width="2"/>',
+    "dot": '<circle r="4"/>',
+}
+
+DEFINITIONS = "<defs>{}</defs>".format(
+    "".join(f'<g id="pbm-{name}">{picture}</g>' for name, picture in _PICTURES.items())
+)
+
+
+def pattern(style: Style, x: int, y: int) -> str:
+    """The marks that tell one terrain from another without the help of colour."""
+    name = str(style.get("symbol"))
+    return f'<use href="#pbm-{name}" x="{x}" y="{y}"/>' if name in _PICTURES else ""
+
+
+def badge(style: Style, x: int, y: int) -> str:
+    """A feature's symbol in a disc."""
+    name = style["symbol"] if str(style["symbol"]) in _PICTURES else "dot"
+    disc, ink = (INK, "#fff") if style.get("solid") else ("#fff", INK)
+    return (
+        f'<circle cx="{x}" cy="{y}" r="10.5" fill="{disc}" stroke="{INK}"/>'
+        f'<use href="#pbm-{name}" x="{x}" y="{y}" fill="{ink}" stroke="{ink}"/>'
+    )
