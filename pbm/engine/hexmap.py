@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from pbm.engine import hexes
+from pbm.engine.hexes import NUMBERINGS, Axial, around, distance
 
 Source = Literal["printed", "derived", "stand-in", "owner"]
 
@@ -36,8 +36,8 @@ class HexMap(BaseModel):
     """What only the picture needs, such as colours and the coastline. No rule reads it."""
 
     @cached_property
-    def axial(self) -> dict[str, hexes.Axial]:
-        locate = hexes.NUMBERINGS[self.numbering]
+    def axial(self) -> dict[str, Axial]:
+        locate = NUMBERINGS[self.numbering]
         return {number: locate(number) for number in self.hexes}
 
     @cached_property
@@ -45,7 +45,7 @@ class HexMap(BaseModel):
         """The hexes next to each hex, lowest number first."""
         numbers = {axial: number for number, axial in self.axial.items()}
         return {
-            number: tuple(sorted(numbers[a] for a in hexes.around(axial) if a in numbers))
+            number: tuple(sorted(numbers[a] for a in around(axial) if a in numbers))
             for number, axial in self.axial.items()
         }
 
@@ -62,7 +62,7 @@ class HexMap(BaseModel):
         return self._sides.get((a, b), _BARE)
 
     def distance(self, a: str, b: str) -> int:
-        return hexes.distance(self.axial[a], self.axial[b])
+        return distance(self.axial[a], self.axial[b])
 
     def having(self, *features: str) -> list[str]:
         """The hexes with any of these features, lowest number first."""

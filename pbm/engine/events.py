@@ -1,0 +1,70 @@
+"""Events, and the few general changes that they make to a position.
+
+A change is a JSON array that starts with its verb. Its shape is part of the stored format.
+"""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any
+
+Json = Any
+Change = list[Json]
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    kind: str
+    rule: str = ""
+    facts: Mapping[str, Json] = field(default_factory=dict)
+    changes: tuple[Change, ...] = ()
+    audience: str | None = None
+    """The one side that may know of it, or None if it is public."""
+
+
+def plain(value: object) -> Json:
+    """The value as it will read back from the log, so that play and replay cannot differ."""
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if isinstance(value, dict):
+        return {key: plain(value[key]) for key in sorted(value)}
+    return str(value) if isinstance(value, Fraction) else value
+
+
+def canonical(value: Json) -> str:
+    """The one spelling of a JSON value that is stored and hashed."""
+    return json.dumps(value, sort_keys=True, separators=(",", ":"))
+
+
+def create(unit: str, side: str, counter: str, place: str) -> Change:
+    return ["create", unit, side, counter, place]
+
+
+def remove(unit: str) -> Change:
+    return ["remove", unit]
+
+
+def place(unit: str, where: str) -> Change:
+    return ["place", unit, where]
+
+
+def mark(unit: str, name: str, value: object = True) -> Change:
+    """Set a mark on a unit. As with tracks and secrets, None clears it."""
+    return ["mark", unit, name, plain(value)]
+
+
+def track(name: str, value: object) -> Change:
+    return ["track", name, plain(value)]
+
+
+def secret(side: str, name: str, value: object) -> Change:
+    return ["secret", side, name, plain(value)]
+
+
+def push(step: Json) -> Change:
+    return ["push", plain(step)]
+
+
+def pop() -> Change:
+    return ["pop"]

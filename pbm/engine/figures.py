@@ -1,0 +1,38 @@
+"""Exact numbers, read and written as players do."""
+
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+from fractions import Fraction
+
+_FIGURE = re.compile(r"(?:([0-9]{1,6}) )?([0-9]{1,6}/[1-9][0-9]?|[0-9]{0,6}\.?[0-9]{1,15})")
+
+
+def figure(value: Fraction | int | str) -> str:
+    """2, 2.5 or 2 1/3: never rounded."""
+    value = Fraction(value)
+    if 1000 % value.denominator == 0:
+        return str(Decimal(value.numerator) / value.denominator)
+    whole, part = divmod(value, 1)
+    return f"{whole} {part}" if whole else str(part)
+
+
+def read_figure(text: str) -> Fraction:
+    """Reads 2, 2.5, 2,5, 5/2 or 2 1/2."""
+    found = _FIGURE.fullmatch(text.strip().replace(",", "."))
+    if not found or (found[1] and "/" not in found[2]):
+        raise ValueError("is not a number such as 2 or 0.5 (a spreadsheet turns 1/2 into a date)")
+    return int(found[1] or 0) + Fraction(found[2])
+
+
+def read_whole(text: str) -> int:
+    value = read_figure(text)
+    if value.denominator != 1:
+        raise ValueError("is not a whole number")
+    return int(value)
+
+
+def listing(items: Iterable[str], last: str = "and") -> str:
+    """'A', 'A and B', 'A, B and C'."""
+    *others, final = list(items) or [""]
+    return f"{', '.join(others)} {last} {final}" if others else final

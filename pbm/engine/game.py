@@ -1,0 +1,117 @@
+"""The protocol between the engine and a game. A game registers its subclass as an entry point."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
+
+from pbm.engine.events import Json
+from pbm.engine.orders import COMMON_ORDERS, Order, Standing
+from pbm.engine.position import Position
+from pbm.engine.steps import Orders, Phase, PlayT, Step
+from pbm.engine.view import UnitView
+from pbm.engine.world import Cell, World
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Revision:
+    """A state of a game's rules. Whatever changes how an old letter is judged adds one."""
+
+    number: int
+    release: str
+    """The first release of pbm that has it."""
+    change: str
+
+
+@dataclass(frozen=True)
+class Column:
+    """One column of a results table, with its cells for die 1 to 6."""
+
+    label: str
+    cells: tuple[Cell, ...]
+
+
+class Chance(Protocol):
+    """The source of a simulated player's whims. Rules never see one."""
+
+    def random(self) -> float: ...
+    def choice(self, seq: Sequence[T], /) -> T: ...
+    def shuffle(self, x: list[Any], /) -> None: ...
+
+
+class Game(ABC, Generic[PlayT]):
+    """A game's rules, bound to one world. Making one validates the world's charts."""
+
+    revisions: ClassVar[tuple[Revision, ...]]
+    orders: ClassVar[tuple[type[Order], ...]]
+    steps: ClassVar[tuple[type[Step[Any]], ...]]
+    waivers: ClassVar[tuple[str, ...]]
+    """The words that may follow `standing no`."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+
+    @abstractmethod
+    def play(self, position: Position) -> PlayT: ...
+
+    @abstractmethod
+    def start(self, play: PlayT, /) -> None:
+        """Create the units and push the first steps."""
+
+    @abstractmethod
+    def boxes(self) -> Sequence[str]:
+        """The places off the map that an order may name."""
+
+    @abstractmethod
+    def check_standing(self, play: PlayT, side: str, order: Standing, /) -> None:
+        """Raise IllegalOrderError if one of the game's own standing orders could never apply."""
+
+    @abstractmethod
+    def describe(self, play: PlayT, /) -> list[UnitView]: ...
+
+    @abstractmethod
+    def column(self, attack: Fraction, defense: Fraction) -> Column:
+        """Where these strengths meet on the main results table."""
+
+    @abstractmethod
+    def broken_invariants(self, play: PlayT, done: Step[PlayT], /) -> Iterator[str]:
+        """What is wrong with the position now that a step is done. Simulations ask."""
+
+    @abstractmethod
+    def random_orders(
+        self, play: PlayT, side: str, phase: Phase[PlayT], chance: Chance, /
+    ) -> Orders:
+        """Orders that go for the objectives and fight. Any that prove illegal are dropped."""
+
+    @abstractmethod
+    def random_standing(self, play: PlayT, side: str, chance: Chance, /) -> Sequence[Standing]:
+        """Some of the game's own standing orders, for a simulated player to file."""
+
+    @classmethod
+    def revision(cls) -> int:
+        return cls.revisions[-1].number
+
+    @classmethod
+    @cache
+    def order_types(cls) -> dict[str, type[Order]]:
+        return {kind.name(): kind for kind in (*cls.orders, *COMMON_ORDERS)}
+
+    @classmethod
+    @cache
+    def step_types(cls) -> dict[str, type[Step[Any]]]:
+        return {kind.name: kind for kind in cls.steps}
+
+    @classmethod
+    def phases(cls) -> dict[str, type[Phase[Any]]]:
+        return {kind.name: kind for kind in cls.steps if issubclass(kind, Phase)}
+
+    def load_orders(self, stored: Sequence[Json]) -> list[Order]:
+        return [self.order_types()[data["order"]].model_validate(data) for data in stored]
+
+    def next_step(self, position: Position) -> Step[PlayT]:
+        fields = dict(position.steps[-1])
+        return self.step_types()[fields.pop("step")].model_validate(fields)

@@ -1,0 +1,159 @@
+"""Judges a letter. Checking and adjudicating share this one path."""
+
+from dataclasses import dataclass, replace
+from typing import Generic
+
+from pbm.engine import choices, due, loop, standing
+from pbm.engine.game import Game
+from pbm.engine.letter import IllegalOrderError, Letter, Remark, Section
+from pbm.engine.orders import Answer, Order, Pass, of_type
+from pbm.engine.position import Position
+from pbm.engine.steps import Choice, Orders, Phase, PlayT
+
+
+@dataclass(frozen=True)
+class Judgment(Generic[PlayT]):
+    play: PlayT
+    """The position once the letter is taken. Of no use if there are faults."""
+    remarks: list[Remark]
+    sealed: bool
+
+    @property
+    def faults(self) -> list[Remark]:
+        return [remark for remark in self.remarks if remark.level == "fault"]
+
+
+def judge(
+    game: Game[PlayT], position: Position, wanted: due.Due, letter: Letter
+) -> Judgment[PlayT]:
+    """Apply the letter's first section, and check and hold the others."""
+    play = game.play(position.copy())
+    step = game.next_step(position)
+    assert isinstance(step, Phase | Choice), "a letter is due only at a phase or a choice"
+    sealed = isinstance(step, Phase) and len(step.sides) > 1
+    due.receive(play, wanted, sealed=sealed)
+    standing.file_orders(game, play, letter.side, letter.standing)
+
+    first, *later = letter.sections
+    if first.kind not in (None, wanted.kind):
+        message = f"the letter starts with phase {first.kind}, but {wanted.kind} is due"
+        way_out = f"give your {wanted.kind} orders first, or `pass`"
+        return Judgment(play, [Remark("fault", first.line, message, "", way_out)], sealed)
+
+    if isinstance(step, Choice):
+        _answer(game, play, step, wanted, first)
+        loop.finish_step(play)
+    elif sealed:
+        return Judgment(play, _seal(game, play, step, letter), sealed)
+    else:
+        step.carry_out(play, letter.side, _orders_for(game, play, step, first))
+        loop.finish_step(play)
+    remarks = _remarks(play) + _hold_later_sections(game, play, letter.side, later)
+    return Judgment(play, remarks, sealed)
+
+
+def _remarks(play: PlayT) -> list[Remark]:
+    return [*(fault.remark for fault in play.faults), *play.advice]
+
+
+def _orders_for(
+    game: Game[PlayT], play: PlayT, step: Phase[PlayT] | Choice[PlayT], section: Section
+) -> list[Order]:
+    """The section's orders, less those that are out of sequence."""
+    orders = [order for order in section.orders if not isinstance(order, Pass)]
+    for order in orders:
+        if not isinstance(order, step.accepts):
+            with play.judging(order):
+                raise _out_of_sequence(game, step, order)
+    return [order for order in orders if isinstance(order, step.accepts)]
+
+
+def _out_of_sequence(
+    game: Game[PlayT], step: Phase[PlayT] | Choice[PlayT], order: Order
+) -> IllegalOrderError:
+    where = f"phase {step.name}" if isinstance(step, Phase) else "the answer to this question"
+    way_out = f"here you can write: {', '.join(kind.name() for kind in step.accepts)}"
+    homes = [name for name, phase in game.phases().items() if isinstance(order, phase.accepts)]
+    if homes:
+        way_out += f"; to give it in advance, put it under a line `phase {homes[0]}`"
+    return IllegalOrderError(step.rule, f"`{order.order}` does not belong in {where}", way_out)
+
+
+def _answer(
+    game: Game[PlayT], play: PlayT, choice: Choice[PlayT], wanted: due.Due, section: Section
+) -> None:
+    with play.judging(section.orders[0] if section.orders else None):
+        answer: Orders
+        if numbered := of_type(Answer, section.orders):
+            answer = _listed_answer(game, wanted, numbered[0], section)
+        else:
+            answer = _orders_for(game, play, choice, section)
+        choices.decide(play, choice, answer, "answer")
+
+
+def _listed_answer(game: Game[PlayT], wanted: due.Due, answer: Answer, section: Section) -> Orders:
+    if len(section.orders) > 1:
+        raise IllegalOrderError(
+            "", "`answer` is a whole answer", "put other orders under a `phase` line, or drop them"
+        )
+    if not 1 <= answer.number <= len(wanted.answers):
+        raise IllegalOrderError(
+            "", f"there is no answer {answer.number}", f"they run from 1 to {len(wanted.answers)}"
+        )
+    return game.load_orders(wanted.answers[answer.number - 1])
+
+
+def _seal(game: Game[PlayT], play: PlayT, phase: Phase[PlayT], letter: Letter) -> list[Remark]:
+    first, *later = letter.sections
+    trial = play.scratch(play.position.seen_by(letter.side))
+    orders = _orders_for(game, trial, phase, first)
+    phase.carry_out(trial, letter.side, orders)
+    due.hold(play, letter.side, phase.name, orders)
+    message = f"a {phase.name} letter is sealed, and cannot cover a later phase"
+    beyond = [Remark("fault", s.line, message, phase.rule, "leave this section out") for s in later]
+    return [*_remarks(play), *_remarks(trial), *beyond]
+
+
+def _hold_later_sections(
+    game: Game[PlayT], play: PlayT, side: str, sections: list[Section]
+) -> list[Remark]:
+    # Rehearsed on the writer's own view, so that no fault can betray another side's secret.
+    rehearsal = play.scratch(play.position.seen_by(side))
+    remarks: list[Remark] = []
+    for section in sections:
+        try:
+            phase = _rehearse_to(game, play, rehearsal, side, section.kind or "")
+        except IllegalOrderError as error:
+            return [*remarks, error.as_fault(section.line)]
+        rehearsal = rehearsal.scratch(rehearsal.position)
+        orders = _orders_for(game, rehearsal, phase, section)
+        phase.carry_out(rehearsal, side, orders)
+        loop.finish_step(rehearsal)
+        due.hold(play, side, phase.name, orders)
+        remarks += [_as_rehearsed(remark) for remark in _remarks(rehearsal)]
+    return remarks
+
+
+def _rehearse_to(
+    game: Game[PlayT], play: PlayT, rehearsal: PlayT, side: str, kind: str
+) -> Phase[PlayT]:
+    if due.held(play, side, kind) is not None:
+        raise IllegalOrderError(
+            "", f"your orders for phase {kind} are already given, and final", "leave these out"
+        )
+    phase = loop.rehearse(game, rehearsal, side, until=kind)
+    if phase is None:
+        raise IllegalOrderError("", f"the game ends before you have a phase {kind}", "leave it out")
+    if phase.name != kind:
+        raise IllegalOrderError(
+            phase.rule,
+            f"your phase {phase.name} comes before phase {kind}",
+            f"put `phase {phase.name}` above it, with orders or `pass`",
+        )
+    return phase
+
+
+def _as_rehearsed(remark: Remark) -> Remark:
+    if remark.level != "fault":
+        return remark
+    return replace(remark, message=f"if all goes as you plan, {remark.message}")

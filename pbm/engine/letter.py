@@ -1,0 +1,74 @@
+"""A letter as the rules see it, and what they have to say about one."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pbm.engine.orders import Order, Pass, Standing, lines_of
+
+
+@dataclass
+class Section:
+    """The orders for one phase."""
+
+    kind: str | None
+    """None for orders under no `phase` line, which belong to whatever is due."""
+    line: int = 0
+    orders: list[Order] = field(default_factory=list)
+
+    def lines(self) -> list[str]:
+        heading = [f"phase {self.kind}"] if self.kind else []
+        return [*heading, *lines_of(self.orders or [Pass()])]
+
+
+@dataclass
+class Letter:
+    game: str
+    side: str
+    number: int
+    sections: list[Section]
+    standing: list[Standing] = field(default_factory=list)
+    dice: str | None = None
+    """The dice day that the writer names."""
+    envelope_lines: dict[str, int] = field(default_factory=dict)
+
+    def lines(self) -> list[str]:
+        """The letter in its one clean spelling."""
+        return [
+            f"game {self.game}",
+            f"side {self.side}",
+            f"letter {self.number}",
+            *([f"dice {self.dice}"] if self.dice else []),
+            *lines_of(self.standing),
+            *(line for section in self.sections for line in section.lines()),
+            "end",
+        ]
+
+
+@dataclass(frozen=True)
+class Remark:
+    """A fault returns the letter (23.32); a warning or a note does not."""
+
+    level: Literal["fault", "warning", "note"]
+    line: int
+    message: str
+    rule: str = ""
+    way_out: str = ""
+
+    @property
+    def reason(self) -> str:
+        return f"{self.message} ({self.rule})" if self.rule else self.message
+
+    def __str__(self) -> str:
+        where = f"line {self.line}: " if self.line else ""
+        return f"{where}{self.reason}{'; ' if self.way_out else ''}{self.way_out}"
+
+
+class IllegalOrderError(Exception):
+    """Raised by a rule: what is wrong, the case that says so, and what would be legal."""
+
+    def __init__(self, rule: str, message: str, way_out: str = "") -> None:
+        super().__init__(message)
+        self.rule, self.message, self.way_out = rule, message, way_out
+
+    def as_fault(self, line: int) -> Remark:
+        return Remark("fault", line, self.message, self.rule, self.way_out)

@@ -1,0 +1,104 @@
+"""The position and its one reducer."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from hashlib import sha256
+
+from pbm.engine.events import Change, Event, Json, canonical
+
+
+@dataclass(frozen=True, slots=True)
+class Unit:
+    id: str
+    side: str
+    counter: str
+    place: str
+    """A hex, or the name of a box off the map."""
+    marks: Mapping[str, Json] = field(default_factory=dict)
+
+
+def _with(values: Mapping[str, Json], name: str, value: Json) -> dict[str, Json]:
+    changed = {**values, name: value}
+    if value is None:
+        del changed[name]
+    return changed
+
+
+@dataclass
+class Position:
+    """The fold of a game's events. Values are replaced, never edited, so copies can share them."""
+
+    units: dict[str, Unit] = field(default_factory=dict)
+    tracks: Mapping[str, Json] = field(default_factory=dict)
+    secrets: Mapping[str, Mapping[str, Json]] = field(default_factory=dict)
+    steps: list[Json] = field(default_factory=list)
+    """What is still to be done, the next step last."""
+    _stacks: dict[str, tuple[str, ...]] = field(default_factory=dict, compare=False, repr=False)
+
+    def at(self, place: str) -> list[Unit]:
+        """The units in a place, by name."""
+        return [self.units[name] for name in self._stacks.get(place, ())]
+
+    def fold(self, events: Iterable[Event]) -> None:
+        for event in events:
+            for change in event.changes:
+                self.apply(change)
+
+    def apply(self, change: Change) -> None:
+        match change:
+            case ["place", name, place]:
+                self._put(replace(self._lift(name), place=place))
+            case ["mark", name, mark, value]:
+                unit = self.units[name]
+                self.units[name] = replace(unit, marks=_with(unit.marks, mark, value))
+            case ["push", step]:
+                self.steps.append(step)
+            case ["pop"]:
+                self.steps.pop()
+            case ["track", name, value]:
+                self.tracks = _with(self.tracks, name, value)
+            case ["secret", side, name, value]:
+                kept = _with(self.secrets.get(side, {}), name, value)
+                self.secrets = _with(self.secrets, side, kept or None)
+            case ["create", name, side, counter, place]:
+                self._put(Unit(name, side, counter, place))
+            case ["remove", name]:
+                del self.units[self._lift(name).id]
+            case _:
+                raise ValueError(f"unknown change {change!r}")
+
+    def _lift(self, name: str) -> Unit:
+        unit = self.units[name]
+        self._stacks[unit.place] = tuple(n for n in self._stacks[unit.place] if n != name)
+        return unit
+
+    def _put(self, unit: Unit) -> None:
+        self.units[unit.id] = unit
+        self._stacks[unit.place] = tuple(sorted((*self._stacks.get(unit.place, ()), unit.id)))
+
+    def copy(self) -> "Position":
+        return replace(
+            self, units=dict(self.units), steps=list(self.steps), _stacks=dict(self._stacks)
+        )
+
+    def seen_by(self, side: str | None) -> "Position":
+        """A copy without the secrets of other sides; for None, without any."""
+        view = self.copy()
+        view.secrets = {owner: kept for owner, kept in self.secrets.items() if owner == side}
+        return view
+
+    def fingerprint(self) -> str:
+        """A short hash of the public facts, for players to compare."""
+        digest = sha256(canonical(self.seen_by(None).to_json()).encode()).hexdigest()
+        return "-".join(digest[i : i + 4] for i in range(0, 20, 4))
+
+    def to_json(self) -> Json:
+        units = [[u.id, u.side, u.counter, u.place, u.marks] for u in self.units.values()]
+        return {"units": units, "tracks": self.tracks, "secrets": self.secrets, "steps": self.steps}
+
+    @classmethod
+    def from_json(cls, data: Json) -> "Position":
+        position = cls(tracks=data["tracks"], secrets=data["secrets"], steps=list(data["steps"]))
+        for fields in data["units"]:
+            position._put(Unit(*fields))
+        return position

@@ -1,0 +1,73 @@
+"""The world that a game carries in its log: scenario, map, charts and options."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+
+from pbm.engine.hexmap import HexMap, Source
+from pbm.errors import PbmError
+
+T = TypeVar("T")
+
+
+class Cell(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    value: str
+    source: Source
+    case: str = ""
+    """The rule that a derived value comes from."""
+
+
+class Row(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: str
+    cells: dict[str, Cell]
+    """By column. A column that does not apply to the row is left out."""
+
+
+class Chart(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: str
+    title: str
+    notes: tuple[str, ...] = ()
+    corner: str
+    """The heading over the names of the rows."""
+    columns: tuple[str, ...]
+    rows: tuple[Row, ...]
+
+    def read(self, row: Row, column: str, parse: Callable[[str], T]) -> T:
+        """A cell as the game understands it. `parse` raises ValueError to say what is wrong."""
+        cell = row.cells.get(column)
+        try:
+            return parse(cell.value if cell else "")
+        except ValueError as error:
+            found = f"'{cell.value}'" if cell else "an empty cell"
+            raise PbmError(
+                f"{self.name}.csv, row {row.name}, column {column}: {found} {error}"
+            ) from None
+
+
+class World(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    id: str
+    title: str
+    source: Source
+    briefing: str
+    sides: tuple[str, ...]
+    map: HexMap
+    charts: tuple[Chart, ...]
+    scenario: dict[str, Any]
+    """The part of the scenario that only its game understands."""
+    options: tuple[str, ...] = ()
+
+    @property
+    def game(self) -> str:
+        return self.id.partition("/")[0]
+
+    def chart(self, name: str) -> Chart:
+        return {chart.name: chart for chart in self.charts}[name]
