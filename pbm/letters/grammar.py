@@ -1,0 +1,152 @@
+"""Matches the words of one order against the syntax that its class declares."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from pbm.engine.hexes import HEX_NUMBER
+from pbm.engine.letter import Remark
+from pbm.engine.orders import Order
+from pbm.engine.syntax import Slot, field_of
+from pbm.errors import did_you_mean
+from pbm.letters.lines import Line, Word
+
+_EXPECTED = {"unit": "a unit", "hex": "a hex", "place": "a hex", "number": "a number"}
+
+
+def fault(line: int, message: str, way_out: str = "") -> Remark:
+    return Remark("fault", line, message, "", way_out.removeprefix("; "))
+
+
+def is_number(text: str) -> bool:
+    return text.isascii() and text.isdigit() and len(text) < 10
+
+
+def is_hex_like(word: Word) -> bool:
+    return is_number(word.text) or bool(HEX_NUMBER.fullmatch(word.text.upper()))
+
+
+class Names:
+    """What a letter may speak of: the units that its writer knows, the hexes and the boxes."""
+
+    def __init__(self, units: Iterable[str], hexes: Collection[str], boxes: Iterable[str]) -> None:
+        self.units = {name.casefold(): name for name in units}
+        self.hexes = hexes
+        self.boxes = {name.casefold(): name for name in boxes}
+
+
+@dataclass
+class Match:
+    """An attempt to read some words as one spelling of one order."""
+
+    kind: type[Order]
+    words: Line
+    names: Names
+    taken: int = 0
+    values: dict[str, Any] = field(default_factory=dict)
+    faults: list[Remark] = field(default_factory=list)
+    """Unknown names, in an order that is otherwise well formed."""
+    missing: str = ""
+    """What the syntax called for where the words stopped fitting it."""
+    choices: tuple[str, ...] = ()
+
+    @property
+    def next_word(self) -> Word | None:
+        return self.words[self.taken] if self.taken < len(self.words) else None
+
+    def read(self, spelling: tuple[str, ...]) -> "Match":
+        for element in spelling:
+            name = field_of(element)
+            slot = self.kind.slots()[name] if name else Slot("word", words=(element,))
+            value = self._alternatives(slot) if slot.separator else self._values(slot)
+            if not value:
+                quoted = " or ".join(f"`{word}`" for word in slot.words)
+                self.missing = quoted or _EXPECTED.get(slot.kind, "a word")
+                self.choices = slot.words
+                return self
+            if name:
+                self.values[name] = value if slot.many else value[0]
+        if self.next_word:
+            self.missing = "the end of the order"
+        return self
+
+    def _alternatives(self, slot: Slot) -> list[Any]:
+        lists = [self._values(slot)]
+        while lists[-1] and self._values(Slot("word", words=(slot.separator,))):
+            lists.append(self._values(slot))
+        return lists if lists[-1] else []
+
+    def _values(self, slot: Slot) -> list[Any]:
+        values: list[Any] = []
+        while (word := self.next_word) and (slot.many or not values):
+            if (value := self._value(slot, word)) is None:
+                break
+            values.append(value)
+            self.taken += 1
+        return values
+
+    def _value(self, slot: Slot, word: Word) -> str | int | None:
+        match slot.kind:
+            case "word" if slot.words:
+                return next((w for w in slot.words if w.casefold() == word.folded), None)
+            case "word":
+                return word.folded
+            case "number":
+                return int(word.text) if is_number(word.text) else None
+            case "unit":
+                return self._unit(word)
+            case "place" if word.folded in self.names.boxes:
+                return self.names.boxes[word.folded]
+            case _:
+                return self._hex(word)
+
+    def _unit(self, word: Word) -> str | None:
+        if word.folded in self.names.units:
+            return self.names.units[word.folded]
+        keywords = [element for element in self.kind.spellings()[0] if not field_of(element)]
+        if is_hex_like(word) or word.folded in (*keywords, *self.names.boxes):
+            return None
+        if word.text.isalpha() and did_you_mean(word.text, [*keywords, *self.names.boxes]):
+            return None
+        hint = did_you_mean(word.text, self.names.units.values()) or "the report lists the units"
+        self.faults.append(fault(word.line, f"there is no unit {word.text}", hint))
+        return word.text
+
+    def _hex(self, word: Word) -> str | None:
+        if not is_hex_like(word):
+            return None
+        number = word.text.upper()
+        if number not in self.names.hexes:
+            padded = number.zfill(4)
+            hint = f"did you mean {padded}?" if padded in self.names.hexes else "see the map"
+            self.faults.append(fault(word.line, f"there is no hex {number} on the map", hint))
+        return number
+
+
+def read_order(
+    words: Line, kinds: Iterable[type[Order]], names: Names
+) -> tuple[type[Order], Order | None, list[Remark]]:
+    """The kind of order that the words come closest to, and either the order or its faults."""
+    matches = [Match(k, words, names).read(spelling) for k in kinds for spelling in k.spellings()]
+    best = min(matches, key=lambda m: (bool(m.missing), -m.taken, len(m.faults)))
+    if best.missing:
+        rivals = [m for m in matches if m.taken == best.taken]
+        return best.kind, None, [*best.faults, _misfit(rivals)]
+    if best.faults:
+        return best.kind, None, best.faults
+    return best.kind, best.kind.model_validate({**best.values, "line": words[0].line}), []
+
+
+def _misfit(rivals: list[Match]) -> Remark:
+    first = rivals[0]
+    expected = " or ".join(dict.fromkeys(match.missing for match in rivals))
+    usages = " or ".join(dict.fromkeys(f"`{match.kind.usage()}`" for match in rivals))
+    if (word := first.next_word) is None:
+        message = f"the order stops where {expected} should follow"
+        return fault(first.words[-1].line, message, f"write {usages}")
+    choices = [
+        *(choice for match in rivals for choice in match.choices),
+        *first.names.boxes.values(),
+    ]
+    hint = did_you_mean(word.text, choices) or f"write {usages}"
+    return fault(word.line, f"expected {expected}, but found '{word.text}'", hint)

@@ -1,0 +1,64 @@
+"""Finds the letter in a text, and cuts it into words."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from pbm.errors import PbmError
+
+_DASHES = re.compile("[\u2010-\u2015\u2212]")
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
+_PUNCTUATION = re.compile(r"[,;*]|[.:]+(?=\s|$)")
+_ENVELOPE = ("side", "letter", "key", "dice")
+
+
+class Word(NamedTuple):
+    text: str
+    line: int
+
+    @property
+    def folded(self) -> str:
+        return self.text.casefold()
+
+
+Line = list[Word]
+
+
+def words_in(text: str) -> list[str]:
+    """The words of one line, less its comment and what keyboards and mail programs add."""
+    text = _DASHES.sub("-", _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)))
+    return _PUNCTUATION.sub(" ", text.partition("#")[0]).split()
+
+
+def find_letter(text: str) -> list[Line]:
+    """The lines from `game` up to `end`. Quoted lines, and all text outside, are ignored."""
+    lines = [
+        [Word(word, number) for word in words]
+        for number, raw in enumerate(text.split("\n"), start=1)
+        if (words := words_in(raw)) and not words[0].startswith(">")
+    ]
+    starts = _starts(lines)
+    if not starts:
+        raise PbmError("no letter found: a letter runs from a line `game NAME` to a line `end`")
+    letters = [_up_to_end(lines[a:b]) for a, b in zip(starts, [*starts[1:], None], strict=True)]
+    if len({tuple(word.folded for line in one for word in line) for one in letters}) > 1:
+        where = " and ".join(str(one[0][0].line) for one in letters[:2])
+        raise PbmError(f"different letters start at lines {where}; send one at a time")
+    return letters[0]
+
+
+def _starts(lines: list[Line]) -> list[int]:
+    """Where letters start. A greeting such as 'Game on!' has no envelope under it."""
+    named = [i for i, line in enumerate(lines) if line[0].folded == "game"]
+    addressed = [i for i in named if i + 1 < len(lines) and lines[i + 1][0].folded in _ENVELOPE]
+    return addressed or named[-1:]
+
+
+def _up_to_end(lines: list[Line]) -> list[Line]:
+    for i, line in enumerate(lines):
+        if [word.folded for word in line] == ["end"]:
+            return lines[:i]
+    raise PbmError(
+        f"the letter that starts at line {lines[0][0].line} has no `end` line, so it may have "
+        "been cut off; send all of it, with `end` on a line of its own"
+    )
