@@ -1,0 +1,180 @@
+"""11.8 Advance after combat."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
+
+from pbm.engine import events
+from pbm.engine.events import Json
+from pbm.engine.figures import listing
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.orders import Standing, of_type
+from pbm.engine.position import Unit
+from pbm.engine.steps import Choice, Orders
+from pbm.games.moscow import arrival, results, stacking
+from pbm.games.moscow.board import Board, names
+from pbm.games.moscow.movement import Path
+from pbm.games.moscow.orders import Advance
+from pbm.games.moscow.retreat import TRAILS
+
+Trails = Sequence[Sequence[str]]
+
+OWED = "advances-owed"
+"""The track that holds the defender's advances until his next letter (23.24)."""
+
+_LONGEST_RETREAT = 3
+
+
+def open_hexes(board: Board, unit: Unit, trails: Trails) -> dict[str, Path]:
+    """Where a victor may stop, with the way there. Zones of control do not matter (11.82)."""
+    stops: dict[str, Path] = {}
+    if unit.place not in board.map.hexes:
+        return stops
+    for trail in trails:
+        if trail[0] in board.ground.exits[unit.place]:  # 11.81
+            vacant = tuple(takewhile(lambda h: not board.enemies_at(h, unit.side), trail))
+            reach = len(vacant) if board.counter(unit).is_mechanized else 1  # 11.83
+            for length, hex_ in enumerate(vacant[:reach], start=1):
+                stops.setdefault(hex_, vacant[:length])
+    return stops
+
+
+def _path(board: Board, unit: Unit, hex_: str, trails: Trails) -> Path:
+    stops = open_hexes(board, unit, trails)
+    if hex_ in stops:
+        return stops[hex_]
+    way_out = f"it can advance to {listing(stops, 'or')}" if stops else "it cannot advance"
+    if any(hex_ in trail[1:] for trail in trails) and not board.counter(unit).is_mechanized:
+        raise IllegalOrderError("11.83", f"{unit.id} is infantry, and advances one hex", way_out)
+    raise IllegalOrderError("11.84", f"{hex_} is not open on the path of retreat", way_out)
+
+
+def advance(board: Board, orders: Sequence[Advance], trails_of: Mapping[str, Trails]) -> None:
+    """`trails_of` holds the units that may advance, each with its battle's paths of retreat."""
+    waiting = list(trails_of)
+    last_arrival: dict[str, Advance] = {}
+    for order in orders:
+        parties: dict[tuple[str, Path], list[Unit]] = {}
+        for name in order.units:
+            with board.judging(order):
+                if order.results:
+                    raise IllegalOrderError("11.8", "the battle is over", "leave out `on`")
+                results.check_named([name], waiting, "11.81", "a victor that may advance now")
+                waiting.remove(name)
+                unit = board.unit(name)
+                path = _path(board, unit, order.hex, trails_of[name])
+                parties.setdefault((unit.place, path), []).append(unit)
+        for (_, path), units in parties.items():
+            arrival.go(board, units, path, "advanced", "11.8", order)
+            board.emit("step", "11.85", [events.mark(unit.id, "advanced") for unit in units])
+            last_arrival[order.hex] = order
+    for hex_, order in last_arrival.items():
+        with board.judging(order, carried_out=True):
+            stacking.check_room(board, hex_, board.land_at(hex_))  # 11.86
+
+
+def owed(board: Board) -> dict[str, Trails]:
+    """The defender's units whose advance waits for his next letter, with their trails."""
+    waiting: dict[str, Trails] = board.position.tracks.get(OWED, {})
+    return {n: trails for n, trails in waiting.items() if open_hexes(board, board.unit(n), trails)}
+
+
+def settle_owed(board: Board, orders: Orders) -> None:
+    advance(board, of_type(Advance, orders), owed(board))
+    if OWED in board.position.tracks:
+        board.emit("step", "23.24", [events.track(OWED, None)])
+
+
+def _hqs_first(board: Board, units: Sequence[Unit]) -> list[Unit]:
+    """An HQ raises the stacking limit for those that follow it (8.11)."""
+    return sorted(units, key=lambda unit: not board.counter(unit).is_hq)
+
+
+class AdvanceChoice(Choice[Board]):
+    """The attacker advances as his letter says (23.13); the defender decides afterwards (23.24)."""
+
+    name = "advance"
+    rule = "11.8"
+    accepts = (Advance,)
+    units: tuple[str, ...]
+    wishes: tuple[Advance, ...] = ()
+    """The attacker's lines for this result, in the order in which to try them."""
+
+    def _victors(self, board: Board) -> dict[str, Trails]:
+        trails = board.position.tracks.get(TRAILS, [])
+        return {name: trails for name in self.units if open_hexes(board, board.unit(name), trails)}
+
+    def contingency(self, board: Board) -> Orders | None:
+        victors = self._victors(board)
+        if not self.wishes or not victors:
+            return None
+        going: dict[str, list[Unit]] = {}
+        wished = dict.fromkeys(name for wish in self.wishes for name in wish.units)
+        for unit in _hqs_first(board, board.surviving(n for n in wished if n in self.units)):
+            self._follow_letter(board, unit, going)
+        return [Advance(units=tuple(names(units)), hex=hex_) for hex_, units in going.items()]
+
+    def _follow_letter(self, board: Board, unit: Unit, going: dict[str, list[Unit]]) -> None:
+        """Send a unit to the first hex of its lines that is open; if none is, say why."""
+        trails, refusals = board.position.tracks.get(TRAILS, []), []
+        for hex_ in (wish.hex for wish in self.wishes if unit.id in wish.units):
+            party = [*going.get(hex_, []), unit]
+            try:
+                _path(board, unit, hex_, trails)
+                stacking.check_room(board, hex_, party)
+            except IllegalOrderError as error:
+                refusals.append(error)
+            else:
+                going[hex_] = party
+                return
+        board.emit("advance-lapsed", refusals[-1].rule, unit=unit.id, why=refusals[-1].message)
+
+    def answers(self, board: Board) -> Iterator[Orders]:
+        able: dict[str, list[Unit]] = {}
+        for name, trails in self._victors(board).items():
+            for hex_ in open_hexes(board, board.unit(name), trails):
+                able.setdefault(hex_, []).append(board.unit(name))
+        if not able:
+            return
+        yield []  # the doctrine keeps its ground
+        for hex_, units in sorted(able.items()):
+            parties = [units, *([unit] for unit in units if len(units) > 1)]
+            for party in (party for party in parties if stacking.has_room(board, hex_, party)):
+                yield [Advance(units=tuple(names(party)), hex=hex_)]
+
+    def standing(self, board: Board, orders: Mapping[str, Standing]) -> Orders | None:
+        return [] if "advance" in orders else None
+
+    def postpone(self, board: Board) -> bool:
+        victors = self._victors(board)
+        hexes = {
+            h for n, trails in victors.items() for h in open_hexes(board, board.unit(n), trails)
+        }
+        starts = {board.unit(name).place for name in victors}
+        if any(_could_affect(board, hexes | starts, step) for step in board.position.steps):
+            return False  # 11.85
+        waiting = {**board.position.tracks.get(OWED, {}), **victors}
+        change = events.track(OWED, waiting)
+        board.emit("advance-owed", "23.24", [change], side=self.owner, units=list(victors))
+        return True
+
+    def carry_out(self, board: Board, answer: Orders) -> None:
+        advance(board, of_type(Advance, answer), self._victors(board))
+
+    def question(self, board: Board) -> Mapping[str, object]:
+        victors = self._victors(board).items()
+        return {"hexes": {n: list(open_hexes(board, board.unit(n), t)) for n, t in victors}}
+
+
+def _could_affect(board: Board, hexes: set[str], step: Json) -> bool:
+    """Whether units in these hexes could bear on a battle still to be fought.
+
+    They could cut a road that supplies it, or stand in the way of its longest retreat, which
+    starts as much as one hex from the target and is stopped by a zone one hex beyond its end.
+    """
+    if step["step"] != "battle":
+        return False
+    target = step["attack"]["hex"]
+    return any(
+        board.ground.roads_from(hex_) or board.map.distance(hex_, target) <= _LONGEST_RETREAT + 2
+        for hex_ in hexes
+    )

@@ -1,0 +1,159 @@
+"""11.1, 11.2 and 23.23 Judges an attack list before any of it is fought."""
+
+from collections.abc import Sequence
+
+from pbm.engine.figures import listing
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.orders import of_type
+from pbm.engine.position import Unit
+from pbm.games.moscow import battle, missions, results, retreat, strengths, zero_strength
+from pbm.games.moscow.board import Board, names
+from pbm.games.moscow.orders import Advance, Attack, Displace, Retreats
+from pbm.games.moscow.retreat_paths import check_shape
+from pbm.games.moscow.supply import Supply
+
+_LONGEST_ADVANCE = 2
+"""Hexes beyond the target: the longest retreat leaves that many vacant behind it."""
+
+
+def possible_attacks(board: Board, side: str) -> dict[str, list[Unit]]:
+    """Each hex that the side could attack, with the units that could join in."""
+    enemies = board.enemy_hexes(side)
+    able: dict[str, list[Unit]] = {}
+    for unit in board.land_units(side):
+        if board.counter(unit).attack:
+            for hex_ in enemies.intersection(board.ground.exits[unit.place]):
+                able.setdefault(hex_, []).append(unit)
+    for hex_, stack in missions.stacks(board, side).items():
+        if hex_ in enemies:
+            able.setdefault(hex_, []).extend(stack)
+    return dict(sorted(able.items()))
+
+
+class AttackList:
+    def __init__(self, board: Board, side: str) -> None:
+        self._board, self._side = board, side
+        self._supply = {either: Supply(board, either) for either in board.sides}
+        self._targets: set[str] = set()
+        self._committed: set[str] = set()
+
+    def check(self, attack: Attack) -> None:
+        board = self._board
+        with board.judging(attack):
+            defenders = battle.defenders_of(board, self._side, attack.hex)
+            with board.judging(attack):
+                if attack.hex in self._targets:
+                    message = f"{attack.hex} is attacked twice"
+                    raise IllegalOrderError("11.14", message, "join the two attacks")
+            self._targets.add(attack.hex)
+            attackers = []
+            for name in attack.units:
+                with board.judging(attack):
+                    attackers.append(self._commit(name, attack.hex))
+            complete = len(attackers) == len(attack.units)
+            self._check_clauses(attack, attackers if complete else None, defenders)
+            if complete:
+                board.special.hostile_act(board, self._side, attack)
+                self._advise(attack, attackers, defenders)
+
+    def warn_of_idle_air(self) -> None:
+        idle = [
+            u.id for u in missions.flying(self._board, self._side) if u.id not in self._committed
+        ]
+        if idle:
+            message = f"no attack names {listing(idle)}, which will fly home"
+            self._board.warn(None, "11.12", message, "list air units after `with`, like any other")
+
+    def _commit(self, name: str, hex_: str) -> Unit:
+        unit = battle.attacker(self._board, self._side, name, hex_)
+        if name in self._committed:  # 11.24: nor can its strength be split
+            raise IllegalOrderError("11.14", f"{name} attacks twice", "give it one attack")
+        self._committed.add(name)
+        return unit
+
+    def _check_clauses(
+        self, attack: Attack, attackers: list[Unit] | None, defenders: list[Unit]
+    ) -> None:
+        """Slips that no result could make legal. With `attackers` None, theirs cannot be judged."""
+        board = self._board
+        results.check_losses(board, attack.clauses, attack.units)
+        land = [unit for unit in attackers or () if not board.is_air(unit)]
+        for clause in attack.clauses:
+            with board.judging(clause):
+                if isinstance(clause, Retreats) and clause.who == "defender":
+                    self._check_retreats(clause, defenders)
+                elif isinstance(clause, Retreats) and attackers:
+                    self._check_retreats(clause, land)
+                elif isinstance(clause, Advance) and attackers:
+                    self._check_advance(clause, attack.hex, land)
+                elif isinstance(clause, Displace):
+                    board.ground.check_land(clause.hex, "11.62")
+
+    def _check_retreats(self, clause: Retreats, units: Sequence[Unit]) -> None:
+        board = self._board
+        results.check_named(clause.units, names(units), "11.12", f"a land unit of the {clause.who}")
+        origins = sorted({u.place for u in units if u.id in clause.units or not clause.units})
+        if not origins:
+            raise IllegalOrderError(
+                "11.6", "air units fly home, and need no path", "drop this line"
+            )
+        for path in clause.paths:
+            refusals = []
+            for origin in [o for o in origins if path[0] in board.map.neighbours[o]] or origins[:1]:
+                try:
+                    check_shape(board, origin, path)
+                except IllegalOrderError as error:
+                    refusals.append(error)
+                else:
+                    break
+            else:
+                raise refusals[0]
+
+    def _check_advance(self, clause: Advance, target: str, land: Sequence[Unit]) -> None:
+        board = self._board
+        results.check_named(clause.units, names(land), "11.81", "a land unit in this attack")
+        if lost := [result for result in clause.results if result.startswith("A")]:
+            message = f"the attacker does not advance on {lost[0]}"
+            raise IllegalOrderError("11.81", message, "name D1, D2, D3, De or Ex")
+        board.ground.check_land(clause.hex, "11.84")
+        beyond = board.map.distance(target, clause.hex)
+        lengths = [max(results.retreat_length(result) - 1, 0) for result in clause.results]
+        if beyond > max(lengths, default=_LONGEST_ADVANCE):
+            message = f"no such result leaves {clause.hex} on the path of retreat from {target}"
+            raise IllegalOrderError("11.84", message, f"advance to {target}")
+        for unit in board.surviving(clause.units):
+            if beyond and not board.counter(unit).is_mechanized:
+                message = f"{unit.id} is infantry, and advances one hex"
+                raise IllegalOrderError("11.83", message, f"advance it to {target}")
+
+    def _advise(self, attack: Attack, attackers: list[Unit], defenders: list[Unit]) -> None:
+        board = self._board
+        by_land = strengths.has_land_support(board, attackers)
+        if by_land and zero_strength.is_helpless(board, defenders):
+            board.note(attack, f"{attack.hex} has no defense, and falls without a roll")
+            return
+        sum_ = battle.add_up(board, attackers, defenders, self._supply)
+        board.note(attack, results.prospects(sum_.attack, sum_.defense, sum_.column))
+        possible = sorted({cell.value for cell in sum_.column.cells})
+        land = [unit for unit in attackers if not board.is_air(unit)]
+        for who, units in (("defender", defenders), ("attacker", land)):
+            self._warn_of_open_retreats(attack, who, units, possible)
+        if "Ex" in possible and len(attackers) > 1 and not results.losses_wished(attack.clauses):
+            message = "there is no `lose` line for Ex, so you may be asked a question"
+            board.warn(attack, "23.23", message, "list your units in the order you would lose them")
+        may_win = any(not result.startswith("A") for result in possible)
+        if land and may_win and not of_type(Advance, attack.clauses):
+            board.warn(attack, "23.13", "there is no `advance` line, so no unit will advance")
+
+    def _warn_of_open_retreats(
+        self, attack: Attack, who: str, units: Sequence[Unit], possible: Sequence[str]
+    ) -> None:
+        longest = [
+            max(map(len, retreat.paths_ordered(self._board, attack, who, unit)), default=0)
+            for unit in units
+        ]
+        theirs = [result for result in possible if result[0] == who[0].upper()]
+        uncovered = [r for r in theirs if any(n < results.retreat_length(r) for n in longest)]
+        if uncovered:
+            message = f"no retreat covers {listing(uncovered, 'or')}, so the defender would choose"
+            self._board.warn(attack, "23.12", message, f"add `{who} retreats` and a path")

@@ -1,0 +1,218 @@
+"""11.0 One battle, fought on the position that the one before it left (23.24)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from pbm.engine import events
+from pbm.engine.game import Column
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.orders import of_type
+from pbm.engine.position import Unit
+from pbm.engine.steps import Action, DiceStep, Roll
+from pbm.games.moscow import airbases, exchange, results, retreat, strengths, zero_strength
+from pbm.games.moscow.advance import AdvanceChoice
+from pbm.games.moscow.board import Board, names
+from pbm.games.moscow.orders import Advance, Attack
+from pbm.games.moscow.strengths import Term
+from pbm.games.moscow.supply import Supply
+
+
+def defenders_of(board: Board, side: str, hex_: str) -> list[Unit]:
+    """11.21: all the land units in the hex, as one."""
+    defenders = board.enemies_at(hex_, side)
+    if not defenders:
+        air = any(unit.side != side for unit in board.air_at(hex_))
+        message = f"there is no enemy land unit in {hex_}"
+        raise IllegalOrderError("11.31" if air else "11.11", message, "attack a hex that holds one")
+    for unit in defenders:
+        if "advanced" in unit.marks:
+            raise IllegalOrderError("11.85", f"{unit.id} has advanced, and cannot be attacked")
+        if "attacked" in unit.marks:
+            raise IllegalOrderError("11.14", f"{unit.id} has been attacked already")
+    return defenders
+
+
+def attacker(board: Board, side: str, name: str, hex_: str) -> Unit:
+    """A unit that can attack the hex from where it now is."""
+    unit = board.in_play(side, name, "11.11")
+    counter = board.counter(unit)
+    if counter.is_air and not counter.attack:
+        raise IllegalOrderError("11.15", f"{name} has no ground attack strength", "leave it out")
+    if counter.is_air and board.mission(unit) != hex_:
+        way_out = "only a unit that flew there in the movement letter can join"
+        raise IllegalOrderError("11.11", f"{name} is not over {hex_}", way_out)
+    if not counter.is_air:
+        if hex_ not in board.map.neighbours[unit.place]:
+            raise IllegalOrderError("11.11", f"{name} at {unit.place} is not next to {hex_}", _OUT)
+        board.ground.check_step(unit.place, hex_, "5.4")
+        if not counter.attack and counter.defense:
+            raise IllegalOrderError("11.92", f"{name} has no attack strength", _OUT)
+    return unit
+
+
+_OUT = "leave it out"
+
+
+@dataclass(frozen=True)
+class Sum:
+    attackers: list[Term]
+    defenders: list[Term]
+    attack: Fraction
+    defense: Fraction
+    column: Column
+
+
+def add_up(
+    board: Board,
+    attackers: Sequence[Unit],
+    defenders: Sequence[Unit],
+    supply: dict[str, Supply] | None = None,
+) -> Sum:
+    """6.0: supply is judged at the instant of combat, unless the caller has just judged it."""
+    supply = supply or {side: Supply(board, side) for side in board.sides}
+    hex_, air_alone = defenders[0].place, not strengths.has_land_support(board, attackers)
+    ours = strengths.attack_terms(board, hex_, attackers, supply[attackers[0].side])
+    theirs = strengths.defense_terms(
+        board, defenders, supply[defenders[0].side], air_alone=air_alone
+    )
+    attack, defense = strengths.total(ours), strengths.total(theirs)
+    return Sum(ours, theirs, attack, defense, board.charts.results.column(attack, defense))
+
+
+class Battle(DiceStep[Board]):
+    name = "battle"
+    side: str
+    number: int
+    attack: Attack
+
+    def purpose(self) -> str:
+        return f"attack {self.number} on {self.attack.hex}"
+
+    def resolve(self, board: Board, roll: Roll) -> bool:
+        try:
+            attackers, defenders = self._muster(board)
+        except IllegalOrderError as error:
+            self._emit(board, "attack-lapsed", error.rule, roll=roll.number, why=error.message)
+            return False
+        if not defenders or (
+            strengths.has_land_support(board, attackers)
+            and zero_strength.is_helpless(board, defenders)
+        ):
+            self._emit(board, "walkover", "11.9", roll=roll.number, attackers=names(attackers))
+            if defenders:
+                zero_strength.fall(board, defenders, "combat")
+            self._apply(board, "De", attackers, [])
+            return False
+        sum_ = add_up(board, attackers, defenders)
+        result, facts = results.read(board, sum_.column, roll)
+        self._emit(
+            board,
+            "battle",
+            "11.5",
+            attackers=[term.facts() for term in sum_.attackers],
+            defenders=[term.facts() for term in sum_.defenders],
+            attack=sum_.attack,
+            defense=sum_.defense,
+            **facts,
+        )
+        self._apply(board, result, attackers, defenders)
+        return facts["die"] is not None
+
+    def rehearse(self, board: Board) -> None:
+        try:
+            attackers, defenders = self._muster(board)
+        except IllegalOrderError:
+            return
+        self._apply(board, "De", attackers, defenders)
+
+    def _emit(self, board: Board, kind: str, rule: str, **facts: object) -> None:
+        board.emit(kind, rule, audience=None, number=self.number, hex=self.attack.hex, **facts)
+
+    def _muster(self, board: Board) -> tuple[list[Unit], list[Unit]]:
+        """Those who can still fight. The rest drop out, and with no attacker the attack lapses."""
+        defenders = defenders_of(board, self.side, self.attack.hex)
+        attackers = []
+        for name in self.attack.units:
+            try:
+                attackers.append(attacker(board, self.side, name, self.attack.hex))
+            except IllegalOrderError as error:
+                self._emit(board, "dropped-out", error.rule, unit=name, why=error.message)
+        if not attackers:
+            raise IllegalOrderError("11.11", "none of its units can still attack")
+        board.special.hostile_act(board, self.side, None)
+        hollow = [unit for unit in attackers if zero_strength.is_hollow(board, unit)]
+        if hollow != attackers:
+            hollow += [unit for unit in defenders if zero_strength.is_hollow(board, unit)]
+        board.eliminate(hollow, "11.91", "hollow")
+        if not board.surviving(names(attackers)):
+            raise IllegalOrderError("11.91", "none of its units has any strength")
+        return board.surviving(names(attackers)), board.surviving(names(defenders))
+
+    def _apply(
+        self, board: Board, result: str, attackers: list[Unit], defenders: list[Unit]
+    ) -> None:
+        """11.52. Units with no strength share the fate of their stack (11.95)."""
+        land = [unit for unit in attackers if not board.is_air(unit)]
+        air = [unit for unit in attackers if board.is_air(unit)]
+        defender, length = board.foe(self.side), results.retreat_length(result)
+        # 11.83: a hex emptied by elimination is a path of retreat one hex long.
+        hexes = dict.fromkeys([self.attack.hex, *(unit.place for unit in land)])
+        changes = [events.mark(unit.id, "attacked") for unit in defenders]
+        board.emit("step", "11.14", [*changes, events.track(retreat.TRAILS, [[h] for h in hexes])])
+        if result == "De":
+            board.eliminate(defenders, "11.52", "combat")
+        elif result == "Ae":
+            board.eliminate(attackers, "11.52", "combat")
+        elif result == "Ex":
+            wishes = results.losses_wished(self.attack.clauses)
+            exchange.exchange(board, attackers, defenders, "personnel", wishes)
+        elif result.startswith("D"):
+            retreat.fall_back(board, defenders, length, self.attack, "defender", defender)
+        else:
+            retreat.fall_back(board, land, length, self.attack, "attacker", defender)
+        board.then(
+            Pursuit(
+                result=result,
+                attackers=tuple(names(land)),
+                defenders=tuple(names(defenders)),
+                attack=self.attack,
+            ),
+            airbases.ReturnToBase(units=tuple(names(air))),
+        )
+
+
+class Pursuit(Action[Board]):
+    """11.81: once retreats and losses are settled, the side that kept its ground may advance."""
+
+    name = "pursuit"
+    result: str
+    attackers: tuple[str, ...]
+    defenders: tuple[str, ...]
+    attack: Attack
+
+    def run(self, board: Board) -> None:
+        attackers, defenders = board.surviving(self.attackers), board.surviving(self.defenders)
+        defender_won = self.result.startswith("A") or (self.result == "Ex" and bool(defenders))
+        victors = defenders if defender_won else attackers
+        trails = board.position.tracks[retreat.TRAILS]
+        losers = [trail for trail in trails if (trail[0] != self.attack.hex) == defender_won]
+        board.emit("step", "11.81", [events.track(retreat.TRAILS, losers)])
+        wishes = () if defender_won else self._wishes()
+        if victors and (defender_won or wishes):
+            units = tuple(names(victors))
+            board.then(AdvanceChoice(owner=victors[0].side, units=units, wishes=wishes))
+        board.then(EndOfBattle())
+
+    def _wishes(self) -> tuple[Advance, ...]:
+        lines = of_type(Advance, self.attack.clauses)
+        for_this_result = [line for line in lines if self.result in line.results]
+        return (*for_this_result, *(line for line in lines if not line.results))
+
+
+class EndOfBattle(Action[Board]):
+    name = "end-of-battle"
+
+    def run(self, board: Board) -> None:
+        board.emit("step", "11.81", [events.track(retreat.TRAILS, None)])
+        zero_strength.sweep(board)

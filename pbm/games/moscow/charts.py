@@ -1,0 +1,94 @@
+"""The charts, read from the world into the values that the rules use."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from pbm.engine.figures import read_figure, read_whole
+from pbm.engine.game import Column
+from pbm.engine.world import Cell, Chart, Row, World
+from pbm.games.moscow.counters import one_of, read_counter
+
+RESULTS = ("Ae", "A3", "A2", "A1", "Ex", "D1", "D2", "D3", "De")
+
+POINT = 12
+"""Movement is counted in twelfths of a point, so that halves and thirds are exact and quick."""
+
+
+@dataclass(frozen=True)
+class Terrain:
+    mechanized: int
+    infantry: int
+    defense: Fraction
+    attack: Fraction
+    stand_in: bool
+    """Its effect on combat is not the publisher's."""
+
+
+class ResultsTable:
+    """11.53"""
+
+    def __init__(self, chart: Chart) -> None:
+        self._odds = [Fraction(heading.replace(" to ", "/")) for heading in chart.columns]
+        self._columns = [
+            Column(self._label(index), tuple(_result(chart, row, heading) for row in chart.rows))
+            for index, heading in enumerate(chart.columns)
+        ]
+        hopeless = (Cell(value="Ae", source="printed"),) * len(chart.rows)
+        self.off_the_table = Column(f"less than {self._columns[0].label}", hopeless)
+
+    def _label(self, index: int) -> str:
+        odds = self._odds[index]
+        if odds < 1:
+            return f"1-{odds.denominator}"
+        if odds == self._odds[-1]:
+            return f"{odds}-1+"
+        return ", ".join(f"{n}-1" for n in range(int(odds), int(self._odds[index + 1])))
+
+    def column(self, attack: Fraction | int, defense: Fraction | int) -> Column:
+        """11.51: odds are rounded in the defender's favour."""
+        for odds, column in zip(reversed(self._odds), reversed(self._columns), strict=True):
+            if attack and attack >= odds * defense:
+                return column
+        return self.off_the_table
+
+
+class Charts:
+    def __init__(self, world: World) -> None:
+        self.results = ResultsTable(world.chart("combat"))
+        terrain, counters = world.chart("terrain"), world.chart("counters")
+        self.terrain = {row.name: _terrain(terrain, row) for row in terrain.rows}
+        self.counters = {row.name: read_counter(counters, row) for row in counters.rows}
+        reaction, radius = world.chart("reaction"), world.chart("radius")
+        self.rating = {int(r.name): reaction.read(r, "rating", read_whole) for r in reaction.rows}
+        self.radius = {r.name: radius.read(r, "radius", read_whole) for r in radius.rows}
+
+
+def _result(chart: Chart, row: Row, heading: str) -> Cell:
+    value = chart.read(row, heading, one_of(*RESULTS))
+    return row.cells[heading].model_copy(update={"value": value})
+
+
+def _terrain(chart: Chart, row: Row) -> Terrain:
+    effects = [row.cells[column] for column in ("defense", "attack") if column in row.cells]
+    return Terrain(
+        mechanized=chart.read(row, "mechanized", _cost),
+        infantry=chart.read(row, "infantry", _cost),
+        defense=chart.read(row, "defense", _factor),
+        attack=chart.read(row, "attack", _factor),
+        stand_in=any(cell.source == "stand-in" for cell in effects),
+    )
+
+
+def _cost(text: str) -> int:
+    twelfths = read_figure(text) * POINT
+    # A spreadsheet saves a third as 0.333333.
+    if abs(twelfths - round(twelfths)) > Fraction(1, 20):
+        raise ValueError("is not a cost in whole points, halves, thirds or quarters")
+    return round(twelfths)
+
+
+def _factor(text: str) -> Fraction:
+    factor = read_figure(text or "1")
+    if not factor:
+        raise ValueError("would wipe out a strength; write 1 for no effect")
+    return factor

@@ -1,0 +1,97 @@
+"""3.3 The playing pieces."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from pbm.engine.figures import listing, read_whole
+from pbm.engine.world import Chart, Row
+from pbm.errors import PbmError
+
+AIR_KINDS = ("fighter", "fighter-bomber", "bomber")
+HQ_KINDS = ("corps HQ", "army HQ")
+KINDS = (
+    *("armor", "mechanized", "infantry", "mountain", "marine", "artillery"),
+    *HQ_KINDS,
+    *AIR_KINDS,
+)
+
+
+@dataclass(frozen=True)
+class Counter:
+    """One side of a counter. An air unit prints ground attack, air-to-air and range (3.32)."""
+
+    nation: str
+    kind: str
+    attack: int
+    defense: int
+    movement: int
+    personnel: int
+    limited_weather: bool = False
+    stand_in: bool = False
+    """Some value on it is not the publisher's."""
+    reduced: "Counter | None" = None
+
+    @cached_property
+    def is_air(self) -> bool:
+        return self.kind in AIR_KINDS
+
+    @cached_property
+    def is_hq(self) -> bool:
+        return self.kind in HQ_KINDS
+
+    @property
+    def is_mechanized(self) -> bool:
+        return not self.is_air and self.movement >= 5  # 5.0
+
+    @property
+    def air_to_air(self) -> int:
+        return self.defense
+
+    @property
+    def range(self) -> int:
+        return self.movement
+
+    @property
+    def strengths(self) -> str:
+        last = f"({self.movement})" if self.limited_weather else f"-{self.movement}"
+        return f"{self.attack}-{self.defense}{last}"
+
+
+def one_of(*words: str) -> Callable[[str], str]:
+    """A reader for a cell that must hold one of some words, in any case."""
+
+    def read(text: str) -> str:
+        for word in words:
+            if word.casefold() == text.casefold():
+                return word
+        raise ValueError(f"is not one of {listing(filter(None, words), 'or')}")
+
+    return read
+
+
+def read_counter(chart: Chart, row: Row) -> Counter:
+    front = Counter(
+        nation=chart.read(row, "nation", str),
+        kind=chart.read(row, "type", one_of(*KINDS)),
+        attack=chart.read(row, "attack", read_whole),
+        defense=chart.read(row, "defense", read_whole),
+        movement=chart.read(row, "movement", read_whole),
+        personnel=chart.read(row, "personnel", read_whole),
+        limited_weather=chart.read(row, "weather", one_of("limited", "all", "")) == "limited",
+        stand_in=any(cell.source == "stand-in" for cell in row.cells.values()),
+    )
+    if not any(column.startswith("reduced") for column in row.cells):
+        return front
+    back = replace(
+        front,
+        attack=chart.read(row, "reduced attack", read_whole),
+        defense=chart.read(row, "reduced defense", read_whole),
+        personnel=chart.read(row, "reduced personnel", read_whole),
+    )
+    if not 0 < back.personnel < front.personnel:
+        raise PbmError(
+            f"{chart.name}.csv, row {row.name}: a reduced side needs at least 1 Personnel Point, "
+            "and fewer than the front; empty the three reduced cells if the counter has none"
+        )
+    return replace(front, reduced=back)

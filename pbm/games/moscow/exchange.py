@@ -1,0 +1,151 @@
+"""11.52 Exchanges."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal
+
+from pbm.engine import events
+from pbm.engine.figures import listing
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.orders import Standing, of_type
+from pbm.engine.position import Unit
+from pbm.engine.steps import Choice, Orders
+from pbm.games.moscow import doctrine
+from pbm.games.moscow.board import Board, names
+from pbm.games.moscow.orders import Lose
+
+Measure = Literal["personnel", "air-to-air", "units"]
+
+Toll = Counter[str]
+"""The steps that each unit loses. A unit with a reduced side has two."""
+
+
+def steps_of(board: Board, unit: Unit, measure: Measure) -> list[int]:
+    """What each of a unit's steps pays. Against land units an air unit counts one point."""
+    counter = board.counter(unit)
+    if measure == "air-to-air":
+        return [counter.air_to_air]
+    if measure == "units" or counter.is_air:
+        return [1]
+    if counter.reduced:
+        return [counter.personnel - counter.reduced.personnel, counter.reduced.personnel]
+    return [counter.personnel]
+
+
+def total(board: Board, units: Sequence[Unit], measure: Measure) -> int:
+    return sum(sum(steps_of(board, unit, measure)) for unit in units)
+
+
+def exchange(
+    board: Board,
+    attackers: Sequence[Unit],
+    defenders: Sequence[Unit],
+    measure: Measure,
+    preference: Sequence[str],
+) -> None:
+    """The smaller force is wiped out, and the larger matches it. `preference` is the attacker's."""
+    if not total(board, [*attackers, *defenders], measure):
+        measure = "units"
+    attack, defense = total(board, attackers, measure), total(board, defenders, measure)
+    fighting = [board.counter(unit) for unit in (*attackers, *defenders)]
+    stand_in = measure == "personnel" and any(counter.stand_in for counter in fighting)
+    board.emit(
+        "exchange", "11.52", attacker=attack, defender=defense, measure=measure, stand_in=stand_in
+    )
+    owed = min(attack, defense)
+    for force, points, wishes in ((defenders, defense, ()), (attackers, attack, preference)):
+        if points == owed:
+            board.eliminate(force, "11.52", "exchange")
+        elif owed:
+            units, wished = tuple(names(force)), tuple(wishes)
+            board.then(
+                Losses(owner=force[0].side, units=units, owed=owed, measure=measure, wishes=wished)
+            )
+
+
+class Losses(Choice[Board]):
+    """Which units pay for an exchange: enough of them, and none that could be spared."""
+
+    name = "losses"
+    rule = "11.52"
+    accepts = (Lose,)
+    units: tuple[str, ...]
+    owed: int
+    measure: Measure
+    wishes: tuple[str, ...] = ()
+
+    def _steps(self, board: Board) -> dict[str, list[int]]:
+        return {name: steps_of(board, board.unit(name), self.measure) for name in self.units}
+
+    def _toll(self, board: Board, wishes: Sequence[str]) -> Toll | None:
+        """What a list of preferences comes to; None if it does not cover the debt."""
+        steps = self._steps(board)
+        toll: Toll = Counter()
+        taken = []
+        for name in (*wishes, *wishes):  # the second round finishes units that only flipped
+            if _paid(steps, toll) < self.owed and toll[name] < len(steps.get(name, ())):
+                toll[name] += 1
+                taken.append(name)
+        if _paid(steps, toll) < self.owed:
+            return None
+        for name in reversed(taken):
+            if _paid(steps, toll - Counter([name])) >= self.owed:
+                toll -= Counter([name])
+        return toll
+
+    def _by_worth(self, board: Board, *, strongest: bool) -> Toll:
+        ranked = doctrine.by_worth(board, board.surviving(self.units), strongest=strongest)
+        return self._toll(board, [unit.id for unit in ranked for _ in range(2)]) or Counter()
+
+    def contingency(self, board: Board) -> Orders | None:
+        toll = self._toll(board, self.wishes)
+        return _as_orders(toll) if toll else None
+
+    def answers(self, board: Board) -> Iterator[Orders]:
+        first, steps = self._by_worth(board, strongest=False), self._steps(board)
+        yield _as_orders(first)
+        largest_first = sorted(self.units, key=lambda name: -sum(steps[name]))
+        for toll in _tolls(steps, largest_first, self.owed):
+            spare = any(_paid(steps, toll - Counter([name])) >= self.owed for name in toll)
+            if toll != first and not spare:
+                yield _as_orders(toll)
+
+    def standing(self, board: Board, orders: Mapping[str, Standing]) -> Orders | None:
+        strongest = doctrine.loses_strongest(orders)
+        return None if strongest is None else _as_orders(self._by_worth(board, strongest=strongest))
+
+    def carry_out(self, board: Board, answer: Orders) -> None:
+        wishes = [name for order in of_type(Lose, answer) for name in order.units]
+        way_out = f"choose among {listing(self.units)}"
+        if strangers := [name for name in wishes if name not in self.units]:
+            raise IllegalOrderError(self.rule, f"{strangers[0]} is not in this exchange", way_out)
+        toll, steps = self._toll(board, wishes), self._steps(board)
+        if toll is None:
+            message = f"the units named do not make up the {self.owed} that you owe"
+            raise IllegalOrderError(self.rule, message, way_out)
+        for name in sorted(name for name in toll if toll[name] < len(steps[name])):
+            board.emit("reduced", self.rule, [events.mark(name, "reduced")], unit=name)
+        gone = sorted(name for name in toll if toll[name] == len(steps[name]))
+        board.eliminate(board.surviving(gone), self.rule, "exchange")
+
+    def question(self, board: Board) -> Mapping[str, object]:
+        return {"owed": self.owed, "measure": self.measure, "steps": self._steps(board)}
+
+
+def _paid(steps: Mapping[str, list[int]], toll: Toll) -> int:
+    return sum(sum(steps[name][:count]) for name, count in toll.items())
+
+
+def _tolls(steps: Mapping[str, list[int]], units: Sequence[str], owed: int) -> Iterator[Toll]:
+    """Every way to cover a debt that stops as soon as it is covered."""
+    if owed <= 0:
+        yield Counter()
+    elif sum(sum(steps[name]) for name in units) >= owed:
+        first, *rest = units
+        for count in range(len(steps[first]), -1, -1):
+            for toll in _tolls(steps, rest, owed - sum(steps[first][:count])):
+                yield toll + Counter({first: count})
+
+
+def _as_orders(toll: Toll) -> Orders:
+    return [Lose(units=tuple(sorted(toll.elements())))]

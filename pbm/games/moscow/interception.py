@@ -1,0 +1,144 @@
+"""11.3 Air combat."""
+
+from collections.abc import Sequence
+
+from pbm.engine.figures import listing
+from pbm.engine.game import Column
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.position import Unit
+from pbm.engine.steps import DiceStep, Roll
+from pbm.games.moscow import airbases, exchange, missions, results
+from pbm.games.moscow.board import Board, names
+from pbm.games.moscow.orders import Intercept
+
+
+def air_strength(board: Board, units: Sequence[Unit]) -> int:
+    return sum(board.counter(unit).air_to_air for unit in units)
+
+
+def column_for(board: Board, interceptors: Sequence[Unit], targets: Sequence[Unit]) -> Column:
+    return board.charts.results.column(
+        air_strength(board, interceptors), air_strength(board, targets)
+    )
+
+
+def _check_may_intercept(board: Board, unit: Unit, hex_: str, supplied: set[str]) -> None:
+    if "chased" in unit.marks:
+        message = f"{unit.id} was driven from its base in this player-turn"
+        raise IllegalOrderError("11.31", message, "leave it out")
+    missions.check_can_reach(board, unit, hex_, supplied)
+    if board.counter(unit).kind == "bomber":
+        raise IllegalOrderError("4.2", f"{unit.id} is a bomber", "only fighters and FBs intercept")
+
+
+def able_to_intercept(board: Board, side: str) -> dict[str, list[Unit]]:
+    """For each hex under air attack, the side's units that could intercept there."""
+    supplied = missions.supplied_air(board, side)
+    able: dict[str, list[Unit]] = {}
+    for hex_ in missions.stacks(board, board.foe(side)):
+        for unit in board.air_units(side):
+            try:
+                _check_may_intercept(board, unit, hex_, supplied)
+            except IllegalOrderError:
+                continue
+            able.setdefault(hex_, []).append(unit)
+    return able
+
+
+class Scramble:
+    """Judges the interceptions of one letter, in the order listed."""
+
+    def __init__(self, board: Board, side: str) -> None:
+        self._board, self._side = board, side
+        self._supplied = missions.supplied_air(board, side)
+        self._stacks = missions.stacks(board, board.foe(side))
+        self._committed: set[str] = set()
+        self._attacked: set[str] = set()
+        self._pinned: set[str] = set()
+        """Attacked at 1-1 or better, and so no longer a shield for those beneath."""
+
+    def intercept(self, number: int, order: Intercept) -> None:
+        board = self._board
+        with board.judging(order):
+            hex_, targets = self._targets(order)
+            interceptors = []
+            for name in order.units:
+                with board.judging(order):
+                    interceptors.append(self._interceptor(name, hex_))
+            if len(interceptors) < len(order.units):
+                self._pinned.update(order.targets)  # one fault should not bring on others
+                return
+            self._check_shields(hex_, targets, interceptors)
+            column = column_for(board, interceptors, targets)
+            strengths = air_strength(board, interceptors), air_strength(board, targets)
+            board.note(order, results.prospects(*strengths, column))
+            results.check_losses(board, order.clauses, order.units)
+            board.then(Dogfight(number=number, hex=hex_, order=order))
+
+    def _targets(self, order: Intercept) -> tuple[str, list[Unit]]:
+        for hex_, stack in self._stacks.items():
+            if set(order.targets) <= set(names(stack)):
+                if again := self._attacked.intersection(order.targets):
+                    message = f"{min(again)} is attacked twice"
+                    raise IllegalOrderError("11.14", message, "join the two interceptions")
+                self._attacked.update(order.targets)
+                return hex_, [unit for unit in stack if unit.id in order.targets]
+        flying = "; ".join(f"over {h}: {' '.join(names(s))}" for h, s in self._stacks.items())
+        message = f"no enemy stack in the air holds {listing(order.targets)}"
+        raise IllegalOrderError("11.32", message, flying or "no enemy air unit is flying")
+
+    def _interceptor(self, name: str, hex_: str) -> Unit:
+        unit = self._board.in_play(self._side, name, "4.2")
+        _check_may_intercept(self._board, unit, hex_, self._supplied)
+        if name in self._committed:
+            raise IllegalOrderError("11.14", f"{name} intercepts twice", "give it one attack")
+        self._committed.add(name)
+        return unit
+
+    def _check_shields(self, hex_: str, targets: list[Unit], interceptors: list[Unit]) -> None:
+        """8.22, 11.32: all that flies above a target must be attacked at 1-1, before or with it."""
+        board, stack = self._board, self._stacks[hex_]
+        if air_strength(board, interceptors) >= air_strength(board, targets):
+            self._pinned.update(names(targets))
+        above = stack[: stack.index(targets[-1])]
+        if shields := [unit.id for unit in above if unit.id not in self._pinned]:
+            raise IllegalOrderError(
+                "11.32",
+                f"{targets[-1].id} flies beneath {listing(shields)}, not attacked at 1-1 or better",
+                f"work down from the top: {' '.join(names(stack))}",
+            )
+
+
+class Dogfight(DiceStep[Board]):
+    name = "dogfight"
+    number: int
+    hex: str
+    order: Intercept
+
+    def purpose(self) -> str:
+        return f"interception {self.number} over {self.hex}"
+
+    def resolve(self, board: Board, roll: Roll) -> bool:
+        interceptors = board.surviving(self.order.units)
+        targets = board.surviving(dict.fromkeys(self.order.targets))
+        column = column_for(board, interceptors, targets)
+        result, facts = results.read(board, column, roll)
+        board.emit(
+            "dogfight",
+            "11.32",
+            number=self.number,
+            hex=self.hex,
+            attackers=[[u.id, board.counter(u).air_to_air] for u in interceptors],
+            defenders=[[u.id, board.counter(u).air_to_air] for u in targets],
+            **facts,
+        )
+        if result == "De":
+            board.eliminate(targets, "11.52", "combat")
+        elif result == "Ae":
+            board.eliminate(interceptors, "11.52", "combat")
+        elif result == "Ex":
+            wishes = results.losses_wished(self.order.clauses)
+            exchange.exchange(board, interceptors, targets, "air-to-air", wishes)
+        elif result.startswith("D"):
+            airbases.return_to_base(board, targets, "turned-back")  # 11.52
+        return column is not board.charts.results.off_the_table

@@ -1,0 +1,129 @@
+"""5.1 and 10.21 Carries out the `move` orders of one phase, and checks stacking at its end."""
+
+from collections.abc import Callable, Sequence
+
+from pbm.engine.figures import listing
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.orders import Order
+from pbm.engine.position import Unit
+from pbm.games.moscow import arrival, stacking, zero_strength
+from pbm.games.moscow.board import Board, names
+from pbm.games.moscow.movement import Marching, Path, points
+from pbm.games.moscow.orders import Carry, Move
+
+SEATS = {"US": 2, "WG": 1}  # 10.21: the infantry divisions that a corps HQ can carry
+
+
+def seats(board: Board, unit: Unit) -> int:
+    counter = board.counter(unit)
+    return SEATS.get(counter.nation, 0) if counter.kind == "corps HQ" else 0
+
+
+def is_foot(board: Board, unit: Unit) -> bool:
+    counter = board.counter(unit)
+    return not (counter.is_mechanized or counter.is_air or counter.is_hq)
+
+
+class March:
+    """`admit` raises for a unit that the phase does not let move, as Reaction may (10.22)."""
+
+    def __init__(
+        self, marching: Marching, admit: Callable[[Unit], None] = lambda unit: None
+    ) -> None:
+        self.marching, self.board, self._admit = marching, marching.board, admit
+        self._ordered: set[str] = set()
+        self._moved: set[str] = set()
+        self._last_arrival: dict[str, Order] = {}
+
+    def take(self, name: str) -> Unit:
+        """A land unit that has had no other order in this phase."""
+        unit = self.board.in_play(self.marching.side, name, "5.0")
+        if self.board.is_air(unit):
+            raise IllegalOrderError("5.0", f"{name} is an air unit", "use `fly` or `ferry`")
+        if name in self._ordered:
+            raise IllegalOrderError("5.13", f"{name} has two moves", "give its whole path in one")
+        self._ordered.add(name)
+        return unit
+
+    def move(self, order: Move) -> None:
+        parties: dict[tuple[str, Path], list[Unit]] = {}
+        for name in order.units:
+            with self.board.judging(order):
+                unit = self.take(name)
+                self._check_may_move(unit)
+                path = self.marching.path_for(unit, order.path, order.goal)
+                self._admit(unit)
+                parties.setdefault((unit.place, path), []).append(unit)
+        riders = self._riders(order, parties)
+        for (start, path), units in parties.items():
+            if order.goal:
+                cost = points(self.marching.cost(units[0], path))
+                route = " ".join((start, *path))
+                self.board.note(order, f"{listing(names(units))}: {route}, at a cost of {cost}")
+            self.go(units, path, "march", "5.0", order)
+        for unit, path in riders:
+            self.go([unit], path, "carried", "10.21", order)
+
+    def go(self, units: Sequence[Unit], path: Path, how: str, rule: str, order: Order) -> None:
+        before = len(self.board.events)
+        arrival.go(self.board, units, path, how, rule, order)
+        self._moved.update(names(units))
+        self._last_arrival[path[-1]] = order
+        if any(event.kind == "eliminated" for event in self.board.events[before:]):
+            self.marching.survey()
+
+    def _check_may_move(self, unit: Unit) -> None:
+        if not self.marching.full and not self.board.counter(unit).is_mechanized:
+            raise IllegalOrderError(
+                "5.0",
+                f"{unit.id} is not mechanized, and cannot move in this phase",
+                "only units with an allowance of 5 or more can, and infantry that an HQ carries",
+            )
+
+    def _riders(
+        self, order: Move, parties: dict[tuple[str, Path], list[Unit]]
+    ) -> list[tuple[Unit, Path]]:
+        board = self.board
+        rides = [
+            (u, path) for (_, path), units in parties.items() for u in units if seats(board, u)
+        ]
+        riders: list[tuple[Unit, Path]] = []
+        for clause in order.clauses:
+            for name in clause.units:
+                with board.judging(clause):
+                    if not rides:
+                        message = f"no US or West German corps HQ moves here to carry {name}"
+                        raise IllegalOrderError("10.21", message, "let it walk")
+                    riders.append(self._ride(name, clause, *rides[0], taken=len(riders)))
+        return riders
+
+    def _ride(
+        self, name: str, clause: Carry, hq: Unit, path: Path, taken: int
+    ) -> tuple[Unit, Path]:
+        unit = self.take(name)
+        if not is_foot(self.board, unit) or unit.place != hq.place:
+            message = f"{name} is not infantry that starts in the hex of {hq.id}"
+            raise IllegalOrderError("10.21", message, "give it a move of its own")
+        if taken == seats(self.board, hq):
+            raise IllegalOrderError("10.21", f"{hq.id} can carry only {taken}", f"let {name} walk")
+        if clause.hex and clause.hex not in path:
+            way_out = f"{name} can get off at {listing(path, 'or')}"
+            raise IllegalOrderError("10.21", f"{hq.id} does not enter {clause.hex}", way_out)
+        self._admit(unit)
+        return unit, path[: path.index(clause.hex) + 1] if clause.hex else path
+
+    def finish(self) -> None:
+        """8.0: a letter that overstacks a hex is returned, rather than costing its writer units."""
+        board = self.board
+        # A unit whose own move was faulty is still here only for that reason.
+        stuck = self._ordered - self._moved if board.strict else set()
+        for hex_, order in self._last_arrival.items():
+            with board.judging(order, carried_out=True):
+                stack = [unit for unit in board.position.at(hex_) if unit.id not in stuck]
+                if error := stacking.breach(board, hex_, stack):
+                    raise error
+        for stack in zero_strength.exposed(board, self.marching.side):
+            where = stack[0].place
+            message = f"{listing(names(stack))} will be lost, alone in an enemy zone of control"
+            board.warn(self._last_arrival.get(where), "11.94", message, f"guard {where}")
+        zero_strength.sweep(board)

@@ -1,0 +1,59 @@
+"""13.8 Marines."""
+
+from pbm.engine.figures import listing
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.position import Unit
+from pbm.games.moscow.board import Board
+from pbm.games.moscow.marches import March
+from pbm.games.moscow.orders import Sail
+from pbm.games.moscow.supply import Supply, is_marine_on_coast, is_us_marine
+
+NO_LANDING = ("broken", "rough", "urban")  # 13.81
+
+
+def supplied_ports(board: Board, side: str) -> list[str]:
+    friendly = [port for port in board.ground.ports if board.holder(port) == side]
+    supply = Supply(board, side)
+    return [port for port in friendly if supply.reaches_hex(port, "US")]
+
+
+def beaches(board: Board, side: str) -> list[str]:
+    coast = [hex_ for hex_ in board.map.having("coast") if hex_ in board.ground.land]
+    open_ground = [hex_ for hex_ in coast if board.map.hexes[hex_].terrain not in NO_LANDING]
+    return [hex_ for hex_ in open_ground if not board.enemies_at(hex_, side)]
+
+
+def voyages(board: Board, unit: Unit) -> list[str]:
+    """Where a unit could sail to."""
+    if not is_marine_on_coast(board, unit):
+        return []
+    ports = supplied_ports(board, unit.side)  # 13.82
+    landings = beaches(board, unit.side) if unit.place in ports else []  # 13.81
+    return sorted({*ports, *landings} - {unit.place})
+
+
+def sail(march: March, order: Sail, open_to: dict[str, list[str]]) -> None:
+    """`open_to` holds each unit's voyages as they stood when the phase began."""
+    board = march.board
+    for name in order.units:
+        with board.judging(order):
+            unit = march.take(name)
+            if not is_us_marine(board, unit):
+                message = f"{name} is not a US Marine unit on an eastern map"
+                raise IllegalOrderError("13.83", message, "use `move`")
+            if order.hex not in open_to[name]:
+                raise _no_voyage(board, unit, order.hex, open_to[name])
+            march.go([unit], (order.hex,), "sailed", "13.8", order)
+
+
+def _no_voyage(board: Board, unit: Unit, hex_: str, legal: list[str]) -> IllegalOrderError:
+    way_out = f"it can sail to {listing(legal, 'or')}" if legal else "it cannot sail from there"
+    if unit.place in supplied_ports(board, unit.side):
+        message = (
+            f"{hex_} is neither an open coast free of enemy units nor a friendly port in supply"
+        )
+        return IllegalOrderError("13.81", message, way_out)
+    message = (
+        f"{unit.id} is not in a supplied port, so it can sail only from a coast to such a port"
+    )
+    return IllegalOrderError("13.82", message, way_out)

@@ -1,0 +1,230 @@
+"""The orders of Objective: Moscow."""
+
+from typing import Annotated, Literal
+
+from pbm.engine.orders import Order, Standing
+from pbm.engine.syntax import Hex, Hexes, Paths, Place, Places, Slot, UnitName, Units
+from pbm.games.moscow.charts import RESULTS
+
+Results = Annotated[tuple[str, ...], Slot("word", many=True, words=RESULTS)]
+
+
+class PlaceUnits(Order):
+    """Set units up in a hex of your country; air units go on an airbase."""
+
+    order: Literal["place"] = "place"
+    syntax = "place <units> <hex>"
+    example = "place NK-A1 NK-I3 0539"
+    rule = "18.2"
+    units: Units
+    hex: Hex
+
+
+class Ferry(Order):
+    """Fly air units to another friendly airbase, at any distance. They fly no mission this
+    turn. Also names the new base of a unit that was driven from its old one."""
+
+    order: Literal["ferry"] = "ferry"
+    syntax = "ferry <units> [to] <base>"
+    example = "ferry NK-F2 to 0640"
+    rule = "9.4"
+    units: Units
+    base: Place
+
+
+class Carry(Order):
+    """Under the move of a US corps HQ: infantry from its hex rides along, all the way or as far
+    as the hex named."""
+
+    order: Literal["carry"] = "carry"
+    syntax = "carry <units> [to <hex>]"
+    example = "carry US-2I to 0243"
+    rule = "10.21"
+    units: Units
+    hex: Hex = ""
+
+
+class Move(Order):
+    """Move land units through the hexes listed, or with `to` by the cheapest legal path."""
+
+    order: Literal["move"] = "move"
+    syntax = "move <units> [<path>] [to <goal>]"
+    example = "move NK-A1 0539 0439"
+    rule = "5.0"
+    units: Units
+    path: Hexes = ()
+    goal: Hex = ""
+    clauses: tuple[Carry, ...] = ()
+
+
+class Sail(Order):
+    """Land US Marines from a port on an open coast, or take them off a coast to a port."""
+
+    order: Literal["sail"] = "sail"
+    syntax = "sail <units> [to] <hex>"
+    example = "sail US-1M to 0339"
+    rule = "13.8"
+    units: Units
+    hex: Hex
+
+
+class Fly(Order):
+    """Send air units over enemy land units within range. List the top of the stack first."""
+
+    order: Literal["fly"] = "fly"
+    syntax = "fly <units> [to] <hex>"
+    example = "fly NK-F1 NK-F3 to 0440"
+    rule = "4.2"
+    units: Units
+    hex: Hex
+
+
+class Lose(Order):
+    """Your losses in an exchange, in order of preference. A unit with a reduced side flips when
+    first named, and goes when named again or when the list runs out."""
+
+    order: Literal["lose"] = "lose"
+    syntax = "lose <units>"
+    example = "lose NK-I3 NK-A1"
+    rule = "11.52"
+    units: Units
+
+
+class Intercept(Order):
+    """Attack one or more air units of a stack, working down from the top."""
+
+    order: Literal["intercept"] = "intercept"
+    syntax = "intercept <targets> with <units>"
+    example = "intercept NK-F1 with SK-F3"
+    rule = "11.32"
+    targets: Units
+    units: Units
+    clauses: tuple[Lose, ...] = ()
+
+
+class Abort(Order):
+    """Call air units home from their mission before the attacks."""
+
+    order: Literal["abort"] = "abort"
+    syntax = "abort <units>"
+    example = "abort NK-F3"
+    rule = "4.2"
+    units: Units
+
+
+class Retreats(Order):
+    """Under an attack: where one side's units, or those named, retreat. A result of N hexes uses
+    the first N of the first path that is legal at the time."""
+
+    order: Literal["retreats"] = "retreats"
+    syntax = "<who> retreats [<units>] <paths>"
+    example = "defender retreats 0341 0241 0142 else 0441 0342 0242"
+    rule = "23.12"
+    who: Annotated[str, Slot("word", words=("defender", "attacker"))]
+    units: Units = ()
+    paths: Paths
+
+
+class Retreat(Order):
+    """In answer to a question: the path of the retreating units, or of those named."""
+
+    order: Literal["retreat"] = "retreat"
+    syntax = "retreat [<units>] <path>"
+    example = "retreat SK-I1 0341 0241"
+    rule = "11.6"
+    units: Units = ()
+    path: Hexes
+
+
+class Displace(Order):
+    """Where units go if a retreat pushes them out of their hex. The rest of their stack goes too,
+    unless you send it elsewhere."""
+
+    order: Literal["displace"] = "displace"
+    syntax = "displace <units> to <hex>"
+    example = "displace SK-I4 to 0241"
+    rule = "11.7"
+    units: Units
+    hex: Hex
+
+
+class Advance(Order):
+    """Follow a beaten enemy along its path of retreat. Under an attack, `on` keeps the line for
+    some results, and such a line is tried before a plain one."""
+
+    order: Literal["advance"] = "advance"
+    syntax = "[on <results>] advance <units> to <hex>"
+    example = "on D2 D3 advance NK-A1 to 0341"
+    rule = "11.8"
+    results: Results = ()
+    units: Units
+    hex: Hex
+
+
+class Attack(Order):
+    """Attack one hex with land units next to it and air units over it. Attacks are fought in the
+    order listed."""
+
+    order: Literal["attack"] = "attack"
+    syntax = "attack <hex> with <units>"
+    example = "attack 0440 with NK-A1 NK-I3 NK-F1"
+    rule = "11.1"
+    hex: Hex
+    units: Units
+    clauses: tuple[Retreats | Displace | Advance | Lose, ...] = ()
+
+
+class Enter(Order):
+    """Bring in reinforcements that are due. They may be held back as long as you like."""
+
+    order: Literal["enter"] = "enter"
+    syntax = "enter <units> <place>"
+    example = "enter US-1M 0144"
+    rule = "15.2"
+    units: Units
+    place: Place
+
+
+class Swap(Order):
+    """Exchange the Reaction Ratings of two army HQs."""
+
+    order: Literal["swap"] = "swap"
+    syntax = "swap <first> with <second>"
+    example = "swap US-8A with US-7A"
+    rule = "10.25"
+    first: UnitName
+    second: UnitName
+
+
+class StandingLose(Standing):
+    """Take losses from the weakest units first, or from the strongest."""
+
+    order: Literal["standing-lose"] = "standing-lose"
+    syntax = "standing lose <which>"
+    example = "standing lose weakest"
+    which: Annotated[str, Slot("word", words=("weakest", "strongest"))]
+
+
+class StandingRetreat(Standing):
+    """When a retreat is yours to choose, send your units toward a hex and the enemy's away
+    from it."""
+
+    order: Literal["standing-retreat"] = "standing-retreat"
+    syntax = "standing retreat toward <hex>"
+    example = "standing retreat toward 0144"
+    hex: Hex
+
+
+class StandingFerry(Standing):
+    """Send air units that are driven from their base to the first of these with room."""
+
+    order: Literal["standing-ferry"] = "standing-ferry"
+    syntax = "standing ferry [to] <bases>"
+    example = "standing ferry to 0243 0144"
+    bases: Places
+
+
+ORDERS = (
+    *(PlaceUnits, Ferry, Move, Sail, Fly, Intercept, Abort, Attack, Advance, Enter, Swap),
+    *(Retreat, Displace, Lose, StandingLose, StandingRetreat, StandingFerry),
+)

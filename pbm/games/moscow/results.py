@@ -1,0 +1,50 @@
+"""11.5 Combat resolution: what land and air combat share."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from pbm.engine.figures import figure, listing
+from pbm.engine.game import Column
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.orders import of_type
+from pbm.engine.steps import Orders, Roll
+from pbm.games.moscow.board import Board
+from pbm.games.moscow.orders import Lose
+
+
+def read(board: Board, column: Column, roll: Roll) -> tuple[str, dict[str, Any]]:
+    """The result, and the facts that let a reader check it. Under 1-4 the die is not read."""
+    cell = column.cells[roll.die - 1]
+    die = None if column is board.charts.results.off_the_table else roll.die
+    facts = {"column": column.label, "roll": roll.number, "die": die}
+    return cell.value, {**facts, "result": cell.value, "source": cell.source}
+
+
+def retreat_length(result: str) -> int:
+    """3 for A3 or D3; 0 for a result that is no retreat."""
+    return int(result[1]) if result[1].isdigit() else 0
+
+
+def prospects(attack: Fraction | int, defense: Fraction | int, column: Column) -> str:
+    cells = " ".join(c.value + ("*" if c.source == "stand-in" else "") for c in column.cells)
+    footnote = " (* stand-in)" if "*" in cells else ""
+    return f"{figure(attack)} to {figure(defense)} is {column.label}; die 1-6: {cells}{footnote}"
+
+
+def losses_wished(clauses: Orders) -> list[str]:
+    return [name for clause in of_type(Lose, clauses) for name in clause.units]
+
+
+def check_losses(board: Board, clauses: Orders, attackers: Sequence[str]) -> None:
+    """23.23: the writer lists his own losses only."""
+    for clause in of_type(Lose, clauses):
+        with board.judging(clause):
+            check_named(clause.units, attackers, "11.12", "one of your units in this attack")
+
+
+def check_named(named: Sequence[str], among: Sequence[str], rule: str, what: str) -> None:
+    for name in named:
+        if name not in among:
+            way_out = f"choose among {listing(among)}" if among else "drop this line"
+            raise IllegalOrderError(rule, f"{name} is not {what}", way_out)

@@ -1,0 +1,174 @@
+"""11.6 and 23.12 Who chooses a retreat: the attacker's letter, or failing that the defender."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+
+from pbm.engine import events
+from pbm.engine.figures import listing
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.orders import Standing, of_type
+from pbm.engine.position import Unit
+from pbm.engine.steps import Choice, Orders
+from pbm.games.moscow import airbases, arrival, doctrine, results
+from pbm.games.moscow.board import Board, names
+from pbm.games.moscow.displacement import Party, Plan, Rear, Wish
+from pbm.games.moscow.movement import Path
+from pbm.games.moscow.orders import Attack, Displace, Retreat, Retreats, StandingRetreat
+from pbm.games.moscow.retreat_paths import Withdrawal
+
+TRAILS = "trails"
+"""The track that holds the paths of retreat of the battle in hand, for the advance (11.81)."""
+
+
+def paths_ordered(board: Board, attack: Attack, who: str, unit: Unit) -> tuple[Path, ...]:
+    """The letter's paths for one unit: those that name it, then those for anyone in its hex."""
+    lines = [line for line in of_type(Retreats, attack.clauses) if line.who == who]
+    named = [line for line in lines if unit.id in line.units]
+    paths = [path for line in named + [x for x in lines if not x.units] for path in line.paths]
+    return tuple(path for path in paths if path[0] in board.map.neighbours[unit.place])
+
+
+def fall_back(
+    board: Board, units: Sequence[Unit], length: int, attack: Attack, who: str, defender: str
+) -> None:
+    """Retreat land units stack by stack, each split as the letter's paths split it."""
+    parties: dict[tuple[str, tuple[Path, ...]], list[Unit]] = {}
+    for unit in units:
+        parties.setdefault((unit.place, paths_ordered(board, attack, who, unit)), []).append(unit)
+    for (origin, paths), party in parties.items():
+        retreat = RetreatChoice(
+            owner=defender,
+            units=tuple(names(party)),
+            mates=tuple(names(board.land_at(origin))),
+            length=length,
+            paths=paths,
+            wishes=_wishes(attack.clauses),
+        )
+        board.then(retreat)
+
+
+def _wishes(orders: Orders) -> tuple[Wish, ...]:
+    return tuple((unit, order.hex) for order in of_type(Displace, orders) for unit in order.units)
+
+
+class RetreatChoice(Choice[Board]):
+    name = "retreat"
+    rule = "23.12"
+    accepts = (Retreat, Displace)
+    units: Party
+    mates: Party
+    length: int
+    paths: tuple[Path, ...]
+    wishes: tuple[Wish, ...]
+
+    def _withdrawal(self, board: Board, party: Party = (), rally: str = "") -> Withdrawal:
+        side = board.unit(self.units[0]).side
+        rally = rally or board.home(self.owner)
+        ranking = doctrine.falling_back(board, rally, own_units=side == self.owner)
+        return Withdrawal(Rear(board, side, ranking), party or self.units, self.mates, self.length)
+
+    def _ordered(self, withdrawal: Withdrawal) -> Path | None:
+        """The first of the letter's paths that is legal now."""
+        cut = (path[: self.length] for path in self.paths)
+        return next((path for path in cut if path in withdrawal.paths), None)
+
+    def contingency(self, board: Board) -> Orders | None:
+        withdrawal = self._withdrawal(board)
+        if path := self._ordered(withdrawal):
+            answers = list(islice(self._answers(withdrawal), 2))
+            if len(answers) == 1:
+                return answers[0]
+            board.emit("displacement-open", "11.71", units=self.units, path=path)
+        elif withdrawal.paths:
+            self._report_refusals(board, withdrawal)
+        return None
+
+    def _report_refusals(self, board: Board, withdrawal: Withdrawal) -> None:
+        if not self.paths:
+            board.emit("retreat-missing", self.rule, units=self.units)
+        for path in dict.fromkeys(path[: self.length] for path in self.paths):
+            try:
+                withdrawal.check(path)
+            except IllegalOrderError as error:
+                board.emit(
+                    "retreat-illegal", error.rule, units=self.units, path=path, why=error.message
+                )
+
+    def answers(self, board: Board) -> Iterator[Orders]:
+        return self._answers(self._withdrawal(board))
+
+    def _answers(self, withdrawal: Withdrawal) -> Iterator[Orders]:
+        if not withdrawal.paths:
+            yield []
+        ordered = self._ordered(withdrawal)
+        for path in [ordered] if ordered else withdrawal.paths:
+            wished = withdrawal.plans(path, self.wishes)
+            for plan in wished if self._wishes_hold(withdrawal, path) else withdrawal.plans(path):
+                shoves = (Displace(units=shove.units, hex=shove.to) for shove in plan.shoves)
+                yield [Retreat(path=path), *shoves]
+
+    def _wishes_hold(self, withdrawal: Withdrawal, path: Path) -> bool:
+        """The letter's displacements stand only with its path, and only if they work out."""
+        return path == self._ordered(withdrawal) and any(withdrawal.plans(path, self.wishes))
+
+    def standing(self, board: Board, orders: Mapping[str, Standing]) -> Orders | None:
+        order = orders.get("retreat")
+        if not isinstance(order, StandingRetreat):
+            return None
+        return next(self._answers(self._withdrawal(board, rally=order.hex)))
+
+    def carry_out(self, board: Board, answer: Orders) -> None:
+        whole = self._withdrawal(board)
+        if not whole.paths:
+            board.eliminate(board.surviving(self.units), "11.64", "no-retreat")
+            return
+        ordered, wishes, waiting = self._ordered(whole), _wishes(answer), list(self.units)
+        for order in sorted(of_type(Retreat, answer), key=lambda order: not order.units):
+            party = tuple(dict.fromkeys(order.units or waiting))
+            results.check_named(party, waiting, "11.6", "waiting to retreat")
+            if not party:
+                raise IllegalOrderError("11.6", "every unit has a path already", "drop a line")
+            if ordered and order.path != ordered:
+                message = "the attacker's path is legal, and only the displacements are yours"
+                raise IllegalOrderError(self.rule, message, f"write `retreat {' '.join(ordered)}`")
+            wishes = self._retreat(board, party, order.path, wishes)
+            waiting = [name for name in waiting if name not in party]
+        if waiting:
+            way_out = f"write `retreat {' '.join(ordered or whole.paths[0])}`, or another path"
+            raise IllegalOrderError("11.6", f"there is no path for {listing(waiting)}", way_out)
+        if wishes:
+            message = f"this retreat cannot displace {wishes[0][0]} to {wishes[0][1]}"
+            raise IllegalOrderError("11.72", message, "drop that line, or take a listed answer")
+
+    def _retreat(
+        self, board: Board, party: Party, path: Path, wishes: tuple[Wish, ...]
+    ) -> tuple[Wish, ...]:
+        """Move one party, and hand back the wishes that it did not use."""
+        withdrawal = self._withdrawal(board, party)
+        withdrawal.check(path)
+        plans = list(islice(withdrawal.plans(path, wishes), 2))
+        if len(plans) != 1:
+            shoves = next(withdrawal.plans(path)).shoves
+            lines = [f"`{Displace(units=s.units, hex=s.to).text()}`" for s in shoves]
+            message = "this path displaces units, and the answer does not settle where they go"
+            raise IllegalOrderError("11.71", message, f"for instance, add {listing(lines)}")
+        if self._wishes_hold(withdrawal, path) and not any(
+            plan.stacks == plans[0].stacks for plan in withdrawal.plans(path, self.wishes)
+        ):
+            message = "the attacker's letter has a legal displacement here, and that stands"
+            raise IllegalOrderError(self.rule, message, "take one of the listed answers")
+        _execute(board, withdrawal, path, plans[0])
+        return plans[0].wishes
+
+    def question(self, board: Board) -> Mapping[str, object]:
+        return {"units": self.units, "hex": board.unit(self.units[0]).place, "length": self.length}
+
+
+def _execute(board: Board, withdrawal: Withdrawal, path: Path, plan: Plan) -> None:
+    for base in plan.air_evicted:
+        airbases.drive_off(board, board.grounded_at(base), "11.71", "displaced")
+    for shove in plan.shoves:
+        arrival.go(board, board.surviving(shove.units), (shove.to,), "displaced", "11.71")
+    arrival.go(board, board.surviving(withdrawal.party), path, "retreated", "11.6")
+    trails = [*board.position.tracks.get(TRAILS, []), [withdrawal.origin, *path[:-1]]]
+    board.emit("step", "11.81", [events.track(TRAILS, trails)])

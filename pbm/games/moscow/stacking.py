@@ -1,0 +1,111 @@
+"""8.0 Stacking."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
+
+from pbm.engine.figures import listing
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.orders import Standing, of_type
+from pbm.engine.position import Unit
+from pbm.engine.steps import Choice, Orders
+from pbm.games.moscow import doctrine
+from pbm.games.moscow.board import Board, names
+from pbm.games.moscow.orders import Lose
+
+LAND_LIMIT, LAND_LIMIT_WITH_HQ, COMBINED_LIMIT = 3, 5, 5
+BASE_CAPACITY = {"major-airbase": 5, "minor-airbase": 2}  # 6.42
+
+
+def capacity(board: Board, hex_: str) -> int:
+    return max((BASE_CAPACITY.get(f, 0) for f in board.map.hexes[hex_].features), default=0)
+
+
+def breach(board: Board, hex_: str, stack: Sequence[Unit]) -> IllegalOrderError | None:
+    """The limit that these units would break by standing in the hex together."""
+    air = [unit for unit in stack if board.is_air(unit)]
+    land = [unit for unit in stack if not board.is_air(unit)]
+    hqs = [unit for unit in land if board.counter(unit).is_hq]
+    if len(hqs) > 1:
+        return _too_many("8.11", hex_, hqs, "HQs", "1")
+    if hqs and len(land) > LAND_LIMIT_WITH_HQ:
+        return _too_many("8.11", hex_, land, "land units", "4 and the HQ")
+    if not hqs and len(land) > LAND_LIMIT:
+        return _too_many("8.0", hex_, land, "land units", "3, or 4 with an HQ")
+    if len(air) > capacity(board, hex_):
+        return _too_many("6.42", hex_, air, "air units", str(capacity(board, hex_)))
+    if len(stack) > COMBINED_LIMIT:
+        return _too_many("8.13", hex_, stack, "land and air units", "5")
+    return None
+
+
+def _too_many(
+    rule: str, hex_: str, units: Sequence[Unit], what: str, limit: str
+) -> IllegalOrderError:
+    message = f"{hex_} would hold {len(units)} {what}: {listing(names(units))}"
+    return IllegalOrderError(rule, message, f"the limit there is {limit}")
+
+
+def stack_with(board: Board, hex_: str, arrivals: Sequence[Unit]) -> list[Unit]:
+    """The friendly units that would be in the hex once these arrive."""
+    side, arriving = arrivals[0].side, set(names(arrivals))
+    present = [u for u in board.position.at(hex_) if u.side == side and u.id not in arriving]
+    return [*present, *arrivals]
+
+
+def has_room(board: Board, hex_: str, arrivals: Sequence[Unit]) -> bool:
+    return breach(board, hex_, stack_with(board, hex_, arrivals)) is None
+
+
+def check_room(board: Board, hex_: str, arrivals: Sequence[Unit]) -> None:
+    if error := breach(board, hex_, stack_with(board, hex_, arrivals)):
+        raise error
+
+
+def overstacked_hexes(board: Board, side: str) -> list[str]:
+    hexes = sorted({unit.place for unit in board.land_units(side)})
+    return [hex_ for hex_ in hexes if breach(board, hex_, board.position.at(hex_))]
+
+
+def eliminate_excess(board: Board, side: str) -> None:
+    """8.0, for a stack that was over the limit before the phase, and still is at its end."""
+    for hex_ in overstacked_hexes(board, side):
+        if not board.faults:
+            message = f"{hex_} is still overstacked, and you will have to give up the excess"
+            board.warn(None, "8.0", message, "move a unit out")
+        board.then(Overstack(owner=side, hex=hex_))
+
+
+class Overstack(Choice[Board]):
+    """The owner picks the units that go."""
+
+    name = "overstack"
+    rule = "8.0"
+    accepts = (Lose,)
+    hex: str
+
+    def answers(self, board: Board, *, strongest: bool = False) -> Iterator[Orders]:
+        land = doctrine.by_worth(board, board.land_at(self.hex), strongest=strongest)
+        for count in range(len(land) + 1):
+            enough = [gone for gone in combinations(names(land), count) if self._mends(board, gone)]
+            if enough:
+                yield from ([Lose(units=gone)] for gone in enough if gone)
+                return
+
+    def _mends(self, board: Board, gone: Sequence[str]) -> bool:
+        left = [unit for unit in board.position.at(self.hex) if unit.id not in gone]
+        return breach(board, self.hex, left) is None
+
+    def standing(self, board: Board, orders: Mapping[str, Standing]) -> Orders | None:
+        strongest = doctrine.loses_strongest(orders)
+        return None if strongest is None else next(self.answers(board, strongest=strongest))
+
+    def carry_out(self, board: Board, answer: Orders) -> None:
+        gone = sorted({name for order in of_type(Lose, answer) for name in order.units})
+        legal = [of_type(Lose, other)[0].units for other in self.answers(board)]
+        if gone not in [sorted(units) for units in legal]:
+            message = f"you must give up just enough of the land units in {self.hex}"
+            raise IllegalOrderError(self.rule, message, f"for instance `lose {' '.join(legal[0])}`")
+        board.eliminate(board.surviving(gone), self.rule, "overstacked")
+
+    def question(self, board: Board) -> Mapping[str, object]:
+        return {"hex": self.hex}

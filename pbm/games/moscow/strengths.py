@@ -1,0 +1,82 @@
+"""11.0 and 11.4 The sum of a battle: each unit's strength, as supply and terrain change it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import prod
+
+from pbm.engine.position import Unit
+from pbm.games.moscow.board import Board
+from pbm.games.moscow.supply import Supply
+
+HALF = Fraction(1, 2)
+MOUNTAIN_DEFENSE = Fraction(3)  # 13.9
+
+
+@dataclass(frozen=True)
+class Term:
+    unit: str
+    printed: int
+    factors: tuple[tuple[str, Fraction], ...]
+    """Each with its cause. Fractions are kept (6.31, 11.33, 11.42)."""
+
+    @property
+    def strength(self) -> Fraction:
+        return prod((factor for _, factor in self.factors), start=Fraction(self.printed))
+
+    def facts(self) -> list[object]:
+        return [self.unit, self.printed, self.factors, self.strength]
+
+
+def total(terms: Sequence[Term]) -> Fraction:
+    return sum((term.strength for term in terms), Fraction())
+
+
+def _term(unit: Unit, printed: int, *factors: tuple[str, Fraction]) -> Term:
+    return Term(unit.id, printed, tuple(factor for factor in factors if factor[1] != 1))
+
+
+def _supply_factor(supply: Supply, unit: Unit) -> tuple[str, Fraction]:
+    return "unsupplied", Fraction(1) if supply.reaches(unit) else HALF  # 6.31
+
+
+def has_land_support(board: Board, attackers: Sequence[Unit]) -> bool:
+    return any(not board.is_air(unit) and board.counter(unit).attack for unit in attackers)
+
+
+def attack_terms(board: Board, hex_: str, attackers: Sequence[Unit], supply: Supply) -> list[Term]:
+    alone = Fraction(1) if has_land_support(board, attackers) else HALF  # 11.33
+    terms = []
+    for unit in attackers:
+        printed = board.counter(unit).attack
+        if board.is_air(unit):
+            terms.append(_term(unit, printed, ("air-alone", alone)))
+        else:
+            river = "river", board.ground.river_factor(unit.place, hex_)
+            terms.append(_term(unit, printed, _supply_factor(supply, unit), river))
+    return terms
+
+
+def defense_terms(
+    board: Board, defenders: Sequence[Unit], supply: Supply, *, air_alone: bool
+) -> list[Term]:
+    least = 1 if air_alone else 0  # 11.34
+    return [
+        _term(
+            unit,
+            max(board.counter(unit).defense, least),
+            _supply_factor(supply, unit),
+            _terrain_factor(board, unit),
+        )
+        for unit in defenders
+    ]
+
+
+def _terrain_factor(board: Board, unit: Unit) -> tuple[str, Fraction]:
+    terrain = board.map.hexes[unit.place].terrain
+    mountain = board.counter(unit).kind == "mountain" or board.special.is_mountain(board, unit)
+    if mountain and terrain in ("rough", "broken"):
+        return "mountain", MOUNTAIN_DEFENSE
+    if terrain == "urban" and (factor := board.special.urban_defense(board, unit)):
+        return "home-city", factor
+    return terrain, board.ground.terrain(unit.place).defense  # 11.41

@@ -1,0 +1,49 @@
+"""11.9 Units with no strength."""
+
+from collections.abc import Iterable, Sequence
+
+from pbm.engine.position import Unit
+from pbm.games.moscow import zones
+from pbm.games.moscow.board import Board
+
+
+def is_hollow(board: Board, unit: Unit) -> bool:
+    """11.91: a 0-0 unit falls apart in its first combat. An HQ does not (11.94)."""
+    counter = board.counter(unit)
+    return not (counter.attack or counter.defense or counter.is_hq or counter.is_air)
+
+
+def is_helpless(board: Board, stack: Sequence[Unit]) -> bool:
+    """11.93, 11.94: only artillery and HQs, and none of them with a defense strength."""
+    counters = [board.counter(unit) for unit in stack]
+    return bool(stack) and all(not c.defense and (c.is_hq or c.attack) for c in counters)
+
+
+def fall(board: Board, stack: Sequence[Unit], cause: str) -> None:
+    board.eliminate(stack, "11.94" if board.counter(stack[0]).is_hq else "11.93", cause)
+
+
+def overrun(board: Board, units: Sequence[Unit], entered: Iterable[str]) -> None:
+    """Helpless enemies fall as a moving zone of control reaches them."""
+    if not any(zones.exerts_zone(board, unit) for unit in units):
+        return
+    for hex_ in sorted({there for here in entered for there in zones.zone_around(board, here)}):
+        if is_helpless(board, stack := board.enemies_at(hex_, units[0].side)):
+            fall(board, stack, "overrun")
+
+
+def exposed(board: Board, side: str) -> list[list[Unit]]:
+    """A side's helpless stacks that stand in an enemy zone of control."""
+    hexes = {unit.place for unit in board.land_units(side) if not board.counter(unit).defense}
+    stacks = [board.land_at(hex_) for hex_ in sorted(hexes)]
+    return [
+        stack
+        for stack in stacks
+        if is_helpless(board, stack) and zones.is_enemy_controlled(board, stack[0].place, side)
+    ]
+
+
+def sweep(board: Board) -> None:
+    """Once a phase or a battle is done, helpless units that were left exposed fall too."""
+    for stack in [stack for side in board.sides for stack in exposed(board, side)]:
+        fall(board, stack, "overrun")

@@ -1,0 +1,91 @@
+"""The scenarios that ship, and the games that are installed to play them."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import Any
+
+from pbm.engine.game import Game
+from pbm.engine.world import World
+from pbm.errors import PbmError, WrongCallError, did_you_mean
+from pbm.files.shipped import shipped
+from pbm.worlds.charts import corrected, read_chart
+from pbm.worlds.maps import read_map
+
+
+@dataclass(frozen=True)
+class Listing:
+    id: str
+    title: str
+    sides: tuple[str, ...]
+    options: dict[str, str]
+    """What each optional rule does, by its name."""
+
+
+def _files() -> dict[str, Path]:
+    paths = sorted(shipped("scenarios").glob("*/*.toml"))
+    return {f"{path.parent.name}/{path.stem}": path for path in paths}
+
+
+def _header(scenario: str) -> dict[str, Any]:
+    files = _files()
+    if scenario not in files:
+        hint = did_you_mean(scenario, files) or "; `pbm scenarios` lists them"
+        raise WrongCallError(f"there is no scenario '{scenario}'{hint}")
+    return tomllib.loads(files[scenario].read_text(encoding="utf-8"))
+
+
+def scenarios() -> list[Listing]:
+    headers = {scenario: _header(scenario) for scenario in _files()}
+    return [
+        Listing(scenario, header["title"], tuple(header["sides"]), header.get("options", {}))
+        for scenario, header in headers.items()
+    ]
+
+
+def scenario_for(prefix: str) -> str:
+    """The scenario of that id, or the first of the game of that name."""
+    ids = list(_files())
+    for scenario in ids:
+        if prefix.rstrip("/") in (scenario, scenario.partition("/")[0]):
+            return scenario
+    games = sorted({scenario.partition("/")[0] for scenario in ids})
+    hint = did_you_mean(prefix, [*games, *ids]) or f"; the games are: {', '.join(games)}"
+    raise WrongCallError(f"there is no game '{prefix}'{hint}")
+
+
+def load_world(scenario: str, charts: Path | None = None, options: tuple[str, ...] = ()) -> World:
+    """A scenario with its map and charts. `charts` is a folder of an owner's corrections."""
+    header, folder = _header(scenario), _files()[scenario].parent
+    offered = header.get("options", {})
+    for option in options:
+        if option not in offered:
+            listed = f"; it has: {', '.join(offered)}" if offered else "; it has none"
+            hint = did_you_mean(option, offered) or listed
+            raise WrongCallError(f"{scenario} has no option '{option}'{hint}")
+    ours = [read_chart(folder / "charts" / f"{f}.csv", n) for n, f in header["charts"].items()]
+    return World(
+        id=scenario,
+        title=header["title"],
+        source=header["source"],
+        briefing=header["briefing"],
+        sides=header["sides"],
+        map=read_map(folder / "maps" / header["map"]),
+        charts=corrected(ours, charts) if charts else tuple(ours),
+        scenario=header["scenario"],
+        options=tuple(sorted(set(options))),
+    )
+
+
+@cache
+def rules_of(game: str) -> type[Game[Any]]:
+    for entry in entry_points(group="pbm.games", name=game):
+        rules: type[Game[Any]] = entry.load()
+        return rules
+    raise PbmError(f"the rules of '{game}' are not installed; install the latest pbm")
+
+
+def game_for(world: World) -> Game[Any]:
+    return rules_of(world.game)(world)
