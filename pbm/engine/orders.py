@@ -49,6 +49,12 @@ class Order(BaseModel):
         return {n: slot for n, f in fields for slot in f.metadata if isinstance(slot, Slot)}
 
     @classmethod
+    def first_words(cls) -> list[str]:
+        starts = dict.fromkeys(spelling[0] for spelling in cls.spellings())
+        choices = (cls.slots()[f].words if (f := field_of(s)) else (s,) for s in starts)
+        return [word for words in choices for word in words]
+
+    @classmethod
     @cache
     def clause_types(cls) -> tuple[type["Order"], ...]:
         if "clauses" not in cls.model_fields:

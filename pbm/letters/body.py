@@ -112,6 +112,6 @@ def _by_first_word(game: Game[Any]) -> dict[str, list[type[Order]]]:
     kinds = defaultdict(list)
     orders = game.order_types().values()
     for kind in dict.fromkeys(k for order in orders for k in (order, *order.clause_types())):
-        for first in dict.fromkeys(spelling[0] for spelling in kind.spellings()):
+        for first in kind.first_words():
             kinds[first].append(kind)
     return dict(kinds)
