@@ -1,0 +1,133 @@
+"""Turns an entry into rows of the log's tables, and back."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from datetime import date, datetime
+from secrets import token_hex
+
+from pbm.dice.pages import Method
+from pbm.engine.events import Event, canonical
+from pbm.engine.world import World
+from pbm.log import chain
+from pbm.log.chain import Row, Rows
+from pbm.log.entries import REFEREE, Entry, Founding, LetterTaken, LoggedRoll, PageTaken
+
+UNREADABLE = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+"""What reading or applying rows can raise once somebody has edited them."""
+
+
+def rows_of(entry: Entry, sides: Iterable[str], previous: str) -> Rows:
+    """The entry's rows, salted, committed and chained."""
+    kind, table, cause = _cause_row(entry.cause)
+    tables = {
+        table: [cause],
+        "events": list(_event_rows(entry.events)),
+        "rolls": [{**asdict(roll), "spent": int(roll.spent)} for roll in entry.rolls],
+        # Everyone has a row in every entry, so that the public part does not show who has secrets.
+        "secrets": [_secret_row(entry, owner) for owner in sorted([*sides, REFEREE])],
+    }
+    rows = {name: [{"entry": entry.number, **row} for row in tables[name]] for name in tables}
+    head = {
+        "entry": entry.number,
+        "kind": kind,
+        "time": entry.time.isoformat(),
+        "revision": entry.revision,
+        "dice_day": entry.dice_day.isoformat(),
+        "commitments": canonical(chain.commitments(rows)),
+        "previous": previous,
+    }
+    rows["entries"] = [head]
+    head["hash"] = chain.entry_hash(rows)
+    return rows
+
+
+def _cause_row(cause: Founding | LetterTaken | PageTaken) -> tuple[str, str, Row]:
+    if isinstance(cause, Founding):
+        dice = canonical({"source": "stock", **asdict(cause.method)})
+        world = cause.world.model_dump_json()  # not sorted: the order of a scenario's keys counts
+        return "game", "game", {"name": cause.name, "dice": dice, "world": world}
+    if isinstance(cause, PageTaken):
+        page = {"day": cause.day.isoformat(), "sha256": cause.sha256, "content": cause.content}
+        return "page", "pages", {**page, "invented": int(cause.invented)}
+    letter = {
+        "number": cause.number,
+        "side": cause.side,
+        "kind": cause.kind,
+        "postmark": cause.postmark.isoformat(),
+        "accepted": cause.accepted.isoformat(),
+        "declared": int(cause.declared),
+        "named_day": cause.named_day and cause.named_day.isoformat(),
+        "orders": None if cause.orders is None else canonical(cause.orders),
+    }
+    return "letter", "letters", letter
+
+
+def _event_rows(events: Iterable[Event]) -> Iterator[Row]:
+    """Private events hang under the last public one, so that they leave no gap in its numbers."""
+    seq = part = 0
+    for event in events:
+        seq, part = (seq, part + 1) if event.audience else (seq + 1, 0)
+        yield {
+            "seq": seq,
+            "part": part,
+            "audience": event.audience,
+            "kind": event.kind,
+            "rule": event.rule,
+            "facts": canonical(event.facts),
+            "changes": canonical(event.changes),
+        }
+
+
+def _secret_row(entry: Entry, owner: str) -> Row:
+    return {
+        "owner": owner,
+        "salt": token_hex(16),
+        "content": canonical(entry.secrets.get(owner, {})),
+        "raw": entry.raw if owner == REFEREE else None,
+    }
+
+
+def entry_of(rows: Rows) -> Entry:
+    (head,) = rows["entries"]
+    return Entry(
+        number=head["entry"],
+        time=datetime.fromisoformat(head["time"]),
+        revision=int(head["revision"]),
+        dice_day=date.fromisoformat(head["dice_day"]),
+        cause=_cause_of(head["kind"], rows),
+        events=[event_of(row) for row in rows["events"]],
+        rolls=[roll_of(row) for row in rows["rolls"]],
+        secrets={row["owner"]: json.loads(row["content"]) for row in rows["secrets"]},
+        raw=next((row["raw"] for row in rows["secrets"] if row["owner"] == REFEREE), None),
+    )
+
+
+def _cause_of(kind: str, rows: Rows) -> Founding | LetterTaken | PageTaken:
+    (row,) = rows[{"game": "game", "letter": "letters", "page": "pages"}[kind]]
+    if kind == "game":
+        dice = json.loads(row["dice"])
+        method = Method(dice["vendor"], dice["order"], dice["rounding"])
+        return Founding(row["name"], method, World.model_validate_json(row["world"]))
+    if kind == "page":
+        return PageTaken(date.fromisoformat(row["day"]), bool(row["invented"]), row["content"])
+    return LetterTaken(
+        number=row["number"],
+        side=row["side"],
+        kind=row["kind"],
+        postmark=datetime.fromisoformat(row["postmark"]),
+        accepted=datetime.fromisoformat(row["accepted"]),
+        declared=bool(row["declared"]),
+        named_day=row["named_day"] and date.fromisoformat(row["named_day"]),
+        orders=row["orders"] and json.loads(row["orders"]),
+    )
+
+
+def event_of(row: Row) -> Event:
+    facts, changes = json.loads(row["facts"]), tuple(json.loads(row["changes"]))
+    return Event(row["kind"], row["rule"], facts, changes, row["audience"])
+
+
+def roll_of(row: Row) -> LoggedRoll:
+    stock = row["day"], row["symbol"], row["volume"]
+    return LoggedRoll(row["number"], *stock, row["die"], row["purpose"], bool(row["spent"]))

@@ -1,0 +1,63 @@
+"""The log's tables, as a list of migrations. A released migration is never edited."""
+
+from collections.abc import Callable
+
+from sqlite_utils import Database
+
+APPLICATION_ID = int.from_bytes(b"pbm ", "big")
+
+
+def _first_tables(db: Database) -> None:
+    tables: dict[str, tuple[tuple[str, ...], dict[str, type]]] = {
+        "entries": (
+            ("entry",),
+            {"entry": int, "kind": str, "time": str, "revision": int, "dice_day": str}
+            | {"commitments": str, "previous": str, "hash": str},
+        ),
+        "game": (("entry",), {"entry": int, "name": str, "dice": str, "world": str}),
+        "letters": (
+            ("entry",),
+            {"entry": int, "number": int, "side": str, "kind": str, "postmark": str}
+            | {"accepted": str, "declared": int, "named_day": str, "orders": str},
+        ),
+        "pages": (
+            ("entry",),
+            {"entry": int, "day": str, "sha256": str, "invented": int, "content": bytes},
+        ),
+        "events": (
+            ("entry", "seq", "part"),
+            {"entry": int, "seq": int, "part": int, "audience": str, "kind": str, "rule": str}
+            | {"facts": str, "changes": str},
+        ),
+        "rolls": (
+            ("entry", "number"),
+            {"entry": int, "number": int, "day": str, "symbol": str, "volume": int, "die": int}
+            | {"purpose": str, "spent": int},
+        ),
+        "secrets": (
+            ("entry", "owner"),
+            {"entry": int, "owner": str, "salt": str, "content": str, "raw": bytes},
+        ),
+        "snapshots": (("entry",), {"entry": int, "position": str}),
+        "status": (("id",), {"id": int, "summary": str}),
+    }
+    for name, (key, columns) in tables.items():
+        db.create_table(name, columns, pk=key if len(key) > 1 else key[0])
+    db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+
+
+MIGRATIONS: list[Callable[[Database], None]] = [_first_tables]
+"""A migration may add tables, and columns that are NULL in old rows: neither changes a hash."""
+
+
+def version_of(db: Database) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(db: Database) -> None:
+    """Bring a log up to the present format, all the way or not at all."""
+    if version_of(db) < len(MIGRATIONS):
+        with db.atomic():
+            for migration in MIGRATIONS[version_of(db) :]:
+                migration(db)
+            db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")

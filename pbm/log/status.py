@@ -1,0 +1,56 @@
+"""The one row that says where a game stands, so that asking needs no rules and no replay."""
+
+import json
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from sqlite_utils import Database
+
+from pbm.errors import PbmError
+
+
+@dataclass(frozen=True)
+class Status:
+    game: str
+    scenario: str
+    turn: int
+    finished: bool
+    winner: str | None
+    letters: int
+    """How many have been accepted."""
+    rolls: int
+    fingerprint: str
+    due: list[dict[str, Any]]
+    """Each has `side`, `letter` and `kind`."""
+    page_due: str | None
+    last_page: str | None
+    entry: int
+    head: str
+    """The hash of the last entry."""
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @property
+    def waiting_for(self) -> str:
+        if self.finished:
+            return f"the game is over: {f'{self.winner} has won' if self.winner else 'a draw'}"
+        if self.page_due:
+            return f"the game is waiting for the page of {self.page_due}"
+        letters = (f"letter {d['letter']} from {d['side']} ({d['kind']})" for d in self.due)
+        return f"the game is waiting for {' and '.join(letters)}"
+
+    def as_sentence(self) -> str:
+        return f"{self.waiting_for[0].upper()}{self.waiting_for[1:]}."
+
+
+def read_status(db: Database) -> Status:
+    try:
+        (summary,) = db.execute("SELECT summary FROM status").fetchone()
+        return Status(**json.loads(summary))
+    except (TypeError, ValueError):
+        raise PbmError("the log's status row is damaged; restore log.db from a backup") from None
+
+
+def write_status(db: Database, status: Status) -> None:
+    db.execute("REPLACE INTO status VALUES (1, ?)", [json.dumps(status.to_json())])
