@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from pbm.errors import PbmError
 
-_NEW_YORK = ZoneInfo("America/New_York")
+NEW_YORK = ZoneInfo("America/New_York")
 _USUAL_CLOSE = time(16)
 _WEEKEND = {5: "a Saturday", 6: "a Sunday"}
 # The exchange traded on Saturdays until 1952, and `holidays` stops at 2100.
@@ -23,7 +23,7 @@ def new_york_date(moment: datetime) -> date:
             f"{moment.date()} is outside the market calendar, which runs from "
             f"{_KNOWN_YEARS[0]} to {_KNOWN_YEARS[-1]}; check the year"
         )
-    return moment.astimezone(_NEW_YORK).date()
+    return moment.astimezone(NEW_YORK).date()
 
 
 def why_closed(day: date) -> str | None:
@@ -47,7 +47,7 @@ def closing_time(day: date) -> datetime:
     # `holidays` gives an early close only in the day's name: "... (markets close at 1:00pm)".
     early = re.search(r"(\d+):(\d\d)pm", _special_days(day.year, "half_day").get(day, ""))
     close = time(int(early[1]) % 12 + 12, int(early[2])) if early else _USUAL_CLOSE
-    return datetime.combine(day, close, _NEW_YORK)
+    return datetime.combine(day, close, NEW_YORK)
 
 
 @cache

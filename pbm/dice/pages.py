@@ -14,7 +14,10 @@ from pbm.errors import PbmError
 from pbm.files.spreadsheet import Row, split_rows
 from pbm.files.text import decode
 
-__all__ = ["Listing", "Method", "Page", "read_page"]
+__all__ = ["LARGEST_PAGE", "Listing", "Method", "Page", "read_page"]
+
+LARGEST_PAGE = 20_000_000
+"""In bytes: some forty times a whole listing."""
 
 _MARKUP = re.compile(r"\s*<(!doctype|!--|\?xml|html|head|body|meta|table|div|script)", re.I)
 _INVENTED = re.compile(r"\binvented\b", re.IGNORECASE)
@@ -31,6 +34,9 @@ class Method:
     vendor: str = "any whole NYSE listing"
     order: Literal["symbol", "name"] = "symbol"
     rounding: Literal["down", "nearest"] = "down"
+
+    def hundreds(self, volume: int) -> int:
+        return (volume + (50 if self.rounding == "nearest" else 0)) // 100
 
 
 @dataclass(frozen=True, slots=True)

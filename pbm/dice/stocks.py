@@ -18,11 +18,10 @@ class StockRoll:
 
 def rolls_of(page: Page, method: Method) -> list[StockRoll]:
     """One roll for each stock whose sales in hundreds have three digits, in the agreed order."""
-    carry = 50 if method.rounding == "nearest" else 0
     return [
         StockRoll(listing.symbol, listing.volume, hundreds, hundreds % 6 or 6)
         for listing in _in_order(page, method)
-        if 100 <= (hundreds := (listing.volume + carry) // 100) <= 999
+        if 100 <= (hundreds := method.hundreds(listing.volume)) <= 999
     ]
 
 

@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any, ClassVar, Literal, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
+from pydantic.json_schema import SkipJsonSchema
 
 from pbm.engine.syntax import Number, Slot, Word, field_of, spellings
 
@@ -26,7 +27,7 @@ class Order(BaseModel):
     rule: ClassVar[str] = ""
 
     order: str
-    line: int = Field(default=0, exclude=True)
+    line: SkipJsonSchema[int] = Field(default=0, exclude=True)
     """Where the order stands in its letter. It is for messages, and is never stored."""
 
     @classmethod

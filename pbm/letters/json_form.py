@@ -1,0 +1,121 @@
+"""The JSON form of a letter, for programs. It is spelt out as text, then read like any other."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from pbm.engine.events import Json
+from pbm.engine.game import Game
+from pbm.engine.letter import Letter, Section
+from pbm.engine.orders import Order, Standing
+from pbm.errors import PbmError, did_you_mean
+from pbm.letters.lines import words_in
+
+_STARTS_AS_JSON = re.compile(r'\s*\{\s*"')
+
+
+class JsonSection(BaseModel):
+    """Orders in advance, for a later phase of the writer's."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    phase: str
+    orders: list[dict[str, Any]]
+
+
+class JsonLetter(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    schema_: str = Field(default="", alias="$schema")
+    game: str
+    side: str
+    letter: int = Field(description="The number that the report asked for.")
+    dice: str | None = Field(default=None, description="A dice day, as YYYY-MM-DD.")
+    standing: list[dict[str, Any]] = []
+    orders: list[dict[str, Any]] = Field(description="For the phase that is due. Empty: pass.")
+    later: list[JsonSection] = []
+
+
+def is_json(text: str) -> bool:
+    return bool(_STARTS_AS_JSON.match(text))
+
+
+def as_text(text: str, game: Game[Any]) -> str:
+    """Raises PbmError with every place at which the JSON is not a letter."""
+    try:
+        form = JsonLetter.model_validate(json.loads(text, object_pairs_hook=_without_doubles))
+    except ValidationError as error:
+        raise PbmError("; ".join(_misfits(error, ""))) from None
+    except json.JSONDecodeError as error:
+        raise PbmError(f"line {error.lineno}: this is not valid JSON: {error.msg}") from None
+    except (RecursionError, ValueError):
+        raise PbmError("the JSON is nested too deeply, or holds an enormous number") from None
+    reader = _Reader(game)
+    sections = [Section(None, 0, reader.orders(form.orders, "orders"))]
+    for index, section in enumerate(form.later):
+        orders = reader.orders(section.orders, f"later[{index}].orders")
+        sections.append(Section(section.phase, 0, orders))
+    standing = reader.orders(form.standing, "standing", standing=True)
+    reader.check_words([form.side, form.dice, *(s.phase for s in form.later)], "the envelope")
+    if reader.faults:
+        raise PbmError("; ".join(reader.faults))
+    name, filed = " ".join(form.game.split()), [o for o in standing if isinstance(o, Standing)]
+    return "\n".join(Letter(name, form.side, form.letter, sections, filed, form.dice).lines())
+
+
+def _without_doubles(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
+    values: dict[str, Json] = {}
+    for key, value in pairs:
+        if key in values:
+            raise PbmError(f"the key '{key}' is there twice; keep one")
+        values[key] = value
+    return values
+
+
+def _misfits(error: ValidationError, where: str) -> Iterator[str]:
+    for fault in error.errors():
+        path = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in fault["loc"])
+        yield f"{(where + path).lstrip('.')}: {fault['msg'].lower()}"
+
+
+class _Reader:
+    def __init__(self, game: Game[Any]) -> None:
+        self._kinds = game.order_types()
+        self.faults: list[str] = []
+
+    def orders(self, items: list[Json], where: str, *, standing: bool = False) -> list[Order]:
+        kinds = {n: k for n, k in self._kinds.items() if issubclass(k, Standing) == standing}
+        return self._all(items, kinds, where)
+
+    def _all(self, items: list[Json], kinds: dict[str, type[Order]], where: str) -> list[Order]:
+        orders = (self._one(item, kinds, f"{where}[{i}]") for i, item in enumerate(items))
+        return [order for order in orders if order]
+
+    def _one(self, item: Json, kinds: dict[str, type[Order]], where: str) -> Order | None:
+        name = str(item.get("order", "")) if isinstance(item, dict) else ""
+        if name not in kinds:
+            hint = did_you_mean(name, kinds) or f"; it can be {', '.join(kinds)}"
+            self.faults.append(f"{where}.order: there is no order '{name}' here{hint}")
+            return None
+        fields = dict(item)
+        if (allowed := kinds[name].clause_types()) and isinstance(item.get("clauses"), list):
+            clause_kinds = {kind.name(): kind for kind in allowed}
+            fields["clauses"] = self._all(item["clauses"], clause_kinds, f"{where}.clauses")
+        try:
+            order = kinds[name].model_validate(fields)
+        except ValidationError as error:
+            self.faults += _misfits(error, where)
+            return None
+        self.check_words([getattr(order, slot) for slot in order.slots()], where)
+        return order
+
+    def check_words(self, value: object, where: str) -> None:
+        """A value that the text form would read as something else must not get that far."""
+        if isinstance(value, list | tuple):
+            for item in value:
+                self.check_words(item, where)
+        elif isinstance(value, str) and value and words_in(value) != [value]:
+            self.faults.append(f"{where}: {value!r} is not one plain word")

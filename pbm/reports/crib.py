@@ -1,0 +1,44 @@
+"""The player's crib and the blank forms, made from the orders' own declarations."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from pbm.engine.game import Game
+from pbm.engine.orders import Order
+from pbm.letters.kinds import kinds_of_letter, standing_orders
+from pbm.reports.templates import Templates
+
+
+@dataclass(frozen=True)
+class Help:
+    name: str
+    usage: str
+    help: str
+    example: str
+    rule: str
+    clauses: tuple["Help", ...]
+
+
+def help_for(kinds: Iterable[type[Order]]) -> tuple[Help, ...]:
+    return tuple(
+        Help(k.name(), k.usage(), k.help(), k.example, k.rule, help_for(k.clause_types()))
+        for k in kinds
+    )
+
+
+def crib(game: type[Game[Any]]) -> dict[str, object]:
+    kinds = kinds_of_letter(game)
+    orders = dict.fromkeys(order for accepted in kinds.values() for order in accepted)
+    return {
+        "letters": {kind: [order.name() for order in kinds[kind]] for kind in kinds},
+        "orders": help_for(orders),
+        "standing": help_for(standing_orders(game)),
+        "waivers": game.waivers,
+    }
+
+
+def blank_form(game: type[Game[Any]], kind: str) -> str:
+    """A form that belongs to no game in particular."""
+    values = {"kind": kind, "orders": help_for(kinds_of_letter(game)[kind]), "crib": crib(game)}
+    return Templates().render("blank.txt.j2", values)

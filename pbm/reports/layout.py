@@ -1,0 +1,36 @@
+"""Lays out plain text so that mail programs leave it alone. Templates use these as filters."""
+
+from collections.abc import Iterator, Sequence
+from textwrap import TextWrapper
+
+WIDTH = 76
+FORM_WIDTH = 68
+"""Mail programs wrap at 72, and the tail of a wrapped comment would read as an order."""
+
+
+def wrap(text: str, hang: int = 0) -> str:
+    """Each line keeps its indent, and what runs over is indented `hang` further."""
+    return "\n".join(_fill(line, WIDTH, lead, lead + " " * hang) for lead, line in _lines(text))
+
+
+def comment(text: str) -> str:
+    """As comment lines of a letter."""
+    lines = ((lead, line) for lead, line in _lines(text) if line)
+    return "\n".join(_fill(line, FORM_WIDTH, f"# {lead}", f"# {lead * 2}") for lead, line in lines)
+
+
+def columns(rows: Sequence[Sequence[object]]) -> str:
+    cells = [[str(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+
+
+def _lines(text: str) -> Iterator[tuple[str, str]]:
+    for line in text.rstrip("\n").split("\n"):
+        yield line[: len(line) - len(line.lstrip())], line.strip()
+
+
+def _fill(line: str, width: int, first: str, rest: str) -> str:
+    return TextWrapper(width, first, rest, break_long_words=False, break_on_hyphens=False).fill(
+        line
+    )

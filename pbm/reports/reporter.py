@@ -1,0 +1,132 @@
+"""Gathers what one side may know of a game, and hands it to the templates."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from markupsafe import Markup
+
+from pbm.engine import due, loop, standing
+from pbm.engine.game import Game
+from pbm.engine.orders import lines_of
+from pbm.engine.position import Position
+from pbm.engine.steps import Choice, Phase
+from pbm.engine.view import UnitView
+from pbm.log.entries import PageTaken
+from pbm.log.store import Log
+from pbm.reports import story
+from pbm.reports.crib import crib, help_for
+from pbm.reports.map import draw_map
+from pbm.reports.templates import Templates
+
+
+@dataclass(frozen=True)
+class Stack:
+    place: str
+    name: str
+    """Of the town, if there is one."""
+    units: list[UnitView]
+
+
+@dataclass(frozen=True)
+class Report:
+    text: str
+    html: str
+
+
+class Reporter:
+    """`side` None is the public. `letters` is how many letters had been accepted."""
+
+    def __init__(self, log: Log, game: Game[Any], templates: Templates) -> None:
+        self._log, self._game, self._templates = log, game, templates
+        self._world = game.world
+
+    def report(self, side: str | None, letters: int) -> Report:
+        entries = [self._log.entry(number) for number in self._log.span(letters)]
+        last = entries[-1]
+        view = self._log.position(last.number).seen_by(side)
+        values = self._values(view, side)
+        page_due = loop.needs_roll(view)
+        values |= {
+            "number": letters,
+            "rolls": {roll.number: roll for entry in entries for roll in entry.rolls},
+            "pages": [entry.cause for entry in entries if isinstance(entry.cause, PageTaken)],
+            "page_due": last.dice_day if page_due else None,
+            "entry": last.number,
+            "head": self._log.hash_of(last.number),
+            "form": self.form(view, side) if side else "",
+            "crib": crib(type(self._game)),
+        }
+        values["story"] = story.tell(
+            self._templates, self._game, entries, side, values, page_due=page_due
+        )
+        fought = [
+            event.facts["hex"]
+            for entry in entries
+            for event in entry.events
+            if event.audience in (None, side) and {"hex", "roll"} <= event.facts.keys()
+        ]
+        picture = draw_map(self._world.map, self.units(view), self._world.sides, fought)
+        text = self._templates.render("report.txt.j2", values)
+        return Report(
+            text, self._templates.render("report.html.j2", values | {"map": Markup(picture)})
+        )
+
+    def roster(self, view: Position, side: str | None) -> str:
+        return self._templates.render("roster.txt.j2", self._values(view, side))
+
+    def units(self, view: Position) -> list[UnitView]:
+        return self._game.describe(self._game.play(view))
+
+    def form(self, view: Position, side: str) -> str:
+        """The form for the side's next letter; empty if none is due."""
+        wanted = next((d for d in due.letters_due(view) if d.side == side), None)
+        if wanted is None:
+            return ""
+        play, step = self._game.play(view), self._game.next_step(view)
+        assert isinstance(step, Phase | Choice)
+        values = self._values(view, side) | {
+            "letter": wanted,
+            "step": step.name,
+            "facts": step.form(play, side) if isinstance(step, Phase) else step.question(play),
+            "orders": help_for(step.accepts),
+            "answers": [list(lines_of(self._game.load_orders(a))) for a in wanted.answers],
+        }
+        return self._templates.render("form.txt.j2", values)
+
+    def _values(self, view: Position, side: str | None) -> dict[str, object]:
+        play, units = self._game.play(view), self.units(view)
+        filed = standing.on_file(self._game, play, side) if side else {}
+        return {
+            "game": self._log.founding.name,
+            "world": self._world,
+            "dice": self._log.founding.method,
+            "side": side,
+            "turn": play.turn,
+            "finished": loop.is_over(view),
+            "winner": view.tracks.get("verdict", {}).get("winner"),
+            "due": due.letters_due(view),
+            "units": {unit.id: unit for unit in units},
+            "stacks": {either: self._stacks(units, either) for either in self._world.sides},
+            "standing": list(lines_of(filed.values())),
+            "held": [
+                p for p in self._game.phases() if side and due.held(play, side, p) is not None
+            ],
+            "fingerprint": view.fingerprint(),
+            "named": self._named,
+        }
+
+    def _town(self, place: str) -> str:
+        hexes = self._world.map.hexes
+        return hexes[place].name if place in hexes else ""
+
+    def _named(self, place: str) -> str:
+        return f"{place} ({town})" if (town := self._town(place)) else place
+
+    def _stacks(self, units: Sequence[UnitView], side: str) -> list[Stack]:
+        """The hexes by number, and then the boxes."""
+        places: dict[str, list[UnitView]] = {}
+        for unit in sorted(units, key=lambda unit: (unit.hex is None, unit.place)):
+            if unit.side == side:
+                places.setdefault(unit.place, []).append(unit)
+        return [Stack(place, self._town(place), stack) for place, stack in places.items()]

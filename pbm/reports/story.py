@@ -1,0 +1,66 @@
+"""Tells what happened: each event is worded by the template macro that bears its name."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from pbm.engine.events import Event
+from pbm.engine.game import Game
+from pbm.engine.orders import lines_of
+from pbm.log.entries import Entry, LetterTaken, PageTaken
+from pbm.reports.templates import Templates, blaming_templates
+
+
+@dataclass(frozen=True)
+class Passage:
+    kind: str
+    text: str
+
+
+def tell(
+    templates: Templates,
+    game: Game[Any],
+    entries: Sequence[Entry],
+    side: str | None,
+    values: Mapping[str, object],
+    *,
+    page_due: bool,
+) -> list[Passage]:
+    """What a side may know of these entries."""
+    macros = {
+        **templates.macros("events.j2", values),
+        **templates.macros(f"{game.world.game}/events.j2", values),
+    }
+    passages = []
+    for entry, following in pairwise([*entries, None]):
+        assert entry
+        for event in [*_cause(game, entry, rolled=page_due or bool(following)), *entry.events]:
+            if event.audience in (None, side) and (text := _worded(macros, event)):
+                passages.append(Passage(event.kind, text))
+    return passages
+
+
+def _cause(game: Game[Any], entry: Entry, *, rolled: bool) -> list[Event]:
+    cause = entry.cause
+    if isinstance(cause, PageTaken):
+        return [Event("page", facts={"day": cause.day, "invented": cause.invented})]
+    if not isinstance(cause, LetterTaken):
+        return []
+    facts = {
+        "number": cause.number,
+        "side": cause.side,
+        "phase": cause.kind,
+        "postmark": cause.postmark.isoformat(" ", "minutes"),
+        "sealed": cause.orders is None,
+        "orders": list(lines_of(game.load_orders(cause.orders or []))),
+        "dice_day": entry.dice_day if rolled else None,
+    }
+    return [Event("letter", facts=facts)]
+
+
+def _worded(macros: Mapping[str, Any], event: Event) -> str:
+    macro = macros.get(event.kind.replace("-", "_"), macros["any_other"])
+    with blaming_templates():
+        text = str(macro({"kind": event.kind, "rule": event.rule, **event.facts}))
+    return "\n".join(line.rstrip() for line in text.split("\n") if line.strip())

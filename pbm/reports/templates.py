@@ -1,0 +1,118 @@
+"""The Jinja templates: those that ship, and a game's own copy, which its referee may edit."""
+
+import json
+import traceback
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from jinja2 import FunctionLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from pbm.engine.figures import figure, listing
+from pbm.errors import PbmError
+from pbm.files.saving import save_text
+from pbm.files.shipped import shipped
+from pbm.files.text import decode, read_bytes
+from pbm.reports.layout import columns, comment, wrap
+
+_MANIFEST = ".shipped.json"
+"""The hash of each file as it was copied, to tell an edit from an old release's text."""
+_LARGEST_TEMPLATE = 1_000_000
+
+
+class Templates:
+    def __init__(self, folder: Path | None = None) -> None:
+        self._folder = folder
+        self._jinja = ImmutableSandboxedEnvironment(
+            loader=FunctionLoader(self._source),
+            autoescape=lambda name: ".html" in (name or ""),
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            keep_trailing_newline=True,
+        )
+        self._jinja.filters.update(
+            figure=figure, listing=listing, wrap=wrap, comment=comment, columns=columns
+        )
+
+    def render(self, name: str, values: Mapping[str, object]) -> str:
+        with blaming_templates():
+            return self._jinja.get_template(name).render(values)
+
+    def macros(self, name: str, values: Mapping[str, object]) -> dict[str, Any]:
+        with blaming_templates():
+            module = self._jinja.get_template(name).make_module(dict(values))
+        return {key: macro for key, macro in vars(module).items() if not key.startswith("_")}
+
+    def refresh(self, game: str) -> None:
+        """Copy the shipped templates for a game over all that the referee has not edited."""
+        assert self._folder
+        manifest = self._manifest()
+        names = [path.relative_to(shipped("templates")) for path in _shipped_files(game)]
+        fresh = dict(manifest)
+        for name in (name.as_posix() for name in names):
+            text = (shipped("templates") / name).read_text(encoding="utf-8")
+            if self._edited(name) is None:
+                if manifest.get(name) != _hash(text) or not (self._folder / name).exists():
+                    save_text(self._folder / name, text)
+                fresh[name] = _hash(text)
+        if fresh != manifest:
+            save_text(self._folder / _MANIFEST, json.dumps(fresh, indent=1, sort_keys=True))
+
+    def _source(self, name: str) -> tuple[str, str, None]:
+        if ".." in Path(name).parts or Path(name).anchor:
+            raise TemplateNotFound(name)
+        if (text := self._edited(name)) is not None:
+            return text, f"templates/{name}", None
+        if not (path := shipped("templates") / name).is_file():
+            raise TemplateNotFound(name)
+        return path.read_text(encoding="utf-8"), f"templates/{name}", None
+
+    def _edited(self, name: str) -> str | None:
+        if self._folder is None or not (path := self._folder / name).is_file():
+            return None
+        text = decode(read_bytes(path, _LARGEST_TEMPLATE), str(path))
+        ours = shipped("templates") / name
+        is_ours = ours.is_file() and text == ours.read_text(encoding="utf-8")
+        return None if is_ours or _hash(text) == self._manifest().get(name) else text
+
+    def _manifest(self) -> dict[str, str]:
+        assert self._folder
+        try:
+            return dict(json.loads((self._folder / _MANIFEST).read_bytes()))
+        except (OSError, TypeError, ValueError):
+            return {}  # then every file that differs counts as edited, and is kept
+
+
+def _shipped_files(game: str) -> list[Path]:
+    root = shipped("templates")
+    return sorted([*root.glob("*.j2"), *(root / game).glob("*.j2")])
+
+
+def _hash(text: str) -> str:
+    return sha256(text.encode()).hexdigest()
+
+
+@contextmanager
+def blaming_templates() -> Iterator[None]:
+    """Turn whatever an edited template raises into a message with its file and line."""
+    way_out = "mend it, or delete it to get the original back"
+    try:
+        yield
+    except TemplateSyntaxError as error:
+        raise PbmError(
+            f"{error.filename}, line {error.lineno}: {error.message}; {way_out}"
+        ) from None
+    except PbmError:
+        raise
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        ours = [frame for frame in frames if frame.filename.startswith("templates/")]
+        if not ours:
+            raise
+        where = f"{ours[-1].filename}, line {ours[-1].lineno}"
+        cause = f"no template {error}" if isinstance(error, TemplateNotFound) else error
+        raise PbmError(f"{where}: {cause}; {way_out}") from None
