@@ -1,0 +1,53 @@
+"""The arguments and options that several commands share."""
+
+from datetime import datetime
+from pathlib import Path
+
+import click
+
+ANY_PATH = click.Path(path_type=Path)
+A_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+A_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+
+
+def _time(_context: click.Context, _option: click.Parameter, text: str | None) -> datetime | None:
+    if text is None:
+        return None
+    try:
+        time = datetime.fromisoformat(text)
+    except ValueError:
+        time = None
+    if time is None or time.utcoffset() is None:
+        raise click.BadParameter("write ISO 8601 with an offset, such as 2027-01-11T18:30-05:00")
+    return time
+
+
+def _folded(_context: click.Context, _option: click.Parameter, text: str | None) -> str | None:
+    return text and text.casefold()
+
+
+game = click.argument("folder", metavar="DIR", type=ANY_PATH)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
+side = click.option("--side", callback=_folded, help="A side's view, not the public one.")
+writer = click.option("--side", required=True, callback=_folded, help="The side that writes.")
+at = click.option("--at", type=int, metavar="N", help="As it stood after N accepted letters.")
+postmark = click.option(
+    "--postmark",
+    callback=_time,
+    metavar="TIME",
+    help="When the letter arrived and was accepted, as 2027-01-11T18:30-05:00. Default: now.",
+)
+order = click.option(
+    "--order",
+    type=click.Choice(["symbol", "name"]),
+    default="symbol",
+    show_default=True,
+    help="How a page's stocks are sorted.",
+)
+rounding = click.option(
+    "--rounding",
+    type=click.Choice(["down", "nearest"]),
+    default="down",
+    show_default=True,
+    help="How shares become hundreds.",
+)

@@ -1,0 +1,140 @@
+"""The commands of a game in progress: status, show, draft, check, adjudicate, report."""
+
+from datetime import datetime
+from pathlib import Path
+
+import click
+
+from pbm.cli import arguments
+from pbm.cli.output import counted, say, say_json
+from pbm.errors import WrongCallError
+
+
+@click.command()
+@arguments.game
+@arguments.as_json
+def status(folder: Path, as_json: bool) -> None:
+    """Say where a game stands, and what is due."""
+    from pbm.log.status import read_status
+    from pbm.referee.folder import Folder
+
+    with Folder(folder).reading() as db:
+        state = read_status(db)
+    if as_json:
+        say_json(state.to_json())
+        return
+    stage = f"turn {state.turn}" if state.turn else "set-up"
+    say(f"{state.game} ({state.scenario}): {stage}, {counted(state.letters, 'letter')} accepted")
+    say(f"Fingerprint: {state.fingerprint}")
+    say(state.as_sentence())
+
+
+@click.command()
+@arguments.game
+@arguments.side
+@arguments.at
+@arguments.as_json
+def show(folder: Path, side: str | None, at: int | None, as_json: bool) -> None:
+    """List every unit and its hex."""
+    from dataclasses import asdict
+
+    from pbm.referee.office import open_game
+
+    with open_game(folder) as office:
+        view = office.view(side, at)
+        if as_json:
+            units = [asdict(unit) for unit in office.reporter.units(view)]
+            say_json({"units": units, "fingerprint": view.fingerprint()})
+        else:
+            say(office.reporter.roster(view, side))
+
+
+@click.command()
+@arguments.game
+@arguments.writer
+@click.option("--auto", is_flag=True, help="Fill it in with legal orders.")
+@click.option("--seed", type=int, help="Makes --auto repeatable.")
+def draft(folder: Path, side: str, auto: bool, seed: int | None) -> None:
+    """Print the form for the letter that is due."""
+    from pbm.referee.office import open_game
+
+    with open_game(folder) as office:
+        say(office.auto_letter(side, seed) if auto else office.form(side))
+
+
+@click.command()
+@arguments.game
+@click.argument("file", type=arguments.A_FILE)
+@arguments.postmark
+def check(folder: Path, file: Path, postmark: datetime | None) -> None:
+    """Judge a letter, and change nothing."""
+    from pbm.files.text import read_bytes
+    from pbm.referee.office import open_game
+    from pbm.referee.post import LARGEST_LETTER
+
+    with open_game(folder) as office:
+        verdict = office.referee.check(read_bytes(file, LARGEST_LETTER), file.name, postmark)
+        say(office.tell(verdict, file.name))
+    if verdict.refused:
+        raise click.exceptions.Exit(1)
+
+
+@click.command()
+@click.argument("paths", metavar="[DIR] [FILE]...", nargs=-1, type=arguments.ANY_PATH)
+@arguments.postmark
+@click.option("--pages", type=arguments.A_FOLDER, metavar="FOLDER", help="Instead of DIR/pages.")
+def adjudicate(paths: tuple[Path, ...], postmark: datetime | None, pages: Path | None) -> None:
+    """Take letters and pages, and write the reports.
+
+    Takes each FILE, or else the letters in DIR/inbox, and each page that falls due
+    (YYYY-MM-DD.* in DIR/pages). DIR is the present folder unless it is given.
+    """
+    from pbm.referee.office import open_game
+    from pbm.referee.post import Round
+
+    folder, *files = paths if paths and not paths[0].is_file() else (Path(), *paths)
+    for file in files:
+        if not file.is_file():
+            raise WrongCallError(f"there is no file {file}")
+    with open_game(folder, write=True) as office:
+        post = Round(office, say, pages)
+        post.take(files, postmark)
+        _say_written(office.write_reports())
+        state = office.referee.status
+        say(state.as_sentence())
+        if state.page_due:
+            page = (pages or office.folder.pages) / f"{state.page_due}.csv"
+            say(f"After the close, save it as {page} and adjudicate again.")
+    if post.refused:
+        raise click.exceptions.Exit(1)
+
+
+@click.command()
+@arguments.game
+@arguments.side
+@arguments.at
+@click.option("--html", is_flag=True, help="As a web page, with the map.")
+@click.option("--all", "everything", is_flag=True, help="Write all of DIR/reports again.")
+def report(folder: Path, side: str | None, at: int | None, html: bool, everything: bool) -> None:
+    """Print a turn report."""
+    from pbm.referee.office import open_game
+
+    if everything and (side or html or at is not None):
+        raise WrongCallError("--all writes every report, and takes no other option")
+    with open_game(folder, write=everything) as office:
+        if everything:
+            _say_written(office.write_reports(again=True))
+        elif html:
+            click.echo(office.report(side, at).html.encode(), nl=False)  # it declares UTF-8
+        else:
+            say(office.report(side, at).text)
+
+
+def _say_written(reports: list[Path]) -> None:
+    names = [path.stem for path in reports if path.suffix == ".txt"]
+    if names:
+        shown = ", ".join(names) if len(names) <= 6 else f"{names[0]} to {names[-1]}"
+        say(f"Reports in {reports[0].parent}, as .txt and .html: {shown}")
+
+
+COMMANDS = (status, show, draft, check, adjudicate, report)

@@ -1,0 +1,1 @@
+"""The referee's work, as a Python API. See docs/api.md."""

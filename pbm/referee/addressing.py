@@ -1,0 +1,28 @@
+"""Whether a letter is the one that the game is waiting for."""
+
+from pbm.engine.letter import Letter, Remark
+from pbm.letters.lines import words_in
+from pbm.log.status import Status
+
+
+def is_for(letter: Letter, game: str) -> bool:
+    return words_in(letter.game.casefold()) == words_in(game.casefold())
+
+
+def wrong_game(letter: Letter, game: str) -> Remark:
+    message = f"this letter is for game {letter.game}, and this game is {game}"
+    return Remark("fault", letter.envelope_lines.get("game", 0), message, "", "check the name")
+
+
+def not_due(letter: Letter, status: Status) -> Remark:
+    message = f"letter {letter.number} from {letter.side} is not due"
+    return Remark("fault", _number_line(letter), message, "23.2", status.waiting_for)
+
+
+def already_final(letter: Letter, status: Status) -> Remark:
+    message = f"a different letter {letter.number} has been accepted, and that is final"
+    return Remark("fault", _number_line(letter), message, "", status.waiting_for)
+
+
+def _number_line(letter: Letter) -> int:
+    return letter.envelope_lines.get("letter", 0)

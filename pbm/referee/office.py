@@ -1,0 +1,158 @@
+"""A referee with his folder: the game's log, and the reports that are made from it."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from random import Random
+
+from pbm.dice.pages import Method
+from pbm.engine.autoplay import Autoplayer
+from pbm.engine.due import Due, letters_due
+from pbm.engine.position import Position
+from pbm.engine.world import World
+from pbm.errors import PbmError, WrongCallError, did_you_mean
+from pbm.files.saving import save_text
+from pbm.letters.lines import words_in
+from pbm.log import database
+from pbm.log.entries import Founding
+from pbm.log.store import Log
+from pbm.referee import postmarks
+from pbm.referee.folder import Folder
+from pbm.referee.referee import Clock, Referee, found
+from pbm.referee.verdict import Verdict
+from pbm.reports.reporter import Report, Reporter
+from pbm.reports.templates import Templates
+
+_ADDRESS = re.compile(r"[^\s@<>,;\"]+@[^\s@<>,;\"]+")
+_REPORTED = ".reported"
+"""Holds the last entry whose reports were written, so that a run that was cut off is finished."""
+
+
+def name_for(path: Path) -> str:
+    """The name that a game takes from its folder."""
+    name = path.resolve().name
+    if not name.isprintable() or "#" in name or not words_in(name):
+        raise WrongCallError(
+            f"a letter could not name the game {name!r}; choose a folder name of letters and digits"
+        )
+    return name
+
+
+def new_game(
+    path: Path,
+    world: World,
+    players: Mapping[str, str] | None = None,
+    method: Method | None = None,
+    name: str | None = None,
+) -> list[Path]:
+    """Create a game, and return its first reports."""
+    folder, log = Folder(path), Log(database.in_memory())
+    folder.check_is_free()
+    for side, address in (players or {}).items():
+        check_side(world, side)
+        if not _ADDRESS.fullmatch(address):
+            raise WrongCallError(f"{address!r} is not a mail address such as name@example.org")
+    found(log, Founding(name or name_for(path), method or Method(), world), players or {})
+    folder.create(log.db)
+    with open_game(path, write=True) as office:
+        return office.write_reports()
+
+
+def check_side(world: World, side: str) -> str:
+    if side not in world.sides:
+        hint = did_you_mean(side, world.sides) or f"; the sides are: {', '.join(world.sides)}"
+        raise WrongCallError(f"there is no side '{side}'{hint}")
+    return side
+
+
+@contextmanager
+def open_game(
+    path: Path, *, write: bool = False, clock: Clock = postmarks.now
+) -> Iterator["Office"]:
+    """With `write`, the game is locked against other referees until the block ends."""
+    folder = Folder(path)
+    with folder.writing() if write else folder.reading() as db:
+        yield Office(folder, Referee(Log(db), clock))
+
+
+class Office:
+    """`side` None is the public. `at` is a number of accepted letters; None is the present."""
+
+    def __init__(self, folder: Folder, referee: Referee) -> None:
+        self.folder, self.referee = folder, referee
+        self.templates = Templates(folder.templates)
+        self.reporter = Reporter(referee.log, referee.game, self.templates)
+
+    def view(self, side: str | None = None, at: int | None = None) -> Position:
+        log = self.referee.log
+        return log.position(log.span(self._letters(side, at))[-1]).seen_by(side)
+
+    def report(self, side: str | None = None, at: int | None = None) -> Report:
+        return self.reporter.report(side, self._letters(side, at))
+
+    def form(self, side: str) -> str:
+        self._due_from(side)
+        return self.reporter.form(self.view(side), side)
+
+    def auto_letter(self, side: str, seed: int | None = None) -> str:
+        """Legal orders for the letter that is due."""
+        referee, wanted = self.referee, self._due_from(side)
+        chance = Random(None if seed is None else f"{seed} {wanted.letter}")
+        player = Autoplayer(referee.game, referee.status.game, chance)
+        return "\n".join(player.write(referee.position, wanted).lines()) + "\n"
+
+    def tell(self, verdict: Verdict, name: str, *, in_full: bool = False) -> str:
+        """With `in_full`, a returned letter is quoted with its line numbers."""
+        values = {"verdict": verdict, "name": name, "in_full": in_full}
+        return self.templates.render("verdict.txt.j2", values)
+
+    def write_reports(self, *, again: bool = False) -> list[Path]:
+        """Each side's reports on what is new since the last ones; with `again`, all of them."""
+        referee, marker = self.referee, self.folder.reports / _REPORTED
+        status, world = referee.status, referee.game.world
+        self.templates.refresh(world.game)
+        done = _number_in(marker)
+        if again:
+            first = 0
+        elif done is None or done >= status.entry:
+            there = (path.exists() for s in world.sides for path in self.paths(s, status.letters))
+            first = status.letters + (done == status.entry and all(there))
+        else:
+            first = referee.log.letters_up_to(done + 1)
+        written: list[Path] = []
+        for letters in range(first, status.letters + 1):
+            for side in world.sides:
+                report, (text, html) = self.report(side, letters), self.paths(side, letters)
+                save_text(text, report.text)
+                save_text(html, report.html)
+                written += [text, html]
+        if written:
+            save_text(marker, str(status.entry))
+        return written
+
+    def paths(self, side: str, letters: int) -> tuple[Path, Path]:
+        stem = self.folder.reports / f"{letters:03}-{side}"
+        return stem.with_suffix(".txt"), stem.with_suffix(".html")
+
+    def _letters(self, side: str | None, at: int | None) -> int:
+        accepted = self.referee.status.letters
+        if side is not None:
+            check_side(self.referee.game.world, side)
+        if at is not None and not 0 <= at <= accepted:
+            raise WrongCallError(f"{accepted} letters have been accepted; name 0 to {accepted}")
+        return accepted if at is None else at
+
+    def _due_from(self, side: str) -> Due:
+        check_side(self.referee.game.world, side)
+        for due in letters_due(self.referee.position):
+            if due.side == side:
+                return due
+        raise PbmError(f"no letter is due from {side}: {self.referee.status.waiting_for}")
+
+
+def _number_in(path: Path) -> int | None:
+    try:
+        return int(path.read_bytes())
+    except (OSError, ValueError):
+        return None

@@ -1,0 +1,105 @@
+"""One round of the post: take the letters and each page that falls due, as far as they go."""
+
+import re
+from collections.abc import Callable, Sequence
+from datetime import date, datetime
+from pathlib import Path
+
+from pbm.dice.pages import LARGEST_PAGE
+from pbm.engine.letter import Remark
+from pbm.errors import PbmError
+from pbm.files.saving import save_text, unused
+from pbm.files.text import decode, read_bytes
+from pbm.referee.office import Office
+from pbm.referee.pages import has_closed, page_files
+from pbm.referee.verdict import Verdict
+
+LARGEST_LETTER = 1_000_000
+_NUMBER = re.compile(r'^\W*letter\W+(\d{1,9})\b|"letter"\s*:\s*(\d{1,9})\b', re.I | re.M)
+_LEFT_BY_PROGRAMS = re.compile(r"[.~#].*|.*~|thumbs\.db|desktop\.ini", re.I)
+
+
+class Round:
+    """`say` is told of each step as it is taken. `refused` is set if anything was turned away."""
+
+    def __init__(
+        self, office: Office, say: Callable[[str], None], pages: Path | None = None
+    ) -> None:
+        self._office, self._referee, self._say = office, office.referee, say
+        self._pages = pages or office.folder.pages
+        self._stuck = False
+        self.refused = False
+
+    def take(self, files: Sequence[Path] = (), postmark: datetime | None = None) -> None:
+        """The files, or else the inbox's, in the order of their letter numbers."""
+        self.take_pages()
+        for path in sorted(files or self._inbox(), key=_letter_number):
+            verdict = self._take_letter(path, postmark)
+            if verdict.outcome == "early" and not files and self._referee.status.page_due:
+                self._say(f"{path.name} stays in the inbox until its number is due.")
+                continue
+            self.refused |= verdict.refused
+            if not files:
+                self._clear_away(path, verdict)
+            self._answer(path, verdict)
+            self.take_pages()
+
+    def take_pages(self) -> None:
+        while not self._stuck and (due := self._referee.status.page_due):
+            day = date.fromisoformat(due)
+            if not (files := page_files(self._pages).get(day)):
+                return
+            if not has_closed(day, self._referee.clock()):
+                self._say(f"{files[0].name} is not taken before the market closes on that day.")
+                self._stuck = True
+                return
+            try:
+                rolls = self._referee.take_page(_the_page(files), str(files[0]))
+            except PbmError as error:
+                self._say(f"The page is refused: {error}")
+                self._stuck = self.refused = True
+            else:
+                dice = " ".join("spent" if roll.spent else str(roll.die) for roll in rolls)
+                self._say(f"{files[0].name}: the page of {due} is taken. Dice: {dice}.")
+
+    def _inbox(self) -> list[Path]:
+        inbox = self._office.folder.inbox
+        files = sorted(inbox.iterdir()) if inbox.is_dir() else []
+        return [f for f in files if f.is_file() and not _LEFT_BY_PROGRAMS.fullmatch(f.name)]
+
+    def _take_letter(self, path: Path, postmark: datetime | None) -> Verdict:
+        try:
+            data = read_bytes(path, LARGEST_LETTER)
+        except PbmError as error:
+            return Verdict("returned", [Remark("fault", 0, str(error))])
+        return self._referee.take_letter(data, path.name, postmark)
+
+    def _answer(self, path: Path, verdict: Verdict) -> None:
+        self._say(self._office.tell(verdict, path.name).rstrip("\n"))
+        if verdict.outcome == "returned":
+            reply = unused(self._office.folder.reports / f"returned-{path.stem[:80]}.txt")
+            save_text(reply, self._office.tell(verdict, path.name, in_full=True))
+            self._say(f"  Send its writer {reply}")
+
+    def _clear_away(self, path: Path, verdict: Verdict) -> None:
+        if verdict.outcome != "early":
+            tray = path.parent / ("returned" if verdict.refused else "taken")
+            tray.mkdir(exist_ok=True)
+            path.rename(unused(tray / path.name))
+
+
+def _letter_number(path: Path) -> int:
+    """For sorting alone. A file that hides its number gets its verdict first."""
+    try:
+        text = decode(read_bytes(path, LARGEST_LETTER), path.name)
+    except PbmError:
+        return 0
+    found = _NUMBER.search(re.sub(r"(?m)^\s*>.*", "", text))
+    return int(found[1] or found[2]) if found else 0
+
+
+def _the_page(files: Sequence[Path]) -> bytes:
+    first, *others = (read_bytes(path, LARGEST_PAGE) for path in files)
+    if any(other != first for other in others):
+        raise PbmError(f"{files[0]} and {files[1].name} are for the same day; keep one")
+    return first

@@ -1,0 +1,65 @@
+"""A letter's times, and the dice day that they give it."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta
+
+from pbm.dice.binding import dice_day
+from pbm.dice.calendar import new_york_date
+from pbm.engine.letter import Letter, Remark
+from pbm.errors import PbmError
+
+_FURTHEST_AHEAD = timedelta(days=400)
+"""A postmark beyond this is a slip in the year, and would stop the game until then."""
+
+
+def now() -> datetime:
+    return datetime.now(UTC).replace(microsecond=0)
+
+
+@dataclass(frozen=True)
+class Times:
+    postmark: datetime
+    accepted: datetime
+    declared: bool
+
+
+def times_of(declared: datetime | None, clock: datetime) -> Times:
+    if declared is None:
+        return Times(clock, clock, declared=False)
+    if declared.utcoffset() is None:
+        raise PbmError(f"the postmark {declared.isoformat()} needs an offset, such as -05:00 or Z")
+    if new_york_date(declared) > clock.date() + _FURTHEST_AHEAD:
+        raise PbmError(f"the postmark {declared.date()} is over a year ahead; check the year")
+    return Times(declared, declared, declared=True)
+
+
+def named_day(letter: Letter) -> date | None:
+    if letter.dice is None:
+        return None
+    try:
+        if re.fullmatch(r"\d{4}-\d\d-\d\d", letter.dice):
+            return date.fromisoformat(letter.dice)
+    except ValueError:
+        pass
+    raise PbmError(f"'{letter.dice}' is not a date; write `dice YYYY-MM-DD`, or leave the line out")
+
+
+def bind(
+    letter: Letter, times: Times, last_page: date | None, clock: datetime
+) -> tuple[date | None, list[Remark]]:
+    """The letter's dice day, or None with a fault."""
+    line = letter.envelope_lines.get("dice", 0)
+    try:
+        named = named_day(letter)
+        day = dice_day(named, times.postmark, times.accepted, last_page)
+    except PbmError as error:
+        return None, [Remark("fault", line, str(error))]
+    doubts = []
+    if named and named != day:
+        doubts.append(f"{named} has come already, so the dice day moves to {day}")
+    if last_page and new_york_date(times.postmark) < last_page:
+        doubts.append(f"the postmark is earlier than the last page used, {last_page}")
+    if times.postmark > clock + timedelta(days=1):
+        doubts.append(f"the postmark is in the future, and no page can be taken before {day}")
+    return day, [Remark("warning", line, doubt) for doubt in doubts]

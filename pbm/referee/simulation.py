@@ -1,0 +1,170 @@
+"""Simulated games. Random legal players write real letters, and the real referee takes them."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import date, datetime, time, timedelta
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from pbm.dice.calendar import NEW_YORK, is_trading_day
+from pbm.dice.invented import invent_page
+from pbm.dice.pages import LARGEST_PAGE, Method
+from pbm.engine.autoplay import Autoplayer, Habits
+from pbm.engine.due import letters_due
+from pbm.engine.events import Event
+from pbm.engine.steps import Step
+from pbm.engine.world import World
+from pbm.errors import PbmError
+from pbm.files.text import read_bytes
+from pbm.log import database
+from pbm.log.entries import Founding
+from pbm.log.store import Log
+from pbm.referee import pages
+from pbm.referee.audit import audit
+from pbm.referee.folder import Folder
+from pbm.referee.office import name_for, open_game
+from pbm.referee.referee import Referee, found
+
+FIRST_INVENTED_DAY = date(1978, 6, 1)
+"""Long ago, so that every invented day has closed."""
+
+_EVENING = time(20)
+_MOST_LETTERS = 20_000
+_TELLING_FACTS = ("result", "by", "choice", "how", "reason")
+_BOOKKEEPING = ("step", "letter-due", "letter-taken", "orders-released")
+
+
+class BrokenGameError(PbmError):
+    """A simulation has found a fault in the rules' code."""
+
+
+@dataclass
+class Tally:
+    """What happened how often."""
+
+    games: Counter[str] = field(default_factory=Counter)
+    events: Counter[str] = field(default_factory=Counter)
+    orders: Counter[str] = field(default_factory=Counter)
+
+    def add(self, other: "Tally") -> None:
+        self.games += other.games
+        self.events += other.events
+        self.orders += other.orders
+
+
+class Simulation:
+    """One game, in memory. The players of every second seed file `standing auto`."""
+
+    def __init__(self, world: World, seed: int, name: str, real_pages: Path | None = None) -> None:
+        self.log, self.tally, self._seed = Log(database.in_memory()), Tally(), seed
+        found(self.log, Founding(name, Method(), world), {})
+        self.referee = Referee(self.log, watch=self._check_invariants)
+        self._habits = Habits(standing=seed % 4 > 0, auto=seed % 2 == 1, writes_ahead=seed % 3 > 0)
+        self._player = Autoplayer(self.referee.game, name, Random(seed), self._habits)
+        self._pages = None if real_pages is None else _trading_days(real_pages)
+        self._today = min(self._pages or [FIRST_INVENTED_DAY]) - timedelta(days=1)
+
+    def play(self, letters: int | None = None) -> None:
+        """To the end, or for so many letters, or until the real pages run out."""
+        while not (status := self.referee.status).finished:
+            if status.page_due:
+                if not self._take_page(date.fromisoformat(status.page_due)):
+                    break
+            elif status.letters == letters:
+                break
+            elif status.letters == _MOST_LETTERS:
+                raise self._broken(f"the game has not ended after {_MOST_LETTERS} letters")
+            else:
+                self._write_letter()
+        self._count()
+
+    def _write_letter(self) -> None:
+        position = self.referee.position
+        letter = self._player.write(position, letters_due(position)[0])
+        letter.dice = self._day_to_name()
+        text = "\n".join(letter.lines())
+        postmark = datetime.combine(self._today, _EVENING, NEW_YORK)
+        verdict = self.referee.take_letter(text.encode(), "simulated", postmark)
+        if verdict.outcome != "accepted":
+            raise self._broken(f"letter {letter.number} was returned: {verdict.faults[0]}\n{text}")
+        orders = [*letter.standing, *(o for section in letter.sections for o in section.orders)]
+        clauses = (clause for order in orders for clause in getattr(order, "clauses", ()))
+        self.tally.orders.update(order.order for order in (*orders, *clauses))
+
+    def _day_to_name(self) -> str | None:
+        """The folder's next day, so that a gap in it does not stop the game."""
+        ahead = (day for day in self._pages or () if 0 < (day - self._today).days <= 14)
+        return next((day.isoformat() for day in ahead), None)
+
+    def _take_page(self, day: date) -> bool:
+        if self._pages is None:
+            self.referee.take_page(invent_page(day, self._seed), f"the invented page of {day}")
+        elif day in self._pages:
+            path = self._pages[day]
+            self.referee.take_page(read_bytes(path, LARGEST_PAGE), str(path))
+        else:
+            return False
+        self._today = day
+        return True
+
+    def _check_invariants(self, play: Any, done: Step[Any]) -> None:
+        for fault in self.referee.game.broken_invariants(play, done):
+            raise self._broken(f"after the step {done.name}, {fault}")
+
+    def _broken(self, fault: str) -> BrokenGameError:
+        return BrokenGameError(f"seed {self._seed} shows a fault in pbm: {fault}")
+
+    def _count(self) -> None:
+        status, games = self.referee.status, self.tally.games
+        ending = f"won by {status.winner}" if status.winner else "drawn"
+        games[ending if status.finished else "stopped early"] += 1
+        games[f"played {'with' if self._habits.auto else 'without'} standing auto"] += 1
+        games.update(letters=status.letters, rolls=status.rolls)
+        events = [e for number in range(status.entry + 1) for e in self.log.entry(number).events]
+        self.tally.events.update(name for event in events for name in _tallied_as(event))
+        captures = {(e.facts["side"], e.facts["hex"]) for e in events if e.kind == "captured"}
+        hexes = self.referee.game.world.map.hexes
+        cities = ((side, hexes[h].name or h) for side, h in captures if hexes[h].terrain == "urban")
+        games.update(f"{side} took {city}" for side, city in cities)
+
+
+@dataclass
+class Series:
+    """Simulations that share their settings and one tally."""
+
+    world: World
+    letters: int | None = None
+    real_pages: Path | None = None
+    audited: bool = False
+    tally: Tally = field(default_factory=Tally)
+
+    def play(self, seed: int, out: Path | None = None) -> None:
+        """`out` keeps the log, with its last reports."""
+        if out:
+            Folder(out).check_is_free()
+        game = Simulation(self.world, seed, name_for(out) if out else "trial", self.real_pages)
+        game.play(self.letters)
+        self.tally.add(game.tally)
+        if self.audited:
+            for problem in audit(game.log).problems:
+                raise BrokenGameError(f"seed {seed} fails its audit: {problem}")
+            self.tally.games["audited"] += 1
+        if out:
+            Folder(out).create(game.log.db)
+            with open_game(out, write=True) as office:
+                office.write_reports()
+
+
+def _trading_days(folder: Path) -> dict[date, Path]:
+    days = {day: paths[0] for day, paths in pages.page_files(folder).items() if is_trading_day(day)}
+    if not days:
+        raise PbmError(f"{folder} holds no page named for a trading day, as YYYY-MM-DD.csv")
+    return days
+
+
+def _tallied_as(event: Event) -> Iterator[str]:
+    if event.kind not in _BOOKKEEPING:
+        details = (f" {event.facts[fact]}" for fact in _TELLING_FACTS if fact in event.facts)
+        yield event.kind + next(details, "")

@@ -1,0 +1,31 @@
+"""What the referee says about one letter."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Literal
+
+from pbm.engine.letter import Letter, Remark
+
+Outcome = Literal["good", "accepted", "seen", "early", "returned"]
+"""`good` comes from a check; `early` means that the game has not yet asked for that number."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    outcome: Outcome
+    remarks: list[Remark] = field(default_factory=list)
+    letter: Letter | None = None
+    """As much as was understood."""
+    text: str = ""
+    """What the remarks' line numbers refer to."""
+    kind: str = ""
+    dice_day: date | None = None
+    """Set only if the letter leaves the game waiting for a roll."""
+
+    @property
+    def refused(self) -> bool:
+        return self.outcome in ("early", "returned")
+
+    @property
+    def faults(self) -> list[Remark]:
+        return [remark for remark in self.remarks if remark.level == "fault"]
