@@ -66,7 +66,7 @@ class Order(BaseModel):
     @classmethod
     def usage(cls) -> str:
         """The syntax as a player reads it: `move UNIT... [to HEX]`."""
-        return re.sub(r"<(\w+)>", lambda found: cls.slots()[found[1]].label, cls.syntax)
+        return re.sub(r"<(\w+)>", lambda found: cls.slots()[found[1]].label(found[1]), cls.syntax)
 
     def text(self) -> str:
         """The order's own line, without its clauses."""

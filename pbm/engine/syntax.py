@@ -17,8 +17,10 @@ class Slot:
     separator: str = ""
     """The word between alternative lists."""
 
-    @property
-    def label(self) -> str:
+    def label(self, field: str) -> str:
+        """How a crib shows it. A long list of choices goes by the field's name."""
+        if len(self.words) > 4:
+            return field.upper()
         one = "|".join(self.words) or self.kind.upper()
         some = f"{one}..." if self.many else one
         return f"{some} [{self.separator} {some}]" if self.separator else some

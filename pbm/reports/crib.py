@@ -30,9 +30,10 @@ def help_for(kinds: Iterable[type[Order]]) -> tuple[Help, ...]:
 def crib(game: type[Game[Any]]) -> dict[str, object]:
     kinds = kinds_of_letter(game)
     orders = dict.fromkeys(order for accepted in kinds.values() for order in accepted)
+    clauses = {clause for order in orders for clause in order.clause_types()}
     return {
         "letters": {kind: [order.name() for order in kinds[kind]] for kind in kinds},
-        "orders": help_for(orders),
+        "orders": help_for(order for order in orders if order not in clauses),
         "standing": help_for(standing_orders(game)),
         "waivers": game.waivers,
     }

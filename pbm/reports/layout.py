@@ -7,6 +7,13 @@ WIDTH = 76
 FORM_WIDTH = 68
 """Mail programs wrap at 72, and the tail of a wrapped comment would read as an order."""
 
+_GLUE = "\N{NO-BREAK SPACE}"
+
+
+def unbroken(text: str) -> str:
+    """Words that `wrap` and `comment` keep on one line."""
+    return text.replace(" ", _GLUE)
+
 
 def wrap(text: str, hang: int = 0) -> str:
     """Each line keeps its indent, and what runs over is indented `hang` further."""
@@ -31,6 +38,5 @@ def _lines(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _fill(line: str, width: int, first: str, rest: str) -> str:
-    return TextWrapper(width, first, rest, break_long_words=False, break_on_hyphens=False).fill(
-        line
-    )
+    wrapper = TextWrapper(width, first, rest, break_long_words=False, break_on_hyphens=False)
+    return wrapper.fill(line).replace(_GLUE, " ")

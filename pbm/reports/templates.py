@@ -16,7 +16,7 @@ from pbm.errors import PbmError
 from pbm.files.saving import save_text
 from pbm.files.shipped import shipped
 from pbm.files.text import decode, read_bytes
-from pbm.reports.layout import columns, comment, wrap
+from pbm.reports.layout import columns, comment, unbroken, wrap
 
 _MANIFEST = ".shipped.json"
 """The hash of each file as it was copied, to tell an edit from an old release's text."""
@@ -34,9 +34,8 @@ class Templates:
             lstrip_blocks=True,
             keep_trailing_newline=True,
         )
-        self._jinja.filters.update(
-            figure=figure, listing=listing, wrap=wrap, comment=comment, columns=columns
-        )
+        filters = (figure, listing, wrap, comment, unbroken, columns)
+        self._jinja.filters.update({function.__name__: function for function in filters})
 
     def render(self, name: str, values: Mapping[str, object]) -> str:
         with blaming_templates():
