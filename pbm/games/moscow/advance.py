@@ -17,6 +17,8 @@ from pbm.games.moscow.orders import Advance
 from pbm.games.moscow.retreat import TRAILS
 
 Trails = Sequence[Sequence[str]]
+Refusals = dict[str, IllegalOrderError]
+"""Why each of some units may not advance."""
 
 OWED = "advances-owed"
 """The track that holds the defender's advances until his next letter (23.24)."""
@@ -52,6 +54,7 @@ def advance(board: Board, orders: Sequence[Advance], trails_of: Mapping[str, Tra
     """`trails_of` holds the units that may advance, each with its battle's paths of retreat."""
     waiting = list(trails_of)
     last_arrival: dict[str, Advance] = {}
+    left_by_hq: dict[str, Advance] = {}
     for order in orders:
         parties: dict[tuple[str, Path], list[Unit]] = {}
         for name in order.units:
@@ -67,9 +70,13 @@ def advance(board: Board, orders: Sequence[Advance], trails_of: Mapping[str, Tra
             arrival.go(board, units, path, "advanced", "11.8", order)
             board.emit("step", "11.85", [events.mark(unit.id, "advanced") for unit in units])
             last_arrival[order.hex] = order
+            left_by_hq |= {unit.place: order for unit in units if board.counter(unit).is_hq}
     for hex_, order in last_arrival.items():
         with board.judging(order, carried_out=True):
             stacking.check_room(board, hex_, board.land_at(hex_))  # 11.86
+    for hex_, order in left_by_hq.items():
+        with board.judging(order, carried_out=True):
+            stacking.check_left_behind(board, hex_)
 
 
 def owed(board: Board) -> dict[str, Trails]:
@@ -87,6 +94,17 @@ def settle_owed(board: Board, orders: Orders) -> None:
 def _hqs_first(board: Board, units: Sequence[Unit]) -> list[Unit]:
     """An HQ raises the stacking limit for those that follow it (8.11)."""
     return sorted(units, key=lambda unit: not board.counter(unit).is_hq)
+
+
+def _tied_down(board: Board, leavers: Sequence[Unit]) -> Refusals:
+    """11.86: the HQs among these that would leave an overstacked hex behind."""
+    refusals = {}
+    for hq in (unit for unit in leavers if board.counter(unit).is_hq):
+        try:
+            stacking.check_left_behind(board, hq.place, leavers)
+        except IllegalOrderError as error:
+            refusals[hq.id] = error
+    return refusals
 
 
 class AdvanceChoice(Choice[Board]):
@@ -107,26 +125,38 @@ class AdvanceChoice(Choice[Board]):
         victors = self._victors(board)
         if not self.wishes or not victors:
             return None
-        going: dict[str, list[Unit]] = {}
         wished = dict.fromkeys(name for wish in self.wishes for name in wish.units)
-        for unit in _hqs_first(board, board.surviving(n for n in wished if n in self.units)):
-            self._follow_letter(board, unit, going)
-        return [Advance(units=tuple(names(units)), hex=hex_) for hex_, units in going.items()]
+        units = _hqs_first(board, board.surviving(n for n in wished if n in self.units))
+        tied: Refusals = {}
+        while True:
+            going, refusals = self._follow_letter(board, [u for u in units if u.id not in tied])
+            if not (more := _tied_down(board, [u for party in going.values() for u in party])):
+                break
+            tied |= more
+        for name, error in (tied | refusals).items():
+            board.emit("advance-lapsed", error.rule, unit=name, why=error.message)
+        return [Advance(units=tuple(names(party)), hex=hex_) for hex_, party in going.items()]
 
-    def _follow_letter(self, board: Board, unit: Unit, going: dict[str, list[Unit]]) -> None:
-        """Send a unit to the first hex of its lines that is open; if none is, say why."""
-        trails, refusals = board.position.tracks.get(TRAILS, []), []
-        for hex_ in (wish.hex for wish in self.wishes if unit.id in wish.units):
-            party = [*going.get(hex_, []), unit]
-            try:
-                _path(board, unit, hex_, trails)
-                stacking.check_room(board, hex_, party)
-            except IllegalOrderError as error:
-                refusals.append(error)
-            else:
-                going[hex_] = party
-                return
-        board.emit("advance-lapsed", refusals[-1].rule, unit=unit.id, why=refusals[-1].message)
+    def _follow_letter(
+        self, board: Board, units: Sequence[Unit]
+    ) -> tuple[dict[str, list[Unit]], Refusals]:
+        """Send each unit to the first hex of its lines that is open; if none is, say why."""
+        trails = board.position.tracks.get(TRAILS, [])
+        going: dict[str, list[Unit]] = {}
+        refusals: Refusals = {}
+        for unit in units:
+            for hex_ in (wish.hex for wish in self.wishes if unit.id in wish.units):
+                party = [*going.get(hex_, []), unit]
+                try:
+                    _path(board, unit, hex_, trails)
+                    stacking.check_room(board, hex_, party)
+                except IllegalOrderError as error:
+                    refusals[unit.id] = error
+                else:
+                    going[hex_] = party
+                    refusals.pop(unit.id, None)
+                    break
+        return going, refusals
 
     def answers(self, board: Board) -> Iterator[Orders]:
         able: dict[str, list[Unit]] = {}
@@ -138,8 +168,9 @@ class AdvanceChoice(Choice[Board]):
         yield []  # the doctrine keeps its ground
         for hex_, units in sorted(able.items()):
             parties = [units, *([unit] for unit in units if len(units) > 1)]
-            for party in (party for party in parties if stacking.has_room(board, hex_, party)):
-                yield [Advance(units=tuple(names(party)), hex=hex_)]
+            for party in parties:
+                if stacking.has_room(board, hex_, party) and not _tied_down(board, party):
+                    yield [Advance(units=tuple(names(party)), hex=hex_)]
 
     def standing(self, board: Board, orders: Mapping[str, Standing]) -> Orders | None:
         return [] if "advance" in orders else None
@@ -168,13 +199,16 @@ class AdvanceChoice(Choice[Board]):
 def _could_affect(board: Board, hexes: set[str], step: Json) -> bool:
     """Whether units in these hexes could bear on a battle still to be fought.
 
-    They could cut a road that supplies it, or stand in the way of its longest retreat, which
-    starts as much as one hex from the target and is stopped by a zone one hex beyond its end.
+    They could cut a road that supplies it, take the base to which its air units will return, or
+    stand in the way of its longest retreat, which starts as much as one hex from the target and
+    is stopped by a zone one hex beyond its end.
     """
     if step["step"] != "battle":
         return False
     target = step["attack"]["hex"]
     return any(
-        board.ground.roads_from(hex_) or board.map.distance(hex_, target) <= _LONGEST_RETREAT + 2
+        board.ground.roads_from(hex_)
+        or any(board.mission(unit) == target for unit in board.air_at(hex_))
+        or board.map.distance(hex_, target) <= _LONGEST_RETREAT + 2
         for hex_ in hexes
     )

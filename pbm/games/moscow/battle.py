@@ -172,13 +172,13 @@ class Battle(DiceStep[Board]):
         else:
             retreat.fall_back(board, land, length, self.attack, "attacker", defender)
         board.then(
+            airbases.ReturnToBase(units=tuple(names(air))),  # 11.6: before anyone advances
             Pursuit(
                 result=result,
                 attackers=tuple(names(land)),
                 defenders=tuple(names(defenders)),
                 attack=self.attack,
             ),
-            airbases.ReturnToBase(units=tuple(names(air))),
         )
 
 
@@ -192,6 +192,7 @@ class Pursuit(Action[Board]):
     attack: Attack
 
     def run(self, board: Board) -> None:
+        zero_strength.sweep(board)  # 11.94: an HQ that has lost its guard bars no advance
         attackers, defenders = board.surviving(self.attackers), board.surviving(self.defenders)
         defender_won = self.result.startswith("A") or (self.result == "Ex" and bool(defenders))
         victors = defenders if defender_won else attackers

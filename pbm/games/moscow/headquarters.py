@@ -14,7 +14,8 @@ ALERT_DISTANCE = 5  # 10.22
 def alerted(board: Board, side: str) -> list[Unit]:
     """The side's army HQs that are near the enemy, on the lowest hex first (23.24)."""
     hqs = [unit for unit in board.land_units(side) if board.counter(unit).kind == "army HQ"]
-    enemies = board.enemy_hexes(side) if hqs else ()
+    foes = board.units_of(board.foe(side)) if hqs else ()  # 3.31: air units are units too
+    enemies = {unit.place for unit in foes if unit.place in board.map.hexes}
     near = [
         h for h in hqs if any(board.map.distance(h.place, e) <= ALERT_DISTANCE for e in enemies)
     ]

@@ -11,6 +11,7 @@ from pbm.engine.position import Unit
 from pbm.games.moscow import setup
 from pbm.games.moscow.board import Board
 from pbm.games.moscow.special import SpecialRules
+from pbm.games.moscow.victory import has_captured
 
 NORTH, SOUTH = "north", "south"
 DIVISIONS_ON_THE_BORDER = 9  # 21.1, 21.2
@@ -76,5 +77,5 @@ class Korea(SpecialRules):
 
     def winner(self, board: Board) -> tuple[str | None, dict[str, object]]:
         """21.4. Both capitals taken, or neither, is a draw."""
-        captors = [s for s in board.sides if board.holder(board.home(board.foe(s))) == s]
+        captors = [s for s in board.sides if has_captured(board, s, board.home(board.foe(s)))]
         return captors[0] if len(captors) == 1 else None, {"captors": captors}

@@ -34,6 +34,7 @@ class March:
         self._ordered: set[str] = set()
         self._moved: set[str] = set()
         self._last_arrival: dict[str, Order] = {}
+        self._left_by_hq: dict[str, Order] = {}
 
     def take(self, name: str) -> Unit:
         """A land unit that has had no other order in this phase."""
@@ -69,6 +70,8 @@ class March:
         arrival.go(self.board, units, path, how, rule, order)
         self._moved.update(names(units))
         self._last_arrival[path[-1]] = order
+        if any(self.board.counter(unit).is_hq for unit in units):  # 8.11: the limit there falls
+            self._left_by_hq[units[0].place] = order
         if any(event.kind == "eliminated" for event in self.board.events[before:]):
             self.marching.survey()
 
@@ -117,7 +120,7 @@ class March:
         board = self.board
         # A unit whose own move was faulty is still here only for that reason.
         stuck = self._ordered - self._moved if board.strict else set()
-        for hex_, order in self._last_arrival.items():
+        for hex_, order in (self._left_by_hq | self._last_arrival).items():
             with board.judging(order, carried_out=True):
                 stack = [unit for unit in board.position.at(hex_) if unit.id not in stuck]
                 if error := stacking.breach(board, hex_, stack):

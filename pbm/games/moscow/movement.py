@@ -120,8 +120,8 @@ class Marching:
                 reach = self._reach(unit, start, avoid, most)
                 if goal in reach.cost and self.can_afford(unit, path + reach.path(goal)):
                     return path + reach.path(goal)
-        if self.full and not path and goal in self.board.ground.exits[start]:
-            return (goal,)  # 5.13
+            if self.full and not path and goal in self.board.ground.exits[start]:
+                return (goal,)  # 5.13
         reach = self._reach(unit, start, (), None)
         if goal not in reach.cost:
             message = f"enemy units and terrain close every way from {start} to {goal}"

@@ -61,6 +61,13 @@ def check_room(board: Board, hex_: str, arrivals: Sequence[Unit]) -> None:
         raise error
 
 
+def check_left_behind(board: Board, hex_: str, leavers: Sequence[Unit] = ()) -> None:
+    """8.11: an HQ that leaves a hex takes the room for a fourth unit with it."""
+    staying = [unit for unit in board.land_at(hex_) if unit not in leavers]
+    if error := breach(board, hex_, staying):
+        raise error
+
+
 def overstacked_hexes(board: Board, side: str) -> list[str]:
     hexes = sorted({unit.place for unit in board.land_units(side)})
     return [hex_ for hex_ in hexes if breach(board, hex_, board.position.at(hex_))]
