@@ -1,0 +1,55 @@
+"""Ties the lines of a case to methods, by pattern."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+_PARTS = {
+    "HEXES": r"(\d{4}(?:[ -]\d{4})*)",
+    "UNITS": r"([A-Z][\w-]*(?: [A-Z][\w-]*)*)",
+    "RULE": r"(\d[\d.]*)",
+    "WORD": r"([\w./-]+)",
+    "NUMBER": r"(\d+(?:\.\d+)?)",
+    "QUOTE": r'"([^"]+)"',
+}
+
+
+class CaseError(Exception):
+    """The case is badly written."""
+
+
+def directive(pattern: str) -> Callable:
+    """The method takes the pattern's groups. `[...]` after a word, space first, is optional."""
+    pattern = re.sub(r"\[( [^]]*)\]", r"(?:\1)?", pattern)
+    compiled = re.compile(re.sub("|".join(_PARTS), lambda m: _PARTS[m[0]], pattern), re.DOTALL)
+
+    def tag(method: Callable) -> Callable:
+        method.pattern = compiled
+        return method
+
+    return tag
+
+
+@cache
+def _directives(kind: type) -> list[Callable]:
+    return [method for name in dir(kind) if hasattr(method := getattr(kind, name), "pattern")]
+
+
+def find(kind: type, text: str) -> tuple[Callable, tuple[str | None, ...]] | None:
+    found = [(m, match.groups()) for m in _directives(kind) if (match := m.pattern.fullmatch(text))]
+    if len(found) > 1:
+        raise CaseError("this can be read in two ways")
+    return found[0] if found else None
+
+
+def hexes(text: str) -> list[str]:
+    """Hexes, and blocks of them named by two corners: `0101-0305`."""
+    numbers = []
+    for word in text.split():
+        first, last = word[:4], word[-4:]
+        rows = range(int(first[:2]), int(last[:2]) + 1)
+        columns = range(int(first[2:]), int(last[2:]) + 1)
+        if not rows or not columns:
+            raise CaseError(f"{word} is empty; name the lowest corner first")
+        numbers += [f"{row:02}{column:02}" for row in rows for column in columns]
+    return numbers
