@@ -28,24 +28,27 @@ def standing_orders(game: type[Game[Any]]) -> OrderTypes:
 
 
 def json_schema(game: type[Game[Any]], kind: str) -> dict[str, Json]:
-    schema, kinds = JsonLetter.model_json_schema(), kinds_of_letter(game)
-    in_advance = dict.fromkeys(order for name in game.phases() for order in kinds[name])
-    used = dict.fromkeys([*kinds[kind], *in_advance, *standing_orders(game)])
+    """It stands alone, so it leaves later sections to the schemas of their own phases."""
+    schema, accepted = JsonLetter.model_json_schema(), kinds_of_letter(game)[kind]
+    used = (*accepted, *standing_orders(game))
     orders = models_json_schema([(order, "validation") for order in used])[1]["$defs"]
     for order in orders.values():
         order["required"] = ["order", *order.get("required", [])]
-    schema["properties"]["orders"]["items"] = _one_of(kinds[kind])
+        order["description"] = " ".join(order["description"].split())
+    schema["properties"]["orders"]["items"] = _one_of(accepted)
     schema["properties"]["standing"]["items"] = _one_of(standing_orders(game))
-    section = schema["$defs"]["JsonSection"]["properties"]
-    section["phase"]["enum"] = list(game.phases())
-    section["orders"]["items"] = _one_of(in_advance)
-    return {
-        "$schema": "https://json-schema.org/draft/2020-12/schema",
-        **schema,
-        "title": f"A pbm letter: {kind}",
-        "$defs": {**schema["$defs"], **orders},
-    }
+    schema["$defs"]["JsonSection"]["properties"]["phase"]["enum"] = list(game.phases())
+    whole = {**schema, "$defs": {**schema["$defs"], **orders}}
+    dialect = "https://json-schema.org/draft/2020-12/schema"
+    return {"$schema": dialect, "title": f"A pbm letter: {kind}", **_without_titles(whole)}
 
 
 def _one_of(kinds: Iterable[type[Order]]) -> dict[str, Json]:
     return {"oneOf": [{"$ref": f"#/$defs/{kind.__name__}"} for kind in kinds]}
+
+
+def _without_titles(value: Json) -> Json:
+    """Pydantic gives everything a title that only repeats its name."""
+    if isinstance(value, dict):
+        return {key: _without_titles(item) for key, item in value.items() if key != "title"}
+    return value

@@ -61,7 +61,8 @@ class Referee:
         if outcome is None:
             return verdict
         self._append(*outcome)
-        return replace(verdict, outcome="accepted")
+        awaited = verdict.dice_day if self.status.page_due else None
+        return replace(verdict, outcome="accepted", dice_day=awaited)
 
     def take_page(self, data: bytes, name: str) -> list[LoggedRoll]:
         """Roll with the page that is due. Raises PbmError if this is not that page."""
@@ -129,8 +130,8 @@ class Referee:
         secrets = {letter.side: filing.secret_part(letter, sealed=sealed)}
         number, revision = self.status.entry + 1, self.game.revision()
         entry = Entry(number, time, revision, day, taken, play.events, [], secrets, data)
-        awaited = day if loop.needs_roll(play.position) else None
-        return replace(verdict, outcome="good", dice_day=awaited), (entry, play.position)
+        # A check must not say whether a roll would follow: that can hang on the enemy's secrets.
+        return replace(verdict, outcome="good", dice_day=day), (entry, play.position)
 
     def _read(self, data: bytes, name: str) -> tuple[str, Reading]:
         text = ""

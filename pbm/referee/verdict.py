@@ -20,7 +20,7 @@ class Verdict:
     """What the remarks' line numbers refer to."""
     kind: str = ""
     dice_day: date | None = None
-    """Set only if the letter leaves the game waiting for a roll."""
+    """Once the letter is accepted, it is set only if the game is waiting for a roll."""
 
     @property
     def refused(self) -> bool:
