@@ -15,9 +15,10 @@ from pbm.referee.office import open_game
 TWO_ATTACKS = """
     pass
     phase combat
-    attack 0440 with NK-I4 NK-I5 NK-I6
+    attack 0440 with NK-I4
     attack 0542 with NK-I7 NK-I8 NK-I9
 """
+"""The first is at 1-2: a 6 eliminates the attacker, and a 1 makes the defender choose a retreat."""
 
 
 def stored(table):
@@ -39,10 +40,11 @@ def test_a_bad_letter_comes_back_with_every_fault_and_stores_nothing(table):
     body = "move NK-A11 0538\nmve NK-A2 0538\nmove NK-I1 0440\nmove NK-I22 0640\nfly NK-F1 9999"
     result = table.send(table.letter("north", body))
     assert result.exit_code == 1
-    assert "4 faults" in result.output
+    assert "5 faults" in result.output
     assert "line 4: there is no unit NK-A11; did you mean NK-A1?" in result.output
     assert "line 5: 'mve' does not start an order; did you mean move?" in result.output
     assert "line 6:" in result.output and "(5.12)" in result.output
+    assert "line 7: 0640 would hold 4 land units" in result.output
     assert "line 8: there is no hex 9999" in result.output
     assert stored(table) == before
     assert "5 | mve NK-A2 0538" in (table.path / "reports" / "returned-3-north.txt").read_text()
@@ -160,13 +162,13 @@ def test_a_page_is_not_taken_before_the_close(table):
 
 
 def test_a_page_that_runs_out_goes_on_with_the_next_trading_day(table):
-    table.play("north", "standing auto" + TWO_ATTACKS, "1978-06-08T18:00-04:00")
-    table.page(1)
+    table.play("north", TWO_ATTACKS, "1978-06-08T18:00-04:00")
+    table.page(6)
     assert table.status["page_due"] == "1978-06-12"
     table.page(2, 3)
     rolls = [(r["day"], r["symbol"], r["die"], r["purpose"]) for r in table.json("audit")["rolls"]]
     assert rolls == [
-        ("1978-06-09", "ZZA", 1, "attack 1 on 0440"),
+        ("1978-06-09", "ZZA", 6, "attack 1 on 0440"),
         ("1978-06-12", "ZZA", 2, "attack 2 on 0542"),
     ]
 
@@ -174,7 +176,7 @@ def test_a_page_that_runs_out_goes_on_with_the_next_trading_day(table):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("symbol,volume\nZZA,12100\n", "was used for 1978-06-06"),
+        ("symbol,volume\nZZA,12600\n", "was used for 1978-06-06"),
         ("symbol,date,volume\nZZA,1978-06-01,12100\n", "holds the sales of 1978-06-01"),
         ("symbol,volume\nZZA,121\n", "no stock with 100 to 999"),
         ("<html>Not found</html>", "web page"),
@@ -182,7 +184,7 @@ def test_a_page_that_runs_out_goes_on_with_the_next_trading_day(table):
 )
 def test_a_wrong_page_is_refused_and_the_day_stays_due(table, text, cause):
     table.play("north", TWO_ATTACKS)
-    (table.path / "pages" / "1978-06-06.csv").write_text("symbol,volume\nZZA,12100\n")
+    (table.path / "pages" / "1978-06-06.csv").write_text("symbol,volume\nZZA,12600\n")
     (table.path / "pages" / "1978-06-07.csv").write_text(text)
     result = pbm("adjudicate", table.path)
     assert result.exit_code == 1
@@ -200,7 +202,7 @@ def test_two_different_pages_for_one_day_are_not_chosen_between(table):
 
 def test_after_a_question_the_rolls_still_to_come_take_a_fresh_day(table):
     table.play("north", TWO_ATTACKS)
-    table.page(4, 1, 1)  # a retreat that the letter does not cover
+    table.page(1, 1, 1)
     assert table.status["due"] == [{"side": "south", "letter": 4, "kind": "question"}]
     assert "answer 1:" in pbm("draft", table.path, "--side", "south").stdout
     table.play("south", "answer 1", "1978-06-06T19:00-04:00")
@@ -225,7 +227,7 @@ def test_a_failure_in_the_middle_of_an_entry_stores_none_of_it(table, monkeypatc
             raise sqlite3.OperationalError("database or disk is full")
         insert(log, name, rows)
 
-    letter = table.letter("north", "move NK-I22 0740")
+    letter = table.letter("north", "move NK-I22 to 0740")
     with monkeypatch.context() as patch:
         patch.setattr(Log, "_insert", fail_at_the_secrets)
         assert "disk is full" in table.send(letter).output

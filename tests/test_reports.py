@@ -33,9 +33,9 @@ def test_a_battle_is_shown_from_strengths_to_stock_to_result(table):
 
 def test_a_result_that_rests_on_a_stand_in_cell_is_marked(table):
     table.play("north", TWO_ATTACKS)
-    table.page(1, 3)  # the first row is printed, and the third is not
+    table.page(6, 1)  # the first row is printed, and the sixth is not
     first, second = re.findall(r"Result \w\w[^:]*:", table.report("north"))
-    assert "stand-in" not in first.lower() and "stand-in" in second.lower()
+    assert "stand-in" in first.lower() and "stand-in" not in second.lower()
 
 
 def test_every_report_lists_every_unit(played):
