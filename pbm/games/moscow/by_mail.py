@@ -154,6 +154,7 @@ class Reaction(Phase[Board]):
     def carry_out(self, board: Board, side: str, orders: Orders) -> None:
         airbases.ferry(board, side, orders, voluntary=False)
         advance.settle_owed(board, orders)
+        zero_strength.warn_of_exposed(board, side, {})
         zero_strength.sweep(board)
         if moves := of_type(Move, orders):
             command = headquarters.Command(board, side)

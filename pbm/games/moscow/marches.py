@@ -125,8 +125,5 @@ class March:
                 stack = [unit for unit in board.position.at(hex_) if unit.id not in stuck]
                 if error := stacking.breach(board, hex_, stack):
                     raise error
-        for stack in zero_strength.exposed(board, self.marching.side):
-            where = stack[0].place
-            message = f"{listing(names(stack))} will be lost, alone in an enemy zone of control"
-            board.warn(self._last_arrival.get(where), "11.94", message, f"guard {where}")
+        zero_strength.warn_of_exposed(board, self.marching.side, self._last_arrival)
         zero_strength.sweep(board)

@@ -8,7 +8,7 @@ from pbm.engine.figures import figure
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.paths import Reach
 from pbm.engine.position import Unit
-from pbm.games.moscow import zones
+from pbm.games.moscow import zero_strength, zones
 from pbm.games.moscow.board import Board
 from pbm.games.moscow.charts import POINT
 from pbm.games.moscow.supply import Supply
@@ -20,6 +20,11 @@ BONUS = 3 * POINT  # 5.2
 
 def points(twelfths: int) -> str:
     return figure(Fraction(twelfths, POINT))
+
+
+def _held_by_enemy(unit: Unit, hex_: str) -> IllegalOrderError:
+    message = f"{unit.id} cannot enter {hex_}, which holds enemy units"
+    return IllegalOrderError("5.12", message, "stop next to it, and attack")
 
 
 class Marching:
@@ -38,6 +43,21 @@ class Marching:
         """Find where the enemy stands. Only an overrun changes that within a phase."""
         self.enemies = self.board.enemy_hexes(self.side)
         self.zones = zones.enemy_zones(self.board, self.side)
+        self._helpless = {
+            hex_
+            for hex_ in self.enemies
+            if zero_strength.is_helpless(self.board, self.board.land_at(hex_))
+        }
+
+    def _overruns(self, unit: Unit, hex_: str) -> bool:
+        """11.93, 11.94: whether the unit's zone would destroy all that holds the hex."""
+        return hex_ in self._helpless and zones.exerts_zone(self.board, unit)
+
+    def _is_open(self, unit: Unit, here: str, there: str) -> bool:
+        """5.12. An enemy that falls as the unit comes next to it is gone before the next step."""
+        if there not in self.enemies:
+            return True
+        return self._overruns(unit, there) and there in zones.zone_around(self.board, here)
 
     def allowance(self, unit: Unit) -> int:
         allowance = self.board.counter(unit).movement * POINT
@@ -57,7 +77,7 @@ class Marching:
         mechanized = self.board.counter(unit).is_mechanized
         leaving = POINT if here in self.zones else 0  # 7.11
         for there, cost in self.board.ground.costs_from(here, mechanized=mechanized).items():
-            if there not in self.enemies:  # 5.12
+            if self._is_open(unit, here, there):
                 yield there, cost + leaving
 
     def cost(self, unit: Unit, path: Sequence[str]) -> int:
@@ -103,16 +123,13 @@ class Marching:
             message = f"{unit.id} cannot step from {here} to {there}, which is not next to it"
             raise IllegalOrderError("5.0", message, f"list every hex, or write `to {there}`")
         self.board.ground.check_step(here, there, "5.32")
-        self._check_open(unit, there)
-
-    def _check_open(self, unit: Unit, hex_: str) -> None:
-        if hex_ in self.enemies:
-            message = f"{unit.id} cannot enter {hex_}, which holds enemy units"
-            raise IllegalOrderError("5.12", message, "stop next to it, and attack")
+        if not self._is_open(unit, here, there):
+            raise _held_by_enemy(unit, there)
 
     def _extend(self, unit: Unit, path: Path, goal: str) -> Path:
         self.board.ground.check_land(goal, "5.32")
-        self._check_open(unit, goal)
+        if goal in self.enemies and not self._overruns(unit, goal):
+            raise _held_by_enemy(unit, goal)
         start, most = (unit.place, *path)[-1], self.allowance(unit) + self.bonus(unit)
         for shunned in (set(self.board.special.hexes_to_avoid(self.board, self.side)), set()):
             # The cheapest way may forfeit a bonus that a longer one keeps.
@@ -120,7 +137,7 @@ class Marching:
                 reach = self._reach(unit, start, avoid, most)
                 if goal in reach.cost and self.can_afford(unit, path + reach.path(goal)):
                     return path + reach.path(goal)
-            if self.full and not path and goal in self.board.ground.exits[start]:
+            if self.full and not path and goal in dict(self._steps(unit, start)):
                 return (goal,)  # 5.13
         reach = self._reach(unit, start, (), None)
         if goal not in reach.cost:

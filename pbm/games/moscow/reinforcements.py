@@ -4,7 +4,7 @@ from pbm.engine import events
 from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
-from pbm.games.moscow import arrival, stacking
+from pbm.games.moscow import arrival, stacking, zero_strength
 from pbm.games.moscow.board import WAITING, Board
 from pbm.games.moscow.orders import Enter
 
@@ -44,6 +44,7 @@ def enter(board: Board, side: str, orders: list[Enter]) -> None:
         with board.judging(order, carried_out=True):
             if place in board.map.hexes:
                 stacking.check_room(board, place, board.position.at(place))
+    zero_strength.warn_of_exposed(board, side, last_arrival)
 
 
 def _place(board: Board, unit: Unit, order: Enter) -> None:

@@ -79,7 +79,7 @@ def eliminate_excess(board: Board, side: str) -> None:
         if not board.faults:
             message = f"{hex_} is still overstacked, and you will have to give up the excess"
             board.warn(None, "8.0", message, "move a unit out")
-        board.then(Overstack(owner=side, hex=hex_))
+        board.then(Overstack(owner=side, hex=hex_, units=tuple(names(board.land_at(hex_)))))
 
 
 class Overstack(Choice[Board]):
@@ -89,9 +89,11 @@ class Overstack(Choice[Board]):
     rule = "8.0"
     accepts = (Lose,)
     hex: str
+    units: tuple[str, ...]
+    """The land units there when movement ended. A reinforcement comes after that (15.0)."""
 
     def answers(self, board: Board, *, strongest: bool = False) -> Iterator[Orders]:
-        land = doctrine.by_worth(board, board.land_at(self.hex), strongest=strongest)
+        land = doctrine.by_worth(board, board.surviving(self.units), strongest=strongest)
         for count in range(len(land) + 1):
             enough = [gone for gone in combinations(names(land), count) if self._mends(board, gone)]
             if enough:
@@ -99,8 +101,8 @@ class Overstack(Choice[Board]):
                 return
 
     def _mends(self, board: Board, gone: Sequence[str]) -> bool:
-        left = [unit for unit in board.position.at(self.hex) if unit.id not in gone]
-        return breach(board, self.hex, left) is None
+        left = board.surviving(name for name in self.units if name not in gone)
+        return breach(board, self.hex, [*left, *board.air_at(self.hex)]) is None
 
     def standing(self, board: Board, orders: Mapping[str, Standing]) -> Orders | None:
         strongest = doctrine.loses_strongest(orders)

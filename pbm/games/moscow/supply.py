@@ -15,8 +15,15 @@ class Supply:
     def __init__(self, board: Board, side: str) -> None:
         self._board, self._side = board, side
         self._blocked = board.enemy_hexes(side)  # 6.27: units block a line, zones do not
-        self._hqs = {u.place for u in board.land_units(side) if board.counter(u).is_hq}
+        self._relays = [unit for unit in board.land_units(side) if board.counter(unit).is_hq]
         self._lines: dict[str, dict[str, int]] = {}
+        self._drop_cut_off_relays()
+
+    def _drop_cut_off_relays(self) -> None:
+        """6.0: an HQ passes supply on, even to an ally, only if it has supply of its own."""
+        while cut_off := [hq for hq in self._relays if not self.reaches(hq)]:
+            self._relays = [hq for hq in self._relays if hq not in cut_off]
+            self._lines.clear()
 
     def reaches(self, unit: Unit) -> bool:
         board, counter = self._board, self._board.counter(unit)
@@ -37,7 +44,7 @@ class Supply:
         sources = self._sources(nation)
         while True:
             near = self._trace(sources, self._board.ground.exits.__getitem__, HQ_LINE)
-            relays = (self._hqs & near.keys()) - sources
+            relays = {hq.place for hq in self._relays if hq.place in near} - sources
             if not relays:
                 return near
             sources |= relays

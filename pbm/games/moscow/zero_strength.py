@@ -1,10 +1,12 @@
 """11.9 Units with no strength."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
+from pbm.engine.figures import listing
+from pbm.engine.orders import Order
 from pbm.engine.position import Unit
 from pbm.games.moscow import zones
-from pbm.games.moscow.board import Board
+from pbm.games.moscow.board import Board, names
 
 
 def is_hollow(board: Board, unit: Unit) -> bool:
@@ -41,6 +43,13 @@ def exposed(board: Board, side: str) -> list[list[Unit]]:
         for stack in stacks
         if is_helpless(board, stack) and zones.is_enemy_controlled(board, stack[0].place, side)
     ]
+
+
+def warn_of_exposed(board: Board, side: str, last_arrival: Mapping[str, Order]) -> None:
+    for stack in exposed(board, side):
+        where = stack[0].place
+        message = f"{listing(names(stack))} will be lost, alone in an enemy zone of control"
+        board.warn(last_arrival.get(where), "11.94", message, f"guard {where}")
 
 
 def sweep(board: Board) -> None:
