@@ -40,6 +40,13 @@ def test_charts_as_a_spreadsheet_saves_them(charts, encoding, separator):
     assert load_world("moscow/korea", charts) == load_world("moscow/korea")
 
 
+def test_a_column_of_remarks_and_die_numbers_with_decimals_change_nothing(charts):
+    combat = charts / "combat.csv"
+    edit(combat, "10 to 1", "10 to 1,Remarks")
+    combat.write_text(re.sub(r"(?m)^(\d)(,.*)", r"\1.00\2,checked", combat.read_text()))
+    assert load_world("moscow/korea", charts) == load_world("moscow/korea")
+
+
 def test_a_game_plays_with_the_owners_cells_and_carries_them(charts, tmp_path):
     combat = charts / "combat.csv"
     combat.write_text(re.sub(r"(?m)^3,.*", "3" + ",ae" * 11, combat.read_text()))
@@ -63,6 +70,7 @@ def test_a_game_plays_with_the_owners_cells_and_carries_them(charts, tmp_path):
         ("combat.csv", "D2 [stand-in]", "", "an empty cell"),
         ("combat.csv", "1 to 4", "04-Jan", "made it a date"),
         ("terrain.csv", "0.5 [stand-in]", "02-Jan", "row road, column mechanized"),
+        ("combat.csv", "10 to 1", "10 to 1,12 to 1", "no column '12 to 1'"),
         ("terrain.csv", "\nswamp", "\nswomp", "did you mean swamp?"),
         ("counters.csv", "2 [stand-in]", "two", "column personnel"),
     ],

@@ -15,6 +15,8 @@ from pbm.files.text import read_bytes
 
 _LARGEST_FILE = 1_000_000
 _MARKED = re.compile(r"(.*?)\s*\[\s*(printed|derived|stand-in|owner)\s*([\d.]*)\s*\]", re.I)
+_REMARKS = re.compile(r"(remark|note|comment)s?", re.I)
+"""The only extra columns that are passed over: any other might hold figures meant for play."""
 _DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+|\d+[-. ]+[a-z]{3}|[a-z]{3}[-. ]+\d+|\d+:\d\d.*", re.I)
 
 
@@ -95,8 +97,8 @@ def _written(cell: Cell | None) -> str:
 
 
 def _key(heading: str) -> str:
-    """Headings match in any case, and odds whether written 1 to 4, 1-4 or 1:4."""
-    plain = " ".join(heading.casefold().split())
+    """Headings match in any case, 1.00 as 1, and odds whether written 1 to 4, 1-4 or 1:4."""
+    plain = re.sub(r"^(\d+)[.,]0+$", r"\1", " ".join(heading.casefold().split()))
     return re.sub(r"^(\d+) ?(?:to|[-:\u2013]) ?(\d+)\+?$", r"\1 to \2", plain)
 
 
@@ -108,12 +110,14 @@ def _owners(chart: Chart, path: Path) -> Chart:
         raise PbmError(f"{path} has no heading '{chart.corner}'; start from `pbm charts`")
     heads = rows[start]
     wanted = (chart.corner, *chart.columns)
-    columns = _match([(heads.line, cell) for cell in heads.cells], wanted, "column", path)
+    used = [i for i, cell in enumerate(heads.cells) if not _REMARKS.fullmatch(cell)]
+    columns = _match([(heads.line, heads.cells[i]) for i in used], wanted, "column", path)
     table = []
     for row in rows[start + 1 :]:
-        if len(row.cells) > len(columns):
+        if len(row.cells) > len(heads.cells):
             raise PbmError(f"{path}, line {row.line}: there are more cells than columns")
-        table.append((row.line, dict(zip(columns, row.cells, strict=False))))
+        values = [cell for i, cell in enumerate(row.cells) if i in used]
+        table.append((row.line, dict(zip(columns, values, strict=False))))
     labels = [(line, cells.get(chart.corner, "")) for line, cells in table]
     names = _match(labels, [row.name for row in chart.rows], "row", path)
     theirs = {name: cells for name, (_, cells) in zip(names, table, strict=True)}
