@@ -129,6 +129,15 @@ def test_any_change_to_any_column_fails_the_audit(played, data):
     json.dumps(result.to_json())
 
 
+def test_steps_put_out_of_order_fail_the_audit_without_a_crash(played):
+    for (row,) in sql(played, "SELECT rowid FROM events WHERE kind = 'step' AND entry < 6"):
+        db = database.in_memory()
+        with closing(sqlite3.connect(played.path / "log.db")) as original:
+            original.backup(db.conn)
+        db.execute("UPDATE events SET seq = 9999 WHERE rowid = ?", [row])
+        assert not audit(Log(db)).ok
+
+
 def mend_a_rule(monkeypatch):
     """A later release, in which every retreat is one hex longer."""
     later = Revision(Moscow.revision() + 1, "9.9.9", "Retreats are one hex longer.")

@@ -44,7 +44,10 @@ def read(text):
 def in_json(letter):
     first, *later = letter.sections
     return {
-        "game": letter.game, "side": letter.side, "letter": letter.number, "dice": letter.dice,
+        "game": letter.game,
+        "side": letter.side,
+        "letter": letter.number,
+        "dice": letter.dice,
         "standing": [order.to_json() for order in letter.standing],
         "orders": [order.to_json() for order in first.orders],
         "later": [{"phase": s.kind, "orders": [o.to_json() for o in s.orders]} for s in later],

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pbm.engine import events
 from pbm.engine.game import Game
 from pbm.engine.letter import IllegalOrderError
-from pbm.engine.orders import Standing, StandingCancel, StandingWaiver, of_type
+from pbm.engine.orders import Standing, StandingAuto, StandingCancel, StandingWaiver, of_type
+from pbm.engine.play import Play
 from pbm.engine.steps import PlayT
 
 STANDING = "standing"
@@ -15,6 +16,12 @@ def on_file(game: Game[PlayT], play: PlayT, side: str) -> dict[str, Standing]:
     """A side's standing orders, by topic."""
     orders = game.load_orders(play.secret(side, STANDING) or [])
     return {order.topic(): order for order in of_type(Standing, orders)}
+
+
+def answers_for(play: Play, side: str, kind: type[Standing]) -> bool:
+    """Whether a side has filed an order of this kind, or leaves its questions to the doctrine."""
+    filed = {order["order"] for order in play.secret(side, STANDING) or []}
+    return not filed.isdisjoint((kind.name(), StandingAuto.name()))
 
 
 def file_orders(game: Game[PlayT], play: PlayT, side: str, orders: Sequence[Standing]) -> None:

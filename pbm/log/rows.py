@@ -13,8 +13,11 @@ from pbm.log import chain
 from pbm.log.chain import Row, Rows
 from pbm.log.entries import REFEREE, Entry, Founding, LetterTaken, LoggedRoll, PageTaken
 
-UNREADABLE = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
-"""What reading or applying rows can raise once somebody has edited them."""
+UNREADABLE = (
+    *(ArithmeticError, AttributeError, LookupError, TypeError, ValueError),
+    *(AssertionError, RuntimeError, StopIteration),  # from rules, in a position that cannot arise
+)
+"""What reading, applying or replaying rows can raise once somebody has edited them."""
 
 
 def rows_of(entry: Entry, sides: Iterable[str], previous: str) -> Rows:

@@ -23,7 +23,9 @@ def wrap(text: str, hang: int = 0) -> str:
 def comment(text: str) -> str:
     """As comment lines of a letter."""
     lines = ((lead, line) for lead, line in _lines(text) if line)
-    return "\n".join(_fill(line, FORM_WIDTH, f"# {lead}", f"# {lead}{lead[:2]}") for lead, line in lines)
+    return "\n".join(
+        _fill(line, FORM_WIDTH, f"# {lead}", f"# {lead}{lead[:2]}") for lead, line in lines
+    )
 
 
 def columns(rows: Sequence[Sequence[object]]) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
-from pbm.engine import events
+from pbm.engine import events, standing
 from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Standing, of_type
@@ -137,8 +137,9 @@ def aloft(board: Board, side: str) -> list[Unit]:
 def land_the_rest(board: Board, side: str) -> None:
     """The last call for units that have been waiting for their owner to name a base."""
     for unit in _shortest_range_first(board, aloft(board, side)):
-        message = f"{unit.id} still has no base, so you may be asked a question"
-        board.warn(None, "11.31", message, f"add `ferry {unit.id} to HEX`")
+        if not standing.answers_for(board, side, StandingFerry):
+            message = f"{unit.id} still has no base, so you may be asked a question"
+            board.warn(None, "11.31", message, f"add `ferry {unit.id} to HEX`")
         board.then(Rebase(owner=side, unit=unit.id, may_wait=False))
 
 

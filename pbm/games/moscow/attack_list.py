@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
+from pbm.engine import standing
 from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import of_type
 from pbm.engine.position import Unit
 from pbm.games.moscow import battle, missions, results, retreat, strengths, zero_strength
 from pbm.games.moscow.board import Board, names
-from pbm.games.moscow.orders import Advance, Attack, Displace, Retreats
+from pbm.games.moscow.orders import Advance, Attack, Displace, Retreats, StandingLose
 from pbm.games.moscow.retreat_paths import check_shape
 from pbm.games.moscow.supply import Supply
 
@@ -138,7 +139,9 @@ class AttackList:
         land = [unit for unit in attackers if not board.is_air(unit)]
         for who, units in (("defender", defenders), ("attacker", land)):
             self._warn_of_open_retreats(attack, who, units, possible)
-        if "Ex" in possible and len(attackers) > 1 and not results.losses_wished(attack.clauses):
+        on_file = standing.answers_for(board, self._side, StandingLose)
+        losses_known = on_file or len(attackers) == 1 or results.losses_wished(attack.clauses)
+        if "Ex" in possible and not losses_known:
             message = "there is no `lose` line for Ex, so you may be asked a question"
             board.warn(attack, "23.23", message, "list your units in the order you would lose them")
         may_win = any(not result.startswith("A") for result in possible)
@@ -148,12 +151,14 @@ class AttackList:
     def _warn_of_open_retreats(
         self, attack: Attack, who: str, units: Sequence[Unit], possible: Sequence[str]
     ) -> None:
-        longest = [
-            max(map(len, retreat.paths_ordered(self._board, attack, who, unit)), default=0)
-            for unit in units
-        ]
-        theirs = [result for result in possible if result[0] == who[0].upper()]
-        uncovered = [r for r in theirs if any(n < results.retreat_length(r) for n in longest)]
-        if uncovered:
-            message = f"no retreat covers {listing(uncovered, 'or')}, so the defender would choose"
+        longest = {
+            u.id: max(map(len, retreat.paths_ordered(self._board, attack, who, u)), default=0)
+            for u in units
+        }
+        theirs = {r: results.retreat_length(r) for r in possible if r[0] == who[0].upper()}
+        pathless = [name for name, n in longest.items() if n < max(theirs.values(), default=0)]
+        if pathless:
+            uncovered = listing((r for r, n in theirs.items() if n > min(longest.values())), "or")
+            whom = listing(pathless)
+            message = f"no retreat covers {uncovered} for {whom}, so the defender would choose"
             self._board.warn(attack, "23.12", message, f"add `{who} retreats` and a path")

@@ -29,7 +29,8 @@ def retreat_length(result: str) -> int:
 def prospects(attack: Fraction | int, defense: Fraction | int, column: Column) -> str:
     cells = " ".join(c.value + ("*" if c.source == "stand-in" else "") for c in column.cells)
     footnote = " (* stand-in)" if "*" in cells else ""
-    return f"{figure(attack)} to {figure(defense)} is {column.label}; die 1-6: {cells}{footnote}"
+    odds = f"the column {column.label}" if "," in column.label else column.label
+    return f"{figure(attack)} to {figure(defense)} is {odds}; die 1-6: {cells}{footnote}"
 
 
 def losses_wished(clauses: Orders) -> list[str]:
