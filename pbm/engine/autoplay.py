@@ -1,9 +1,10 @@
 """Writes whole letters for a simulated player, from his own view of the game."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Generic
 
-from pbm.engine import due, loop
+from pbm.engine import due, loop, stacks
 from pbm.engine.game import Chance, Game
 from pbm.engine.judge import judge
 from pbm.engine.letter import Letter, Section
@@ -50,9 +51,14 @@ class Autoplayer(Generic[PlayT]):
         orders = list(self.game.random_orders(play, side, phase, self.chance))
         while True:
             trial = play.scratch()
-            phase.carry_out(trial, side, orders)
+            spelt = stacks.spell_out(trial, orders, partial(phase.stack, trial, side))
+            phase.carry_out(trial, side, [order for order in spelt if order])
             faulty = [fault.order for fault in trial.faults]
-            legal = [o for o in orders if not any(_is_part(bad, o) for bad in faulty)]
+            legal = [
+                order
+                for order, whole in zip(orders, spelt, strict=True)
+                if whole and not any(_is_part(bad, whole) for bad in faulty)
+            ]
             if len(legal) == len(orders):
                 return orders
             orders = legal

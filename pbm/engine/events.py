@@ -37,8 +37,8 @@ def canonical(value: Json) -> str:
     return json.dumps(value, sort_keys=True, separators=(",", ":"))
 
 
-def create(unit: str, side: str, counter: str, place: str) -> Change:
-    return ["create", unit, side, counter, place]
+def create(unit: str, owner: str, counter: str, place: str) -> Change:
+    return ["create", unit, owner, counter, place]
 
 
 def remove(unit: str) -> Change:
@@ -47,6 +47,10 @@ def remove(unit: str) -> Change:
 
 def place(unit: str, where: str) -> Change:
     return ["place", unit, where]
+
+
+def side(unit: str, owner: str) -> Change:
+    return ["side", unit, owner]
 
 
 def mark(unit: str, name: str, value: object = True) -> Change:
@@ -58,8 +62,8 @@ def track(name: str, value: object) -> Change:
     return ["track", name, plain(value)]
 
 
-def secret(side: str, name: str, value: object) -> Change:
-    return ["secret", side, name, plain(value)]
+def secret(owner: str, name: str, value: object) -> Change:
+    return ["secret", owner, name, plain(value)]
 
 
 def push(step: Json) -> Change:

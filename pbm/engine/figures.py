@@ -32,6 +32,13 @@ def read_whole(text: str) -> int:
     return int(value)
 
 
+def some_of(items: Iterable[str], most: int = 12) -> str:
+    """'A, B or C', cut short if there are too many to read."""
+    first = list(items)
+    more = [f"{len(first) - most} others"] if len(first) > most + 1 else first[most:]
+    return listing([*first[:most], *more], "or")
+
+
 def listing(items: Iterable[str], last: str = "and") -> str:
     """'A', 'A and B', 'A, B and C'."""
     *others, final = list(items) or [""]

@@ -1,7 +1,7 @@
 """The protocol between the engine and a game. A game registers its subclass as an entry point."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
@@ -72,6 +72,14 @@ class Game(ABC, Generic[PlayT]):
 
     @abstractmethod
     def describe(self, play: PlayT, /) -> list[UnitView]: ...
+
+    def summary(self, play: PlayT, /) -> Mapping[str, object]:
+        """The public facts that no unit shows, such as victory points, for the reports."""
+        return {}
+
+    def in_use(self, kinds: Iterable[type[Order]]) -> list[type[Order]]:
+        """Those of some kinds of order that can occur in this world. Forms show no others."""
+        return list(kinds)
 
     @abstractmethod
     def column(self, attack: Fraction, defense: Fraction) -> Column:

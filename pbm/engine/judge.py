@@ -1,9 +1,10 @@
 """Judges a letter. Checking and adjudicating share this one path."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Generic
 
-from pbm.engine import choices, due, loop, standing
+from pbm.engine import choices, due, loop, stacks, standing
 from pbm.engine.game import Game
 from pbm.engine.letter import IllegalOrderError, Letter, Remark, Section
 from pbm.engine.orders import Answer, Order, Pass, of_type
@@ -46,7 +47,7 @@ def judge(
     elif sealed:
         return Judgment(play, _seal(game, play, step, letter), sealed)
     else:
-        step.carry_out(play, letter.side, _orders_for(game, play, step, first))
+        step.carry_out(play, letter.side, _orders_for(game, play, step, letter.side, first))
         loop.finish_step(play)
     remarks = _remarks(play) + _hold_later_sections(game, play, letter.side, later)
     return Judgment(play, remarks, sealed)
@@ -57,22 +58,24 @@ def _remarks(play: PlayT) -> list[Remark]:
 
 
 def _orders_for(
-    game: Game[PlayT], play: PlayT, step: Phase[PlayT] | Choice[PlayT], section: Section
+    game: Game[PlayT], play: PlayT, step: Phase[PlayT] | Choice[PlayT], side: str, section: Section
 ) -> list[Order]:
-    """The section's orders, less those that are out of sequence."""
+    """The section's orders, less those that are out of sequence, with their stacks spelt out."""
     orders = [order for order in section.orders if not isinstance(order, Pass)]
     for order in orders:
         if not isinstance(order, step.accepts):
             with play.judging(order):
                 raise _out_of_sequence(game, step, order)
-    return [order for order in orders if isinstance(order, step.accepts)]
+    members = partial(step.stack, play, side) if isinstance(step, Phase) else lambda *_: ()
+    fitting = [order for order in orders if isinstance(order, step.accepts)]
+    return [order for order in stacks.spell_out(play, fitting, members) if order]
 
 
 def _out_of_sequence(
     game: Game[PlayT], step: Phase[PlayT] | Choice[PlayT], order: Order
 ) -> IllegalOrderError:
     where = f"phase {step.name}" if isinstance(step, Phase) else "the answer to this question"
-    way_out = f"here you can write: {', '.join(kind.name() for kind in step.accepts)}"
+    way_out = f"here you can write: {', '.join(kind.name() for kind in game.in_use(step.accepts))}"
     homes = [name for name, phase in game.phases().items() if isinstance(order, phase.accepts)]
     if homes:
         way_out += f"; to give it in advance, put it under a line `phase {homes[0]}`"
@@ -87,7 +90,7 @@ def _answer(
         if numbered := of_type(Answer, section.orders):
             answer = _listed_answer(game, wanted, numbered[0], section)
         else:
-            answer = _orders_for(game, play, choice, section)
+            answer = _orders_for(game, play, choice, choice.owner, section)
         choices.decide(play, choice, answer, "answer")
 
 
@@ -106,7 +109,7 @@ def _listed_answer(game: Game[PlayT], wanted: due.Due, answer: Answer, section: 
 def _seal(game: Game[PlayT], play: PlayT, phase: Phase[PlayT], letter: Letter) -> list[Remark]:
     first, *later = letter.sections
     trial = play.scratch(play.position.seen_by(letter.side))
-    orders = _orders_for(game, trial, phase, first)
+    orders = _orders_for(game, trial, phase, letter.side, first)
     phase.carry_out(trial, letter.side, orders)
     due.hold(play, letter.side, phase.name, orders)
     message = f"a {phase.name} letter is sealed, and cannot cover a later phase"
@@ -126,7 +129,7 @@ def _hold_later_sections(
         except IllegalOrderError as error:
             return [*remarks, error.as_fault(section.line)]
         rehearsal = rehearsal.scratch(rehearsal.position)
-        orders = _orders_for(game, rehearsal, phase, section)
+        orders = _orders_for(game, rehearsal, phase, side, section)
         phase.carry_out(rehearsal, side, orders)
         loop.finish_step(rehearsal)
         due.hold(play, side, phase.name, orders)
@@ -150,6 +153,7 @@ def _rehearse_to(
             f"your phase {phase.name} comes before phase {kind}",
             f"put `phase {phase.name}` above it, with orders or `pass`",
         )
+    phase.check_in_advance(rehearsal, side)
     return phase
 
 

@@ -25,6 +25,8 @@ class Order(BaseModel):
     syntax: ClassVar[str]
     example: ClassVar[str]
     rule: ClassVar[str] = ""
+    commits_units: ClassVar[bool] = False
+    """A unit that it names has had its order, and is no longer meant by the name of its stack."""
 
     order: str
     line: SkipJsonSchema[int] = Field(default=0, exclude=True)

@@ -1,16 +1,19 @@
 """Searches over a map."""
 
 import heapq
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 
 Steps = Callable[[str], Iterable[tuple[str, int]]]
 """From a hex: each hex that can be entered, with its cost."""
 
 
 class Reach:
-    """The cheapest path from one hex to every other. Ties go to the shorter, then lower, path."""
+    """The cheapest path from one hex to every other. Ties go to the shorter, then lower, path.
 
-    def __init__(self, start: str, steps: Steps, limit: int | None = None) -> None:
+    With a goal, the search stops there.
+    """
+
+    def __init__(self, start: str, steps: Steps, limit: int | None = None, goal: str = "") -> None:
         self.cost: dict[str, int] = {}
         self._before: dict[str, str] = {}
         frontier = [(0, 0, start, "")]
@@ -19,6 +22,8 @@ class Reach:
             if here in self.cost:
                 continue
             self.cost[here], self._before[here] = cost, before
+            if here == goal:
+                break
             for there, extra in steps(here):
                 if there not in self.cost and (limit is None or cost + extra <= limit):
                     heapq.heappush(frontier, (cost + extra, length + 1, there, here))
@@ -33,7 +38,10 @@ class Reach:
 
 
 def spread(
-    starts: Iterable[str], onward: Callable[[str], Iterable[str]], limit: int | None = None
+    starts: Iterable[str],
+    onward: Callable[[str], Iterable[str]],
+    limit: int | None = None,
+    avoid: Container[str] = (),
 ) -> dict[str, int]:
     """How many steps each hex lies from the nearest start, up to a limit."""
     found = dict.fromkeys(starts, 0)
@@ -42,7 +50,7 @@ def spread(
         if found[here] == limit:
             break
         for there in onward(here):
-            if there not in found:
+            if there not in found and there not in avoid:
                 found[there] = found[here] + 1
                 queue.append(there)
     return found

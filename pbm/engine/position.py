@@ -62,6 +62,8 @@ class Position:
                 self.secrets = _with(self.secrets, side, kept or None)
             case ["create", name, side, counter, place]:
                 self._put(Unit(name, side, counter, place))
+            case ["side", name, side]:
+                self.units[name] = replace(self.units[name], side=side)
             case ["remove", name]:
                 del self.units[self._lift(name).id]
             case _:

@@ -73,6 +73,13 @@ class Phase(Step[PlayT], Generic[PlayT]):
     def is_waived(self, play: PlayT, side: str, waivers: Mapping[str, Standing], /) -> bool:
         return self.name in waivers
 
+    def check_in_advance(self, play: PlayT, side: str, /) -> None:
+        """Raise IllegalOrderError if its orders may not be written before they are asked for."""
+
+    def stack(self, play: PlayT, side: str, order: Order, hex_: str, /) -> Sequence[str]:
+        """The units that an order means by the name of a stack."""
+        return ()
+
     @abstractmethod
     def carry_out(self, play: PlayT, side: str, orders: Orders, /) -> None:
         """Judge and apply the orders. It runs, with none, for a skipped letter too."""

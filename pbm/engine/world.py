@@ -64,10 +64,15 @@ class World(BaseModel):
     scenario: dict[str, Any]
     """The part of the scenario that only its game understands."""
     options: tuple[str, ...] = ()
+    names: dict[str, str] = {}
+    """How prose writes a side, where a capital letter is not enough: 'USSR'."""
 
     @property
     def game(self) -> str:
         return self.id.partition("/")[0]
+
+    def has_chart(self, name: str) -> bool:
+        return any(chart.name == name for chart in self.charts)
 
     def chart(self, name: str) -> Chart:
         return {chart.name: chart for chart in self.charts}[name]

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
+from pbm.engine import stacks
 from pbm.engine.game import Game
 from pbm.engine.letter import Remark, Section
 from pbm.engine.orders import Order, Pass, Standing, of_type
@@ -11,7 +12,7 @@ from pbm.letters.envelope import USAGE
 from pbm.letters.grammar import Names, fault, is_hex_like, read_order
 from pbm.letters.lines import Line, Word
 
-JOINING_WORDS = ("to", "with", "else")
+JOINING_WORDS = ("to", "with", "else", stacks.WORD)
 
 
 class Body:

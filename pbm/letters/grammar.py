@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from pbm.engine import stacks
 from pbm.engine.hexes import HEX_NUMBER
 from pbm.engine.letter import Remark
 from pbm.engine.orders import Order
@@ -93,6 +94,8 @@ class Match:
                 return word.folded
             case "number":
                 return int(word.text) if is_number(word.text) else None
+            case "unit" if slot.many and stacks.hex_of(word.text) is not None:
+                return self._stack(word)
             case "unit":
                 return self._unit(word)
             case "place" if word.folded in self.names.boxes:
@@ -111,6 +114,18 @@ class Match:
         hint = did_you_mean(word.text, self.names.units.values()) or "the report lists the units"
         self.faults.append(fault(word.line, f"there is no unit {word.text}", hint))
         return word.text
+
+    def _stack(self, word: Word) -> str:
+        """`stack 3108`, or `stack-3108`."""
+        number = stacks.hex_of(word.text) or ""
+        following = self.words[self.taken + 1 : self.taken + 2]
+        if not number and following and is_hex_like(following[0]):
+            self.taken += 1
+            number = following[0].text
+        if (hex_ := self._hex(Word(number, word.line))) is None:
+            way_out = f"write `{stacks.WORD}` and the hex that the units are in"
+            self.faults.append(fault(word.line, f"'{word.text}' names no hex", way_out))
+        return stacks.name_of(hex_ or "")
 
     def _hex(self, word: Word) -> str | None:
         if not is_hex_like(word):

@@ -1,6 +1,6 @@
 """The player's crib and the blank forms, made from the orders' own declarations."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +8,8 @@ from pbm.engine.game import Game
 from pbm.engine.orders import Order
 from pbm.letters.kinds import kinds_of_letter, standing_orders
 from pbm.reports.templates import Templates
+
+Sieve = Callable[[Iterable[type[Order]]], list[type[Order]]]
 
 
 @dataclass(frozen=True)
@@ -27,8 +29,8 @@ def help_for(kinds: Iterable[type[Order]]) -> tuple[Help, ...]:
     )
 
 
-def crib(game: type[Game[Any]]) -> dict[str, object]:
-    kinds = kinds_of_letter(game)
+def crib(game: type[Game[Any]], in_use: Sieve = list) -> dict[str, object]:
+    kinds = {kind: in_use(accepted) for kind, accepted in kinds_of_letter(game).items()}
     orders = dict.fromkeys(order for accepted in kinds.values() for order in accepted)
     clauses = {clause for order in orders for clause in order.clause_types()}
     return {

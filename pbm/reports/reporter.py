@@ -55,7 +55,8 @@ class Reporter:
             "entry": last.number,
             "head": self._log.hash_of(last.number),
             "form": self.form(view, side) if side else "",
-            "crib": crib(type(self._game)),
+            "crib": crib(type(self._game), self._game.in_use),
+            "summary": self._game.summary(self._game.play(view)),
         }
         values["story"] = story.tell(
             self._templates, self._game, entries, side, values, page_due=page_due
@@ -89,13 +90,14 @@ class Reporter:
             "letter": wanted,
             "step": step.name,
             "facts": step.form(play, side) if isinstance(step, Phase) else step.question(play),
-            "orders": help_for(step.accepts),
+            "orders": help_for(self._game.in_use(step.accepts)),
             "answers": [list(lines_of(self._game.load_orders(a))) for a in wanted.answers],
         }
         return self._templates.render("form.txt.j2", values)
 
     def _values(self, view: Position, side: str | None) -> dict[str, object]:
         play, units = self._game.play(view), self.units(view)
+        owners = dict.fromkeys([*self._world.sides, *(unit.side for unit in units)])
         filed = standing.on_file(self._game, play, side) if side else {}
         return {
             "game": self._log.founding.name,
@@ -107,13 +109,14 @@ class Reporter:
             "winner": view.tracks.get("verdict", {}).get("winner"),
             "due": due.letters_due(view),
             "units": {unit.id: unit for unit in units},
-            "stacks": {either: self._stacks(units, either) for either in self._world.sides},
+            "stacks": {owner: self._stacks(units, owner) for owner in owners},
             "standing": list(lines_of(filed.values())),
             "held": [
                 p for p in self._game.phases() if side and due.held(play, side, p) is not None
             ],
             "fingerprint": view.fingerprint(),
             "named": self._named,
+            "called": lambda owner: self._world.names.get(owner, owner.capitalize()),
         }
 
     def _town(self, place: str) -> str:

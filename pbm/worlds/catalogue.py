@@ -74,9 +74,25 @@ def load_world(scenario: str, charts: Path | None = None, options: tuple[str, ..
         sides=header["sides"],
         map=read_map(folder / "maps" / header["map"]),
         charts=corrected(ours, charts) if charts else tuple(ours),
-        scenario=header["scenario"],
+        scenario=_with_parts(header, folder),
+        names=header.get("names", {}),
         options=tuple(sorted(set(options))),
     )
+
+
+def _with_parts(header: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """The scenario's own table, added to the files that it names under `include`."""
+    whole: dict[str, Any] = {}
+    for name in header.get("include", ()):
+        whole = _merged(whole, tomllib.loads((folder / f"{name}.toml").read_text(encoding="utf-8")))
+    return dict(_merged(whole, header["scenario"]))
+
+
+def _merged(old: Any, new: Any) -> Any:
+    """Tables merge key by key. Any other value replaces the old one."""
+    if not (isinstance(old, dict) and isinstance(new, dict)):
+        return new
+    return {**old, **{key: _merged(old.get(key), value) for key, value in new.items()}}
 
 
 @cache

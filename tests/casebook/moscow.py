@@ -10,7 +10,7 @@ from pbm.engine.world import World
 from pbm.games.moscow.board import ELIMINATED, WAITING, Board
 from pbm.games.moscow.charts import RESULTS
 from pbm.games.moscow.game import Moscow
-from pbm.games.moscow.scenario import Scenario
+from pbm.games.moscow.scenario import NEUTRAL, Scenario
 from pbm.games.moscow.sequence import GameTurn
 from tests.casebook import stage, table
 from tests.casebook.directives import CaseError, directive
@@ -18,13 +18,14 @@ from tests.casebook.stage import with_chart, with_row
 from tests.casebook.table import same
 
 _RIGGED_DIE = 6
+_ARRIVAL = {"turn", "at", "via"}
 
 
 @dataclass(frozen=True)
 class Piece:
     side: str
     counter: str
-    turn: int
+    arrival: dict[str, object]
     place: str
     marks: dict[str, object]
 
@@ -39,7 +40,7 @@ class Stage(stage.Stage):
 
     @directive("supply WORD from (?:nowhere|HEXES)")
     def supply(self, nation: str, where: str | None) -> None:
-        if nation not in self.base.scenario["supply"]:
+        if nation not in self.base.scenario["nations"]:
             raise CaseError(f"there is no nation {nation}")
         self.amend({"supply": {nation: self.on_map(where or "")}})
 
@@ -51,42 +52,52 @@ class Stage(stage.Stage):
     def captured(self, where: str, side: str) -> None:
         self._tracks |= {f"captured:{number}": side for number in self.on_map(where)}
 
+    @directive("UNITS (?:is|are) (reduced|mobilizing|wartime)")
+    def marked(self, names: str, mark: str) -> None:
+        for name in names.split():
+            if name not in self._pieces:
+                raise CaseError(f"{name} is not placed yet")
+            self._pieces[name].marks[mark] = True
+
+    @directive("nation WORD rolled (alliance|self-defense)")
+    def stance(self, nation: str, stance: str) -> None:
+        self._tracks[f"stance:{nation}"] = stance
+
     @directive("start turn NUMBER, WORD (movement|interception|combat|reaction|mechanized)")
     def start(self, turn: str, phasing: str, phase: str) -> None:
         self._start = int(turn), phasing, phase
 
     @directive(
         r"unit UNITS(?: ([a-z]\D+) (\d+-\d+-\d+))? at WORD"
-        r"[ personnel NUMBER][ back (\d+-\d+) personnel NUMBER][ rating NUMBER][ over HEXES]"
+        r"[ personnel NUMBER][ back (\d+-\d+) personnel NUMBER]"
+        r"[ class (I|II|III)][ wartime (\d+-\d+)][ rating NUMBER][ over HEXES]"
     )
-    def unit(self, names, kind, strengths, place, personnel, back, back_personnel, rating, over):
+    def unit(self, names, kind, strengths, place, *details):
         """A unit without a counter takes the one that the scenario gives it."""
-        forces = Scenario.model_validate(self.base.scenario).force_of
+        *faces, rating, over = details
+        scenario = Scenario.model_validate(self.base.scenario)
+        forces = scenario.force_of
         for name in names.split():
             nation = name.partition("-")[0]
-            kin = [force for other, force in forces.items() if other.startswith(f"{nation}-")]
-            if name in self._pieces or not kin or not (kind or name in forces):
+            side = scenario.first_side.get(nation)
+            if name in self._pieces or not side or not (kind or name in forces):
                 raise CaseError(f"{name} is here already, or the scenario has no such unit")
             marks = {"rating": int(rating)} if rating else {}
             if over:
                 marks |= {"mission": over, "tier": len(self._pieces) + 1}
             if kind:
-                cells = {"nation": nation, "type": kind, "personnel": personnel or 1}
-                cells |= zip(("attack", "defense", "movement"), strengths.split("-"), strict=True)
-                if back:
-                    columns = ("reduced attack", "reduced defense", "reduced personnel")
-                    cells |= zip(columns, (*back.split("-"), back_personnel), strict=True)
+                cells = {"nation": nation, "type": kind, **_cells(strengths, *faces)}
                 self.base = with_chart(
                     self.base, with_row(self.base.chart("counters"), name, cells)
                 )
-            turn = forces[name].turn if place == WAITING else 0
+            arrival = forces[name].model_dump(include=_ARRIVAL) if place == WAITING else {}
             counter = name if kind else forces[name].counter
-            self._pieces[name] = Piece(kin[0].side, counter, turn, place, marks)
+            self._pieces[name] = Piece(side, counter, arrival, place, marks)
 
     def world(self) -> World:
         if self._start:
             forces = [
-                {"side": piece.side, "counter": piece.counter, "units": name, "turn": piece.turn}
+                {"counter": piece.counter, "units": name, **piece.arrival}
                 for name, piece in self._pieces.items()
             ]
             self.amend({"forces": forces})
@@ -100,15 +111,28 @@ class Stage(stage.Stage):
         board = game.play(Position())
         changes = [events.track(name, value) for name, value in self._tracks.items()]
         for name, piece in self._pieces.items():
-            if piece.place not in (*board.ground.land, *game.boxes(), WAITING):
+            if piece.place not in (*board.map.hexes, *game.boxes(), WAITING, ELIMINATED):
                 raise CaseError(f"{name} cannot stand at {piece.place}")
             changes.append(events.create(name, piece.side, piece.counter, piece.place))
             changes += [events.mark(name, mark, value) for mark, value in piece.marks.items()]
-            if piece.place in board.ground.prizes and board.home_side(piece.place) != piece.side:
+            is_prize = piece.place in board.ground.prizes and piece.side != NEUTRAL
+            if is_prize and board.home_side(piece.place) != piece.side:
                 changes.append(events.track(f"captured:{piece.place}", piece.side))
         board.emit("step", "", changes)
         _wind_on(game, board, *self._start)
         return board.position
+
+
+def _cells(strengths, personnel, back, back_personnel, readiness, wartime):
+    cells = dict(zip(("attack", "defense", "movement"), strengths.split("-"), strict=True))
+    cells["personnel"] = personnel or 1
+    if readiness:
+        cells["class"] = readiness
+    for side, values, points in (("reduced", back, back_personnel), ("wartime", wartime, 2)):
+        if values:
+            columns = (f"{side} {column}" for column in ("attack", "defense", "personnel"))
+            cells |= zip(columns, (*values.split("-"), points), strict=True)
+    return cells
 
 
 def _wind_on(game: Moscow, board: Board, turn: int, phasing: str, phase: str) -> None:
@@ -146,6 +170,23 @@ class Table(table.Table):
         for unit in self.units(names):
             assert unit.place != ELIMINATED, f"{unit.id} is eliminated"
             assert (note in unit.notes) == (note == state), f"{unit.id} is not {state}"
+
+    @directive("expect UNITS (not )?noted QUOTE")
+    def noted(self, names: str, no: str | None, note: str) -> None:
+        for unit in self.units(names):
+            assert (note in unit.notes) != bool(no), f"{unit.id} is noted {unit.notes}"
+
+    @directive("expect UNITS on side WORD")
+    def side(self, names: str, side: str) -> None:
+        same({unit.side for unit in self.units(names)}, {side})
+
+    @directive("expect WORD has NUMBER (victory|mechanized|infantry|nuclear) points")
+    def points(self, side: str, number: str, kind: str) -> None:
+        summary = self.game.summary(self.game.play(self.position))
+        pools = summary["replacements"].get(side, ())
+        tallies = {"victory": summary["points"], "nuclear": summary["warheads"]}
+        left = sum(points for of_kind, _, points in pools if of_kind == kind)
+        same(tallies[kind][side] if kind in tallies else left, int(number))
 
     @directive("expect UNITS (?:rated NUMBER|unrated)")
     def rated(self, names: str, rating: str | None) -> None:

@@ -59,6 +59,16 @@ class Stage:
         self.base = _shipped(name)
         self._hexes, self._hexsides = dict(self.base.map.hexes), dict(self.base.map.hexsides)
 
+    @directive("option WORD")
+    def option(self, name: str) -> None:
+        options = (*self.base.options, name)
+        _shipped(self.base.id, options=options)  # refuses one that the scenario lacks
+        self.base = self.base.model_copy(update={"options": options})
+
+    @directive(r"town (\D+) HEXES")
+    def town(self, name: str, where: str) -> None:
+        self._change(where, name=name)
+
     @directive("map WORD HEXES")
     def blank_map(self, terrain: str, where: str) -> None:
         self._hexes = dict.fromkeys(hexes(where), Hex(terrain=self._known("terrain", terrain)))

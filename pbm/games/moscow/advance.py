@@ -10,7 +10,7 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Standing, of_type
 from pbm.engine.position import Unit
 from pbm.engine.steps import Choice, Orders
-from pbm.games.moscow import arrival, results, stacking
+from pbm.games.moscow import arrival, restrictions, results, stacking
 from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.movement import Path
 from pbm.games.moscow.orders import Advance
@@ -29,11 +29,16 @@ _LONGEST_RETREAT = 3
 def open_hexes(board: Board, unit: Unit, trails: Trails) -> dict[str, Path]:
     """Where a victor may stop, with the way there. Zones of control do not matter (11.82)."""
     stops: dict[str, Path] = {}
-    if unit.place not in board.map.hexes:
+    if unit.place not in board.map.hexes or restrictions.why_tied(unit):
         return stops
+    closed = board.ground.within(restrictions.closed_countries(board, unit))
+
+    def is_open(hex_: str) -> bool:
+        return hex_ not in closed and not board.strangers_at(hex_, unit.side)
+
     for trail in trails:
         if trail[0] in board.ground.exits[unit.place]:  # 11.81
-            vacant = tuple(takewhile(lambda h: not board.enemies_at(h, unit.side), trail))
+            vacant = tuple(takewhile(is_open, trail))
             reach = len(vacant) if board.counter(unit).is_mechanized else 1  # 11.83
             for length, hex_ in enumerate(vacant[:reach], start=1):
                 stops.setdefault(hex_, vacant[:length])
@@ -44,6 +49,7 @@ def _path(board: Board, unit: Unit, hex_: str, trails: Trails) -> Path:
     stops = open_hexes(board, unit, trails)
     if hex_ in stops:
         return stops[hex_]
+    restrictions.check_may_enter(board, unit, hex_)
     way_out = f"it can advance to {listing(stops, 'or')}" if stops else "it cannot advance"
     if any(hex_ in trail[1:] for trail in trails) and not board.counter(unit).is_mechanized:
         raise IllegalOrderError("11.83", f"{unit.id} is infantry, and advances one hex", way_out)
@@ -199,15 +205,16 @@ class AdvanceChoice(Choice[Board]):
 def _could_affect(board: Board, hexes: set[str], step: Json) -> bool:
     """Whether units in these hexes could bear on a battle still to be fought.
 
-    They could cut a road that supplies it, take the base to which its air units will return, or
-    stand in the way of its longest retreat, which starts as much as one hex from the target and
-    is stopped by a zone one hex beyond its end.
+    They could cut a road or railroad that supplies it, take the base to which its air units will
+    return, or stand in the way of its longest retreat, which starts as much as one hex from the
+    target and is stopped by a zone one hex beyond its end.
     """
-    if step["step"] != "battle":
+    if step["step"] not in ("battle", "nuclear-attack"):
         return False
     target = step["attack"]["hex"]
     return any(
-        board.ground.roads_from(hex_)
+        board.ground.roads[hex_]
+        or board.ground.rails[hex_]
         or any(board.mission(unit) == target for unit in board.air_at(hex_))
         or board.map.distance(hex_, target) <= _LONGEST_RETREAT + 2
         for hex_ in hexes

@@ -3,14 +3,16 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from pbm.engine import events, standing
-from pbm.engine.figures import listing
+from pbm.engine.figures import some_of
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Standing, of_type
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action, Choice, Orders
-from pbm.games.moscow import doctrine, stacking
+from pbm.games.moscow import doctrine, restrictions, stacking, victory
 from pbm.games.moscow.board import ALOFT, Board, names
+from pbm.games.moscow.ground import AIRBASES
 from pbm.games.moscow.orders import Ferry, StandingFerry
+from pbm.games.moscow.scenario import NEUTRAL
 
 
 def flight_distance(board: Board, base: str, to: str) -> int:
@@ -23,9 +25,18 @@ def flight_distance(board: Board, base: str, to: str) -> int:
     return board.map.distance(*ends) + extra
 
 
+def guest_bases(board: Board, nation: str) -> list[str]:
+    """19.27"""
+    hosts = board.scenario.nations[nation].guest_of
+    return [base for base in board.map.having(*AIRBASES) if board.map.hexes[base].country in hosts]
+
+
 def friendly_bases(board: Board, unit: Unit) -> list[str]:
-    nation = board.counter(unit).nation
-    on_map = [base for base in board.ground.airbases if board.holder(base) == unit.side]
+    nation = board.nation(unit)
+    if board.scenario.nations[nation].guest_of:
+        return guest_bases(board, nation)
+    closed = board.ground.within(restrictions.closed_to_retreat(board, unit))
+    on_map = [b for b in board.ground.airbases if b not in closed and board.holder(b) == unit.side]
     return on_map + [name for name, base in board.scenario.bases.items() if base.nation == nation]
 
 
@@ -74,10 +85,7 @@ def ferry(board: Board, side: str, orders: Orders, *, voluntary: bool) -> None:
                     _ferry(board, board.in_play(side, name, "9.4"), order.base, voluntary)
                     arrivals[order.base] = order
     # 8.0: room is counted when all have flown, so that two full bases can trade units.
-    for base, order in arrivals.items():
-        with board.judging(order, carried_out=True):
-            if base in board.map.hexes and board.air_at(base):
-                stacking.check_room(board, base, board.air_at(base))
+    stacking.check_arrivals(board, side, arrivals)
 
 
 def _ferry(board: Board, unit: Unit, base: str, voluntary: bool) -> None:
@@ -89,6 +97,7 @@ def _ferry(board: Board, unit: Unit, base: str, voluntary: bool) -> None:
         )
     if "ferried" in unit.marks or base == unit.place:
         raise IllegalOrderError("9.4", f"{unit.id} is at {unit.place} already", "drop this line")
+    restrictions.check_may_enter(board, unit, base)
     if base not in friendly_bases(board, unit):
         raise _no_such_base("9.4", unit, base, bases_with_room(board, unit))
     changes = [events.place(unit.id, base), events.mark(unit.id, "ferried")]
@@ -105,7 +114,7 @@ def _land(board: Board, unit: Unit, base: str) -> None:
 
 
 def _no_such_base(rule: str, unit: Unit, base: str, legal: list[str]) -> IllegalOrderError:
-    way_out = f"it can go to {listing(legal, 'or')}" if legal else "it has nowhere to go"
+    way_out = f"it can go to {some_of(legal)}" if legal else "it has nowhere to go"
     return IllegalOrderError(rule, f"{base} is not an airbase open to {unit.id}", way_out)
 
 
@@ -113,7 +122,7 @@ def flee_from(board: Board, side: str, entered: Iterable[str]) -> None:
     """11.31: enemy air units leave when a land unit enters the hex next to theirs."""
     near = {there for hex_ in entered for there in (hex_, *board.map.neighbours[hex_])}
     for base in sorted(near.intersection(board.ground.airbases)):
-        enemies = [unit for unit in board.grounded_at(base) if unit.side != side]
+        enemies = [unit for unit in board.grounded_at(base) if unit.side not in (side, NEUTRAL)]
         drive_off(board, enemies, "11.31", "chased")
 
 
@@ -151,7 +160,12 @@ def return_to_base(board: Board, units: Sequence[Unit], cause: str) -> None:
     board.emit("returned", "6.44", changes, units=names(units), cause=cause)
     for unit in units:
         base = unit.place
-        if base not in friendly_bases(board, unit) or not _has_room(board, base, [unit]):
+        if not board.is_air(unit):  # 13.21: an airborne division has no other base to go to
+            if board.enemies_at(base, unit.side):
+                board.eliminate([unit], "11.65", "no-base")
+            else:
+                victory.capture(board, unit.side, base)
+        elif base not in friendly_bases(board, unit) or not _has_room(board, base, [unit]):
             drive_off(board, [unit], "11.65", "base-lost")
 
 

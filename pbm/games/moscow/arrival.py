@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pbm.engine import events
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
-from pbm.games.moscow import airbases, zero_strength
+from pbm.games.moscow import airbases, collapse, neutrals, victory, zero_strength
 from pbm.games.moscow.board import Board, names
 
 
@@ -21,16 +21,15 @@ def go(
     side = units[0].side
     if any(board.home_side(hex_) != side for hex_ in path):
         board.special.hostile_act(board, side, order)
-    changes = [events.place(unit.id, path[-1]) for unit in units]
-    board.emit("moved", rule, changes, units=names(units), start=units[0].place, path=path, how=how)
+    neutrals.cross(board, side, (units[0].place, *path), order)
+    start, units = units[0].place, board.surviving(names(units))  # 16.42: crossing may cost lives
+    if not units:
+        return
+    changes = [events.mark(unit.id, "resting", None) for unit in units if "resting" in unit.marks]
+    changes += [events.place(unit.id, path[-1]) for unit in units]
+    board.emit("moved", rule, changes, units=names(units), start=start, path=path, how=how)
     for hex_ in path:
-        _capture(board, side, hex_)
+        victory.capture(board, side, hex_)
     airbases.flee_from(board, side, path)
     zero_strength.overrun(board, units, path)
-
-
-def _capture(board: Board, side: str, hex_: str) -> None:
-    if hex_ in board.ground.prizes and board.holder(hex_) != side:  # 6.22, 18.4
-        captor = None if board.home_side(hex_) == side else side
-        change = events.track(f"captured:{hex_}", captor)
-        board.emit("captured", "18.4", [change], side=side, hex=hex_)
+    collapse.check_capitals(board)

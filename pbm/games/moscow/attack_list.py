@@ -7,11 +7,23 @@ from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import of_type
 from pbm.engine.position import Unit
-from pbm.games.moscow import battle, missions, results, retreat, strengths, zero_strength
+from pbm.games.moscow import (
+    battle,
+    compulsion,
+    missions,
+    neutrals,
+    nuclear,
+    restrictions,
+    results,
+    retreat,
+    strengths,
+    warheads,
+    zero_strength,
+)
 from pbm.games.moscow.board import Board, names
-from pbm.games.moscow.orders import Advance, Attack, Displace, Retreats, StandingLose
+from pbm.games.moscow.orders import Advance, Attack, Displace, Nuke, Retreats, StandingLose
 from pbm.games.moscow.retreat_paths import check_shape
-from pbm.games.moscow.supply import Supply
+from pbm.games.moscow.supply import for_combat
 
 _LONGEST_ADVANCE = 2
 """Hexes beyond the target: the longest retreat leaves that many vacant behind it."""
@@ -19,29 +31,58 @@ _LONGEST_ADVANCE = 2
 
 def possible_attacks(board: Board, side: str) -> dict[str, list[Unit]]:
     """Each hex that the side could attack, with the units that could join in."""
-    enemies = board.enemy_hexes(side)
+    targets = board.closed_hexes(side)
     able: dict[str, list[Unit]] = {}
     for unit in board.land_units(side):
-        if board.counter(unit).attack:
-            for hex_ in enemies.intersection(board.ground.exits[unit.place]):
-                able.setdefault(hex_, []).append(unit)
+        near = targets.intersection(board.ground.exits[unit.place])
+        for hex_ in near if near and _could_attack(board, unit) else ():
+            able.setdefault(hex_, []).append(unit)
     for hex_, stack in missions.stacks(board, side).items():
-        if hex_ in enemies:
+        if hex_ in targets:
             able.setdefault(hex_, []).extend(stack)
     return dict(sorted(able.items()))
+
+
+def _could_attack(board: Board, unit: Unit) -> bool:
+    try:
+        restrictions.check_may_attack(board, unit)
+    except IllegalOrderError:
+        return False
+    return bool(board.counter(unit).attack) or warheads.is_armed(board, unit)
+
+
+def declare(board: Board, side: str, attacks: Sequence[Attack | Nuke]) -> None:
+    """16.12, 16.42: a nation takes offence as soon as an attack on it is ordered."""
+    able = possible_attacks(board, side)
+    for attack in attacks:
+        if any(unit.id in attack.units for unit in able.get(attack.hex, ())):
+            neutrals.strike(board, side, attack.hex, attack)
 
 
 class AttackList:
     def __init__(self, board: Board, side: str) -> None:
         self._board, self._side = board, side
-        self._supply = {either: Supply(board, either) for either in board.sides}
+        self._supply = for_combat(board)
         self._targets: set[str] = set()
         self._committed: set[str] = set()
+        self._warheads = 0
+        self._duties = compulsion.duties(board, side)
 
-    def check(self, attack: Attack) -> None:
+    def check_all(self, attacks: Sequence[Attack | Nuke]) -> None:
+        board = self._board
+        for attack in attacks:
+            self._check(attack)
+        named = {name for attack in attacks for name in attack.units}
+        bombed = {attack.hex for attack in attacks if isinstance(attack, Nuke)}
+        compulsion.check_attacking(board, self._duties, named, bombed)
+        self._warn_of_idle_air()
+
+    def _check(self, attack: Attack | Nuke) -> None:
         board = self._board
         with board.judging(attack):
-            defenders = battle.defenders_of(board, self._side, attack.hex)
+            if isinstance(attack, Nuke):
+                nuclear.check_option(board)
+            defenders = self._defenders(attack.hex)
             with board.judging(attack):
                 if attack.hex in self._targets:
                     message = f"{attack.hex} is attacked twice"
@@ -50,14 +91,32 @@ class AttackList:
             attackers = []
             for name in attack.units:
                 with board.judging(attack):
-                    attackers.append(self._commit(name, attack.hex))
+                    attackers.append(self._commit(name, attack))
             complete = len(attackers) == len(attack.units)
             self._check_clauses(attack, attackers if complete else None, defenders)
-            if complete:
+            if complete and isinstance(attack, Nuke):
+                self._check_warheads(attack, attackers)
+            elif complete and isinstance(attack, Attack):
                 board.special.hostile_act(board, self._side, attack)
                 self._advise(attack, attackers, defenders)
 
-    def warn_of_idle_air(self) -> None:
+    def _defenders(self, hex_: str) -> list[Unit]:
+        """Neutrals stay neutral only where no unit named can attack them, which is the fault."""
+        strangers = self._board.strangers_at(hex_, self._side)
+        if strangers and not self._board.enemies_at(hex_, self._side):
+            return strangers
+        return battle.defenders_of(self._board, self._side, hex_)
+
+    def _check_warheads(self, attack: Nuke, attackers: list[Unit]) -> None:
+        board = self._board
+        points = sum(warheads.points_of(board, unit) for unit in attackers)
+        nuclear.check_stock(board, self._side, self._warheads + points)
+        self._warheads += points
+        column, cells = nuclear.column_for(board, points, attack.hex)
+        board.note(attack, f"{points} Nuclear Points use column {column}; {results.faces(cells)}")
+        board.warn(attack, "12.31", "one time in six this ends the game, and you lose")
+
+    def _warn_of_idle_air(self) -> None:
         idle = [
             u.id for u in missions.flying(self._board, self._side) if u.id not in self._committed
         ]
@@ -65,20 +124,24 @@ class AttackList:
             message = f"no attack names {listing(idle)}, which will fly home"
             self._board.warn(None, "11.12", message, "list air units after `with`, like any other")
 
-    def _commit(self, name: str, hex_: str) -> Unit:
-        unit = battle.attacker(self._board, self._side, name, hex_)
+    def _commit(self, name: str, attack: Attack | Nuke) -> Unit:
+        board, side = self._board, self._side
+        if isinstance(attack, Nuke):
+            unit = nuclear.striker(board, side, name, attack.hex, self._supply[side])
+        else:
+            unit = battle.attacker(board, side, name, attack.hex)
         if name in self._committed:  # 11.24: nor can its strength be split
             raise IllegalOrderError("11.14", f"{name} attacks twice", "give it one attack")
         self._committed.add(name)
         return unit
 
     def _check_clauses(
-        self, attack: Attack, attackers: list[Unit] | None, defenders: list[Unit]
+        self, attack: Attack | Nuke, attackers: list[Unit] | None, defenders: list[Unit]
     ) -> None:
         """Slips that no result could make legal. With `attackers` None, theirs cannot be judged."""
         board = self._board
         results.check_losses(board, attack.clauses, attack.units)
-        land = [unit for unit in attackers or () if not board.is_air(unit)]
+        land = battle.on_the_ground(board, attackers or ())
         for clause in attack.clauses:
             with board.judging(clause):
                 if isinstance(clause, Retreats) and clause.who == "defender":
@@ -123,6 +186,7 @@ class AttackList:
             message = f"no such result leaves {clause.hex} on the path of retreat from {target}"
             raise IllegalOrderError("11.84", message, f"advance to {target}")
         for unit in board.surviving(clause.units):
+            restrictions.check_may_enter(board, unit, clause.hex)
             if beyond and not board.counter(unit).is_mechanized:
                 message = f"{unit.id} is infantry, and advances one hex"
                 raise IllegalOrderError("11.83", message, f"advance it to {target}")
@@ -136,8 +200,9 @@ class AttackList:
         sum_ = battle.add_up(board, attackers, defenders, self._supply)
         board.note(attack, results.prospects(sum_.attack, sum_.defense, sum_.column))
         possible = sorted({cell.value for cell in sum_.column.cells})
-        land = [unit for unit in attackers if not board.is_air(unit)]
-        for who, units in (("defender", defenders), ("attacker", land)):
+        land = battle.on_the_ground(board, attackers)
+        mobile = [unit for unit in defenders if "mobilizing" not in unit.marks]
+        for who, units in (("defender", mobile), ("attacker", land)):
             self._warn_of_open_retreats(attack, who, units, possible)
         on_file = standing.answers_for(board, self._side, StandingLose)
         losses_known = on_file or len(attackers) == 1 or results.losses_wished(attack.clauses)

@@ -1,6 +1,6 @@
 """11.0 One battle, fought on the position that the one before it left (23.24)."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -10,19 +10,28 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import of_type
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action, DiceStep, Roll
-from pbm.games.moscow import airbases, exchange, results, retreat, strengths, zero_strength
+from pbm.games.moscow import (
+    airbases,
+    airborne,
+    exchange,
+    restrictions,
+    results,
+    retreat,
+    strengths,
+    zero_strength,
+)
 from pbm.games.moscow.advance import AdvanceChoice
 from pbm.games.moscow.board import Board, names
-from pbm.games.moscow.orders import Advance, Attack
+from pbm.games.moscow.orders import Advance, Attack, Nuke
 from pbm.games.moscow.strengths import Term
-from pbm.games.moscow.supply import Supply
+from pbm.games.moscow.supply import Supply, for_combat
 
 
 def defenders_of(board: Board, side: str, hex_: str) -> list[Unit]:
     """11.21: all the land units in the hex, as one."""
     defenders = board.enemies_at(hex_, side)
     if not defenders:
-        air = any(unit.side != side for unit in board.air_at(hex_))
+        air = any(unit.side == board.foe(side) for unit in board.air_at(hex_))
         message = f"there is no enemy land unit in {hex_}"
         raise IllegalOrderError("11.31" if air else "11.11", message, "attack a hex that holds one")
     for unit in defenders:
@@ -39,16 +48,44 @@ def attacker(board: Board, side: str, name: str, hex_: str) -> Unit:
     counter = board.counter(unit)
     if counter.is_air and not counter.attack:
         raise IllegalOrderError("11.15", f"{name} has no ground attack strength", "leave it out")
-    if counter.is_air and board.mission(unit) != hex_:
-        way_out = "only a unit that flew there in the movement letter can join"
-        raise IllegalOrderError("11.11", f"{name} is not over {hex_}", way_out)
-    if not counter.is_air:
-        if hex_ not in board.map.neighbours[unit.place]:
-            raise IllegalOrderError("11.11", f"{name} at {unit.place} is not next to {hex_}", _OUT)
-        board.ground.check_step(unit.place, hex_, "5.4")
-        if not counter.attack and counter.defense:
-            raise IllegalOrderError("11.92", f"{name} has no attack strength", _OUT)
+    check_in_position(board, unit, hex_)
+    if not counter.attack and counter.defense:
+        raise IllegalOrderError("11.92", f"{name} has no attack strength", _OUT)
     return unit
+
+
+def check_in_position(board: Board, unit: Unit, hex_: str) -> None:
+    """11.11, 13.22: over the hex if it flies, and otherwise next to it."""
+    restrictions.check_may_attack(board, unit)
+    if board.is_air(unit) or board.is_dropping(unit):
+        if board.mission(unit) != hex_:
+            way_out = "only a unit that flew there in the movement letter can join"
+            raise IllegalOrderError("11.11", f"{unit.id} is not over {hex_}", way_out)
+        return
+    if hex_ not in board.map.neighbours[unit.place]:
+        raise IllegalOrderError("11.11", f"{unit.id} at {unit.place} is not next to {hex_}", _OUT)
+    board.ground.check_step(unit.place, hex_, "5.4")
+
+
+def still_able(
+    board: Board, number: int, attack: Attack | Nuke, muster: Callable[[str], Unit]
+) -> list[Unit]:
+    """Those who can still fight. The rest drop out, and with no attacker the attack lapses."""
+    attackers = []
+    for name in dict.fromkeys(attack.units):
+        try:
+            attackers.append(muster(name))
+        except IllegalOrderError as error:
+            facts = {"number": number, "hex": attack.hex, "unit": name, "why": error.message}
+            board.emit("dropped-out", error.rule, audience=None, **facts)
+    if not attackers:
+        raise IllegalOrderError("11.11", "none of its units can still attack")
+    return attackers
+
+
+def on_the_ground(board: Board, attackers: Sequence[Unit]) -> list[Unit]:
+    """Those that can retreat or advance."""
+    return [unit for unit in attackers if not (board.is_air(unit) or board.is_dropping(unit))]
 
 
 _OUT = "leave it out"
@@ -70,14 +107,15 @@ def add_up(
     supply: dict[str, Supply] | None = None,
 ) -> Sum:
     """6.0: supply is judged at the instant of combat, unless the caller has just judged it."""
-    supply = supply or {side: Supply(board, side) for side in board.sides}
+    supply = supply or for_combat(board)
     hex_, air_alone = defenders[0].place, not strengths.has_land_support(board, attackers)
     ours = strengths.attack_terms(board, hex_, attackers, supply[attackers[0].side])
     theirs = strengths.defense_terms(
         board, defenders, supply[defenders[0].side], air_alone=air_alone
     )
     attack, defense = strengths.total(ours), strengths.total(theirs)
-    return Sum(ours, theirs, attack, defense, board.charts.results.column(attack, defense))
+    shift = board.special.column_shift(board, attackers[0].side)
+    return Sum(ours, theirs, attack, defense, board.charts.results.column(attack, defense, shift))
 
 
 class Battle(DiceStep[Board]):
@@ -105,7 +143,7 @@ class Battle(DiceStep[Board]):
             self._apply(board, "De", attackers, [])
             return False
         sum_ = add_up(board, attackers, defenders)
-        result, facts = results.read(board, sum_.column, roll)
+        result, facts = results.read(board, sum_.column, roll, self.side)
         self._emit(
             board,
             "battle",
@@ -130,16 +168,11 @@ class Battle(DiceStep[Board]):
         board.emit(kind, rule, audience=None, number=self.number, hex=self.attack.hex, **facts)
 
     def _muster(self, board: Board) -> tuple[list[Unit], list[Unit]]:
-        """Those who can still fight. The rest drop out, and with no attacker the attack lapses."""
-        defenders = defenders_of(board, self.side, self.attack.hex)
-        attackers = []
-        for name in self.attack.units:
-            try:
-                attackers.append(attacker(board, self.side, name, self.attack.hex))
-            except IllegalOrderError as error:
-                self._emit(board, "dropped-out", error.rule, unit=name, why=error.message)
-        if not attackers:
-            raise IllegalOrderError("11.11", "none of its units can still attack")
+        hex_ = self.attack.hex
+        defenders = defenders_of(board, self.side, hex_)
+        attackers = still_able(
+            board, self.number, self.attack, lambda name: attacker(board, self.side, name, hex_)
+        )
         board.special.hostile_act(board, self.side, None)
         hollow = [unit for unit in attackers if zero_strength.is_hollow(board, unit)]
         if hollow != attackers:
@@ -153,7 +186,7 @@ class Battle(DiceStep[Board]):
         self, board: Board, result: str, attackers: list[Unit], defenders: list[Unit]
     ) -> None:
         """11.52. Units with no strength share the fate of their stack (11.95)."""
-        land = [unit for unit in attackers if not board.is_air(unit)]
+        land = on_the_ground(board, attackers)
         air = [unit for unit in attackers if board.is_air(unit)]
         defender, length = board.foe(self.side), results.retreat_length(result)
         # 11.83: a hex emptied by elimination is a path of retreat one hex long.
@@ -171,6 +204,8 @@ class Battle(DiceStep[Board]):
             retreat.fall_back(board, defenders, length, self.attack, "defender", defender)
         else:
             retreat.fall_back(board, land, length, self.attack, "attacker", defender)
+        if dropping := tuple(unit.id for unit in attackers if board.is_dropping(unit)):
+            board.then(airborne.Touchdown(units=dropping))
         board.then(
             airbases.ReturnToBase(units=tuple(names(air))),  # 11.6: before anyone advances
             Pursuit(

@@ -11,7 +11,7 @@ from pbm.engine.position import Position, Unit
 from pbm.games.moscow.charts import Charts
 from pbm.games.moscow.counters import Counter
 from pbm.games.moscow.ground import Ground
-from pbm.games.moscow.scenario import Scenario
+from pbm.games.moscow.scenario import NEUTRAL, Scenario
 from pbm.games.moscow.special import SpecialRules
 
 # The boxes off the map.
@@ -35,6 +35,7 @@ class Setting:
     charts: Charts
     scenario: Scenario
     special: SpecialRules
+    options: frozenset[str]
 
 
 class Board(Play):
@@ -46,12 +47,52 @@ class Board(Play):
         self.charts = setting.charts
         self.scenario = setting.scenario
         self.special = setting.special
+        self.options = setting.options
 
     def foe(self, side: str) -> str:
         return next(other for other in self.sides if other != side)
 
     def home(self, side: str) -> str:
         return self.scenario.sides[side].home
+
+    def alliance(self, side: str) -> str:
+        return NEUTRAL if side == NEUTRAL else self.scenario.sides[side].alliance
+
+    def side_of(self, nation: str) -> str:
+        return str(self.position.tracks.get(f"side:{nation}") or self.scenario.first_side[nation])
+
+    def stance(self, nation: str) -> str | None:
+        """16.42: what a Warsaw Pact nation rolled for its reliability."""
+        return self.position.tracks.get(f"stance:{nation}")
+
+    def is_roused(self, nation: str) -> bool:
+        return f"roused:{nation}" in self.position.tracks
+
+    def _is_being_left(self, nation: str) -> bool:
+        """16.42: its units are neutral, and its ground is still Soviet for one player-turn."""
+        return self.stance(nation) == "neutrality" and f"side:{nation}" not in self.position.tracks
+
+    def nations_being_left(self) -> list[str]:
+        return [nation for nation in self.scenario.first_side if self._is_being_left(nation)]
+
+    def is_neutral(self, nation: str) -> bool:
+        return self.side_of(nation) == NEUTRAL or self._is_being_left(nation)
+
+    def neutral_countries(self) -> frozenset[str]:
+        """Those that belong to neither side."""
+        nations = self.scenario.nation_of_country.items()
+        return frozenset(country for country, nation in nations if self.side_of(nation) == NEUTRAL)
+
+    def inviolate_countries(self) -> frozenset[str]:
+        """Those that join the enemy of whoever crosses their border."""
+        nations = self.scenario.nation_of_country.items()
+        return frozenset(country for country, nation in nations if self.is_neutral(nation))
+
+    def neutral_hexes_for(self, unit: Unit) -> frozenset[str]:
+        """Where the unit would violate a neutral."""
+        return self.ground.within(
+            self.inviolate_countries() - {self.ground.country.get(unit.place)}
+        )
 
     def unit(self, name: str) -> Unit:
         return self.position.units[name]
@@ -62,7 +103,22 @@ class Board(Play):
     def counter(self, unit: Unit) -> Counter:
         """The side of the counter that is face up."""
         front = self.charts.counters[unit.counter]
+        if front.wartime and "wartime" in unit.marks:
+            return front.wartime
         return front.reduced if front.reduced and "reduced" in unit.marks else front
+
+    def nation(self, unit: Unit) -> str:
+        return self.charts.counters[unit.counter].nation
+
+    def air_to_air(self, unit: Unit) -> int:
+        return self.counter(unit).defense if self.is_air(unit) else 1  # 13.21
+
+    def is_dropping(self, unit: Unit) -> bool:
+        """13.21: an airborne division in flight is neither a land unit nor an air unit."""
+        return "mission" in unit.marks and not self.is_air(unit)
+
+    def _is_on_land(self, unit: Unit) -> bool:
+        return "mission" not in unit.marks and not self.charts.counters[unit.counter].is_air
 
     def is_air(self, unit: Unit) -> bool:
         return self.charts.counters[unit.counter].is_air
@@ -71,14 +127,15 @@ class Board(Play):
         return [unit for unit in self.position.units.values() if unit.side == side]
 
     def land_units(self, side: str) -> list[Unit]:
-        return [u for u in self.units_of(side) if u.place in self.map.hexes and not self.is_air(u)]
+        land = self.ground.land
+        return [u for u in self.units_of(side) if u.place in land and self._is_on_land(u)]
 
     def air_units(self, side: str) -> list[Unit]:
         """Those that have a base, whether they stand on it or are flying a mission from it."""
         return [u for u in self.units_of(side) if u.place not in _WHY_ABSENT and self.is_air(u)]
 
     def land_at(self, hex_: str) -> list[Unit]:
-        return [unit for unit in self.position.at(hex_) if not self.is_air(unit)]
+        return [unit for unit in self.position.at(hex_) if self._is_on_land(unit)]
 
     def air_at(self, place: str) -> list[Unit]:
         """The air units based here. One that is flying a mission keeps its room."""
@@ -88,22 +145,29 @@ class Board(Play):
         return [unit for unit in self.air_at(place) if not self.mission(unit)]
 
     def enemies_at(self, hex_: str, side: str) -> list[Unit]:
-        """The land units that keep a side out of a hex (5.12)."""
+        return [unit for unit in self.land_at(hex_) if unit.side not in (side, NEUTRAL)]
+
+    def strangers_at(self, hex_: str, side: str) -> list[Unit]:
+        """The land units, enemy or neutral, that keep a side out of a hex (5.12)."""
         return [unit for unit in self.land_at(hex_) if unit.side != side]
 
     def enemy_hexes(self, side: str) -> set[str]:
         return {unit.place for unit in self.land_units(self.foe(side))}
 
+    def closed_hexes(self, side: str) -> set[str]:
+        return self.enemy_hexes(side) | {unit.place for unit in self.land_units(NEUTRAL)}
+
     def mission(self, unit: Unit) -> str | None:
-        """The hex over which an air unit is flying."""
+        """The hex over which a unit is flying."""
         return unit.marks.get("mission")
 
     def home_side(self, hex_: str) -> str | None:
         """The side whose country the hex is in."""
-        return self.scenario.side_of_country.get(self.map.hexes[hex_].country)
+        nation = self.scenario.nation_of_country.get(self.map.hexes[hex_].country)
+        return nation and self.side_of(nation)
 
     def holder(self, hex_: str) -> str | None:
-        """6.22, 18.4: the side whose land units were last in a city, port or airbase."""
+        """6.22, 18.4: the side whose land units were last in a hex worth holding."""
         captor: str | None = self.position.tracks.get(f"captured:{hex_}")
         return captor or self.home_side(hex_)
 
@@ -124,9 +188,16 @@ class Board(Play):
     def eliminate(self, units: Sequence[Unit], rule: str, cause: str) -> None:
         if not units:
             return
-        changes = [events.mark(u.id, mark, None) for u in units for mark in sorted(u.marks)]
+        marks = ((unit, mark) for unit in units for mark in sorted(self.unit(unit.id).marks))
+        changes = [events.mark(unit.id, mark, None) for unit, mark in marks if mark != "wartime"]
         changes += [events.place(unit.id, ELIMINATED) for unit in units]
         self.emit("eliminated", rule, changes, units=names(units), cause=cause)
+
+    def end(self, winner: str | None, rule: str, **grounds: object) -> None:
+        """Give the verdict, and drop every step but the one in hand."""
+        changes = [events.pop() for _ in self.position.steps[1:]]
+        changes.append(events.track("verdict", {"winner": winner}))
+        self.emit("verdict", rule, changes, winner=winner, grounds=grounds)
 
 
 def names(units: Iterable[Unit]) -> list[str]:

@@ -1,89 +1,108 @@
 """23.2 The five letters of a player-turn."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from pbm.engine.orders import Standing, of_type
-from pbm.engine.position import Unit
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.orders import Order, Standing, of_type
 from pbm.engine.steps import Orders, Phase
 from pbm.games.moscow import (
     advance,
     airbases,
+    airborne,
     attack_list,
+    compulsion,
+    forms,
     headquarters,
     interception,
     marines,
     missions,
+    mobilization,
     reinforcements,
+    replacements,
+    stack_orders,
     stacking,
+    supply,
     zero_strength,
 )
 from pbm.games.moscow.battle import Battle
-from pbm.games.moscow.board import Board, names
+from pbm.games.moscow.board import Board
 from pbm.games.moscow.marches import March
-from pbm.games.moscow.movement import Marching, points
+from pbm.games.moscow.movement import Marching
+from pbm.games.moscow.nuclear import NuclearAttack
 from pbm.games.moscow.orders import (
     Abort,
     Advance,
+    Airlift,
     Attack,
+    Drop,
     Enter,
+    Favour,
     Ferry,
     Fly,
     Intercept,
+    Mobilize,
     Move,
+    Nuke,
+    Rail,
+    Rebuild,
+    Replace,
     Sail,
+    Ship,
     Swap,
 )
+from pbm.games.moscow.strategic import Transport
 
 
-def _movers(marching: Marching, units: list[Unit]) -> list[dict[str, object]]:
-    return [
-        {"id": u.id, "points": points(marching.allowance(u)), "bonus": points(marching.bonus(u))}
-        for u in units
-    ]
+class Letter(Phase[Board]):
+    def stack(self, board: Board, side: str, order: Order, hex_: str) -> Sequence[str]:
+        return stack_orders.members(board, side, order, hex_, full=isinstance(self, Movement))
 
 
-def _mechanized(board: Board, side: str) -> list[Unit]:
-    return [unit for unit in board.land_units(side) if board.counter(unit).is_mechanized]
-
-
-def _baseless(board: Board, side: str) -> dict[str, list[str]]:
-    return {u.id: airbases.bases_with_room(board, u) for u in airbases.aloft(board, side)}
-
-
-class Movement(Phase[Board]):
+class Movement(Letter):
     """Strategic movement, then land movement, then air missions, however the letter lists them."""
 
     name = "movement"
     rule = "23.21"
-    accepts = (Ferry, Move, Sail, Fly)
+    accepts = (Ferry, Rail, Ship, Airlift, Mobilize, Favour, Move, Sail, Drop, Fly)
+
+    def check_in_advance(self, board: Board, side: str) -> None:
+        if board.special.must_attack(board, side):
+            message = "your compulsory attacks depend on where the enemy ends his turn"
+            raise IllegalOrderError("19.16", message, "write your movement when it is asked for")
 
     def carry_out(self, board: Board, side: str, orders: Orders) -> None:
-        airbases.ferry(board, side, orders, voluntary=True)
+        for order in of_type(Favour, orders):
+            supply.favour(board, side, order)
+        transport = Transport(board, side)
+        transport.carry_out(orders)
+        moving = {name for o in orders if isinstance(o, Move | Drop) for name in o.units}
+        mobilization.declare(board, side, of_type(Mobilize, orders), moving)
         supplied_air = missions.supplied_air(board, side)
+        self._land_movement(board, side, orders, airlifted=bool(transport.airlifted))
+        for flight in of_type(Fly, orders):
+            missions.fly(board, side, flight, supplied_air)
+        stacking.eliminate_excess(board, side)
+        airbases.land_the_rest(board, side)
+
+    def _land_movement(self, board: Board, side: str, orders: Orders, *, airlifted: bool) -> None:
         voyages = {unit.id: marines.voyages(board, unit) for unit in board.land_units(side)}
         march = March(Marching(board, side, full=True))
+        bound = compulsion.bind(march.marching)
         for order in orders:
             if isinstance(order, Move):
                 march.move(order)
             elif isinstance(order, Sail):
                 marines.sail(march, order, voyages)
         march.finish()
-        for flight in of_type(Fly, orders):
-            missions.fly(board, side, flight, supplied_air)
-        stacking.eliminate_excess(board, side)
-        airbases.land_the_rest(board, side)
+        for drop in of_type(Drop, orders):
+            airborne.drop(march, drop, airlifted=airlifted)
+        compulsion.check_closed(march.marching, bound)
 
     def form(self, board: Board, side: str) -> Mapping[str, object]:
-        land = board.land_units(side)
-        return {
-            "baseless": _baseless(board, side),
-            "movers": _movers(Marching(board, side, full=True), land),
-            "voyages": {u.id: hexes for u in land if (hexes := marines.voyages(board, u))},
-            "air": names(board.air_units(side)),
-        }
+        return forms.movement(board, side)
 
 
-class Interception(Phase[Board]):
+class Interception(Letter):
     name = "interception"
     rule = "23.22"
     accepts = (Intercept, Ferry)
@@ -99,46 +118,38 @@ class Interception(Phase[Board]):
                 scramble.intercept(number, order)
 
     def form(self, board: Board, side: str) -> Mapping[str, object]:
-        stacks = missions.stacks(board, board.foe(side))
-        able = interception.able_to_intercept(board, side)
-        return {
-            "baseless": _baseless(board, side),
-            "stacks": {hex_: names(stack) for hex_, stack in stacks.items()},
-            "able": {hex_: names(units) for hex_, units in able.items()},
-        }
+        return forms.interceptions(board, side)
 
 
-class Combat(Phase[Board]):
+class Combat(Letter):
     name = "combat"
     rule = "23.23"
-    accepts = (Attack, Abort, Ferry)
+    accepts = (Attack, Nuke, Abort, Ferry)
 
     def has_business(self, board: Board, side: str) -> bool:
         return bool(attack_list.possible_attacks(board, side))
 
     def carry_out(self, board: Board, side: str, orders: Orders) -> None:
         airbases.ferry(board, side, orders, voluntary=False)
+        attacks = [order for order in orders if isinstance(order, Attack | Nuke)]
+        attack_list.declare(board, side, attacks)
+        checker = attack_list.AttackList(board, side)
         for order in of_type(Abort, orders):
             missions.abort(board, side, order)
-        attacks = of_type(Attack, orders)
         # A list that was written in advance keeps its numbering: each attack lapses in its turn.
         if board.strict:
-            checker = attack_list.AttackList(board, side)
-            for attack in attacks:
-                checker.check(attack)
-            checker.warn_of_idle_air()
-        board.then(*(Battle(side=side, number=n, attack=a) for n, a in enumerate(attacks, start=1)))
+            checker.check_all(attacks)
+        for number, attack in enumerate(attacks, start=1):
+            if isinstance(attack, Nuke):
+                board.then(NuclearAttack(side=side, number=number, attack=attack))
+            else:
+                board.then(Battle(side=side, number=number, attack=attack))
 
     def form(self, board: Board, side: str) -> Mapping[str, object]:
-        able = attack_list.possible_attacks(board, side)
-        return {
-            "baseless": _baseless(board, side),
-            "able": {hex_: names(units) for hex_, units in able.items()},
-            "defenders": {hex_: names(board.land_at(hex_)) for hex_ in able},
-        }
+        return forms.combat(board, side)
 
 
-class Reaction(Phase[Board]):
+class Reaction(Letter):
     """The defender's advances, then the moves that his army HQs allow."""
 
     name = "reaction"
@@ -164,29 +175,28 @@ class Reaction(Phase[Board]):
             march.finish()
 
     def form(self, board: Board, side: str) -> Mapping[str, object]:
-        command = headquarters.Command(board, side)
-        able = [unit for unit in _mechanized(board, side) if command.reaches(unit)]
-        owed = advance.owed(board).items()
-        return {
-            "baseless": _baseless(board, side),
-            "advances": {n: list(advance.open_hexes(board, board.unit(n), t)) for n, t in owed},
-            "ratings": command.ratings,
-            "movers": _movers(Marching(board, side, full=False), able),
-        }
+        return forms.reaction(board, side)
 
 
-class Mechanized(Phase[Board]):
-    """Mechanized movement, then the Replacement and Reinforcement Phase (15.0)."""
+class Mechanized(Letter):
+    """Mechanized movement, then the Replacement, Reinforcement and Mobilization Phase (15.0)."""
 
     name = "mechanized"
     rule = "23.25"
-    accepts = (Move, Enter, Swap, Ferry)
+    accepts = (Move, Enter, Replace, Rebuild, Mobilize, Favour, Swap, Ferry)
 
     def has_business(self, board: Board, side: str) -> bool:
-        units = _mechanized(board, side) or airbases.aloft(board, side)
-        return bool(units or reinforcements.due(board, side))
+        return bool(
+            forms.mechanized_units(board, side)
+            or airbases.aloft(board, side)
+            or reinforcements.due(board, side)
+            or any(replacements.points(board, side).values())
+            or mobilization.to_roll_for(board, side)
+        )
 
     def carry_out(self, board: Board, side: str, orders: Orders) -> None:
+        for favour in of_type(Favour, orders):
+            supply.favour(board, side, favour)
         airbases.ferry(board, side, orders, voluntary=False)
         if moves := of_type(Move, orders):
             march = March(Marching(board, side, full=False))
@@ -194,16 +204,22 @@ class Mechanized(Phase[Board]):
                 march.move(order)
             march.finish()
         stacking.eliminate_excess(board, side)
-        reinforcements.enter(board, side, of_type(Enter, orders))
-        for swap in of_type(Swap, orders):
-            headquarters.swap(board, side, swap)
+        self._replacement_phase(board, side, orders)
         zero_strength.sweep(board)
         airbases.land_the_rest(board, side)
 
-    def form(self, board: Board, side: str) -> Mapping[str, object]:
-        due = reinforcements.due(board, side)
-        return {
-            "baseless": _baseless(board, side),
-            "movers": _movers(Marching(board, side, full=False), _mechanized(board, side)),
-            "arrivals": {unit.id: board.special.entry_places(board, unit) for unit in due},
+    def _replacement_phase(self, board: Board, side: str, orders: Orders) -> None:
+        replacements.rebuild(board, side, of_type(Rebuild, orders))
+        last_arrival: dict[str, Order] = {
+            **reinforcements.enter(board, side, of_type(Enter, orders)),
+            **replacements.replace(board, side, of_type(Replace, orders)),
         }
+        stacking.check_arrivals(board, side, last_arrival)
+        zero_strength.warn_of_exposed(board, side, last_arrival)
+        replacements.begin_rest(board, side)
+        for swap in of_type(Swap, orders):
+            headquarters.swap(board, side, swap)
+        mobilization.complete(board, side, of_type(Mobilize, orders))
+
+    def form(self, board: Board, side: str) -> Mapping[str, object]:
+        return forms.mechanized(board, side)

@@ -9,6 +9,8 @@ from pbm.engine.world import Cell, Chart, Row, World
 from pbm.games.moscow.counters import one_of, read_counter
 
 RESULTS = ("Ae", "A3", "A2", "A1", "Ex", "D1", "D2", "D3", "De")
+NUCLEAR_RESULTS = ("none", "half", "e")
+"""12.4. The second is printed 1/2e, which a spreadsheet would take for a number."""
 
 POINT = 12
 """Movement is counted in twelfths of a point, so that halves and thirds are exact and quick."""
@@ -20,6 +22,8 @@ class Terrain:
     infantry: int
     defense: Fraction
     attack: Fraction
+    nuclear: int
+    """The columns by which a nuclear attack is shifted to the left."""
     stand_in: bool
     """Its effect on combat is not the publisher's."""
 
@@ -44,11 +48,12 @@ class ResultsTable:
             return f"{odds}-1+"
         return ", ".join(f"{n}-1" for n in range(int(odds), int(self._odds[index + 1])))
 
-    def column(self, attack: Fraction | int, defense: Fraction | int) -> Column:
-        """11.51: odds are rounded in the defender's favour."""
-        for odds, column in zip(reversed(self._odds), reversed(self._columns), strict=True):
-            if attack and attack >= odds * defense:
-                return column
+    def column(self, attack: Fraction | int, defense: Fraction | int, shift: int = 0) -> Column:
+        """11.51: odds are rounded in the defender's favour. No shift brings them onto the table."""
+        last = len(self._columns) - 1
+        for index in range(last, -1, -1):
+            if attack and attack >= self._odds[index] * defense:
+                return self._columns[min(index + shift, last)]
         return self.off_the_table
 
 
@@ -61,10 +66,32 @@ class Charts:
         reaction, radius = world.chart("reaction"), world.chart("radius")
         self.rating = {int(r.name): reaction.read(r, "rating", read_whole) for r in reaction.rows}
         self.radius = {r.name: radius.read(r, "radius", read_whole) for r in radius.rows}
+        self.nuclear = _nuclear(world.chart("nuclear")) if world.has_chart("nuclear") else {}
+        self.policy = _policy(world) if world.has_chart("policy") else {}
+        """16.22: the countries and regions open to each nation that is not free to go anywhere."""
 
 
-def _result(chart: Chart, row: Row, heading: str) -> Cell:
-    value = chart.read(row, heading, one_of(*RESULTS))
+def _nuclear(chart: Chart) -> dict[int, list[Cell]]:
+    """By Nuclear Points, the cells for die 1 to 6."""
+    return {
+        int(c): [_result(chart, r, c, NUCLEAR_RESULTS) for r in chart.rows] for c in chart.columns
+    }
+
+
+def _policy(world: World) -> dict[str, tuple[str, ...]]:
+    chart, nations = world.chart("policy"), world.scenario["nations"].values()
+    countries = [country for nation in nations for country in nation.get("countries", ())]
+    place = one_of("any", "none", *world.scenario.get("regions", ()), *countries)
+
+    def places(text: str) -> tuple[str, ...]:
+        return tuple(place(name.strip()) for name in text.replace(",", ";").split(";"))
+
+    allowed = {row.name: chart.read(row, "may enter", places) for row in chart.rows}
+    return {nation: names for nation, names in allowed.items() if "any" not in names}
+
+
+def _result(chart: Chart, row: Row, heading: str, results: tuple[str, ...] = RESULTS) -> Cell:
+    value = chart.read(row, heading, one_of(*results))
     return row.cells[heading].model_copy(update={"value": value})
 
 
@@ -75,6 +102,7 @@ def _terrain(chart: Chart, row: Row) -> Terrain:
         infantry=chart.read(row, "infantry", _cost),
         defense=chart.read(row, "defense", _factor),
         attack=chart.read(row, "attack", _factor),
+        nuclear=chart.read(row, "nuclear", lambda text: read_whole(text or "0")),
         stand_in=any(cell.source == "stand-in" for cell in effects),
     )
 

@@ -11,7 +11,8 @@ from pbm.errors import PbmError
 AIR_KINDS = ("fighter", "fighter-bomber", "bomber")
 HQ_KINDS = ("corps HQ", "army HQ")
 KINDS = (
-    *("armor", "mechanized", "infantry", "mountain", "marine", "artillery"),
+    *("armor", "mechanized", "motorized", "infantry", "mountain", "marine"),
+    *("airborne", "airmobile", "cavalry", "artillery"),
     *HQ_KINDS,
     *AIR_KINDS,
 )
@@ -31,6 +32,10 @@ class Counter:
     stand_in: bool = False
     """Some value on it is not the publisher's."""
     reduced: "Counter | None" = None
+    readiness: str = ""
+    """A Soviet division's Class."""
+    wartime: "Counter | None" = None
+    """The counter that replaces a peacetime one (15.3)."""
 
     @cached_property
     def is_air(self) -> bool:
@@ -43,10 +48,6 @@ class Counter:
     @property
     def is_mechanized(self) -> bool:
         return not self.is_air and self.movement >= 5  # 5.0
-
-    @property
-    def air_to_air(self) -> int:
-        return self.defense
 
     @property
     def range(self) -> int:
@@ -79,19 +80,29 @@ def read_counter(chart: Chart, row: Row) -> Counter:
         movement=chart.read(row, "movement", read_whole),
         personnel=chart.read(row, "personnel", read_whole),
         limited_weather=chart.read(row, "weather", one_of("limited", "all", "")) == "limited",
-        stand_in=any(cell.source == "stand-in" for cell in row.cells.values()),
+        stand_in=any(c.source == "stand-in" for c in row.cells.values()),
+        readiness=chart.read(row, "class", one_of("I", "II", "III", "")),
     )
-    if not any(column.startswith("reduced") for column in row.cells):
-        return front
-    back = replace(
-        front,
-        attack=chart.read(row, "reduced attack", read_whole),
-        defense=chart.read(row, "reduced defense", read_whole),
-        personnel=chart.read(row, "reduced personnel", read_whole),
-    )
-    if not 0 < back.personnel < front.personnel:
+    back, wartime = (_other_side(chart, row, front, side) for side in ("reduced", "wartime"))
+    if back and not 0 < back.personnel < front.personnel:
         raise PbmError(
             f"{chart.name}.csv, row {row.name}: a reduced side needs at least 1 Personnel Point, "
             "and fewer than the front; empty the three reduced cells if the counter has none"
         )
-    return replace(front, reduced=back)
+    if bool(wartime) != (front.readiness in ("II", "III")):
+        raise PbmError(
+            f"{chart.name}.csv, row {row.name}: fill the three wartime cells for Class II and "
+            "III, and for no other counter"
+        )
+    return replace(front, reduced=back, wartime=wartime)
+
+
+def _other_side(chart: Chart, row: Row, front: Counter, side: str) -> Counter | None:
+    if not any(column.startswith(side) for column in row.cells):
+        return None
+    return replace(
+        front,
+        attack=chart.read(row, f"{side} attack", read_whole),
+        defense=chart.read(row, f"{side} defense", read_whole),
+        personnel=chart.read(row, f"{side} personnel", read_whole),
+    )

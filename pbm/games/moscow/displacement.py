@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from pbm.engine.paths import spread
-from pbm.games.moscow import airbases, zones
+from pbm.games.moscow import airbases, restrictions, zones
 from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.doctrine import Ranking
 
@@ -37,12 +37,23 @@ class Rear:
 
     def __init__(self, board: Board, side: str, ranking: Ranking) -> None:
         self.board, self.side, self.ranking = board, side, ranking
-        self.enemies, self.zones = board.enemy_hexes(side), zones.enemy_zones(board, side)
+        self.enemies, self.zones = board.closed_hexes(side), zones.enemy_zones(board, side)
+        self._closed: dict[Party, frozenset[str]] = {}
 
-    def ways_out(self, hex_: str) -> list[str]:
-        """11.61, 11.62, 7.2: no enemy unit, no enemy zone, no closed hexside."""
-        exits = self.board.ground.exits[hex_]
-        return [there for there in exits if there not in self.enemies and there not in self.zones]
+    def closed_to(self, party: Party) -> frozenset[str]:
+        """The hexes of the countries into which some of the units may not retreat."""
+        if party not in self._closed:
+            board = self.board
+            barred = (restrictions.closed_to_retreat(board, board.unit(name)) for name in party)
+            self._closed[party] = board.ground.within(frozenset().union(*barred))
+        return self._closed[party]
+
+    def ways_out(self, hex_: str, party: Party) -> list[str]:
+        """11.61, 11.62, 7.2: no enemy unit, no enemy zone, no closed hexside or border."""
+        if any("mobilizing" in self.board.unit(name).marks for name in party):  # 15.32
+            return []
+        exits, closed = self.board.ground.exits[hex_], self.closed_to(party)
+        return [t for t in exits if not (t in self.enemies or t in self.zones or t in closed)]
 
     def land(self, plan: Plan, hex_: str) -> Party:
         if hex_ in plan.stacks:
@@ -96,7 +107,7 @@ class Rear:
         self, plan: Plan, hex_: str, stack: Party, barred: frozenset[str]
     ) -> list[str]:
         """11.72: a vacant hex if there is one; else those that start the shortest chain."""
-        ways = sorted((t for t in self.ways_out(hex_) if t not in barred), key=self.ranking)
+        ways = sorted((t for t in self.ways_out(hex_, stack) if t not in barred), key=self.ranking)
         if vacant := [there for there in ways if self.is_open(plan, there, stack)]:
             return vacant
         chains = {there: self._chain_length(plan, there, barred) for there in ways}
@@ -107,8 +118,8 @@ class Rear:
         """How many hexes must be emptied, at the least, to empty this one."""
 
         def onward(hex_: str) -> list[str]:
-            pushes = self.land(plan, hex_) and self._can_evict(plan, hex_)
-            return [t for t in self.ways_out(hex_) if t not in barred] if pushes else []
+            pushes = (stack := self.land(plan, hex_)) and self._can_evict(plan, hex_)
+            return [t for t in self.ways_out(hex_, stack) if t not in barred] if pushes else []
 
         ends = [
             depth + self.has_air(plan, hex_)

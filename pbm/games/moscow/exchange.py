@@ -24,7 +24,7 @@ def steps_of(board: Board, unit: Unit, measure: Measure) -> list[int]:
     """What each of a unit's steps pays. Against land units an air unit counts one point."""
     counter = board.counter(unit)
     if measure == "air-to-air":
-        return [counter.air_to_air]
+        return [board.air_to_air(unit)]
     if measure == "units" or counter.is_air:
         return [1]
     if counter.reduced:
@@ -73,6 +73,8 @@ class Losses(Choice[Board]):
     owed: int
     measure: Measure
     wishes: tuple[str, ...] = ()
+    nuclear: bool = False
+    """The debt is half of a stack under nuclear attack (12.23), and no exchange."""
 
     def _steps(self, board: Board) -> dict[str, list[int]]:
         return {name: steps_of(board, board.unit(name), self.measure) for name in self.units}
@@ -123,13 +125,15 @@ class Losses(Choice[Board]):
         if toll is None:
             message = f"the units named do not make up the {self.owed} that you owe"
             raise IllegalOrderError(self.rule, message, way_out)
+        rule, cause = ("12.23", "nuclear") if self.nuclear else (self.rule, "exchange")
         for name in sorted(name for name in toll if toll[name] < len(steps[name])):
-            board.emit("reduced", self.rule, [events.mark(name, "reduced")], unit=name)
+            board.emit("reduced", rule, [events.mark(name, "reduced")], unit=name)
         gone = sorted(name for name in toll if toll[name] == len(steps[name]))
-        board.eliminate(board.surviving(gone), self.rule, "exchange")
+        board.eliminate(board.surviving(gone), rule, cause)
 
     def question(self, board: Board) -> Mapping[str, object]:
-        return {"owed": self.owed, "measure": self.measure, "steps": self._steps(board)}
+        debt = {"owed": self.owed, "measure": self.measure, "steps": self._steps(board)}
+        return {**debt, "nuclear": self.nuclear}
 
 
 def _paid(steps: Mapping[str, list[int]], toll: Toll) -> int:

@@ -1,79 +1,141 @@
 """Objective: Moscow as the engine sees it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from pbm.engine import events
+from pbm.engine.figures import some_of
 from pbm.engine.game import Chance, Column, Game, Revision
 from pbm.engine.letter import IllegalOrderError
-from pbm.engine.orders import Standing
-from pbm.engine.position import Position, Unit
+from pbm.engine.orders import Order, Standing
+from pbm.engine.position import Position
 from pbm.engine.steps import Orders, Phase, Step
 from pbm.engine.view import UnitView
 from pbm.engine.world import World
-from pbm.games.moscow import battle, by_mail, headquarters, invariants, player, sequence
+from pbm.errors import PbmError
+from pbm.games.moscow import (
+    battle,
+    by_mail,
+    forms,
+    fronts,
+    headquarters,
+    invariants,
+    neutral_setup,
+    nuclear,
+    orders,
+    player,
+    reliability,
+    roster,
+    sequence,
+    warheads,
+)
 from pbm.games.moscow.advance import AdvanceChoice
-from pbm.games.moscow.airbases import Rebase, ReturnToBase
+from pbm.games.moscow.airbases import Rebase, ReturnToBase, guest_bases
+from pbm.games.moscow.airborne import Touchdown
 from pbm.games.moscow.board import UNPLACED, WAITING, Board, Setting
 from pbm.games.moscow.charts import Charts
 from pbm.games.moscow.exchange import Losses
 from pbm.games.moscow.ground import Ground
 from pbm.games.moscow.interception import Dogfight
 from pbm.games.moscow.korea import Korea
-from pbm.games.moscow.missions import EscortsReturn
-from pbm.games.moscow.orders import ORDERS, StandingFerry
+from pbm.games.moscow.mobilization import MobilizationRoll
 from pbm.games.moscow.retreat import RetreatChoice
-from pbm.games.moscow.scenario import Scenario
+from pbm.games.moscow.scenario import Force, Scenario
 from pbm.games.moscow.setup import Setup
+from pbm.games.moscow.special import SpecialRules
 from pbm.games.moscow.stacking import Overstack
-from pbm.games.moscow.supply import Supply
 
-SPECIAL_RULES = {"korea": Korea}
+SPECIAL_RULES: dict[str, type[SpecialRules]] = {
+    "korea": Korea,
+    "nato": fronts.NatoFront,
+    "china": fronts.ChinaFront,
+    "mideast": fronts.MideastFront,
+}
 
 
 class Moscow(Game[Board]):
     revisions = (Revision(1, "0.1.0", "The rules as first released."),)
-    orders = ORDERS
+    orders = orders.ORDERS
     waivers = ("interception", "reaction", "advance")
     steps = (
         *(Setup, by_mail.Movement, by_mail.Interception, by_mail.Combat),
-        *(by_mail.Reaction, by_mail.Mechanized),
-        *(sequence.GameTurn, sequence.PlayerTurn, sequence.EndOfCombat, sequence.Verdict),
-        *(Dogfight, EscortsReturn, battle.Battle, battle.Pursuit, battle.EndOfBattle, ReturnToBase),
-        *(headquarters.RateHeadquarters, headquarters.RatingRoll),
+        *(by_mail.Reaction, by_mail.Mechanized, neutral_setup.PlaceNeutrals),
+        *(sequence.GameTurn, sequence.PlayerTurn, sequence.EndOfInterception),
+        *(sequence.EndOfCombat, sequence.Verdict),
+        *(Dogfight, battle.Battle, battle.Pursuit, battle.EndOfBattle, ReturnToBase, Touchdown),
+        *(nuclear.NuclearAttack, nuclear.Escalation, nuclear.ArmageddonRoll),
+        *(headquarters.RateHeadquarters, headquarters.RatingRoll, MobilizationRoll),
+        *(reliability.ReliabilityRoll, reliability.EndOfGrace),
+        *(reliability.SecondThoughts, reliability.SecondRoll),
         *(RetreatChoice, AdvanceChoice, Losses, Rebase, Overstack),
     )
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        charts, scenario = Charts(world), Scenario.model_validate(world.scenario)
+        charts, scenario = (
+            Charts(world),
+            Scenario.model_validate(world.scenario).under(world.options),
+        )
+        _check_nations(charts, scenario)
         ground, special = Ground(world.map, charts, scenario), SPECIAL_RULES[scenario.special]()
-        self._setting = Setting(world.sides, world.map, ground, charts, scenario, special)
+        options = frozenset(world.options)
+        self._setting = Setting(world.sides, world.map, ground, charts, scenario, special, options)
 
     def play(self, position: Position) -> Board:
         return Board(position, self._setting)
 
     def start(self, board: Board) -> None:
+        sides, counters = board.scenario.first_side, board.charts.counters
         units = [
-            events.create(name, force.side, force.counter, WAITING if force.turn else UNPLACED)
+            events.create(name, sides[counters[force.counter].nation], force.counter, _start(force))
             for name, force in board.scenario.force_of.items()
         ]
         board.emit("step", "18.1", units)
-        board.then(Setup(sides=board.sides), sequence.GameTurn())
+        setup = Setup(sides=board.sides)
+        if any(setup.has_business(board, side) for side in board.sides):
+            board.then(setup)
+        if neutral_setup.waiting(board):
+            board.then(neutral_setup.PlaceNeutrals())
+        board.then(sequence.GameTurn())
 
     def boxes(self) -> Sequence[str]:
         return list(self._setting.scenario.bases)
 
     def check_standing(self, board: Board, side: str, order: Standing) -> None:
-        bases = [*board.ground.airbases, *board.scenario.bases]
-        for base in order.bases if isinstance(order, StandingFerry) else ():
+        abroad = (base for nation in board.scenario.nations for base in guest_bases(board, nation))
+        bases = [*board.ground.airbases, *abroad, *board.scenario.bases]
+        for base in order.bases if isinstance(order, orders.StandingFerry) else ():
             if base not in bases:
-                way_out = f"the airbases are {' '.join(bases)}"
-                raise IllegalOrderError("9.4", f"{base} is not an airbase", way_out)
+                raise IllegalOrderError(
+                    "9.4", f"{base} is not an airbase", f"name {some_of(bases)}"
+                )
 
     def describe(self, board: Board) -> list[UnitView]:
-        supply = {side: Supply(board, side) for side in board.sides}
-        return [_view(board, unit, supply[unit.side]) for unit in board.position.units.values()]
+        return roster.views(board)
+
+    def summary(self, board: Board) -> Mapping[str, object]:
+        return forms.summary(board)
+
+    def in_use(self, kinds: Iterable[type[Order]]) -> list[type[Order]]:
+        setting = self._setting
+        scenario, counters = setting.scenario, setting.charts.counters.values()
+        has_us_ports = not scenario.supply and any(
+            s.alliance == "US" for s in scenario.sides.values()
+        )
+        possible: dict[type[Order], object] = {
+            orders.Rail: any(setting.ground.rails.values()),
+            orders.Ship: has_us_ports,
+            orders.Favour: has_us_ports,
+            orders.Airlift: any(side.airlift for side in scenario.sides.values()),
+            orders.Drop: any(counter.kind == "airborne" for counter in counters),
+            orders.Sail: scenario.sheet in ("NE", "SE")
+            and any(c.kind == "marine" for c in counters),
+            orders.Mobilize: any(counter.wartime for counter in counters),
+            orders.Replace: scenario.replacements,
+            orders.Rebuild: scenario.replacements,
+            orders.Nuke: warheads.OPTION in setting.options,
+        }
+        return [kind for kind in kinds if possible.get(kind, True)]
 
     def column(self, attack: Fraction, defense: Fraction) -> Column:
         return self._setting.charts.results.column(attack, defense)
@@ -88,29 +150,15 @@ class Moscow(Game[Board]):
         return player.standing_orders(board, side, chance)
 
 
-def _view(board: Board, unit: Unit, supply: Supply) -> UnitView:
-    counter, on_map = board.counter(unit), unit.place in board.map.hexes
-    notes = []
-    if board.mission(unit):
-        notes.append(f"flying from {unit.place}")
-    if on_map and not supply.reaches(unit):
-        notes.append("unsupplied")
-    if "reduced" in unit.marks:
-        notes.append("reduced")
-    if "rating" in unit.marks:
-        notes.append(f"rating {unit.marks['rating']}")
-    if unit.place == WAITING:
-        notes.append(f"turn {board.scenario.force_of[unit.id].turn}")
-    hex_ = board.mission(unit) or (unit.place if on_map else None)
-    return UnitView(
-        id=unit.id,
-        side=unit.side,
-        nation=counter.nation,
-        kind=counter.kind,
-        hex=hex_,
-        place=hex_ or unit.place,
-        attack=counter.attack,
-        defense=counter.defense,
-        strengths=counter.strengths,
-        notes=tuple(notes),
-    )
+def _start(force: Force) -> str:
+    return WAITING if force.turn else force.at if len(force.at.split()) == 1 else UNPLACED
+
+
+def _check_nations(charts: Charts, scenario: Scenario) -> None:
+    """An owner's corrections could have changed one."""
+    for force in scenario.forces:
+        if (nation := charts.counters[force.counter].nation) not in scenario.first_side:
+            raise PbmError(
+                f"counters.csv, row {force.counter}, column nation: '{nation}' is not one of "
+                f"{some_of(scenario.first_side, most=len(scenario.first_side))}"
+            )

@@ -1,5 +1,6 @@
-"""5.3 and 5.4 What the map means: where land units can go, and at what cost."""
+"""5.3, 5.4 and 6.1 What the map means: where land units can go, and at what cost."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import cached_property
 
@@ -11,26 +12,32 @@ from pbm.games.moscow.scenario import Scenario
 
 PORTS = ("major-port", "minor-port")
 AIRBASES = ("major-airbase", "minor-airbase")
+WORKS = ("industrial", "refinery", "aircraft-factory")
 RIVERS = ("major-river", "minor-river")
 _BARRIERS = frozenset({"blocked", "sea"})
+
+Links = dict[str, tuple[str, ...]]
+"""From each hex, the neighbours that some kind of way leads to."""
 
 
 class Ground:
     def __init__(self, hexmap: HexMap, charts: Charts, scenario: Scenario) -> None:
         self._map, self._terrain = hexmap, charts.terrain
-        self.land = frozenset(
-            number
+        self.country = {
+            number: hex_.country
             for number, hex_ in hexmap.hexes.items()
-            if hex_.terrain != "sea" and hex_.country in scenario.side_of_country
-        )
+            if hex_.terrain != "sea" and hex_.country in scenario.nation_of_country
+        }
+        self.land = frozenset(self.country)
         """The hexes that are in play."""
-        for number in sorted(self.land):
+        for number in self.country:
             if (terrain := hexmap.hexes[number].terrain) not in self._terrain:
                 raise PbmError(f"hex {number} is '{terrain}', which the terrain chart lacks")
         self._costs: dict[tuple[str, bool], dict[str, int]] = {}
+        self._within: dict[frozenset[str], frozenset[str]] = {}
 
     @cached_property
-    def exits(self) -> dict[str, tuple[str, ...]]:
+    def exits(self) -> Links:
         """From each hex, the neighbours that a land unit could enter (5.32)."""
         return {
             here: tuple(
@@ -42,18 +49,72 @@ class Ground:
         }
 
     @cached_property
+    def roads(self) -> Links:
+        return self._links({"road"}, self._communication_zones)
+
+    @cached_property
+    def rails(self) -> Links:
+        return self._links({"primary-rail", "secondary-rail"}, self._communication_zones)
+
+    @cached_property
+    def primary_rails(self) -> Links:
+        return self._links({"primary-rail"}, frozenset())
+
+    @cached_property
+    def _communication_zones(self) -> frozenset[str]:
+        """6.1: roads and secondary railroads join all their hexes."""
+        return frozenset(self.having("comm-zone"))
+
+    def _links(self, ways: set[str], zones: frozenset[str]) -> Links:
+        return {
+            here: tuple(
+                there
+                for there in self.exits[here]
+                if (here in zones and there in zones) or ways & self._map.between(here, there)
+            )
+            for here in self._map.hexes
+        }
+
+    def having(self, *features: str) -> list[str]:
+        return [number for number in self._map.having(*features) if number in self.land]
+
+    @cached_property
     def airbases(self) -> list[str]:
-        return [number for number in self._map.having(*AIRBASES) if number in self.land]
+        return self.having(*AIRBASES)
 
     @cached_property
     def ports(self) -> list[str]:
-        return [number for number in self._map.having(*PORTS) if number in self.land]
+        return self.having(*PORTS)
+
+    @cached_property
+    def cities(self) -> list[str]:
+        return sorted(n for n in self.land if self._map.hexes[n].terrain == "urban")
+
+    @cached_property
+    def named_cities(self) -> dict[str, str]:
+        return {name: city for city in self.cities if (name := self._map.hexes[city].name)}
+
+    @cached_property
+    def refineries(self) -> list[str]:
+        return self.having("refinery")
+
+    @cached_property
+    def friendly_edges(self) -> list[str]:
+        return self.having("friendly-edge")
+
+    @cached_property
+    def edges(self) -> list[str]:
+        return sorted(n for n in self.land if len(self._map.neighbours[n]) < 6)
 
     @cached_property
     def prizes(self) -> frozenset[str]:
         """The hexes for which it matters who held them last."""
-        cities = [n for n in self.land if self._map.hexes[n].terrain == "urban"]
-        return frozenset((*cities, *self.airbases, *self.ports))
+        return frozenset((*self.cities, *self.airbases, *self.ports, *self.having(*WORKS)))
+
+    def within(self, countries: Iterable[str]) -> frozenset[str]:
+        if (key := frozenset(countries)) not in self._within:
+            self._within[key] = frozenset(n for n, c in self.country.items() if c in key)
+        return self._within[key]
 
     def terrain(self, hex_: str) -> Terrain:
         return self._terrain[self._map.hexes[hex_].terrain]
@@ -67,12 +128,6 @@ class Ground:
         river = self.river(a, b)
         return river.attack if river else Fraction(1)
 
-    def has_road(self, a: str, b: str) -> bool:
-        return "road" in self._map.between(a, b)
-
-    def roads_from(self, hex_: str) -> list[str]:
-        return [there for there in self.exits[hex_] if self.has_road(hex_, there)]
-
     def costs_from(self, here: str, *, mechanized: bool) -> dict[str, int]:
         """The terrain cost of each way out of a hex, in twelfths of a point."""
         key = here, mechanized
@@ -85,7 +140,7 @@ class Ground:
             return 0 if not terrain else terrain.mechanized if mechanized else terrain.infantry
 
         across_country = price(self.terrain(there)) + price(self.river(here, there))  # 5.31
-        if self.has_road(here, there):
+        if there in self.roads[here]:
             return min(across_country, price(self._terrain["road"]))
         return across_country
 

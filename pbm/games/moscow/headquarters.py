@@ -23,7 +23,7 @@ def alerted(board: Board, side: str) -> list[Unit]:
 
 
 def radius(board: Board, side: str) -> int:
-    return board.charts.radius[board.scenario.sides[side].alliance]  # 10.23
+    return board.charts.radius[board.alliance(side)]  # 10.23
 
 
 class RateHeadquarters(Action[Board]):

@@ -7,19 +7,19 @@ from pbm.engine.game import Column
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.engine.steps import DiceStep, Roll
-from pbm.games.moscow import airbases, exchange, missions, results
+from pbm.games.moscow import airbases, exchange, missions, neutrals, results
 from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.orders import Intercept
 
 
 def air_strength(board: Board, units: Sequence[Unit]) -> int:
-    return sum(board.counter(unit).air_to_air for unit in units)
+    return sum(board.air_to_air(unit) for unit in units)
 
 
 def column_for(board: Board, interceptors: Sequence[Unit], targets: Sequence[Unit]) -> Column:
-    return board.charts.results.column(
-        air_strength(board, interceptors), air_strength(board, targets)
-    )
+    strengths = air_strength(board, interceptors), air_strength(board, targets)
+    shift = board.special.column_shift(board, interceptors[0].side)
+    return board.charts.results.column(*strengths, shift)
 
 
 def _check_may_intercept(board: Board, unit: Unit, hex_: str, supplied: set[str]) -> None:
@@ -29,6 +29,10 @@ def _check_may_intercept(board: Board, unit: Unit, hex_: str, supplied: set[str]
     missions.check_can_reach(board, unit, hex_, supplied)
     if board.counter(unit).kind == "bomber":
         raise IllegalOrderError("4.2", f"{unit.id} is a bomber", "only fighters and FBs intercept")
+    reach, neutral = board.counter(unit).range, board.neutral_countries()
+    if neutral and not neutrals.can_fly_round(board, unit.place, hex_, reach, neutral):
+        message = f"{unit.id} could reach {hex_} only over a neutral"
+        raise IllegalOrderError("16.12", message, "leave it out")
 
 
 def able_to_intercept(board: Board, side: str) -> dict[str, list[Unit]]:
@@ -36,7 +40,7 @@ def able_to_intercept(board: Board, side: str) -> dict[str, list[Unit]]:
     supplied = missions.supplied_air(board, side)
     able: dict[str, list[Unit]] = {}
     for hex_ in missions.stacks(board, board.foe(side)):
-        for unit in board.air_units(side):
+        for unit in (u for u in board.air_units(side) if missions.is_in_range(board, u, hex_)):
             try:
                 _check_may_intercept(board, unit, hex_, supplied)
             except IllegalOrderError:
@@ -122,14 +126,14 @@ class Dogfight(DiceStep[Board]):
         interceptors = board.surviving(self.order.units)
         targets = board.surviving(dict.fromkeys(self.order.targets))
         column = column_for(board, interceptors, targets)
-        result, facts = results.read(board, column, roll)
+        result, facts = results.read(board, column, roll, interceptors[0].side)
         board.emit(
             "dogfight",
             "11.32",
             number=self.number,
             hex=self.hex,
-            attackers=[[u.id, board.counter(u).air_to_air] for u in interceptors],
-            defenders=[[u.id, board.counter(u).air_to_air] for u in targets],
+            attackers=[[u.id, board.air_to_air(u)] for u in interceptors],
+            defenders=[[u.id, board.air_to_air(u)] for u in targets],
             **facts,
         )
         if result == "De":

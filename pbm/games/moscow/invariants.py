@@ -6,6 +6,7 @@ from pbm.engine.position import Unit
 from pbm.engine.steps import Phase, Step
 from pbm.games.moscow.board import ALOFT, ELIMINATED, UNPLACED, WAITING, Board, names
 from pbm.games.moscow.by_mail import Interception
+from pbm.games.moscow.scenario import NEUTRAL
 from pbm.games.moscow.sequence import EndOfCombat, PlayerTurn, Verdict
 
 
@@ -15,38 +16,50 @@ def broken(board: Board, done: Step[Board]) -> Iterator[str]:
     yield from _each_unit_in_one_place(board)
     # The side whose movement is over, and whose excess units have been given up.
     has_moved = board.foe(done.sides[0]) if isinstance(done, Interception) else None
-    if isinstance(done, PlayerTurn):
+    if isinstance(done, PlayerTurn) and (board.turn > 1 or done.side != board.sides[0]):
         has_moved = board.foe(done.side)
     for hex_ in sorted({u.place for u in board.position.units.values()} & board.ground.land):
         yield from _stack(board, hex_, has_moved)
-    if isinstance(done, EndOfCombat):
-        for unit in board.position.units.values():
-            if board.mission(unit):
-                yield f"{unit.id} is still flying after the Combat Phase"
+    neutral = board.ground.within(board.neutral_countries())
+    for unit in board.position.units.values():
+        if isinstance(done, EndOfCombat) and board.mission(unit):
+            yield f"{unit.id} is still flying after the Combat Phase"
+        if unit.side != NEUTRAL and unit.place in neutral:
+            yield f"{unit.id} is in a country that is still neutral"
 
 
 def _each_unit_in_one_place(board: Board) -> Iterator[str]:
-    boxes = (UNPLACED, WAITING, ALOFT, ELIMINATED, *board.scenario.bases)
-    found = [unit.id for place in (*board.ground.land, *boxes) for unit in board.position.at(place)]
+    held = {unit.place for unit in board.position.units.values()}
+    found = [unit.id for place in held for unit in board.position.at(place)]
     if sorted(found) != sorted(board.scenario.force_of):
         yield f"the places hold {sorted(found)}, which is not the order of battle"
-    for box in (ALOFT, *board.scenario.bases):
-        if land := board.land_at(box):
-            yield f"{names(land)} in {box} are not air units"
+    for place in held - board.ground.land - {UNPLACED, WAITING, ELIMINATED}:
+        if land := board.land_at(place):
+            yield f"{names(land)} in {place} are not air units"
+        if place not in (ALOFT, *board.scenario.bases) and not _air_room(board, place):
+            yield f"{place} is no place for {names(board.position.at(place))}"
+
+
+def _air_room(board: Board, hex_: str) -> int:
+    features = board.map.hexes[hex_].features
+    return 5 if "major-airbase" in features else 2 if "minor-airbase" in features else 0
 
 
 def _stack(board: Board, hex_: str, has_moved: str | None) -> Iterator[str]:
-    land, air = board.land_at(hex_), board.grounded_at(hex_)
-    stack: list[Unit] = land + air
+    # A nation that turns neutral leaves its units where they stand (16.42).
+    stack = [u for u in (*board.land_at(hex_), *board.grounded_at(hex_)) if u.side != NEUTRAL]
+    land: list[Unit] = [unit for unit in stack if not board.is_air(unit)]
     if len({unit.side for unit in stack}) > 1:
         yield f"{hex_} holds units of both sides: {names(stack)}"
     hqs = sum(board.counter(unit).is_hq for unit in land)
-    # A stack that loses its HQ in combat keeps its fourth unit until its owner has moved.
-    limit = 5 if hqs else 3 if land and land[0].side == has_moved else 4
-    if hqs > 1 or len(land) > limit or len(stack) > 5:
+    has_just_moved = bool(land) and land[0].side == has_moved
+    # A stack that loses its HQ in combat keeps its fourth unit until its owner has moved, and some
+    # printed set-ups break the limits.
+    limit = 5 if hqs else 3 if has_just_moved else 4
+    is_excused = board.turn <= 1 and not has_just_moved and board.scenario.margin
+    if (hqs > 1 or len(land) > limit or len(stack) > 5) and not is_excused:
         yield f"{hex_} is overstacked: {names(stack)}"
-    features = board.map.hexes[hex_].features
-    if len(air) > (5 if "major-airbase" in features else 2 if "minor-airbase" in features else 0):
-        yield f"{hex_} has no room for {names(air)}"
+    if len(stack) - len(land) > _air_room(board, hex_):
+        yield f"{hex_} has no room for the air units among {names(stack)}"
     if stack and hex_ in board.ground.prizes and board.holder(hex_) != stack[0].side:
         yield f"{hex_} is not held by the side of {names(stack)}"

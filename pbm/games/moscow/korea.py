@@ -68,13 +68,6 @@ class Korea(SpecialRules):
             message = f"{unit.id} comes only if the North starts the war"
             raise IllegalOrderError("21.3", message, "leave it out")
 
-    def entry_places(self, board: Board, unit: Unit) -> list[str]:
-        """21.3"""
-        if board.is_air(unit):
-            return list(board.scenario.bases)
-        ports = [port for port in board.ground.ports if board.home_side(port) == SOUTH]
-        return [port for port in ports if board.holder(port) == SOUTH]
-
     def winner(self, board: Board) -> tuple[str | None, dict[str, object]]:
         """21.4. Both capitals taken, or neither, is a draw."""
         captors = [s for s in board.sides if has_captured(board, s, board.home(board.foe(s)))]

@@ -6,7 +6,7 @@ from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
-from pbm.games.moscow import arrival, stacking, zero_strength
+from pbm.games.moscow import arrival, restrictions, stacking, zero_strength
 from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.movement import Marching, Path, points
 from pbm.games.moscow.orders import Carry, Move
@@ -43,6 +43,7 @@ class March:
             raise IllegalOrderError("5.0", f"{name} is an air unit", "use `fly` or `ferry`")
         if name in self._ordered:
             raise IllegalOrderError("5.13", f"{name} has two moves", "give its whole path in one")
+        restrictions.check_free(unit)
         self._ordered.add(name)
         return unit
 
@@ -67,12 +68,16 @@ class March:
 
     def go(self, units: Sequence[Unit], path: Path, how: str, rule: str, order: Order) -> None:
         before = len(self.board.events)
+        if not (units := self.board.surviving(names(units))):  # lost as their nation changed sides
+            return
         arrival.go(self.board, units, path, how, rule, order)
         self._moved.update(names(units))
         self._last_arrival[path[-1]] = order
         if any(self.board.counter(unit).is_hq for unit in units):  # 8.11: the limit there falls
             self._left_by_hq[units[0].place] = order
-        if any(event.kind == "eliminated" for event in self.board.events[before:]):
+        if any(
+            event.kind in ("eliminated", "joined", "roused") for event in self.board.events[before:]
+        ):
             self.marching.survey()
 
     def _check_may_move(self, unit: Unit) -> None:
@@ -112,8 +117,11 @@ class March:
         if clause.hex and clause.hex not in path:
             way_out = f"{name} can get off at {listing(path, 'or')}"
             raise IllegalOrderError("10.21", f"{hq.id} does not enter {clause.hex}", way_out)
+        ride = path[: path.index(clause.hex) + 1] if clause.hex else path
+        for hex_ in ride:
+            restrictions.check_may_enter(self.board, unit, hex_)
         self._admit(unit)
-        return unit, path[: path.index(clause.hex) + 1] if clause.hex else path
+        return unit, ride
 
     def finish(self) -> None:
         """8.0: a letter that overstacks a hex is returned, rather than costing its writer units."""
@@ -122,8 +130,8 @@ class March:
         stuck = self._ordered - self._moved if board.strict else set()
         for hex_, order in (self._left_by_hq | self._last_arrival).items():
             with board.judging(order, carried_out=True):
-                stack = [unit for unit in board.position.at(hex_) if unit.id not in stuck]
-                if error := stacking.breach(board, hex_, stack):
+                stack = stacking.stack_of(board, self.marching.side, hex_)
+                if error := stacking.breach(board, hex_, [u for u in stack if u.id not in stuck]):
                     raise error
         zero_strength.warn_of_exposed(board, self.marching.side, self._last_arrival)
         zero_strength.sweep(board)

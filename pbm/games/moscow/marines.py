@@ -1,6 +1,6 @@
 """13.8 Marines."""
 
-from pbm.engine.figures import listing
+from pbm.engine.figures import some_of
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.games.moscow.board import Board
@@ -13,7 +13,7 @@ NO_LANDING = ("broken", "rough", "urban")  # 13.81
 
 def supplied_ports(board: Board, side: str) -> list[str]:
     friendly = [port for port in board.ground.ports if board.holder(port) == side]
-    supply = Supply(board, side)
+    supply = Supply(board, side, "movement")
     return [port for port in friendly if supply.reaches_hex(port, "US")]
 
 
@@ -47,7 +47,7 @@ def sail(march: March, order: Sail, open_to: dict[str, list[str]]) -> None:
 
 
 def _no_voyage(board: Board, unit: Unit, hex_: str, legal: list[str]) -> IllegalOrderError:
-    way_out = f"it can sail to {listing(legal, 'or')}" if legal else "it cannot sail from there"
+    way_out = f"it can sail to {some_of(legal)}" if legal else "it cannot sail from there"
     if unit.place in supplied_ports(board, unit.side):
         message = (
             f"{hex_} is neither an open coast free of enemy units nor a friendly port in supply"

@@ -1,25 +1,27 @@
 """4.2 and 11.1 Air missions against land units."""
 
+from collections.abc import Mapping
+
 from pbm.engine import events
 from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
-from pbm.engine.steps import Action
-from pbm.games.moscow import airbases
-from pbm.games.moscow.board import Board
-from pbm.games.moscow.orders import Abort, Fly
+from pbm.games.moscow import airbases, neutrals, restrictions
+from pbm.games.moscow.board import ALOFT, ELIMINATED, Board
+from pbm.games.moscow.orders import Abort, Drop, Fly
 from pbm.games.moscow.supply import Supply
 
 
 def flying(board: Board, side: str) -> list[Unit]:
-    return [unit for unit in board.air_units(side) if board.mission(unit)]
+    return [unit for unit in board.units_of(side) if "mission" in unit.marks]
 
 
 def stacks(board: Board, side: str) -> dict[str, list[Unit]]:
-    """The side's air units over each hex, top first. Bombers fly beneath their escorts (8.22)."""
+    """The side's units over each hex, top first. Escorts fly above the rest (8.22, 13.21)."""
 
     def height(unit: Unit) -> tuple[str, bool, int]:
-        return unit.marks["mission"], board.counter(unit).kind == "bomber", unit.marks["tier"]
+        is_escorted = board.counter(unit).kind == "bomber" or not board.is_air(unit)
+        return unit.marks["mission"], is_escorted, unit.marks["tier"]
 
     over: dict[str, list[Unit]] = {}
     for unit in sorted(flying(board, side), key=height):
@@ -28,7 +30,7 @@ def stacks(board: Board, side: str) -> dict[str, list[Unit]]:
 
 
 def supplied_air(board: Board, side: str) -> set[str]:
-    supply = Supply(board, side)
+    supply = Supply(board, side, "movement")
     return {unit.id for unit in board.air_units(side) if supply.reaches(unit)}
 
 
@@ -46,39 +48,49 @@ def check_can_reach(board: Board, unit: Unit, hex_: str, supplied: set[str]) -> 
         distance = airbases.flight_distance(board, unit.place, hex_)
         message = f"{hex_} is {distance} hexes from {unit.id} at {unit.place}"
         raise IllegalOrderError("3.34", message, f"its range is {board.counter(unit).range}")
+    restrictions.check_may_enter(board, unit, hex_)
 
 
 def fly(board: Board, side: str, order: Fly, supplied: set[str]) -> None:
     """`supplied` is as the Land Movement Phase began (4.2)."""
     with board.judging(order):
-        if not board.enemies_at(order.hex, side):
+        is_drop_zone = any(board.is_dropping(u) for u in stacks(board, side).get(order.hex, ()))
+        if not board.strangers_at(order.hex, side) and not is_drop_zone:
             message = f"there is no enemy land unit in {order.hex} to attack"
             raise IllegalOrderError("4.2", message, "fly to a hex that holds one")
-        flight: list[str] = []
+        flight: dict[str, int] = {}
         for name in order.units:
             with board.judging(order):
                 unit = board.in_play(side, name, "4.2")
                 _check_is_ready(board, unit, flight)
                 check_can_reach(board, unit, order.hex, supplied)
-                flight.append(name)
+                board.special.check_may_attack(board, unit)
+                flight[name] = board.counter(unit).range
         if flight:
-            _take_off(board, side, order, flight)
+            take_off(board, side, order, flight)
 
 
-def _check_is_ready(board: Board, unit: Unit, flight: list[str]) -> None:
+def _check_is_ready(board: Board, unit: Unit, flight: Mapping[str, int]) -> None:
     if "ferried" in unit.marks:
         raise IllegalOrderError("9.4", f"{unit.id} has ferried this turn", "it can fly next turn")
     if board.mission(unit) or unit.id in flight:
         raise IllegalOrderError("11.14", f"{unit.id} has two missions", "choose one")
 
 
-def _take_off(board: Board, side: str, order: Fly, flight: list[str]) -> None:
+def take_off(board: Board, side: str, order: Fly | Drop, ranges: Mapping[str, int]) -> None:
     board.special.hostile_act(board, side, order)
+    for name, reach in ranges.items():
+        if (base := board.unit(name).place) in board.map.hexes:
+            neutrals.fly_over(board, side, base, order.hex, reach, order)
+    # 16.42: a violation can catch a unit on its base.
+    flight = [name for name in ranges if board.unit(name).place not in (ALOFT, ELIMINATED)]
     above = len(stacks(board, side).get(order.hex, []))
     changes = []
     for tier, name in enumerate(flight, start=above + 1):  # 8.12: any number may stack
         changes += [events.mark(name, "mission", order.hex), events.mark(name, "tier", tier)]
-    board.emit("flown", "4.2", changes, units=flight, hex=order.hex)
+    kind = "flown" if isinstance(order, Fly) else "airborne"
+    if flight:
+        board.emit(kind, order.rule, changes, units=flight, hex=order.hex)
 
 
 def abort(board: Board, side: str, order: Abort) -> None:
@@ -92,12 +104,9 @@ def abort(board: Board, side: str, order: Abort) -> None:
             airbases.return_to_base(board, [unit], "aborted")
 
 
-class EscortsReturn(Action[Board]):
-    """11.15: when the Interception Phase ends, only units that can bomb stay over the target."""
-
-    name = "escorts-return"
-    side: str
-
-    def run(self, board: Board) -> None:
-        escorts = [unit for unit in flying(board, self.side) if not board.counter(unit).attack]
-        airbases.return_to_base(board, escorts, "escort")
+def escorts_return(board: Board, side: str) -> None:
+    """11.15: when the Interception Phase ends, only units that can bomb stay over a target."""
+    air = [unit for unit in flying(board, side) if board.is_air(unit)]
+    over_land = {unit.id for unit in air if board.strangers_at(unit.marks["mission"], side)}
+    escorts = [unit for unit in air if not board.counter(unit).attack or unit.id not in over_land]
+    airbases.return_to_base(board, escorts, "escort")

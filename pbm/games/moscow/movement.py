@@ -1,14 +1,16 @@
 """5.0 Land movement: how far a unit may go, and by which path."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence, Set
+from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from itertools import pairwise
 
 from pbm.engine.figures import figure
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.paths import Reach
 from pbm.engine.position import Unit
-from pbm.games.moscow import zero_strength, zones
+from pbm.games.moscow import restrictions, zero_strength, zones
 from pbm.games.moscow.board import Board
 from pbm.games.moscow.charts import POINT
 from pbm.games.moscow.supply import Supply
@@ -23,8 +25,19 @@ def points(twelfths: int) -> str:
 
 
 def _held_by_enemy(unit: Unit, hex_: str) -> IllegalOrderError:
-    message = f"{unit.id} cannot enter {hex_}, which holds enemy units"
+    message = f"{unit.id} cannot enter {hex_}, which holds units that are not yours"
     return IllegalOrderError("5.12", message, "stop next to it, and attack")
+
+
+@dataclass(frozen=True)
+class Gait:
+    """All that sets one unit's steps apart from another's."""
+
+    mechanized: bool
+    airmobile: bool
+    overruns: bool
+    """Its zone destroys helpless enemies (11.93, 11.94)."""
+    closed: frozenset[str]
 
 
 class Marching:
@@ -35,29 +48,35 @@ class Marching:
 
     def __init__(self, board: Board, side: str, *, full: bool) -> None:
         self.board, self.side, self.full = board, side, full
-        supply = Supply(board, side)
+        supply = Supply(board, side, "movement")
         self.supplied = {unit.id for unit in board.land_units(side) if supply.reaches(unit)}
         self.survey()
 
     def survey(self) -> None:
-        """Find where the enemy stands. Only an overrun changes that within a phase."""
-        self.enemies = self.board.enemy_hexes(self.side)
-        self.zones = zones.enemy_zones(self.board, self.side)
+        """Find where the enemy stands. Only an overrun or a new enemy changes that in a phase."""
+        board = self.board
+        self.enemies = board.closed_hexes(self.side)
+        self.zones = zones.enemy_zones(board, self.side)
         self._helpless = {
             hex_
-            for hex_ in self.enemies
-            if zero_strength.is_helpless(self.board, self.board.land_at(hex_))
+            for hex_ in board.enemy_hexes(self.side)
+            if zero_strength.is_helpless(board, stack := board.land_at(hex_))
+            and stack == board.enemies_at(hex_, self.side)
         }
+        self._ways: dict[Gait, Callable[[str], dict[str, int]]] = {}
 
-    def _overruns(self, unit: Unit, hex_: str) -> bool:
-        """11.93, 11.94: whether the unit's zone would destroy all that holds the hex."""
-        return hex_ in self._helpless and zones.exerts_zone(self.board, unit)
+    def gait(self, unit: Unit) -> Gait:
+        board, counter = self.board, self.board.counter(unit)
+        closed = restrictions.closed_countries(board, unit)
+        airmobile = counter.kind == "airmobile"
+        return Gait(counter.is_mechanized, airmobile, zones.exerts_zone(board, unit), closed)
 
-    def _is_open(self, unit: Unit, here: str, there: str) -> bool:
+    def _is_open(self, gait: Gait, here: str, there: str) -> bool:
         """5.12. An enemy that falls as the unit comes next to it is gone before the next step."""
         if there not in self.enemies:
             return True
-        return self._overruns(unit, there) and there in zones.zone_around(self.board, here)
+        falls = gait.overruns and there in self._helpless
+        return falls and there in zones.zone_around(self.board, here)
 
     def allowance(self, unit: Unit) -> int:
         allowance = self.board.counter(unit).movement * POINT
@@ -73,29 +92,56 @@ class Marching:
             return 0
         return BONUS if unit.id in self.supplied else BONUS // 2
 
-    def _steps(self, unit: Unit, here: str) -> Iterator[tuple[str, int]]:
-        mechanized = self.board.counter(unit).is_mechanized
-        leaving = POINT if here in self.zones else 0  # 7.11
-        for there, cost in self.board.ground.costs_from(here, mechanized=mechanized).items():
-            if self._is_open(unit, here, there):
-                yield there, cost + leaving
+    def _costs_from(self, gait: Gait, here: str) -> dict[str, int]:
+        leaving = POINT if here in self.zones and not gait.airmobile else 0  # 7.11, 13.3
+        costs = self.board.ground.costs_from(here, mechanized=gait.mechanized)
+        country = self.board.ground.country
+        return {t: cost + leaving for t, cost in costs.items() if country[t] not in gait.closed}
+
+    def steps(self, unit: Unit) -> Callable[[str], dict[str, int]]:
+        """From any hex, where the unit could step and at what cost."""
+        gait = self.gait(unit)
+
+        def open_steps(here: str) -> dict[str, int]:
+            costs = self._costs_from(gait, here).items()
+            return {there: cost for there, cost in costs if self._is_open(gait, here, there)}
+
+        if gait not in self._ways:
+            self._ways[gait] = cache(open_steps)
+        return self._ways[gait]
+
+    def could_reach(self, unit: Unit, goals: Set[str], limit: int) -> bool:
+        """Whether so many points would take the unit into one of some hexes, were they empty."""
+        gait = self.gait(unit)
+
+        def steps(here: str) -> list[tuple[str, int]]:
+            costs = self._costs_from(gait, here).items()
+            return [step for step in costs if step[0] in goals or step[0] not in self.enemies]
+
+        return not goals.isdisjoint(Reach(unit.place, steps, limit).cost)
 
     def cost(self, unit: Unit, path: Sequence[str]) -> int:
-        return sum(dict(self._steps(unit, a))[b] for a, b in pairwise((unit.place, *path)))
+        steps = self.steps(unit)
+        return sum(steps(a)[b] for a, b in pairwise((unit.place, *path)))
 
     def can_afford(self, unit: Unit, path: Sequence[str]) -> bool:
         if self.full and len(path) == 1:  # 5.13: one hex is always possible
             return True
         return self.cost(unit, path) <= self.allowance(unit) + self.bonus(unit, path)
 
-    def _reach(self, unit: Unit, start: str, avoid: Collection[str], limit: int | None) -> Reach:
-        return Reach(start, lambda h: (s for s in self._steps(unit, h) if s[0] not in avoid), limit)
+    def _reach(
+        self, unit: Unit, start: str, avoid: Collection[str], limit: int | None, goal: str = ""
+    ) -> Reach:
+        steps = self.steps(unit)
+        return Reach(
+            start, lambda h: [s for s in steps(h).items() if s[0] not in avoid], limit, goal
+        )
 
     def destinations(self, unit: Unit, avoid: Collection[str] = ()) -> dict[str, Path]:
         """Every hex that the unit can reach, with the cheapest legal path to it."""
         found: dict[str, Path] = {}
         if self.full:
-            found = {t: (t,) for t, _ in self._steps(unit, unit.place) if t not in avoid}
+            found = {t: (t,) for t in self.steps(unit)(unit.place) if t not in avoid}
         searches = [(set(avoid), self.allowance(unit))]
         if bonus := self.bonus(unit):
             searches.insert(0, ({*avoid, *self.zones}, self.allowance(unit) + bonus))
@@ -123,27 +169,39 @@ class Marching:
             message = f"{unit.id} cannot step from {here} to {there}, which is not next to it"
             raise IllegalOrderError("5.0", message, f"list every hex, or write `to {there}`")
         self.board.ground.check_step(here, there, "5.32")
-        if not self._is_open(unit, here, there):
+        if there not in self.steps(unit)(here):
+            restrictions.check_may_enter(self.board, unit, there)
             raise _held_by_enemy(unit, there)
 
     def _extend(self, unit: Unit, path: Path, goal: str) -> Path:
         self.board.ground.check_land(goal, "5.32")
-        if goal in self.enemies and not self._overruns(unit, goal):
+        restrictions.check_may_enter(self.board, unit, goal)
+        if goal in self.enemies and not (goal in self._helpless and self.gait(unit).overruns):
             raise _held_by_enemy(unit, goal)
         start, most = (unit.place, *path)[-1], self.allowance(unit) + self.bonus(unit)
-        for shunned in (set(self.board.special.hexes_to_avoid(self.board, self.side)), set()):
+        for shunned in (self.hexes_to_avoid(unit, goal), self._neutrals_to_avoid(unit, goal)):
             # The cheapest way may forfeit a bonus that a longer one keeps.
             for avoid in (shunned, shunned | self.zones):
-                reach = self._reach(unit, start, avoid, most)
+                reach = self._reach(unit, start, avoid, most, goal)
                 if goal in reach.cost and self.can_afford(unit, path + reach.path(goal)):
                     return path + reach.path(goal)
-            if self.full and not path and goal in dict(self._steps(unit, start)):
+            if self.full and not path and goal in self.steps(unit)(start):
                 return (goal,)  # 5.13
-        reach = self._reach(unit, start, (), None)
+        reach = self._reach(unit, start, self._neutrals_to_avoid(unit, goal), None, goal)
         if goal not in reach.cost:
-            message = f"enemy units and terrain close every way from {start} to {goal}"
+            message = f"enemy units, borders and terrain close every way from {start} to {goal}"
             raise IllegalOrderError("5.12", message, f"choose another hex for {unit.id}")
         return path + reach.path(goal)
+
+    def _neutrals_to_avoid(self, unit: Unit, goal: str) -> frozenset[str]:
+        """A short cut violates no neutral (16.12): only a goal or a listed hex in it does."""
+        ground = self.board.ground
+        meant = ground.within([ground.country[goal]] if goal else [])
+        return self.board.neutral_hexes_for(unit) - meant
+
+    def hexes_to_avoid(self, unit: Unit, goal: str = "") -> frozenset[str]:
+        special = self.board.special.hexes_to_avoid(self.board, self.side)
+        return self._neutrals_to_avoid(unit, goal).union(special)
 
     def _too_far(self, unit: Unit, path: Path) -> IllegalOrderError:
         needs, has = self.cost(unit, path), self.allowance(unit) + self.bonus(unit, path)

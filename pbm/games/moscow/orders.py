@@ -10,12 +10,14 @@ Results = Annotated[tuple[str, ...], Slot("word", many=True, words=RESULTS)]
 
 
 class PlaceUnits(Order):
-    """Set units up in a hex of your country; air units go on an airbase."""
+    """Set units up in a hex; air units go on an airbase. For neutral units, the lines are your
+    wishes, the dearest first."""
 
     order: Literal["place"] = "place"
     syntax = "place <units> <hex>"
     example = "place NK-A1 NK-I3 0539"
     rule = "18.2"
+    commits_units = True
     units: Units
     hex: Hex
 
@@ -28,18 +30,96 @@ class Ferry(Order):
     syntax = "ferry <units> [to] <base>"
     example = "ferry NK-F2 to 0640"
     rule = "9.4"
+    commits_units = True
     units: Units
     base: Place
 
 
+class Rail(Order):
+    """Move Soviet- or Chinese-allied land units by the shortest open railroad. They neither move
+    again nor attack this turn."""
+
+    order: Literal["rail"] = "rail"
+    syntax = "rail <units> [to] <hex>"
+    example = "rail SU-4T to 2207"
+    rule = "9.1"
+    commits_units = True
+    units: Units
+    hex: Hex
+
+
+class Ship(Order):
+    """Move US-allied land units between friendly ports of one sea area. They neither move again
+    nor attack this turn."""
+
+    order: Literal["ship"] = "ship"
+    syntax = "ship <units> [to] <hex>"
+    example = "ship US-2M to 3309"
+    rule = "9.2"
+    commits_units = True
+    units: Units
+    hex: Hex
+
+
+class Airlift(Order):
+    """Fly land units, but no tanks, between supplied airbases that each hold a fighter or
+    fighter-bomber. They neither move again nor attack this turn."""
+
+    order: Literal["airlift"] = "airlift"
+    syntax = "airlift <units> [to] <hex>"
+    example = "airlift SU-102GP to 2108"
+    rule = "9.5"
+    commits_units = True
+    units: Units
+    hex: Hex
+
+
+class Mobilize(Order):
+    """On turn 1, set Soviet peacetime units mobilizing: those named, or all of a class that have
+    no move. On turns 5 and 6, give the order in which Class III units roll."""
+
+    order: Literal["mobilize"] = "mobilize"
+    syntax = "mobilize [<which>] [<units>]"
+    example = "mobilize class-II"
+    rule = "15.3"
+    commits_units = True
+    which: Annotated[str, Slot("word", words=("all", "class-II", "class-III"))] = ""
+    units: Units = ()
+
+
+class Favour(Order):
+    """Give US-allied units first call on the ports' supply, in this order, until you say
+    otherwise. Without units, go back to HQs first and then the strongest."""
+
+    order: Literal["supply"] = "supply"
+    syntax = "supply [<units>]"
+    example = "supply US-82P US-2M"
+    rule = "6.22"
+    units: Units = ()
+
+
+class Drop(Order):
+    """Fly airborne units from their airbase to a hex, to attack the enemy in it or to land. They
+    can be escorted and intercepted like bombers."""
+
+    order: Literal["drop"] = "drop"
+    syntax = "drop <units> [on] <hex>"
+    example = "drop US-82P on 2708"
+    rule = "13.2"
+    commits_units = True
+    units: Units
+    hex: Hex
+
+
 class Carry(Order):
-    """Under the move of a US corps HQ: infantry from its hex rides along, all the way or as far
-    as the hex named."""
+    """Under the move of a US or West German corps HQ: infantry from its hex rides along, all the
+    way or as far as the hex named."""
 
     order: Literal["carry"] = "carry"
     syntax = "carry <units> [to <hex>]"
     example = "carry US-2I to 0243"
     rule = "10.21"
+    commits_units = True
     units: Units
     hex: Hex = ""
 
@@ -51,6 +131,7 @@ class Move(Order):
     syntax = "move <units> [<path>] [to <goal>]"
     example = "move NK-A1 0539 0439"
     rule = "5.0"
+    commits_units = True
     units: Units
     path: Hexes = ()
     goal: Hex = ""
@@ -64,6 +145,7 @@ class Sail(Order):
     syntax = "sail <units> [to] <hex>"
     example = "sail US-1M to 0339"
     rule = "13.8"
+    commits_units = True
     units: Units
     hex: Hex
 
@@ -75,6 +157,7 @@ class Fly(Order):
     syntax = "fly <units> [to] <hex>"
     example = "fly NK-F1 NK-F3 to 0440"
     rule = "4.2"
+    commits_units = True
     units: Units
     hex: Hex
 
@@ -97,6 +180,7 @@ class Intercept(Order):
     syntax = "intercept <targets> with <units>"
     example = "intercept NK-F1 with SK-F3"
     rule = "11.32"
+    commits_units = True
     targets: Units
     units: Units
     clauses: tuple[Lose, ...] = ()
@@ -109,6 +193,7 @@ class Abort(Order):
     syntax = "abort <units>"
     example = "abort NK-F3"
     rule = "4.2"
+    commits_units = True
     units: Units
 
 
@@ -169,9 +254,47 @@ class Attack(Order):
     syntax = "attack <hex> with <units>"
     example = "attack 0440 with NK-A1 NK-I3 NK-F1"
     rule = "11.1"
+    commits_units = True
     hex: Hex
     units: Units
     clauses: tuple[Retreats | Displace | Advance | Lose, ...] = ()
+
+
+class Nuke(Order):
+    """Make a nuclear attack, in its place in the list. Each one risks Armageddon, and then you
+    lose."""
+
+    order: Literal["nuke"] = "nuke"
+    syntax = "nuke <hex> with <units>"
+    example = "nuke 3108 with US-1T US-B40"
+    rule = "12.0"
+    commits_units = True
+    hex: Hex
+    units: Units
+    clauses: tuple[Advance, ...] = ()
+
+
+class Replace(Order):
+    """Spend Replacement Points, one for each point of attack strength, to bring eliminated units
+    back in a friendly city."""
+
+    order: Literal["replace"] = "replace"
+    syntax = "replace <units> [at] <hex> [<strength>]"
+    example = "replace US-3Z at 3503 reduced"
+    rule = "15.1"
+    units: Units
+    hex: Hex
+    strength: Annotated[str, Slot("word", words=("reduced",))] = ""
+
+
+class Rebuild(Order):
+    """Spend Replacement Points on reduced units that have rested a full turn in a friendly city."""
+
+    order: Literal["rebuild"] = "rebuild"
+    syntax = "rebuild <units>"
+    example = "rebuild US-3Z"
+    rule = "15.14"
+    units: Units
 
 
 class Enter(Order):
@@ -226,5 +349,6 @@ class StandingFerry(Standing):
 
 ORDERS = (
     *(PlaceUnits, Ferry, Move, Sail, Fly, Intercept, Abort, Attack, Advance, Enter, Swap),
+    *(Rail, Ship, Airlift, Mobilize, Favour, Drop, Nuke, Replace, Rebuild),
     *(Retreat, Displace, Lose, StandingLose, StandingRetreat, StandingFerry),
 )

@@ -1,12 +1,14 @@
 """15.2 Reinforcements."""
 
 from pbm.engine import events
-from pbm.engine.figures import listing
+from pbm.engine.figures import some_of
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
-from pbm.games.moscow import arrival, stacking, zero_strength
+from pbm.games.moscow import airbases, arrival, restrictions
 from pbm.games.moscow.board import WAITING, Board
 from pbm.games.moscow.orders import Enter
+from pbm.games.moscow.railroads import Railroads
+from pbm.games.moscow.scenario import Gate
 
 
 def _check_due(board: Board, unit: Unit) -> None:
@@ -30,9 +32,47 @@ def due(board: Board, side: str) -> list[Unit]:
     return units
 
 
-def enter(board: Board, side: str, orders: list[Enter]) -> None:
-    """Enemy zones of control do not keep a reinforcement out."""
-    last_arrival: dict[str, Enter] = {}
+def _gate_places(board: Board, unit: Unit, gate: Gate) -> list[str]:
+    ground = board.ground
+    if gate.kind == "railhead":
+        return list(gate.hexes)
+    if gate.kind == "airbase" and board.is_air(unit):
+        places = airbases.friendly_bases(board, unit)
+    elif gate.kind == "west-edge":
+        places = [hex_ for hex_ in ground.edges if hex_.endswith("01")]
+    else:
+        of_kind = {"port": ground.ports, "airbase": ground.airbases, "city": ground.cities}
+        places = [hex_ for hex_ in of_kind[gate.kind] if board.holder(hex_) == unit.side]
+    countries = board.scenario.countries(gate.countries)
+    return [hex_ for hex_ in places if not countries or board.map.hexes[hex_].country in countries]
+
+
+def entry_places(board: Board, unit: Unit) -> list[str]:
+    """Enemy units keep a reinforcement out of a hex. Their zones of control do not."""
+    force = board.scenario.force_of[unit.id]
+    gate = board.scenario.gates.get(force.via)
+    places = _gate_places(board, unit, gate) if gate else force.at.split()
+    if board.is_air(unit):
+        bases = airbases.friendly_bases(board, unit)
+        places = [place for place in places if place in bases]
+    closed, country = restrictions.closed_countries(board, unit), board.ground.country
+    return [
+        place
+        for place in places
+        if not board.strangers_at(place, unit.side)
+        and country.get(place) not in closed
+        and board.special.may_arrive_in(board, unit, country.get(place, ""))
+    ]
+
+
+def comes_by_rail(board: Board, unit: Unit) -> bool:
+    gate = board.scenario.gates.get(board.scenario.force_of[unit.id].via)
+    return bool(gate and gate.kind == "railhead")
+
+
+def enter(board: Board, side: str, orders: list[Enter]) -> dict[str, Enter]:
+    """Returns the last order that put a unit in each place."""
+    last_arrival = {}
     for order in orders:
         for name in order.units:
             with board.judging(order):
@@ -40,20 +80,33 @@ def enter(board: Board, side: str, orders: list[Enter]) -> None:
                 _check_due(board, unit)
                 _place(board, unit, order)
                 last_arrival[order.place] = order
-    for place, order in last_arrival.items():
-        with board.judging(order, carried_out=True):
-            if place in board.map.hexes:
-                stacking.check_room(board, place, board.position.at(place))
-    zero_strength.warn_of_exposed(board, side, last_arrival)
+    return last_arrival
 
 
 def _place(board: Board, unit: Unit, order: Enter) -> None:
-    if order.place not in (places := board.special.entry_places(board, unit)):
-        way_out = f"it can enter at {listing(places, 'or')}" if places else "it must wait"
+    places = entry_places(board, unit)
+    path = (order.place,) if order.place in places else _by_rail(board, unit, places, order.place)
+    if not path:
+        beyond = ", or by rail from there" if comes_by_rail(board, unit) else ""
+        way_out = f"it can enter at {some_of(places)}{beyond}" if places else "it must wait"
         raise IllegalOrderError("15.2", f"{unit.id} cannot enter at {order.place}", way_out)
     if board.is_air(unit):
         change = events.place(unit.id, order.place)
-        facts = {"units": [unit.id], "start": WAITING, "path": [order.place], "how": "entered"}
+        facts = {"units": [unit.id], "start": WAITING, "path": path, "how": "entered"}
         board.emit("moved", "15.2", [change], audience=None, **facts)
     else:
-        arrival.go(board, [unit], (order.place,), "entered", "15.2", order)
+        arrival.go(board, [unit], path, "entered", "15.2", order)
+
+
+def _by_rail(board: Board, unit: Unit, railheads: list[str], goal: str) -> tuple[str, ...]:
+    """19.25: a unit may ride on from where it enters, in one of the turn's ten trains (9.12)."""
+    if not comes_by_rail(board, unit):
+        return ()
+    railroads = Railroads(board, unit.side)
+    searches = ((start, railroads.reach(unit, start, goal=goal)) for start in railheads)
+    routes = [(start, *reach.path(goal)) for start, reach in searches if goal in reach.cost]
+    if not routes:
+        return ()
+    route = min(routes, key=len)
+    railroads.book(unit, route[0], goal)
+    return route

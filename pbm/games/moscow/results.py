@@ -9,15 +9,18 @@ from pbm.engine.game import Column
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import of_type
 from pbm.engine.steps import Orders, Roll
+from pbm.engine.world import Cell
 from pbm.games.moscow.board import Board
 from pbm.games.moscow.orders import Lose
 
 
-def read(board: Board, column: Column, roll: Roll) -> tuple[str, dict[str, Any]]:
+def read(board: Board, column: Column, roll: Roll, side: str) -> tuple[str, dict[str, Any]]:
     """The result, and the facts that let a reader check it. Under 1-4 the die is not read."""
     cell = column.cells[roll.die - 1]
     die = None if column is board.charts.results.off_the_table else roll.die
     facts = {"column": column.label, "roll": roll.number, "die": die}
+    if die and (shift := board.special.column_shift(board, side)):
+        facts["shift"] = shift
     return cell.value, {**facts, "result": cell.value, "source": cell.source}
 
 
@@ -26,11 +29,14 @@ def retreat_length(result: str) -> int:
     return int(result[1]) if result[1].isdigit() else 0
 
 
+def faces(cells: Sequence[Cell]) -> str:
+    shown = " ".join(cell.value + ("*" if cell.source == "stand-in" else "") for cell in cells)
+    return f"die 1-6: {shown}{' (* stand-in)' if '*' in shown else ''}"
+
+
 def prospects(attack: Fraction | int, defense: Fraction | int, column: Column) -> str:
-    cells = " ".join(c.value + ("*" if c.source == "stand-in" else "") for c in column.cells)
-    footnote = " (* stand-in)" if "*" in cells else ""
     odds = f"the column {column.label}" if "," in column.label else column.label
-    return f"{figure(attack)} to {figure(defense)} is {odds}; die 1-6: {cells}{footnote}"
+    return f"{figure(attack)} to {figure(defense)} is {odds}; {faces(column.cells)}"
 
 
 def losses_wished(clauses: Orders) -> list[str]:

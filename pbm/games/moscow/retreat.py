@@ -7,9 +7,10 @@ from pbm.engine import events
 from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Standing, of_type
+from pbm.engine.paths import spread
 from pbm.engine.position import Unit
 from pbm.engine.steps import Choice, Orders
-from pbm.games.moscow import airbases, arrival, doctrine, results
+from pbm.games.moscow import airbases, arrival, doctrine, restrictions, results
 from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.displacement import Party, Plan, Rear, Wish
 from pbm.games.moscow.movement import Path
@@ -31,11 +32,13 @@ def paths_ordered(board: Board, attack: Attack, who: str, unit: Unit) -> tuple[P
 def fall_back(
     board: Board, units: Sequence[Unit], length: int, attack: Attack, who: str, defender: str
 ) -> None:
-    """Retreat land units stack by stack, each split as the letter's paths split it."""
-    parties: dict[tuple[str, tuple[Path, ...]], list[Unit]] = {}
-    for unit in units:
-        parties.setdefault((unit.place, paths_ordered(board, attack, who, unit)), []).append(unit)
-    for (origin, paths), party in parties.items():
+    """Retreat land units stack by stack, each split by the letter's paths and by the borders."""
+    board.eliminate([unit for unit in units if "mobilizing" in unit.marks], "15.32", "mobilizing")
+    parties: dict[tuple[str, tuple[Path, ...], frozenset[str]], list[Unit]] = {}
+    for unit in board.surviving(names(units)):
+        paths = paths_ordered(board, attack, who, unit)
+        parties.setdefault((unit.place, paths, _closed_near(board, unit, length)), []).append(unit)
+    for (origin, paths, _), party in parties.items():
         retreat = RetreatChoice(
             owner=defender,
             units=tuple(names(party)),
@@ -45,6 +48,12 @@ def fall_back(
             wishes=_wishes(attack.clauses),
         )
         board.then(retreat)
+
+
+def _closed_near(board: Board, unit: Unit, length: int) -> frozenset[str]:
+    """Units part company where a border is closed to some of them (16.21)."""
+    near = spread([unit.place], board.ground.exits.__getitem__, length)
+    return restrictions.closed_to_retreat(board, unit) & {board.ground.country[h] for h in near}
 
 
 def _wishes(orders: Orders) -> tuple[Wish, ...]:

@@ -40,7 +40,7 @@ class Withdrawal:
         if len(trail) > self.length:
             yield trail[1:]
             return
-        for there in self.rear.ways_out(trail[-1]):
+        for there in self.rear.ways_out(trail[-1], self.party):
             if self.rear.board.map.distance(self.origin, there) == len(trail):  # 11.64
                 yield from self._away((*trail, there))
 
@@ -75,6 +75,9 @@ class Withdrawal:
                 raise IllegalOrderError("5.12", f"{hex_} holds enemy units", way_out)
             if hex_ in self.rear.zones:
                 raise IllegalOrderError("11.61", f"{hex_} is in an enemy zone of control", way_out)
+            if hex_ in self.rear.closed_to(self.party):
+                country = self.rear.board.ground.country[hex_]
+                raise IllegalOrderError("5.32", f"{hex_} is in {country}, which is closed", way_out)
         if not any(self.plans(path)):
             raise IllegalOrderError("11.72", "the units in its way cannot be displaced", way_out)
         raise IllegalOrderError("11.63", "another path displaces fewer stacks, or none", way_out)

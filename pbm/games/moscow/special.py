@@ -1,7 +1,8 @@
 """The points at which a scenario's special rules may differ from the standard ones."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
@@ -12,37 +13,63 @@ if TYPE_CHECKING:
     from pbm.games.moscow.board import Board
 
 
+@dataclass(frozen=True)
+class Ban:
+    """Countries that a unit may not enter."""
+
+    countries: frozenset[str]
+    rule: str
+    reason: str
+
+
 class SpecialRules(ABC):
-    @abstractmethod
-    def check_setup(self, board: "Board", side: str) -> None:
-        """Raise IllegalOrderError if the side's deployment as a whole is not allowed."""
-
-    @abstractmethod
-    def hostile_act(self, board: "Board", side: str, order: Order | None) -> None:
-        """The side attacks, flies a mission or crosses a border."""
-
-    @abstractmethod
-    def hexes_to_avoid(self, board: "Board", side: str) -> Collection[str]:
-        """Where a unit should not pass unless its orders say so."""
-
-    @abstractmethod
-    def is_denied_supply(self, board: "Board", unit: Unit) -> bool: ...
-
-    @abstractmethod
-    def is_mountain(self, board: "Board", unit: Unit) -> bool:
-        """Whether a unit counts as mountain infantry without bearing the symbol."""
-
-    @abstractmethod
-    def urban_defense(self, board: "Board", unit: Unit) -> Fraction | None:
-        """A multiple that replaces the terrain chart's."""
-
-    @abstractmethod
-    def check_arrival(self, board: "Board", unit: Unit) -> None:
-        """Raise IllegalOrderError if a reinforcement whose turn has come is still not due."""
-
-    @abstractmethod
-    def entry_places(self, board: "Board", unit: Unit) -> list[str]: ...
+    """Each method's default is the standard rule."""
 
     @abstractmethod
     def winner(self, board: "Board") -> tuple[str | None, dict[str, object]]:
         """The winner, or None for a draw, and the facts that decide it."""
+
+    def check_setup(self, board: "Board", side: str) -> None:
+        """Raise IllegalOrderError if the side's deployment as a whole is not allowed."""
+        return
+
+    def hostile_act(self, board: "Board", side: str, order: Order | None) -> None:
+        """The side attacks, flies a mission or crosses a border."""
+        return
+
+    def hexes_to_avoid(self, board: "Board", side: str) -> Collection[str]:
+        """Where a unit should not pass unless its orders say so."""
+        return ()
+
+    def bans(self, board: "Board", unit: Unit) -> Iterator[Ban]:
+        """Where a unit may not move of its own will."""
+        return iter(())
+
+    def check_may_attack(self, board: "Board", unit: Unit) -> None:
+        return
+
+    def must_attack(self, board: "Board", side: str) -> bool:
+        """Whether the side's units that are near the enemy are bound to attack this turn."""
+        return False
+
+    def column_shift(self, board: "Board", side: str) -> int:
+        """How far to the right the side's attacks move on the Combat Results Table."""
+        return 0
+
+    def is_denied_supply(self, board: "Board", unit: Unit) -> bool:
+        return False
+
+    def is_mountain(self, board: "Board", unit: Unit) -> bool:
+        """Whether a unit counts as mountain infantry without bearing the symbol."""
+        return False
+
+    def urban_defense(self, board: "Board", unit: Unit) -> Fraction | None:
+        """A multiple that replaces the terrain chart's."""
+        return None
+
+    def check_arrival(self, board: "Board", unit: Unit) -> None:
+        """Raise IllegalOrderError if a reinforcement whose turn has come is still not due."""
+        return
+
+    def may_arrive_in(self, board: "Board", unit: Unit, country: str) -> bool:
+        return True

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
-from pbm.engine.orders import Standing, of_type
+from pbm.engine.orders import Order, Standing, of_type
 from pbm.engine.position import Unit
 from pbm.engine.steps import Choice, Orders
 from pbm.games.moscow import doctrine
@@ -45,10 +45,14 @@ def _too_many(
     return IllegalOrderError(rule, message, f"the limit there is {limit}")
 
 
+def stack_of(board: Board, side: str, hex_: str) -> list[Unit]:
+    return [unit for unit in board.position.at(hex_) if unit.side == side]
+
+
 def stack_with(board: Board, hex_: str, arrivals: Sequence[Unit]) -> list[Unit]:
     """The friendly units that would be in the hex once these arrive."""
     side, arriving = arrivals[0].side, set(names(arrivals))
-    present = [u for u in board.position.at(hex_) if u.side == side and u.id not in arriving]
+    present = [unit for unit in stack_of(board, side, hex_) if unit.id not in arriving]
     return [*present, *arrivals]
 
 
@@ -61,6 +65,14 @@ def check_room(board: Board, hex_: str, arrivals: Sequence[Unit]) -> None:
         raise error
 
 
+def check_arrivals(board: Board, side: str, last_arrival: Mapping[str, Order]) -> None:
+    """Blame each overstacked hex on the last order that put a unit there."""
+    for place, order in last_arrival.items():
+        with board.judging(order, carried_out=True):
+            if place in board.map.hexes and (stack := stack_of(board, side, place)):
+                check_room(board, place, stack)
+
+
 def check_left_behind(board: Board, hex_: str, leavers: Sequence[Unit] = ()) -> None:
     """8.11: an HQ that leaves a hex takes the room for a fourth unit with it."""
     staying = [unit for unit in board.land_at(hex_) if unit not in leavers]
@@ -70,7 +82,7 @@ def check_left_behind(board: Board, hex_: str, leavers: Sequence[Unit] = ()) -> 
 
 def overstacked_hexes(board: Board, side: str) -> list[str]:
     hexes = sorted({unit.place for unit in board.land_units(side)})
-    return [hex_ for hex_ in hexes if breach(board, hex_, board.position.at(hex_))]
+    return [hex_ for hex_ in hexes if breach(board, hex_, stack_of(board, side, hex_))]
 
 
 def eliminate_excess(board: Board, side: str) -> None:
@@ -79,7 +91,8 @@ def eliminate_excess(board: Board, side: str) -> None:
         if not board.faults:
             message = f"{hex_} is still overstacked, and you will have to give up the excess"
             board.warn(None, "8.0", message, "move a unit out")
-        board.then(Overstack(owner=side, hex=hex_, units=tuple(names(board.land_at(hex_)))))
+        land = [unit for unit in board.land_at(hex_) if unit.side == side]
+        board.then(Overstack(owner=side, hex=hex_, units=tuple(names(land))))
 
 
 class Overstack(Choice[Board]):
@@ -102,7 +115,8 @@ class Overstack(Choice[Board]):
 
     def _mends(self, board: Board, gone: Sequence[str]) -> bool:
         left = board.surviving(name for name in self.units if name not in gone)
-        return breach(board, self.hex, [*left, *board.air_at(self.hex)]) is None
+        air = [unit for unit in board.air_at(self.hex) if unit.side == self.owner]
+        return breach(board, self.hex, [*left, *air]) is None
 
     def standing(self, board: Board, orders: Mapping[str, Standing]) -> Orders | None:
         strongest = doctrine.loses_strongest(orders)

@@ -51,6 +51,8 @@ def attack_terms(board: Board, hex_: str, attackers: Sequence[Unit], supply: Sup
         printed = board.counter(unit).attack
         if board.is_air(unit):
             terms.append(_term(unit, printed, ("air-alone", alone)))
+        elif board.is_dropping(unit):  # 13.23: it is supplied, and crosses no river
+            terms.append(_term(unit, printed))
         else:
             river = "river", board.ground.river_factor(unit.place, hex_)
             terms.append(_term(unit, printed, _supply_factor(supply, unit), river))
@@ -72,10 +74,18 @@ def defense_terms(
     ]
 
 
+def _is_mountain(board: Board, unit: Unit) -> bool:
+    """13.9"""
+    counter = board.counter(unit)
+    is_chinese_infantry = (counter.nation, counter.kind) == ("PRC", "infantry")
+    return (
+        counter.kind == "mountain" or is_chinese_infantry or board.special.is_mountain(board, unit)
+    )
+
+
 def _terrain_factor(board: Board, unit: Unit) -> tuple[str, Fraction]:
     terrain = board.map.hexes[unit.place].terrain
-    mountain = board.counter(unit).kind == "mountain" or board.special.is_mountain(board, unit)
-    if mountain and terrain in ("rough", "broken"):
+    if _is_mountain(board, unit) and terrain in ("rough", "broken"):
         return "mountain", MOUNTAIN_DEFENSE
     if terrain == "urban" and (factor := board.special.urban_defense(board, unit)):
         return "home-city", factor

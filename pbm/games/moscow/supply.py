@@ -1,67 +1,151 @@
-"""6.0 Supply."""
+"""6.0 Supply: which units can trace a line to a source."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Set
+from functools import cached_property
 
-from pbm.engine.paths import spread
+from pbm.engine import events
+from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
+from pbm.games.moscow import doctrine
 from pbm.games.moscow.board import Board
+from pbm.games.moscow.orders import Favour
+from pbm.games.moscow.sources import Harbour, Network, Purpose, Sources
 
 UNIT_LINE, HQ_LINE = 1, 3  # 6.0
+CHINESE_INFANTRY_ALLOWANCE = 2  # 6.25
 
 
 class Supply:
     """One side's supply at one instant. Make a new one when units have moved."""
 
-    def __init__(self, board: Board, side: str) -> None:
-        self._board, self._side = board, side
-        self._blocked = board.enemy_hexes(side)  # 6.27: units block a line, zones do not
+    def __init__(self, board: Board, side: str, purpose: Purpose) -> None:
+        self._board, self._side, self._purpose = board, side, purpose
+        self._sources = Sources(board, side, purpose)
+        self._lines: dict[tuple[str, int], Set[str]] = {}
+        self._networks: dict[str, Network] = {}
         self._relays = [unit for unit in board.land_units(side) if board.counter(unit).is_hq]
-        self._lines: dict[str, dict[str, int]] = {}
         self._drop_cut_off_relays()
 
     def _drop_cut_off_relays(self) -> None:
         """6.0: an HQ passes supply on, even to an ally, only if it has supply of its own."""
-        while cut_off := [hq for hq in self._relays if not self.reaches(hq)]:
+        while cut_off := [hq for hq in self._relays if not self._has_ample_supply(hq)]:
             self._relays = [hq for hq in self._relays if hq not in cut_off]
-            self._lines.clear()
+            if any(hq.place in net.sources for hq in cut_off for net in self._networks.values()):
+                self._networks.clear()
 
     def reaches(self, unit: Unit) -> bool:
-        board, counter = self._board, self._board.counter(unit)
-        if board.special.is_denied_supply(board, unit):
-            return False
-        if unit.place in board.scenario.bases or is_marine_on_coast(board, unit):  # 9.24, 13.82
-            return True
-        # 6.41: an air unit is in supply if its base is.
-        return self.reaches_hex(unit.place, counter.nation, HQ_LINE if counter.is_hq else UNIT_LINE)
+        return self._has_ample_supply(unit) or self._claim(unit) in self._fed_by_ports
 
     def reaches_hex(self, hex_: str, nation: str, length: int = UNIT_LINE) -> bool:
-        if nation not in self._lines:
-            self._lines[nation] = self._distances(nation)
-        return self._lines[nation].get(hex_, length + 1) <= length
+        """Whether a source without a limit could supply a unit there."""
+        networks = map(self._network, self._sources.names_for(nation))
+        return any(self._is_served(hex_, length, network) for network in networks)
 
-    def _distances(self, nation: str) -> dict[str, int]:
-        """How far hexes lie from a source, or from an HQ that is itself in supply."""
-        sources = self._sources(nation)
-        while True:
-            near = self._trace(sources, self._board.ground.exits.__getitem__, HQ_LINE)
-            relays = {hq.place for hq in self._relays if hq.place in near} - sources
-            if not relays:
-                return near
-            sources |= relays
+    def _has_ample_supply(self, unit: Unit) -> bool:
+        if self._board.special.is_denied_supply(self._board, unit):
+            return False
+        if self._needs_no_line(unit):
+            return True
+        # 6.41: an air unit is in supply if its base is.
+        return self.reaches_hex(unit.place, self._board.nation(unit), self._length(unit))
 
-    def _sources(self, nation: str) -> set[str]:
-        """The road hexes that lead to one of the nation's cities, while its side holds that."""
-        board = self._board
-        cities = [c for c in board.scenario.supply[nation] if board.holder(c) == self._side]
-        return set(self._trace(cities, board.ground.roads_from))
+    def _needs_no_line(self, unit: Unit) -> bool:
+        board, counter = self._board, self._board.counter(unit)
+        if unit.place not in board.ground.land:  # 9.24, 19.27
+            return True
+        if board.is_dropping(unit) or "dropped" in unit.marks:  # 13.23
+            return True
+        if self._purpose == "movement" and board.alliance(self._side) == "Chinese":  # 6.25
+            return not counter.is_air and counter.movement == CHINESE_INFANTRY_ALLOWANCE
+        return is_marine_on_coast(board, unit)  # 13.82
 
-    def _trace(
-        self,
-        starts: Iterable[str],
-        onward: Callable[[str], Iterable[str]],
-        limit: int | None = None,
-    ) -> dict[str, int]:
-        return spread(starts, lambda h: (t for t in onward(h) if t not in self._blocked), limit)
+    def _length(self, unit: Unit) -> int:
+        return HQ_LINE if self._board.counter(unit).is_hq else UNIT_LINE
+
+    def _line(self, hex_: str, length: int) -> Set[str]:
+        if (hex_, length) not in self._lines:
+            near = self._sources.trace([hex_], self._board.ground.exits, length)
+            self._lines[hex_, length] = near.keys()
+        return self._lines[hex_, length]
+
+    def _is_served(self, hex_: str, length: int, network: Network) -> bool:
+        if hex_ in network.sources or hex_ in network.served:
+            return True
+        return not network.sources.isdisjoint(self._line(hex_, length))
+
+    def _network(self, name: str) -> Network:
+        """A network, with the HQs that it supplies added to its sources."""
+        if name not in self._networks:
+            bare = self._sources.network(name)
+            sources = set(bare.sources)
+            network, waiting = Network(sources, bare.served), {hq.place for hq in self._relays}
+            while joined := {hq for hq in waiting if self._is_served(hq, HQ_LINE, network)}:
+                sources |= joined
+                waiting -= joined
+            self._networks[name] = network
+        return self._networks[name]
+
+    def _claim(self, unit: Unit) -> str:
+        """6.41: an airbase draws supply as one unit, for all the air units on it."""
+        return unit.place if self._board.is_air(unit) else unit.id
+
+    @cached_property
+    def _fed_by_ports(self) -> set[str]:
+        """6.22: the claims that the ports can meet, taken in order until they are full."""
+        if self._board.alliance(self._side) != "US":
+            return set()
+        waiting, fed = self._claimants(), set[str]()
+        harbours = list(self._sources.harbours()) if waiting else []
+        while found := self._next_to_feed(waiting, harbours):
+            unit, harbour = found
+            harbour.capacity -= 1
+            fed.add(self._claim(unit))
+            if self._board.counter(unit).is_hq:
+                harbour.sources.add(unit.place)
+            waiting = [other for other in waiting if self._claim(other) not in fed]
+        return fed
+
+    def _claimants(self) -> list[Unit]:
+        """Those that the player has favoured, then HQs, then the strongest."""
+        board, side = self._board, self._side
+        wanting = [
+            unit
+            for unit in (*board.land_units(side), *board.air_units(side))
+            if "alliance" in self._sources.names_for(board.nation(unit))
+            and not self._has_ample_supply(unit)
+        ]
+        rank = {name: number for number, name in enumerate(favoured(board, side))}
+        return sorted(
+            doctrine.by_worth(board, wanting, strongest=True),
+            key=lambda unit: (rank.get(unit.id, len(rank)), not board.counter(unit).is_hq),
+        )
+
+    def _next_to_feed(
+        self, waiting: list[Unit], harbours: list[Harbour]
+    ) -> tuple[Unit, Harbour] | None:
+        for unit in waiting:
+            line = self._line(unit.place, self._length(unit))
+            if near := [h for h in harbours if h.capacity and not h.sources.isdisjoint(line)]:
+                return unit, max(near, key=lambda harbour: harbour.capacity)
+        return None
+
+
+def for_combat(board: Board) -> dict[str, Supply]:
+    return {side: Supply(board, side, "combat") for side in board.sides}
+
+
+def favoured(board: Board, side: str) -> list[str]:
+    return list(board.position.tracks.get(f"favoured:{side}", []))
+
+
+def favour(board: Board, side: str, order: Favour) -> None:
+    """6.22 leaves it to the player which units a port supplies."""
+    with board.judging(order):
+        if board.alliance(side) != "US":
+            raise IllegalOrderError("6.22", "only US-allied units draw on ports", "drop this line")
+        units = [board.own(side, name, "6.22").id for name in dict.fromkeys(order.units)]
+        change = events.track(f"favoured:{side}", units or None)
+        board.emit("favoured", "6.22", [change], side=side, units=units)
 
 
 def is_us_marine(board: Board, unit: Unit) -> bool:

@@ -37,7 +37,7 @@ def overrun(board: Board, units: Sequence[Unit], entered: Iterable[str]) -> None
 def exposed(board: Board, side: str) -> list[list[Unit]]:
     """A side's helpless stacks that stand in an enemy zone of control."""
     hexes = {unit.place for unit in board.land_units(side) if not board.counter(unit).defense}
-    stacks = [board.land_at(hex_) for hex_ in sorted(hexes)]
+    stacks = [[u for u in board.land_at(hex_) if u.side == side] for hex_ in sorted(hexes)]
     return [
         stack
         for stack in stacks

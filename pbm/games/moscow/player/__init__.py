@@ -2,10 +2,11 @@
 
 from pbm.engine.game import Chance
 from pbm.engine.orders import Order, Standing
+from pbm.engine.stacks import name_of
 from pbm.engine.steps import Phase
 from pbm.games.moscow.board import Board
-from pbm.games.moscow.orders import StandingFerry, StandingLose, StandingRetreat
-from pbm.games.moscow.player import air, assault, deployment, manoeuvre
+from pbm.games.moscow.orders import Attack, Fly, Move, StandingFerry, StandingLose, StandingRetreat
+from pbm.games.moscow.player import air, assault, deployment, duty, logistics, manoeuvre
 
 
 def propose(board: Board, side: str, phase: Phase[Board], chance: Chance) -> list[Order]:
@@ -15,8 +16,11 @@ def propose(board: Board, side: str, phase: Phase[Board], chance: Chance) -> lis
     match phase.name:
         case "movement":
             march = manoeuvre.Manoeuvre(board, side, chance, full=True)
+            orders += logistics.Logistics(board, side, chance, march).orders()
             orders += march.everyone()
-            orders += air.missions_and_ferries(board, side, chance, march.stacks)
+            orders += air.missions_and_ferries(board, side, chance, march)
+            if board.special.must_attack(board, side):
+                return duty.close_with_the_enemy(board, side, phase, orders)
         case "interception":
             orders += air.interceptions(board, side, chance)
         case "combat":
@@ -26,8 +30,23 @@ def propose(board: Board, side: str, phase: Phase[Board], chance: Chance) -> lis
         case "mechanized":
             march = manoeuvre.Manoeuvre(board, side, chance, full=False)
             orders += march.everyone()
-            orders += deployment.reinforce(board, side, chance, march.stacks)
-    return orders
+            orders += deployment.reinforce(board, side, chance, march)
+            orders += deployment.replace(board, side, chance, march)
+    return [
+        _by_stack(board, side, phase, order) if chance.random() < 0.5 else order for order in orders
+    ]
+
+
+def _by_stack(board: Board, side: str, phase: Phase[Board], order: Order) -> Order:
+    """The same order, naming a stack if it is for the whole of one."""
+    if not isinstance(order, Attack | Fly | Move):
+        return order
+    hex_ = board.unit(order.units[0]).place
+    whole = phase.stack(board, side, order, hex_)
+    if hex_ not in board.map.hexes or not whole or not set(whole) <= set(order.units):
+        return order
+    others = (name for name in order.units if name not in whole)
+    return order.model_copy(update={"units": (name_of(hex_), *others)})
 
 
 def standing_orders(board: Board, side: str, chance: Chance) -> list[Standing]:

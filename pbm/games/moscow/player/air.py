@@ -3,11 +3,11 @@
 from pbm.engine.game import Chance
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
-from pbm.games.moscow import airbases, interception, missions
+from pbm.games.moscow import airbases, interception, missions, neutrals
 from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.orders import Ferry, Fly, Intercept, Lose
-from pbm.games.moscow.player.manoeuvre import distances
-from pbm.games.moscow.player.stacks import Stacks
+from pbm.games.moscow.player.aims import FAR
+from pbm.games.moscow.player.manoeuvre import Manoeuvre
 
 
 def find_bases(board: Board, side: str, chance: Chance) -> list[Order]:
@@ -19,14 +19,20 @@ def find_bases(board: Board, side: str, chance: Chance) -> list[Order]:
     ]
 
 
-def missions_and_ferries(board: Board, side: str, chance: Chance, stacks: Stacks) -> list[Order]:
+def missions_and_ferries(board: Board, side: str, chance: Chance, march: Manoeuvre) -> list[Order]:
     if board.special.hexes_to_avoid(board, side) and chance.random() < 0.4:
         return []
-    away, supplied = distances(board, side), missions.supplied_air(board, side)
+    stacks, away = march.stacks, march.aims.distances()
+    supplied, neutral = missions.supplied_air(board, side), board.neutral_countries()
+
+    def can_reach(unit: Unit, hex_: str) -> bool:
+        reach = board.counter(unit).range
+        is_rash = not march.aims.neutral or unit.place not in board.map.hexes
+        return is_rash or neutrals.can_fly_round(board, unit.place, hex_, reach, neutral)
 
     def dislike(hex_: str) -> float:
         support = sum(bool(stacks.land_at(there)) for there in board.ground.exits[hex_])
-        return away.get(hex_, len(away)) - 2 * min(support, 2) + 2 * chance.random()
+        return away.get(hex_, FAR) - 2 * min(support, 2) + 2 * chance.random()
 
     targets = sorted(sorted(board.enemy_hexes(side)), key=dislike)
     orders: list[Order] = []
@@ -35,11 +41,13 @@ def missions_and_ferries(board: Board, side: str, chance: Chance, stacks: Stacks
         in_range = [hex_ for hex_ in targets if missions.is_in_range(board, unit, hex_)]
         if in_range and unit.id in supplied and chance.random() < 0.75:
             spread = max(2, len(targets) // 5)
-            flights.setdefault(chance.choice(in_range[:spread]), []).append(unit)
+            if can_reach(unit, target := chance.choice(in_range[:spread])):
+                flights.setdefault(target, []).append(unit)
         elif chance.random() < 0.5:
             bases = [b for b in airbases.bases_with_room(board, unit) if stacks.fits(b, unit)]
             if bases:
-                stacks.send(unit, base := chance.choice(bases))
+                base = min(bases, key=lambda b: max(away.get(b, 4), 4) + 6 * chance.random())
+                stacks.send(unit, base)
                 orders.append(Ferry(units=(unit.id,), base=base))
     return orders + [Fly(units=tuple(names(units)), hex=hex_) for hex_, units in flights.items()]
 
@@ -50,7 +58,7 @@ def interceptions(board: Board, side: str, chance: Chance) -> list[Order]:
     for hex_, able in interception.able_to_intercept(board, side).items():
         for target in stacks[hex_]:
             flight: list[Unit] = []
-            needed = board.counter(target).air_to_air
+            needed = board.air_to_air(target)
             for unit in able:
                 if unit.id not in sent and interception.air_strength(board, flight) < needed:
                     flight.append(unit)

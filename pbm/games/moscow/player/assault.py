@@ -3,34 +3,44 @@
 from pbm.engine.game import Chance
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
-from pbm.games.moscow import battle, doctrine, missions
+from pbm.games.moscow import battle, compulsion, doctrine, missions, restrictions, warheads
 from pbm.games.moscow.attack_list import possible_attacks
 from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.displacement import Rear
 from pbm.games.moscow.movement import Path
-from pbm.games.moscow.orders import Abort, Advance, Attack, Displace, Lose, Retreats
-from pbm.games.moscow.player.manoeuvre import distances
-from pbm.games.moscow.supply import Supply
+from pbm.games.moscow.orders import Abort, Advance, Attack, Displace, Lose, Nuke, Retreats
+from pbm.games.moscow.player.aims import FAR, Aims
+from pbm.games.moscow.supply import for_combat
 
 Clause = Retreats | Displace | Advance | Lose
+
+_NUCLEAR_RISK = 0.04
+"""Low, or Armageddon would cut most games short."""
 
 
 def attack_list(board: Board, side: str, chance: Chance) -> list[Order]:
     if board.special.hexes_to_avoid(board, side) and chance.random() < 0.4:
         return []
-    able, away = possible_attacks(board, side), distances(board, side)
-    supply = {either: Supply(board, either) for either in board.sides}
+    able, away = possible_attacks(board, side), Aims(board, side, chance).distances()
+    able = {hex_: units for hex_, units in able.items() if board.enemies_at(hex_, side)}
+    supply, bound = for_combat(board), compulsion.duties(board, side)
     planner, committed = Planner(board, side, chance), set[str]()
     attacks: list[Order] = []
-    for hex_ in sorted(able, key=lambda hex_: away.get(hex_, len(away)) + 2 * chance.random()):
-        attackers = [unit for unit in able[hex_] if unit.id not in committed]
-        if not attackers:
+    for hex_ in sorted(able, key=lambda hex_: away.get(hex_, FAR) + 2 * chance.random()):
+        free = [unit for unit in able[hex_] if unit.id not in committed]
+        armed = tuple(unit.id for unit in free if warheads.is_armed(board, unit))[:4]
+        if armed and not bound and chance.random() < _NUCLEAR_RISK:
+            committed.update(armed)
+            follow_up = (Advance(units=armed[:1], hex=hex_),) * (chance.random() < 0.5)
+            attacks.append(Nuke(hex=hex_, units=armed, clauses=follow_up))
             continue
-        sum_ = battle.add_up(board, attackers, board.land_at(hex_), supply)
+        if not (attackers := [unit for unit in free if board.counter(unit).attack]):
+            continue
+        sum_ = battle.add_up(board, attackers, board.enemies_at(hex_, side), supply)
         nerve = (
             0.95 if sum_.attack >= 2 * sum_.defense else 0.5 if sum_.attack >= sum_.defense else 0.1
         )
-        if chance.random() < nerve:
+        if chance.random() < nerve or any(unit.id in bound for unit in attackers):
             committed.update(units := tuple(names(attackers)))
             attacks.append(Attack(hex=hex_, units=units, clauses=planner.clauses(hex_, attackers)))
     idle = tuple(unit.id for unit in missions.flying(board, side) if unit.id not in committed)
@@ -49,7 +59,7 @@ class Planner:
 
     def clauses(self, target: str, attackers: list[Unit]) -> tuple[Clause, ...]:
         board, chance = self._board, self._chance
-        land = [unit for unit in attackers if not board.is_air(unit)]
+        land = battle.on_the_ground(board, attackers)
         theirs = self._paths(board.foe(self._side), [target, target])
         ours = self._paths(self._side, sorted({unit.place for unit in land}))
         clauses: list[Clause] = [
@@ -68,7 +78,9 @@ class Planner:
     def _path(self, rear: Rear, origin: str) -> Path:
         board, trail = self._board, [origin]
         for length in (1, 2, 3):
-            ways = [t for t in rear.ways_out(trail[-1]) if board.map.distance(origin, t) == length]
+            ways = [
+                t for t in rear.ways_out(trail[-1], ()) if board.map.distance(origin, t) == length
+            ]
             if not ways:
                 break
             trail.append(self._chance.choice([t for t in ways if not board.land_at(t)] or ways))
@@ -79,11 +91,15 @@ class Planner:
         return [
             Displace(units=tuple(names(stack)), hex=self._chance.choice(ways))
             for path in paths[:1]
-            if (stack := self._board.land_at(path[0])) and (ways := rear.ways_out(path[0]))
+            if (stack := self._board.land_at(path[0])) and (ways := rear.ways_out(path[0], ()))
         ]
 
     def _advances(self, target: str, land: list[Unit], paths: tuple[Path, ...]) -> list[Advance]:
         board = self._board
+        ahead = {board.ground.country[hex_] for hex_ in (target, *(path[0] for path in paths))}
+        land = [
+            unit for unit in land if ahead.isdisjoint(restrictions.closed_countries(board, unit))
+        ]
         leaders = doctrine.by_worth(board, land, strongest=True)[: self._chance.choice((2, 3))]
         lines = [Advance(units=tuple(names(leaders)), hex=target)] if leaders else []
         fast = tuple(unit.id for unit in leaders if board.counter(unit).is_mechanized)

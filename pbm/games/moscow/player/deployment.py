@@ -2,42 +2,92 @@
 
 from pbm.engine.game import Chance
 from pbm.engine.orders import Order
-from pbm.games.moscow import headquarters, reinforcements, setup
+from pbm.games.moscow import (
+    headquarters,
+    mobilization,
+    neutral_setup,
+    reinforcements,
+    replacements,
+    setup,
+)
 from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.korea import DIVISIONS_ON_THE_BORDER
-from pbm.games.moscow.orders import Enter, PlaceUnits, Swap
+from pbm.games.moscow.orders import Enter, Mobilize, PlaceUnits, Rebuild, Replace, Swap
+from pbm.games.moscow.player.aims import FAR, Aims
+from pbm.games.moscow.player.manoeuvre import Manoeuvre
 from pbm.games.moscow.player.stacks import Stacks
+from pbm.games.moscow.railroads import Railroads
+from pbm.games.moscow.supply import Supply
 
 
 def set_up(board: Board, side: str, chance: Chance) -> list[Order]:
-    stacks, units = Stacks(board, side), setup.unplaced(board, side)
+    stacks, units = Stacks(board, side), setup.free_to_place(board, side)
     chance.shuffle(units)
     infantry = [unit for unit in units if board.counter(unit).kind == "infantry"]
-    guards, home = infantry[:DIVISIONS_ON_THE_BORDER], board.home(side)
+    guards = [] if board.scenario.margin else infantry[:DIVISIONS_ON_THE_BORDER]
+    away = Aims(board, side, chance).distances()
+
+    def dislike(hex_: str) -> float:
+        """Forward, unless there is a capital to guard."""
+        rear = board.map.distance(hex_, board.home(side))
+        return (away.get(hex_, FAR) if board.scenario.margin else rear) + 3 * chance.random()
+
     placed: dict[str, list[str]] = {}
-    for unit in sorted(units, key=lambda unit: (unit not in guards, not board.is_air(unit))):
+    forces = board.scenario.force_of
+    units.sort(key=lambda u: (u not in guards, not board.is_air(u), -forces[u.id].moves))
+    for unit in units:
         if unit in guards:
             hexes = setup.border(board, side)
         elif board.is_air(unit):
             hexes = setup.home_bases(board, side)
         else:
-            hexes = setup.home_hexes(board, side)
-        free = [hex_ for hex_ in hexes if stacks.fits(hex_, unit)]
-        hex_ = min(free, key=lambda hex_: board.map.distance(hex_, home) + 3 * chance.random())
+            hexes = setup.hexes_open_to(board, unit)
+        hex_ = next(hex_ for hex_ in sorted(hexes, key=dislike) if stacks.fits(hex_, unit))
         stacks.send(unit, hex_)
         placed.setdefault(hex_, []).append(unit.id)
-    return [PlaceUnits(units=tuple(sorted(placed[hex_])), hex=hex_) for hex_ in sorted(placed)]
+    own = [PlaceUnits(units=tuple(sorted(placed[hex_])), hex=hex_) for hex_ in sorted(placed)]
+    return [*own, *_wishes(board, chance)]
 
 
-def reinforce(board: Board, side: str, chance: Chance, stacks: Stacks) -> list[Order]:
+def _wishes(board: Board, chance: Chance) -> list[Order]:
+    """For some of the neutral's units."""
+    return [
+        PlaceUnits(units=(unit.id,), hex=chance.choice(neutral_setup.hexes_for(board, unit)))
+        for unit in neutral_setup.waiting(board)
+        if chance.random() < 0.6
+    ]
+
+
+def reinforce(board: Board, side: str, chance: Chance, march: Manoeuvre) -> list[Order]:
     orders: list[Order] = []
+    stacks, away = march.stacks, march.aims.distances()
     for unit in reinforcements.due(board, side):
-        places = [p for p in board.special.entry_places(board, unit) if stacks.fits(p, unit)]
+        places = reinforcements.entry_places(board, unit)
+        if places and reinforcements.comes_by_rail(board, unit) and chance.random() < 0.4:
+            places = list(Railroads(board, side).reach(unit, places[0]).cost)
+        places = [place for place in places if stacks.fits(place, unit)]
         if places and chance.random() < 0.8:
-            stacks.send(unit, place := chance.choice(places))
+            place = min(places, key=lambda place: max(away.get(place, 0), 3) + 8 * chance.random())
+            stacks.send(unit, place)
             orders.append(Enter(units=(unit.id,), place=place))
     rated = names(headquarters.rated(board, side))
     if len(rated) > 1 and chance.random() < 0.2:
         chance.shuffle(rated)
         orders.append(Swap(first=rated[0], second=rated[1]))
+    return orders
+
+
+def replace(board: Board, side: str, chance: Chance, march: Manoeuvre) -> list[Order]:
+    orders: list[Order] = [Rebuild(units=(unit.id,)) for unit in replacements.rested(board, side)]
+    dead = replacements.replaceable(board, side)
+    dead = [unit for unit in dead if replacements.can_pay(board, unit, reduced=True)]
+    chance.shuffle(dead)
+    for unit in dead[: chance.choice((1, 1, 3))]:
+        cities = replacements.cities_for(board, unit, Supply(board, side, "combat"))
+        if cities := [city for city in cities if march.stacks.fits(city, unit)]:
+            march.stacks.send(unit, city := chance.choice(cities))
+            strength = "reduced" if board.counter(unit).reduced and chance.random() < 0.7 else ""
+            orders.append(Replace(units=(unit.id,), hex=city, strength=strength))
+    if (rolling := mobilization.to_roll_for(board, side)) and chance.random() < 0.5:
+        orders.append(Mobilize(units=(chance.choice(rolling).id,)))
     return orders

@@ -1,58 +1,51 @@
-"""How a simulated player moves: toward the enemy capital, with an eye on his own."""
+"""How a simulated player marches: downhill toward his aims, with an eye on his supply."""
 
 from pbm.engine.game import Chance
 from pbm.engine.orders import Order
-from pbm.engine.paths import spread
 from pbm.engine.position import Unit
-from pbm.games.moscow import advance, headquarters, marches, marines
+from pbm.games.moscow import advance, airborne, forms, headquarters, marches, marines, restrictions
 from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.movement import Marching, Path
 from pbm.games.moscow.orders import Advance, Carry, Move, Sail
+from pbm.games.moscow.player.aims import FAR, Aims
 from pbm.games.moscow.player.stacks import Stacks
 from pbm.games.moscow.supply import Supply
-
-
-def objectives(board: Board, side: str) -> list[str]:
-    """A lost capital, and the enemy's."""
-    home = board.home(side)
-    return [board.home(board.foe(side)), *([home] if board.holder(home) != side else [])]
-
-
-def distances(board: Board, side: str) -> dict[str, int]:
-    return spread(objectives(board, side), board.ground.exits.__getitem__)
 
 
 class Manoeuvre:
     def __init__(self, board: Board, side: str, chance: Chance, *, full: bool) -> None:
         self._board, self._side, self._chance = board, side, chance
-        self._marching = Marching(board, side, full=full)
-        self._supply, self._distance = Supply(board, side), distances(board, side)
-        self._ordered: set[str] = set()
-        self.stacks = Stacks(board, side)
+        self.marching = Marching(board, side, full=full)
+        self._supply = Supply(board, side, "combat")
+        self.aims, self.stacks = Aims(board, side, chance), Stacks(board, side)
+        self.ordered: set[str] = set()
         wary = chance.random() < 0.5
-        self._avoid = board.special.hexes_to_avoid(board, side) if wary else ()
+        peaceful = board.special.hexes_to_avoid(board, side) if wary else ()
+        self._avoid = self.aims.neutral.union(peaceful)
 
     def everyone(self) -> list[Order]:
-        board = self._board
-        units = board.land_units(self._side)
+        board, away = self._board, self.aims.distances()
+        units = [unit for unit in board.land_units(self._side) if not restrictions.why_tied(unit)]
         self._chance.shuffle(units)
         # HQs pick up their riders first, and the front makes room for the rear.
-        units.sort(key=lambda unit: (not marches.seats(board, unit), self._away(unit.place)))
-        able = [u for u in units if self._marching.full or board.counter(u).is_mechanized]
+        units.sort(key=lambda unit: (not marches.seats(board, unit), away.get(unit.place, FAR)))
+        able = [u for u in units if self.marching.full or board.counter(u).is_mechanized]
         return [order for unit in able if (order := self.order_for(unit))]
 
     def order_for(self, unit: Unit) -> Order | None:
         board, chance = self._board, self._chance
-        if unit.id in self._ordered or self._stays(unit):
+        if unit.id in self.ordered or self._stays(unit):
             return None
-        voyages = marines.voyages(board, unit) if self._marching.full else []
-        paths = self._marching.destinations(unit, self._avoid)
+        voyages = marines.voyages(board, unit) if self.marching.full else []
+        away = self.aims.distances(unit)
+        paths = self._walk(unit, away) | self._walk(unit, away)
         sails = bool(voyages) and chance.random() < 0.5
-        open_ = [hex_ for hex_ in (voyages if sails else paths) if self.stacks.fits(hex_, unit)]
-        goal = min([unit.place, *open_], key=lambda hex_: self._dislike(unit, hex_))
+        hexes = [unit.place, *(voyages if sails else paths)]
+        hexes.sort(key=lambda hex_: self._dislike(unit, hex_, away))
+        goal = next(h for h in hexes if h == unit.place or self.stacks.fits(h, unit))
         if goal == unit.place:
             return None
-        self._send(unit, goal)
+        self.send(unit, goal)
         if sails:
             return Sail(units=(unit.id,), hex=goal)
         riders = self._riders(unit, paths[goal])
@@ -60,31 +53,50 @@ class Manoeuvre:
             return Move(units=(unit.id,), goal=goal, clauses=riders)
         return Move(units=(unit.id,), path=paths[goal], clauses=riders)
 
-    def _away(self, hex_: str) -> int:
-        return self._distance.get(hex_, len(self._distance))
+    def _walk(self, unit: Unit, away: dict[str, int]) -> dict[str, Path]:
+        """The hexes of one path that the unit can afford. A full search would be too slow."""
+        marching, steps = self.marching, self.marching.steps(unit)
+        found: dict[str, Path] = {}
+        path, cost, allowance = tuple[str, ...](), 0, marching.allowance(unit)
+        inside = unit.place in self._avoid
+        while True:
+            ways = steps((unit.place, *path)[-1])
+            ahead = [t for t in ways if t not in found and (inside or t not in self._avoid)]
+            if not (ahead := [there for there in ahead if there != unit.place]):
+                return found
+            there = min(
+                ahead, key=lambda t: 24 * (away.get(t, FAR) + self._chance.random()) + ways[t]
+            )
+            path, cost = (*path, there), cost + ways[there]
+            is_first_hex = marching.full and len(path) == 1
+            if cost > allowance + marching.bonus(unit, path) and not is_first_hex:
+                return found
+            found[there] = path
 
     def _stays(self, unit: Unit) -> bool:
-        capitals = [self._board.home(side) for side in self._board.sides]
+        board = self._board
+        capitals = [board.home(side) for side in board.sides if not board.scenario.margin]
         on_guard = unit.place in capitals and len(self.stacks.land_at(unit.place)) <= 2
-        needed = on_guard or not self.stacks.can_spare(unit)
+        waits = "resting" in unit.marks or airborne.is_ready(board, unit)
+        needed = on_guard or waits or not self.stacks.can_spare(unit)
         return self._chance.random() < (0.9 if needed else 0.1)
 
-    def _dislike(self, unit: Unit, hex_: str) -> float:
+    def _dislike(self, unit: Unit, hex_: str, away: dict[str, int]) -> float:
         counter = self._board.counter(unit)
         unsupplied = not self._supply.reaches_hex(hex_, counter.nation)
-        exposed = not counter.defense and hex_ in self._marching.zones
-        return self._away(hex_) + unsupplied + 3 * exposed + 1.5 * self._chance.random()
+        exposed = not counter.defense and hex_ in self.marching.zones
+        return away.get(hex_, FAR) + unsupplied + 3 * exposed + 1.5 * self._chance.random()
 
-    def _send(self, unit: Unit, hex_: str) -> None:
+    def send(self, unit: Unit, hex_: str) -> None:
         self.stacks.send(unit, hex_)
-        self._ordered.add(unit.id)
+        self.ordered.add(unit.id)
 
     def _riders(self, hq: Unit, path: Path) -> tuple[Carry, ...]:
         board, riders = self._board, list[Unit]()
-        for unit in board.land_at(hq.place):
-            free = marches.is_foot(board, unit) and unit.id not in self._ordered
+        for unit in board.land_at(hq.place) if marches.seats(board, hq) else ():
+            free = marches.is_foot(board, unit) and unit.id not in self.ordered
             if free and len(riders) < marches.seats(board, hq) and self.stacks.fits(path[-1], unit):
-                self._send(unit, path[-1])
+                self.send(unit, path[-1])
                 riders.append(unit)
         return (Carry(units=tuple(names(riders))),) if riders else ()
 
@@ -96,6 +108,6 @@ def react(board: Board, side: str, chance: Chance) -> list[Order]:
             hex_ = chance.choice(list(advance.open_hexes(board, board.unit(name), trails)))
             orders.append(Advance(units=(name,), hex=hex_))
     command, march = headquarters.Command(board, side), Manoeuvre(board, side, chance, full=False)
-    able = [u for u in board.land_units(side) if board.counter(u).is_mechanized]
+    able = forms.mechanized_units(board, side)
     chosen = [unit for unit in able if command.reaches(unit)][: sum(command.ratings.values())]
     return orders + [order for unit in chosen if (order := march.order_for(unit))]

@@ -1,0 +1,90 @@
+"""19.16 Compulsory attacks: a unit that starts near the enemy must close with him, and attack."""
+
+from collections.abc import Collection, Iterator
+
+from pbm.engine import events
+from pbm.engine.figures import listing
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.position import Unit
+from pbm.games.moscow import restrictions, stacking
+from pbm.games.moscow.board import Board, names
+from pbm.games.moscow.charts import POINT
+from pbm.games.moscow.movement import Marching
+
+NEAR = 2 * POINT
+
+
+def bound_units(marching: Marching) -> list[Unit]:
+    """Those that could attack, and are next to an enemy unit or within two points of its hex."""
+    board, side = marching.board, marching.side
+    if not board.special.must_attack(board, side):
+        return []
+    enemies = board.enemy_hexes(side)
+    able = (u for u in board.land_units(side) if board.counter(u).attack)
+    return [
+        unit
+        for unit in able
+        if not restrictions.why_tied(unit)
+        and (_targets(board, unit.place, enemies) or marching.could_reach(unit, enemies, NEAR))
+    ]
+
+
+def _targets(board: Board, hex_: str, enemies: Collection[str]) -> list[str]:
+    return [there for there in board.ground.exits[hex_] if there in enemies]
+
+
+def bind(marching: Marching) -> list[Unit]:
+    """At the start of the Land Movement Phase."""
+    if units := bound_units(marching):
+        changes = [events.mark(unit.id, "bound") for unit in units]
+        marching.board.emit("bound", "19.16", changes, units=names(units))
+    return units
+
+
+def shirkers(marching: Marching, bound: list[Unit]) -> Iterator[tuple[Unit, list[str]]]:
+    """Each bound unit, as it began, that has not closed, with the hexes that had room for it."""
+    board = marching.board
+    enemies = board.enemy_hexes(marching.side)
+    for unit in bound:
+        now = board.unit(unit.id)
+        if now.place not in board.ground.land or board.mission(now) in enemies:
+            continue
+        if board.mission(now) or not _targets(board, now.place, enemies):
+            reach = [unit.place, *marching.destinations(unit, board.neutral_hexes_for(unit))]
+            front = [hex_ for hex_ in reach if _targets(board, hex_, enemies)]
+            if free := [hex_ for hex_ in front if stacking.has_room(board, hex_, [now])]:
+                yield unit, sorted(free, key=lambda h: (board.map.distance(unit.place, h), h))
+
+
+def check_closed(marching: Marching, bound: list[Unit]) -> None:
+    """A unit is excused only if every hex from which it could attack is out of reach, or full."""
+    board = marching.board
+    for unit, hexes in shirkers(marching, bound):
+        with board.judging(None):
+            message = f"{unit.id} starts near the enemy, and must end next to him to attack"
+            raise IllegalOrderError(
+                "19.16", message, f"there is room at {listing(hexes[:3], 'or')}"
+            )
+
+
+def duties(board: Board, side: str) -> dict[str, list[str]]:
+    """The hexes that each bound unit could attack now."""
+    enemies = board.enemy_hexes(side)
+    found = {}
+    for unit in board.units_of(side):
+        if "bound" in unit.marks and not restrictions.why_tied(unit):
+            over = board.mission(unit)
+            hexes = [over] if over else _targets(board, unit.place, enemies)
+            found[unit.id] = [hex_ for hex_ in hexes if hex_ in enemies]
+    return {name: hexes for name, hexes in found.items() if hexes}
+
+
+def check_attacking(
+    board: Board, owed: dict[str, list[str]], committed: Collection[str], bombed: Collection[str]
+) -> None:
+    """A hex under nuclear attack cannot be attacked again (12.0), so it binds nobody."""
+    for name, hexes in owed.items():
+        with board.judging(None):
+            if name not in committed and (free := [h for h in hexes if h not in bombed]):
+                way_out = f"add it to an attack on {listing(free, 'or')}"
+                raise IllegalOrderError("19.16", f"{name} must attack this turn", way_out)

@@ -1,0 +1,75 @@
+"""19.0 The special rules of the three contemporary scenarios."""
+
+from collections.abc import Iterator
+
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.position import Unit
+from pbm.games.moscow import victory
+from pbm.games.moscow.board import Board
+from pbm.games.moscow.special import Ban, SpecialRules
+
+VLADIVOSTOK = "1442"  # 19.26
+LAST_TURN_OF_COMPULSION = 2  # 19.16
+
+
+class Front(SpecialRules):
+    def winner(self, board: Board) -> tuple[str | None, dict[str, object]]:
+        """19.16, 19.26, 19.36: the Soviet Player wins unless the other leads by the margin."""
+        invader, soviet = board.sides
+        points = {side: victory.points(board, side) for side in board.sides}
+        has_margin = points[invader] - points[soviet] >= board.scenario.margin
+        return invader if has_margin else soviet, {
+            "points": points,
+            "margin": board.scenario.margin,
+        }
+
+
+def _held_back(unit: Unit, rule: str) -> IllegalOrderError:
+    return IllegalOrderError(rule, f"{unit.id} may not attack on turn 1", "leave it out")
+
+
+class NatoFront(Front):
+    """19.15 and 19.16. The Iranians, whom the first turn leaves free, are on another sheet."""
+
+    def _waits(self, board: Board, unit: Unit) -> bool:
+        return board.turn == 1 and board.alliance(unit.side) == "US"
+
+    def bans(self, board: Board, unit: Unit) -> Iterator[Ban]:
+        if self._waits(board, unit):
+            nations = board.scenario.nation_of_country.items()
+            foreign = frozenset(c for c, nation in nations if board.side_of(nation) != unit.side)
+            yield Ban(foreign, "19.16", "no US-allied unit crosses the border on turn 1")
+
+    def check_may_attack(self, board: Board, unit: Unit) -> None:
+        if self._waits(board, unit):
+            raise _held_back(unit, "19.16")
+
+    def must_attack(self, board: Board, side: str) -> bool:
+        return board.turn <= LAST_TURN_OF_COMPULSION and board.alliance(side) == "Soviet"
+
+    def may_arrive_in(self, board: Board, unit: Unit, country: str) -> bool:
+        return country != "Norway" or board.nation(unit) in ("NO", "US")
+
+
+class ChinaFront(Front):
+    """19.26. South Korea is out of play, and so closed to both sides."""
+
+    def column_shift(self, board: Board, side: str) -> int:
+        holds_it = any(unit.side == side for unit in board.land_at(VLADIVOSTOK))
+        return int(holds_it and board.alliance(side) == "Chinese")
+
+
+class MideastFront(Front):
+    """19.36"""
+
+    def _waits(self, board: Board, unit: Unit) -> bool:
+        return board.turn == 1 and board.nation(unit) == "TK"
+
+    def bans(self, board: Board, unit: Unit) -> Iterator[Ban]:
+        if self._waits(board, unit):
+            abroad = frozenset(board.scenario.nation_of_country) - {"Turkey"}
+            yield Ban(abroad, "19.36", "Turkish units stay in Turkey on turn 1")
+
+    def check_may_attack(self, board: Board, unit: Unit) -> None:
+        if self._waits(board, unit):
+            raise _held_back(unit, "19.36")

@@ -1,0 +1,103 @@
+"""15.3 Soviet mobilization."""
+
+from collections.abc import Sequence
+
+from pbm.engine import events
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.position import Unit
+from pbm.engine.steps import DiceStep, Roll
+from pbm.games.moscow.board import Board, names
+from pbm.games.moscow.orders import Mobilize
+
+DECLARED_ON = 1  # 15.31
+READY_ON = {"II": 2, "III": 7}  # 15.33, 15.34
+ROLLS_FROM, HIGHEST_SUCCESS = 5, 2  # 15.34
+
+
+def candidates(board: Board, side: str) -> list[Unit]:
+    """The units that may begin to mobilize now."""
+    units = board.land_units(side) if board.turn == DECLARED_ON else ()
+    return [unit for unit in units if board.counter(unit).wartime]
+
+
+def mobilizing(board: Board, side: str) -> list[Unit]:
+    units = (unit for unit in board.land_units(side) if "mobilizing" in unit.marks)
+    return sorted(units, key=lambda unit: (unit.place, unit.id))
+
+
+def to_roll_for(board: Board, side: str) -> list[Unit]:
+    return mobilizing(board, side) if ROLLS_FROM <= board.turn < READY_ON["III"] else []
+
+
+def _meant(board: Board, side: str, order: Mobilize, able: Sequence[Unit]) -> list[str]:
+    if not order.which and not order.units:
+        way_out = "name the units, or write `mobilize all`, `class-II` or `class-III`"
+        raise IllegalOrderError("15.3", "the order names no unit", way_out)
+    classes = {unit.id: f"class-{board.counter(unit).readiness}" for unit in able}
+    whole = [name for name, class_ in classes.items() if order.which in ("all", class_)]
+    return [*whole, *(board.in_play(side, name, "15.3").id for name in order.units)]
+
+
+def declare(board: Board, side: str, orders: Sequence[Mobilize], moving: set[str]) -> None:
+    """15.3, 15.31. `all` and a class leave out the `moving` units, which have other orders."""
+    for order in orders:
+        with board.judging(order):
+            if board.turn != DECLARED_ON:
+                raise IllegalOrderError("15.31", "mobilization begins on turn 1 or never", _DROP)
+            able = candidates(board, side)
+            meant = _meant(board, side, order, [unit for unit in able if unit.id not in moving])
+            if unfit := [name for name in meant if name not in names(able)]:
+                message = f"{unfit[0]} is not a Soviet Class II or III peacetime unit"
+                raise IllegalOrderError("15.3", message, "leave it out")
+            if fresh := [
+                n for n in dict.fromkeys(meant) if "mobilizing" not in board.unit(n).marks
+            ]:
+                changes = [events.mark(name, "mobilizing") for name in fresh]
+                board.emit("mobilizing", "15.3", changes, units=fresh)
+    if not orders and candidates(board, side):
+        message = "no unit mobilizes, and none can after this letter"
+        board.warn(None, "15.31", message, "add `mobilize all`, or name some units")
+
+
+_DROP = "drop this line"
+
+
+def complete(board: Board, side: str, orders: Sequence[Mobilize]) -> None:
+    """15.33, 15.34. The letter may list the order of the rolls (23.25); the rest go by hex."""
+    waiting, listed = to_roll_for(board, side), list[str]()
+    for order in orders:
+        with board.judging(order):
+            if not waiting:
+                way_out = "mobilization is declared in the movement letter of turn 1"
+                raise IllegalOrderError("15.34", "no unit rolls for mobilization now", way_out)
+            meant = _meant(board, side, order, waiting)
+            if unfit := [name for name in meant if name not in names(waiting)]:
+                raise IllegalOrderError("15.34", f"{unfit[0]} is not mobilizing", "leave it out")
+            listed += meant
+    board.then(*(MobilizationRoll(unit=name) for name in dict.fromkeys(listed + names(waiting))))
+    units = mobilizing(board, side)
+    ready = [unit.id for unit in units if board.turn >= READY_ON[board.counter(unit).readiness]]
+    _make_ready(board, ready, "15.33" if board.turn == READY_ON["II"] else "15.34")
+
+
+def _make_ready(board: Board, units: list[str], rule: str) -> None:
+    if units:
+        changes = [events.mark(name, "mobilizing", None) for name in units]
+        changes += [events.mark(name, "wartime") for name in units]
+        board.emit("mobilized", rule, changes, units=units)
+
+
+class MobilizationRoll(DiceStep[Board]):
+    name = "mobilization-roll"
+    unit: str
+
+    def purpose(self) -> str:
+        return f"mobilization of {self.unit}"
+
+    def resolve(self, board: Board, roll: Roll) -> bool:
+        if "mobilizing" not in board.unit(self.unit).marks:  # given up from an overstacked hex
+            return False
+        is_ready = roll.die <= HIGHEST_SUCCESS
+        board.emit("mobilization-roll", "15.34", unit=self.unit, roll=roll.number, ready=is_ready)
+        _make_ready(board, [self.unit] if is_ready else [], "15.34")
+        return True

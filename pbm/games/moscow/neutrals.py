@@ -1,0 +1,86 @@
+"""16.1 Neutrals, and the borders whose crossing changes a nation's mind."""
+
+from collections.abc import Collection, Sequence
+from itertools import pairwise
+
+from pbm.engine import events
+from pbm.engine.figures import listing
+from pbm.engine.orders import Order
+from pbm.engine.paths import Reach
+from pbm.games.moscow import allegiance
+from pbm.games.moscow.board import Board
+from pbm.games.moscow.scenario import NEUTRAL
+
+
+def violate(board: Board, side: str, nation: str, order: Order | None) -> None:
+    """16.12, 16.42: the nation joins the other side at once."""
+    country = listing(board.scenario.nations[nation].countries)
+    board.warn(order, "16.12", f"this violates the neutrality of {country}, which joins the enemy")
+    allegiance.join(board, nation, board.foe(side), "16.12", "violated")
+
+
+def _provoke(board: Board, side: str, nation: str, order: Order | None) -> None:
+    if board.is_neutral(nation):
+        violate(board, side, nation, order)
+    elif board.stance(nation) == "self-defense" and board.side_of(nation) != side:
+        _rouse(board, nation)
+
+
+def _rouse(board: Board, nation: str) -> None:
+    """16.42: once it is attacked or invaded, its units go where they like."""
+    if not board.is_roused(nation):
+        board.emit("roused", "16.42", [events.track(f"roused:{nation}", True)], nation=nation)
+
+
+def cross(board: Board, side: str, trail: Sequence[str], order: Order | None) -> None:
+    """Units go from the first place of a trail through the others."""
+    countries = [board.ground.country.get(place, "") for place in trail]
+    for left, entered in pairwise(countries):
+        if entered != left:
+            _provoke(board, side, board.scenario.nation_of_country[entered], order)
+
+
+def strike(board: Board, side: str, hex_: str, order: Order | None) -> None:
+    """A side attacks a hex, or flies to it."""
+    host = board.scenario.nation_of_country[board.ground.country[hex_]]
+    for nation in dict.fromkeys([host, *map(board.nation, board.strangers_at(hex_, side))]):
+        _provoke(board, side, nation, order)
+
+
+def fly_over(board: Board, side: str, base: str, hex_: str, reach: int, order: Order) -> None:
+    """16.12: a flight crosses only the neutrals that its range does not let it go round."""
+    target = board.ground.country[hex_]
+    neutral = board.neutral_countries() - {target}
+    avoided = set(neutral)
+    if not can_fly_round(board, base, hex_, reach, avoided):
+        avoided.clear()
+        for country in sorted(neutral):
+            if can_fly_round(board, base, hex_, reach, {*avoided, country}):
+                avoided.add(country)
+    for country in sorted(neutral - avoided):
+        violate(board, side, board.scenario.nation_of_country[country], order)
+    strike(board, side, hex_, order)
+
+
+def can_fly_round(board: Board, base: str, hex_: str, reach: int, closed: Collection[str]) -> bool:
+    if not (airspace := board.ground.within(closed)):
+        return True
+    distance, neighbours = board.map.distance, board.map.neighbours
+
+    def detours(here: str) -> list[tuple[str, int]]:
+        """Each step costs what it adds to the length of the straight flight."""
+        left = distance(here, hex_)
+        return [(t, 1 + distance(t, hex_) - left) for t in neighbours[here] if t not in airspace]
+
+    return hex_ in Reach(base, detours, reach - distance(base, hex_), goal=hex_).cost
+
+
+def end_grace(board: Board, side: str) -> None:
+    """16.42: Soviet units have had their one player-turn to leave a new neutral."""
+    for nation in board.nations_being_left():
+        inside = board.ground.within(board.scenario.nations[nation].countries)
+        if any(unit.place in inside for unit in board.units_of(side)):
+            violate(board, side, nation, None)
+        else:
+            change = events.track(f"side:{nation}", NEUTRAL)
+            board.emit("left-in-peace", "16.42", [change], nation=nation)

@@ -1,0 +1,173 @@
+"""12.0 Nuclear combat, an optional rule."""
+
+from collections.abc import Sequence
+
+from pbm.engine import events
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.position import Unit
+from pbm.engine.steps import Action, DiceStep, Roll
+from pbm.engine.world import Cell
+from pbm.games.moscow import airbases, battle, exchange, retreat
+from pbm.games.moscow.board import Board, names
+from pbm.games.moscow.orders import Attack, Nuke
+from pbm.games.moscow.supply import Supply
+from pbm.games.moscow.warheads import OPTION, points_left, points_of
+
+ARMAGEDDON = 1  # 12.31
+
+STRIKES = "nuclear-strikes"
+"""The track that lists the nuclear attacks whose roll for Armageddon is still to come."""
+
+
+def check_option(board: Board) -> None:
+    if OPTION not in board.options:
+        raise IllegalOrderError(
+            "12.0", "this game is played without nuclear combat", "use `attack`"
+        )
+
+
+def striker(board: Board, side: str, name: str, hex_: str, supply: Supply) -> Unit:
+    """A unit that can make a nuclear attack on the hex, from where an attack would be made."""
+    unit = board.in_play(side, name, "12.0")
+    if not points_of(board, unit) or board.is_dropping(unit):
+        raise IllegalOrderError("12.5", f"{name} has no Nuclear Points to use", "leave it out")
+    battle.check_in_position(board, unit, hex_)
+    if not supply.reaches(unit):
+        raise IllegalOrderError("12.13", f"{name} is out of supply", "leave it out")
+    if board.nation(unit) == "SU":
+        _check_release(board, unit, supply)
+    return unit
+
+
+def _check_release(board: Board, unit: Unit, supply: Supply) -> None:
+    """10.12, 12.11, 12.13. A bomber is where it attacks."""
+    here = board.mission(unit) or unit.place
+    near = (other for hex_ in (here, *board.map.neighbours[here]) for other in board.land_at(hex_))
+    hqs = [other for other in near if board.counter(other).is_hq and board.nation(other) == "SU"]
+    if not hqs:
+        message = f"{unit.id} is neither with nor next to a Soviet HQ"
+        raise IllegalOrderError("12.11", message, "leave it out")
+    if not any(map(supply.reaches, hqs)):
+        raise IllegalOrderError("12.13", f"{hqs[0].id} is out of supply", f"leave {unit.id} out")
+
+
+def check_stock(board: Board, side: str, wanted: int) -> None:
+    if wanted > (left := points_left(board, side)):
+        message = f"this makes {wanted} Nuclear Points, and you have {left} left for the game"
+        raise IllegalOrderError("12.5", message, "use fewer units")
+
+
+def column_for(board: Board, points: int, hex_: str) -> tuple[int, Sequence[Cell]]:
+    """12.12. Points beyond the table are wasted, and a shift off its left edge has no effect."""
+    table = board.charts.nuclear
+    column = max(min(points, max(table)) - board.ground.terrain(hex_).nuclear, 0)
+    return column, table.get(column) or [Cell(value="none", source="derived", case="12.12")] * 6
+
+
+class NuclearAttack(DiceStep[Board]):
+    name = "nuclear-attack"
+    side: str
+    number: int
+    attack: Nuke
+
+    def purpose(self) -> str:
+        return f"nuclear attack {self.number} on {self.attack.hex}"
+
+    def resolve(self, board: Board, roll: Roll) -> bool:
+        hex_, about = self.attack.hex, {"number": self.number, "hex": self.attack.hex}
+        try:
+            attackers, defenders = self._muster(board)
+        except IllegalOrderError as error:
+            why = error.message
+            board.emit(
+                "attack-lapsed", error.rule, audience=None, roll=roll.number, why=why, **about
+            )
+            return False
+        used = [(unit.id, points_of(board, unit)) for unit in attackers]
+        total = sum(points for _, points in used)
+        column, cells = column_for(board, total, hex_)
+        cell, strikes = cells[roll.die - 1], board.position.tracks.get(STRIKES, [])
+        changes = [
+            events.track(f"warheads:{self.side}", points_left(board, self.side) - total),
+            events.track(STRIKES, [*strikes, self.number]),
+        ]
+        facts = {"attackers": used, "column": column, "result": cell.value, "source": cell.source}
+        board.emit("nuked", "12.0", changes, audience=None, roll=roll.number, **about, **facts)
+        self._apply(board, cell.value, attackers, defenders)
+        return bool(column)
+
+    def rehearse(self, board: Board) -> None:
+        try:
+            attackers, defenders = self._muster(board)
+        except IllegalOrderError:
+            return
+        self._apply(board, "e", attackers, defenders)
+
+    def _muster(self, board: Board) -> tuple[list[Unit], list[Unit]]:
+        check_option(board)
+        hex_, supply = self.attack.hex, Supply(board, self.side, "combat")
+        defenders = battle.defenders_of(board, self.side, hex_)
+        attackers = battle.still_able(
+            board, self.number, self.attack, lambda n: striker(board, self.side, n, hex_, supply)
+        )
+        check_stock(board, self.side, sum(points_of(board, unit) for unit in attackers))
+        return attackers, defenders
+
+    def _apply(self, board: Board, result: str, attackers: list[Unit], foes: list[Unit]) -> None:
+        """12.21: only the defenders suffer."""
+        hex_ = self.attack.hex
+        changes = [events.mark(unit.id, "attacked") for unit in foes]
+        board.emit("step", "12.14", [*changes, events.track(retreat.TRAILS, [[hex_]])])
+        based = [unit for unit in board.grounded_at(hex_) if unit.side == foes[0].side]
+        airbases.drive_off(board, based, "12.22", "chased")
+        if result == "e":
+            board.eliminate(foes, "12.4", "nuclear")
+        elif result == "half":
+            _halve(board, foes)
+        air = tuple(unit.id for unit in attackers if board.is_air(unit))
+        land = tuple(unit.id for unit in attackers if unit.id not in air)
+        follow_up = Attack(hex=hex_, units=land, clauses=self.attack.clauses)
+        board.then(
+            airbases.ReturnToBase(units=air),
+            battle.Pursuit(result="De", attackers=land, defenders=(), attack=follow_up),
+        )
+
+
+def _halve(board: Board, units: list[Unit]) -> None:
+    """12.23: half the Personnel Points, rounded up, or half the units if they have none."""
+    measure: exchange.Measure = (
+        "personnel" if exchange.total(board, units, "personnel") else "units"
+    )
+    owed = (exchange.total(board, units, measure) + 1) // 2
+    party = tuple(names(units))
+    board.then(
+        exchange.Losses(owner=units[0].side, units=party, owed=owed, measure=measure, nuclear=True)
+    )
+
+
+class Escalation(Action[Board]):
+    """12.31. These rolls follow the whole list, so that each attack keeps its own stock."""
+
+    name = "escalation"
+    side: str
+
+    def run(self, board: Board) -> None:
+        if strikes := board.position.tracks.get(STRIKES):
+            board.emit("step", "12.31", [events.track(STRIKES, None)])
+            board.then(*(ArmageddonRoll(side=self.side, number=number) for number in strikes))
+
+
+class ArmageddonRoll(DiceStep[Board]):
+    name = "armageddon-roll"
+    side: str
+    number: int
+
+    def purpose(self) -> str:
+        return f"Armageddon after attack {self.number}"
+
+    def resolve(self, board: Board, roll: Roll) -> bool:
+        is_the_end = roll.die == ARMAGEDDON
+        board.emit("escalation", "12.31", number=self.number, roll=roll.number, end=is_the_end)
+        if is_the_end:
+            board.end(board.foe(self.side), "12.31", armageddon=self.side)
+        return True

@@ -1,0 +1,41 @@
+"""How a simulated player meets 19.16, which dropping an order cannot mend."""
+
+from pbm.engine.orders import Order
+from pbm.engine.steps import Phase
+from pbm.games.moscow import compulsion
+from pbm.games.moscow.board import Board
+from pbm.games.moscow.movement import Marching
+from pbm.games.moscow.orders import Move
+from pbm.games.moscow.player.stacks import Stacks
+
+_MOST_DRAFTS = 40
+
+
+def close_with_the_enemy(
+    board: Board, side: str, phase: Phase[Board], orders: list[Order]
+) -> list[Order]:
+    """Try the letter, and send each unit that hangs back to a hex with room, until none do."""
+    marching = Marching(board, side, full=True)
+    for _ in range(_MOST_DRAFTS):
+        trial = board.scratch()
+        phase.carry_out(trial, side, orders)
+        if faulty := {id(fault.order) for fault in trial.faults if fault.order}:
+            orders = [
+                o for o in orders if faulty.isdisjoint(map(id, (o, *getattr(o, "clauses", ()))))
+            ]
+            continue
+        marching.board = trial
+        marching.survey()
+        bound = [board.unit(unit.id) for unit in trial.units_of(side) if "bound" in unit.marks]
+        stacks, moves = Stacks(trial, side), list[Move]()
+        for unit, hexes in compulsion.shirkers(marching, bound):
+            now = trial.unit(unit.id)
+            if goal := next((hex_ for hex_ in hexes if stacks.fits(hex_, now)), None):
+                stacks.send(now, goal)
+                moves.append(Move(units=(unit.id,), goal=goal))
+        if not moves:
+            break
+        sent = {move.units for move in moves}
+        orders = [order for order in orders if getattr(order, "units", None) not in sent]
+        orders += [move for move in moves if move.goal != board.unit(move.units[0]).place]
+    return orders

@@ -1,0 +1,159 @@
+"""15.1 Replacements."""
+
+from collections.abc import Sequence
+
+from pbm.engine import events
+from pbm.engine.figures import some_of
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.position import Unit
+from pbm.games.moscow import arrival, collapse, restrictions
+from pbm.games.moscow.board import ELIMINATED, Board
+from pbm.games.moscow.orders import Rebuild, Replace
+from pbm.games.moscow.supply import Supply
+
+KINDS = ("mechanized", "infantry")  # 15.12
+
+Pool = tuple[str, str]
+"""A kind of point, and the one nation that may spend it, if it is not the whole side's."""
+
+
+def _spent(side: str, pool: Pool) -> str:
+    return ":".join(("replaced", side, *filter(None, pool)))
+
+
+def points(board: Board, side: str) -> dict[Pool, int]:
+    """15.11: all that have fallen due, less those spent."""
+    left: dict[Pool, int] = {}
+    for due in board.scenario.replacements:
+        if due.alliance == board.alliance(side) and due.turn <= board.turn:
+            for pool in ((kind, due.nation) for kind in KINDS):
+                left.setdefault(pool, -board.position.tracks.get(_spent(side, pool), 0))
+                left[pool] += getattr(due, pool[0])
+    return left
+
+
+def _pools(board: Board, unit: Unit) -> dict[Pool, int]:
+    kind = KINDS[0] if board.counter(unit).is_mechanized else KINDS[1]
+    open_to_it = ((kind, board.nation(unit)), (kind, ""))
+    return {pool: left for pool, left in points(board, unit.side).items() if pool in open_to_it}
+
+
+def price(board: Board, unit: Unit, *, reduced: bool = False) -> int:
+    """15.1, 15.14: the attack strength that is brought into play. Nothing comes free."""
+    counter, front = board.counter(unit), board.charts.counters[unit.counter]
+    if "reduced" in unit.marks:
+        return max(front.attack - counter.attack, 1)
+    return max((counter.reduced if reduced and counter.reduced else counter).attack, 1)
+
+
+def can_pay(board: Board, unit: Unit, *, reduced: bool = False) -> bool:
+    cost = price(board, unit, reduced=reduced)
+    return any(left >= cost for left in _pools(board, unit).values())
+
+
+def _pay(board: Board, unit: Unit, cost: int) -> events.Change:
+    pools = _pools(board, unit)
+    for pool, left in pools.items():
+        if left >= cost:
+            spent = _spent(unit.side, pool)
+            return events.track(spent, board.position.tracks.get(spent, 0) + cost)
+    kind = KINDS[0] if board.counter(unit).is_mechanized else KINDS[1]
+    message = f"{unit.id} costs {cost} {kind} points, and it can draw on {sum(pools.values())}"
+    raise IllegalOrderError("15.12", message, "save them up, or choose a cheaper unit")
+
+
+def replaceable(board: Board, side: str) -> list[Unit]:
+    """18.3: the pool of eliminated land units. Those of a collapsed nation never return (16.3)."""
+    dead = (unit for unit in board.position.at(ELIMINATED) if unit.side == side)
+    land = (unit for unit in dead if not board.is_air(unit))
+    return [unit for unit in land if not collapse.has_collapsed(board, board.nation(unit))]
+
+
+def cities_for(board: Board, unit: Unit, supply: Supply) -> list[str]:
+    """15.13: friendly cities that it may enter, and where it has a source without limit."""
+    cities = _open_cities(board, unit)
+    return [city for city in cities if supply.reaches_hex(city, board.nation(unit))]
+
+
+def _open_cities(board: Board, unit: Unit) -> list[str]:
+    closed, country = restrictions.closed_countries(board, unit), board.ground.country
+    return [
+        city
+        for city in board.ground.cities
+        if board.holder(city) == unit.side
+        and country[city] not in closed
+        and board.special.may_arrive_in(board, unit, country[city])
+        and not board.strangers_at(city, unit.side)
+    ]
+
+
+def replace(board: Board, side: str, orders: Sequence[Replace]) -> dict[str, Replace]:
+    """Returns the last order that put a unit in each hex."""
+    last_arrival = {}
+    for order in orders:
+        for name in order.units:
+            with board.judging(order):
+                _bring_back(board, board.own(side, name, "15.1"), order)
+                last_arrival[order.hex] = order
+    return last_arrival
+
+
+def _bring_back(board: Board, unit: Unit, order: Replace) -> None:
+    if unit not in replaceable(board, unit.side):
+        message = f"{unit.id} is not an eliminated land unit that can return"
+        raise IllegalOrderError("15.1", message, "leave it out")
+    if order.strength and not board.counter(unit).reduced:
+        raise IllegalOrderError("15.14", f"{unit.id} has no reduced side", "leave out `reduced`")
+    cost = price(board, unit, reduced=bool(order.strength))
+    payment = _pay(board, unit, cost)
+    if order.hex not in _open_cities(board, unit) or not _would_be_supplied(board, unit, order.hex):
+        cities = cities_for(board, unit, Supply(board, unit.side, "combat"))
+        way_out = f"it can return at {some_of(cities)}" if cities else "it must wait"
+        message = f"{order.hex} is not a friendly city, in supply, that is open to {unit.id}"
+        raise IllegalOrderError("15.13", message, way_out)
+    changes = [payment, *([events.mark(unit.id, "reduced")] if order.strength else [])]
+    board.emit("replaced", "15.1", changes, unit=unit.id, cost=cost, reduced=bool(order.strength))
+    arrival.go(board, [board.unit(unit.id)], (order.hex,), "entered", "15.13", order)
+
+
+def _would_be_supplied(board: Board, unit: Unit, hex_: str) -> bool:
+    trial = board.scratch()
+    trial.emit("step", "15.13", [events.place(unit.id, hex_)])
+    return Supply(trial, unit.side, "combat").reaches(trial.unit(unit.id))
+
+
+def _resting(board: Board, side: str) -> list[Unit]:
+    """The reduced units that are now in supply in a friendly city."""
+    cities = board.ground.cities
+    units = [u for u in board.land_units(side) if "reduced" in u.marks and u.place in cities]
+    supply = Supply(board, side, "combat") if units else None
+    return [unit for unit in units if supply and supply.reaches(unit)]
+
+
+def rested(board: Board, side: str) -> list[Unit]:
+    """15.14: those that were there at the last Replacement Phase too, and have not moved."""
+    return [unit for unit in _resting(board, side) if "resting" in unit.marks]
+
+
+def rebuild(board: Board, side: str, orders: Sequence[Rebuild]) -> None:
+    for order in orders:
+        for name in order.units:
+            with board.judging(order):
+                unit = board.in_play(side, name, "15.14")
+                if unit not in rested(board, side):
+                    message = f"{name} is not a reduced unit that has rested for a full turn"
+                    raise IllegalOrderError("15.14", message, "keep it in a supplied friendly city")
+                cost = price(board, unit)
+                changes = [events.mark(name, mark, None) for mark in ("reduced", "resting")]
+                changes.append(_pay(board, unit, cost))
+                board.emit("rebuilt", "15.14", changes, unit=name, cost=cost)
+
+
+def begin_rest(board: Board, side: str) -> None:
+    """At the end of the Replacement Phase, note who could be rebuilt in the next."""
+    if not any(due.alliance == board.alliance(side) for due in board.scenario.replacements):
+        return
+    before = {unit.id for unit in board.land_units(side) if "resting" in unit.marks}
+    now = {unit.id for unit in _resting(board, side)}
+    if changes := [events.mark(n, "resting", n in now or None) for n in sorted(before ^ now)]:
+        board.emit("step", "15.14", changes)

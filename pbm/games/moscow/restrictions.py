@@ -1,0 +1,69 @@
+"""16.2 National policy, and all else that keeps a unit where it is."""
+
+from collections.abc import Iterable, Iterator
+
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.position import Unit
+from pbm.games.moscow.board import Board
+from pbm.games.moscow.special import Ban
+
+_OUT = "leave it out"
+
+
+def why_tied(unit: Unit) -> IllegalOrderError | None:
+    """What keeps a unit from moving and from attacking."""
+    if "transported" in unit.marks:
+        return IllegalOrderError("9.0", f"{unit.id} has made a strategic move this turn", _OUT)
+    if "mobilizing" in unit.marks:
+        return IllegalOrderError("15.32", f"{unit.id} is mobilizing", _OUT)
+    return None
+
+
+def check_free(unit: Unit) -> None:
+    if error := why_tied(unit):
+        raise error
+
+
+def check_may_attack(board: Board, unit: Unit) -> None:
+    check_free(unit)
+    if "dropped" in unit.marks:
+        raise IllegalOrderError("13.22", f"{unit.id} has landed on open ground this turn", _OUT)
+    board.special.check_may_attack(board, unit)
+
+
+def lasting_bans(board: Board, unit: Unit) -> Iterator[Ban]:
+    """Those that hold for a retreat as well as for a move."""
+    nation, scenario = board.nation(unit), board.scenario
+    abroad = frozenset(scenario.nation_of_country).difference(scenario.nations[nation].countries)
+    if (allowed := board.charts.policy.get(nation)) is not None:
+        yield Ban(abroad - scenario.countries(allowed), "16.21", "national policy forbids it")
+    if board.stance(nation) == "self-defense" and not board.is_roused(nation):
+        yield Ban(abroad, "16.42", "its nation fights only in self-defense")
+
+
+def bans(board: Board, unit: Unit) -> list[Ban]:
+    return [*lasting_bans(board, unit), *board.special.bans(board, unit)]
+
+
+def _closed(board: Board, unit: Unit, in_force: Iterable[Ban]) -> frozenset[str]:
+    """A unit that finds itself in a forbidden country may still move within it."""
+    here = board.ground.country.get(unit.place)
+    return frozenset(c for ban in in_force for c in ban.countries if c != here)
+
+
+def closed_countries(board: Board, unit: Unit) -> frozenset[str]:
+    return _closed(board, unit, bans(board, unit))
+
+
+def closed_to_retreat(board: Board, unit: Unit) -> frozenset[str]:
+    """No retreat violates a neutral: its path is often the enemy's choice (23.12)."""
+    neutral = Ban(board.inviolate_countries(), "16.12", "it is neutral")
+    return _closed(board, unit, [*lasting_bans(board, unit), neutral])
+
+
+def check_may_enter(board: Board, unit: Unit, hex_: str) -> None:
+    country = board.ground.country.get(hex_)
+    for ban in bans(board, unit):
+        if country in _closed(board, unit, [ban]):
+            message = f"{unit.id} may not enter {country} at {hex_}: {ban.reason}"
+            raise IllegalOrderError(ban.rule, message, "choose another hex")

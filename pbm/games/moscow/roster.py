@@ -1,0 +1,56 @@
+"""23.21 Each unit's designation and hex, with what a player needs to know of its state."""
+
+from collections.abc import Iterator
+
+from pbm.engine.position import Unit
+from pbm.engine.view import UnitView
+from pbm.games.moscow.board import WAITING, Board
+from pbm.games.moscow.scenario import NEUTRAL
+from pbm.games.moscow.supply import Supply
+
+_SHOWN_MARKS = ("reduced", "mobilizing", "transported")
+
+
+def views(board: Board) -> list[UnitView]:
+    supplies = {
+        side: (Supply(board, side, "movement"), Supply(board, side, "combat"))
+        for side in (*board.sides, NEUTRAL)
+    }
+    return [_view(board, unit, *supplies[unit.side]) for unit in board.position.units.values()]
+
+
+def _view(board: Board, unit: Unit, movement: Supply, combat: Supply) -> UnitView:
+    counter = board.counter(unit)
+    hex_ = board.mission(unit) or (unit.place if unit.place in board.map.hexes else None)
+    return UnitView(
+        id=unit.id,
+        side=unit.side,
+        nation=counter.nation,
+        kind=counter.kind,
+        hex=hex_,
+        place=hex_ or unit.place,
+        attack=counter.attack,
+        defense=counter.defense,
+        strengths=counter.strengths,
+        notes=tuple(_notes(board, unit, movement, combat)),
+    )
+
+
+def _notes(board: Board, unit: Unit, movement: Supply, combat: Supply) -> Iterator[str]:
+    force = board.scenario.force_of[unit.id]
+    if board.mission(unit):
+        yield f"flying from {unit.place}"
+    if unit.place in board.map.hexes:
+        can_move = movement.reaches(unit)
+        can_fight = can_move if board.is_air(unit) else combat.reaches(unit)
+        if not (can_move or can_fight):
+            yield "unsupplied"
+        elif not (can_move and can_fight):
+            yield f"no {'combat' if can_move else 'movement'} supply"
+    yield from (mark for mark in _SHOWN_MARKS if mark in unit.marks)
+    if "rating" in unit.marks:
+        yield f"rating {unit.marks['rating']}"
+    if force.stand_in:
+        yield "stand-in"
+    if unit.place == WAITING:
+        yield f"turn {force.turn}"

@@ -1,0 +1,118 @@
+"""6.2 Supply sources: the hexes to which each nation's units trace."""
+
+from collections.abc import Iterable, Iterator, Set
+from dataclasses import dataclass
+from typing import Literal
+
+from pbm.engine.paths import spread
+from pbm.games.moscow.board import Board
+from pbm.games.moscow.ground import Links
+from pbm.games.moscow.scenario import NEUTRAL
+
+Purpose = Literal["movement", "combat"]
+
+REFINERY_LINE = 5  # 6.23
+PORT_CAPACITY = {"major-port": 5, "minor-port": 2}  # 6.22
+RAILROADS = {  # 6.26: the nations whose railroads an alliance may use, while they are its own
+    "Soviet": ("SU", "PL", "EG", "CZ", "HY", "RM", "FI"),
+    "Chinese": ("PRC", "NK"),
+}
+
+
+@dataclass(frozen=True)
+class Network:
+    sources: Set[str]
+    served: Set[str] = frozenset()
+    """Hexes in which a unit is supplied, though no line can be traced to them."""
+
+
+@dataclass
+class Harbour:
+    """6.22: the friendly ports that one stretch of road joins, and how many more they can feed."""
+
+    sources: set[str]
+    capacity: int
+
+
+def railroad_land(board: Board, side: str) -> frozenset[str]:
+    """6.26, 9.11"""
+    usable = RAILROADS.get(board.alliance(side), ())
+    owners = board.scenario.nation_of_country.items()
+    return board.ground.within(c for c, n in owners if n in usable and board.side_of(n) == side)
+
+
+class Sources:
+    def __init__(self, board: Board, side: str, purpose: Purpose) -> None:
+        self._board, self._ground, self._side, self._purpose = board, board.ground, side, purpose
+        # 6.27: enemy units block a line, and zones do not. Nor does one pass through a neutral.
+        self._blocked: Set[str] = frozenset()
+        if side != NEUTRAL:
+            neutral = board.ground.within(board.neutral_countries())
+            self._blocked = board.enemy_hexes(side) | neutral
+
+    def names_for(self, nation: str) -> list[str]:
+        """The networks on which a nation may draw: its own, its alliance's, or both (16.12)."""
+        board, details = self._board, self._board.scenario.nations[nation]
+        if nation in board.scenario.supply or details.supplies_itself or self._side == NEUTRAL:
+            return [nation]
+        return ["alliance", nation] if details.alliance == NEUTRAL else ["alliance"]
+
+    def network(self, name: str) -> Network:
+        if name != "alliance":
+            return self._of_nation(name)
+        match self._board.alliance(self._side), self._purpose:
+            case "Soviet", "movement":
+                return self._refineries()
+            case "Soviet", "combat":
+                return self._by_rail(self._cities_in(["USSR"]))  # 6.24
+            case "Chinese", _:
+                return self._by_rail(self._cities_in(["China"]))  # 6.25
+        return self._by_road(self._friendly(self._ground.friendly_edges))  # 6.21
+
+    def harbours(self) -> Iterator[Harbour]:
+        """6.22. A port is a source even where no road leaves it."""
+        ports = set(self._friendly(self._ground.ports))
+        while ports:
+            joined = set(self.trace([min(ports)], self._ground.roads))
+            features = (f for port in ports & joined for f in self._board.map.hexes[port].features)
+            yield Harbour(joined, sum(PORT_CAPACITY.get(feature, 0) for feature in features))
+            ports -= joined
+
+    def _of_nation(self, nation: str) -> Network:
+        scenario = self._board.scenario
+        if nation in scenario.supply:  # 21.4
+            cities = self._friendly(scenario.supply[nation])
+            return Network(self.trace(cities, self._ground.roads).keys())
+        details = scenario.nations[nation]
+        ends = self._cities_in(details.countries)  # 16.11, 19.36
+        if not details.supplies_itself:
+            home = self._ground.within(details.countries)
+            ends += [edge for edge in self._ground.edges if edge in home]
+        return self._by_road(ends)
+
+    def _refineries(self) -> Network:
+        """6.23"""
+        refineries = self._friendly(self._ground.refineries)
+        near = self.trace(refineries, self._ground.exits, REFINERY_LINE).keys()
+        return Network(self._by_rail(near).sources, served=near)
+
+    def _by_road(self, ends: Iterable[str]) -> Network:
+        roads = self._ground.roads
+        return Network(self.trace((end for end in ends if roads[end]), roads).keys())
+
+    def _by_rail(self, ends: Iterable[str]) -> Network:
+        rails = self._ground.rails
+        closed = (self._ground.land - railroad_land(self._board, self._side)).union(self._blocked)
+        starts = (end for end in ends if rails[end] and end not in closed)
+        return Network(spread(starts, rails.__getitem__, avoid=closed).keys())
+
+    def _cities_in(self, countries: Iterable[str]) -> list[str]:
+        inside = self._ground.within(countries)
+        return self._friendly(city for city in self._ground.cities if city in inside)
+
+    def _friendly(self, hexes: Iterable[str]) -> list[str]:
+        return [h for h in hexes if self._board.holder(h) == self._side and h not in self._blocked]
+
+    def trace(self, starts: Iterable[str], ways: Links, limit: int | None = None) -> dict[str, int]:
+        open_starts = (start for start in starts if start not in self._blocked)
+        return spread(open_starts, ways.__getitem__, limit, avoid=self._blocked)

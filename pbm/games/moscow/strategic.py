@@ -1,0 +1,136 @@
+"""9.0 The Strategic Movement Phase: by rail, by sea and by air."""
+
+from functools import cached_property
+
+from pbm.engine import events
+from pbm.engine.figures import some_of
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.orders import Order, of_type
+from pbm.engine.position import Unit
+from pbm.engine.steps import Orders
+from pbm.games.moscow import airbases, arrival, restrictions, stacking
+from pbm.games.moscow.board import Board
+from pbm.games.moscow.movement import Path
+from pbm.games.moscow.orders import Airlift, Rail, Ship
+from pbm.games.moscow.railroads import Railroads
+from pbm.games.moscow.supply import Supply
+
+UNITS_BY_SEA = 5  # 9.22: a sheet lies wholly in one area of the grid
+
+
+def heading(board: Board, port: str) -> str | None:
+    """9.21: the box of the Strategic Movement Grid under which a port is listed."""
+    features = board.map.hexes[port].features
+    return next((feature for feature in features if feature.startswith("ports-")), None)
+
+
+def sailings(board: Board, unit: Unit) -> list[str]:
+    """The friendly ports to which a land unit could be shipped."""
+    if board.alliance(unit.side) != "US" or not (box := heading(board, unit.place)):
+        return []
+    closed = board.ground.within(restrictions.closed_countries(board, unit))
+    ports = (port for port in board.ground.ports if port != unit.place and port not in closed)
+    return [port for port in ports if heading(board, port) == box and _is_open(board, unit, port)]
+
+
+def _is_open(board: Board, unit: Unit, hex_: str) -> bool:
+    return board.holder(hex_) == unit.side and not board.strangers_at(hex_, unit.side)
+
+
+def guarded_bases(board: Board, side: str, supply: Supply | None = None) -> list[str]:
+    """9.51: the airbases with a friendly fighter or fighter-bomber; with `supply`, if supplied."""
+    guards = (unit for unit in board.air_units(side) if board.counter(unit).kind != "bomber")
+    bases = {unit.place for unit in guards if supply is None or supply.reaches(unit)}
+    return sorted(bases & board.ground.land)
+
+
+def load(board: Board, unit: Unit) -> int:
+    return max(board.counter(unit).personnel, 1)  # 9.52
+
+
+class Transport:
+    def __init__(self, board: Board, side: str) -> None:
+        self._board, self._side = board, side
+        self._start = board.scratch()
+        self._shipped = self.airlifted = 0
+        self._last_arrival: dict[str, Order] = {}
+
+    @cached_property
+    def _supply(self) -> Supply:
+        """As the phase began."""
+        return Supply(self._start, self._side, "movement")
+
+    def carry_out(self, orders: Orders) -> None:
+        """Air units ferry before the airlifts, and so can cover their landing."""
+        board = self._board
+        for order in orders:
+            if isinstance(order, Rail | Ship):
+                self._send(order)
+        airbases.ferry(board, self._side, orders, voluntary=True)
+        for airlift in of_type(Airlift, orders):
+            self._send(airlift)
+        stacking.check_arrivals(board, self._side, self._last_arrival)  # 8.0, 9.14
+
+    def _send(self, order: Rail | Ship | Airlift) -> None:
+        board = self._board
+        for name in order.units:
+            with board.judging(order):
+                unit = board.in_play(self._side, name, order.rule)
+                if board.is_air(unit):
+                    raise IllegalOrderError(order.rule, f"{name} is an air unit", "use `ferry`")
+                restrictions.check_free(unit)
+                carrier = {Rail: self._by_rail, Ship: self._by_sea, Airlift: self._by_air}
+                path = carrier[type(order)](unit, order.hex)
+                arrival.go(board, [unit], path, order.order, order.rule, order)
+                board.emit("step", "9.0", [events.mark(name, "transported")])
+                self._last_arrival[order.hex] = order
+
+    def _check_supplied(self, unit: Unit, rule: str) -> None:
+        if not self._supply.reaches(unit):
+            raise IllegalOrderError(rule, f"{unit.id} is out of supply", "it can only march")
+
+    def _by_rail(self, unit: Unit, goal: str) -> Path:
+        railroads = Railroads(self._board, self._side)
+        path = railroads.route(unit, goal)
+        self._check_supplied(unit, "9.11")
+        railroads.book(unit, unit.place, goal)
+        return path
+
+    def _by_sea(self, unit: Unit, port: str) -> Path:
+        board = self._board
+        if board.alliance(self._side) != "US":
+            raise IllegalOrderError("9.2", "only US-allied units go by sea", "use `move` or `rail`")
+        restrictions.check_may_enter(board, unit, port)
+        if port not in (ports := sailings(board, unit)):
+            way_out = f"it can go to {some_of(ports)}" if ports else "march it to a port first"
+            message = f"{unit.place} and {port} are not friendly ports under one heading"
+            raise IllegalOrderError("9.21", message, way_out)
+        if self._shipped == UNITS_BY_SEA:
+            message = (
+                f"{unit.id} is one more than the {UNITS_BY_SEA} units that go by sea in a turn"
+            )
+            raise IllegalOrderError("9.22", message, "leave it for the next turn")
+        self._shipped += 1
+        return (port,)
+
+    def _by_air(self, unit: Unit, base: str) -> Path:
+        board, side = self._board, self._side
+        if board.counter(unit).kind == "armor":
+            raise IllegalOrderError("9.5", f"{unit.id} is a tank division", "it cannot go by air")
+        left = board.scenario.sides[side].airlift - self.airlifted
+        if load(board, unit) > left:
+            message = f"{unit.id} takes {load(board, unit)} of your airlift, and {left} is left"
+            raise IllegalOrderError("9.5", message, "it is counted in Personnel Points")
+        if unit.place not in guarded_bases(self._start, side):
+            message = f"{unit.id} does not start on an airbase with a fighter or fighter-bomber"
+            raise IllegalOrderError("9.51", message, "march it to one first")
+        self._check_supplied(unit, "9.51")
+        restrictions.check_may_enter(board, unit, base)
+        guarded = guarded_bases(board, side, Supply(board, side, "movement"))
+        bases = [b for b in guarded if b != unit.place and _is_open(board, unit, b)]
+        if base not in bases:
+            way_out = f"it can go to {some_of(bases)}" if bases else "ferry a fighter there"
+            message = f"{base} is not a supplied airbase with a fighter or fighter-bomber of yours"
+            raise IllegalOrderError("9.51", message, way_out)
+        self.airlifted += load(board, unit)
+        return (base,)
