@@ -1,6 +1,7 @@
 """Reading a map, what the Korea map must offer its game, and drawing it."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -10,7 +11,7 @@ from pbm.engine.hexmap import Hex, HexMap
 from pbm.engine.view import UnitView
 from pbm.errors import PbmError
 from pbm.files.shipped import shipped
-from pbm.reports.map import draw_map
+from pbm.reports.map import draw_map, shapes
 from pbm.worlds.maps import read_map
 
 HEADER = 'title = "Isle"\nsource = "owner"\nnumbering = "rows-up-even-right"\n'
@@ -213,6 +214,7 @@ def test_the_picture_shows_hexes_places_and_units(korea):
 def test_all_text_is_escaped():
     nasty = "\"/><script>&'"
     style = {"colour": nasty, "label": nasty, "width": nasty, "dashes": nasty, "symbol": nasty}
+    style |= {"outline": nasty, "mark": nasty, "ties": nasty}
     place = Hex(terrain="a", country=nasty, name=nasty + "\x00", features=("a",))
     hexmap = HexMap(
         title=nasty,
@@ -252,6 +254,42 @@ def test_sides_differ_in_colour_and_battles_are_marked(korea):
     assert len({face.get("fill") for face in faces}) == 2
     assert 'class="battles"' in svg
     assert 'class="battles"' not in draw_map(korea, units, ["north", "south"])
+
+
+@pytest.mark.parametrize("kind", ["motorized", "airborne", "airmobile", "cavalry", "artillery"])
+def test_a_counter_of_any_kind_is_drawn(korea, kind):
+    svg = draw_map(korea, [replace(unit("A", "north", "0439"), kind=kind)], ["north"])
+    assert f"<title>A {kind}</title>" in svg
+
+
+def test_a_neutral_has_a_colour_of_its_own_and_a_place_in_the_key(korea):
+    units = [unit("A", "north", "0439"), unit("B", "south", "0440"), unit("C", "neutral", "0441")]
+    svg = draw_map(korea, units, ["north", "south"])
+    faces = ElementTree.fromstring(svg).findall(f".//{SVG}g[{SVG}title]/{SVG}rect")
+    assert len({face.get("fill") for face in faces}) == 3
+    assert "neutral" in texts(svg)
+
+
+def test_a_railway_hides_the_road_beside_it_and_an_area_is_outlined(tmp_path):
+    key = """
+        [drawing.features]
+        port = { outline = "orange", mark = "Z" }
+        coast = {}
+        [drawing.hexsides]
+        road = { colour = "brown", across = true }
+        rail = { colour = "black", across = true, ties = 12 }
+    """
+    sides = SIDES.replace("river", "rail")
+    svg = draw_map(isle(tmp_path, {"map.toml": HEADER + key, "hexsides.csv": sides}), [], [])
+    # Each is drawn once more, in the key.
+    assert [svg.count(f'stroke="{colour}"') for colour in ("brown", "black", "orange")] == [1, 2, 2]
+    assert "Z" in texts(svg)
+
+
+def test_a_region_is_outlined_without_its_inner_hexsides():
+    centres = [(0, 0), (shapes.WIDTH, 0), (shapes.WIDTH // 2, shapes.ROW)]
+    assert len(shapes.rim(centres)) == 12
+    assert shapes.region(centres).count("M") == 1
 
 
 def test_a_full_picture_stays_small(korea):

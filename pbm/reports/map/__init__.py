@@ -4,10 +4,13 @@ from collections.abc import Collection, Sequence
 
 from pbm.engine.hexmap import HexMap
 from pbm.engine.view import UnitView
-from pbm.reports.map import counters, ground, key, lines, places, symbols
+from pbm.reports.map import areas, counters, ground, key, lines, places, symbols
 from pbm.reports.map.sheet import INK, Sheet, safe
 
 __all__ = ["draw_map"]
+
+_SMALLEST_SCALE = 0.47
+"""A large map scrolls, rather than shrink until its counters cannot be read."""
 
 
 def draw_map(
@@ -18,16 +21,20 @@ def draw_map(
 ) -> str:
     """Self-contained, with no script or style sheet, so that any HTML page can inline it."""
     sheet = Sheet(hexmap)
-    legend, height = key.draw(sheet, sides, battles=bool(battles))
+    legend, height = key.draw(
+        sheet, sides, {unit.side for unit in units if unit.hex}, battles=bool(battles)
+    )
     layers = (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {sheet.width} {height}" role="img"'
         f' font-family="Arial,Helvetica,sans-serif" text-anchor="middle" fill="{INK}"'
+        f' style="min-width:{round(sheet.width * _SMALLEST_SCALE)}px"'
         ' stroke-linejoin="round" stroke-linecap="round">',
         f"<title>{safe(hexmap.title)}</title>",
         symbols.DEFINITIONS,
         f'<rect width="{sheet.width}" height="{height}" fill="#fff"/>',
         ground.draw(sheet),
         lines.draw_borders(sheet),
+        areas.draw(sheet),
         # Under the rivers, which matter most where there is a battle.
         counters.draw_battles(sheet, battles),
         lines.draw(sheet),

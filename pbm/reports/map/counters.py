@@ -19,6 +19,7 @@ _PAINTS = (
     ("#333", "#fff"),
 )
 _NO_SIDE = ("#fff", "#000")
+"""For a unit that is on none of the world's sides, such as a neutral's."""
 _ROOM_ACROSS, _ROOM_DOWN = 128, 84
 _LARGEST = 1.3
 _LETTER_WIDTH = 8.5
@@ -42,7 +43,7 @@ def paint(side: str, sides: Sequence[str]) -> tuple[str, str]:
 
 
 def draw_battles(sheet: Sheet, battles: Collection[str]) -> str:
-    path = sheet.hexagons(number for number in sheet.at if number in battles)
+    path = "".join(f"{sheet.hexagons([number])}z" for number in sheet.at if number in battles)
     if not path:
         return ""
     return (

@@ -1,11 +1,9 @@
 """The bottom layer: sea, land, terrain and the grid."""
 
-import zlib
 from collections import defaultdict
-from itertools import pairwise
 
-from pbm.reports.map import symbols
-from pbm.reports.map.sheet import Sheet, Style, safe
+from pbm.reports.map import shapes, symbols
+from pbm.reports.map.sheet import Sheet, Style, name_for, safe
 
 _OUT_OF_PLAY = "#d3dde0"
 """Land in a sea hex, which is drawn only so that the coast keeps its shape."""
@@ -16,49 +14,56 @@ def colour(style: Style) -> str:
 
 
 def draw(sheet: Sheet) -> str:
-    styles = sheet.styles("terrain")
     water = str(sheet.map.drawing.get("water"))
-    land: defaultdict[str, list[str]] = defaultdict(list)
-    for number, place in sheet.map.hexes.items():
-        if place.terrain != water:
-            land[place.terrain].append(number)
-    terrain = "".join(
-        f'<path d="{sheet.hexagons(numbers)}" fill="{colour(styles.get(name, {}))}"/>'
-        + "".join(symbols.pattern(styles.get(name, {}), *sheet.at[n]) for n in numbers)
-        for name, numbers in land.items()
-    )
-    if faded := sheet.hexagons(filter(sheet.is_faded, sheet.at)):
-        terrain += f'<path d="{faded}" fill="#f0f0ee" opacity=".7"/>'
-    grid, coast = sheet.hexagons(sheet.at), _coastline(sheet)
-    # Maps in one page share its ids, so an id must stand for one shape only.
-    name = f"pbm-{zlib.crc32((grid + coast).encode()):x}"
-    parts = [
-        f'<defs><path id="{name}-grid" d="{grid}"/></defs>',
-        f'<use href="#{name}-grid" fill="{colour(styles.get(water, {}))}"/>',
-    ]
+    land = [number for number, place in sheet.map.hexes.items() if place.terrain != water]
+    whole, coast = sheet.hexagons(sheet.at), _coastline(sheet)
+    name = name_for(whole + coast)
+    terrain = _terrain(sheet, land)
+    parts = [f'<path d="{whole}" fill="{colour(sheet.styles("terrain").get(water, {}))}"/>']
     if coast:
-        shores = sheet.hexagons(number for numbers in land.values() for number in numbers)
         parts += [
             f'<defs><path id="{name}-coast" d="{coast}"/></defs>',
             f'<clipPath id="{name}-land"><use href="#{name}-coast"/></clipPath>',
-            f'<clipPath id="{name}-map"><use href="#{name}-grid"/></clipPath>',
+            f'<clipPath id="{name}-map"><path d="{whole}"/></clipPath>',
             # Paler water shows that a hex is land, however little of it is.
-            f'<path d="{shores}" fill="#fff" opacity=".55"/>',
+            f'<path d="{sheet.hexagons(land)}" fill="#fff" opacity=".55"/>',
             f'<g clip-path="url(#{name}-map)"><use href="#{name}-coast" fill="{_OUT_OF_PLAY}"/>',
             f'<g clip-path="url(#{name}-land)">{terrain}</g>',
             f'<use href="#{name}-coast" fill="none" stroke="#4a7896" stroke-width="1.5"/></g>',
         ]
     else:
         parts.append(terrain)
-    parts.append(f'<use href="#{name}-grid" fill="none" stroke="#556" stroke-opacity=".5"/>')
+    grid = shapes.grid(list(sheet.at.values()))
+    parts.append(f'<path d="{grid}" fill="none" stroke="#556" stroke-opacity=".5"/>')
     return "\n".join(parts)
 
 
+def _terrain(sheet: Sheet, land: list[str]) -> str:
+    kinds: defaultdict[str, list[str]] = defaultdict(list)
+    for number in land:
+        kinds[sheet.map.hexes[number].terrain].append(number)
+    styles = sheet.styles("terrain")
+    parts = [_patch(sheet, numbers, styles.get(kind, {})) for kind, numbers in kinds.items()]
+    if faded := sheet.hexagons(filter(sheet.is_faded, sheet.at)):
+        parts.append(f'<path d="{faded}" fill="#f0f0ee" opacity=".7"/>')
+    return "".join(parts)
+
+
+def _patch(sheet: Sheet, numbers: list[str], style: Style) -> str:
+    """All the hexes of one terrain: its colour, and its marks over that."""
+    path = sheet.hexagons(numbers)
+    name = name_for(f"{path} {style.get('symbol')}")
+    marks = symbols.tile(f"{name}-marks", style, sheet.at[numbers[0]])
+    return (
+        f'<defs><path id="{name}" d="{path}"/>{marks}</defs>'
+        f'<use href="#{name}" fill="{colour(style)}"/>'
+        + (f'<use href="#{name}" fill="url(#{name}-marks)"/>' if marks else "")
+    )
+
+
 def _coastline(sheet: Sheet) -> str:
-    rings = []
-    for shape in sheet.map.drawing.get("coastline", ()):
-        points = [sheet.point(x, y) for x, y in shape]
-        if len(points) > 2:
-            steps = " ".join(f"{bx - ax} {by - ay}" for (ax, ay), (bx, by) in pairwise(points))
-            rings.append(f"M{points[0][0]} {points[0][1]}l{steps.replace(' -', '-')}z")
-    return "".join(rings)
+    return "".join(
+        f"{shapes.polyline([sheet.point(x, y) for x, y in shape])}z"
+        for shape in sheet.map.drawing.get("coastline", ())
+        if len(shape) > 2
+    )

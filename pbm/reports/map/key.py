@@ -1,9 +1,9 @@
 """The key under the map. It lists only what the map shows."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
-from pbm.reports.map import counters, ground, lines, symbols
+from pbm.reports.map import areas, counters, ground, lines, symbols
 from pbm.reports.map.sheet import INK, MARGIN, Sheet, Style, safe
 
 _ENTRY_WIDTH, _ENTRY_HEIGHT = 235, 44
@@ -11,15 +11,18 @@ _LETTER_WIDTH = 0.56
 """Of the font size, allowing for a wide fallback font."""
 
 
-def draw(sheet: Sheet, sides: Sequence[str], *, battles: bool) -> tuple[str, int]:
-    """The key, and the height of the page with it."""
+def draw(
+    sheet: Sheet, sides: Sequence[str], present: Collection[str], *, battles: bool
+) -> tuple[str, int]:
+    """The key, and the height of the page with it. `present` holds the side of every counter."""
     y = sheet.height + 26
     parts = [
         f'<text x="{MARGIN}" y="{y}" font-size="26" font-weight="bold">'
         f"{safe(sheet.map.title)}</text>"
     ]
     columns = (sheet.width - 2 * MARGIN) // _ENTRY_WIDTH
-    for index, (label, sample) in enumerate(_entries(sheet, sides, battles)):
+    entries = dict.fromkeys((*_map_entries(sheet), *_play_entries(sides, present, battles)))
+    for index, (label, sample) in enumerate(entries):
         if index % columns == 0:
             y += _ENTRY_HEIGHT
         x = MARGIN + 30 + index % columns * _ENTRY_WIDTH
@@ -36,7 +39,7 @@ def draw(sheet: Sheet, sides: Sequence[str], *, battles: bool) -> tuple[str, int
     return f'<g text-anchor="start" font-size="19">{"".join(parts)}</g>', y + MARGIN + 4
 
 
-def _entries(sheet: Sheet, sides: Sequence[str], battles: bool) -> Iterator[tuple[str, str]]:
+def _map_entries(sheet: Sheet) -> Iterator[tuple[str, str]]:
     places = sheet.map.hexes.values()
     for label, style in _used(sheet, "terrain", {place.terrain for place in places}):
         marks = f'<g transform="scale(.42)">{symbols.pattern(style, 0, -2)}</g>'
@@ -44,12 +47,19 @@ def _entries(sheet: Sheet, sides: Sequence[str], battles: bool) -> Iterator[tupl
     for label, style in _used(sheet, "features", {f for place in places for f in place.features}):
         if "symbol" in style:
             yield label, symbols.badge(style, 0, 0)
+        elif "outline" in style:
+            yield label, lines.stroke("M-26 0h52", areas.pen(style))
     hexsides = {feature for found in sheet.map.hexsides.values() for feature in found}
     for label, style in _used(sheet, "hexsides", hexsides):
         yield label, lines.stroke("M-26 0h52", style)
     if len({place.country for place in places} - {""}) > 1:
         yield "border", lines.stroke("M-26 0h52", lines.BORDER)
-    for side in sides:
+
+
+def _play_entries(
+    sides: Sequence[str], present: Collection[str], battles: bool
+) -> Iterator[tuple[str, str]]:
+    for side in (*sides, *sorted(set(present).difference(sides))):
         yield side, _swatch(counters.paint(side, sides)[0])
     if battles:
         yield (

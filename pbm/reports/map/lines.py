@@ -1,39 +1,59 @@
-"""What runs along or across hexsides: rivers, roads and borders."""
+"""What runs along or across hexsides: rivers, roads, railways and borders."""
 
 from collections import defaultdict
 
-from pbm.reports.map.sheet import Sheet, Style, safe
+from pbm.reports.map.sheet import Sheet, Style, name_for, safe
 
 BORDER: Style = {"colour": "#c583ae", "width": 17}
 """Wider than any river, so that both show where a river is the border."""
+_TIES = 'stroke-dasharray="3 20" stroke-dashoffset="13" stroke-linecap="butt"'
 
 
 def stroke(path: str, style: Style) -> str:
+    if not path:
+        return ""
     dashes = f' stroke-dasharray="{safe(style["dashes"])}"' if "dashes" in style else ""
+    pen = f'fill="none" stroke="{safe(style.get("colour", "#555"))}"'
+    width = f'stroke-width="{safe(style.get("width", 4))}"{dashes}'
+    if "ties" not in style:
+        return f'<path d="{path}" {pen} {width}/>'
+    name = name_for(path)
     return (
-        f'<path d="{path}" fill="none" stroke="{safe(style.get("colour", "#555"))}"'
-        f' stroke-width="{safe(style.get("width", 4))}"{dashes}/>'
+        f'<g {pen}><g {width}><path id="{name}" d="{path}"/></g>'
+        f'<use href="#{name}" stroke-width="{safe(style["ties"])}" {_TIES}/></g>'
     )
 
 
 def draw(sheet: Sheet) -> str:
     """In the order of the map's table, so that a road listed last bridges the rivers."""
-    parts = []
+    networks, parts = _networks(sheet), []
     for feature, style in sheet.styles("hexsides").items():
-        pairs = [pair.split() for pair, found in sheet.map.hexsides.items() if feature in found]
-        if pairs and style.get("across"):
-            parts.append(stroke(_network(sheet, pairs), style))
-        elif pairs:
-            parts.append(stroke("".join(sheet.along(a, b) for a, b in pairs), style))
-    return "\n".join(parts)
+        if style.get("across"):
+            path = networks[feature]
+        else:
+            pairs = (pair for pair, found in sheet.map.hexsides.items() if feature in found)
+            path = "".join(sheet.along(*pair.split()) for pair in pairs)
+        parts.append(stroke(path, style))
+    return "".join(parts)
 
 
-def _network(sheet: Sheet, pairs: list[list[str]]) -> str:
-    links: defaultdict[str, list[str]] = defaultdict(list)
-    for a, b in pairs:
-        links[a].append(b)
-        links[b].append(a)
-    return "".join(sheet.through(number, neighbours) for number, neighbours in links.items())
+def _networks(sheet: Sheet) -> defaultdict[str, str]:
+    """Path data for each line that runs from hex to hex. Of two on a hexside, the later shows."""
+    order = [name for name, style in sheet.styles("hexsides").items() if style.get("across")]
+    links: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for pair, found in sheet.map.hexsides.items():
+        if shown := [name for name in order if name in found]:
+            a, b = pair.split()
+            links[a][b] = links[b][a] = shown[-1]
+    paths: defaultdict[str, str] = defaultdict(str)
+    for number, leading in links.items():
+        kinds = list(leading.values())
+        if kinds == kinds[:1] * 2:
+            paths[kinds[0]] += sheet.bend(number, *leading)
+        else:
+            for neighbour, kind in leading.items():
+                paths[kind] += sheet.spoke(number, neighbour)
+    return paths
 
 
 def draw_borders(sheet: Sheet) -> str:
@@ -42,6 +62,10 @@ def draw_borders(sheet: Sheet) -> str:
         sheet.along(a, b)
         for a, neighbours in sheet.map.neighbours.items()
         for b in neighbours
-        if a < b and country[a] and country[b] and country[a] != country[b]
+        if a < b
+        and country[a]
+        and country[b]
+        and country[a] != country[b]
+        and sheet.map.drawing.get("water") not in sheet.map.between(a, b)
     )
-    return stroke(path, BORDER) if path else ""
+    return stroke(path, BORDER)

@@ -1,20 +1,15 @@
 """Lettering and badges. They keep to the tips of a hex, since counters fill its middle."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator
-from statistics import fmean
 
 from pbm.reports.map import symbols
 from pbm.reports.map.sheet import Sheet, safe
 
-_BADGE_SPOTS = ((-30, -50), (30, -50), (-58, -26), (58, -26))
+_BADGE_SPOTS = ((-30, -50), (30, -50), (-52, -39), (52, -39), (-58, -16), (58, -16))
 
 
 def draw(sheet: Sheet) -> str:
-    numbers = "".join(
-        f'<text x="{x}" y="{y - 49}">{safe(number)}</text>' for number, (x, y) in sheet.at.items()
-    )
     names = "".join(
         f'<text x="{x}" y="{y + 57}">{safe(name)}</text>'
         for number, (x, y) in sheet.at.items()
@@ -23,11 +18,18 @@ def draw(sheet: Sheet) -> str:
     return (
         f'<g font-size="15" font-weight="bold" opacity=".7">{"".join(_countries(sheet))}</g>\n'
         '<g font-size="15.5" stroke="#fff" stroke-opacity=".6" stroke-width="3"'
-        f' paint-order="stroke">{numbers}</g>\n'
+        f' paint-order="stroke">{_numbers(sheet)}</g>\n'
         f"{''.join(_badges(sheet))}\n"
         '<g font-size="14.5" font-weight="bold" stroke="#fff" stroke-width="3.5"'
         f' paint-order="stroke">{names}</g>'
     )
+
+
+def _numbers(sheet: Sheet) -> str:
+    rows: defaultdict[int, list[str]] = defaultdict(list)
+    for number, (x, y) in sheet.at.items():
+        rows[y - 49].append(f'<text x="{x}">{safe(number)}</text>')
+    return "".join(f'<g transform="translate(0 {y})">{"".join(r)}</g>' for y, r in rows.items())
 
 
 def _badges(sheet: Sheet) -> Iterator[str]:
@@ -45,9 +47,5 @@ def _countries(sheet: Sheet) -> Iterator[str]:
         if place.country:
             members[place.country].append(number)
     for country, numbers in members.items():
-        middle = [fmean(sheet.at[number][axis] for number in numbers) for axis in (0, 1)]
-        _, _, (x, y) = min(
-            (bool(sheet.map.hexes[n].name), math.dist(sheet.at[n], middle), sheet.at[n])
-            for n in numbers
-        )
+        x, y = sheet.middle(numbers)
         yield f'<text x="{x}" y="{y + 8}">{safe(country.upper())}</text>'

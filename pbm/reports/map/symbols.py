@@ -1,5 +1,6 @@
 """The small pictures that a map's `drawing` table can ask for by name."""
 
+from pbm.reports.map.shapes import ROW, WIDTH, Point
 from pbm.reports.map.sheet import INK, Style
 
 
@@ -18,6 +19,10 @@ _PICTURES = {
     "plane": '<path d="M0-9l1.6 2v3l7 4v2l-7-2v4l2.4 2v1.5l-4-1-4 1v-1.5l2.4-2v-4l-7 2v-2'
     'l7-4v-3z" stroke="none"/>',
     "anchor": '<path d="M0-8v15m-4-11h8m-10 5q1 6 6 6t6-6" fill="none" stroke-width="2"/>',
+    "factory": '<path d="M-7 6v-13h3v7l5-4v4l6-4v10z" stroke="none"/>',
+    "drop": '<path d="M0-8q11 14 0 15-11-1 0-15z" stroke="none"/>',
+    "propeller": '<path d="M0 0v-7M0 0l6 4M0 0l-6 4" fill="none" stroke-width="3.5"/>',
+    "arrow": '<path d="M-6 0h12m-5-5 5 5-5 5" fill="none" stroke-width="2.4"/>',
     "dot": '<circle r="4"/>',
 }
 
@@ -30,6 +35,16 @@ def pattern(style: Style, x: int, y: int) -> str:
     """The marks that tell one terrain from another without the help of colour."""
     name = str(style.get("symbol"))
     return f'<use href="#pbm-{name}" x="{x}" y="{y}"/>' if name in _PICTURES else ""
+
+
+def tile(name: str, style: Style, centre: Point) -> str:
+    """A fill that puts a terrain's marks in every hex, given the centre of any one."""
+    spots = ((0, 0), (WIDTH, 0), (WIDTH // 2, ROW), (0, 2 * ROW), (WIDTH, 2 * ROW))
+    marks = "".join(pattern(style, *spot) for spot in spots)
+    return marks and (
+        f'<pattern id="{name}" x="{centre[0]}" y="{centre[1]}" width="{WIDTH}" height="{2 * ROW}"'
+        f' patternUnits="userSpaceOnUse">{marks}</pattern>'
+    )
 
 
 def badge(style: Style, x: int, y: int) -> str:

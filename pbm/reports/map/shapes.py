@@ -1,0 +1,56 @@
+"""Path data for sets of hexes. A sheet has thousands, so no hexside is written twice."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+Point = tuple[int, int]
+Edge = tuple[Point, Point]
+
+# Whole numbers that tile exactly keep the file small.
+WIDTH = 140
+ROW = 121
+TIP = 81
+_CORNERS = ((-70, 40), (-70, -40), (0, -TIP), (70, -40), (70, 40), (0, TIP))
+
+
+def edges(centre: Point) -> list[Edge]:
+    """Clockwise from the left side."""
+    corners = [(centre[0] + dx, centre[1] + dy) for dx, dy in _CORNERS]
+    return list(pairwise([*corners, corners[0]]))
+
+
+def rim(centres: Iterable[Point]) -> set[Edge]:
+    """The edges that have one of these hexes on one side only."""
+    found = {edge for centre in centres for edge in edges(centre)}
+    return {(a, b) for a, b in found if (b, a) not in found}
+
+
+def region(centres: Iterable[Point]) -> str:
+    """For filling. A hole runs the other way round, and so stays empty."""
+    return trace(rim(centres))
+
+
+def grid(centres: Sequence[Point]) -> str:
+    own = {edge for centre in centres for edge in edges(centre)[:3]}
+    return trace(own | rim(centres))
+
+
+def trace(lines: Iterable[Edge]) -> str:
+    """Joins edges end to end, as far as each run will go."""
+    onward: defaultdict[Point, list[Point]] = defaultdict(list)
+    for a, b in sorted(lines):
+        onward[a].append(b)
+    runs = []
+    for start in list(onward):
+        while onward[start]:
+            run = [start]
+            while onward[run[-1]]:
+                run.append(onward[run[-1]].pop())
+            runs.append(polyline(run))
+    return "".join(runs)
+
+
+def polyline(points: Sequence[Point]) -> str:
+    steps = " ".join(f"{bx - ax} {by - ay}" for (ax, ay), (bx, by) in pairwise(points))
+    return f"M{points[0][0]} {points[0][1]}l{steps.replace(' -', '-')}"
