@@ -12,12 +12,14 @@ from tools.mapbuilder.__main__ import main
 from tools.mapbuilder.draft import Cell, Draft
 from tools.mapbuilder.grid import Grid, numbers
 from tools.mapbuilder.overrides import override_hexes, override_hexsides
-from tools.mapbuilder.paths import cheapest
-from tools.mapbuilder.recipe import Override, TerrainRule, read_recipe
+from tools.mapbuilder.paths import Graph
+from tools.mapbuilder.reading import read_recipe
+from tools.mapbuilder.recipe import Area, Layer, Override, River, Sheet, TerrainRule
 from tools.mapbuilder.terrain import classify
 
 ROOT = Path(__file__).resolve().parents[1]
-KOREA = read_recipe(ROOT / "tools" / "mapbuilder" / "recipes" / "korea.toml")
+RECIPES = ROOT / "tools" / "mapbuilder" / "recipes"
+KOREA, SHEETS = read_recipe(RECIPES / "korea.toml"), read_recipe(RECIPES / "sheets")
 GRID = Grid("rows-up-even-right", numbers((1, 3), (1, 3)))
 ROW = math.sqrt(3) / 2
 
@@ -37,9 +39,9 @@ def having(draft: Draft, feature: str) -> set[str]:
 
 
 def test_even_rows_lie_to_the_right():
-    assert GRID.locate((1.0, ROW)) == "0101"
-    assert GRID.locate((1.9, 2 * ROW)) == "0201"
-    assert GRID.locate((9, 9)) is None
+    assert GRID.nearest((1.0, ROW), GRID.centres) == "0101"
+    assert GRID.nearest((1.9, 2 * ROW), GRID.centres) == "0201"
+    assert GRID.nearest((9, 9), GRID.centres) is None
 
 
 def test_neighbours_agree_on_their_corners():
@@ -50,9 +52,10 @@ def test_neighbours_agree_on_their_corners():
 
 
 def test_the_cheapest_path_may_be_the_longer():
-    costs = {("a", "c"): 3.0, ("a", "b"): 1.0, ("c", "b"): 1.0, ("y", "z"): 1.0}
-    assert cheapest(costs, "a", "c") == ["a", "b", "c"]
-    assert cheapest(costs, "a", "z") == []
+    graph = Graph({("a", "c"): 3.0, ("a", "b"): 1.0, ("c", "b"): 1.0, ("y", "z"): 1.0})
+    assert graph.cheapest("a", "c", lambda node: node != "b") == ["a", "c"]
+    assert graph.cheapest("a", "c") == ["a", "b", "c"]
+    assert graph.cheapest("a", "z") == []
 
 
 def test_a_hex_takes_the_first_terrain_that_fits():
@@ -66,22 +69,70 @@ def test_a_hex_takes_the_first_terrain_that_fits():
 
 
 def test_overrides_change_hexes_and_hexsides(draft):
-    override_hexes(draft, [Override(hexes=("0101",), terrain="urban", add=("port",), why="")])
-    override_hexsides(draft, [Override(hexsides=("0201 0101",), add=("blocked",), why="")])
+    override_hexes(draft, GRID, [Override(hexes=("0101",), terrain="urban", add=("port",), why="")])
+    override_hexsides(draft, GRID, [Override(hexsides=("0201 0101",), add=("blocked",), why="")])
     assert draft.cells["0101"] == Cell("urban", "Red", "", {"port"})
     assert having(draft, "blocked") == {"0101 0201"}
 
 
 def test_a_stale_override_is_refused(draft):
     with pytest.raises(PbmError, match="removes river from 0101 0102, which has none"):
-        override_hexsides(draft, [Override(hexsides=("0101 0102",), remove=("river",), why="")])
+        override_hexsides(
+            draft, GRID, [Override(hexsides=("0101 0102",), remove=("river",), why="")]
+        )
     with pytest.raises(PbmError, match="not a hexside"):
-        override_hexsides(draft, [Override(hexsides=("0101 0303",), why="")])
+        override_hexsides(draft, GRID, [Override(hexsides=("0101 0303",), why="")])
 
 
-def test_every_pin_and_override_has_a_reason():
-    assert all(place.why for place in KOREA.places if place.hex)
-    assert all(override.why for override in KOREA.overrides)
+@pytest.mark.parametrize("recipe", [KOREA, SHEETS], ids=["korea", "sheets"])
+def test_every_pin_and_override_has_a_reason(recipe):
+    assert all(place.why for place in recipe.places if place.hex)
+    assert all(item.why for item in (*recipe.overrides, *recipe.landfills, *recipe.lakes))
+
+
+def test_overlapping_sheets_share_their_hexes():
+    sheets = (Sheet(prefix="UP", offset=(-1, 2)), Sheet(prefix="LO"))
+    grid = Grid("rows-up-even-right", numbers((1, 3), (1, 3)), sheets)
+    assert len(grid.centres) == 15
+    assert grid.find("LO0302") == "UP0102"
+    with pytest.raises(PbmError, match="LO0402, which is not in the window"):
+        grid.find("LO0402")
+
+
+def test_a_recipe_in_a_folder_sets_nothing_twice(tmp_path):
+    for name in ("a.toml", "b.toml"):
+        (tmp_path / name).write_text('roads = []\nfolder = "here"\n')
+    with pytest.raises(PbmError, match="another file has already set folder"):
+        read_recipe(tmp_path)
+
+
+def test_the_greater_of_a_kind_is_kept(draft):
+    draft.cells["0101"].features = {"major-port", "minor-port", "minor-airbase"}
+    draft.keep_the_greater()
+    assert draft.cells["0101"].features == {"major-port", "minor-airbase"}
+
+
+@pytest.mark.parametrize("degrees", [(13.4, 52.5), (92.9, 56.0), (131.9, 43.1), (186.8, 64.4)])
+def test_the_drifting_projection_can_be_undone(degrees):
+    extra("pyproj")
+    from tools.mapbuilder.projection import Projection
+
+    projection = Projection(SHEETS.window)
+    assert projection.to_degrees(*projection.to_grid(*degrees)) == pytest.approx(degrees)
+
+
+def test_a_hex_takes_the_first_area_that_holds_it(draft):
+    extra("shapely")
+    from tools.mapbuilder.layers import spread
+    from tools.mapbuilder.projection import Projection
+
+    draft.cells["0101"].country = "Blue"
+    draft.cells["0303"] = Cell()
+    areas = (Area(box=(0, 0, 1, 1), add=("far",)), Area(countries=("Blue",), add=("blue",)))
+    layer = Layer(name="", having=("clear",), areas=(*areas, Area(add=("rest",))))
+    spread(draft, GRID, Projection(KOREA.window), layer)
+    found = [draft.cells[number].features for number in ("0101", "0102", "0303")]
+    assert found == [{"blue"}, {"rest"}, set()]
 
 
 def test_the_projection_puts_pusan_in_its_hex():
@@ -89,8 +140,9 @@ def test_the_projection_puts_pusan_in_its_hex():
     from tools.mapbuilder.projection import Projection
 
     projection = Projection(KOREA.window)
+    grid = Grid(KOREA.window.numbering, numbers((1, 9), (36, 45)))
     point = projection.to_grid(129.04, 35.10)
-    assert Grid(KOREA.window.numbering, numbers((1, 9), (36, 45))).locate(point) == "0144"
+    assert grid.nearest(point, grid.centres) == "0144"
     assert projection.to_degrees(*point) == pytest.approx((129.04, 35.10))
 
 
@@ -98,23 +150,51 @@ def test_a_river_follows_the_nearest_hexsides(draft):
     shapely = extra("shapely")
     from tools.mapbuilder.rivers import lay_river
 
-    lay_river(draft, GRID, shapely.LineString([(1.0, 1.4), (2.5, 1.2)]), "river")
+    lay_river(
+        draft, GRID, River(name="", feature="river"), shapely.LineString([(1.0, 1.4), (2.5, 1.2)])
+    )
     assert having(draft, "river") == {"0101 0201", "0102 0201", "0102 0202"}
 
 
-def test_a_road_goes_round_the_sea(draft):
+def lay_road(draft: Draft, start: str, end: str) -> None:
     shapely = extra("shapely")
-    from tools.mapbuilder.roads import lay_roads
+    from tools.mapbuilder.routes import Surveyor
 
-    draft.cells["0102"] = Cell()
-    lay_roads(draft, GRID, shapely.LineString(), [["A", "B"]], {"A": "0101", "B": "0103"})
+    Surveyor(draft, GRID, shapely.LineString(), {"A": "0101"}).lay(((start, end),), ["road"])
+
+
+@pytest.mark.parametrize("obstacle", [Cell(), Cell("clear", "Blue")], ids=["sea", "abroad"])
+def test_a_road_goes_round(draft, obstacle):
+    draft.cells["0102"] = obstacle
+    lay_road(draft, "A", "0103")
     assert having(draft, "road") == {"0101 0201", "0201 0202", "0103 0202"}
 
 
+def test_a_road_opens_a_pass_only_where_it_must(draft):
+    draft.sides["0101", "0102"].add("blocked")
+    lay_road(draft, "A", "0102")
+    assert having(draft, "blocked") == {"0101 0102"}
+    draft.cells["0201"] = Cell()
+    lay_road(draft, "A", "0102")
+    assert not having(draft, "blocked")
+
+
+def test_a_misspelt_stop_is_refused(draft):
+    with pytest.raises(PbmError, match="a route passes B, not a place"):
+        lay_road(draft, "A", "B")
+
+
 @pytest.mark.skipif("NATURAL_EARTH" not in os.environ, reason="NATURAL_EARTH names no folder")
-def test_the_shipped_map_is_what_the_recipe_builds(tmp_path):
+@pytest.mark.parametrize(
+    ("name", "recipe", "count"),
+    [("korea", KOREA, 4), ("sheets", SHEETS, 17)],
+    ids=["korea", "sheets"],
+)
+def test_the_shipped_maps_are_what_the_recipes_build(tmp_path, name, recipe, count):
     extra("shapely")
-    result = CliRunner().invoke(main, ["korea", "--out", str(tmp_path)])
+    result = CliRunner().invoke(main, [name, "--out", str(tmp_path)])
     assert result.exit_code == 0, result.output
-    for name in ("map.toml", "hexes.csv", "hexsides.csv", "coastline.csv"):
-        assert (tmp_path / name).read_text() == (ROOT / KOREA.folder / name).read_text()
+    built = [path.relative_to(tmp_path) for path in tmp_path.rglob("*.*")]
+    assert len(built) == count
+    for file in built:
+        assert (tmp_path / file).read_bytes() == (ROOT / recipe.folder / file).read_bytes(), file

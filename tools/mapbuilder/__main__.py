@@ -6,10 +6,11 @@ import click
 
 from pbm.errors import PbmError
 
-from .recipe import read_recipe
+from .reading import read_recipe
 
 _HERE = Path(__file__).resolve().parent
-_RECIPES = {path.stem: path for path in sorted((_HERE / "recipes").glob("*.toml"))}
+_ROOT = _HERE.parents[1]
+_RECIPES = {path.stem: path for path in sorted((_HERE / "recipes").iterdir())}
 
 
 @click.command()
@@ -25,18 +26,18 @@ _RECIPES = {path.stem: path for path in sorted((_HERE / "recipes").glob("*.toml"
 @click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
-    help="Write here, and leave the shipped map alone.",
+    help="Write here, and leave the shipped maps alone.",
 )
 def main(name: str, natural_earth: Path, out: Path | None) -> None:
     """Rebuild a map from public geography."""
     try:
         # Imported late, so that --help works without the maps extra.
         from .build import build
-        from .output import write_map
+        from .output import write_atlas
 
         recipe = read_recipe(_RECIPES[name])
-        folder = out or _HERE.parents[1] / recipe.folder
-        write_map(folder, recipe, build(recipe, natural_earth))
+        folder = out or _ROOT / recipe.folder
+        write_atlas(folder, recipe, build(recipe, natural_earth, _ROOT))
     except ModuleNotFoundError as error:
         raise click.ClickException(f"{error}; run: pip install -e '.[maps]'") from error
     except (PbmError, OSError) as error:

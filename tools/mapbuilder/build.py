@@ -1,36 +1,71 @@
 """The steps of a build, in order."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import shapely
 
-from .draft import Draft
+from pbm.worlds.maps import read_map
+
+from .draft import Atlas, Draft
+from .geography import gather
 from .grid import Grid, numbers
+from .insets import paste_hexes, paste_hexsides
 from .land import survey
+from .layers import spread
 from .natural_earth import NaturalEarth
 from .overrides import override_hexes, override_hexsides
 from .places import settle
 from .projection import Projection
 from .recipe import Recipe
 from .rivers import lay_river
-from .roads import lay_roads
+from .routes import PRIMARY, ROAD, SECONDARY, Surveyor, clear_zones
+from .sheets import cut, joins
 
 
-def build(recipe: Recipe, natural_earth: Path) -> Draft:
+def build(recipe: Recipe, natural_earth: Path, root: Path) -> Atlas:
+    """`root` is the folder that the recipe's own folders are relative to."""
     window = recipe.window
-    grid = Grid(window.numbering, numbers(window.rows, window.columns))
-    projection, earth = Projection(window), NaturalEarth(natural_earth, window)
-    countries = {name: earth.country(codes) for name, codes in recipe.countries.items()}
-    draft = survey(recipe, grid, countries)
-    # Rivers and roads follow borders and terrain, so these are corrected first.
-    override_hexes(draft, recipe.overrides)
-    places = settle(draft, grid, projection, recipe.places)
+    grid = Grid(window.numbering, numbers(window.rows, window.columns), window.sheets)
+    earth = NaturalEarth(natural_earth, window)
+    geography = gather(recipe, grid, earth)
+    insets = {inset: read_map(root / inset.folder) for inset in recipe.insets}
+
+    draft = survey(recipe, grid, geography)
+    # Places, rivers and routes follow borders and terrain, so these are corrected first.
+    override_hexes(draft, grid, recipe.overrides)
+    places = settle(draft, grid, geography, recipe)
+    for inset, source in insets.items():
+        places |= paste_hexes(draft, grid, inset, source)
+    for layer in recipe.layers:
+        spread(draft, grid, Projection(window), layer)
+
+    _lay_rivers(draft, grid, earth, recipe)
+    for inset, source in insets.items():
+        paste_hexsides(draft, grid, inset, source)
+    override_hexsides(draft, grid, recipe.overrides)
+    _lay_routes(draft, grid, earth, recipe, places)
+    draft.keep_the_greater()
+    sheets = {s: cut(draft, grid, s, geography.land, recipe.thresholds) for s in window.sheets}
+    return Atlas(sheets, joins(draft, grid, window.sheets))
+
+
+def _lay_rivers(draft: Draft, grid: Grid, earth: NaturalEarth, recipe: Recipe) -> None:
+    projection = Projection(recipe.window)
     for river in recipe.rivers:
         if river.course:
             course = shapely.LineString([projection.to_grid(*point) for point in river.course])
         else:
             course = earth.river(river.natural_earth)
-        lay_river(draft, grid, course, river.feature)
-    override_hexsides(draft, recipe.overrides)
-    lay_roads(draft, grid, earth.roads(), recipe.roads, places)
-    return draft
+        lay_river(draft, grid, river, course, [projection.to_grid(*e) for e in river.ends or ()])
+
+
+def _lay_routes(
+    draft: Draft, grid: Grid, earth: NaturalEarth, recipe: Recipe, places: Mapping[str, str]
+) -> None:
+    if recipe.primary_rail or recipe.secondary_rail:
+        railways = Surveyor(draft, grid, earth.railways(), places)
+        railways.lay(recipe.primary_rail, (PRIMARY, ROAD))
+        railways.lay(recipe.secondary_rail, (SECONDARY, ROAD))
+    Surveyor(draft, grid, earth.roads(), places).lay(recipe.roads, (ROAD,))
+    clear_zones(draft)

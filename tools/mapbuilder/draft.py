@@ -1,10 +1,20 @@
 """A map while it is being built."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from .grid import Point, Side
+from .recipe import Sheet
 
 SEA = "sea"
+BLOCKED = "blocked"
+
+_OUTRANKS = {
+    "major-airbase": "minor-airbase",
+    "major-port": "minor-port",
+    "major-river": "minor-river",
+    "primary-rail": "secondary-rail",
+}
 
 
 @dataclass
@@ -27,3 +37,15 @@ class Draft:
     def is_border(self, side: Side) -> bool:
         a, b = side
         return self.is_land(a, b) and self.cells[a].country != self.cells[b].country
+
+    def keep_the_greater(self) -> None:
+        """Where two towns share a hex or two lines a hexside, drops the lesser of a kind."""
+        for features in (*(cell.features for cell in self.cells.values()), *self.sides.values()):
+            features -= {lesser for greater, lesser in _OUTRANKS.items() if greater in features}
+
+
+class Atlas(NamedTuple):
+    """The finished sheets, and the hexsides between them."""
+
+    sheets: dict[Sheet, Draft]
+    joins: dict[Side, set[str]]

@@ -1,9 +1,12 @@
 """The hexes of a window, in the coordinates of `hexes.centre`."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from pbm.engine import hexes
+from pbm.errors import PbmError
+
+from .recipe import Sheet
 
 Point = tuple[float, float]
 Side = tuple[str, str]
@@ -25,17 +28,36 @@ def numbers(rows: tuple[int, int], columns: tuple[int, int]) -> list[str]:
 
 
 class Grid:
-    def __init__(self, numbering: str, window: Iterable[str]) -> None:
-        axial = {number: hexes.NUMBERINGS[numbering](number) for number in window}
-        at = {place: number for number, place in axial.items()}
-        self.centres = {number: hexes.centre(place) for number, place in axial.items()}
+    """All the sheets as one map. A hex that two share goes by its number on the first."""
+
+    def __init__(
+        self, numbering: str, window: Sequence[str], sheets: Iterable[Sheet] = (Sheet(),)
+    ) -> None:
+        self.window = window
+        at: dict[hexes.Axial, str] = {}
+        self._names: dict[str, str] = {}
+        for sheet in sheets:
+            for number in window:
+                q, r = hexes.NUMBERINGS[numbering](number)
+                name, place = sheet.prefix + number, (q + sheet.offset[0], r + sheet.offset[1])
+                self._names[name] = at.setdefault(place, name)
+        self.centres = {number: hexes.centre(place) for place, number in at.items()}
         self.sides: dict[Side, tuple[Point, Point]] = {}
         """The two ends of each hexside."""
-        for number, place in axial.items():
+        for place, number in at.items():
             corners = self.corners(number)
             for index, beside in enumerate(hexes.around(place)):
                 if beside in at:
                     self.sides[side(number, at[beside])] = corners[index - 1], corners[index]
+
+    def __contains__(self, number: str) -> bool:
+        return number in self._names
+
+    def find(self, number: str) -> str:
+        """The number that a hex goes by, given its number on any sheet."""
+        if number not in self:
+            raise PbmError(f"the recipe names {number}, which is not in the window")
+        return self._names[number]
 
     def corners(self, number: str) -> list[Point]:
         """Rounded, so that the three hexes at a corner agree on where it is."""
@@ -46,7 +68,9 @@ class Grid:
             for a in angles
         ]
 
-    def locate(self, point: Point) -> str | None:
-        """The hex that holds a point, or None if it is well outside the window."""
-        number = min(self.centres, key=lambda n: math.dist(self.centres[n], point))
-        return number if math.dist(self.centres[number], point) <= _RADIUS else None
+    def nearest(self, point: Point, among: Iterable[str], within: float = _RADIUS) -> str | None:
+        """Of these hexes, the one whose centre is nearest to a point, if it is near enough."""
+        distance, number = min(
+            ((math.dist(self.centres[n], point), n) for n in among), default=(math.inf, "")
+        )
+        return number if distance <= within else None

@@ -1,61 +1,94 @@
-"""Land and sea: each hex's country and terrain, the coast, and the outline to draw."""
+"""Land and sea: each hex's country and terrain, the coast, and the hexsides that are water."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 
 import shapely
 
 from .draft import SEA, Cell, Draft
+from .geography import Geography
 from .grid import Grid, Point
 from .projection import Projection
 from .rasters import Rasters
 from .recipe import Recipe, Thresholds
 from .terrain import classify
 
-_SAMPLES_ACROSS = 20
+_HAIR = 1e-5
 
 
-def survey(recipe: Recipe, grid: Grid, countries: Mapping[str, shapely.Geometry]) -> Draft:
-    land = shapely.union_all(list(countries.values()))
-    projection, rasters = Projection(recipe.window), Rasters()
+def survey(recipe: Recipe, grid: Grid, geography: Geography) -> Draft:
+    limits, projection, rasters = recipe.thresholds, Projection(recipe.window), Rasters()
     draft = Draft({n: Cell() for n in grid.centres}, {side: set() for side in grid.sides})
-    for number, cell in draft.cells.items():
-        hexagon = shapely.Polygon(grid.corners(number))
-        ground = hexagon.intersection(land)
-        share = ground.area / hexagon.area
-        if share < recipe.thresholds.land:
-            continue
-        # By area, as many a coastal hex has its centre in the water.
-        areas = {name: hexagon.intersection(area).area for name, area in countries.items()}
-        cell.country = max(areas, key=areas.__getitem__)
-        points = [projection.to_degrees(*point) for point in _sample(ground, grid.centres[number])]
-        cell.terrain = classify(rasters.measure(points), recipe.terrain)
-        if 1 - share >= recipe.thresholds.coast:
-            cell.features.add("coast")
-    _mark_shores(draft, grid, land, recipe.thresholds)
-    draft.outline = _outline(grid, land, recipe.thresholds)
+    hexagons = {number: shapely.Polygon(grid.corners(number)) for number in grid.centres}
+    grounds = _cut_up(geography.land, hexagons)
+    claims = {name: _cut_up(area, hexagons) for name, area in geography.countries.items()}
+    for number, ground in grounds.items():
+        if ground.area >= limits.land * hexagons[number].area:
+            cell = draft.cells[number]
+            # By area, as many a coastal hex has its centre in the water.
+            areas = {name: parts[number].area for name, parts in claims.items() if number in parts}
+            cell.country = max(areas, key=areas.__getitem__)
+            points = _sample(ground, grid.centres[number], limits.samples)
+            measures = rasters.measure([projection.to_degrees(*point) for point in points])
+            cell.terrain = classify(measures, recipe.terrain)
+    inland = {
+        number
+        for number, part in _cut_up(geography.continents, hexagons).items()
+        if 1 - part.area / hexagons[number].area < limits.coast
+    }
+    _mark_coast(draft, inland)
+    _mark_water(draft, grid, grounds, limits)
     return draft
 
 
-def _sample(ground: shapely.Geometry, centre: Point) -> list[Point]:
-    steps = [step / _SAMPLES_ACROSS for step in range(-_SAMPLES_ACROSS, _SAMPLES_ACROSS + 1)]
-    shapely.prepare(ground)
-    points = ((centre[0] + east, centre[1] + north) for east in steps for north in steps)
-    return [point for point in points if shapely.contains_xy(ground, *point)]
+def _cut_up(
+    area: shapely.Geometry, hexagons: Mapping[str, shapely.Geometry]
+) -> dict[str, shapely.Geometry]:
+    """The part of an area in each hex that it touches. Cutting rows first is far quicker."""
+    shapely.prepare(area)
+    parts = {}
+    rows: defaultdict[float, list[str]] = defaultdict(list)
+    for number, hexagon in hexagons.items():
+        if area.contains(hexagon):
+            parts[number] = hexagon
+        elif area.intersects(hexagon):
+            rows[hexagon.bounds[1]].append(number)
+    for row in rows.values():
+        strip = area & shapely.box(*shapely.total_bounds([hexagons[number] for number in row]))
+        parts |= {number: strip & hexagons[number] for number in row}
+    return parts
 
 
-def _mark_shores(draft: Draft, grid: Grid, land: shapely.Geometry, limits: Thresholds) -> None:
-    for side, ends in grid.sides.items():
-        if draft.is_land(*side):
+def _sample(ground: shapely.Geometry, centre: Point, across: int) -> list[Point]:
+    steps = [step / across for step in range(-across, across + 1)]
+    points = [(centre[0] + east, centre[1] + north) for east in steps for north in steps]
+    inside = shapely.contains_xy(ground, points)
+    return [point for point, is_land in zip(points, inside, strict=True) if is_land]
+
+
+def _mark_coast(draft: Draft, inland: set[str]) -> None:
+    """A lake's shore is no coast, since no fleet can reach it."""
+    open_sea = {number for number in draft.cells.keys() - inland if not draft.is_land(number)}
+    beside = {number for side in draft.sides if open_sea.intersection(side) for number in side}
+    for number in filter(draft.is_land, (draft.cells.keys() - inland) | beside):
+        draft.cells[number].features.add("coast")
+
+
+def _mark_water(
+    draft: Draft, grid: Grid, grounds: Mapping[str, shapely.Geometry], limits: Thresholds
+) -> None:
+    # Without `straits`, a hex with land on both shores of a strait or lake is a bridge.
+    footing = {
+        number: (_largest(ground) if limits.straits else ground).buffer(_HAIR, quad_segs=1)
+        for number, ground in grounds.items()
+        if draft.is_land(number)
+    }
+    for (a, b), ends in grid.sides.items():
+        if draft.is_land(a, b):
             line = shapely.LineString(ends)
-            if line.intersection(land).length < limits.crossing * line.length:
-                draft.sides[side].add(SEA)
-        else:
-            for number in filter(draft.is_land, side):
-                draft.cells[number].features.add("coast")
+            if (line & footing[a] & footing[b]).length < limits.crossing * line.length:
+                draft.sides[a, b].add(SEA)
 
 
-def _outline(grid: Grid, land: shapely.Geometry, limits: Thresholds) -> list[list[Point]]:
-    # The margin keeps the cut edge, which is no coast, out of the picture.
-    frame = shapely.MultiPoint(list(grid.centres.values())).envelope.buffer(0.8, join_style="mitre")
-    parts = shapely.get_parts(land.intersection(frame).simplify(limits.detail).normalize())
-    return [list(part.exterior.coords)[:-1] for part in parts if part.area >= limits.islet]
+def _largest(ground: shapely.Geometry) -> shapely.Geometry:
+    return max(shapely.get_parts(ground), key=lambda part: part.area)

@@ -4,28 +4,31 @@ from collections.abc import Iterable
 
 from pbm.errors import PbmError
 
-from .draft import Draft
+from .draft import SEA, Draft
+from .grid import Grid, side
 from .recipe import Override
 
 
-def override_hexes(draft: Draft, overrides: Iterable[Override]) -> None:
+def override_hexes(draft: Draft, grid: Grid, overrides: Iterable[Override]) -> None:
     for override in overrides:
         for number in override.hexes:
-            if number not in draft.cells:
-                raise PbmError(f"an override names {number}, which is not in the window")
-            cell = draft.cells[number]
+            cell = draft.cells[grid.find(number)]
+            if cell.terrain == SEA:
+                raise PbmError(f"an override names {number}, which is sea; it needs a landfill")
             if override.terrain is not None:
                 cell.terrain = override.terrain
             if override.country is not None:
                 cell.country = override.country
+            if override.name is not None:
+                cell.name = override.name
             _change(cell.features, override, number)
 
 
-def override_hexsides(draft: Draft, overrides: Iterable[Override]) -> None:
-    sides = {" ".join(side): features for side, features in draft.sides.items()}
+def override_hexsides(draft: Draft, grid: Grid, overrides: Iterable[Override]) -> None:
     for override in overrides:
         for pair in override.hexsides:
-            features = sides.get(" ".join(sorted(pair.split())))
+            a, _, b = pair.partition(" ")
+            features = draft.sides.get(side(grid.find(a), grid.find(b)))
             if features is None:
                 raise PbmError(f"an override names {pair}, which is not a hexside in the window")
             _change(features, override, pair)

@@ -2,27 +2,36 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Mapping
-from typing import TypeVar
+from collections.abc import Callable, Mapping
+from typing import Generic, TypeVar
 
 Node = TypeVar("Node")
 
 
-def cheapest(costs: Mapping[tuple[Node, Node], float], start: Node, end: Node) -> list[Node]:
-    """The nodes from start to end, or none. Edges run both ways; ties go to the lowest nodes."""
-    edges: defaultdict[Node, list[tuple[Node, float]]] = defaultdict(list)
-    for (a, b), cost in costs.items():
-        edges[a].append((b, cost))
-        edges[b].append((a, cost))
-    queue: list[tuple[float, list[Node]]] = [(0.0, [start])]
-    seen: set[Node] = set()
-    while queue:
-        spent, path = heapq.heappop(queue)
-        here = path[-1]
-        if here == end:
-            return path
-        if here not in seen:
-            seen.add(here)
-            for there, cost in edges[here]:
-                heapq.heappush(queue, (round(spent + cost, 9), [*path, there]))
-    return []
+class Graph(Generic[Node]):
+    """Edges run both ways."""
+
+    def __init__(self, costs: Mapping[tuple[Node, Node], float]) -> None:
+        self._edges: defaultdict[Node, dict[Node, float]] = defaultdict(dict)
+        for (a, b), cost in costs.items():
+            self.join(a, b, cost)
+
+    def join(self, a: Node, b: Node, cost: float) -> None:
+        self._edges[a][b] = self._edges[b][a] = cost
+
+    def cheapest(
+        self, start: Node, end: Node, allowed: Callable[[Node], bool] = lambda _: True
+    ) -> list[Node]:
+        """The nodes from start to end, or none. Ties go to the lowest nodes."""
+        queue: list[tuple[float, list[Node]]] = [(0.0, [start])]
+        seen: set[Node] = set()
+        while queue:
+            spent, path = heapq.heappop(queue)
+            here = path[-1]
+            if here == end:
+                return path
+            if here not in seen and allowed(here):
+                seen.add(here)
+                for there, cost in self._edges[here].items():
+                    heapq.heappush(queue, (round(spent + cost, 9), [*path, there]))
+        return []

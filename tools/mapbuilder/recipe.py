@@ -1,43 +1,86 @@
 """The recipe: every choice that makes one map differ from another."""
 
-import tomllib
-from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError
-
-from pbm.errors import PbmError
+from pydantic import BaseModel, ConfigDict
 
 Pair = tuple[float, float]
+Box = tuple[float, float, float, float]
+"""West, south, east and north, in degrees. East of the date line, longitudes run on past 180."""
 
 
 class Table(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
+class Sheet(Table):
+    prefix: str = ""
+    """What the recipe puts before this sheet's hex numbers. In lower case, its folder."""
+    title: str = ""
+    offset: tuple[int, int] = (0, 0)
+    """Where the sheet lies in the whole map, in axial coordinates."""
+
+
+class Drift(Table):
+    """A further shift, in full west of one x and fading to nothing at another."""
+
+    shift: Pair = (0, 0)
+    between: Pair = (0, 1)
+
+
 class Window(Table):
     numbering: str
     rows: tuple[int, int]
     columns: tuple[int, int]
+    sheets: tuple[Sheet, ...] = (Sheet(),)
+    """Each has the same rows and columns. Sheets may overlap."""
     projection: str
     """A PROJ string whose unit is that of `hex_width`."""
     hex_width: float
     shift: Pair
-    bounds: tuple[float, float, float, float]
-    """West, south, east and north, in degrees, of an area that holds the whole window."""
+    drift: Drift = Drift()
+    bounds: Box
+    """An area that holds the whole window."""
 
 
 class Thresholds(Table):
     land: float
     """The share of a hex that must be land for it to be a land hex."""
     coast: float
-    """The share of a land hex that must be sea for it to be coast."""
+    """The share of a land hex that must be open sea for it to be coast."""
     crossing: float
     """The share of a hexside that must be land for it not to be all sea."""
+    straits: bool = False
+    """Whether only the largest piece of land in each hex counts for a crossing."""
     islet: float
     """The area, in square hex widths, of the smallest island drawn."""
+    lake: float | None = None
+    """The area, in square hex widths, of the smallest lake that is water."""
     detail: float
     """How far, in hex widths, the drawn coast may stray from the real one."""
+    samples: int = 20
+    """How many times height and land cover are read across a hex."""
+
+
+class Country(Table):
+    codes: tuple[str, ...] = ()
+    """Natural Earth's ADM0_A3 codes."""
+    provinces: tuple[str, ...] = ()
+    """ISO 3166-2 codes. They are taken from whichever country has them today."""
+
+
+class Lake(Table):
+    name: str
+    outline: tuple[Pair, ...]
+    why: str
+
+
+class Landfill(Table):
+    """A strip of new land through the centres of these hexes."""
+
+    hexes: tuple[str, ...]
+    country: str
+    why: str
 
 
 class TerrainRule(Table):
@@ -48,7 +91,7 @@ class TerrainRule(Table):
 class Place(Table):
     name: str
     town: tuple[str, str] | None = None
-    """The GeoNames name and country code."""
+    """A name that GeoNames knows, and its country code."""
     airfield: str | None = None
     """The ICAO code."""
     hex: str | None = None
@@ -57,12 +100,59 @@ class Place(Table):
     features: tuple[str, ...] = ()
 
 
+class Rank(Table):
+    """What a town of some size makes of its hex."""
+
+    population: int
+    terrain: str | None = None
+    add: tuple[str, ...] = ()
+
+
+class Towns(Table):
+    ranks: tuple[Rank, ...] = ()
+    """A town takes the first rank that it reaches."""
+    weights: dict[str, float] = {}
+    """What today's populations are multiplied by, by country code."""
+
+
 class River(Table):
+    """Anything that runs along hexsides, so a mountain crest too."""
+
     name: str
     feature: str
     natural_earth: tuple[str, ...] = ()
     course: tuple[Pair, ...] = ()
     """Longitudes and latitudes, for a river that Natural Earth lacks."""
+    ends: tuple[Pair, Pair] | None = None
+    """Where to start and stop, for only a part of the river."""
+    frontier: bool = False
+    """Whether it should keep to a border near it, though the hexes have moved the border."""
+
+
+class Area(Table):
+    name: str = ""
+    box: Box | None = None
+    outline: tuple[Pair, ...] = ()
+    countries: tuple[str, ...] = ()
+    terrain: str | None = None
+    add: tuple[str, ...] = ()
+
+
+class Layer(Table):
+    """Areas that exclude one another: a hex takes the first that holds its centre."""
+
+    name: str
+    having: tuple[str, ...] = ()
+    """If given, only hexes with one of these features or terrains are looked at."""
+    areas: tuple[Area, ...]
+
+
+class Inset(Table):
+    """Countries copied from a map that is already built."""
+
+    folder: str
+    prefix: str
+    countries: tuple[str, ...]
 
 
 class Override(Table):
@@ -70,9 +160,14 @@ class Override(Table):
     hexsides: tuple[str, ...] = ()
     terrain: str | None = None
     country: str | None = None
+    name: str | None = None
     add: tuple[str, ...] = ()
     remove: tuple[str, ...] = ()
     why: str
+
+
+Routes = tuple[tuple[str, ...], ...]
+"""Each route runs through its stops in order. A stop is a place or a hex."""
 
 
 class Recipe(Table):
@@ -81,17 +176,16 @@ class Recipe(Table):
     """What goes into map.toml."""
     window: Window
     thresholds: Thresholds
-    countries: dict[str, tuple[str, ...]]
-    """The Natural Earth ADM0_A3 codes that make up each country of the period."""
+    countries: dict[str, Country]
+    lakes: tuple[Lake, ...] = ()
+    landfills: tuple[Landfill, ...] = ()
     terrain: tuple[TerrainRule, ...]
     places: tuple[Place, ...] = ()
-    roads: tuple[tuple[str, ...], ...] = ()
+    towns: Towns = Towns()
+    layers: tuple[Layer, ...] = ()
     rivers: tuple[River, ...] = ()
+    insets: tuple[Inset, ...] = ()
+    primary_rail: Routes = ()
+    secondary_rail: Routes = ()
+    roads: Routes = ()
     overrides: tuple[Override, ...] = ()
-
-
-def read_recipe(path: Path) -> Recipe:
-    try:
-        return Recipe.model_validate(tomllib.loads(path.read_text(encoding="utf-8")))
-    except (OSError, tomllib.TOMLDecodeError, ValidationError) as error:
-        raise PbmError(f"{path.name}: {error}") from error
