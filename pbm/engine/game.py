@@ -77,8 +77,8 @@ class Game(ABC, Generic[PlayT]):
         """The public facts that no unit shows, such as victory points, for the reports."""
         return {}
 
-    def in_use(self, kinds: Iterable[type[Order]]) -> list[type[Order]]:
-        """Those of some kinds of order that can occur in this world. Forms show no others."""
+    def in_use(self, side: str | None, kinds: Iterable[type[Order]]) -> list[type[Order]]:
+        """Those of some kinds of order that a side, or any side, can give. Forms show no others."""
         return list(kinds)
 
     @abstractmethod

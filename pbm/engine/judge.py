@@ -65,17 +65,18 @@ def _orders_for(
     for order in orders:
         if not isinstance(order, step.accepts):
             with play.judging(order):
-                raise _out_of_sequence(game, step, order)
+                raise _out_of_sequence(game, step, side, order)
     members = partial(step.stack, play, side) if isinstance(step, Phase) else lambda *_: ()
     fitting = [order for order in orders if isinstance(order, step.accepts)]
     return [order for order in stacks.spell_out(play, fitting, members) if order]
 
 
 def _out_of_sequence(
-    game: Game[PlayT], step: Phase[PlayT] | Choice[PlayT], order: Order
+    game: Game[PlayT], step: Phase[PlayT] | Choice[PlayT], side: str, order: Order
 ) -> IllegalOrderError:
     where = f"phase {step.name}" if isinstance(step, Phase) else "the answer to this question"
-    way_out = f"here you can write: {', '.join(kind.name() for kind in game.in_use(step.accepts))}"
+    kinds = game.in_use(side, step.accepts)
+    way_out = f"here you can write: {', '.join(kind.name() for kind in kinds)}"
     homes = [name for name, phase in game.phases().items() if isinstance(order, phase.accepts)]
     if homes:
         way_out += f"; to give it in advance, put it under a line `phase {homes[0]}`"

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from markupsafe import Markup
@@ -55,7 +56,7 @@ class Reporter:
             "entry": last.number,
             "head": self._log.hash_of(last.number),
             "form": self.form(view, side) if side else "",
-            "crib": crib(type(self._game), self._game.in_use),
+            "crib": crib(type(self._game), partial(self._game.in_use, side)),
             "summary": self._game.summary(self._game.play(view)),
         }
         values["story"] = story.tell(
@@ -90,7 +91,7 @@ class Reporter:
             "letter": wanted,
             "step": step.name,
             "facts": step.form(play, side) if isinstance(step, Phase) else step.question(play),
-            "orders": help_for(self._game.in_use(step.accepts)),
+            "orders": help_for(self._game.in_use(side, step.accepts)),
             "answers": [list(lines_of(self._game.load_orders(a))) for a in wanted.answers],
         }
         return self._templates.render("form.txt.j2", values)

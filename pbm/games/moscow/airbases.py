@@ -36,7 +36,7 @@ def friendly_bases(board: Board, unit: Unit) -> list[str]:
     if board.scenario.nations[nation].guest_of:
         return guest_bases(board, nation)
     closed = board.ground.within(restrictions.closed_to_retreat(board, unit))
-    on_map = [b for b in board.ground.airbases if b not in closed and board.holder(b) == unit.side]
+    on_map = [base for base in board.airbases_held()[unit.side] if base not in closed]
     return on_map + [name for name, base in board.scenario.bases.items() if base.nation == nation]
 
 

@@ -1,7 +1,9 @@
 """The position in this game's words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import wraps
+from typing import Any, TypeVar
 
 from pbm.engine import events
 from pbm.engine.hexmap import HexMap
@@ -38,6 +40,23 @@ class Setting:
     options: frozenset[str]
 
 
+T = TypeVar("T")
+
+
+def kept_with_tracks(method: Callable[["Board"], T]) -> Callable[["Board"], T]:
+    """For what depends on the tracks alone. They are replaced at every change, never edited."""
+
+    @wraps(method)
+    def kept(board: "Board") -> T:
+        if board.memo[0] is not board.position.tracks:
+            board.memo = board.position.tracks, {}
+        values = board.memo[1]
+        value: T = values[method] if method in values else values.setdefault(method, method(board))
+        return value
+
+    return kept
+
+
 class Board(Play):
     def __init__(self, position: Position, setting: Setting) -> None:
         super().__init__(position)
@@ -48,6 +67,7 @@ class Board(Play):
         self.scenario = setting.scenario
         self.special = setting.special
         self.options = setting.options
+        self.memo: tuple[Mapping[str, Any] | None, dict[object, Any]] = None, {}
 
     def foe(self, side: str) -> str:
         return next(other for other in self.sides if other != side)
@@ -78,11 +98,13 @@ class Board(Play):
     def is_neutral(self, nation: str) -> bool:
         return self.side_of(nation) == NEUTRAL or self._is_being_left(nation)
 
+    @kept_with_tracks
     def neutral_countries(self) -> frozenset[str]:
         """Those that belong to neither side."""
         nations = self.scenario.nation_of_country.items()
         return frozenset(country for country, nation in nations if self.side_of(nation) == NEUTRAL)
 
+    @kept_with_tracks
     def inviolate_countries(self) -> frozenset[str]:
         """Those that join the enemy of whoever crosses their border."""
         nations = self.scenario.nation_of_country.items()
@@ -170,6 +192,13 @@ class Board(Play):
         """6.22, 18.4: the side whose land units were last in a hex worth holding."""
         captor: str | None = self.position.tracks.get(f"captured:{hex_}")
         return captor or self.home_side(hex_)
+
+    @kept_with_tracks
+    def airbases_held(self) -> dict[str | None, list[str]]:
+        held: dict[str | None, list[str]] = {side: [] for side in (*self.sides, NEUTRAL)}
+        for base in self.ground.airbases:
+            held[self.holder(base)].append(base)
+        return held
 
     def own(self, side: str, name: str, rule: str) -> Unit:
         """A unit of the writer's, wherever it is."""

@@ -25,9 +25,9 @@ from pbm.games.moscow import (
     orders,
     player,
     reliability,
+    repertoire,
     roster,
     sequence,
-    warheads,
 )
 from pbm.games.moscow.advance import AdvanceChoice
 from pbm.games.moscow.airbases import Rebase, ReturnToBase, guest_bases
@@ -116,26 +116,10 @@ class Moscow(Game[Board]):
     def summary(self, board: Board) -> Mapping[str, object]:
         return forms.summary(board)
 
-    def in_use(self, kinds: Iterable[type[Order]]) -> list[type[Order]]:
-        setting = self._setting
-        scenario, counters = setting.scenario, setting.charts.counters.values()
-        has_us_ports = not scenario.supply and any(
-            s.alliance == "US" for s in scenario.sides.values()
-        )
-        possible: dict[type[Order], object] = {
-            orders.Rail: any(setting.ground.rails.values()),
-            orders.Ship: has_us_ports,
-            orders.Favour: has_us_ports,
-            orders.Airlift: any(side.airlift for side in scenario.sides.values()),
-            orders.Drop: any(counter.kind == "airborne" for counter in counters),
-            orders.Sail: scenario.sheet in ("NE", "SE")
-            and any(c.kind == "marine" for c in counters),
-            orders.Mobilize: any(counter.wartime for counter in counters),
-            orders.Replace: scenario.replacements,
-            orders.Rebuild: scenario.replacements,
-            orders.Nuke: warheads.OPTION in setting.options,
-        }
-        return [kind for kind in kinds if possible.get(kind, True)]
+    def in_use(self, side: str | None, kinds: Iterable[type[Order]]) -> list[type[Order]]:
+        sides = [side] if side else self.world.sides
+        unused = set.intersection(*(repertoire.out_of_use(self._setting, s) for s in sides))
+        return [kind for kind in kinds if kind not in unused]
 
     def column(self, attack: Fraction, defense: Fraction) -> Column:
         return self._setting.charts.results.column(attack, defense)

@@ -1,0 +1,61 @@
+"""The three fronts, whole: their start, the manual's turn, and simulated games."""
+
+import re
+from pathlib import Path
+
+import pytest
+from conftest import Table, pbm
+
+from pbm.games.moscow import stacking, victory
+from tools import measure_fronts
+
+MANUAL = (Path(__file__).parents[1] / "docs" / "games" / "moscow.md").read_text(encoding="utf-8")
+OPTIONS = {
+    "moscow/mideast": ["nuclear"],
+    "moscow/china": ["nuclear", "additional-forces"],
+    "moscow/nato": ["nuclear", "reliability"],
+}
+
+
+@pytest.mark.parametrize("scenario", OPTIONS)
+def test_the_margin_is_in_reach_and_the_manual_has_the_figures(scenario):
+    board = measure_fronts.at_the_start(scenario)
+    assert measure_fronts.points_in_reach(board, board.sides[0]) >= board.scenario.margin
+    assert measure_fronts.row(scenario, board) in MANUAL
+
+
+@pytest.mark.parametrize(
+    ("scenario", "hexes"),
+    [("moscow/nato", ["3405", "2805"]), ("moscow/china", ["0130", "1536"]), ("moscow/mideast", [])],
+)
+def test_only_the_printed_stacks_are_over_the_limit(scenario, hexes):
+    board = measure_fronts.at_the_start(scenario)
+    assert [h for side in board.sides for h in stacking.overstacked_hexes(board, side)] == hexes
+    assert [victory.points(board, side) for side in board.sides] == [0, 0]
+
+
+def test_the_turn_in_the_manual_plays_as_it_says(tmp_path):
+    assert pbm("new", tmp_path / "mideast", "--scenario", "moscow/mideast").exit_code == 0
+    table = Table(tmp_path / "mideast")
+    setup, *letters = re.findall(r"```(us|ussr)\n(.*?)```", MANUAL, re.DOTALL)
+    table.play(*setup)
+    table.play("ussr", "pass")
+    assert table.hex_of("AF-X2T") == "0526"
+    dice, said = iter([(3,), (1, 6)]), ""
+    for side, orders in letters:
+        said += table.play(side, orders).output
+        if table.status["page_due"]:
+            table.page(*next(dice))
+    assert "12 to 18 is 1-2" in said and "37 to 6 is 6-1" in said
+    assert [table.hex_of(unit) for unit in ("SU-6R", "IR-3T", "TK-FD")] == [None, "2210", "2903"]
+    assert table.status["due"] == [{"side": "ussr", "letter": 8, "kind": "movement"}]
+
+
+@pytest.mark.parametrize("scenario", OPTIONS)
+def test_a_simulated_game_ends_and_passes_its_audit(scenario, tmp_path):
+    options = [word for option in OPTIONS[scenario] for word in ("--option", option)]
+    result = pbm("simulate", "--scenario", scenario, *options, "--audit", "--out", tmp_path / "g")
+    assert result.exit_code == 0, result.output
+    assert Table(tmp_path / "g").status["finished"]
+    for happening in ("eliminated", "captured", "moved rail", "mobilized", "audited"):
+        assert f"  {happening}\n" in result.output

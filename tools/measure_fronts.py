@@ -1,0 +1,61 @@
+"""Prints what the stand-in maps mean for each front: the points in reach, and who lacks supply."""
+
+from collections.abc import Iterator
+
+from pbm.engine import loop
+from pbm.engine.paths import Reach
+from pbm.engine.position import Unit
+from pbm.games.moscow import restrictions, roster, victory
+from pbm.games.moscow.board import Board
+from pbm.games.moscow.charts import POINT
+from pbm.games.moscow.game import Moscow
+from pbm.games.moscow.movement import BONUS
+from pbm.worlds.catalogue import load_world
+
+FRONTS = ("moscow/nato", "moscow/china", "moscow/mideast")
+
+
+def at_the_start(scenario: str) -> Board:
+    return loop.begin(Moscow(load_world(scenario)))
+
+
+def _marches(board: Board, unit: Unit) -> Iterator[str]:
+    """Where a unit could march unopposed in half the game, out of supply, through no neutral."""
+    counter = board.counter(unit)
+    closed = board.ground.within(restrictions.closed_to_retreat(board, unit))
+    each_turn = counter.movement // 2 * POINT + BONUS // 2 + POINT * counter.is_mechanized
+
+    def steps(here: str) -> list[tuple[str, int]]:
+        costs = board.ground.costs_from(here, mechanized=counter.is_mechanized)
+        return [step for step in costs.items() if step[0] not in closed]
+
+    return iter(Reach(unit.place, steps, each_turn * board.scenario.turns // 2).cost)
+
+
+def points_in_reach(board: Board, side: str) -> int:
+    reached = {hex_ for unit in board.land_units(side) for hex_ in _marches(board, unit)}
+    return victory.worth(board, [h for h in victory.objectives(board, side) if h in reached])
+
+
+def short_of_supply(board: Board) -> list[str]:
+    views = roster.views(board)
+    return [view.id for view in views if any("suppl" in note for note in view.notes)]
+
+
+def row(scenario: str, board: Board) -> str:
+    """Of the table in docs/games/moscow.md."""
+    points = (
+        f"{victory.worth(board, victory.objectives(board, side))}, {points_in_reach(board, side)}"
+        for side in board.sides
+    )
+    short = ", ".join(f"`{name}`" for name in short_of_supply(board)) or "None"
+    return f"| {' | '.join((f'`{scenario}`', *points, short))} |"
+
+
+def main() -> None:
+    for scenario in FRONTS:
+        print(row(scenario, at_the_start(scenario)))
+
+
+if __name__ == "__main__":
+    main()
