@@ -67,7 +67,9 @@ class Sources:
                 return self._by_rail(self._cities_in(["USSR"]))  # 6.24
             case "Chinese", _:
                 return self._by_rail(self._cities_in(["China"]))  # 6.25
-        return self._by_road(self._friendly(self._ground.friendly_edges))  # 6.21
+        # 6.21: an edge is friendly by its country, whoever was last in the hex.
+        edges = self._ground.friendly_edges
+        return self._by_road(edge for edge in edges if self._board.home_side(edge) == self._side)
 
     def harbours(self) -> Iterator[Harbour]:
         """6.22. A port is a source even where no road leaves it."""
