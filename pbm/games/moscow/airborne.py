@@ -6,19 +6,18 @@ from pbm.engine import events
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action
-from pbm.games.moscow import airbases, arrival, missions, restrictions, stacking
+from pbm.games.moscow import airbases, arrival, missions, restrictions, stacking, zero_strength
 from pbm.games.moscow.board import Board
 from pbm.games.moscow.marches import March
 from pbm.games.moscow.orders import Drop
 
-RANGE_BY_NATION, RANGE_BY_ALLIANCE = {"US": 97, "WG": 75}, {"Soviet": 57, "Chinese": 40}  # 13.24
+RANGES, SOVIET_ALLIED_RANGE = {"US": 97, "WG": 75, "PRC": 40}, 57  # 13.24
 DROPS_A_TURN = {"Soviet": 3, "Chinese": 1}  # 13.25
 
 
 def range_of(board: Board, unit: Unit) -> int:
     """A Pact division that has gone over to the US Player still has Soviet aircraft."""
-    nation = board.nation(unit)
-    return RANGE_BY_NATION.get(nation) or RANGE_BY_ALLIANCE[board.scenario.nations[nation].alliance]
+    return RANGES.get(board.nation(unit), SOVIET_ALLIED_RANGE)
 
 
 def is_ready(board: Board, unit: Unit) -> bool:
@@ -34,12 +33,23 @@ def drop(march: March, order: Drop, *, airlifted: bool) -> None:
     for name in order.units:
         with board.judging(order):
             unit = march.take(name)
-            if not is_ready(board, unit) or name not in march.marching.supplied:
-                message = f"{name} is not an airborne unit that starts in supply on an airbase"
-                raise IllegalOrderError("13.21", message, "use `move`")
+            _check_start(board, unit, is_supplied=name in march.marching.supplied)
             _check_aircraft(board, unit, airlifted=airlifted)
             _check_target(board, unit, order.hex)
             missions.take_off(board, side, order, {name: range_of(board, unit)})
+    # 11.94: a division that takes off no longer guards an HQ.
+    zero_strength.warn_of_exposed(board, side, {})
+    zero_strength.sweep(board)
+
+
+def _check_start(board: Board, unit: Unit, *, is_supplied: bool) -> None:
+    if board.counter(unit).kind != "airborne":
+        raise IllegalOrderError("13.21", f"{unit.id} is not an airborne unit", "use `move`")
+    if not is_ready(board, unit):
+        message = f"{unit.id} at {unit.place} is not on an airbase"
+        raise IllegalOrderError("13.21", message, "march it to one, and drop it next turn")
+    if not is_supplied:
+        raise IllegalOrderError("13.21", f"{unit.id} is out of supply", "it can only march")
 
 
 def _check_aircraft(board: Board, unit: Unit, *, airlifted: bool) -> None:
@@ -68,15 +78,16 @@ def _check_target(board: Board, unit: Unit, hex_: str) -> None:
 
 def land_unopposed(board: Board, units: Sequence[Unit]) -> None:
     """13.22, 13.23: those over a hex without enemy units come down, with no zone as yet."""
-    for name in (unit.id for unit in units):
-        unit = board.unit(name)
-        if (hex_ := board.mission(unit)) and not board.strangers_at(hex_, unit.side):
-            changes = [events.mark(name, mark, None) for mark in ("mission", "tier")]
-            board.emit("step", "13.23", [*changes, events.mark(name, "dropped")])
-            if stacking.has_room(board, hex_, [unit]):
-                arrival.go(board, [board.unit(name)], (hex_,), "dropped", "13.22")
-            else:
-                board.eliminate([board.unit(name)], "8.0", "overstacked")
+    for unit in units:
+        hex_ = board.mission(board.unit(unit.id))
+        if not hex_ or board.strangers_at(hex_, unit.side):
+            continue
+        if stacking.has_room(board, hex_, [unit]):
+            changes = [events.mark(unit.id, mark, None) for mark in ("mission", "tier")]
+            board.emit("step", "13.23", [*changes, events.mark(unit.id, "dropped")])
+            arrival.go(board, [board.unit(unit.id)], (hex_,), "dropped", "13.22")
+        else:
+            airbases.return_to_base(board, [unit], "idle")
 
 
 class Touchdown(Action[Board]):

@@ -1,6 +1,6 @@
 """5.1 and 10.21 Carries out the `move` orders of one phase, and checks stacking at its end."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
@@ -56,7 +56,7 @@ class March:
                 path = self.marching.path_for(unit, order.path, order.goal)
                 self._admit(unit)
                 parties.setdefault((unit.place, path), []).append(unit)
-        riders = self._riders(order, parties)
+        riders = self._riders(order, {u.id: path for (_, path), us in parties.items() for u in us})
         for (start, path), units in parties.items():
             if order.goal:
                 cost = points(self.marching.cost(units[0], path))
@@ -88,40 +88,43 @@ class March:
                 "only units with an allowance of 5 or more can, and infantry that an HQ carries",
             )
 
-    def _riders(
-        self, order: Move, parties: dict[tuple[str, Path], list[Unit]]
-    ) -> list[tuple[Unit, Path]]:
-        board = self.board
-        rides = [
-            (u, path) for (_, path), units in parties.items() for u in units if seats(board, u)
-        ]
+    def _riders(self, order: Move, paths: Mapping[str, Path]) -> list[tuple[Unit, Path]]:
+        """`paths` holds the order's legal moves."""
         riders: list[tuple[Unit, Path]] = []
         for clause in order.clauses:
             for name in clause.units:
-                with board.judging(clause):
-                    if not rides:
-                        message = f"no US or West German corps HQ moves here to carry {name}"
-                        raise IllegalOrderError("10.21", message, "let it walk")
-                    riders.append(self._ride(name, clause, *rides[0], taken=len(riders)))
+                with self.board.judging(clause):
+                    unit = self.take(name)
+                    hq = self._carrier(unit, order)
+                    if hq.id in paths:  # otherwise the fault is the HQ's
+                        taken = sum(rider.place == hq.place for rider, _ in riders)
+                        riders.append((unit, self._ride(unit, clause, hq, paths[hq.id], taken)))
         return riders
 
-    def _ride(
-        self, name: str, clause: Carry, hq: Unit, path: Path, taken: int
-    ) -> tuple[Unit, Path]:
-        unit = self.take(name)
-        if not is_foot(self.board, unit) or unit.place != hq.place:
-            message = f"{name} is not infantry that starts in the hex of {hq.id}"
+    def _carrier(self, unit: Unit, order: Move) -> Unit:
+        board = self.board
+        hqs = [hq for hq in map(board.unit, order.units) if seats(board, hq)]
+        if not hqs:
+            message = f"no US or West German corps HQ moves here to carry {unit.id}"
+            raise IllegalOrderError("10.21", message, "let it walk")
+        beside = [hq for hq in hqs if hq.place == unit.place]
+        if not beside or not is_foot(board, unit):
+            message = f"{unit.id} is not infantry that starts with {listing(names(hqs), 'or')}"
             raise IllegalOrderError("10.21", message, "give it a move of its own")
+        return beside[0]
+
+    def _ride(self, unit: Unit, clause: Carry, hq: Unit, path: Path, taken: int) -> Path:
         if taken == seats(self.board, hq):
-            raise IllegalOrderError("10.21", f"{hq.id} can carry only {taken}", f"let {name} walk")
+            message = f"{hq.id} can carry only {taken}"
+            raise IllegalOrderError("10.21", message, f"let {unit.id} walk")
         if clause.hex and clause.hex not in path:
-            way_out = f"{name} can get off at {listing(path, 'or')}"
+            way_out = f"{unit.id} can get off at {listing(path, 'or')}"
             raise IllegalOrderError("10.21", f"{hq.id} does not enter {clause.hex}", way_out)
         ride = path[: path.index(clause.hex) + 1] if clause.hex else path
         for hex_ in ride:
             restrictions.check_may_enter(self.board, unit, hex_)
         self._admit(unit)
-        return unit, ride
+        return ride
 
     def finish(self) -> None:
         """8.0: a letter that overstacks a hex is returned, rather than costing its writer units."""

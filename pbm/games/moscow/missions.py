@@ -57,7 +57,7 @@ def fly(board: Board, side: str, order: Fly, supplied: set[str]) -> None:
         is_drop_zone = any(board.is_dropping(u) for u in stacks(board, side).get(order.hex, ()))
         if not board.strangers_at(order.hex, side) and not is_drop_zone:
             message = f"there is no enemy land unit in {order.hex} to attack"
-            raise IllegalOrderError("4.2", message, "fly to a hex that holds one")
+            raise IllegalOrderError("4.2", message, "fly to a hex that holds one, or to a drop")
         flight: dict[str, int] = {}
         for name in order.units:
             with board.judging(order):
@@ -71,6 +71,8 @@ def fly(board: Board, side: str, order: Fly, supplied: set[str]) -> None:
 
 
 def _check_is_ready(board: Board, unit: Unit, flight: Mapping[str, int]) -> None:
+    if board.counter(unit).kind == "airborne":
+        raise IllegalOrderError("4.2", f"{unit.id} is not an air unit", "use `drop`")
     if "ferried" in unit.marks:
         raise IllegalOrderError("9.4", f"{unit.id} has ferried this turn", "it can fly next turn")
     if board.mission(unit) or unit.id in flight:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from pbm.engine import events
 from pbm.engine.letter import IllegalOrderError
-from pbm.engine.paths import Reach
+from pbm.engine.paths import Reach, Steps
 from pbm.engine.position import Unit
 from pbm.games.moscow import restrictions, sources, zones
 from pbm.games.moscow.board import Board
@@ -23,10 +23,11 @@ class Railroads:
 
     def __init__(self, board: Board, side: str) -> None:
         self._board, self._alliance = board, board.alliance(side)
-        self.rule = "9.11" if self._alliance == "Soviet" else "9.12"
         if self._alliance == "Soviet":
+            self.rule, self._name = "9.11", "a primary railroad of the USSR or its European allies"
             self._lines, land = board.ground.primary_rails, sources.railroad_land(board, side)
         else:
+            self.rule, self._name = "9.12", "a railroad in China"
             self._lines, land = board.ground.rails, board.ground.within(["China"])
         self._open = land - board.closed_hexes(side) if self._alliance in UNITS_A_TURN else set()
         self._land, self._zones = land, zones.enemy_zones(board, side)
@@ -34,16 +35,26 @@ class Railroads:
     def is_station(self, hex_: str) -> bool:
         return self._alliance in UNITS_A_TURN and hex_ in self._land and bool(self._lines[hex_])
 
+    def must_stop_in(self, hex_: str) -> bool:
+        return hex_ in self._zones  # 9.14
+
     def reach(self, unit: Unit, start: str, avoid: Collection[str] = (), goal: str = "") -> Reach:
-        board, counter = self._board, self._board.counter(unit)
-        closed = board.ground.within(restrictions.closed_countries(board, unit))
+        steps = self._steps(unit, avoid, stops=self._zones - {start})
+        return Reach(start, steps, self._longest_ride(unit), goal)
+
+    def _steps(self, unit: Unit, avoid: Collection[str], stops: Collection[str]) -> Steps:
+        closed = self._board.ground.within(restrictions.closed_countries(self._board, unit))
 
         def onward(here: str) -> list[tuple[str, int]]:
-            ahead = () if here in self._zones and here != start else self._lines[here]  # 9.14
+            ahead = () if here in stops else self._lines[here]
             return [(t, 1) for t in ahead if t in self._open and t not in closed and t not in avoid]
 
+        return onward
+
+    def _longest_ride(self, unit: Unit) -> int:
+        counter = self._board.counter(unit)
         is_light = self._alliance == "Chinese" and not (counter.is_mechanized or counter.is_hq)
-        return Reach(start, onward, HEXES_FOR_CHINESE_INFANTRY if is_light else HEXES, goal)
+        return HEXES_FOR_CHINESE_INFANTRY if is_light else HEXES
 
     def route(self, unit: Unit, goal: str) -> Path:
         """The shortest, through no new neutral if there is another."""
@@ -51,18 +62,29 @@ class Railroads:
         if self._alliance not in UNITS_A_TURN:
             raise IllegalOrderError("9.13", "US-allied units do not move by rail", "use `move`")
         if not self.is_station(unit.place):
-            what = "primary railroad" if self._alliance == "Soviet" else "Chinese railroad"
-            message = f"{unit.id} at {unit.place} is not on a {what} of yours"
+            message = f"{unit.id} at {unit.place} is not on {self._name}"
             raise IllegalOrderError(self.rule, message, "march it to one first")
         restrictions.check_may_enter(board, unit, goal)
         for avoid in (board.neutral_hexes_for(unit), ()):
-            reach = self.reach(unit, unit.place, avoid, goal)
-            if goal in reach.cost and goal != unit.place:
+            if goal in (reach := self.reach(unit, unit.place, avoid, goal)).cost:
                 return reach.path(goal)
-        end = min(reach.cost, key=lambda hex_: (board.map.distance(hex_, goal), hex_))
-        rule = "9.14" if end in self._zones else self.rule
-        message = f"no open line takes {unit.id} from {unit.place} to {goal}"
-        raise IllegalOrderError(rule, message, f"the nearest that it can get is {end}")
+        raise self._why_not(unit, goal, reach)
+
+    def _why_not(self, unit: Unit, goal: str, reach: Reach) -> IllegalOrderError:
+        """Tell a line that is cut from one that is too long, or that runs into an enemy zone."""
+        line = Reach(unit.place, self._steps(unit, (), stops=()), goal=goal)
+        if goal not in line.cost:
+            end = min(reach.cost, key=lambda hex_: (self._board.map.distance(hex_, goal), hex_))
+            cut = f"no open line takes {unit.id} from {unit.place} to {goal}"
+            message = cut if self.is_station(goal) else f"{goal} is not on {self._name}"
+            return IllegalOrderError(self.rule, message, f"the nearest that it can get is {end}")
+        path, most = line.path(goal), self._longest_ride(unit)
+        if stop := next(filter(self.must_stop_in, path[:most]), None):
+            message = f"the line from {unit.place} to {goal} enters an enemy zone of control"
+            return IllegalOrderError("9.14", message, f"{unit.id} must stop at {stop}")
+        message = f"{goal} is {len(path)} hexes by rail from {unit.id} at {unit.place}"
+        way_out = f"it may ride {most}, as far as {path[most - 1]}"
+        return IllegalOrderError(self.rule, message, way_out)
 
     def book(self, unit: Unit, start: str, goal: str) -> None:
         """Take one of this turn's trains."""

@@ -17,6 +17,8 @@ from pbm.games.moscow.supply import Supply
 
 UNITS_BY_SEA = 5  # 9.22: a sheet lies wholly in one area of the grid
 
+_OUT = "leave it out"
+
 
 def heading(board: Board, port: str) -> str | None:
     """9.21: the box of the Strategic Movement Grid under which a port is listed."""
@@ -54,6 +56,7 @@ class Transport:
         self._start = board.scratch()
         self._shipped = self.airlifted = 0
         self._last_arrival: dict[str, Order] = {}
+        self._left_by_hq: dict[str, Order] = {}
 
     @cached_property
     def _supply(self) -> Supply:
@@ -69,7 +72,7 @@ class Transport:
         airbases.ferry(board, self._side, orders, voluntary=True)
         for airlift in of_type(Airlift, orders):
             self._send(airlift)
-        stacking.check_arrivals(board, self._side, self._last_arrival)  # 8.0, 9.14
+        stacking.check_arrivals(board, self._side, self._left_by_hq | self._last_arrival)  # 9.14
 
     def _send(self, order: Rail | Ship | Airlift) -> None:
         board = self._board
@@ -79,11 +82,20 @@ class Transport:
                 if board.is_air(unit):
                     raise IllegalOrderError(order.rule, f"{name} is an air unit", "use `ferry`")
                 restrictions.check_free(unit)
+                if order.hex == unit.place:
+                    raise IllegalOrderError("9.0", f"{name} is in {order.hex} already", _OUT)
                 carrier = {Rail: self._by_rail, Ship: self._by_sea, Airlift: self._by_air}
                 path = carrier[type(order)](unit, order.hex)
                 arrival.go(board, [unit], path, order.order, order.rule, order)
                 board.emit("step", "9.0", [events.mark(name, "transported")])
                 self._last_arrival[order.hex] = order
+                if self._takes_room_along(unit):
+                    self._left_by_hq[unit.place] = order
+
+    def _takes_room_along(self, unit: Unit) -> bool:
+        """8.11. A hex that was overstacked already has until land movement ends."""
+        start = self._start
+        return start.counter(unit).is_hq and stacking.has_room(start, unit.place, [unit])
 
     def _check_supplied(self, unit: Unit, rule: str) -> None:
         if not self._supply.reaches(unit):
@@ -92,7 +104,7 @@ class Transport:
     def _by_rail(self, unit: Unit, goal: str) -> Path:
         railroads = Railroads(self._board, self._side)
         path = railroads.route(unit, goal)
-        self._check_supplied(unit, "9.11")
+        self._check_supplied(unit, railroads.rule)
         railroads.book(unit, unit.place, goal)
         return path
 
@@ -101,8 +113,12 @@ class Transport:
         if board.alliance(self._side) != "US":
             raise IllegalOrderError("9.2", "only US-allied units go by sea", "use `move` or `rail`")
         restrictions.check_may_enter(board, unit, port)
+        if unit.place not in board.ground.ports:
+            message = f"{unit.id} at {unit.place} is not in a port"
+            raise IllegalOrderError("9.21", message, "march it to one first")
         if port not in (ports := sailings(board, unit)):
-            way_out = f"it can go to {some_of(ports)}" if ports else "march it to a port first"
+            alone = "you hold no other port under its heading that it may enter"
+            way_out = f"it can go to {some_of(ports)}" if ports else alone
             message = f"{unit.place} and {port} are not friendly ports under one heading"
             raise IllegalOrderError("9.21", message, way_out)
         if self._shipped == UNITS_BY_SEA:
@@ -115,12 +131,7 @@ class Transport:
 
     def _by_air(self, unit: Unit, base: str) -> Path:
         board, side = self._board, self._side
-        if board.counter(unit).kind == "armor":
-            raise IllegalOrderError("9.5", f"{unit.id} is a tank division", "it cannot go by air")
-        left = board.scenario.sides[side].airlift - self.airlifted
-        if load(board, unit) > left:
-            message = f"{unit.id} takes {load(board, unit)} of your airlift, and {left} is left"
-            raise IllegalOrderError("9.5", message, "it is counted in Personnel Points")
+        self._check_load(unit)
         if unit.place not in guarded_bases(self._start, side):
             message = f"{unit.id} does not start on an airbase with a fighter or fighter-bomber"
             raise IllegalOrderError("9.51", message, "march it to one first")
@@ -134,3 +145,15 @@ class Transport:
             raise IllegalOrderError("9.51", message, way_out)
         self.airlifted += load(board, unit)
         return (base,)
+
+    def _check_load(self, unit: Unit) -> None:
+        board, by_land = self._board, "send it by land"
+        if not (lift := board.scenario.sides[self._side].airlift):
+            raise IllegalOrderError("9.5", "you have no air transport", by_land)
+        if board.counter(unit).kind == "armor":
+            raise IllegalOrderError("9.5", f"{unit.id} is a tank division, and cannot fly", by_land)
+        points, left = load(board, unit), lift - self.airlifted
+        if points > left:
+            message = f"{unit.id} takes {points} of your airlift, and {left} of {lift} is left"
+            way_out = by_land if points > lift else "leave it for the next turn"
+            raise IllegalOrderError("9.5", message, way_out)
