@@ -10,7 +10,11 @@ from pbm.engine.play import Play
 WORD = "stack"
 
 Members = Callable[[Order, str], Sequence[str]]
-"""The writer's units in a hex to which an order could apply."""
+"""The units in a hex that could stand in one list of an order.
+
+The order is cut down to show which list is meant. For a list of its own, its other lists are empty
+and it has no clauses. For a list in a clause, that clause is its only one.
+"""
 
 
 def name_of(hex_: str) -> str:
@@ -26,15 +30,10 @@ def hex_of(name: str) -> str | None:
 def spell_out(play: Play, orders: Sequence[Order], members: Members) -> list[Order | None]:
     """Each order with its stacks replaced by their units; None, and a fault, if one is empty.
 
-    A stack leaves out the units that have an order of their own.
+    A stack leaves out the units that have an order of their own, or are in an earlier stack.
     """
-    parts = (part for order in orders for part in (order, *getattr(order, "clauses", ())))
-    busy = {name for part in parts if part.commits_units for name in _named(part)}
-
-    def free(order: Order, hex_: str) -> list[str]:
-        return [name for name in members(order, hex_) if name not in busy]
-
-    return [_with_clauses(play, order, free) for order in orders]
+    speller = _Speller(play, members, orders)
+    return [speller.spell(order) for order in orders]
 
 
 def _lists(order: Order) -> dict[str, tuple[str, ...]]:
@@ -46,37 +45,58 @@ def _named(order: Order) -> Iterator[str]:
     return (name for names in _lists(order).values() for name in names)
 
 
-def _with_clauses(play: Play, order: Order, members: Members) -> Order | None:
-    spelt = _spelt(play, order, members)
-    clauses = getattr(order, "clauses", ())
-    if spelt is None or not any(hex_of(name) for clause in clauses for name in _named(clause)):
-        return spelt
-    party = list(_named(spelt))
-
-    def among_party(_: Order, hex_: str) -> list[str]:
-        return [unit.id for unit in play.position.at(hex_) if unit.id in party]
-
-    kept = [whole for clause in clauses if (whole := _spelt(play, clause, among_party))]
-    return spelt.model_copy(update={"clauses": tuple(kept)})
+def _clauses(order: Order) -> tuple[Order, ...]:
+    return getattr(order, "clauses", ())
 
 
-def _spelt(play: Play, order: Order, members: Members) -> Order | None:
-    if not any(map(hex_of, _named(order))):
+def _with_clauses(order: Order, *clauses: Order | None) -> Order:
+    if not order.clause_types():
         return order
-    with play.judging(order):
-        lists = {
-            field: tuple(unit for name in names for unit in _units(play, order, name, members))
-            for field, names in _lists(order).items()
-        }
-        return order.model_copy(update=lists)
-    return None
+    return order.model_copy(update={"clauses": tuple(filter(None, clauses))})
 
 
-def _units(play: Play, order: Order, name: str, members: Members) -> Sequence[str]:
-    if (hex_ := hex_of(name)) is None:
-        return [name]
-    if not (units := members(order, hex_)):
-        message = f"no unit of yours in {hex_} is free to take this order"
-        raise IllegalOrderError("", message, "name the units one by one")
-    play.note(order, f"{WORD} {hex_} is {listing(units)}")
-    return units
+class _Speller:
+    def __init__(self, play: Play, members: Members, orders: Sequence[Order]) -> None:
+        self._play, self._members = play, members
+        parts = (part for order in orders for part in (order, *_clauses(order)))
+        self._busy = {name for part in parts if part.commits_units for name in _named(part)}
+
+    def spell(self, order: Order) -> Order | None:
+        """A clause that commits units has the first pick. The others speak of the order's units."""
+        early = [self._part(c, order) if c.commits_units else c for c in _clauses(order)]
+        if (spelt := self._part(order)) is None:
+            return None
+        clauses = (self._part(clause, spelt) for clause in early if clause)
+        return _with_clauses(spelt, *clauses)
+
+    def _part(self, part: Order, parent: Order | None = None) -> Order | None:
+        if not any(map(hex_of, _named(part))):
+            return part
+        with self._play.judging(part):
+            lists = {field: self._list(part, field, parent) for field in _lists(part)}
+            return part.model_copy(update=lists)
+        return None
+
+    def _list(self, part: Order, field: str, parent: Order | None) -> tuple[str, ...]:
+        written = _lists(part)[field]
+        cut = part.model_copy(update={other: () for other in _lists(part) if other != field})
+        asked = _with_clauses(parent, cut) if parent else _with_clauses(cut)
+        taken = {*written, *(self._busy if part.commits_units else ())}
+        units: list[str] = []
+        for name in written:
+            hex_ = hex_of(name)
+            units += [name] if hex_ is None else self._stack(part, asked, hex_, taken.union(units))
+        if part.commits_units:
+            self._busy.update(units)
+        return tuple(units)
+
+    def _stack(self, part: Order, asked: Order, hex_: str, taken: set[str]) -> list[str]:
+        able = self._members(asked, hex_)
+        if not able:
+            message = f"`{WORD} {hex_}` means no unit in `{part.name()}` here"
+            raise IllegalOrderError("", message, "check the hex, or name the units one by one")
+        if not (free := [name for name in able if name not in taken]):
+            message = f"all of `{WORD} {hex_}` is spoken for: {listing(able)}"
+            raise IllegalOrderError("", message, "give each unit one order")
+        self._play.note(part, f"{WORD} {hex_} is {listing(free)}")
+        return free

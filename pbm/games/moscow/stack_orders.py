@@ -2,58 +2,100 @@
 
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
-from pbm.games.moscow import advance, restrictions, warheads
+from pbm.games.moscow import advance, marches, restrictions, warheads
 from pbm.games.moscow.board import Board
 from pbm.games.moscow.orders import (
     Abort,
     Advance,
     Airlift,
     Attack,
+    Carry,
+    Displace,
     Drop,
+    Favour,
     Ferry,
     Fly,
     Intercept,
+    Lose,
     Mobilize,
     Move,
     Nuke,
+    Rail,
     Rebuild,
+    Retreats,
+    Sail,
+    Ship,
 )
 
 
 def members(board: Board, side: str, order: Order, hex_: str, *, full: bool) -> list[str]:
-    """Those that could take the order. A unit on a mission is in the hex over which it flies."""
-    here = (u for u in board.units_of(side) if (board.mission(u) or u.place) == hex_)
-    return sorted(unit.id for unit in here if _suits(board, unit, order, full=full))
+    """Those that suit the order, or its one clause. `full` is the Land Movement Phase."""
+    here = (unit for unit in board.position.units.values() if _hex_of(board, unit) == hex_)
+    return sorted(unit.id for unit in here if _is_meant(board, side, unit, order, full=full))
+
+
+def _hex_of(board: Board, unit: Unit) -> str:
+    """A unit in the air is in the hex beneath it, or at the base from which it was driven."""
+    return board.mission(unit) or str(unit.marks.get("left", unit.place))
+
+
+def _is_meant(board: Board, side: str, unit: Unit, order: Order, *, full: bool) -> bool:
+    match order:
+        case Attack(clauses=[clause]) | Nuke(clauses=[clause]) | Intercept(clauses=[clause]):
+            return _suits_clause(board, side, unit, clause, is_fighting=unit.id in order.units)
+        case Intercept(units=[]):  # its targets
+            return unit.side != side and bool(board.mission(unit))
+    return unit.side == side and _suits(board, unit, order, full=full)
+
+
+def _suits_clause(board: Board, side: str, unit: Unit, clause: Order, *, is_fighting: bool) -> bool:
+    is_on_land = not (board.is_air(unit) or board.mission(unit))
+    match clause:
+        case Lose():
+            return is_fighting
+        case Displace():
+            return is_on_land
+        case Retreats(who="defender"):
+            return is_on_land and unit.side != side
+    return is_on_land and is_fighting
 
 
 def _suits(board: Board, unit: Unit, order: Order, *, full: bool) -> bool:
     counter, is_flying = board.counter(unit), bool(board.mission(unit))
     match order:
-        case Ferry() | Fly() | Intercept():
-            is_barred = isinstance(order, Intercept) and counter.kind == "bomber"
-            return counter.is_air and not is_barred
+        case Favour():
+            return True
+        case Mobilize():
+            return bool(counter.wartime) if full else "mobilizing" in unit.marks
+        case Ferry() | Fly():
+            return counter.is_air
+        case Intercept():
+            return counter.is_air and counter.kind != "bomber" and "chased" not in unit.marks
         case Abort():
             return is_flying
         case Attack() | Nuke():
             armed = warheads.is_armed(board, unit) if isinstance(order, Nuke) else counter.attack
             is_free = not restrictions.why_tied(unit) and "dropped" not in unit.marks
             return bool(armed) and is_free and (is_flying or not counter.is_air)
-    return not counter.is_air and _suits_on_land(board, unit, order, full=full)
+    can_march = not (counter.is_air or restrictions.why_tied(unit))
+    return can_march and _suits_on_land(board, unit, order, full=full)
 
 
 def _suits_on_land(board: Board, unit: Unit, order: Order, *, full: bool) -> bool:
     counter = board.counter(unit)
     match order:
+        case Move(clauses=[Carry()]):
+            return marches.is_foot(board, unit)
         case Move():
-            return (full or counter.is_mechanized) and not restrictions.why_tied(unit)
+            return full or counter.is_mechanized
         case Airlift():
             return counter.kind != "armor"
         case Drop():
             return counter.kind == "airborne"
-        case Mobilize():
-            return bool(counter.wartime) if full else "mobilizing" in unit.marks
+        case Sail():
+            return counter.kind == "marine"
         case Rebuild():
             return "reduced" in unit.marks
         case Advance():
             return unit.id in advance.owed(board)
-    return True
+    return isinstance(order, Rail | Ship)
