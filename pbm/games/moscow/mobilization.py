@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from pbm.engine import events
+from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.engine.steps import DiceStep, Roll
@@ -30,36 +31,47 @@ def to_roll_for(board: Board, side: str) -> list[Unit]:
 
 
 def _meant(board: Board, side: str, order: Mobilize, able: Sequence[Unit]) -> list[str]:
-    if not order.which and not order.units:
-        way_out = "name the units, or write `mobilize all`, `class-II` or `class-III`"
-        raise IllegalOrderError("15.3", "the order names no unit", way_out)
     classes = {unit.id: f"class-{board.counter(unit).readiness}" for unit in able}
     whole = [name for name, class_ in classes.items() if order.which in ("all", class_)]
-    return [*whole, *(board.in_play(side, name, "15.3").id for name in order.units)]
+    if meant := [*whole, *(board.in_play(side, name, "15.3").id for name in order.units)]:
+        return meant
+    if order.which:
+        message = f"`{order.which}` means no unit: none is free to mobilize"
+        raise IllegalOrderError("15.3", message, "drop this line")
+    way_out = "name the units, or write `mobilize all`, `class-II` or `class-III`"
+    raise IllegalOrderError("15.3", "the order names no unit", way_out)
 
 
 def declare(board: Board, side: str, orders: Sequence[Mobilize], moving: set[str]) -> None:
-    """15.3, 15.31. `all` and a class leave out the `moving` units, which have other orders."""
+    """15.3, 15.31. `all` and a class leave out the units that are `moving`, or have ridden."""
+    able = candidates(board, side)
+    staying = [unit for unit in able if unit.id not in moving and "transported" not in unit.marks]
     for order in orders:
         with board.judging(order):
-            if board.turn != DECLARED_ON:
-                raise IllegalOrderError("15.31", "mobilization begins on turn 1 or never", _DROP)
-            able = candidates(board, side)
-            meant = _meant(board, side, order, [unit for unit in able if unit.id not in moving])
-            if unfit := [name for name in meant if name not in names(able)]:
-                message = f"{unfit[0]} is not a Soviet Class II or III peacetime unit"
-                raise IllegalOrderError("15.3", message, "leave it out")
-            if fresh := [
-                n for n in dict.fromkeys(meant) if "mobilizing" not in board.unit(n).marks
-            ]:
-                changes = [events.mark(name, "mobilizing") for name in fresh]
-                board.emit("mobilizing", "15.3", changes, units=fresh)
-    if not orders and candidates(board, side):
+            _begin(board, _declared(board, side, order, staying))
+    if not orders and able:
         message = "no unit mobilizes, and none can after this letter"
         board.warn(None, "15.31", message, "add `mobilize all`, or name some units")
+    elif rest := [unit.id for unit in able if "mobilizing" not in board.unit(unit.id).marks]:
+        board.note(orders[-1], f"these keep their peacetime strength for good: {listing(rest)}")
 
 
-_DROP = "drop this line"
+def _declared(board: Board, side: str, order: Mobilize, staying: Sequence[Unit]) -> list[str]:
+    if board.turn != DECLARED_ON:
+        rolls = "the order of the rolls goes in your mechanized letter"
+        way_out = rolls if to_roll_for(board, side) else "drop this line"
+        raise IllegalOrderError("15.31", "mobilization begins on turn 1 or never", way_out)
+    meant = _meant(board, side, order, staying)
+    if unfit := [name for name in meant if not board.counter(board.unit(name)).wartime]:
+        message = f"only Soviet peacetime units of Class II or III mobilize, not {listing(unfit)}"
+        raise IllegalOrderError("15.3", message, "name those alone")
+    return meant
+
+
+def _begin(board: Board, units: Sequence[str]) -> None:
+    if fresh := [n for n in dict.fromkeys(units) if "mobilizing" not in board.unit(n).marks]:
+        changes = [events.mark(name, "mobilizing") for name in fresh]
+        board.emit("mobilizing", "15.3", changes, units=fresh)
 
 
 def complete(board: Board, side: str, orders: Sequence[Mobilize]) -> None:

@@ -103,7 +103,8 @@ def _by_rail(board: Board, unit: Unit, railheads: list[str], goal: str) -> tuple
     if not comes_by_rail(board, unit):
         return ()
     railroads = Railroads(board, unit.side)
-    searches = ((start, railroads.reach(unit, start, goal=goal)) for start in railheads)
+    starts = (start for start in railheads if not railroads.must_stop_in(start))
+    searches = ((start, railroads.reach(unit, start, goal=goal)) for start in starts)
     routes = [(start, *reach.path(goal)) for start, reach in searches if goal in reach.cost]
     if not routes:
         return ()

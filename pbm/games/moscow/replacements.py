@@ -7,7 +7,7 @@ from pbm.engine.figures import some_of
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.games.moscow import arrival, collapse, restrictions
-from pbm.games.moscow.board import ELIMINATED, Board
+from pbm.games.moscow.board import ELIMINATED, WAITING, Board
 from pbm.games.moscow.orders import Rebuild, Replace
 from pbm.games.moscow.supply import Supply
 
@@ -15,6 +15,8 @@ KINDS = ("mechanized", "infantry")  # 15.12
 
 Pool = tuple[str, str]
 """A kind of point, and the one nation that may spend it, if it is not the whole side's."""
+
+_OUT = "leave it out"
 
 
 def _spent(side: str, pool: Pool) -> str:
@@ -32,9 +34,12 @@ def points(board: Board, side: str) -> dict[Pool, int]:
     return left
 
 
+def _kind(board: Board, unit: Unit) -> str:
+    return "mechanized" if board.counter(unit).is_mechanized else "infantry"
+
+
 def _pools(board: Board, unit: Unit) -> dict[Pool, int]:
-    kind = KINDS[0] if board.counter(unit).is_mechanized else KINDS[1]
-    open_to_it = ((kind, board.nation(unit)), (kind, ""))
+    open_to_it = [(_kind(board, unit), nation) for nation in (board.nation(unit), "")]
     return {pool: left for pool, left in points(board, unit.side).items() if pool in open_to_it}
 
 
@@ -52,14 +57,18 @@ def can_pay(board: Board, unit: Unit, *, reduced: bool = False) -> bool:
 
 
 def _pay(board: Board, unit: Unit, cost: int) -> events.Change:
-    pools = _pools(board, unit)
+    if not (pools := _pools(board, unit)):
+        message = f"no Replacement Points have come that {unit.id} may use"
+        raise IllegalOrderError("15.1", message, _OUT)
     for pool, left in pools.items():
         if left >= cost:
             spent = _spent(unit.side, pool)
             return events.track(spent, board.position.tracks.get(spent, 0) + cost)
-    kind = KINDS[0] if board.counter(unit).is_mechanized else KINDS[1]
-    message = f"{unit.id} costs {cost} {kind} points, and it can draw on {sum(pools.values())}"
-    raise IllegalOrderError("15.12", message, "save them up, or choose a cheaper unit")
+    kind, most = _kind(board, unit), max(pools.values())
+    message = f"{unit.id} costs {cost} {kind} points, and it can draw on {most}"
+    can_halve = unit.place == ELIMINATED and can_pay(board, unit, reduced=True)
+    way_out = "add `reduced`" if can_halve else "save them up, or choose a cheaper unit"
+    raise IllegalOrderError("15.12", message, way_out)
 
 
 def replaceable(board: Board, side: str) -> list[Unit]:
@@ -99,21 +108,41 @@ def replace(board: Board, side: str, orders: Sequence[Replace]) -> dict[str, Rep
 
 
 def _bring_back(board: Board, unit: Unit, order: Replace) -> None:
-    if unit not in replaceable(board, unit.side):
-        message = f"{unit.id} is not an eliminated land unit that can return"
-        raise IllegalOrderError("15.1", message, "leave it out")
-    if order.strength and not board.counter(unit).reduced:
+    _check_replaceable(board, unit)
+    reduced = bool(order.strength)
+    if reduced and not board.counter(unit).reduced:
         raise IllegalOrderError("15.14", f"{unit.id} has no reduced side", "leave out `reduced`")
-    cost = price(board, unit, reduced=bool(order.strength))
-    payment = _pay(board, unit, cost)
-    if order.hex not in _open_cities(board, unit) or not _would_be_supplied(board, unit, order.hex):
-        cities = cities_for(board, unit, Supply(board, unit.side, "combat"))
-        way_out = f"it can return at {some_of(cities)}" if cities else "it must wait"
-        message = f"{order.hex} is not a friendly city, in supply, that is open to {unit.id}"
-        raise IllegalOrderError("15.13", message, way_out)
-    changes = [payment, *([events.mark(unit.id, "reduced")] if order.strength else [])]
-    board.emit("replaced", "15.1", changes, unit=unit.id, cost=cost, reduced=bool(order.strength))
+    cost = price(board, unit, reduced=reduced)
+    # It leaves the pool of the eliminated first, as only a living unit can enter a hex.
+    changes = [_pay(board, unit, cost), events.place(unit.id, WAITING)]
+    changes += [events.mark(unit.id, "reduced")] if reduced else []
+    _check_city(board, unit, order.hex)
+    board.emit("replaced", "15.1", changes, unit=unit.id, cost=cost, reduced=reduced)
     arrival.go(board, [board.unit(unit.id)], (order.hex,), "entered", "15.13", order)
+
+
+def _check_replaceable(board: Board, unit: Unit) -> None:
+    if board.is_air(unit):
+        raise IllegalOrderError("15.1", f"{unit.id} is an air unit, and is never replaced", _OUT)
+    if unit.place != ELIMINATED:
+        raise IllegalOrderError("15.1", f"{unit.id} is not eliminated", _OUT)
+    if collapse.has_collapsed(board, board.nation(unit)):
+        raise IllegalOrderError("16.3", f"the nation of {unit.id} has collapsed", _OUT)
+
+
+def _check_city(board: Board, unit: Unit, hex_: str) -> None:
+    friendly = _open_cities(board, unit)
+    if hex_ in friendly and _would_be_supplied(board, unit, hex_):
+        return
+    # Only a trial, which is slow, finds the cities that a port could feed.
+    cities = cities_for(board, unit, Supply(board, unit.side, "combat")) or [
+        city for city in friendly if _would_be_supplied(board, unit, city)
+    ]
+    way_out = f"it can return at {some_of(cities)}" if cities else "it must wait"
+    if hex_ in friendly:
+        raise IllegalOrderError("15.13", f"{unit.id} would be out of supply in {hex_}", way_out)
+    message = f"{hex_} is not a friendly city that is open to {unit.id}"
+    raise IllegalOrderError("15.13", message, way_out)
 
 
 def _would_be_supplied(board: Board, unit: Unit, hex_: str) -> bool:
@@ -140,9 +169,12 @@ def rebuild(board: Board, side: str, orders: Sequence[Rebuild]) -> None:
         for name in order.units:
             with board.judging(order):
                 unit = board.in_play(side, name, "15.14")
+                if "reduced" not in unit.marks:
+                    raise IllegalOrderError("15.14", f"{name} is not reduced", _OUT)
                 if unit not in rested(board, side):
-                    message = f"{name} is not a reduced unit that has rested for a full turn"
-                    raise IllegalOrderError("15.14", message, "keep it in a supplied friendly city")
+                    message = f"{name} has not rested for a full turn, in supply, in a city"
+                    way_out = "keep it in one from this mechanized letter to the next"
+                    raise IllegalOrderError("15.14", message, way_out)
                 cost = price(board, unit)
                 changes = [events.mark(name, mark, None) for mark in ("reduced", "resting")]
                 changes.append(_pay(board, unit, cost))
