@@ -35,7 +35,7 @@ class Stage(stage.Stage):
 
     def __init__(self) -> None:
         self._pieces: dict[str, Piece] = {}
-        self._tracks: dict[str, str | None] = {}
+        self._tracks: dict[str, str | int | None] = {}
         self._start: tuple[int, str, str] | None = None
 
     @directive("supply WORD from (?:nowhere|HEXES)")
@@ -62,6 +62,10 @@ class Stage(stage.Stage):
     @directive("nation WORD rolled (alliance|self-defense)")
     def stance(self, nation: str, stance: str) -> None:
         self._tracks[f"stance:{nation}"] = stance
+
+    @directive("WORD has NUMBER nuclear points left")
+    def warheads(self, side: str, number: str) -> None:
+        self._tracks[f"warheads:{side}"] = int(number)
 
     @directive("start turn NUMBER, WORD (movement|interception|combat|reaction|mechanized)")
     def start(self, turn: str, phasing: str, phase: str) -> None:

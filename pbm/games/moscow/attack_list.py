@@ -44,26 +44,31 @@ def possible_attacks(board: Board, side: str) -> dict[str, list[Unit]]:
 
 
 def _could_attack(board: Board, unit: Unit) -> bool:
-    try:
-        restrictions.check_may_attack(board, unit)
-    except IllegalOrderError:
-        return False
-    return bool(board.counter(unit).attack) or warheads.is_armed(board, unit)
+    has_weapons = bool(board.counter(unit).attack) or warheads.is_armed(board, unit)
+    return has_weapons and restrictions.may_attack(board, unit)
 
 
 def declare(board: Board, side: str, attacks: Sequence[Attack | Nuke]) -> None:
     """16.12, 16.42: a nation takes offence as soon as an attack on it is ordered."""
-    able = possible_attacks(board, side)
     for attack in attacks:
-        if any(unit.id in attack.units for unit in able.get(attack.hex, ())):
+        is_possible = any(_is_in_position(board, side, name, attack.hex) for name in attack.units)
+        if is_possible and board.strangers_at(attack.hex, side):
             neutrals.strike(board, side, attack.hex, attack)
+
+
+def _is_in_position(board: Board, side: str, name: str, hex_: str) -> bool:
+    try:
+        battle.check_in_position(board, board.in_play(side, name, "11.11"), hex_)
+    except IllegalOrderError:
+        return False
+    return True
 
 
 class AttackList:
     def __init__(self, board: Board, side: str) -> None:
         self._board, self._side = board, side
         self._supply = for_combat(board)
-        self._targets: set[str] = set()
+        self._targets: dict[str, Attack | Nuke] = {}
         self._committed: set[str] = set()
         self._warheads = 0
         self._duties = compulsion.duties(board, side)
@@ -84,10 +89,7 @@ class AttackList:
                 nuclear.check_option(board)
             defenders = self._defenders(attack.hex)
             with board.judging(attack):
-                if attack.hex in self._targets:
-                    message = f"{attack.hex} is attacked twice"
-                    raise IllegalOrderError("11.14", message, "join the two attacks")
-            self._targets.add(attack.hex)
+                self._claim_target(attack)
             attackers = []
             for name in attack.units:
                 with board.judging(attack):
@@ -99,6 +101,14 @@ class AttackList:
             elif complete and isinstance(attack, Attack):
                 board.special.hostile_act(board, self._side, attack)
                 self._advise(attack, attackers, defenders)
+
+    def _claim_target(self, attack: Attack | Nuke) -> None:
+        earlier = self._targets.get(attack.hex)
+        self._targets[attack.hex] = attack
+        if earlier:
+            alike = earlier.order == attack.order  # 12.0: the two kinds cannot be joined
+            way_out = "join the two attacks" if alike else "attack it in one way only"
+            raise IllegalOrderError("11.14", f"{attack.hex} is attacked twice", way_out)
 
     def _defenders(self, hex_: str) -> list[Unit]:
         """Neutrals stay neutral only where no unit named can attack them, which is the fault."""
@@ -112,9 +122,7 @@ class AttackList:
         points = sum(warheads.points_of(board, unit) for unit in attackers)
         nuclear.check_stock(board, self._side, self._warheads + points)
         self._warheads += points
-        column, cells = nuclear.column_for(board, points, attack.hex)
-        board.note(attack, f"{points} Nuclear Points use column {column}; {results.faces(cells)}")
-        board.warn(attack, "12.31", "one time in six this ends the game, and you lose")
+        nuclear.advise(board, attack, points)
 
     def _warn_of_idle_air(self) -> None:
         idle = [
@@ -149,6 +157,8 @@ class AttackList:
                 elif isinstance(clause, Retreats) and attackers:
                     self._check_retreats(clause, land)
                 elif isinstance(clause, Advance) and attackers:
+                    if isinstance(attack, Nuke):
+                        nuclear.check_advance(clause, attack.hex)
                     self._check_advance(clause, attack.hex, land)
                 elif isinstance(clause, Displace):
                     board.ground.check_land(clause.hex, "11.62")
@@ -156,7 +166,8 @@ class AttackList:
     def _check_retreats(self, clause: Retreats, units: Sequence[Unit]) -> None:
         board = self._board
         results.check_named(clause.units, names(units), "11.12", f"a land unit of the {clause.who}")
-        origins = sorted({u.place for u in units if u.id in clause.units or not clause.units})
+        meant = [unit for unit in units if unit.id in clause.units or not clause.units]
+        origins = sorted({unit.place for unit in meant})
         if not origins:
             raise IllegalOrderError(
                 "11.6", "air units fly home, and need no path", "drop this line"
@@ -172,6 +183,17 @@ class AttackList:
                     break
             else:
                 raise refusals[0]
+            self._warn_of_borders(clause, meant, path)
+
+    def _warn_of_borders(self, clause: Retreats, units: list[Unit], path: Sequence[str]) -> None:
+        """Not a fault, since a border may yet open, and a short retreat may stop before it."""
+        board = self._board
+        try:
+            restrictions.check_may_retreat(
+                board, [unit for unit in units if path[0] in board.map.neighbours[unit.place]], path
+            )
+        except IllegalOrderError as error:
+            board.warn(clause, error.rule, error.message, "add another path after `else`")
 
     def _check_advance(self, clause: Advance, target: str, land: Sequence[Unit]) -> None:
         board = self._board

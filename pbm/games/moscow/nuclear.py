@@ -7,9 +7,9 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action, DiceStep, Roll
 from pbm.engine.world import Cell
-from pbm.games.moscow import airbases, battle, exchange, retreat
+from pbm.games.moscow import airbases, battle, exchange, results, retreat
 from pbm.games.moscow.board import Board, names
-from pbm.games.moscow.orders import Attack, Nuke
+from pbm.games.moscow.orders import Advance, Attack, Nuke
 from pbm.games.moscow.supply import Supply
 from pbm.games.moscow.warheads import OPTION, points_left, points_of
 
@@ -29,8 +29,11 @@ def check_option(board: Board) -> None:
 def striker(board: Board, side: str, name: str, hex_: str, supply: Supply) -> Unit:
     """A unit that can make a nuclear attack on the hex, from where an attack would be made."""
     unit = board.in_play(side, name, "12.0")
-    if not points_of(board, unit) or board.is_dropping(unit):
+    if not points_of(board, unit):
         raise IllegalOrderError("12.5", f"{name} has no Nuclear Points to use", "leave it out")
+    if board.is_dropping(unit):
+        message = f"{name} is dropping, and a land unit makes nuclear attacks from the ground"
+        raise IllegalOrderError("12.0", message, "use `attack`, or `abort` it")
     battle.check_in_position(board, unit, hex_)
     if not supply.reaches(unit):
         raise IllegalOrderError("12.13", f"{name} is out of supply", "leave it out")
@@ -46,15 +49,40 @@ def _check_release(board: Board, unit: Unit, supply: Supply) -> None:
     hqs = [other for other in near if board.counter(other).is_hq and board.nation(other) == "SU"]
     if not hqs:
         message = f"{unit.id} is neither with nor next to a Soviet HQ"
+        if board.mission(unit):
+            message = f"no Soviet HQ is next to {here}, the target of {unit.id}"
         raise IllegalOrderError("12.11", message, "leave it out")
     if not any(map(supply.reaches, hqs)):
-        raise IllegalOrderError("12.13", f"{hqs[0].id} is out of supply", f"leave {unit.id} out")
+        message = f"{hqs[0].id}, the HQ that {unit.id} needs, is out of supply"
+        raise IllegalOrderError("12.13", message, f"leave {unit.id} out")
 
 
 def check_stock(board: Board, side: str, wanted: int) -> None:
     if wanted > (left := points_left(board, side)):
         message = f"this makes {wanted} Nuclear Points, and you have {left} left for the game"
         raise IllegalOrderError("12.5", message, "use fewer units")
+
+
+def check_advance(clause: Advance, target: str) -> None:
+    if clause.results:
+        message = "a nuclear attack allows an advance only when it empties the hex"
+        raise IllegalOrderError("12.14", message, "leave out `on` and its results")
+    if clause.hex != target:
+        message = "after a nuclear attack no unit advances beyond the target"
+        raise IllegalOrderError("12.14", message, f"advance to {target}")
+
+
+def advise(board: Board, attack: Nuke, points: int) -> None:
+    column, cells = column_for(board, points, attack.hex)
+    if column:
+        board.note(attack, f"{points} Nuclear Points use column {column}; {results.faces(cells)}")
+    else:
+        message = f"the terrain of {attack.hex} shifts this attack off the table: it can do no harm"
+        board.warn(attack, "12.12", message, "add units, or drop it")
+    if (wasted := points - max(board.charts.nuclear)) > 0:
+        message = f"{wasted} of these {points} Nuclear Points are beyond the table, and wasted"
+        board.warn(attack, "12.4", message)
+    board.warn(attack, "12.31", "one time in six this ends the game, and you lose")
 
 
 def column_for(board: Board, points: int, hex_: str) -> tuple[int, Sequence[Cell]]:

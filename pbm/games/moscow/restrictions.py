@@ -1,13 +1,14 @@
 """16.2 National policy, and all else that keeps a unit where it is."""
 
 from collections.abc import Iterable, Iterator
+from itertools import product
 
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.games.moscow.board import Board
 from pbm.games.moscow.special import Ban
 
-_OUT = "leave it out"
+_OUT, _ELSEWHERE = "leave it out", "choose another hex"
 
 
 def why_tied(unit: Unit) -> IllegalOrderError | None:
@@ -29,6 +30,14 @@ def check_may_attack(board: Board, unit: Unit) -> None:
     if "dropped" in unit.marks:
         raise IllegalOrderError("13.22", f"{unit.id} has landed on open ground this turn", _OUT)
     board.special.check_may_attack(board, unit)
+
+
+def may_attack(board: Board, unit: Unit) -> bool:
+    try:
+        check_may_attack(board, unit)
+    except IllegalOrderError:
+        return False
+    return True
 
 
 def lasting_bans(board: Board, unit: Unit) -> Iterator[Ban]:
@@ -55,15 +64,29 @@ def closed_countries(board: Board, unit: Unit) -> frozenset[str]:
     return _closed(board, unit, bans(board, unit))
 
 
-def closed_to_retreat(board: Board, unit: Unit) -> frozenset[str]:
+def _retreat_bans(board: Board, unit: Unit) -> list[Ban]:
     """No retreat violates a neutral: its path is often the enemy's choice (23.12)."""
-    neutral = Ban(board.inviolate_countries(), "16.12", "it is neutral")
-    return _closed(board, unit, [*lasting_bans(board, unit), neutral])
+    return [*lasting_bans(board, unit), Ban(board.inviolate_countries(), "16.12", "it is neutral")]
+
+
+def closed_to_retreat(board: Board, unit: Unit) -> frozenset[str]:
+    return _closed(board, unit, _retreat_bans(board, unit))
+
+
+def _check_bans(board: Board, unit: Unit, hex_: str, in_force: Iterable[Ban], way_out: str) -> None:
+    country = board.ground.country.get(hex_)
+    for ban in in_force:
+        if country in _closed(board, unit, [ban]):
+            message = f"{unit.id} may not enter {country} at {hex_}: {ban.reason}"
+            raise IllegalOrderError(ban.rule, message, way_out)
 
 
 def check_may_enter(board: Board, unit: Unit, hex_: str) -> None:
-    country = board.ground.country.get(hex_)
-    for ban in bans(board, unit):
-        if country in _closed(board, unit, [ban]):
-            message = f"{unit.id} may not enter {country} at {hex_}: {ban.reason}"
-            raise IllegalOrderError(ban.rule, message, "choose another hex")
+    _check_bans(board, unit, hex_, bans(board, unit), _ELSEWHERE)
+
+
+def check_may_retreat(
+    board: Board, units: Iterable[Unit], path: Iterable[str], way_out: str = _ELSEWHERE
+) -> None:
+    for unit, hex_ in product(units, path):
+        _check_bans(board, unit, hex_, _retreat_bans(board, unit), way_out)

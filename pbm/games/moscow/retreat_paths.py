@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import groupby, pairwise
 
 from pbm.engine.letter import IllegalOrderError
+from pbm.games.moscow import restrictions
 from pbm.games.moscow.board import Board
 from pbm.games.moscow.displacement import Party, Plan, Rear, Wish
 from pbm.games.moscow.movement import Path
@@ -75,9 +76,8 @@ class Withdrawal:
                 raise IllegalOrderError("5.12", f"{hex_} holds enemy units", way_out)
             if hex_ in self.rear.zones:
                 raise IllegalOrderError("11.61", f"{hex_} is in an enemy zone of control", way_out)
-            if hex_ in self.rear.closed_to(self.party):
-                country = self.rear.board.ground.country[hex_]
-                raise IllegalOrderError("5.32", f"{hex_} is in {country}, which is closed", way_out)
+        units = map(self.rear.board.unit, self.party)
+        restrictions.check_may_retreat(self.rear.board, units, path, way_out)
         if not any(self.plans(path)):
             raise IllegalOrderError("11.72", "the units in its way cannot be displaced", way_out)
         raise IllegalOrderError("11.63", "another path displaces fewer stacks, or none", way_out)
