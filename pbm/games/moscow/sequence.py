@@ -47,20 +47,14 @@ class PlayerTurn(Action[Board]):
         board.emit("player-turn", "4.2", stale, side=self.side, turn=board.turn)
         phasing, other = self.side, board.foe(self.side)
         escalation = [nuclear.Escalation(side=phasing)] if warheads.OPTION in board.options else []
+        # 16.43: a capital can fall in any phase.
         doubts = [reliability.SecondThoughts()] if reliability.OPTION in board.options else []
-        board.then(
-            Movement(sides=(phasing,)),
-            *doubts,
-            Interception(sides=(other,)),
-            EndOfInterception(side=phasing),
-            Combat(sides=(phasing,)),
-            EndOfCombat(side=phasing),
-            *escalation,
-            RateHeadquarters(side=other),
-            *doubts,
-            Reaction(sides=(other,)),
-            Mechanized(sides=(phasing,)),
-        )
+        board.then(Movement(sides=(phasing,)), *doubts)
+        board.then(Interception(sides=(other,)), EndOfInterception(side=phasing), *doubts)
+        board.then(Combat(sides=(phasing,)), EndOfCombat(side=phasing), *escalation)
+        board.then(RateHeadquarters(side=other), *doubts)
+        board.then(Reaction(sides=(other,)), *doubts)
+        board.then(Mechanized(sides=(phasing,)))
         if board.nations_being_left():
             board.then(reliability.EndOfGrace(side=phasing))
         board.then(*doubts)
