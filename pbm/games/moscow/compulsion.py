@@ -10,6 +10,7 @@ from pbm.games.moscow import restrictions, stacking
 from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.charts import POINT
 from pbm.games.moscow.movement import Marching
+from pbm.games.moscow.orders import Drop, Move
 
 NEAR = 2 * POINT
 
@@ -49,6 +50,8 @@ def shirkers(marching: Marching, bound: list[Unit]) -> Iterator[tuple[Unit, list
         now = board.unit(unit.id)
         if now.place not in board.ground.land or board.mission(now) in enemies:
             continue
+        if _is_needed_in_place(board, unit):
+            continue
         if board.mission(now) or not _targets(board, now.place, enemies):
             reach = [unit.place, *marching.destinations(unit, board.neutral_hexes_for(unit))]
             front = [hex_ for hex_ in reach if _targets(board, hex_, enemies)]
@@ -56,10 +59,19 @@ def shirkers(marching: Marching, bound: list[Unit]) -> Iterator[tuple[Unit, list
                 yield unit, sorted(free, key=lambda h: (board.map.distance(unit.place, h), h))
 
 
+def _is_needed_in_place(board: Board, unit: Unit) -> bool:
+    """8.11: an HQ cannot leave a fourth unit behind, and these have no way to follow it."""
+    tied = [other for other in board.land_at(unit.place) if restrictions.why_tied(other)]
+    return board.counter(unit).is_hq and len(tied) > stacking.LAND_LIMIT
+
+
 def check_closed(marching: Marching, bound: list[Unit]) -> None:
     """A unit is excused only if every hex from which it could attack is out of reach, or full."""
     board = marching.board
-    for unit, hexes in shirkers(marching, bound):
+    faulty = (fault.order for fault in board.faults if not fault.carried_out)
+    # A unit whose own move was faulty has stayed behind only for that reason.
+    stuck = {name for order in faulty if isinstance(order, Move | Drop) for name in order.units}
+    for unit, hexes in shirkers(marching, [unit for unit in bound if unit.id not in stuck]):
         with board.judging(None):
             message = f"{unit.id} starts near the enemy, and must end next to him to attack"
             raise IllegalOrderError(
@@ -72,7 +84,7 @@ def duties(board: Board, side: str) -> dict[str, list[str]]:
     enemies = board.enemy_hexes(side)
     found = {}
     for unit in board.units_of(side):
-        if "bound" in unit.marks and not restrictions.why_tied(unit):
+        if "bound" in unit.marks and restrictions.may_attack(board, unit):
             over = board.mission(unit)
             hexes = [over] if over else _targets(board, unit.place, enemies)
             found[unit.id] = [hex_ for hex_ in hexes if hex_ in enemies]
