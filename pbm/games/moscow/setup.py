@@ -9,7 +9,7 @@ from pbm.engine.orders import Order, of_type
 from pbm.engine.paths import Reach
 from pbm.engine.position import Unit
 from pbm.engine.steps import Orders, Phase
-from pbm.games.moscow import neutral_setup, stacking
+from pbm.games.moscow import neutral_setup, stacking, zero_strength
 from pbm.games.moscow.board import UNPLACED, Board, names
 from pbm.games.moscow.charts import POINT
 from pbm.games.moscow.orders import PlaceUnits
@@ -77,6 +77,7 @@ class Setup(Phase[Board]):
             if self._place(board, side, order, placed):
                 last_arrival[order.hex] = order
         stacking.check_arrivals(board, side, last_arrival)
+        zero_strength.warn_of_exposed(board, side, last_arrival)
         named = {name for order in placings for name in order.units}
         with board.judging(None):
             if missing := [name for name in names(unplaced(board, side)) if name not in named]:
@@ -120,12 +121,23 @@ def _check_placing(board: Board, unit: Unit, hex_: str, placed: set[str]) -> Non
     if unit.place != UNPLACED and not force.moves:
         raise IllegalOrderError("18.2", f"{unit.id} must set up at {force.at}", "leave it out")
     if hex_ not in (hexes := hexes_open_to(board, unit)):
-        if not force.at:
-            country = listing(board.scenario.nations[board.nation(unit)].countries, "or")
-            raise IllegalOrderError("18.2", f"{hex_} is not in {country}", "set up there")
-        nearest = min(hexes, key=lambda there: board.map.distance(there, hex_))
-        message = f"{unit.id} cannot get to {hex_} before the game, without leaving its country"
-        raise IllegalOrderError("19.22", message, f"the nearest that it can get is {nearest}")
+        raise _out_of_bounds(board, unit, hex_, hexes)
     if board.is_air(unit) and hex_ not in board.ground.airbases:
         way_out = f"your airbases are {listing(home_bases(board, unit.side))}"
         raise IllegalOrderError("6.41", f"{unit.id} needs an airbase, and {hex_} has none", way_out)
+
+
+def _out_of_bounds(board: Board, unit: Unit, hex_: str, hexes: list[str]) -> IllegalOrderError:
+    force = board.scenario.force_of[unit.id]
+    countries = board.scenario.nations[board.nation(unit)].countries
+    country, starts = listing(countries, "or"), listing(force.at.split(), "or")
+    if not force.at:
+        return IllegalOrderError("18.2", f"{hex_} is not in {country}", "set up there")
+    if not force.moves:
+        message = f"{unit.id} has no move before the game"
+        return IllegalOrderError("18.2", message, f"place it in {starts}")
+    message = f"{unit.id} cannot get from {starts} to {hex_} on {force.moves} movement points"
+    if hex_ not in board.ground.within(countries):
+        message = f"{hex_} is not in {country}, which {unit.id} may not leave before the game"
+    nearest = min(hexes, key=lambda there: board.map.distance(there, hex_))
+    return IllegalOrderError("19.22", message, f"the nearest that it can get is {nearest}")
