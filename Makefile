@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+SOAK := $(BIN)/pbm simulate --audit --scenario
 
 .PHONY: demo test lint soak
 
@@ -15,9 +16,15 @@ lint: .venv/.tests
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Too long for every run: 200 whole games, each audited.
+# Too long for every run: 260 whole games, each audited.
 soak: .venv/.plays
-	$(BIN)/pbm simulate --scenario moscow/korea --games 200 --audit
+	$(SOAK) moscow/korea --games 200
+	$(SOAK) moscow/mideast --games 10
+	$(SOAK) moscow/mideast --games 10 --seed 11 --option nuclear
+	$(SOAK) moscow/china --games 10
+	$(SOAK) moscow/china --games 10 --seed 11 --option nuclear --option additional-forces
+	$(SOAK) moscow/nato --games 10
+	$(SOAK) moscow/nato --games 10 --seed 11 --option nuclear --option reliability
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "pbm needs Python 3.11 or newer; try make PYTHON=python3.11")'

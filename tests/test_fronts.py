@@ -1,5 +1,6 @@
 """The three fronts, whole: their start, the manual's turn, and simulated games."""
 
+import json
 import re
 from pathlib import Path
 
@@ -59,3 +60,13 @@ def test_a_simulated_game_ends_and_passes_its_audit(scenario, tmp_path):
     assert Table(tmp_path / "g").status["finished"]
     for happening in ("eliminated", "captured", "moved rail", "mobilized", "audited"):
         assert f"  {happening}\n" in result.output
+
+
+def test_a_json_letter_can_name_a_stack(tmp_path):
+    pbm("new", tmp_path / "nato", "--scenario", "moscow/nato")
+    table, stack = Table(tmp_path / "nato"), {"units": ["stack-3404"]}
+    move = {"order": "move", **stack, "goal": "3403", "clauses": [{"order": "carry", **stack}]}
+    letter = tmp_path / "letter.json"
+    letter.write_text(json.dumps({"game": "nato", "side": "us", "letter": 1, "orders": [move]}))
+    assert table.send(letter).exit_code == 0
+    assert {table.hex_of(unit) for unit in ("WG-5T", "WG-4I", "WG-2C", "BG-1Z")} == {"3403"}

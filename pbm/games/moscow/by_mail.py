@@ -17,6 +17,7 @@ from pbm.games.moscow import (
     marines,
     missions,
     mobilization,
+    neutrals,
     reinforcements,
     replacements,
     stack_orders,
@@ -83,6 +84,7 @@ class Movement(Letter):
             missions.fly(board, side, flight, supplied_air)
         stacking.eliminate_excess(board, side)
         airbases.land_the_rest(board, side)
+        neutrals.warn_of_lingering(board, side)
 
     def _land_movement(self, board: Board, side: str, orders: Orders, *, airlifted: bool) -> None:
         voyages = {unit.id: marines.voyages(board, unit) for unit in board.land_units(side)}
@@ -207,6 +209,7 @@ class Mechanized(Letter):
         self._replacement_phase(board, side, orders)
         zero_strength.sweep(board)
         airbases.land_the_rest(board, side)
+        neutrals.warn_of_lingering(board, side)
 
     def _replacement_phase(self, board: Board, side: str, orders: Orders) -> None:
         replacements.rebuild(board, side, of_type(Rebuild, orders))

@@ -77,21 +77,25 @@ class Losses(Choice[Board]):
     """The debt is half of a stack under nuclear attack (12.23), and no exchange."""
 
     def _steps(self, board: Board) -> dict[str, list[int]]:
-        return {name: steps_of(board, board.unit(name), self.measure) for name in self.units}
+        """16.3: a collapse can take units between a clash and its losses."""
+        return {u.id: steps_of(board, u, self.measure) for u in board.surviving(self.units)}
+
+    def _debt(self, board: Board) -> int:
+        return min(self.owed, sum(map(sum, self._steps(board).values())))
 
     def _toll(self, board: Board, wishes: Sequence[str]) -> Toll | None:
         """What a list of preferences comes to; None if it does not cover the debt."""
-        steps = self._steps(board)
+        steps, owed = self._steps(board), self._debt(board)
         toll: Toll = Counter()
         taken = []
         for name in (*wishes, *wishes):  # the second round finishes units that only flipped
-            if _paid(steps, toll) < self.owed and toll[name] < len(steps.get(name, ())):
+            if _paid(steps, toll) < owed and toll[name] < len(steps.get(name, ())):
                 toll[name] += 1
                 taken.append(name)
-        if _paid(steps, toll) < self.owed:
+        if _paid(steps, toll) < owed:
             return None
         for name in reversed(taken):
-            if _paid(steps, toll - Counter([name])) >= self.owed:
+            if _paid(steps, toll - Counter([name])) >= owed:
                 toll -= Counter([name])
         return toll
 
@@ -105,10 +109,12 @@ class Losses(Choice[Board]):
 
     def answers(self, board: Board) -> Iterator[Orders]:
         first, steps = self._by_worth(board, strongest=False), self._steps(board)
+        if not (owed := self._debt(board)):
+            return
         yield _as_orders(first)
-        largest_first = sorted(self.units, key=lambda name: -sum(steps[name]))
-        for toll in _tolls(steps, largest_first, self.owed):
-            spare = any(_paid(steps, toll - Counter([name])) >= self.owed for name in toll)
+        largest_first = sorted(steps, key=lambda name: -sum(steps[name]))
+        for toll in _tolls(steps, largest_first, owed):
+            spare = any(_paid(steps, toll - Counter([name])) >= owed for name in toll)
             if toll != first and not spare:
                 yield _as_orders(toll)
 
@@ -123,7 +129,7 @@ class Losses(Choice[Board]):
             raise IllegalOrderError(self.rule, f"{strangers[0]} is not in this exchange", way_out)
         toll, steps = self._toll(board, wishes), self._steps(board)
         if toll is None:
-            message = f"the units named do not make up the {self.owed} that you owe"
+            message = f"the units named do not make up the {self._debt(board)} that you owe"
             raise IllegalOrderError(self.rule, message, way_out)
         rule, cause = ("12.23", "nuclear") if self.nuclear else (self.rule, "exchange")
         for name in sorted(name for name in toll if toll[name] < len(steps[name])):
@@ -132,7 +138,7 @@ class Losses(Choice[Board]):
         board.eliminate(board.surviving(gone), rule, cause)
 
     def question(self, board: Board) -> Mapping[str, object]:
-        debt = {"owed": self.owed, "measure": self.measure, "steps": self._steps(board)}
+        debt = {"owed": self._debt(board), "measure": self.measure, "steps": self._steps(board)}
         return {**debt, "nuclear": self.nuclear}
 
 

@@ -75,11 +75,23 @@ def can_fly_round(board: Board, base: str, hex_: str, reach: int, closed: Collec
     return hex_ in Reach(base, detours, reach - distance(base, hex_), goal=hex_).cost
 
 
+def _lingering(board: Board, side: str, nation: str) -> list[str]:
+    inside = board.ground.within(board.scenario.nations[nation].countries)
+    return [unit.id for unit in board.units_of(side) if unit.place in inside]
+
+
+def warn_of_lingering(board: Board, side: str) -> None:
+    for nation in board.nations_being_left():
+        if units := _lingering(board, side, nation):
+            country = listing(board.scenario.nations[nation].countries)
+            message = f"{country} joins the enemy if {listing(units)} should end this turn in it"
+            board.warn(None, "16.42", message, "air units can leave only in the movement letter")
+
+
 def end_grace(board: Board, side: str) -> None:
     """16.42: Soviet units have had their one player-turn to leave a new neutral."""
     for nation in board.nations_being_left():
-        inside = board.ground.within(board.scenario.nations[nation].countries)
-        if any(unit.place in inside for unit in board.units_of(side)):
+        if _lingering(board, side, nation):
             violate(board, side, nation, None)
         else:
             change = events.track(f"side:{nation}", NEUTRAL)
