@@ -177,7 +177,6 @@ def test_vendors_listings_are_read(name, count, first_volume, day):
     ("name", "message"),
     [
         ("massive-grouped-daily-vendor-mock.json", "symbol column and a volume column"),
-        ("nasdaq-screener-all-exchanges-intraday.csv", "not on the NYSE"),
         ("nasdaq-history-ACV.csv", "one stock's history"),
         ("stooq-history-aapl.us.txt", "one stock's history"),
         ("yahoo-history-ACV.csv", "one stock's history"),

@@ -11,7 +11,7 @@ from pbm.files.spreadsheet import Row
 # "Average Volume" and "Short Volume" are never taken for the day's volume.
 _SYMBOL = (
     r"(stock|ticker|act|nyse|trading)?symbols?|(stock)?tickers?",
-    r"sym|symb|tkr|(stock)?code",
+    r"sym|symb|tkr|(stock|symbol)?code",
     r"stocks?",
 )
 _VOLUME = (
@@ -20,7 +20,9 @@ _VOLUME = (
     r"((number|no)(of)?)?shares(traded|sold)?|tradedshares",
 )
 _NAME = (r"(company|security|stock|issuer?)?name", r"company|security|issuer?|description|stock")
-_DATE = (r"(trade|trading|quote|market)?(date|day)|asof(date)?|dtyyyymmdd|datum",)
+_DATE = (r"(trade|trading|quote|market)?(date|day)|asof(date)?|datestamp|dtyyyymmdd|datum",)
+_LAST = (r"last(sale|price|trade)?|clos(e|ing)(price)?", r"price")
+_CHANGE = (r"(net|price)?(change|chg)",)
 
 _HUNDREDS = re.compile(r"hundreds?|hds|(?<![\d,.])(x ?)?1?00'?s?(?![\d,.]*\d)")
 _COARSER = re.compile(r"thousands?|millions?|(x ?)?(1[,.]?)?000'?s?|\b(k|m|mm|mil|mn)\b")
@@ -39,11 +41,13 @@ class Columns:
     name: int | None = None
     day: int | None = None
     unit: int | None = None
+    last: int | None = None
+    change: int | None = None
 
 
 # EODData's files have this layout and no header.
 _END_OF_DAY = Columns(
-    ("Symbol", "Date", "Open", "High", "Low", "Close", "Volume"), symbol=0, volume=6, day=1
+    ("Symbol", "Date", "Open", "High", "Low", "Close", "Volume"), symbol=0, volume=6, day=1, last=5
 )
 
 
@@ -93,6 +97,8 @@ def _read_header(row: Row) -> Columns | None:
         name=min(_matching(_NAME, words), default=None),
         day=min(_matching(_DATE, words), default=None),
         unit=_unit(row.cells[volume], row.line),
+        last=min(_matching(_LAST, words), default=None),
+        change=min(_matching(_CHANGE, words), default=None),
     )
 
 

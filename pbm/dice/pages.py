@@ -1,37 +1,41 @@
 """A page: one market day's listing, read from whatever file a person saved."""
 
+import csv
+import io
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
+from hashlib import sha256
 from typing import Literal
 
 from pbm.dice.columns import Columns, find_table, refuse_unit_in_notes
 from pbm.dice.faults import PageError
 from pbm.dice.listings import Listing, cell_at, read_listings, refuse_stocks_in_titles
+from pbm.dice.prices import Price, read_price
 from pbm.dice.records import is_json, json_rows
 from pbm.dice.stated_days import stated_day
 from pbm.errors import PbmError
 from pbm.files.spreadsheet import Row, split_rows
 from pbm.files.text import decode
 
-__all__ = ["LARGEST_PAGE", "Listing", "Method", "Page", "read_page"]
+__all__ = ["LARGEST_PAGE", "USUAL_VENDOR", "Listing", "Method", "Page", "read_page", "transcript"]
 
 LARGEST_PAGE = 20_000_000
 """In bytes: some forty times a whole listing."""
 
+USUAL_VENDOR = "Nasdaq's NYSE screener"
+
 _MARKUP = re.compile(r"\s*<(!doctype|!--|\?xml|html|head|body|meta|table|div|script)", re.I)
 _INVENTED = re.compile(r"\binvented\b", re.IGNORECASE)
-
-# A download for all exchanges has the same layout as the NYSE's, and gives other rolls.
-_NASDAQ_GIANTS = frozenset({"AAPL", "AMZN", "MSFT", "NVDA"})
-_WHOLE_MARKET_ROWS = 1000
+# What starts a formula, and the apostrophe that guards against one.
+_NEEDS_A_GUARD = ("=", "+", "-", "@", "'")
 
 
 @dataclass(frozen=True, slots=True)
 class Method:
     """What the players agree before the game, since each of these changes the rolls."""
 
-    vendor: str = "any whole NYSE listing"
+    vendor: str = USUAL_VENDOR
     order: Literal["symbol", "name"] = "symbol"
     rounding: Literal["down", "nearest"] = "down"
 
@@ -46,6 +50,15 @@ class Page:
     listings: tuple[Listing, ...]
     invented: bool
     day: date | None = None
+    prices: tuple[Price, ...] = field(default=(), repr=False, compare=False)
+
+    @property
+    def figures(self) -> str:
+        """SHA-256 of the symbols and volumes alone: the same however the page was saved."""
+        # One file has 0 for an untraded stock where another has a blank.
+        traded = sorted((each.symbol, each.volume) for each in self.listings if each.volume)
+        lines = "".join(f"{symbol},{volume}\n" for symbol, volume in traded)
+        return sha256(lines.encode()).hexdigest()
 
 
 def read_page(data: bytes, name: str) -> Page:
@@ -64,6 +77,21 @@ def read_page(data: bytes, name: str) -> Page:
         raise PbmError(f"{name}{place}: {fault}") from None
 
 
+def transcript(page: Page) -> str:
+    """The page as plain CSV that gives the same rolls, and is safe to open in a spreadsheet."""
+    text = io.StringIO()
+    table = csv.writer(text, lineterminator="\n")
+    table.writerow(("symbol", "name", "volume"))
+    for listing in sorted(page.listings, key=lambda listing: listing.symbol):
+        table.writerow((_as_text(listing.symbol), _as_text(listing.name), listing.volume))
+    return text.getvalue()
+
+
+def _as_text(cell: str) -> str:
+    cell = " ".join(cell.split())
+    return f"'{cell}" if cell.startswith(_NEEDS_A_GUARD) else cell
+
+
 def _page_of(rows: list[Row]) -> Page:
     if not rows:
         raise PageError("the page is empty; download it again")
@@ -75,12 +103,22 @@ def _page_of(rows: list[Row]) -> Page:
         raise PageError("the page is empty: no stock has a volume; download it after the close")
     _refuse_history(found, columns)
     listings = _one_for_each_symbol(found)
-    _refuse_other_exchanges(listings)
     return Page(
         listings=tuple(listings[symbol] for symbol in sorted(listings)),
         invented=any(_INVENTED.search(cell) for row in titles for cell in row.cells),
         day=None if columns.day is None else stated_day(_dates(found, columns)),
+        prices=_prices(found, columns),
     )
+
+
+def _prices(found: list[tuple[Row, Listing]], columns: Columns) -> tuple[Price, ...]:
+    if columns.last is None:
+        return ()
+    prices = (
+        read_price(listing.symbol, cell_at(row, columns.last), cell_at(row, columns.change))
+        for row, listing in found
+    )
+    return tuple(price for price in prices if price)
 
 
 def _dates(found: list[tuple[Row, Listing]], columns: Columns) -> dict[str, int]:
@@ -114,11 +152,3 @@ def _one_for_each_symbol(found: list[tuple[Row, Listing]]) -> dict[str, Listing]
         if listing.name > earlier.name:  # So that the order of the rows decides nothing.
             listings[listing.symbol] = listing
     return listings
-
-
-def _refuse_other_exchanges(listings: dict[str, Listing]) -> None:
-    if len(listings) > _WHOLE_MARKET_ROWS and listings.keys() >= _NASDAQ_GIANTS:
-        raise PageError(
-            f"its {len(listings):,} stocks include {', '.join(sorted(_NASDAQ_GIANTS))}, which are "
-            "not on the NYSE; download it again with the exchange set to NYSE"
-        )
