@@ -1,14 +1,10 @@
-"""Stock-sales dice: the method, the page reader, the calendar and the dice day."""
+"""Stock-sales dice: the method, invented pages, the calendar and the dice day."""
 
 import csv
 from collections import Counter
-from contextlib import suppress
 from datetime import date, datetime
-from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from pbm.dice.binding import dice_day
 from pbm.dice.calendar import closing_time, is_trading_day, new_york_date, why_closed
@@ -16,16 +12,9 @@ from pbm.dice.invented import invent_page
 from pbm.dice.pages import Listing, Method, Page, read_page
 from pbm.dice.stocks import StockRoll, rolls_of
 from pbm.errors import PbmError
+from tests.market import MARKET, needs_market, read
 
-MARKET = Path(__file__).resolve().parents[2] / "shared" / "market"
-needs_market = pytest.mark.skipif(
-    not MARKET.is_dir(), reason="real market data is not shipped; expected in ../shared/market"
-)
 at = datetime.fromisoformat
-
-
-def read(text):
-    return read_page(text.encode(), "page.csv")
 
 
 def rolls(*volumes, **method):
@@ -59,93 +48,6 @@ def test_order_by_name_needs_names():
         rolls(10_000, order="name")
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "symbol,volume\nZB,1200300\n za ,52900\nZA,52900",
-        'Ticker,Avg Volume,Share Volume\nZA,1,"52,900"\nZB,2,"1,200,300"',
-        "Sym;Vol.\nZA;52.900\nZB;1.200.300",
-        "Volume\tStock\n52\u202f900\tZA\n1 200 300\tZB",
-        "Symbol,Shares traded\nZA,52900.0\nZB,1200300.00\nZC,\nZD,N/A\nZE,--",
-        "Symbol,Sales in hundreds\nZA,529\nZB,12003",
-        "Symbol,Vol (100s)\nZA,529\nZB,12003",
-        "Symbol,Volume (00s)\nZA,529.00\nZB,12003",
-        "Symbol,Volume x100\nZA,529\nZB,12003",
-        "Sales in hundreds\nSymbol,Sales 100s\nZA,529\nZB,12003",
-        "NYSE, closing\n\nSymbol,Volume\nZA,52900\nZB,1200300\nTotal,1253200\nSource: Daily, 2024",
-        "Symbol,Volume\nZA,52900\nZB,1200300\nSum,1253200",
-        "Symbol,Volume\nZA,52900\nSymbol,Volume\nZB,1200300,busy\n,1253200",
-        "| Symbol | Volume |\n|---|---|\n| ZA | 52900 |\n| ZB | 1200300 |",
-        "ZA,20240301,n/a,2,1,2,52900\nZB,20240301,1,2,1,2,1200300",
-        '{"data": {"rows": [{"symbol": "ZA", "volume": "52900"},'
-        ' {"symbol": "ZB", "volume": 1200300}, {"symbol": "ZC", "volume": null}]}}',
-    ],
-)
-def test_the_same_figures_however_they_are_saved(text):
-    assert read(text).listings == (Listing("ZA", "", 52_900), Listing("ZB", "", 1_200_300))
-
-
-def test_symbols_that_look_like_other_words_are_stocks():
-    page = read("symbol,volume\nNA,1\nNAN,2\nTRUE,3\nSUM,4")
-    assert [listing.symbol for listing in page.listings] == ["NA", "NAN", "SUM", "TRUE"]
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("", "empty"),
-        ("symbol,volume\nZA,N/A", "empty"),
-        ("<!DOCTYPE html><html>", "HTML"),
-        ('[{"symbol": "ZA", "vol', "cut off"),
-        ('[{"symbol": "ZA", "volume": "many"}]', "record 1: .*'many'"),
-        ("ZA,52900", "no line names"),
-        ("name,volume\nAsh,1", "no symbol column"),
-        ("symbol,average volume\nZA,1", "no volume column"),
-        ("symbol,volume,vol\nZA,1,2", "both 'volume' and 'vol'"),
-        ("date,volume\n2024-03-01,1", "one stock's history"),
-        ("symbol,date,volume\nZA,2024-02-29,1\nZA,2024-03-01,2", "one stock's history"),
-        ("symbol,date,volume\nZA,2024-02-29,1\nZB,2024-03-01,2", "line 3: .*one day"),
-        ("symbol,volume\nZA,1\nza,2", "line 3: ZA is listed twice"),
-        ("symbol,volume\nZA,1.2M", "line 2: .*'1.2M' is shortened"),
-        ("symbol,volume\nZA,5.29E+04", "shortened"),
-        ("symbol,volume\nZA,-52900", "not a number"),
-        ("symbol;volume\nZA;52,9", "not a whole number"),
-        ("symbol,volume\nZA,52.947\nZB,52947.0", "disagree"),
-        ("symbol,volume\nZA,52,947", "3 cells and the header 2"),
-        ("symbol,volume (000s)\nZA,52.9", "thousands"),
-        ("symbol,sales\nZA,529", "could be in hundreds"),
-        ("Sales in hundreds\nsymbol,volume\nZA,529", "line 1: .*hundreds"),
-        ("symbol,volume\nZA,529\nVolumes are in 100s", "line 3: .*100s"),
-        ("symbol,volume\n,52900\nZB,1", "line 2: .*no symbol"),
-        ("symbol,volume\n#N/A,52900", "not a stock symbol"),
-        ("symbol,volume\nZA,1\nZB;52900", "line 3: .*looks like a stock"),
-        ("symbol,name,volume\nZA,52900", "looks like a stock"),
-        ("AZ,52900\nsymbol,volume\nZA,1", "line 1: .*above the header"),
-    ],
-)
-def test_a_doubtful_page_is_refused(text, message):
-    with pytest.raises(PbmError, match=f"page.csv.*{message}"):
-        read(text)
-
-
-@pytest.mark.parametrize(
-    "cell",
-    ["2021-01-25 16:00", "20210125", "25-Jan-21", "Jan 25 2021", "1/25/2021", "25.01.21", "44221"],
-)
-def test_the_stated_day(cell):
-    assert read(f"symbol,date,volume\nZA,{cell},1").day == date(2021, 1, 25)
-
-
-def test_an_ambiguous_day_is_not_guessed():
-    assert read("symbol,date,volume\nZA,01/02/2024,1").day is None
-
-
-@given(st.lists(st.sampled_from([*',,,;\n\n" .-²', "ZA", "1", "000", "20240301", "9" * 5000])))
-def test_no_page_gives_a_traceback(pieces):
-    with suppress(PbmError):
-        read("symbol,volume,date\nZA," + "".join(pieces))
-
-
 @needs_market
 def test_seventy_real_days():
     days = list(csv.DictReader((MARKET / "first-rolls.csv").read_text().splitlines()))
@@ -155,36 +57,6 @@ def test_seventy_real_days():
         dice = "".join(str(roll.die) for roll in rolls_of(page, Method()))
         assert (len(dice), dice[:10]) == (int(day["three_digit_stocks"]), day["first_ten_rolls"])
         assert is_trading_day(date.fromisoformat(day["day"]))
-
-
-@needs_market
-@pytest.mark.parametrize(
-    ("name", "count", "first_volume", "day"),
-    [
-        ("eoddata-NYSE_20210125.csv", 3281, 1_365_400, date(2021, 1, 25)),
-        ("eoddata-metastock-NYSE-20210406.csv", 3460, 1_623_100, date(2021, 4, 6)),
-        ("nasdaq-api-rows-nyse-20210406-CUT.json", 2555, 1_623_166, None),
-        ("nasdaq-screener-nyse-20210504.csv", 3099, 1_752_428, None),
-    ],
-)
-def test_vendors_listings_are_read(name, count, first_volume, day):
-    page = read_page((MARKET / "formats" / name).read_bytes(), name)
-    assert (len(page.listings), page.listings[0].volume, page.day) == (count, first_volume, day)
-
-
-@needs_market
-@pytest.mark.parametrize(
-    ("name", "message"),
-    [
-        ("massive-grouped-daily-vendor-mock.json", "symbol column and a volume column"),
-        ("nasdaq-history-ACV.csv", "one stock's history"),
-        ("stooq-history-aapl.us.txt", "one stock's history"),
-        ("yahoo-history-ACV.csv", "one stock's history"),
-    ],
-)
-def test_vendors_other_files_are_refused(name, message):
-    with pytest.raises(PbmError, match=message):
-        read_page((MARKET / "formats" / name).read_bytes(), name)
 
 
 def test_an_invented_page_says_so_and_depends_on_day_and_seed():

@@ -64,8 +64,12 @@ def find_table(rows: list[Row]) -> tuple[list[Row], Columns, list[Row]]:
         return rows[:at], _END_OF_DAY, rows[at:]
     raise PageError(
         "no line names a symbol column and a volume column; save the page as CSV, "
-        "with a header such as Symbol,Name,Volume"
+        "with a header such as Symbol,Name,Volume or, from a newspaper, Stock,Sales (100s)"
     )
+
+
+def has_header(rows: list[Row]) -> bool:
+    return any(map(_read_header, rows[:_MOST_TITLE_ROWS]))
 
 
 def refuse_unit_in_notes(columns: Columns, notes: list[Row]) -> None:

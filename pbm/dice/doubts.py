@@ -28,8 +28,6 @@ _LATE_IN_THE_ALPHABET = "S"
 
 def doubts_about(page: Page, day: date | None, earlier: tuple[date, Page] | None) -> list[str]:
     """A sentence for each doubt about `page` as that of `day`. `earlier` is the last page used."""
-    if page.invented:
-        return []
     doubts = [_all_exchanges(page), _midday(page)]
     cut_short = _stops_early(page)
     if earlier:

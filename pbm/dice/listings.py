@@ -12,13 +12,24 @@ from pbm.dice.volumes import VolumeReader, is_blank
 from pbm.files.spreadsheet import Row
 
 # Vendors mark a class of shares in many ways: BRK.B, BRK/B, ABR^D, ABR-D, ABR PRD.
-_SYMBOL = re.compile(r"[A-Z][A-Z0-9.^/+*$=#_:-]{0,15}|[A-Z]{1,5}( [A-Z]{1,4}){1,2}")
-_TOTAL = re.compile(r"((grand |sub-? ?)?totals?|average|count|gesamt|summe)\b.*", re.IGNORECASE)
+# A newspaper has short names instead: AbbtLb, Am T&T, ACF pf2.24.
+_SYMBOL = re.compile(
+    r"[A-Z][A-Z0-9.^/+*$=#_:&'-]{0,15}"
+    r"|[A-Z][A-Z&'.-]{0,8}( [A-Z&][A-Z&'.]{0,4}){0,2}( ?[A-Z]?P[FR][A-Z]?[\d.]{1,6}[A-Z]?)?"
+)
+_SPACE_BEFORE_DIVIDEND = re.compile(r"(?<=P[FR]) (?=[\d.])|(?<=P[FR][A-Z]) (?=[\d.])")
+_PREFERRED = re.compile(r"([A-Z]+)p([A-Z]?)")
+_TOTAL = re.compile(
+    r"((grand |sub-? ?)?totals?|average|count|gesamt|summe"
+    r"|advances|declines|unchanged|new highs|new lows)\b.*",
+    re.IGNORECASE,
+)
 # SUM is also a stock, so a row with one of these is a total only if the figures say so.
 _PERHAPS_TOTAL = ("", "SUM")
 _UNSPLIT_ROW = re.compile(r"[A-Z][A-Z.^/-]{0,7}( *[,;|\t].*| .*\d\d\d)")
 # A footnote's commas can carry it as far as the volume column.
 _REMARK = re.compile(r"# |//|.*: |(downloaded|exported|generated|printed|as of) ", re.IGNORECASE)
+_FOOTNOTE = re.compile(r"[a-z]{1,2} ?[-\u2013\u2014=] ?[A-Za-z]+[- ]")
 _NUMBER = re.compile(r"\d[\d,. ]*")
 
 
@@ -33,13 +44,14 @@ class Listing:
 
 def read_listings(rows: list[Row], columns: Columns) -> list[tuple[Row, Listing]]:
     """Each row that gives a stock's volume, with what it says."""
-    volumes = VolumeReader(columns.unit or 1)
+    volumes = VolumeReader(columns.unit or 1, (cell_at(row, columns.volume) for row in rows))
+    spellings = {cell_at(row, columns.symbol) for row in rows}
     padding = ("",) * len(columns.headings)
     found = []
     notes = []
     for row in rows:
         cells = row.cells + padding
-        symbol, volume = cells[columns.symbol].upper(), cells[columns.volume]
+        symbol, volume = _symbol(cells[columns.symbol], spellings), cells[columns.volume]
         if not _is_stock(row, symbol, volume, columns):
             notes.append(row)
             continue
@@ -54,7 +66,8 @@ def read_listings(rows: list[Row], columns: Columns) -> list[tuple[Row, Listing]
 def refuse_stocks_in_titles(titles: list[Row], columns: Columns) -> None:
     """Sorting a sheet with its header leaves stocks above it."""
     for row in titles:
-        if _has_symbol(row, columns) and _NUMBER.fullmatch(cell_at(row, columns.volume)):
+        is_symbol = _SYMBOL.fullmatch(cell_at(row, columns.symbol).upper())
+        if is_symbol and _NUMBER.fullmatch(cell_at(row, columns.volume)):
             raise PageError(
                 f"{cell_at(row, columns.symbol)} looks like a stock, but is above the header; "
                 "move the header above every stock",
@@ -64,6 +77,20 @@ def refuse_stocks_in_titles(titles: list[Row], columns: Columns) -> None:
 
 def cell_at(row: Row, column: int | None) -> str:
     return row.cells[column] if column is not None and column < len(row.cells) else ""
+
+
+def is_note(line: str) -> bool:
+    """Whether a line of text is a total, a remark or a footnote."""
+    return any(pattern.match(line) for pattern in (_TOTAL, _REMARK, _FOOTNOTE))
+
+
+def _symbol(cell: str, spellings: set[str]) -> str:
+    if cell.isupper() and " " not in cell:
+        return cell
+    # In capitals, the preferred share TpC would be the stock TPC.
+    if cell.upper() in spellings and (preferred := _PREFERRED.fullmatch(cell)):
+        return "^".join(preferred.groups())
+    return _SPACE_BEFORE_DIVIDEND.sub("", " ".join(cell.upper().split()))
 
 
 def _is_stock(row: Row, symbol: str, volume: str, columns: Columns) -> bool:

@@ -8,12 +8,13 @@ from datetime import date
 from hashlib import sha256
 from typing import Literal
 
-from pbm.dice.columns import Columns, find_table, refuse_unit_in_notes
+from pbm.dice.columns import Columns, find_table, has_header, refuse_unit_in_notes
 from pbm.dice.faults import PageError
 from pbm.dice.listings import Listing, cell_at, read_listings, refuse_stocks_in_titles
 from pbm.dice.prices import Price, read_price
 from pbm.dice.records import is_json, json_rows
-from pbm.dice.stated_days import stated_day
+from pbm.dice.stated_days import day_in_titles, stated_day
+from pbm.dice.typed import typed_rows
 from pbm.errors import PbmError
 from pbm.files.spreadsheet import Row, split_rows
 from pbm.files.text import decode
@@ -62,7 +63,7 @@ class Page:
 
 
 def read_page(data: bytes, name: str) -> Page:
-    """The page in a CSV or JSON file. `name` is for messages."""
+    """The page in a CSV, JSON or typed file. `name` is for messages."""
     text = decode(data, name)
     if _MARKUP.match(text):
         raise PbmError(
@@ -71,7 +72,7 @@ def read_page(data: bytes, name: str) -> Page:
         )
     in_json = is_json(text)
     try:
-        return _page_of(json_rows(text) if in_json else split_rows(text, name))
+        return _page_of(json_rows(text) if in_json else _table_rows(text, name))
     except PageError as fault:
         place = f", {'record' if in_json else 'line'} {fault.line}" if fault.line else ""
         raise PbmError(f"{name}{place}: {fault}") from None
@@ -92,6 +93,11 @@ def _as_text(cell: str) -> str:
     return f"'{cell}" if cell.startswith(_NEEDS_A_GUARD) else cell
 
 
+def _table_rows(text: str, name: str) -> list[Row]:
+    rows = split_rows(text, name)
+    return rows if has_header(rows) else typed_rows(text) or rows
+
+
 def _page_of(rows: list[Row]) -> Page:
     if not rows:
         raise PageError("the page is empty; download it again")
@@ -106,7 +112,8 @@ def _page_of(rows: list[Row]) -> Page:
     return Page(
         listings=tuple(listings[symbol] for symbol in sorted(listings)),
         invented=any(_INVENTED.search(cell) for row in titles for cell in row.cells),
-        day=None if columns.day is None else stated_day(_dates(found, columns)),
+        day=stated_day(_dates(found, columns))
+        or day_in_titles([" ".join(row.cells) for row in titles]),
         prices=_prices(found, columns),
     )
 

@@ -1,4 +1,4 @@
-"""The day that a page states in its date column."""
+"""The day that a page states in its date column, or in a title."""
 
 import re
 from contextlib import suppress
@@ -14,6 +14,23 @@ _FIRST_SHORT_YEAR = 1970
 _SERIAL = re.compile(r"[2-6]\d{4}")
 _SERIAL_ZERO = date(1899, 12, 30)
 
+_MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
+_DAY = r"\d\d?(?:st|nd|rd|th)?"
+_DATE_IN_TEXT = re.compile(
+    r"(?<![\da-z])(?:"
+    r"\d{4}[-/.]\d\d?[-/.]\d\d?|(?:19|20)\d{6}"
+    r"|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d"
+    rf"|{_MONTH} {_DAY},? \d{{4}}|{_DAY}\.?[- ]{_MONTH},?[- ]\d{{4}}|\d\d?-{_MONTH}-\d\d"
+    r")(?!\d)",
+    re.IGNORECASE,
+)
+# A file is made, and a morning paper printed, after the day whose trading it shows.
+_ANOTHER_DAY = re.compile(
+    r"\b(download|export|generat|print|sav|retriev|creat|updat|typ|fetch|prepar|publish)(ed|e)?\b"
+    r"|\b(report|times|journal|post|tribune|globe|herald|news|(news)?paper|edition)\b",
+    re.IGNORECASE,
+)
+
 
 def stated_day(line_of_cell: dict[str, int]) -> date | None:
     """The one day that a column's cells state, or None if they do not settle it (01/02/2024)."""
@@ -27,6 +44,17 @@ def stated_day(line_of_cell: dict[str, int]) -> date | None:
             )
         possible = (days & possible) or days or possible
     return possible.pop() if len(possible) == 1 else None
+
+
+def day_in_titles(titles: list[str]) -> date | None:
+    """The one trading day that the titles can mean, or None."""
+    days = {day for title in titles if not _ANOTHER_DAY.search(title) for day in days_in(title)}
+    return days.pop() if len(days) == 1 else None
+
+
+def days_in(text: str) -> set[date]:
+    """Every day that the dates in a line of text could mean."""
+    return {day for found in _DATE_IN_TEXT.findall(text) for day in readings(found)}
 
 
 def readings(cell: str) -> set[date]:

@@ -1,6 +1,7 @@
 """Reading a column of volumes, however its numbers are spelt."""
 
 import re
+from collections.abc import Iterable
 
 from pbm.dice.faults import PageError
 
@@ -11,6 +12,10 @@ _GROUPED = re.compile(
 )
 _UNGROUPED = re.compile(r"(?P<whole>\d{1,15})(?:(?P<point>[.,])(?P<fraction>\d{0,20}))?")
 _SHORTENED = re.compile(r"[\d.,]+ ?(?:[kmb]|mil|mio|mn|bn|e[-+]?\d+)\.?", re.IGNORECASE)
+# Too many decimals for a column in thousands, so the vendor counts parts of a share.
+_PART_OF_A_SHARE = re.compile(r"\d+[.,]\d{4,}")
+# A newspaper's marks: x is ex-dividend, z is "sales in full", and y is both.
+_MARKED = re.compile(r"(?P<mark>[xyz]) ?(?P<figure>\d[\d,]*)", re.IGNORECASE)
 _POINT_THAT_GOES_WITH = {",": ".", ".": ","}
 _MOST_DIGITS = 15
 
@@ -27,21 +32,24 @@ class VolumeReader:
     one decimal point.
     """
 
-    def __init__(self, unit: int) -> None:
+    def __init__(self, unit: int, cells: Iterable[str]) -> None:
         self._unit = unit
+        self._counts_parts = any(map(_PART_OF_A_SHARE.fullmatch, cells))
         self._example_of_point: dict[str, str] = {}
 
     def shares(self, cell: str, line: int) -> int:
         if cell.isdecimal() and len(cell) <= _MOST_DIGITS:
             return int(cell) * self._unit
-        figure = cell.removeprefix("+")
+        figure, unit = cell.removeprefix("+"), self._unit
+        if unit == 100 and (marked := _MARKED.fullmatch(cell)):
+            figure, unit = marked["figure"], unit if marked["mark"] in "xX" else 1
         number = _GROUPED.fullmatch(figure) or _UNGROUPED.fullmatch(figure)
         if number is None:
             raise PageError(f"the volume {cell!r} {_why_no_number(cell)}", line)
         fraction = number["fraction"] or ""
         digits = int(re.sub(r"\D", "", number["whole"]) + fraction)
-        shares, part_of_a_share = divmod(digits * self._unit, 10 ** len(fraction))
-        if part_of_a_share:
+        shares, part_of_a_share = divmod(digits * unit, 10 ** len(fraction))
+        if part_of_a_share and not self._counts_parts:
             raise PageError(
                 f"the volume {cell!r} is not a whole number of shares; write it in full, "
                 "or head the column 'Volume (100s)' if it is in hundreds",
@@ -69,4 +77,6 @@ def _why_no_number(cell: str) -> str:
             "is shortened, and the die needs its last digits; download the page again with "
             "full figures, or format the column as plain numbers before you save it"
         )
+    if _MARKED.fullmatch(cell):
+        return "has a newspaper's mark; if the column is in hundreds, head it 'Sales (100s)'"
     return "is not a number of shares; write it like 52947, or leave it empty if none were traded"

@@ -13,6 +13,7 @@ from pbm.files.text import decode
 # The comma loses a tie, since it also turns up inside names and numbers.
 _SEPARATORS = "\t;|,"
 _SEPARATOR_LINE = re.compile(r'\A\s*"?sep=(.)"?[,;\t ]*$', re.IGNORECASE | re.MULTILINE)
+_GAP = re.compile(r"\s{2,}|\t")
 _SAMPLE_LINES = 60
 _PLAIN_SPACES = {"\u00a0": " ", "\u2007": " ", "\u2009": " ", "\u202f": " ", "\u200b": ""}
 
@@ -39,6 +40,12 @@ def split_rows(text: str, name: str) -> list[Row]:
         blank_lines = "\n" * declared[0].count("\n")
         return _split(blank_lines + text[declared.end() :], declared[1], name)
     return _split(text, _find_separator(text), name)
+
+
+def split_aligned(text: str) -> list[Row]:
+    """The rows of a table whose columns are two or more spaces apart."""
+    lines = enumerate(map(str.strip, text.split("\n")), start=1)
+    return [Row(number, tuple(_GAP.split(line))) for number, line in lines if line]
 
 
 def _find_separator(text: str) -> str:
