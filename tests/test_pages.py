@@ -6,6 +6,7 @@ import json
 from contextlib import suppress
 from datetime import date
 from hashlib import sha256
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -27,6 +28,8 @@ MARCH_1 = date(2024, 3, 1)
         "Sym;Vol.\nZA;52.900\nZB;1.200.300",
         "Volume\tStock\n52\u202f900\tZA\n1 200 300\tZB",
         "Symbol,Shares traded\nZA,52900.0\nZB,1200300.00\nZC,\nZD,N/A\nZE,--",
+        "Date,20240301\nRows,2\nSymbol,Volume\nZA,5.2900E+04\nZB,1.2003000e6",
+        "ZA,20240301,1.5E+00,2,1,2,52900\nZB,20240301,1.5E+00,2,1,2,1200300",
         "Symbol,Sales in hundreds\nZA,529\nZB,12003",
         "Symbol,Vol (100s)\nZA,529\nZB,12003",
         "Symbol,Volume (00s)\nZA,529.00\nZB,12003",
@@ -58,6 +61,8 @@ def test_symbols_that_look_like_other_words_are_stocks():
         ("<!DOCTYPE html><html>", "HTML"),
         ('[{"symbol": "ZA", "vol', "cut off"),
         ('[{"symbol": "ZA", "volume": "many"}]', "record 1: .*'many'"),
+        ('// saved\n[{"symbol": "ZA", "volume": 1}]', "line 2: .*JSON with other text"),
+        ("Stock Sales 100s Bid\nZA 529 56", "line 1: .*a heading that pbm does not know"),
         ("ZA,52900", "no line names"),
         ("name,volume\nAsh,1", "no symbol column"),
         ("symbol,average volume\nZA,1", "no volume column"),
@@ -251,7 +256,7 @@ def test_columns_split_by_spaces(text):
         ("Stock Sales\nZbbtLb 529", "line 1: .*could be in hundreds"),
         ("Stock Sales 100s\nZbbtLb 1.44 529", "line 2: .*more figures than the header"),
         ("Stock Sales 100s\nZbbtLb 52O", "line 2: .*'52O' is not a number"),
-        ("ZCF 112\nStock Sales 100s\nZbbtLb 529", "line 1: .*above the header"),
+        ("zuPont 112\nStock Sales 100s\nZbbtLb 529", "line 1: .*above the header"),
         ("Stock P-E Sales 100s High Low Close\nZbbtLb 13 529 56 56", "line 2: .*high, low"),
         ("Stock Sales 100s High Low Close\nZbbtLb 529", "line 2: .*fewer figures"),
         ("Stock Div P-E Sales 100s Close\nZbbtLb 1.44 13 529 56", "line 1: .*cannot be told"),
@@ -296,3 +301,10 @@ def test_a_transcript_gives_the_same_rolls_and_holds_no_formula(names):
     assert transcript(read(text)) == text
     cells = [cell for row in csv.reader(io.StringIO(text)) for cell in row]
     assert not any(cell.lstrip().startswith(tuple("=+-@")) for cell in cells)
+
+
+def test_the_manuals_typed_pages_give_the_same_figures():
+    manual = (Path(__file__).parents[1] / "docs" / "pages.md").read_text(encoding="utf-8")
+    simple, full = map(read, manual.split("```\n")[1::2])
+    assert volumes(simple) == {"ABBTLB": 52_900, "ACF PF2.24": 150, "DUPONT": 11_200}
+    assert (simple.figures, simple.day) == (full.figures, date(1978, 5, 1))

@@ -28,6 +28,8 @@ _HUNDREDS = re.compile(r"hundreds?|hds|(?<![\d,.])(x ?)?1?00'?s?(?![\d,.]*\d)")
 _COARSER = re.compile(r"thousands?|millions?|(x ?)?(1[,.]?)?000'?s?|\b(k|m|mm|mil|mn)\b")
 _SHARES = re.compile(r"shares?|shs")
 _UNIT_IN_A_NOTE = re.compile(r"\b(hundreds|thousands|millions|100'?s|1?,?000'?s)\b", re.IGNORECASE)
+_JSON_KEY = re.compile(r'\w": ?["\d\[{]')
+_SPACED_HEADER = re.compile(r"(?=.*\b(stock|symbol|ticker)\b).*\b(sales|volume)\b", re.IGNORECASE)
 _MOST_TITLE_ROWS = 50
 
 
@@ -62,6 +64,8 @@ def find_table(rows: list[Row]) -> tuple[list[Row], Columns, list[Row]]:
     if any(map(_is_end_of_day_row, top)):
         at = next(at for at, row in enumerate(top) if len(row.cells) >= len(_END_OF_DAY.headings))
         return rows[:at], _END_OF_DAY, rows[at:]
+    for row in top:
+        _refuse_near_miss(row)
     raise PageError(
         "no line names a symbol column and a volume column; save the page as CSV, "
         "with a header such as Symbol,Name,Volume or, from a newspaper, Stock,Sales (100s)"
@@ -184,9 +188,20 @@ def _refuse_half_a_header(row: Row) -> None:
         )
 
 
+def _refuse_near_miss(row: Row) -> None:
+    if any(map(_JSON_KEY.search, row.cells)):
+        raise PageError("this looks like JSON with other text before it; remove that", row.line)
+    if len(row.cells) == 1 and _SPACED_HEADER.match(row.cells[0]):
+        raise PageError(
+            f"{row.cells[0]!r} is a title, or has a heading that pbm does not know; give the "
+            "page a header with commas between the columns, such as Stock,Sales (100s)",
+            row.line,
+        )
+
+
 def _is_end_of_day_row(row: Row) -> bool:
     return (
         len(row.cells) == len(_END_OF_DAY.headings)
         and bool(readings(row.cells[1]))
-        and all(re.fullmatch(r"[\d., ]+", cell) for cell in row.cells[2:])
+        and all(re.fullmatch(r"[\d., ]+([eE][-+]?\d+)?", cell) for cell in row.cells[2:])
     )

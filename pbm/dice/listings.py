@@ -66,10 +66,12 @@ def read_listings(rows: list[Row], columns: Columns) -> list[tuple[Row, Listing]
 def refuse_stocks_in_titles(titles: list[Row], columns: Columns) -> None:
     """Sorting a sheet with its header leaves stocks above it."""
     for row in titles:
-        is_symbol = _SYMBOL.fullmatch(cell_at(row, columns.symbol).upper())
+        symbol = cell_at(row, columns.symbol)
+        # Small letters mark a title, such as "Rows,25", except among a newspaper's names.
+        is_symbol = _SYMBOL.fullmatch(symbol.upper() if columns.unit == 100 else symbol)
         if is_symbol and _NUMBER.fullmatch(cell_at(row, columns.volume)):
             raise PageError(
-                f"{cell_at(row, columns.symbol)} looks like a stock, but is above the header; "
+                f"{symbol} looks like a stock, but is above the header; "
                 "move the header above every stock",
                 row.line,
             )

@@ -11,6 +11,7 @@ _GROUPED = re.compile(
     r"(?:(?!(?P=group))(?P<point>[.,])(?P<fraction>\d{1,20}))?"
 )
 _UNGROUPED = re.compile(r"(?P<whole>\d{1,15})(?:(?P<point>[.,])(?P<fraction>\d{0,20}))?")
+_EXPONENT = re.compile(r"(\d)[.,](\d{1,20})e\+?(\d\d?)", re.IGNORECASE)
 _SHORTENED = re.compile(r"[\d.,]+ ?(?:[kmb]|mil|mio|mn|bn|e[-+]?\d+)\.?", re.IGNORECASE)
 # Too many decimals for a column in thousands, so the vendor counts parts of a share.
 _PART_OF_A_SHARE = re.compile(r"\d+[.,]\d{4,}")
@@ -40,7 +41,7 @@ class VolumeReader:
     def shares(self, cell: str, line: int) -> int:
         if cell.isdecimal() and len(cell) <= _MOST_DIGITS:
             return int(cell) * self._unit
-        figure, unit = cell.removeprefix("+"), self._unit
+        figure, unit = _without_exponent(cell.removeprefix("+")), self._unit
         if unit == 100 and (marked := _MARKED.fullmatch(cell)):
             figure, unit = marked["figure"], unit if marked["mark"] in "xX" else 1
         number = _GROUPED.fullmatch(figure) or _UNGROUPED.fullmatch(figure)
@@ -69,6 +70,15 @@ class VolumeReader:
                 "what marks decimals; write the volumes with digits only",
                 line,
             )
+
+
+def _without_exponent(figure: str) -> str:
+    """5.2947E+04 as 52947. One that has lost digits, such as 5.29E+04, is left as it is."""
+    if number := _EXPONENT.fullmatch(figure):
+        first, rest, places = number[1], number[2], int(number[3])
+        if len(rest) >= places and not rest[places:].strip("0"):
+            return first + rest[:places]
+    return figure
 
 
 def _why_no_number(cell: str) -> str:
