@@ -262,12 +262,19 @@ def test_columns_split_by_spaces(text):
         ("Stock Div P-E Sales 100s Close\nZbbtLb 1.44 13 529 56", "line 1: .*cannot be told"),
         ("Symbol Name Volume\nZA Ash 52 900", "line 2: .*one number or two"),
         ("Stock  Div  Sales 100s  Bid  Ask\nZA  529  55  56", "line 2: .*4 cells and the header 5"),
+        ("Stock,Sales (100s)\nZbbtLb,529\nZlcoa x112", "line 3: .*looks like a stock"),
+        ("Symbol,Volume\nZA,52900\nNumber of rows,1", "line 3: .*not a stock symbol"),
         ("Symbol,Volume\nZA,z150", r"line 2: .*'z150'.*Sales \(100s\)"),
     ],
 )
 def test_an_unclear_typed_page_is_refused(text, message):
     with pytest.raises(PbmError, match=f"page.csv.*{message}"):
         read(text)
+
+
+@pytest.mark.parametrize("name", ["Zen Motors", "ZlaP dpf.87", "ZTT pfB3.74", "Zm Airln wt"])
+def test_a_newspapers_short_names(name):
+    assert volumes(read(f"May 1978\nStock Sales 100s\n{name} 529")) == {name.upper(): 52_900}
 
 
 @given(st.lists(st.sampled_from([*"  \n+-/.zx\u00bd\u00b2", "ZA ", "pf", "1", "0", "12 ", "1/0"])))

@@ -14,8 +14,8 @@ from pbm.files.spreadsheet import Row
 # Vendors mark a class of shares in many ways: BRK.B, BRK/B, ABR^D, ABR-D, ABR PRD.
 # A newspaper has short names instead: AbbtLb, Am T&T, ACF pf2.24.
 _SYMBOL = re.compile(
-    r"[A-Z][A-Z0-9.^/+*$=#_:&'-]{0,15}"
-    r"|[A-Z][A-Z&'.-]{0,8}( [A-Z&][A-Z&'.]{0,4}){0,2}( ?[A-Z]?P[FR][A-Z]?[\d.]{1,6}[A-Z]?)?"
+    r"[A-Z][A-Z0-9.^/+*$=#_:&'-]{0,15}|[A-Z]{1,5}( [A-Z]{1,4}){1,2}"
+    r"|[A-Z][A-Z&'. -]{0,9}( ?[A-Z]?P[FR][A-Z]?([\d.]{1,6}[A-Z]?)?| W[TI]| RT| UN)?"
 )
 _SPACE_BEFORE_DIVIDEND = re.compile(r"(?<=P[FR]) (?=[\d.])|(?<=P[FR][A-Z]) (?=[\d.])")
 _PREFERRED = re.compile(r"([A-Z]+)p([A-Z]?)")
@@ -27,6 +27,7 @@ _TOTAL = re.compile(
 # SUM is also a stock, so a row with one of these is a total only if the figures say so.
 _PERHAPS_TOTAL = ("", "SUM")
 _UNSPLIT_ROW = re.compile(r"[A-Z][A-Z.^/-]{0,7}( *[,;|\t].*| .*\d\d\d)")
+_UNSPLIT_SALES = re.compile(rf"({_SYMBOL.pattern})[ ,;|\t]+[XYZ]?\d[\d,]*", re.IGNORECASE)
 # A footnote's commas can carry it as far as the volume column.
 _REMARK = re.compile(r"# |//|.*: |(downloaded|exported|generated|printed|as of) ", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"[a-z]{1,2} ?[-\u2013\u2014=] ?[A-Za-z]+[- ]")
@@ -110,7 +111,7 @@ def _is_stock(row: Row, symbol: str, volume: str, columns: Columns) -> bool:
     if _REMARK.match(row.cells[0]):
         return False
     raise PageError(
-        f"{cell_at(row, columns.symbol)!r} is not a stock symbol; mend it, "
+        f"{cell_at(row, columns.symbol)!r} is not a stock symbol; mend or shorten it, "
         "or remove the line if it is not a stock",
         row.line,
     )
@@ -121,7 +122,9 @@ def _has_symbol(row: Row, columns: Columns) -> bool:
 
 
 def _refuse_misplaced_volume(row: Row, columns: Columns) -> None:
-    unsplit = len(row.cells) == 1 and _UNSPLIT_ROW.fullmatch(row.cells[0])
+    line = row.cells[0] if len(row.cells) == 1 else ""
+    from_a_paper = columns.unit == 100 and not is_note(line)
+    unsplit = _UNSPLIT_ROW.fullmatch(line) or (from_a_paper and _UNSPLIT_SALES.fullmatch(line))
     shifted = _has_symbol(row, columns) and _NUMBER.fullmatch(cell_at(row, columns.name))
     if unsplit or shifted:
         raise PageError(

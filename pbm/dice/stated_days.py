@@ -48,11 +48,11 @@ def stated_day(line_of_cell: dict[str, int]) -> date | None:
 
 def day_in_titles(titles: list[str]) -> date | None:
     """The one trading day that the titles can mean, or None."""
-    days = {day for title in titles if not _ANOTHER_DAY.search(title) for day in days_in(title)}
+    days = {day for title in titles if not _ANOTHER_DAY.search(title) for day in _days_in(title)}
     return days.pop() if len(days) == 1 else None
 
 
-def days_in(text: str) -> set[date]:
+def _days_in(text: str) -> set[date]:
     """Every day that the dates in a line of text could mean."""
     return {day for found in _DATE_IN_TEXT.findall(text) for day in readings(found)}
 

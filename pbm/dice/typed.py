@@ -13,7 +13,6 @@ from fractions import Fraction
 from pbm.dice.columns import find_table, has_header
 from pbm.dice.faults import PageError
 from pbm.dice.listings import is_note
-from pbm.dice.stated_days import days_in
 from pbm.files.spreadsheet import Row, split_aligned
 
 # What a heading can be. A line may lack the figures that are "optional".
@@ -30,6 +29,7 @@ _KINDS = {
 _HEADING = re.compile(
     "(?:" + "|".join(f"(?P<{kind}>{words})" for kind, words in _KINDS.items()) + ")(?: |$)", re.I
 )
+_YEAR = re.compile(r"\b(19|20)\d\d\b|\d/\d+/\d")
 _SALES_IN_HUNDREDS = re.compile(r"\bsales\b.{0,20}\bin (hundreds|100'?s)\b", re.IGNORECASE)
 
 _FRACTION_SIGN = re.compile(r"[\u00bc-\u00be\u215b-\u215e]")
@@ -142,7 +142,7 @@ def _title(number: int, line: str, header: _Header) -> Row:
     """A line above the header. One that reads as a stock is passed on as such, to be refused."""
     with suppress(PageError):
         row = _body_row(number, line, header)
-        if not days_in(line) and re.fullmatch(r"\S+( p[fr]\S*)?", row.cells[0]):
+        if not _YEAR.search(line) and re.fullmatch(r"\S+( p[fr]\S*)?", row.cells[0]):
             return Row(number, (*row.cells, line))
     return Row(number, (line,))
 
