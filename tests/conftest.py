@@ -3,6 +3,7 @@
 import json
 import shutil
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 from click.testing import CliRunner
@@ -47,6 +48,14 @@ def pbm(*arguments):
     return CliRunner().invoke(main, words, env={"PBM_DEBUG": "1"}, catch_exceptions=False)
 
 
+def rezip(archive, folder, changes, method=ZIP_DEFLATED):
+    """A copy of an archive, with some members replaced or added."""
+    with ZipFile(archive) as old, ZipFile(folder / "forged.zip", "w", method) as new:
+        for name, content in ({name: old.read(name) for name in old.namelist()} | changes).items():
+            new.writestr(name, content)
+    return folder / "forged.zip"
+
+
 class Table:
     """A game's folder, used as its referee would use it."""
 
@@ -79,9 +88,25 @@ class Table:
         """Put out a page that gives these dice, and adjudicate."""
         day = day or self.status["page_due"]
         rows = [f"ZZ{chr(65 + i)},{(120 + die) * 100}" for i, die in enumerate(dice)]
-        text = "\n".join([f"Invented for {day}", "symbol,volume", *rows])
+        text = "\n".join(
+            [f"Invented for {day}", "symbol,volume", *rows, f"ZZZ,{day.replace('-', '')}"]
+        )
         (self.path / "pages" / f"{day}.csv").write_text(text)
         return pbm("adjudicate", self.path)
+
+    def act(self, *words, time=POSTMARK):
+        """A `pbm referee` command that must succeed."""
+        result = self.try_act(*words, time=time)
+        assert result.exit_code == 0, result.output
+        return result
+
+    def try_act(self, verb, *words, time=POSTMARK):
+        return pbm("referee", verb, self.path, *words, "--reason", "a <test>", "--time", time)
+
+    def export(self, *options, name="game.zip"):
+        result = pbm("export", self.path, self.path.parent / name, *options)
+        assert result.exit_code == 0, result.output
+        return self.path.parent / name
 
     def report(self, side, *options):
         return " ".join(pbm("report", self.path, "--side", side, *options).stdout.split())
@@ -122,6 +147,27 @@ def _played(tmp_path_factory):
     result = pbm("simulate", "--scenario", "moscow/korea", "--letters", 20, "--out", path)
     assert result.exit_code == 0, result.output
     return path
+
+
+@pytest.fixture(scope="session")
+def _eventful(_played, tmp_path_factory):
+    game = Table(Path(shutil.copytree(_played, tmp_path_factory.mktemp("eventful") / "korea")))
+    while not game.status["page_due"]:
+        game.play_on(letters=1)
+    game.act("postpone", "--agreed", "north", "--agreed", "south")
+    game.play_on(letters=1)
+    game.act("rewind", 15)
+    game.act("remove", next(u["id"] for u in game.json("show")["units"] if u["hex"]))
+    game.act("player", "south", "heir@example.org")
+    game.play_on(letters=4)
+    game.act("resign", "north")
+    return game.path
+
+
+@pytest.fixture
+def eventful(_eventful, tmp_path):
+    """A finished game in which the referee has postponed, rewound, ruled and more."""
+    return Table(Path(shutil.copytree(_eventful, tmp_path / "korea")))
 
 
 @pytest.fixture

@@ -156,7 +156,7 @@ def test_a_page_is_not_taken_before_the_close(table):
     assert table.status["page_due"] == str(next_trading_day(new_york_date(datetime.now(UTC))))
     result = table.page(1, 1)
     assert (result.exit_code, table.status["rolls"]) == (0, 0)
-    assert "before the market closes" in result.output
+    assert "the market does not close until" in result.output
     with open_game(table.path, write=True) as office, pytest.raises(PbmError, match="not close"):
         office.referee.take_page(b"symbol,volume\nZZA,12100\n", "page")
 
@@ -220,7 +220,7 @@ def test_a_letter_in_json_is_the_same_letter(table):
 
 
 def test_a_failure_in_the_middle_of_an_entry_stores_none_of_it(table, monkeypatch):
-    insert = Log._insert
+    insert = Log.insert
 
     def fail_at_the_secrets(log, name, rows):
         if name == "secrets":
@@ -229,7 +229,7 @@ def test_a_failure_in_the_middle_of_an_entry_stores_none_of_it(table, monkeypatc
 
     letter = table.letter("north", "move NK-I22 to 0740")
     with monkeypatch.context() as patch:
-        patch.setattr(Log, "_insert", fail_at_the_secrets)
+        patch.setattr(Log, "insert", fail_at_the_secrets)
         assert "disk is full" in table.send(letter).output
     assert table.status["letters"] == 2 and table.json("audit")["ok"]
     assert table.send(letter).exit_code == 0

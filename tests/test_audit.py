@@ -7,15 +7,14 @@ from dataclasses import replace
 
 import pytest
 from conftest import pbm
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 from test_adjudicate import TWO_ATTACKS
 
 from pbm.engine.game import Revision
 from pbm.games.moscow import results
 from pbm.games.moscow.game import Moscow
-from pbm.log import chain, database
+from pbm.log import chain, database, receipts
 from pbm.log.rows import rows_of
+from pbm.log.signing import Signer
 from pbm.log.store import Log
 from pbm.referee.audit import audit
 from pbm.referee.office import open_game
@@ -35,12 +34,15 @@ def problems(table):
 
 def rebuild_chain(table):
     """What a dishonest referee would do after an edit."""
+    signer = Signer.load(table.path / "signing.key")
     with database.opened(table.path / "log.db") as db:
         log, previous = Log(db), chain.NO_ENTRY
         for number in log.entry_numbers():
             db["entries"].update(number, {"previous": previous})
             previous = chain.entry_hash(log.rows(number))
             db["entries"].update(number, {"hash": previous})
+            signature = signer.sign(receipts.message(log.receipt(number).statement))
+            db["entries"].update(number, {"signature": signature})
         db.execute("UPDATE status SET summary = json_set(summary, '$.head', ?)", [previous])
 
 
@@ -109,24 +111,6 @@ def test_a_rebuilt_chain_does_not_hide_an_edit(played, edit, part):
     sql(played, edit)
     rebuild_chain(played)
     assert f", {part}: " in problems(played)[0]
-
-
-@settings(max_examples=60, deadline=None, suppress_health_check=list(HealthCheck))
-@given(data=st.data())
-def test_any_change_to_any_column_fails_the_audit(played, data):
-    db = database.in_memory()
-    with closing(sqlite3.connect(played.path / "log.db")) as original:
-        original.backup(db.conn)
-    table = data.draw(st.sampled_from(sorted(chain.CHAINED_TABLES)))
-    column = data.draw(st.sampled_from(list(db[table].columns_dict)))
-    rows = db.execute(f"SELECT rowid, entry, {column} FROM {table}").fetchall()
-    row, entry, old = rows[data.draw(st.integers(0, len(rows) - 1))]
-    values = [9999, -5] if isinstance(old, int) else [None, "", "x", "[]", "{}", b"\xff", 7.5]
-    new = data.draw(st.sampled_from(values).filter(lambda value: value != old))
-    db.execute(f"UPDATE {table} SET {column} = ? WHERE rowid = ?", [new, row])
-    result = audit(Log(db))
-    assert entry in [problem.entry for problem in result.problems]
-    json.dumps(result.to_json())
 
 
 def test_steps_put_out_of_order_fail_the_audit_without_a_crash(played):

@@ -5,6 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from pbm.files.saving import save_text
+from pbm.log import receipts
 from pbm.referee.demo import NAME, play_example
 
 REPORTS = Path(__file__).resolve().parents[1] / "examples" / "korea" / "reports"
@@ -17,13 +18,14 @@ KEPT = (
     "015-south.txt",
     "031-north.txt",
 )
-_HEAD = re.compile(r"(?m)^(Head of the log at entry \d+:\n  )[0-9a-f]{64}$")
+_RECEIPT = re.compile(f"{receipts.BEGIN}.*?{receipts.END}", re.DOTALL)
 
 
 def kept_reports(game: Path) -> dict[str, str]:
-    """The reports of a played example. The head of the log is salted, so it is left out."""
+    """The reports of a played example, less their receipts, which hold the time and salt."""
     texts = {name: (game / "reports" / name).read_text(encoding="utf-8") for name in KEPT}
-    return {name: _HEAD.sub(r"\1(differs from run to run)", text) for name, text in texts.items()}
+    note = "(A signed receipt, which differs from run to run.)"
+    return {name: _RECEIPT.sub(note, text) for name, text in texts.items()}
 
 
 def refresh() -> None:

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from pbm import __version__
-from pbm.cli import playing, proving, starting
+from pbm.cli import auditing, playing, proving, refereeing, starting
 from pbm.cli.output import complain
 from pbm.errors import PbmError, WrongCallError
 
@@ -48,5 +48,6 @@ def main() -> None:
     """A play-by-email referee for hex-and-counter wargames. Start with `pbm demo`."""
 
 
-for command in (*starting.COMMANDS, *playing.COMMANDS, *proving.COMMANDS):
-    main.add_command(command)
+for module in (starting, playing, refereeing, auditing, proving):
+    for command in module.COMMANDS:
+        main.add_command(command)

@@ -37,6 +37,13 @@ postmark = click.option(
     metavar="TIME",
     help="When the letter arrived and was accepted, as 2027-01-11T18:30-05:00. Default: now.",
 )
+time = click.option(
+    "--time",
+    callback=_time,
+    metavar="TIME",
+    help="When it was done, for an old game. Default: now.",
+)
+pages = click.option("--pages", type=A_FOLDER, metavar="FOLDER", help="Instead of DIR/pages.")
 order = click.option(
     "--order",
     type=click.Choice(["symbol", "name"]),

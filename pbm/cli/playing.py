@@ -2,12 +2,16 @@
 
 from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from pbm.cli import arguments
 from pbm.cli.output import counted, say, say_json
 from pbm.errors import WrongCallError
+
+if TYPE_CHECKING:
+    from pbm.referee.office import Office
 
 
 @click.command()
@@ -82,12 +86,12 @@ def check(folder: Path, file: Path, postmark: datetime | None) -> None:
 @click.command()
 @click.argument("paths", metavar="[DIR] [FILE]...", nargs=-1, type=arguments.ANY_PATH)
 @arguments.postmark
-@click.option("--pages", type=arguments.A_FOLDER, metavar="FOLDER", help="Instead of DIR/pages.")
+@arguments.pages
 def adjudicate(paths: tuple[Path, ...], postmark: datetime | None, pages: Path | None) -> None:
     """Take letters and pages, and write the reports.
 
     Takes each FILE, or else the letters in DIR/inbox, and each page that falls due
-    (YYYY-MM-DD.* in DIR/pages). DIR is the present folder unless it is given.
+    (YYYY-MM-DD.* or ROUND.* in DIR/pages). DIR is the present folder unless it is given.
     """
     from pbm.referee.office import open_game
     from pbm.referee.post import Round
@@ -99,14 +103,21 @@ def adjudicate(paths: tuple[Path, ...], postmark: datetime | None, pages: Path |
     with open_game(folder, write=True) as office:
         post = Round(office, say, pages)
         post.take(files, postmark)
-        _say_written(office.write_reports())
-        state = office.referee.status
-        say(state.as_sentence())
-        if state.page_due:
-            page = (pages or office.folder.pages) / f"{state.page_due}.csv"
-            say(f"After the close, save it as {page} and adjudicate again.")
+        close_round(office, pages)
     if post.refused:
         raise click.exceptions.Exit(1)
+
+
+def close_round(office: "Office", pages: Path | None = None) -> None:
+    """Write the reports, and say what the game waits for."""
+    from pbm.referee.pages import file_name
+
+    _say_written(office.write_reports())
+    say(office.referee.status.as_sentence())
+    if draw := office.referee.status.draw_due:
+        when = "A minute from now" if isinstance(draw, int) else "After the close"
+        page = (pages or office.folder.pages) / file_name(draw)
+        say(f"{when}, run `pbm pages fetch` or save it as {page}; then adjudicate again.")
 
 
 @click.command()

@@ -1,6 +1,7 @@
-"""The commands that let anyone check the dice and the rules: dice, odds, audit, simulate."""
+"""The commands that let anyone check the dice and the rules: dice, odds, simulate."""
 
 import sys
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -13,35 +14,48 @@ from pbm.errors import PbmError, WrongCallError
 if TYPE_CHECKING:
     from fractions import Fraction
 
-    from pbm.referee.audit import Audit
+_ROLLS_OF_A_ROUND = 100
+"""Shown unless a number is given: a round has no end."""
 
 
 @click.command()
 @click.argument("page", type=arguments.A_FILE)
-@click.option("--count", type=click.IntRange(min=0), metavar="N", help="Only the first N.")
+@click.option("--count", type=click.IntRange(0, 10**6), metavar="N", help="Only the first N.")
 @arguments.order
 @arguments.rounding
+@click.option("--anyway", is_flag=True, help="Even if the page is in doubt.")
 @arguments.as_json
 def dice(
     page: Path,
     count: int | None,
     order: Literal["symbol", "name"],
     rounding: Literal["down", "nearest"],
+    anyway: bool,
     as_json: bool,
 ) -> None:
-    """Print the rolls that a page of stock sales gives."""
+    """Print the rolls that a page of stock sales gives, or a round of the beacon."""
     from dataclasses import asdict
 
+    from pbm.dice import beacon
+    from pbm.dice.doubts import doubts_about
     from pbm.dice.pages import LARGEST_PAGE, Method, read_page
     from pbm.dice.stocks import rolls_of
     from pbm.files.text import read_bytes
 
-    listing = read_page(read_bytes(page, LARGEST_PAGE), str(page))
-    rolls = rolls_of(listing, Method(order=order, rounding=rounding))[:count]
+    data, invented = read_bytes(page, LARGEST_PAGE), False
+    if beacon.looks_like_a_round(data):
+        endless = beacon.rolls_of(beacon.read_round(data, str(page)))
+        rolls = list(islice(endless, _ROLLS_OF_A_ROUND if count is None else count))
+    else:
+        listing = read_page(data, str(page))
+        if (doubts := doubts_about(listing, listing.day, None)) and not anyway:
+            raise PbmError(f"{page}: {' '.join(doubts)} With --anyway, its rolls are printed.")
+        rolls = rolls_of(listing, Method(order=order, rounding=rounding))[:count]
+        invented = listing.invented
     if as_json:
-        say_json({"rolls": [asdict(roll) for roll in rolls], "invented": listing.invented})
+        say_json({"rolls": [asdict(roll) for roll in rolls], "invented": invented})
         return
-    if listing.invented:
+    if invented:
         say("This page is invented.")
     say("roll  symbol      shares  hundreds  die")
     for number, roll in enumerate(rolls, start=1):
@@ -75,58 +89,6 @@ def _strength(text: str) -> "Fraction":
         return read_figure(text)
     except ValueError:
         raise WrongCallError(f"'{text}' is not a strength; write one such as 7 or 3.5") from None
-
-
-@click.command()
-@click.argument("folders", metavar="DIR...", nargs=-1, required=True, type=arguments.A_FOLDER)
-@arguments.as_json
-def audit(folders: tuple[Path, ...], as_json: bool) -> None:
-    """Check a game's chain, recompute its rolls, and adjudicate it again."""
-    results = []
-    for folder in folders:
-        results.append(audit_of(folder))
-        if not as_json:
-            tell_audit(folder, results[-1], with_rolls=len(folders) == 1)
-    if as_json:
-        values = [result.to_json() for result in results]
-        say_json(values if len(values) > 1 else values[0])
-    if not all(result.ok for result in results):
-        raise click.exceptions.Exit(1)
-
-
-def audit_of(folder: Path) -> "Audit":
-    from pbm.log.store import Log
-    from pbm.referee import audit as auditing
-    from pbm.referee.folder import Folder
-
-    try:
-        with Folder(folder).reading() as db:
-            return auditing.audit(Log(db))
-    except WrongCallError:
-        raise
-    except PbmError as error:
-        return auditing.Audit(problems=[auditing.Problem(0, "chain", "", str(error))])
-
-
-def tell_audit(folder: Path, result: "Audit", *, with_rolls: bool = False) -> None:
-    if with_rolls and result.rolls:
-        say("roll  day         symbol      shares  die  purpose")
-        for roll in result.rolls:
-            stock = f"{roll.day!s:10}  {roll.symbol!s:10} {roll.volume!s:>7} {roll.die!s:>4}"
-            say(f"{roll.number!s:>4}  {stock}  {roll.purpose}{' (spent)' if roll.spent else ''}")
-        say()
-    if not result.ok:
-        say(f"{folder}: the audit FAILS, with {counted(len(result.problems), 'problem')}.")
-        for problem in result.problems:
-            say(f"  {problem}")
-        return
-    say(f"{folder}: the audit passes. The log is consistent:")
-    say(f"  chain  {counted(result.entries, 'entry', 'entries')}, up to {result.head}")
-    say(f"  dice   {counted(len(result.rolls), 'roll')} from {counted(result.pages, 'page')}")
-    say(f"  rules  {counted(result.orders, 'order line')} adjudicated again")
-    say("It rests on the referee's word that:")
-    for claim in result.trusted:
-        say(f"  - {claim}")
 
 
 @click.command()
@@ -170,4 +132,4 @@ def simulate(
         say(f"Kept in {out}.")
 
 
-COMMANDS = (dice, odds, audit, simulate)
+COMMANDS = (dice, odds, simulate)

@@ -14,8 +14,9 @@ from pbm.errors import PbmError, WrongCallError
 @click.argument("folder", metavar="[DIR]", type=arguments.ANY_PATH, required=False)
 def demo(folder: Path | None) -> None:
     """Adjudicate and audit a whole example game."""
-    from pbm.cli.proving import audit_of, tell_audit
+    from pbm.cli.auditing import tell_audit
     from pbm.files.saving import unused
+    from pbm.referee.audit.cases import audit_of
     from pbm.referee.demo import NAME, play_example
     from pbm.referee.office import open_game
 
@@ -57,17 +58,19 @@ def scenarios(as_json: bool) -> None:
 @arguments.game
 @click.option("--scenario", required=True, metavar="ID", help="As `pbm scenarios` lists it.")
 @click.option("--player", "players", multiple=True, metavar="SIDE=ADDRESS", help="Who plays.")
-@click.option("--dice", type=click.Choice(["stock"]), default="stock", help="The dice's source.")
+@click.option(
+    "--dice", type=click.Choice(["stock", "beacon"]), default="stock", help="Their source."
+)
 @click.option("--charts", type=arguments.A_FOLDER, metavar="FOLDER", help="An owner's charts.")
 @click.option("--option", "options", multiple=True, metavar="NAME", help="An optional rule.")
-@click.option("--vendor", help="Whose listing of the stock sales the players agree on.")
+@click.option("--vendor", help="Whose listing the players agree on: nasdaq, eoddata or another.")
 @arguments.order
 @arguments.rounding
 def new(
     folder: Path,
     scenario: str,
     players: tuple[str, ...],
-    dice: str,
+    dice: Literal["stock", "beacon"],
     charts: Path | None,
     options: tuple[str, ...],
     vendor: str | None,
@@ -76,12 +79,16 @@ def new(
 ) -> None:
     """Create a game. It takes the name of DIR."""
     from pbm.dice.pages import Method
+    from pbm.dice.vendors import vendor_named
     from pbm.referee.office import name_for, new_game
     from pbm.worlds.catalogue import load_world
 
     world = load_world(scenario, charts, options)
-    method = Method(" ".join((vendor or "").split()) or Method().vendor, order, rounding)
-    reports = new_game(folder, world, _addresses(players), method)
+    named = " ".join((vendor or "").split()) or Method().vendor
+    method = Method(known.title if (known := vendor_named(named)) else named, order, rounding)
+    if dice == "beacon" and method != Method():
+        raise WrongCallError("--vendor, --order and --rounding are for stock dice; leave them out")
+    reports = new_game(folder, world, _addresses(players), method, dice=dice)
     say(f"Created {name_for(folder)}: {world.title}.")
     if charts:
         cells = (

@@ -8,7 +8,7 @@ from pbm.engine import due, loop, stacks
 from pbm.engine.game import Chance, Game
 from pbm.engine.judge import judge
 from pbm.engine.letter import Letter, Section
-from pbm.engine.orders import Answer, Order, Standing, StandingAuto, StandingWaiver
+from pbm.engine.orders import Answer, Order, Standing, StandingAuto, StandingCancel, StandingWaiver
 from pbm.engine.position import Position
 from pbm.engine.steps import Phase, PlayT
 
@@ -71,6 +71,7 @@ class Autoplayer(Generic[PlayT]):
 
     def _standing(self, play: PlayT, side: str) -> list[Standing]:
         return [
+            StandingCancel(what="all"),
             *self.game.random_standing(play, side, self.chance),
             *(StandingWaiver(what=w) for w in self.game.waivers if self.chance.random() < 0.15),
             *([StandingAuto()] if self.habits.auto else []),

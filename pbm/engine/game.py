@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from pbm.engine.events import Json
+from pbm.engine.interventions import Ruling
 from pbm.engine.orders import COMMON_ORDERS, Order, Standing
 from pbm.engine.position import Position
 from pbm.engine.steps import Orders, Phase, PlayT, Step
@@ -72,6 +73,15 @@ class Game(ABC, Generic[PlayT]):
 
     @abstractmethod
     def describe(self, play: PlayT, /) -> list[UnitView]: ...
+
+    @abstractmethod
+    def rule(self, play: PlayT, ruling: Ruling, /) -> None:
+        """Move, remove or restore a unit for the referee, or raise IllegalOrderError."""
+
+    def winner_without(self, side: str) -> str | None:
+        """Who wins if a side resigns."""
+        others = [other for other in self.world.sides if other != side]
+        return others[0] if len(others) == 1 else None
 
     def summary(self, play: PlayT, /) -> Mapping[str, object]:
         """The public facts that no unit shows, such as victory points, for the reports."""

@@ -1,14 +1,17 @@
 """The world that a game carries in its log: scenario, map, charts and options."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from pbm.engine.hexmap import HexMap, Source
 from pbm.errors import PbmError
 
 T = TypeVar("T")
+
+SideName = Annotated[str, Field(pattern=r"^[a-z][a-z0-9-]{0,30}$")]
+"""It becomes part of a report's file name, and a world can come from a stranger's archive."""
 
 
 class Cell(BaseModel):
@@ -58,7 +61,7 @@ class World(BaseModel):
     title: str
     source: Source
     briefing: str
-    sides: tuple[str, ...]
+    sides: tuple[SideName, ...]
     map: HexMap
     charts: tuple[Chart, ...]
     scenario: dict[str, Any]

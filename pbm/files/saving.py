@@ -5,9 +5,13 @@ from pathlib import Path
 
 
 def save_text(path: Path, text: str) -> None:
+    save_bytes(path, text.encode(errors="replace"))
+
+
+def save_bytes(path: Path, data: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     unfinished = path.with_name(f".{path.name}.new")
-    unfinished.write_bytes(text.encode(errors="replace"))
+    unfinished.write_bytes(data)
     unfinished.replace(path)
 
 

@@ -15,6 +15,7 @@ CHAINED_TABLES = {
     "game": "entry",
     "letters": "entry",
     "pages": "entry",
+    "acts": "entry",
     "events": "seq, part",
     "rolls": "number",
     "secrets": "owner",
@@ -33,7 +34,7 @@ def owner_of(row: Row) -> str | None:
 
 def entry_hash(rows: Rows) -> str:
     """Covers the public rows, which hold the commitments and the previous entry's hash."""
-    unsigned = [{**row, "hash": None} for row in rows["entries"]]
+    unsigned = [{**row, "hash": None, "signature": None} for row in rows["entries"]]
     return _digest({**rows, "entries": unsigned}, None)
 
 
@@ -48,12 +49,13 @@ def _digest(rows: Rows, owner: str | None) -> str:
     tables = {
         name: kept
         for name, table in rows.items()
-        if (kept := [_spelt(row) for row in table if owner_of(row) == owner])
+        if (kept := [spelt(row) for row in table if owner_of(row) == owner])
     }
     return sha256(canonical(tables).encode()).hexdigest()
 
 
-def _spelt(row: Row) -> Row:
+def spelt(row: Row) -> Row:
+    """As it is hashed, and as an archive holds it."""
     return {
         column: {"sha256": sha256(value).hexdigest()} if isinstance(value, bytes) else value
         for column, value in row.items()

@@ -1,15 +1,18 @@
-"""What an entry holds: the creation of the game, one letter, or one page, and what came of it."""
+"""What an entry holds: the game's creation, a letter, a page or an act, and what came of it."""
 
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from hashlib import sha256
+from typing import Any, Literal
 
+from pbm.dice.draws import Draw
 from pbm.dice.pages import Method
+from pbm.dice.sources import Beacon, Market, Source, SourceName
 from pbm.engine.events import Event, Json
 from pbm.engine.world import World
 
 REFEREE = "referee"
-"""The owner of the secrets that are no side's: addresses and raw messages."""
+"""The owner of the secrets that are no side's: addresses, keys and raw messages."""
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,13 @@ class Founding:
     name: str
     method: Method
     world: World
+    dice: SourceName = "stock"
+    signer: str = ""
+    """The public key that signs the entries, until an act names another."""
+
+    @property
+    def source(self) -> Source[Any]:
+        return Beacon() if self.dice == "beacon" else Market(self.method)
 
 
 @dataclass(frozen=True)
@@ -34,14 +44,43 @@ class LetterTaken:
 
 
 @dataclass(frozen=True)
+class Overruling:
+    doubts: list[str]
+    reason: str
+
+
+@dataclass(frozen=True)
 class PageTaken:
-    day: date
+    day: Draw
     invented: bool
     content: bytes
+    figures: str
+    overruled: Overruling | None = None
 
     @property
     def sha256(self) -> str:
         return sha256(self.content).hexdigest()
+
+
+ActKind = Literal[
+    "ruling", "rewind", "void", "postponement", "resignation", "player", "key", "signer"
+]
+
+
+@dataclass(frozen=True)
+class Act:
+    """Something that the referee does on his own authority. All of it is public."""
+
+    kind: ActKind
+    reason: str
+    at: datetime
+    declared: bool
+    agreed: list[str]
+    """The sides that consented, on the referee's word."""
+    details: dict[str, Json]
+
+
+Cause = Founding | LetterTaken | PageTaken | Act
 
 
 @dataclass(frozen=True)
@@ -62,9 +101,9 @@ class Entry:
     """Counts from 0, the creation."""
     time: datetime
     revision: int
-    dice_day: date
-    """The day whose page gives the next roll, unless a letter comes first."""
-    cause: Founding | LetterTaken | PageTaken
+    dice_day: Draw
+    """The day or round that gives the next roll, unless a letter comes first."""
+    cause: Cause
     events: list[Event]
     rolls: list[LoggedRoll] = field(default_factory=list)
     secrets: dict[str, Json] = field(default_factory=dict)

@@ -6,12 +6,23 @@ from dataclasses import asdict
 from datetime import date, datetime
 from secrets import token_hex
 
+from pbm.dice.draws import read_draw
 from pbm.dice.pages import Method
 from pbm.engine.events import Event, canonical
 from pbm.engine.world import World
 from pbm.log import chain
 from pbm.log.chain import Row, Rows
-from pbm.log.entries import REFEREE, Entry, Founding, LetterTaken, LoggedRoll, PageTaken
+from pbm.log.entries import (
+    REFEREE,
+    Act,
+    Cause,
+    Entry,
+    Founding,
+    LetterTaken,
+    LoggedRoll,
+    Overruling,
+    PageTaken,
+)
 
 UNREADABLE = (
     *(ArithmeticError, AttributeError, LookupError, TypeError, ValueError),
@@ -36,7 +47,7 @@ def rows_of(entry: Entry, sides: Iterable[str], previous: str) -> Rows:
         "kind": kind,
         "time": entry.time.isoformat(),
         "revision": entry.revision,
-        "dice_day": entry.dice_day.isoformat(),
+        "dice_day": str(entry.dice_day),
         "commitments": canonical(chain.commitments(rows)),
         "previous": previous,
     }
@@ -45,14 +56,23 @@ def rows_of(entry: Entry, sides: Iterable[str], previous: str) -> Rows:
     return rows
 
 
-def _cause_row(cause: Founding | LetterTaken | PageTaken) -> tuple[str, str, Row]:
+def _cause_row(cause: Cause) -> tuple[str, str, Row]:
     if isinstance(cause, Founding):
-        dice = canonical({"source": "stock", **asdict(cause.method)})
+        dice = canonical({"source": cause.dice, **asdict(cause.method)})
         world = cause.world.model_dump_json()  # not sorted: the order of a scenario's keys counts
-        return "game", "game", {"name": cause.name, "dice": dice, "world": world}
+        return (
+            "game",
+            "game",
+            {"name": cause.name, "dice": dice, "signer": cause.signer, "world": world},
+        )
     if isinstance(cause, PageTaken):
-        page = {"day": cause.day.isoformat(), "sha256": cause.sha256, "content": cause.content}
-        return "page", "pages", {**page, "invented": int(cause.invented)}
+        page: Row = {"day": str(cause.day), "sha256": cause.sha256, "content": cause.content}
+        page["overruled"] = cause.overruled and canonical(asdict(cause.overruled))
+        return "page", "pages", {**page, "invented": int(cause.invented), "figures": cause.figures}
+    if isinstance(cause, Act):
+        act = {"kind": cause.kind, "reason": cause.reason, "at": cause.at.isoformat()}
+        lists = {"agreed": canonical(cause.agreed), "details": canonical(cause.details)}
+        return "act", "acts", {**act, "declared": int(cause.declared), **lists}
     letter = {
         "number": cause.number,
         "side": cause.side,
@@ -97,7 +117,7 @@ def entry_of(rows: Rows) -> Entry:
         number=head["entry"],
         time=datetime.fromisoformat(head["time"]),
         revision=int(head["revision"]),
-        dice_day=date.fromisoformat(head["dice_day"]),
+        dice_day=read_draw(head["dice_day"]),
         cause=_cause_of(head["kind"], rows),
         events=[event_of(row) for row in rows["events"]],
         rolls=[roll_of(row) for row in rows["rolls"]],
@@ -106,14 +126,21 @@ def entry_of(rows: Rows) -> Entry:
     )
 
 
-def _cause_of(kind: str, rows: Rows) -> Founding | LetterTaken | PageTaken:
-    (row,) = rows[{"game": "game", "letter": "letters", "page": "pages"}[kind]]
+def _cause_of(kind: str, rows: Rows) -> Cause:
+    (row,) = rows[{"game": "game", "letter": "letters", "page": "pages", "act": "acts"}[kind]]
     if kind == "game":
         dice = json.loads(row["dice"])
         method = Method(dice["vendor"], dice["order"], dice["rounding"])
-        return Founding(row["name"], method, World.model_validate_json(row["world"]))
+        world = World.model_validate_json(row["world"])
+        return Founding(row["name"], method, world, dice["source"], row["signer"])
     if kind == "page":
-        return PageTaken(date.fromisoformat(row["day"]), bool(row["invented"]), row["content"])
+        overruled = row["overruled"] and Overruling(**json.loads(row["overruled"]))
+        page = bool(row["invented"]), row["content"], row["figures"]
+        return PageTaken(read_draw(row["day"]), *page, overruled)
+    if kind == "act":
+        when = datetime.fromisoformat(row["at"]), bool(row["declared"])
+        agreed, details = json.loads(row["agreed"]), json.loads(row["details"])
+        return Act(row["kind"], row["reason"], *when, agreed, details)
     return LetterTaken(
         number=row["number"],
         side=row["side"],

@@ -12,9 +12,9 @@ def _first_tables(db: Database) -> None:
         "entries": (
             ("entry",),
             {"entry": int, "kind": str, "time": str, "revision": int, "dice_day": str}
-            | {"commitments": str, "previous": str, "hash": str},
+            | {"commitments": str, "previous": str, "hash": str, "signature": str},
         ),
-        "game": (("entry",), {"entry": int, "name": str, "dice": str, "world": str}),
+        "game": (("entry",), {"entry": int, "name": str, "dice": str, "signer": str, "world": str}),
         "letters": (
             ("entry",),
             {"entry": int, "number": int, "side": str, "kind": str, "postmark": str}
@@ -22,7 +22,13 @@ def _first_tables(db: Database) -> None:
         ),
         "pages": (
             ("entry",),
-            {"entry": int, "day": str, "sha256": str, "invented": int, "content": bytes},
+            {"entry": int, "day": str, "sha256": str, "invented": int, "content": bytes}
+            | {"figures": str, "overruled": str},
+        ),
+        "acts": (
+            ("entry",),
+            {"entry": int, "kind": str, "reason": str, "at": str, "declared": int}
+            | {"agreed": str, "details": str},
         ),
         "events": (
             ("entry", "seq", "part"),
@@ -39,6 +45,7 @@ def _first_tables(db: Database) -> None:
             {"entry": int, "owner": str, "salt": str, "content": str, "raw": bytes},
         ),
         "snapshots": (("entry",), {"entry": int, "position": str}),
+        "withheld": (("owner",), {"owner": str}),
         "status": (("id",), {"id": int, "summary": str}),
     }
     for name, (key, columns) in tables.items():
@@ -54,10 +61,11 @@ def version_of(db: Database) -> int:
     return int(db.execute("PRAGMA user_version").fetchone()[0])
 
 
-def migrate(db: Database) -> None:
-    """Bring a log up to the present format, all the way or not at all."""
-    if version_of(db) < len(MIGRATIONS):
+def migrate(db: Database, version: int | None = None) -> None:
+    """Bring a log up to a format, by default the present one, all the way or not at all."""
+    version = version or len(MIGRATIONS)
+    if version_of(db) < version:
         with db.atomic():
-            for migration in MIGRATIONS[version_of(db) :]:
+            for migration in MIGRATIONS[version_of(db) : version]:
                 migration(db)
-            db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+            db.execute(f"PRAGMA user_version = {version}")

@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlite_utils import Database
 
+from pbm.dice.draws import Draw, called, read_draw
 from pbm.errors import PbmError
 
 
@@ -22,21 +23,32 @@ class Status:
     fingerprint: str
     due: list[dict[str, Any]]
     """Each has `side`, `letter` and `kind`."""
-    page_due: str | None
-    last_page: str | None
+    page_due: str | int | None
+    """A day, or a round of the beacon."""
+    last_page: str | int | None
     entry: int
     head: str
     """The hash of the last entry."""
+    signer: str
+    """The public key that signs the next."""
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
 
     @property
+    def draw_due(self) -> Draw | None:
+        return None if self.page_due is None else read_draw(self.page_due)
+
+    @property
+    def last_draw(self) -> Draw | None:
+        return None if self.last_page is None else read_draw(self.last_page)
+
+    @property
     def waiting_for(self) -> str:
         if self.finished:
             return f"the game is over: {f'{self.winner} has won' if self.winner else 'a draw'}"
-        if self.page_due:
-            return f"the game is waiting for the page of {self.page_due}"
+        if self.draw_due:
+            return f"the game is waiting for {called(self.draw_due)}"
         letters = (f"letter {d['letter']} from {d['side']} ({d['kind']})" for d in self.due)
         return f"the game is waiting for {' and '.join(letters)}"
 

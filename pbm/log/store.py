@@ -7,14 +7,17 @@ from functools import cached_property
 
 from sqlite_utils import Database
 
+from pbm.dice.draws import Draw, as_json
 from pbm.engine import loop
 from pbm.engine.due import letters_due
 from pbm.engine.events import canonical
 from pbm.engine.position import Position
 from pbm.errors import PbmError
 from pbm.log import chain
-from pbm.log.entries import Entry, Founding, LetterTaken, PageTaken
+from pbm.log.entries import REFEREE, Act, Entry, Founding, LetterTaken, PageTaken
+from pbm.log.receipts import Receipt, message, receipt_for
 from pbm.log.rows import UNREADABLE, entry_of, event_of, rows_of
+from pbm.log.signing import Signer
 from pbm.log.status import Status, read_status, write_status
 
 ENTRIES_BETWEEN_SNAPSHOTS = 16
@@ -34,22 +37,31 @@ class Log:
     def status(self) -> Status:
         return read_status(self.db)
 
-    def append(self, entry: Entry, position: Position) -> Status:
-        """Store an entry with the position that it leads to, in one transaction."""
+    def withheld(self) -> list[str]:
+        """The parties whose private rows this copy lacks, because it came from an archive."""
+        return [row["owner"] for row in self._select("owner FROM withheld ORDER BY owner")]
+
+    def append(self, entry: Entry, position: Position, signer: Signer) -> Status:
+        """Sign an entry, and store it with the position that it leads to, in one transaction."""
         founding = entry.cause if isinstance(entry.cause, Founding) else self.founding
         with self.db.atomic():
             before = self.status() if entry.number else None
             rows = rows_of(entry, founding.world.sides, before.head if before else chain.NO_ENTRY)
+            (head,), receipt = rows["entries"], receipt_for(rows, founding.name, signer.public)
+            head["signature"] = signer.sign(message(receipt.statement))
             for table, inserted in rows.items():
-                self._insert(table, inserted)
-            if entry.number % ENTRIES_BETWEEN_SNAPSHOTS == 0:
-                snapshot = {"entry": entry.number, "position": canonical(position.to_json())}
-                self._insert("snapshots", [snapshot])
-            status = status_after(founding, before, entry, rows["entries"][0]["hash"], position)
+                self.insert(table, inserted)
+            self.keep_snapshot(entry.number, position)
+            status = status_after(founding, before, entry, head["hash"], position)
             write_status(self.db, status)
         return status
 
-    def _insert(self, table: str, rows: list[chain.Row]) -> None:
+    def keep_snapshot(self, number: int, position: Position) -> None:
+        if number % ENTRIES_BETWEEN_SNAPSHOTS == 0:
+            self.insert("snapshots", [{"entry": number, "position": canonical(position.to_json())}])
+
+    def insert(self, table: str, rows: list[chain.Row]) -> None:
+        """The names of the table and its columns go into SQL, so they must be ours."""
         if rows:
             columns, values = ", ".join(rows[0]), ", ".join(f":{name}" for name in rows[0])
             self.db.conn.executemany(f"INSERT INTO {table} ({columns}) VALUES ({values})", rows)
@@ -90,7 +102,7 @@ class Log:
             return position
 
     def span(self, letters: int) -> range:
-        """The entries of the Nth letter accepted and the pages after it; for 0, the creation."""
+        """The entries of the Nth letter accepted and those up to the next; for 0, the creation."""
         rows = self._select("entry FROM letters ORDER BY entry")
         starts = [0, *(row["entry"] for row in rows), self.status().entry + 1]
         return range(starts[letters], starts[letters + 1])
@@ -103,12 +115,34 @@ class Log:
         rows = self._select("entry FROM letters WHERE number = ?", letter)
         return rows[0]["entry"] if rows else None
 
-    def day_of_page(self, sha256: str) -> str | None:
-        rows = self._select("day FROM pages WHERE sha256 = ?", sha256)
+    def entry_of_page(self, draw: Draw) -> int | None:
+        rows = self._select("entry FROM pages WHERE day = ?", str(draw))
+        return rows[0]["entry"] if rows else None
+
+    def day_of_page(self, figures: str) -> str | None:
+        rows = self._select("day FROM pages WHERE figures = ?", figures)
         return rows[0]["day"] if rows else None
 
-    def hash_of(self, number: int) -> str:
-        return str(self._select("hash FROM entries WHERE entry = ?", number)[0]["hash"])
+    def receipt(self, number: int) -> Receipt:
+        handovers = "details FROM acts WHERE kind = 'signer' AND entry <= ? ORDER BY entry"
+        signers = [json.loads(row["details"])["signer"] for row in self._select(handovers, number)]
+        with _reading(f"entry {number}"):
+            signer = signers[-1] if signers else self.founding.signer
+            return receipt_for(self.rows(number), self.founding.name, signer)
+
+    def register(self, name: str) -> dict[str, str]:
+        """Each side's present address (`players`) or key (`keys`)."""
+        rows = self._select("content FROM secrets WHERE owner = ? ORDER BY entry", REFEREE)
+        changes = (json.loads(row["content"]).get(name, {}) for row in rows)
+        return {side: value for change in changes for side, value in change.items()}
+
+
+def signer_of(entry: Entry, before: str) -> str:
+    """The key that signs an entry, given the one that signed the last."""
+    cause = entry.cause
+    if isinstance(cause, Act) and cause.kind == "signer":
+        return str(cause.details["signer"])
+    return cause.signer if isinstance(cause, Founding) else before
 
 
 def status_after(
@@ -126,10 +160,11 @@ def status_after(
         rolls=(before.rolls if before else 0) + len(entry.rolls),
         fingerprint=position.fingerprint(),
         due=[{"side": d.side, "letter": d.letter, "kind": d.kind} for d in letters_due(position)],
-        page_due=entry.dice_day.isoformat() if loop.needs_roll(position) else None,
-        last_page=cause.day.isoformat() if isinstance(cause, PageTaken) else last_page,
+        page_due=as_json(entry.dice_day) if loop.needs_roll(position) else None,
+        last_page=as_json(cause.day) if isinstance(cause, PageTaken) else last_page,
         entry=entry.number,
         head=head,
+        signer=signer_of(entry, before.signer if before else ""),
     )
 
 

@@ -23,11 +23,13 @@ def secret_part(letter: Letter, *, sealed: bool) -> dict[str, Json]:
     }
 
 
-def letter_in(entry: Entry, game: Game[Any], name: str) -> Letter:
+def letter_in(entry: Entry, game: Game[Any], name: str) -> Letter | None:
+    """In a copy that lacks the writer's secrets, its public part alone; None if it has none."""
     taken = entry.cause
     assert isinstance(taken, LetterTaken)
-    secret = entry.secrets[taken.side]
-    first = secret["sealed"] if taken.orders is None else taken.orders
+    secret = entry.secrets.get(taken.side, {"sealed": None, "later": [], "standing": []})
+    if (first := secret["sealed"] if taken.orders is None else taken.orders) is None:
+        return None
     later = [Section(s["phase"], 0, game.load_orders(s["orders"])) for s in secret["later"]]
     return Letter(
         game=name,

@@ -1,4 +1,4 @@
-"""A game's folder: log.db, templates/, reports/, inbox/ and pages/."""
+"""A game's folder: log.db, signing.key, templates/, reports/, receipts/, inbox/ and pages/."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +10,7 @@ from sqlite_utils import Database
 
 from pbm.errors import PbmError, WrongCallError
 from pbm.log import database
+from pbm.log.signing import Signer
 
 _PATIENCE_SECONDS = 60
 
@@ -35,6 +36,20 @@ class Folder:
         return self.path / "inbox"
 
     @property
+    def receipts(self) -> Path:
+        return self.path / "receipts"
+
+    @property
+    def signing_key(self) -> Path:
+        return self.path / "signing.key"
+
+    def signer(self) -> Signer:
+        """A referee who has taken a game over, or has lost its key, gets a new one."""
+        if not self.signing_key.exists():
+            Signer().save(self.signing_key)
+        return Signer.load(self.signing_key)
+
+    @property
     def pages(self) -> Path:
         return self.path / "pages"
 
@@ -45,13 +60,15 @@ class Folder:
         if self.path.exists() and not self.path.is_dir():
             raise PbmError(f"{self.path} is a file; name a folder for the game")
 
-    def create(self, db: Database) -> None:
-        """Make the folder for a log that was built in memory."""
+    def create(self, db: Database, signer: Signer | None = None) -> None:
+        """Make the folder for a log that was built elsewhere."""
         self.check_is_free()
         for folder in (self.reports, self.inbox, self.pages):
             folder.mkdir(parents=True, exist_ok=True)
         with self._lock():
             self.check_is_free()
+            if signer:
+                signer.save(self.signing_key)
             database.save(db, self.log)
 
     @contextmanager

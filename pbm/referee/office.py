@@ -1,30 +1,31 @@
 """A referee with his folder: the game's log, and the reports that are made from it."""
 
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from random import Random
 
 from pbm.dice.pages import Method
+from pbm.dice.sources import SourceName
 from pbm.engine.autoplay import Autoplayer
 from pbm.engine.due import Due, letters_due
 from pbm.engine.position import Position
 from pbm.engine.world import World
-from pbm.errors import PbmError, WrongCallError, did_you_mean
+from pbm.errors import PbmError, WrongCallError
 from pbm.files.saving import save_text
 from pbm.letters.lines import words_in
 from pbm.log import database
 from pbm.log.entries import Founding
+from pbm.log.signing import Signer
 from pbm.log.store import Log
 from pbm.referee import postmarks
 from pbm.referee.folder import Folder
+from pbm.referee.players import check_address, check_side
 from pbm.referee.referee import Clock, Referee, found
 from pbm.referee.verdict import Verdict
 from pbm.reports.reporter import Report, Reporter
 from pbm.reports.templates import Templates
 
-_ADDRESS = re.compile(r"[^\s@<>,;\"]+@[^\s@<>,;\"]+")
 _REPORTED = ".reported"
 """Holds the last entry whose reports were written, so that a run that was cut off is finished."""
 
@@ -45,25 +46,19 @@ def new_game(
     players: Mapping[str, str] | None = None,
     method: Method | None = None,
     name: str | None = None,
+    dice: SourceName = "stock",
 ) -> list[Path]:
     """Create a game, and return its first reports."""
     folder, log = Folder(path), Log(database.in_memory())
     folder.check_is_free()
     for side, address in (players or {}).items():
         check_side(world, side)
-        if not _ADDRESS.fullmatch(address):
-            raise WrongCallError(f"{address!r} is not a mail address such as name@example.org")
-    found(log, Founding(name or name_for(path), method or Method(), world), players or {})
-    folder.create(log.db)
+        check_address(address)
+    founding, signer = Founding(name or name_for(path), method or Method(), world, dice), Signer()
+    found(log, founding, players or {}, signer)
+    folder.create(log.db, signer)
     with open_game(path, write=True) as office:
         return office.write_reports()
-
-
-def check_side(world: World, side: str) -> str:
-    if side not in world.sides:
-        hint = did_you_mean(side, world.sides) or f"; the sides are: {', '.join(world.sides)}"
-        raise WrongCallError(f"there is no side '{side}'{hint}")
-    return side
 
 
 @contextmanager
@@ -73,7 +68,7 @@ def open_game(
     """With `write`, the game is locked against other referees until the block ends."""
     folder = Folder(path)
     with folder.writing() if write else folder.reading() as db:
-        yield Office(folder, Referee(Log(db), clock))
+        yield Office(folder, Referee(Log(db), folder.signer, clock))
 
 
 class Office:
@@ -116,13 +111,16 @@ class Office:
         if again:
             first = 0
         elif done is None or done >= status.entry:
-            there = (path.exists() for s in world.sides for path in self.paths(s, status.letters))
+            there = (path.exists() for s in self.readers for path in self.paths(s, status.letters))
             first = status.letters + (done == status.entry and all(there))
         else:
             first = referee.log.letters_up_to(done + 1)
         written: list[Path] = []
         for letters in range(first, status.letters + 1):
-            for side in world.sides:
+            if letters:
+                receipt = referee.log.receipt(referee.log.span(letters)[0])
+                save_text(self.receipt_path(letters), f"{receipt.text()}\n")
+            for side in self.readers:
                 report, (text, html) = self.report(side, letters), self.paths(side, letters)
                 save_text(text, report.text)
                 save_text(html, report.html)
@@ -131,8 +129,17 @@ class Office:
             save_text(marker, str(status.entry))
         return written
 
-    def paths(self, side: str, letters: int) -> tuple[Path, Path]:
-        stem = self.folder.reports / f"{letters:03}-{side}"
+    @property
+    def readers(self) -> list[str | None]:
+        """The sides whose secrets this copy of the game holds, or else the public."""
+        withheld = self.referee.log.withheld()
+        return [side for side in self.referee.game.world.sides if side not in withheld] or [None]
+
+    def receipt_path(self, letters: int) -> Path:
+        return self.folder.receipts / f"{letters:03}.txt"
+
+    def paths(self, side: str | None, letters: int) -> tuple[Path, Path]:
+        stem = self.folder.reports / f"{letters:03}-{side or 'public'}"
         return stem.with_suffix(".txt"), stem.with_suffix(".html")
 
     def _letters(self, side: str | None, at: int | None) -> int:

@@ -1,14 +1,14 @@
-"""What a page must be, and what it gives. The referee and the audit share these checks."""
+"""Finds the files of pages, and plays on with their rolls."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 from contextlib import suppress
-from datetime import date, datetime
+from itertools import tee
 from pathlib import Path
 from typing import Any
 
-from pbm.dice.calendar import closing_time
-from pbm.dice.pages import Page
+from pbm.dice.draws import Draw, read_draw
+from pbm.dice.pages import LARGEST_PAGE
 from pbm.dice.stocks import StockRoll
 from pbm.engine import loop
 from pbm.engine.game import Game
@@ -16,48 +16,51 @@ from pbm.engine.play import Play
 from pbm.engine.position import Position
 from pbm.engine.steps import Roll
 from pbm.errors import PbmError
+from pbm.files.text import read_bytes
 from pbm.log.entries import LoggedRoll
 
-_NAMED_FOR_A_DAY = re.compile(r"(\d{4}-\d\d-\d\d)(\..*[^~])?")
+_NAMED_FOR_A_DRAW = re.compile(r"(\d{4}-\d\d-\d\d|\d{1,12})(\..*[^~])?")
 
 
-def page_files(folder: Path) -> dict[date, list[Path]]:
-    """The files named YYYY-MM-DD.*, by day."""
-    days: dict[date, list[Path]] = {}
+class DoubtfulPageError(PbmError):
+    """The page can be read, but may not be the day's. The referee can overrule this."""
+
+
+def page_files(folder: Path) -> dict[Draw, list[Path]]:
+    """The files named YYYY-MM-DD.* or ROUND.*, by day or round."""
+    draws: dict[Draw, list[Path]] = {}
     for path in sorted(folder.iterdir()) if folder.is_dir() else ():
-        if (named := _NAMED_FOR_A_DAY.fullmatch(path.name)) and path.is_file():
+        if (named := _NAMED_FOR_A_DRAW.fullmatch(path.name)) and path.is_file():
             with suppress(ValueError):
-                days.setdefault(date.fromisoformat(named[1]), []).append(path)
-    return days
+                draws.setdefault(read_draw(named[1]), []).append(path)
+    return draws
 
 
-def has_closed(day: date, now: datetime) -> bool:
-    return now >= closing_time(day)
+def file_name(draw: Draw, content: bytes = b"") -> str:
+    is_json = isinstance(draw, int) or content.lstrip().startswith((b"{", b"["))
+    return f"{draw}.{'json' if is_json else 'csv'}"
 
 
-def check_page(page: Page, name: str, day: date, now: datetime) -> None:
-    if not has_closed(day, now):
-        close = closing_time(day)
-        raise PbmError(
-            f"{name}: the market does not close until {close:%H:%M} on {day} in New York"
-        )
-    if page.day and page.day != day:
-        raise PbmError(f"{name} holds the sales of {page.day}, and the page of {day} is due")
+def the_page(files: list[Path]) -> bytes:
+    first, *others = (read_bytes(path, LARGEST_PAGE) for path in files)
+    if any(other != first for other in others):
+        raise PbmError(f"{files[0]} and {files[1].name} are for the same day; keep one")
+    return first
 
 
 def roll_on(
     game: Game[Any],
     position: Position,
-    day: date,
-    stocks: Sequence[StockRoll],
+    day: Draw,
+    stocks: Iterable[StockRoll],
     first: int,
     watch: loop.Watcher | None = None,
 ) -> tuple[Play, list[LoggedRoll]]:
     """Play on with a page's stocks, from the top. `first` is the number of the next roll."""
-    play = game.play(position.copy())
-    rolls = (Roll(number, stock.die) for number, stock in enumerate(stocks, start=first))
-    taken = zip(stocks, loop.run(game, play, rolls, watch), strict=False)
+    play, (offered, again) = game.play(position.copy()), tee(stocks)
+    rolls = (Roll(number, stock.die) for number, stock in enumerate(offered, start=first))
+    taken = zip(loop.run(game, play, rolls, watch), again, strict=False)
     return play, [
         LoggedRoll(number, str(day), stock.symbol, stock.volume, stock.die, use.purpose, use.spent)
-        for number, (stock, use) in enumerate(taken, start=first)
+        for number, (use, stock) in enumerate(taken, start=first)
     ]

@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Callable, Sequence
-from datetime import date, datetime
+from datetime import datetime
 from pathlib import Path
 
-from pbm.dice.pages import LARGEST_PAGE
+from pbm.dice.draws import called
 from pbm.engine.letter import Remark
 from pbm.errors import PbmError
 from pbm.files.saving import save_text, unused
 from pbm.files.text import decode, read_bytes
 from pbm.referee.office import Office
-from pbm.referee.pages import has_closed, page_files
+from pbm.referee.pages import DoubtfulPageError, page_files, the_page
 from pbm.referee.verdict import Verdict
 
 LARGEST_LETTER = 1_000_000
@@ -44,23 +44,27 @@ class Round:
             self._answer(path, verdict)
             self.take_pages()
 
-    def take_pages(self) -> None:
-        while not self._stuck and (due := self._referee.status.page_due):
-            day = date.fromisoformat(due)
+    def take_pages(self, overrule: str | None = None) -> None:
+        """`overrule` is a reason for taking the first in spite of doubts."""
+        referee = self._referee
+        while not self._stuck and (day := referee.status.draw_due):
             if not (files := page_files(self._pages).get(day)):
                 return
-            if not has_closed(day, self._referee.clock()):
-                self._say(f"{files[0].name} is not taken before the market closes on that day.")
+            if early := referee.log.founding.source.why_early(day, referee.clock()):
+                self._say(f"{files[0].name} is not taken yet: {early}.")
                 self._stuck = True
                 return
             try:
-                rolls = self._referee.take_page(_the_page(files), str(files[0]))
+                rolls = referee.take_page(the_page(files), str(files[0]), overrule)
             except PbmError as error:
                 self._say(f"The page is refused: {error}")
+                if isinstance(error, DoubtfulPageError):
+                    self._say("  Get it again; or, if it is right, use `pbm referee overrule`.")
                 self._stuck = self.refused = True
             else:
                 dice = " ".join("spent" if roll.spent else str(roll.die) for roll in rolls)
-                self._say(f"{files[0].name}: the page of {due} is taken. Dice: {dice}.")
+                self._say(f"{files[0].name}: {called(day)} is taken. Dice: {dice}.")
+            overrule = None
 
     def _inbox(self) -> list[Path]:
         inbox = self._office.folder.inbox
@@ -76,6 +80,10 @@ class Round:
 
     def _answer(self, path: Path, verdict: Verdict) -> None:
         self._say(self._office.tell(verdict, path.name).rstrip("\n"))
+        if verdict.outcome == "accepted":
+            receipt = self._office.receipt_path(self._referee.status.letters)
+            save_text(receipt, f"{verdict.receipt}\n")
+            self._say(f"  Send every player its report now, or the signed receipt {receipt}")
         if verdict.outcome == "returned":
             reply = unused(self._office.folder.reports / f"returned-{path.stem[:80]}.txt")
             save_text(reply, self._office.tell(verdict, path.name, in_full=True))
@@ -96,10 +104,3 @@ def _letter_number(path: Path) -> int:
         return 0
     found = _NUMBER.search(re.sub(r"(?m)^\s*>.*", "", text))
     return int(found[1] or found[2]) if found else 0
-
-
-def _the_page(files: Sequence[Path]) -> bytes:
-    first, *others = (read_bytes(path, LARGEST_PAGE) for path in files)
-    if any(other != first for other in others):
-        raise PbmError(f"{files[0]} and {files[1].name} are for the same day; keep one")
-    return first

@@ -3,9 +3,11 @@
 import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
+from typing import Any
 
-from pbm.dice.binding import dice_day
 from pbm.dice.calendar import new_york_date
+from pbm.dice.draws import Draw
+from pbm.dice.sources import Source
 from pbm.engine.letter import Letter, Remark
 from pbm.errors import PbmError
 
@@ -46,19 +48,19 @@ def named_day(letter: Letter) -> date | None:
 
 
 def bind(
-    letter: Letter, times: Times, last_page: date | None, clock: datetime
-) -> tuple[date | None, list[Remark]]:
+    source: Source[Any], letter: Letter, times: Times, last_page: Draw | None, clock: datetime
+) -> tuple[Draw | None, list[Remark]]:
     """The letter's dice day, or None with a fault."""
     line = letter.envelope_lines.get("dice", 0)
     try:
         named = named_day(letter)
-        day = dice_day(named, times.postmark, times.accepted, last_page)
+        day = source.bind(named, times.postmark, times.accepted, last_page)
     except PbmError as error:
         return None, [Remark("fault", line, str(error))]
     doubts = []
     if named and named != day:
         doubts.append(f"{named} has come already, so the dice day moves to {day}")
-    if last_page and new_york_date(times.postmark) < last_page:
+    if isinstance(last_page, date) and new_york_date(times.postmark) < last_page:
         doubts.append(f"the postmark is earlier than the last page used, {last_page}")
     if times.postmark > clock + timedelta(days=1):
         doubts.append(f"the postmark is in the future, and no page can be taken before {day}")

@@ -5,51 +5,85 @@ from dataclasses import replace
 from datetime import date, datetime
 from typing import Any
 
-from pbm.dice.binding import dice_day
-from pbm.dice.calendar import next_trading_day
+from pbm.dice.doubts import doubts_about
+from pbm.dice.draws import Draw, called
 from pbm.dice.pages import read_page
-from pbm.dice.stocks import rolls_of
+from pbm.dice.sources import Sheet
 from pbm.engine import loop
 from pbm.engine.due import Due, letters_due
+from pbm.engine.events import Json
 from pbm.engine.game import Game
 from pbm.engine.judge import judge
 from pbm.engine.letter import Letter, Remark
 from pbm.engine.position import Position
-from pbm.errors import PbmError
+from pbm.errors import PbmError, WrongCallError
 from pbm.files.text import decode
 from pbm.letters import json_form
 from pbm.letters.reader import Reading, read_letter
-from pbm.log.entries import REFEREE, Entry, Founding, LetterTaken, LoggedRoll, PageTaken
+from pbm.log.entries import (
+    REFEREE,
+    Act,
+    Entry,
+    Founding,
+    LetterTaken,
+    LoggedRoll,
+    Overruling,
+    PageTaken,
+)
+from pbm.log.signing import Signer
 from pbm.log.store import Log
-from pbm.referee import addressing, filing, pages, postmarks
+from pbm.referee import acts, addressing, filing, pages, players, postmarks
 from pbm.referee.verdict import Verdict
 from pbm.worlds.catalogue import game_for
 
 Clock = Callable[[], datetime]
 
+_LONGEST_REASON = 1000
+
 
 def found(
-    log: Log, founding: Founding, players: Mapping[str, str], clock: Clock = postmarks.now
+    log: Log,
+    founding: Founding,
+    addresses: Mapping[str, str],
+    signer: Signer,
+    clock: Clock = postmarks.now,
 ) -> None:
     """Write a game's first entry into an empty log."""
     game, time = game_for(founding.world), clock()
-    play, day = loop.begin(game), dice_day(None, time, time, None)
-    secrets = {REFEREE: {"players": dict(players)}}
-    entry = Entry(0, time, game.revision(), day, founding, play.events, secrets=secrets)
-    log.append(entry, play.position)
+    play, day = loop.begin(game), founding.source.bind(None, time, time, None)
+    keys = {side: players.new_key() for side in founding.world.sides}
+    secrets = {REFEREE: {"players": dict(addresses), "keys": keys}}
+    cause = replace(founding, signer=signer.public)
+    entry = Entry(0, time, game.revision(), day, cause, play.events, secrets=secrets)
+    log.append(entry, play.position, signer)
+
+
+def stated(reason: str) -> str:
+    """A reason that is fit to show to the players, on one line."""
+    words = " ".join(reason.split())
+    if not words.isprintable() or not 0 < len(words) <= _LONGEST_REASON:
+        raise WrongCallError(f"give the players a reason, of at most {_LONGEST_REASON} characters")
+    return words
 
 
 class Referee:
-    """Opening a game applies its stored events, and runs no rule."""
+    """Opening a game applies its stored events, and runs no rule.
+
+    `signer` gives the game's signing key, and is called only when there is an entry to sign.
+    """
 
     def __init__(
-        self, log: Log, clock: Clock = postmarks.now, watch: loop.Watcher | None = None
+        self,
+        log: Log,
+        signer: Callable[[], Signer],
+        clock: Clock = postmarks.now,
+        watch: loop.Watcher | None = None,
     ) -> None:
-        self.log, self.clock, self._watch = log, clock, watch
+        self.log, self.clock, self._signer, self._watch = log, clock, signer, watch
         self.game: Game[Any] = game_for(log.founding.world)
         self.status = log.status()
         self.position = log.position(self.status.entry)
-        self._revision = log.entry(self.status.entry).revision
+        self._source, self._last = log.founding.source, log.entry(self.status.entry)
 
     def check(self, data: bytes, name: str, postmark: datetime | None = None) -> Verdict:
         """The verdict that `take_letter` would give. It changes nothing."""
@@ -62,38 +96,75 @@ class Referee:
             return verdict
         self._append(*outcome)
         awaited = verdict.dice_day if self.status.page_due else None
-        return replace(verdict, outcome="accepted", dice_day=awaited)
+        receipt = self.log.receipt(self.status.entry).text()
+        return replace(verdict, outcome="accepted", dice_day=awaited, receipt=receipt)
 
-    def take_page(self, data: bytes, name: str) -> list[LoggedRoll]:
-        """Roll with the page that is due. Raises PbmError if this is not that page."""
-        if self.status.page_due is None:
+    def take_page(self, data: bytes, name: str, overrule: str | None = None) -> list[LoggedRoll]:
+        """Roll with the page that is due. Raises PbmError if this is not that page.
+
+        `overrule` is the referee's reason for taking it in spite of doubts.
+        """
+        if (day := self.status.draw_due) is None:
             raise PbmError(f"no page is due: {self.status.waiting_for}")
-        day, time = date.fromisoformat(self.status.page_due), self.clock()
-        page = read_page(data, name)
-        pages.check_page(page, name, day, time)
-        taken = PageTaken(day, page.invented, data)
-        if used := self.log.day_of_page(taken.sha256):
+        if early := self._source.why_early(day, time := self.clock()):
+            raise PbmError(f"{name}: {early}")
+        sheet = self._source.read(data, name, day)
+        if used := self.log.day_of_page(sheet.figures):
             raise PbmError(f"{name} is the page that was used for {used}; get the one for {day}")
-        stocks = rolls_of(page, self.log.founding.method)
-        if not stocks:
-            raise PbmError(
-                f"{name} has no stock with 100 to 999 hundreds of shares sold (23.23); "
-                "check that it is the whole listing, and that its volumes are in shares"
-            )
+        if (doubts := self._doubts(sheet, day)) and overrule is None:
+            raise pages.DoubtfulPageError(f"{name} may not be {called(day)}: {' '.join(doubts)}")
+        overruled = Overruling(doubts, stated(overrule or "")) if doubts else None
+        taken = PageTaken(day, sheet.invented, data, sheet.figures, overruled)
         first = self.status.rolls + 1
-        play, rolls = pages.roll_on(self.game, self.position, day, stocks, first, self._watch)
-        number, revision = self.status.entry + 1, self.game.revision()
-        entry = Entry(number, time, revision, next_trading_day(day), taken, play.events, rolls)
-        self._append(entry, play.position)
+        play, rolls = pages.roll_on(
+            self.game, self.position, day, sheet.rolls(), first, self._watch
+        )
+        revision, next_day = self.game.revision(), self._source.after(day)
+        self._append(Entry(0, time, revision, next_day, taken, play.events, rolls), play.position)
         return rolls
 
+    def _doubts(self, sheet: Sheet, day: Draw) -> list[str]:
+        if sheet.page is None or not isinstance(day, date):
+            return []
+        earlier, last = None, self.status.last_draw
+        if isinstance(last, date) and (number := self.log.entry_of_page(last)):
+            content = self.log.rows(number)["pages"][0]["content"]
+            earlier = last, read_page(content, called(last))
+        return doubts_about(sheet.page, day, earlier)
+
+    def take_act(self, act: Act, time: datetime, secret: Json = None) -> Entry:
+        """`secret` is the part that only the referee may know, such as an address."""
+        play = acts.carry_out(self.game, self.log, self.position, act)
+        day = acts.dice_day(self._source, act, self._last.dice_day, self.status.last_draw)
+        secrets = {REFEREE: secret} if secret else {}
+        entry = Entry(0, time, self.game.revision(), day, act, play.events, secrets=secrets)
+        self._append(entry, play.position)
+        return self._last
+
     def _append(self, entry: Entry, position: Position) -> None:
-        if entry.revision < self._revision:
+        """The entry gets its number here, since the news of a new signing key may come first."""
+        if self.log.withheld():
             raise PbmError(
-                f"this game has been played under revision {self._revision} of its rules, and "
-                f"this pbm has only revision {entry.revision}; upgrade pbm"
+                "this copy came from an archive without all of the game's secrets, so it can check "
+                "letters but not take them; a referee needs `pbm export --private`"
             )
-        self.status, self.position = self.log.append(entry, position), position
+        if entry.revision < self._last.revision:
+            raise PbmError(
+                f"this game has been played under revision {self._last.revision} of its rules, "
+                f"and this pbm has only revision {entry.revision}; upgrade pbm"
+            )
+        signer = self._signer()
+        if signer.public != self.status.signer:
+            reason = "the referee does not hold the key that signed the entries before this one"
+            act = Act("signer", reason, entry.time, False, [], {"signer": signer.public})
+            handover = Entry(0, entry.time, entry.revision, self._last.dice_day, act, [])
+            self._store(handover, self.position, signer)
+        self._store(entry, position, signer)
+
+    def _store(self, entry: Entry, position: Position, signer: Signer) -> None:
+        entry = replace(entry, number=self.status.entry + 1)
+        self.status = self.log.append(entry, position, signer)
+        self.position, self._last = position, entry
 
     def _consider(
         self, data: bytes, name: str, postmark: datetime | None
@@ -109,8 +180,7 @@ class Referee:
         if wanted is None:
             return self._out_of_turn(verdict, letter), None
 
-        last_page = date.fromisoformat(self.status.last_page) if self.status.last_page else None
-        day, doubts = postmarks.bind(letter, times, last_page, time)
+        day, doubts = postmarks.bind(self._source, letter, times, self.status.last_draw, time)
         judgment = judge(self.game, self.position, wanted, letter)
         remarks = _in_order([*reading.faults, *doubts, *judgment.remarks])
         verdict = replace(verdict, remarks=remarks, kind=wanted.kind)
@@ -128,8 +198,7 @@ class Referee:
             orders=filing.public_part(letter, sealed=sealed),
         )
         secrets = {letter.side: filing.secret_part(letter, sealed=sealed)}
-        number, revision = self.status.entry + 1, self.game.revision()
-        entry = Entry(number, time, revision, day, taken, play.events, [], secrets, data)
+        entry = Entry(0, time, self.game.revision(), day, taken, play.events, [], secrets, data)
         # A check must not say whether a roll would follow: that can hang on the enemy's secrets.
         return replace(verdict, outcome="good", dice_day=day), (entry, play.position)
 
@@ -168,7 +237,10 @@ class Referee:
         reading = read_letter(text, self.game, self.log.position(number - 1))
         accepted = filing.letter_in(self.log.entry(number), self.game, self.status.game)
         return bool(
-            reading.letter and not reading.faults and filing.is_same(reading.letter, accepted)
+            accepted
+            and reading.letter
+            and not reading.faults
+            and filing.is_same(reading.letter, accepted)
         )
 
 

@@ -20,6 +20,7 @@ from pbm.errors import PbmError
 from pbm.files.text import read_bytes
 from pbm.log import database
 from pbm.log.entries import Founding
+from pbm.log.signing import Signer
 from pbm.log.store import Log
 from pbm.referee import pages
 from pbm.referee.audit import audit
@@ -59,8 +60,9 @@ class Simulation:
 
     def __init__(self, world: World, seed: int, name: str, real_pages: Path | None = None) -> None:
         self.log, self.tally, self._seed = Log(database.in_memory()), Tally(), seed
-        found(self.log, Founding(name, Method(), world), {})
-        self.referee = Referee(self.log, watch=self._check_invariants)
+        self.signer = Signer()
+        found(self.log, Founding(name, Method(), world), {}, self.signer)
+        self.referee = Referee(self.log, lambda: self.signer, watch=self._check_invariants)
         self._habits = Habits(standing=seed % 4 > 0, auto=seed % 2 == 1, writes_ahead=seed % 3 > 0)
         self._player = Autoplayer(self.referee.game, name, Random(seed), self._habits)
         self._pages = None if real_pages is None else _trading_days(real_pages)
@@ -69,8 +71,8 @@ class Simulation:
     def play(self, letters: int | None = None) -> None:
         """To the end, or for so many letters, or until the real pages run out."""
         while not (status := self.referee.status).finished:
-            if status.page_due:
-                if not self._take_page(date.fromisoformat(status.page_due)):
+            if isinstance(day := status.draw_due, date):
+                if not self._take_page(day):
                     break
             elif status.letters == letters:
                 break
@@ -152,13 +154,14 @@ class Series:
                 raise BrokenGameError(f"seed {seed} fails its audit: {problem}")
             self.tally.games["audited"] += 1
         if out:
-            Folder(out).create(game.log.db)
+            Folder(out).create(game.log.db, game.signer)
             with open_game(out, write=True) as office:
                 office.write_reports()
 
 
 def _trading_days(folder: Path) -> dict[date, Path]:
-    days = {day: paths[0] for day, paths in pages.page_files(folder).items() if is_trading_day(day)}
+    files = pages.page_files(folder).items()
+    days = {day: paths[0] for day, paths in files if isinstance(day, date) and is_trading_day(day)}
     if not days:
         raise PbmError(f"{folder} holds no page named for a trading day, as YYYY-MM-DD.csv")
     return days

@@ -1,9 +1,9 @@
 """What the referee says about one letter."""
 
 from dataclasses import dataclass, field
-from datetime import date
 from typing import Literal
 
+from pbm.dice.draws import Draw
 from pbm.engine.letter import Letter, Remark
 
 Outcome = Literal["good", "accepted", "seen", "early", "returned"]
@@ -19,8 +19,10 @@ class Verdict:
     text: str = ""
     """What the remarks' line numbers refer to."""
     kind: str = ""
-    dice_day: date | None = None
+    dice_day: Draw | None = None
     """Once the letter is accepted, it is set only if the game is waiting for a roll."""
+    receipt: str = ""
+    """Signed, once the letter is accepted. It holds no secret, and is for every player."""
 
     @property
     def refused(self) -> bool:

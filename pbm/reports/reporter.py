@@ -13,7 +13,7 @@ from pbm.engine.orders import lines_of
 from pbm.engine.position import Position
 from pbm.engine.steps import Choice, Phase
 from pbm.engine.view import UnitView
-from pbm.log.entries import PageTaken
+from pbm.log.entries import Entry, PageTaken
 from pbm.log.store import Log
 from pbm.reports import story
 from pbm.reports.crib import crib, help_for
@@ -43,25 +43,7 @@ class Reporter:
         self._world = game.world
 
     def report(self, side: str | None, letters: int) -> Report:
-        entries = [self._log.entry(number) for number in self._log.span(letters)]
-        last = entries[-1]
-        view = self._log.position(last.number).seen_by(side)
-        values = self._values(view, side)
-        page_due = loop.needs_roll(view)
-        values |= {
-            "number": letters,
-            "rolls": {roll.number: roll for entry in entries for roll in entry.rolls},
-            "pages": [entry.cause for entry in entries if isinstance(entry.cause, PageTaken)],
-            "page_due": last.dice_day if page_due else None,
-            "entry": last.number,
-            "head": self._log.hash_of(last.number),
-            "form": self.form(view, side) if side else "",
-            "crib": crib(type(self._game), partial(self._game.in_use, side)),
-            "summary": self._game.summary(self._game.play(view)),
-        }
-        values["story"] = story.tell(
-            self._templates, self._game, entries, side, values, page_due=page_due
-        )
+        entries, view, values = self._gather(side, letters)
         fought = [
             event.facts["hex"]
             for entry in entries
@@ -73,6 +55,35 @@ class Reporter:
         return Report(
             text, self._templates.render("report.html.j2", values | {"map": Markup(picture)})
         )
+
+    def text(self, side: str | None, letters: int) -> str:
+        """The report's text alone, which needs no map."""
+        return self._templates.render("report.txt.j2", self._gather(side, letters)[2])
+
+    def _gather(
+        self, side: str | None, letters: int
+    ) -> tuple[list[Entry], Position, dict[str, object]]:
+        entries = [self._log.entry(number) for number in self._log.span(letters)]
+        last = entries[-1]
+        view = self._log.position(last.number).seen_by(side)
+        values, page_due = self._values(view, side), loop.needs_roll(view)
+        receipts = [self._log.receipt(n) for n in sorted({entries[0].number, last.number})]
+        values |= {
+            "number": letters,
+            "rolls": {roll.number: roll for entry in entries for roll in entry.rolls},
+            "pages": [entry.cause for entry in entries if isinstance(entry.cause, PageTaken)],
+            "page_due": last.dice_day if page_due else None,
+            "entry": last.number,
+            "head": receipts[-1].head,
+            "receipts": [receipt.text() for receipt in receipts],
+            "form": self.form(view, side) if side else "",
+            "crib": crib(type(self._game), partial(self._game.in_use, side)),
+            "summary": self._game.summary(self._game.play(view)),
+        }
+        values["story"] = story.tell(
+            self._templates, self._game, entries, side, values, page_due=page_due
+        )
+        return entries, view, values
 
     def roster(self, view: Position, side: str | None) -> str:
         return self._templates.render("roster.txt.j2", self._values(view, side))
@@ -104,6 +115,7 @@ class Reporter:
             "game": self._log.founding.name,
             "world": self._world,
             "dice": self._log.founding.method,
+            "beacon": self._log.founding.dice == "beacon",
             "side": side,
             "turn": play.turn,
             "finished": loop.is_over(view),

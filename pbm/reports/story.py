@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any
 
 from pbm.engine.events import Event
 from pbm.engine.game import Game
 from pbm.engine.orders import lines_of
-from pbm.log.entries import Entry, LetterTaken, PageTaken
+from pbm.log.entries import Act, Entry, LetterTaken, PageTaken
 from pbm.reports.templates import Templates, blaming_templates
 
 
@@ -33,9 +32,9 @@ def tell(
         **templates.macros(f"{game.world.game}/events.j2", values),
     }
     passages = []
-    for entry, following in pairwise([*entries, None]):
-        assert entry
-        for event in [*_cause(game, entry, rolled=page_due or bool(following)), *entry.events]:
+    rolled = page_due or any(isinstance(entry.cause, PageTaken) for entry in entries)
+    for entry in entries:
+        for event in [*_cause(game, entry, rolled=rolled), *entry.events]:
             if event.audience in (None, side) and (text := _worded(macros, event)):
                 passages.append(Passage(event.kind, text))
     return passages
@@ -44,7 +43,11 @@ def tell(
 def _cause(game: Game[Any], entry: Entry, *, rolled: bool) -> list[Event]:
     cause = entry.cause
     if isinstance(cause, PageTaken):
-        return [Event("page", facts={"day": cause.day, "invented": cause.invented})]
+        page = {"day": cause.day, "invented": cause.invented, "overruled": cause.overruled}
+        return [Event("page", facts=page)]
+    if isinstance(cause, Act):
+        act = {"act": cause.kind, "reason": cause.reason, "agreed": cause.agreed}
+        return [Event("act", facts={**cause.details, **act, "dice_day": entry.dice_day})]
     if not isinstance(cause, LetterTaken):
         return []
     facts = {

@@ -6,6 +6,7 @@ from fractions import Fraction
 from pbm.engine import events
 from pbm.engine.figures import some_of
 from pbm.engine.game import Chance, Column, Game, Revision
+from pbm.engine.interventions import Ruling
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order, Standing
 from pbm.engine.position import Position
@@ -27,6 +28,7 @@ from pbm.games.moscow import (
     reliability,
     repertoire,
     roster,
+    rulings,
     sequence,
 )
 from pbm.games.moscow.advance import AdvanceChoice
@@ -112,6 +114,9 @@ class Moscow(Game[Board]):
 
     def describe(self, board: Board) -> list[UnitView]:
         return roster.views(board)
+
+    def rule(self, board: Board, ruling: Ruling) -> None:
+        rulings.apply(board, ruling)
 
     def summary(self, board: Board) -> Mapping[str, object]:
         return forms.summary(board)

@@ -1,0 +1,157 @@
+"""`pbm referee` and `pbm pages`: what a referee does besides taking letters."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from pbm.cli import arguments
+from pbm.cli.output import say
+from pbm.cli.playing import close_round
+from pbm.errors import PbmError
+
+if TYPE_CHECKING:
+    from pbm.referee.authority import Authority
+
+_reason = click.option("--reason", required=True, help="Every player is told it.")
+
+
+@click.group()
+def referee() -> None:
+    """Act on your own authority. Each act is an entry that all players see."""
+
+
+def _act(work: Callable[..., object]) -> click.Command:
+    """A command that opens the game, does one act, and writes the reports."""
+
+    @wraps(work)
+    def command(
+        folder: Path, reason: str, agreed: tuple[str, ...], time: datetime | None, **own: Any
+    ) -> None:
+        from pbm.referee.authority import Authority
+        from pbm.referee.office import open_game
+
+        with open_game(folder, write=True) as office:
+            sides = [side.casefold() for side in agreed]
+            work(Authority(office.referee, reason, sides, time), **own)
+            say(f"That is entry {office.referee.status.entry}. Send every player its report.")
+            close_round(office)
+
+    agreed = click.option("--agreed", multiple=True, metavar="SIDE", help="A side that consents.")
+    return referee.command()(arguments.game(_reason(agreed(arguments.time(command)))))
+
+
+@_act
+@click.argument("unit")
+@click.argument("hex_", metavar="HEX")
+def move(authority: "Authority", unit: str, hex_: str) -> None:
+    """Rule that a unit stands in another hex."""
+    authority.rule("move", unit, hex_)
+
+
+@_act
+@click.argument("unit")
+def remove(authority: "Authority", unit: str) -> None:
+    """Rule that a unit is eliminated."""
+    authority.rule("remove", unit)
+
+
+@_act
+@click.argument("unit")
+@click.argument("hex_", metavar="HEX")
+def restore(authority: "Authority", unit: str, hex_: str) -> None:
+    """Put an eliminated unit back."""
+    authority.rule("restore", unit, hex_)
+
+
+@_act
+@click.argument("letter", type=click.IntRange(1, 10**9))
+def rewind(authority: "Authority", letter: int) -> None:
+    """Go back to just before a letter. It is asked for again, under a new number."""
+    authority.rewind(letter)
+
+
+@_act
+@click.argument("day", type=click.DateTime(["%Y-%m-%d"]), metavar="YYYY-MM-DD")
+def void(authority: "Authority", day: datetime) -> None:
+    """Throw away a wrong page that was taken, and roll again on a day still to come."""
+    authority.void(day.date())
+
+
+@_act
+def postpone(authority: "Authority") -> None:
+    """Move the dice that are due to a trading day still to come."""
+    authority.postpone()
+
+
+@_act
+@click.argument("side")
+def resign(authority: "Authority", side: str) -> None:
+    """Record that a side gives up."""
+    authority.resign(side.casefold())
+
+
+@_act
+@click.argument("side")
+@click.argument("address")
+def player(authority: "Authority", side: str, address: str) -> None:
+    """Give a side to a new player or address, with a new key."""
+    _say_key(authority.replace_player(side.casefold(), address).secrets)
+
+
+@_act
+@click.argument("side")
+def key(authority: "Authority", side: str) -> None:
+    """Give a side a new key."""
+    _say_key(authority.replace_key(side.casefold()).secrets)
+
+
+def _say_key(secrets: dict[str, Any]) -> None:
+    for side, new_key in secrets["referee"]["keys"].items():
+        say(f"Tell only {side} its new key: {new_key}")
+
+
+@referee.command()
+@arguments.game
+@_reason
+@arguments.pages
+def overrule(folder: Path, reason: str, pages: Path | None) -> None:
+    """Take the page that is due, in spite of the doubts about it."""
+    from pbm.referee.office import open_game
+    from pbm.referee.post import Round
+    from pbm.referee.referee import stated
+
+    with open_game(folder, write=True) as office:
+        post, before = Round(office, say, pages), office.referee.status
+        post.take_pages(overrule=stated(reason))
+        if office.referee.status == before and not post.refused:
+            raise PbmError(f"there is no page to take: {before.waiting_for}")
+        close_round(office, pages)
+    if post.refused:
+        raise click.exceptions.Exit(1)
+
+
+@click.group("pages")
+def pages_() -> None:
+    """Get the dice."""
+
+
+@pages_.command()
+@arguments.game
+@click.option("--url", metavar="URL", help="Another address for the agreed source, as a relay.")
+def fetch(folder: Path, url: str | None) -> None:
+    """Download the page or beacon round that is due, into DIR/pages."""
+    from pbm.referee.fetching import fetch_due
+    from pbm.referee.office import open_game
+
+    with open_game(folder, write=True) as office:
+        if office.referee.status.page_due is None:
+            say(f"No page is due. {office.referee.status.as_sentence()}")
+        else:
+            say(f"It is in {fetch_due(office, url)}. `pbm adjudicate` takes it.")
+
+
+COMMANDS = (pages_, referee)

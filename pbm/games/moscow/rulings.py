@@ -1,0 +1,49 @@
+"""A referee's ruling. It needs no movement points, but must leave a position that could arise."""
+
+from pbm.engine import events
+from pbm.engine.figures import some_of
+from pbm.engine.interventions import Ruling
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.position import Unit
+from pbm.games.moscow import airbases, stacking, victory
+from pbm.games.moscow.board import ELIMINATED, UNPLACED, Board
+from pbm.games.moscow.scenario import NEUTRAL
+
+
+def apply(board: Board, ruling: Ruling) -> None:
+    unit = board.unit(ruling.unit)
+    if (unit.place == ELIMINATED) != (ruling.verb == "restore"):
+        state = "has been eliminated" if unit.place == ELIMINATED else "has not been eliminated"
+        way_out = "restore it" if unit.place == ELIMINATED else "move it"
+        raise IllegalOrderError("", f"{unit.id} {state}", way_out)
+    if board.position.at(UNPLACED):
+        raise IllegalOrderError("", "the set-up is not over", "wait until it is, or rewind")
+    if ruling.verb == "remove":
+        board.eliminate([unit], "", "ruling")
+        return
+    _check_place(board, unit, ruling.place)
+    stale = [
+        mark for mark in ("left", "ranged", "resting", "mission", "tier") if mark in unit.marks
+    ]
+    changes = [events.mark(unit.id, mark, None) for mark in stale]
+    board.emit("step", "", [*changes, events.place(unit.id, ruling.place)])
+    if not board.is_air(unit) and unit.side != NEUTRAL:
+        victory.capture(board, unit.side, ruling.place)
+
+
+def _check_place(board: Board, unit: Unit, place: str) -> None:
+    if board.is_air(unit):
+        if place not in (bases := airbases.friendly_bases(board, unit)):
+            message = f"{place} is not an airbase open to {unit.id}"
+            raise IllegalOrderError("6.41", message, f"name {some_of(bases)}")
+    elif place not in board.map.hexes:
+        raise IllegalOrderError("5.32", f"{place} is off the map", "name a hex")
+    else:
+        board.ground.check_land(place, "5.32")
+        if (board.home_side(place) == NEUTRAL) != (unit.side == NEUTRAL):
+            message = f"{unit.id} would cross a neutral's border"
+            raise IllegalOrderError("16.12", message, "only a letter can violate a neutral")
+    if place in board.map.hexes:
+        if others := [other.id for other in board.position.at(place) if other.side != unit.side]:
+            raise IllegalOrderError("5.12", f"{place} holds {others[0]}", "move that unit first")
+        stacking.check_room(board, place, [unit])

@@ -1,0 +1,87 @@
+"""Receipts: a signed statement of one entry, which a player keeps to hold the referee to it.
+
+What is signed is the statement without any white space, so that no mail program can break it.
+"""
+
+import html
+import json
+import re
+from dataclasses import dataclass
+
+from pbm.log.chain import Rows
+from pbm.log.signing import is_signed
+
+BEGIN, END = "-----BEGIN PBM RECEIPT-----", "-----END PBM RECEIPT-----"
+
+_QUOTATION = re.compile(r"(?m)^[>\s]+")
+_BLOCK = re.compile("-----BEGINPBMRECEIPT-----(.{1,4000}?)-----ENDPBMRECEIPT-----")
+_FIELDS = re.compile(
+    r"(?P<statement>for:(?P<game>.*)entry:(?P<entry>[0-9]{1,9})is:.*"
+    r"head:(?P<head>[0-9a-f]{64})signer:(?P<signer>[0-9a-f]{64}))signature:(?P<signature>.*)"
+)
+
+
+def squeezed(text: str) -> str:
+    return "".join(text.split())
+
+
+@dataclass(frozen=True)
+class Receipt:
+    game: str
+    entry: int
+    head: str
+    signer: str
+    statement: str
+    signature: str
+
+    @property
+    def is_genuine(self) -> bool:
+        """Whether the key that it names has signed it. Whose key that is, the log must say."""
+        return is_signed(message(self.statement), self.signature, self.signer)
+
+    def text(self) -> str:
+        signature = f"signature: {self.signature[:44]}\n  {self.signature[44:]}"
+        return "\n".join((BEGIN, self.statement, signature, END))
+
+
+def message(statement: str) -> bytes:
+    return f"pbm-receipt-1:{squeezed(statement)}".encode()
+
+
+def label(rows: Rows) -> str:
+    """What an entry is: 'letter 7 from north'."""
+    for row in rows.get("letters", ()):
+        return f"letter {row['number']} from {row['side']}"
+    for row in rows.get("pages", ()):
+        return f"{'round' if str(row['day']).isdecimal() else 'page of'} {row['day']}"
+    for row in rows.get("acts", ()):
+        return f"the referee's act, {row['kind']}"
+    return "the creation" if rows.get("game") else ""
+
+
+def receipt_for(rows: Rows, game: str, signer: str) -> Receipt:
+    (head,) = rows["entries"]
+    fields = {"for": game, "entry": head["entry"], "is": label(rows), "signed": head["time"]}
+    for letter in rows.get("letters", ()):
+        fields |= {"postmark": letter["postmark"], "accepted": letter["accepted"]}
+        fields["secret"] = json.loads(head["commitments"])[letter["side"]]
+    for page in rows.get("pages", ()):
+        fields["page"] = page["sha256"]
+    fields |= {"next-dice": head["dice_day"], "head": head["hash"], "signer": signer}
+    statement = "\n".join(f"{name}: {value}" for name, value in fields.items())
+    return Receipt(
+        game, head["entry"], head["hash"], signer, statement, head.get("signature") or ""
+    )
+
+
+def receipts_in(text: str) -> list[Receipt | None]:
+    """Those in a receipt's file, or in a report as text or HTML. None stands for a garbled one."""
+    plain = html.unescape(text) if "</pre>" in text else text
+    return [_read(block) for block in _BLOCK.findall(squeezed(_QUOTATION.sub("", plain)))]
+
+
+def _read(block: str) -> Receipt | None:
+    if not (found := _FIELDS.fullmatch(block)):
+        return None
+    names = ("head", "signer", "statement", "signature")
+    return Receipt(found["game"], int(found["entry"]), *(found[name] for name in names))

@@ -1,0 +1,63 @@
+"""What each of the referee's acts does to the game. The referee and the audit share this."""
+
+from typing import Any
+
+from pbm.dice.draws import Draw
+from pbm.dice.sources import Source
+from pbm.engine import interventions, loop
+from pbm.engine.due import letters_due
+from pbm.engine.game import Game
+from pbm.engine.interventions import Ruling
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.play import Play
+from pbm.engine.position import Position
+from pbm.engine.steps import Phase
+from pbm.errors import PbmError
+from pbm.log.entries import Act
+from pbm.log.store import Log
+
+GOING_BACK = ("rewind", "void")
+"""Their `details` name the entry `to` whose position they return."""
+
+
+def carry_out(game: Game[Any], log: Log, position: Position, act: Act) -> Play:
+    """Raises PbmError if the act is not possible in this position."""
+    play: Play = game.play(position.copy())
+    if act.kind in ("ruling", "postponement", "resignation") and loop.is_over(position):
+        raise PbmError("the game is over; only a rewind can reopen it")
+    if act.kind == "ruling":
+        _rule(game, play, Ruling(**act.details))
+    elif act.kind in GOING_BACK:
+        interventions.go_back(play, log.position(act.details["to"]))
+        loop.run(game, play)
+    elif act.kind == "resignation":
+        side = act.details["side"]
+        interventions.concede(play, side, game.winner_without(side))
+    elif act.kind == "postponement" and not loop.needs_roll(position):
+        raise PbmError("no page is due, so there are no dice to move")
+    return play
+
+
+def _rule(game: Game[Any], play: Play, ruling: Ruling) -> None:
+    position = play.position
+    if not letters_due(position) or not isinstance(game.next_step(position), Phase):
+        raise PbmError(
+            "a ruling cannot be made while a roll or an answer is awaited; "
+            "wait until a phase's letter is due, or rewind"
+        )
+    try:
+        game.rule(play, ruling)
+    except IllegalOrderError as error:
+        raise PbmError(str(error.as_fault(0))) from None
+
+
+def binds_dice(act: Act) -> bool:
+    return act.kind in (*GOING_BACK, "postponement")
+
+
+def dice_day(source: Source[Any], act: Act, bound: Draw, last: Draw | None) -> Draw:
+    """An act that changes the dice binds a draw still to come. Any other leaves the one `bound`."""
+    if not binds_dice(act):
+        return bound
+    day: Draw = source.bind(None, act.at, act.at, bound if act.kind == "postponement" else last)
+    return day

@@ -1,0 +1,8 @@
+"""One ZIP file that holds a game. docs/proofs.md gives the format."""
+
+MANIFEST = "manifest.json"
+FORMAT = "pbm-archive"
+
+
+def entry_file(number: int) -> str:
+    return f"log/{number:06}.json"

@@ -1,0 +1,159 @@
+"""Goes through a log entry by entry."""
+
+import json
+from collections.abc import Iterable
+
+from pbm.engine.events import canonical
+from pbm.engine.position import Position
+from pbm.errors import PbmError
+from pbm.log import chain, receipts
+from pbm.log.entries import REFEREE, Entry, Founding, PageTaken
+from pbm.log.rows import UNREADABLE, entry_of
+from pbm.log.status import Status
+from pbm.log.store import Log, signer_of, status_after
+from pbm.referee.audit import witnesses
+from pbm.referee.audit.dice_check import DiceCheck
+from pbm.referee.audit.findings import Audit, Evidence, PageProof, Part, Problem
+from pbm.referee.audit.replay import Replay
+from pbm.referee.audit.trust import Ledger
+
+
+def audit(log: Log, evidence: Evidence | None = None) -> Audit:
+    """Never raises for a log that has been tampered with: it says where."""
+    with log.db.atomic():  # one view of the log, even while a referee adds to it
+        return _Auditor(log, evidence or Evidence()).run()
+
+
+class _Auditor:
+    def __init__(self, log: Log, evidence: Evidence) -> None:
+        self._log, self._evidence, self._audit = log, evidence, Audit()
+        self._withheld = log.withheld()
+        self._position, self._previous = Position(), chain.NO_ENTRY
+        self._checks: tuple[DiceCheck, Replay, Ledger] | None = None
+        self._status: Status | None = None
+        self._receipts: dict[int, receipts.Receipt] = {}
+        self._lost = False
+        """An entry is missing or unreadable, so later positions cannot be known."""
+        self._number, self._label = 0, ""
+
+    def run(self) -> Audit:
+        expected = 0
+        for number in self._log.entry_numbers() or [0]:
+            if number != expected:
+                self._number, self._label, self._lost = expected, "", True
+                self._problem("chain", "the entry is missing")
+            self._examine(number)
+            expected = number + 1
+        self._check_status(expected)
+        witnesses.check_receipts(self._audit, self._evidence.receipts, self._receipts)
+        if self._checks:
+            _, replay, ledger = self._checks
+            self._audit.orders, self._audit.thrown_away = replay.orders, ledger.thrown_away()
+            self._audit.trusted = list(ledger.claims(self._audit, replay.unconfirmed))
+        return self._audit
+
+    def _problem(self, part: Part, message: str) -> None:
+        self._audit.problems.append(Problem(self._number, part, self._label, message))
+
+    def _problems(self, part: Part, messages: Iterable[str]) -> None:
+        for message in messages:
+            self._problem(part, message)
+
+    def _examine(self, number: int) -> None:
+        rows = self._log.rows(number)
+        self._number, self._label = number, receipts.label(rows)
+        self._audit.entries += 1
+        try:
+            self._check_chain(rows)
+            entry = entry_of(rows)
+            self._audit.rolls += entry.rolls
+            self._check_signature(entry, rows)
+            if not self._lost:
+                self._follow(entry, rows)
+        except (*UNREADABLE, PbmError):
+            self._lost = True
+            self._problem("chain", f"{_lacking(rows)}, so nothing from here on can be replayed")
+
+    def _check_chain(self, rows: chain.Rows) -> None:
+        (head,) = rows["entries"]
+        previous, self._previous = self._previous, head["hash"]
+        self._audit.head = head["hash"]
+        if head["previous"] != previous:
+            self._problem("chain", "it does not hold the hash of the entry before it")
+        if chain.entry_hash(rows) != head["hash"]:
+            self._problem("chain", "its rows do not give its hash: one was changed or removed")
+        promised, found = json.loads(head["commitments"]), chain.commitments(rows)
+        for owner in sorted({*promised, *found}):
+            is_withheld = owner in self._withheld and owner not in found
+            if promised.get(owner) != found.get(owner) and not is_withheld:
+                self._problem("chain", f"the private part of {owner} does not match its commitment")
+
+    def _check_signature(self, entry: Entry, rows: chain.Rows) -> None:
+        audit = self._audit
+        if isinstance(entry.cause, Founding) and entry.number == 0:
+            audit.game, audit.scenario = entry.cause.name, entry.cause.world.id
+        audit.signer = signer_of(entry, audit.signer)
+        self._receipts[entry.number] = receipts.receipt_for(rows, audit.game, audit.signer)
+        if not self._receipts[entry.number].is_genuine:
+            self._problem("signature", "the game's key did not sign it")
+
+    def _follow(self, entry: Entry, rows: chain.Rows) -> None:
+        if isinstance(entry.cause, Founding) != (entry.number == 0):
+            raise ValueError("the first entry, and no other, creates the game")
+        if isinstance(founding := entry.cause, Founding):
+            self._audit.dice = _method(founding)
+            replay = Replay(self._log, founding, self._withheld)
+            self._checks = DiceCheck(founding), replay, Ledger(founding)
+        assert self._checks
+        dice, replay, ledger = self._checks
+        self._problems("dice", dice.faults(entry, self._status, rows))
+        self._problems("rules", replay.faults(entry, self._status, self._position, dice.sheet))
+        ledger.note(entry)
+        if isinstance(entry.cause, PageTaken):
+            self._witness(entry, entry.cause, replay.founding)
+        # The stored events, never the replayed ones: one mended rule must not fail all that follow.
+        self._position.fold(entry.events)
+        founding = replay.founding
+        self._status = status_after(founding, self._status, entry, self._previous, self._position)
+        snapshot = self._log.snapshot(entry.number)
+        if snapshot is not None and snapshot != canonical(self._position.to_json()):
+            self._problem("chain", "its snapshot is not the position that the events give")
+
+    def _witness(self, entry: Entry, taken: PageTaken, founding: Founding) -> None:
+        is_witnessed = founding.dice == "beacon"
+        if self._evidence.pages and not is_witnessed:
+            is_witnessed, fault = witnesses.compare(founding, entry, self._evidence.pages)
+            self._problems("page", [fault] if fault else [])
+        proof = PageProof(entry.number, str(taken.day), taken.sha256, taken.invented, is_witnessed)
+        self._audit.pages.append(proof)
+
+    def _check_status(self, next_entry: int) -> None:
+        try:
+            stored = self._log.status()
+        except PbmError:
+            stored = None
+        if stored and isinstance(stored.entry, int) and stored.entry >= next_entry:
+            self._number, self._label = next_entry, ""
+            self._problem("chain", f"the entry is missing: the log went up to {stored.entry}")
+        elif stored != self._status and not self._lost:
+            self._problem("chain", "the status row is not what the entries give")
+        hidden = [owner for owner in self._withheld if owner != REFEREE]
+        if hidden and self._status and self._status.finished:
+            self._problem(
+                "chain", f"the game is over, and this copy still hides {hidden[0]}'s part"
+            )
+
+
+def _method(founding: Founding) -> str:
+    if founding.dice == "beacon":
+        return "drand's quicknet beacon"
+    method = founding.method
+    return f"NYSE sales from {method.vendor}, by {method.order}, rounded {method.rounding}"
+
+
+def _lacking(rows: chain.Rows) -> str:
+    if not rows["entries"]:
+        return "its row in `entries` is missing"
+    if not receipts.label(rows):
+        return f"its {rows['entries'][0]['kind']} is missing"
+    return "its rows cannot be read or applied"

@@ -1,0 +1,143 @@
+"""Adjudicates one stored entry again, from the stored position before it."""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import zip_longest
+
+from pbm.dice.sources import Sheet
+from pbm.engine import loop
+from pbm.engine.due import letters_due
+from pbm.engine.events import Event, canonical
+from pbm.engine.judge import judge
+from pbm.engine.orders import lines_of
+from pbm.engine.position import Position
+from pbm.errors import PbmError
+from pbm.log.entries import Act, Entry, Founding, LetterTaken, PageTaken
+from pbm.log.status import Status
+from pbm.log.store import Log
+from pbm.referee import acts, filing, pages
+from pbm.worlds.catalogue import game_for
+
+
+class _MismatchError(Exception):
+    """The rules do not give what is stored."""
+
+
+class Replay:
+    """Give it a game's entries in order.
+
+    Where a side's secrets are withheld, an entry that comes out differently may only need them.
+    It is `unconfirmed`, and no fault.
+    """
+
+    def __init__(self, log: Log, founding: Founding, withheld: Collection[str]) -> None:
+        self._log, self.founding, self._game = log, founding, game_for(founding.world)
+        self._hidden = [side for side in founding.world.sides if side in withheld]
+        self.orders, self._revision = 0, 0
+        self.unconfirmed: list[int] = []
+
+    def faults(
+        self, entry: Entry, status: Status | None, position: Position, sheet: Sheet | None
+    ) -> Iterator[str]:
+        if entry.revision < self._revision:
+            yield f"the rules' revision goes down, from {self._revision} to {entry.revision}"
+        self._revision = entry.revision
+        if entry.revision not in (revision.number for revision in self._game.revisions):
+            yield f"this pbm does not know revision {entry.revision} of the rules; upgrade it"
+            return
+        try:
+            if isinstance(entry.cause, PageTaken) and status:
+                self._page(entry, entry.cause, position, sheet, status.rolls + 1)
+            else:
+                self._compare(entry.events, self._adjudicate(entry, position))
+        except _MismatchError as mismatch:
+            if self._hidden and entry.number:
+                self.unconfirmed.append(entry.number)
+            else:
+                yield f"{mismatch}{self._changes_since(entry.revision)}"
+
+    def _adjudicate(self, entry: Entry, position: Position) -> list[Event]:
+        if isinstance(entry.cause, LetterTaken):
+            return self._letter(entry, entry.cause, position)
+        if isinstance(entry.cause, Act):
+            return self._act(entry, entry.cause, position)
+        return list(loop.begin(self._game).events)
+
+    def _page(
+        self, entry: Entry, taken: PageTaken, position: Position, sheet: Sheet | None, first: int
+    ) -> None:
+        if not loop.needs_roll(position):
+            raise _MismatchError("the game was not waiting for this")
+        stocks = sheet.rolls() if sheet else ()
+        play, rolls = pages.roll_on(self._game, position, taken.day, stocks, first)
+        self._compare(entry.events, play.events)
+        if [(r.purpose, r.spent) for r in rolls] != [(r.purpose, r.spent) for r in entry.rolls]:
+            raise _MismatchError("its rolls are not those that the rules call for")
+
+    def _act(self, entry: Entry, act: Act, position: Position) -> list[Event]:
+        if act.kind in acts.GOING_BACK and act.details["to"] + 1 != self._entry_undone(entry, act):
+            raise _MismatchError("it goes back to another place than it says")
+        try:
+            return acts.carry_out(self._game, self._log, position, act).events
+        except PbmError as error:
+            raise _MismatchError(f"the rules refuse this act: {error}") from None
+
+    def _entry_undone(self, entry: Entry, act: Act) -> int | None:
+        if act.kind == "rewind":
+            undone = self._log.entry_of_letter(act.details["letter"])
+        else:
+            undone = self._log.entry_of_page(act.details["day"])
+        return undone if undone and undone < entry.number else None
+
+    def _letter(self, entry: Entry, taken: LetterTaken, position: Position) -> list[Event]:
+        due = {(d.side, d.letter, d.kind): d for d in letters_due(position)}
+        if (wanted := due.get((taken.side, taken.number, taken.kind))) is None:
+            raise _MismatchError("this letter was not due")
+        if (letter := filing.letter_in(entry, self._game, self.founding.name)) is None:
+            raise _MismatchError("its sealed orders are missing")
+        orders = [*letter.standing, *(o for section in letter.sections for o in section.orders)]
+        self.orders += len(list(lines_of(orders)))
+        judgment = judge(self._game, position, wanted, letter)
+        if judgment.faults:
+            raise _MismatchError(f"the rules return this letter: {judgment.faults[0].reason}")
+        loop.run(self._game, judgment.play)
+        return list(judgment.play.events)
+
+    def _compare(self, stored: Sequence[Event], replayed: Sequence[Event]) -> None:
+        visible = (event for event in replayed if event.audience not in self._hidden)
+        for old, new in zip_longest(stored, visible):
+            if old is None or new is None or not _agrees(old, new):
+                found, proper = _brief(old), _brief(new)
+                proper = "one with other details" if proper == found else proper
+                raise _MismatchError(f"the log has {found} where the rules give {proper}")
+
+    def _changes_since(self, number: int) -> str:
+        revisions = self._game.revisions
+        changes = [f'"{r.change}" (revision {r.number})' for r in revisions if r.number > number]
+        if not changes:
+            return ""
+        release = next(r.release for r in revisions if r.number == number)
+        return (
+            f". It was adjudicated under revision {number}, which pbm {release} can confirm. "
+            f"Changed since: {'; '.join(changes)}"
+        )
+
+
+def _agrees(old: Event, new: Event) -> bool:
+    """A later release may reword a reason, or report more facts, without changing a rule."""
+    facts = all(new.facts.get(key) == value for key, value in old.facts.items() if key != "why")
+    same = (old.kind, old.rule, old.audience) == (new.kind, new.rule, new.audience)
+    return same and facts and canonical(old.changes) == canonical(new.changes)
+
+
+def _brief(event: Event | None) -> str:
+    if event is None:
+        return "no more events"
+    if event.audience:
+        return f"a private event of {event.audience}"
+    plain = {k: v for k, v in event.facts.items() if len(canonical(v)) < 40 and k != "why"}
+    details = ", ".join(f"{key} {_worded(value)}" for key, value in plain.items())
+    return f"`{event.kind}` ({details})" if details else f"`{event.kind}`"
+
+
+def _worded(value: object) -> str:
+    return " ".join(map(_worded, value)) if isinstance(value, list) else str(value)

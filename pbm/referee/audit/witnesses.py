@@ -1,0 +1,54 @@
+"""Holds a log against what did not come from its referee: receipts, and other copies of pages."""
+
+from collections.abc import Mapping, Sequence
+from itertools import zip_longest
+from pathlib import Path
+
+from pbm.errors import PbmError
+from pbm.log.entries import Entry, Founding, PageTaken
+from pbm.log.receipts import Receipt, squeezed
+from pbm.referee import pages
+from pbm.referee.audit.findings import Audit, Problem
+
+
+def check_receipts(audit: Audit, held: Sequence[Receipt], logged: Mapping[int, Receipt]) -> None:
+    for receipt in dict.fromkeys(held):
+        if fault := _contradiction(audit, receipt, logged):
+            audit.problems.append(Problem(receipt.entry, "receipt", "", fault))
+        else:
+            audit.anchored_to = max(audit.anchored_to or 0, receipt.entry)
+
+
+def _contradiction(audit: Audit, receipt: Receipt, logged: Mapping[int, Receipt]) -> str | None:
+    if not receipt.is_genuine:
+        return "the receipt itself has been altered, so it shows nothing about the log"
+    if receipt.game != squeezed(str(audit.game)):
+        return f"the receipt is for game {receipt.game}, and this is {audit.game}"
+    if receipt.signer not in {own.signer for own in logged.values()}:
+        return "the key that signed the receipt is not in this log: it was rebuilt with a new key"
+    if (own := logged.get(receipt.entry)) is None:
+        return "the referee signed this entry, and the log lacks it: it was shortened"
+    if squeezed(own.statement) != squeezed(receipt.statement):
+        return "the referee signed another history: the log was rewritten at or before this entry"
+    return None
+
+
+def compare(founding: Founding, entry: Entry, folder: Path) -> tuple[bool, str | None]:
+    """Whether the auditor's copy gives the rolls that were used; and if it gives others, how."""
+    assert isinstance(entry.cause, PageTaken)
+    day = entry.cause.day
+    if not (files := pages.page_files(folder).get(day)):
+        return False, None
+    try:
+        theirs = founding.source.read(pages.the_page(files), str(files[0]), day).rolls()
+    except PbmError as error:
+        return False, f"your copy cannot be compared: {error}"
+    for roll, stock in zip_longest(entry.rolls, list(theirs)[: len(entry.rolls)]):
+        # Vendors spell some symbols their own way, and some drop the odd shares.
+        if stock is None or stock.hundreds != founding.method.hundreds(roll.volume):
+            yours = f"{stock.symbol}, {stock.volume} shares, die {stock.die}" if stock else "none"
+            return False, (
+                f"roll {roll.number} is {roll.symbol}, {roll.volume} shares, die {roll.die}; "
+                f"{files[0]} gives {yours}. Is it from {founding.method.vendor} too?"
+            )
+    return True, None

@@ -1,0 +1,34 @@
+"""Who plays each side: his address, and the key that shows a mailed letter to be his."""
+
+import re
+from secrets import choice, randbelow
+
+from pbm.engine.world import World
+from pbm.errors import WrongCallError, did_you_mean
+
+_ADDRESS = re.compile(r"[^\s@<>,;\"]+@[^\s@<>,;\"]+")
+_WORDS = """
+    acorn amber apple arrow badger barley basil beaver birch bison bramble brook cabin candle cedar
+    cherry clover comet copper coral crane daisy dune eagle ember falcon fern finch flint fox garnet
+    ginger harbor hazel heron holly iris ivy jade juniper kettle lantern lark lemon lily linen maple
+    marble meadow mint moss nutmeg oak olive otter pearl pebble pine plum poppy quail raven reed
+    robin
+""".split()  # noqa: SIM905
+
+
+def new_key() -> str:
+    """Easy to type, and one of over a billion."""
+    return "-".join([*(choice(_WORDS) for _ in range(4)), str(10 + randbelow(90))])
+
+
+def check_address(address: str) -> str:
+    if not _ADDRESS.fullmatch(address) or not address.isprintable():
+        raise WrongCallError(f"{address!r} is not a mail address such as name@example.org")
+    return address
+
+
+def check_side(world: World, side: str) -> str:
+    if side not in world.sides:
+        hint = did_you_mean(side, world.sides) or f"; the sides are: {', '.join(world.sides)}"
+        raise WrongCallError(f"there is no side '{side}'{hint}")
+    return side
