@@ -1,0 +1,49 @@
+"""How mail comes in and goes out. Nothing here knows what a message means."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, nullcontext
+from pathlib import Path
+
+from pbm.mail.settings import Settings
+from pbm.mail.transport.arrived import Arrived, MailboxError
+from pbm.mail.transport.folders import eml_arrivals, maildir_arrivals
+from pbm.mail.transport.mbox import mbox_arrivals
+from pbm.mail.transport.outbox import Outbox
+from pbm.mail.transport.sending import Carrier, RefusedError, TryLaterError
+
+__all__ = [
+    "Arrived",
+    "Carrier",
+    "MailboxError",
+    "RefusedError",
+    "TryLaterError",
+    "arrivals",
+    "carrier",
+]
+
+
+def arrivals(settings: Settings, cursor: str) -> Iterator[Arrived]:
+    """What is new since the cursor ("" at first), oldest first. The mailbox is never changed.
+
+    A cursor that no longer fits the mailbox starts it again, so expect duplicates. A message
+    that cannot be read raises MailboxError after all the others, and is tried again next time.
+    """
+    if settings.imap:
+        from pbm.mail.transport.imap import imap_arrivals
+
+        yield from imap_arrivals(settings.imap, settings.home, cursor)
+    elif settings.maildir:
+        yield from maildir_arrivals(settings.maildir.path, cursor)
+    elif settings.mbox:
+        yield from mbox_arrivals(settings.mbox.path, cursor)
+    elif settings.files:
+        yield from eml_arrivals(settings.files.path, cursor)
+
+
+def carrier(settings: Settings, home: Path) -> AbstractContextManager[Carrier]:
+    """The way out for messages: the SMTP server, or else files in home/outbox."""
+    if not settings.smtp:
+        return nullcontext(Outbox(home / "outbox"))
+    from pbm.mail.transport.smtp import SmtpCarrier
+
+    return closing(SmtpCarrier(settings.smtp, settings.address, settings.home))

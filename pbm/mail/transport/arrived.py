@@ -1,0 +1,62 @@
+"""A message as every kind of mailbox hands it over."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from email.parser import BytesHeaderParser
+from email.utils import parsedate_to_datetime
+
+from pbm.errors import PbmError
+
+LARGEST_MESSAGE = 5_000_000
+HEAD_BYTES = 65_536
+"""Enough of a message's start to hold the headers that matter here."""
+
+_FAULTS_SHOWN = 3
+_ADDRESS = re.compile(r"[\w.+=-]{1,64}@[\w.-]{1,255}", re.ASCII)
+
+
+class MailboxError(PbmError):
+    """The mailbox, or a message in it, could not be read. Nothing is lost: try again."""
+
+
+@dataclass(frozen=True, slots=True)
+class Arrived:
+    raw: bytes
+    """Empty if the message is too large."""
+    time: datetime
+    """When it reached the mailbox."""
+    cursor: str
+    """Where to go on from once this message is stored."""
+    oversize: str | None = None
+    """What is known of a message that is too large; the same each time it is found."""
+
+
+def received_time(head: bytes) -> datetime | None:
+    """The time in the topmost Received header. The sender could have written any lower one."""
+    try:
+        time = parsedate_to_datetime(_header(head, "Received").rpartition(";")[2])
+        return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)
+    except (ValueError, OverflowError):
+        return None
+
+
+def describe_oversize(head: bytes, size: int, time: datetime) -> str:
+    senders = _ADDRESS.findall(_header(head, "From")) or ["an unknown sender"]
+    return (
+        f"a message of {size:,} bytes from {senders[-1]}, which arrived at "
+        f"{time:%Y-%m-%d %H:%M:%S} UTC, is over the limit of {LARGEST_MESSAGE:,} bytes"
+    )
+
+
+def raise_for_unread(faults: Sequence[str]) -> None:
+    """Tell of the messages that were passed over, since any of them may be a letter."""
+    if faults:
+        more = len(faults) - _FAULTS_SHOWN
+        listed = "; ".join([*faults[:_FAULTS_SHOWN], *([f"and {more} more"] if more > 0 else [])])
+        raise MailboxError(f"some mail cannot be read, and will be tried again: {listed}")
+
+
+def _header(head: bytes, name: str) -> str:
+    return str(BytesHeaderParser().parsebytes(head[:HEAD_BYTES]).get(name, ""))

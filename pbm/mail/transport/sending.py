@@ -1,0 +1,24 @@
+"""What every way of sending offers, and how it can fail."""
+
+from email.message import EmailMessage
+from typing import Protocol
+
+from pbm.errors import PbmError
+
+
+class TryLaterError(PbmError):
+    """The message was not sent, but may yet be."""
+
+    def __init__(self, message: str, everyone: bool = False) -> None:
+        super().__init__(message)
+        self.everyone = everyone
+        """No other message could get through now either."""
+
+
+class RefusedError(PbmError):
+    """This recipient or this message will never be accepted."""
+
+
+class Carrier(Protocol):
+    def send(self, message: EmailMessage, recipient: str) -> None:
+        """Send to this recipient alone, or raise TryLaterError or RefusedError."""
