@@ -1,0 +1,13 @@
+"""Reads a mail message: who sent it, whether a person did, and the letter in it."""
+
+from pbm.mail.incoming.authentication import sender_verdict
+from pbm.mail.incoming.message import LARGEST_MESSAGE, Incoming, is_message, read_message, read_text
+
+__all__ = [
+    "LARGEST_MESSAGE",
+    "Incoming",
+    "is_message",
+    "read_message",
+    "read_text",
+    "sender_verdict",
+]

@@ -1,0 +1,51 @@
+"""Tells mail that a program sent, which must get no answer (RFC 3834). No one sign is enough."""
+
+import re
+
+from pbm.mail.incoming.headers import Headers, without_comments
+
+_ROBOT = re.compile(
+    r"(?:^|<)(?:mailer-daemon|postmaster|no-?reply|do-?not-?reply|owner-[^@]*"
+    r"|[^@<]*-(?:request|bounces))(?:[@>]|$)",
+    re.IGNORECASE,
+)
+_AWAY_SUBJECT = re.compile(
+    r"(?:auto(?:matic)?[ -]?(?:reply|response)|out of (?:the )?office(?: auto-?reply)?"
+    r"|automatische antwort|abwesenheitsnotiz|réponse automatique|respuesta automática"
+    r"|risposta automatica|automatisch antwoord) ?:",
+    re.IGNORECASE,
+)
+_LIST_HEADERS = ("list-id", "list-post", "list-unsubscribe", "list-help", "mailing-list")
+_AWAY_HEADERS = ("x-autoreply", "x-autorespond", "x-autoresponder", "x-vacation")
+
+
+def why_automatic(headers: Headers) -> str | None:
+    """What the message is, as a phrase that can follow 'it is'; None if a person wrote it."""
+    submitted = _keyword(headers, "auto-submitted")
+    precedence = _keyword(headers, "precedence") or _keyword(headers, "x-precedence")
+    return_path = headers.first("return-path").replace(" ", "")
+    if _keyword(headers, "content-type") == "multipart/report" or "x-failed-recipients" in headers:
+        return "a bounce or a delivery report"
+    if submitted not in ("", "no"):
+        return f"marked Auto-Submitted: {submitted[:40]}"
+    if precedence == "auto_reply" or _is_vacation_reply(headers):
+        return "a vacation reply"
+    if "return-path" in headers and return_path in ("", "<>"):
+        return "sent with a null return path"
+    if precedence in ("bulk", "list", "junk") or any(name in headers for name in _LIST_HEADERS):
+        return "list or bulk mail"
+    if _ROBOT.search(return_path) or _ROBOT.search(headers.sender or headers.first("from")):
+        return "from a mail system's own address"
+    return None
+
+
+def _is_vacation_reply(headers: Headers) -> bool:
+    return (
+        any(name in headers for name in _AWAY_HEADERS)
+        or _keyword(headers, "x-apple-action") == "vacation"
+        or bool(_AWAY_SUBJECT.match(headers.subject))
+    )
+
+
+def _keyword(headers: Headers, name: str) -> str:
+    return without_comments(headers.first(name)).partition(";")[0].strip().lower()

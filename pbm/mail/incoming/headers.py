@@ -1,0 +1,108 @@
+"""The headers of a message, read so that no malformed one can raise an error."""
+
+import codecs
+import re
+from datetime import UTC, datetime
+from email.errors import HeaderParseError
+from email.header import decode_header
+from email.parser import BytesHeaderParser
+from email.utils import getaddresses, parsedate_to_datetime
+
+from pbm.mail.incoming.charsets import to_text
+
+_LONGEST_BLOCK = 500_000
+_LONGEST_VALUE = 8_000
+_BLANK_LINE = re.compile(rb"\n\r?\n")
+_ADDRESS = re.compile(r"[^\s@<>,;]{1,64}@[^\s@<>,;]{1,255}")
+_MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,250}>")
+_ENCODED_WORDS = re.compile(r"((?:=\?[!->@-~]+\?[bq]\?[ ->@-~]*\?= ?)+)", re.IGNORECASE)
+_CONTROL_CODES = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def as_sent(raw: bytes) -> bytes:
+    """Undoes what an editor does to a saved message: a wide encoding, a mark, other line ends."""
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in raw[:2]:
+        raw = to_text(raw, None).encode()
+    raw = raw.removeprefix(codecs.BOM_UTF8).lstrip()
+    return raw.replace(b"\r\r\n", b"\r\n") if b"\n" in raw else raw.replace(b"\r", b"\n")
+
+
+class Headers:
+    def __init__(self, raw: bytes) -> None:
+        block = _BLANK_LINE.split(raw[:_LONGEST_BLOCK], maxsplit=1)[0]
+        self._values: dict[str, list[str]] = {}
+        for name, value in BytesHeaderParser().parsebytes(block).raw_items():
+            text = to_text(value[:_LONGEST_VALUE].encode("ascii", "surrogateescape"), None)
+            self._values.setdefault(name.lower(), []).append(_one_line(text))
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._values
+
+    def all(self, name: str) -> list[str]:
+        """From the top down, each on one line. `name` is in lower case."""
+        return self._values.get(name, [])
+
+    def first(self, name: str) -> str:
+        return next(iter(self.all(name)), "")
+
+    @property
+    def sender(self) -> str:
+        if len(self.all("from")) != 1:
+            return ""
+        try:
+            pairs = getaddresses(self.all("from"))
+        except RecursionError:
+            return ""
+        addresses = {address.lower() for _, address in pairs if _ADDRESS.fullmatch(address)}
+        return addresses.pop() if len(addresses) == 1 else ""
+
+    @property
+    def subject(self) -> str:
+        return _one_line(_ENCODED_WORDS.sub(_decoded, self.first("subject")))
+
+    @property
+    def message_id(self) -> str:
+        found = _MESSAGE_ID.match(self.first("message-id"))
+        # A mail library would decode an encoded word, which can hold a line break.
+        return found[0] if found and "=?" not in found[0] else ""
+
+    @property
+    def received(self) -> datetime | None:
+        stamp = without_comments(self.first("received")).rpartition(";")[2]
+        try:
+            time = parsedate_to_datetime(stamp)
+            # The zone -0000 means UTC, and is parsed as no zone.
+            return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+        except (ValueError, OverflowError, IndexError):
+            return None
+
+
+def without_comments(value: str) -> str:
+    """Drops (comments), and blanks the inside of "strings": the sender can choose their text."""
+    kept, depth, in_string = [], 0, False
+    for token in re.findall(r'\\.|[()"]|[^\\()"]+', value):
+        if token == '"' and not depth:
+            in_string = not in_string
+        elif in_string:
+            kept.append(re.sub(r"[^\w.@-]", "_", token))
+        elif token in "()":
+            depth = max(0, depth + (1 if token == "(" else -1))
+            kept.append(" ")
+        elif not depth:
+            kept.append(token)
+    return "".join(kept)
+
+
+def _decoded(words: re.Match[str]) -> str:
+    try:
+        pieces = decode_header(words[0].rstrip())
+    except (HeaderParseError, ValueError):
+        return words[0]
+    text = "".join(
+        to_text(data, label) if isinstance(data, bytes) else data for data, label in pieces
+    )
+    return text + " " * words[0].endswith(" ")
+
+
+def _one_line(text: str) -> str:
+    return " ".join(_CONTROL_CODES.sub(" ", text).split())
