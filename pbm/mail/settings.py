@@ -46,6 +46,13 @@ def _text(value: object) -> str:
     return value.strip()
 
 
+def _number(value: object) -> int:
+    """Quotes around it do no harm, but true is not 1."""
+    if not re.fullmatch(r"\s*-?\d{1,9}\s*", str(value)):
+        raise ValueError("must be a whole number")
+    return int(str(value))
+
+
 def _address(text: str) -> str:
     if not _ADDRESS.fullmatch(text):
         raise ValueError("must be one bare address, such as referee@example.org")
@@ -110,7 +117,8 @@ _Text = Annotated[str, BeforeValidator(_text)]
 _Address = Annotated[_Text, AfterValidator(_address)]
 _Path = Annotated[Path, BeforeValidator(_path)]
 _Command = Annotated[tuple[str, ...], BeforeValidator(_command)]
-_Port = Annotated[int, Field(ge=1, le=65535)]
+_Port = Annotated[int, Field(ge=1, le=65535), BeforeValidator(_number)]
+_Security = Annotated[Literal["tls", "starttls"], BeforeValidator(lambda word: _text(word).lower())]
 
 
 class _Table(BaseModel):
@@ -155,7 +163,7 @@ class Smtp(Server):
     """With no secret of its own and none to take from [imap], it is used without a login."""
 
     port: _Port = _TLS_PORT
-    security: Literal["tls", "starttls"] = "tls"
+    security: _Security = "tls"
 
 
 class LocalMailbox(_Table):
@@ -176,7 +184,7 @@ class Settings(_Table):
     address: _Address
     tell: _Address | None = None
     timezone: Annotated[_Text, AfterValidator(_zone)] = "UTC"
-    daily_cap: Annotated[int, Field(ge=1)] = 20
+    daily_cap: Annotated[int, Field(ge=1), BeforeValidator(_number)] = 20
     imap: Imap | None = None
     maildir: LocalMailbox | None = None
     mbox: LocalMailbox | None = None

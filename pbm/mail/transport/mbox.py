@@ -34,19 +34,23 @@ _BOOKKEEPING = re.compile(
 )
 # After so long, a lock or a missing last line no longer means that somebody is writing.
 _ABANDONED_SECONDS = 300
+_ATTEMPTS = 3
 
 
 def mbox_arrivals(path: Path, cursor: str) -> Iterator[Arrived]:
     try:
-        found = _scan(path)
+        for _ in range(_ATTEMPTS):
+            if (found := _scan(path)) is not None:
+                return hand_over(found, cursor, [])
     except OSError as error:
         raise MailboxError(
             f"{path} cannot be read: {error.strerror}; check path in [mbox] in mail.toml"
         ) from None
-    return hand_over(found, cursor, [])
+    raise MailboxError(f"{path} keeps changing while it is read; it will be tried again")
 
 
-def _scan(path: Path) -> list[Stored]:
+def _scan(path: Path) -> list[Stored] | None:
+    """The finished entries, or None if the file changed meanwhile and none can be trusted."""
     before = path.stat()
     wait_for_quiet([before.st_mtime])
     with path.open("rb") as file:
@@ -55,8 +59,7 @@ def _scan(path: Path) -> list[Stored]:
         closed = _ends_in_blank_line(file)
     after = path.stat()
     if (after.st_size, after.st_mtime) != (before.st_size, before.st_mtime):
-        # It may have been rewritten under us, so no entry can be trusted.
-        raise MailboxError(f"{path} is being written to; it will be read next time")
+        return None
     locked = path.with_name(f"{path.name}.lock").exists()
     abandoned = time.time() - after.st_mtime > _ABANDONED_SECONDS
     return found if abandoned or (closed and not locked) else found[:-1]

@@ -7,7 +7,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from pbm.files.saving import save_bytes
-from pbm.mail.transport.sending import TryLaterError
+from pbm.mail.transport.sending import TryLaterError, on_the_wire
 
 _LONGEST_STEM = 80
 
@@ -17,7 +17,7 @@ class Outbox:
     folder: Path
 
     def send(self, message: EmailMessage, recipient: str) -> None:
-        data = message.as_bytes(policy=message.policy.clone(linesep="\r\n"))
+        data = on_the_wire(message, international=not recipient.isascii())
         path = self.folder / _file_name(str(message["Message-ID"] or sha256(data).hexdigest()))
         try:
             save_bytes(path, data)

@@ -1,5 +1,6 @@
 """What every way of sending offers, and how it can fail."""
 
+from email import policy
 from email.message import EmailMessage
 from typing import Protocol
 
@@ -22,3 +23,9 @@ class RefusedError(PbmError):
 class Carrier(Protocol):
     def send(self, message: EmailMessage, recipient: str) -> None:
         """Send to this recipient alone, or raise TryLaterError or RefusedError."""
+
+
+def on_the_wire(message: EmailMessage, international: bool = False) -> bytes:
+    """The message as a server takes it. `international` leaves its headers in UTF-8."""
+    own = message.policy if isinstance(message.policy, policy.EmailPolicy) else policy.default
+    return message.as_bytes(policy=own.clone(linesep="\r\n", utf8=international))

@@ -9,7 +9,7 @@ from pathlib import Path
 from pbm.errors import PbmError
 from pbm.mail.settings import Smtp
 from pbm.mail.transport import access
-from pbm.mail.transport.sending import RefusedError, TryLaterError
+from pbm.mail.transport.sending import RefusedError, TryLaterError, on_the_wire
 
 # The machine's own name would cost a look-up, and be shown to every player.
 _GREETING_NAME = "[127.0.0.1]"
@@ -34,7 +34,7 @@ class SmtpCarrier:
                 return self._transmit(message, recipient)
             except OSError as error:
                 reply = _reply(error, recipient)
-                if _dropped(error, reply):
+                if not reply or reply[0] == _CLOSING:
                     self.close()
                     if may_retry:
                         continue
@@ -50,10 +50,14 @@ class SmtpCarrier:
 
     def _transmit(self, message: EmailMessage, recipient: str) -> None:
         client = self._client or self._open()
-        # For an address that is not ASCII, smtplib adds this option itself.
-        eight_bit = client.has_extn("8bitmime") and (self._sender + recipient).isascii()
-        options = ["BODY=8BITMIME"] if eight_bit else []
-        client.send_message(message, self._sender, [recipient], mail_options=options)
+        international = not (self._sender + recipient).isascii()
+        options = ["BODY=8BITMIME"] if client.has_extn("8bitmime") else []
+        if international:
+            if not client.has_extn("smtputf8"):
+                raise RefusedError(self._about(f"it takes only ASCII addresses, not {recipient}"))
+            options.append("SMTPUTF8")
+        # Not send_message, which would turn a line's "From " into ">From ".
+        client.sendmail(self._sender, [recipient], on_the_wire(message, international), options)
 
     def _open(self) -> smtplib.SMTP:
         try:
@@ -94,6 +98,9 @@ class SmtpCarrier:
                 f"({error.smtp_code} {access.quoted(error.smtp_error, self._secret)}); "
                 + access.login_advice(self._server)
             )
+        # smtplib wraps a time-out in an error of its own.
+        if isinstance(error.__context__, TimeoutError):
+            error = error.__context__
         if isinstance(error, smtplib.SMTPException):
             return f"{access.explain(error, self._secret)}; check port and security in [smtp]"
         return access.explain(error, self._secret)
@@ -101,8 +108,6 @@ class SmtpCarrier:
     def _failure(self, error: OSError, reply: tuple[int, bytes] | None, recipient: str) -> PbmError:
         """Whose trouble it is, and whether it will pass."""
         start = self._about(f"the message to {recipient} was not taken")
-        if isinstance(error, smtplib.SMTPNotSupportedError):
-            return RefusedError(f"{start}: the server takes only ASCII addresses")
         if not reply:
             # The server has just let us in again, so the fault may lie with this message.
             return TryLaterError(f"{start}: {access.explain(error, self._secret)}")
@@ -135,7 +140,3 @@ def _reply(error: OSError, recipient: str) -> tuple[int, bytes] | None:
         words = error.smtp_error
         return error.smtp_code, words if isinstance(words, bytes) else words.encode()
     return None
-
-
-def _dropped(error: OSError, reply: tuple[int, bytes] | None) -> bool:
-    return reply[0] == _CLOSING if reply else not isinstance(error, smtplib.SMTPNotSupportedError)
