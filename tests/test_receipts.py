@@ -5,6 +5,7 @@ import shutil
 import stat
 import textwrap
 from base64 import b64decode
+from email.message import EmailMessage
 
 import pytest
 from conftest import SETUPS, Table, pbm
@@ -180,3 +181,56 @@ def test_the_spread_of_the_faces(counts, chance, word):
 
 def test_numbers_are_listed_as_runs():
     assert runs([9, 1, 2, 3, 7]) == "1 to 3, 7 and 9"
+
+
+@pytest.mark.parametrize("encoding", ["quoted-printable", "base64"])
+def test_a_receipt_is_read_from_a_saved_mail(table, tmp_path, encoding):
+    mail = EmailMessage()
+    mail["From"], mail["Subject"] = "referee@example.org", "korea"
+    mail.set_content((table.path / "reports" / "002-south.txt").read_text(), cte=encoding)
+    (tmp_path / "kept.eml").write_bytes(bytes(mail))
+    assert audit(table, "--receipt", tmp_path / "kept.eml")["anchored_to"] == 2
+
+
+def test_a_page_cut_short_to_reach_the_next_days_dice_is_not_witnessed(table, tmp_path):
+    table.play("north", TWO_ATTACKS)
+    table.page(6)
+    assert table.status["page_due"] == "1978-06-07"
+    (own := tmp_path / "own").mkdir()
+    (own / "1978-06-06.csv").write_text("symbol,volume\nZZA,12600\n")
+    assert "witnessed" in audit(table, "--pages", own)["grades"]
+    (own / "1978-06-06.csv").write_text("symbol,volume\nZZA,12600\nZZB,12200\n")
+    (problem,) = audit(table, "--pages", own)["problems"]
+    assert "ran out after roll 1" in problem and "goes on with ZZB" in problem
+
+
+@pytest.mark.parametrize("act", [("postpone",), ("rewind", 3), ("resign", "south")])
+def test_an_act_that_drops_dice_which_could_be_known_says_so(table, act):
+    table.play("north", TWO_ATTACKS)
+    table.act(*act)
+    assert "it dropped the dice of 1978-06-06 once they could be" in audit(table)["trusted"][-1]
+
+
+def test_an_act_before_the_dice_day_is_not_suspected(table):
+    assert pbm("adjudicate", table.path, table.letter("north", TWO_ATTACKS)).exit_code == 0
+    assert pbm("referee", "postpone", table.path, "--reason", "a storm").exit_code == 0
+    assert "could be known" not in audit(table)["trusted"][-1]
+
+
+def test_a_backdated_act_that_picks_a_day_gone_by_says_so(table):
+    table.play("north", TWO_ATTACKS)
+    table.page(6, 2)
+    table.act("void", "1978-06-06", time="1978-06-20T18:00-04:00")
+    assert "it chose the dice of 1978-06-21 once they could be" in audit(table)["trusted"][-1]
+
+
+def test_a_rewind_that_brings_old_rolls_back_says_so(table):
+    table.play("north", TWO_ATTACKS)
+    table.page(6, 2)
+    later = table.status["due"][0]["letter"]
+    table.play_on(letters=1)
+    table.act("rewind", 3)
+    table.act("rewind", later)
+    found = audit(table)
+    assert "it brought back rolls 1 to 2" in found["trusted"][-1]
+    assert not any(roll["thrown_away"] for roll in found["rolls"][:2])

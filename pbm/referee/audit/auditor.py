@@ -3,6 +3,8 @@
 import json
 from collections.abc import Iterable
 
+from pbm.dice.sources import Sheet
+from pbm.engine import loop
 from pbm.engine.events import canonical
 from pbm.engine.position import Position
 from pbm.errors import PbmError
@@ -108,21 +110,28 @@ class _Auditor:
         dice, replay, ledger = self._checks
         self._problems("dice", dice.faults(entry, self._status, rows))
         self._problems("rules", replay.faults(entry, self._status, self._position, dice.sheet))
-        ledger.note(entry)
-        if isinstance(entry.cause, PageTaken):
-            self._witness(entry, entry.cause, replay.founding)
+        awaited = self._status.draw_due if self._status else None
         # The stored events, never the replayed ones: one mended rule must not fail all that follow.
         self._position.fold(entry.events)
         founding = replay.founding
         self._status = status_after(founding, self._status, entry, self._previous, self._position)
+        ledger.note(entry, awaited, self._status.draw_due)
+        if isinstance(entry.cause, PageTaken):
+            self._witness(entry, entry.cause, founding, dice.sheet)
         snapshot = self._log.snapshot(entry.number)
         if snapshot is not None and snapshot != canonical(self._position.to_json()):
             self._problem("chain", "its snapshot is not the position that the events give")
 
-    def _witness(self, entry: Entry, taken: PageTaken, founding: Founding) -> None:
+    def _witness(
+        self, entry: Entry, taken: PageTaken, founding: Founding, sheet: Sheet | None
+    ) -> None:
         is_witnessed = founding.dice == "beacon"
         if self._evidence.pages and not is_witnessed:
-            is_witnessed, fault = witnesses.compare(founding, entry, self._evidence.pages)
+            is_used_up = sheet is not None and len(list(sheet.rolls())) == len(entry.rolls)
+            ran_out = is_used_up and loop.needs_roll(self._position)
+            is_witnessed, fault = witnesses.compare(
+                founding, entry, self._evidence.pages, ran_out=ran_out
+            )
             self._problems("page", [fault] if fault else [])
         proof = PageProof(entry.number, str(taken.day), taken.sha256, taken.invented, is_witnessed)
         self._audit.pages.append(proof)

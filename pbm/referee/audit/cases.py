@@ -1,6 +1,8 @@
 """Audits games as people hold them, in folders and archives, several at a time."""
 
+import email
 import os
+import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import AbstractContextManager
@@ -20,16 +22,29 @@ from pbm.referee.audit.findings import Audit, Evidence, Problem
 from pbm.referee.folder import Folder
 
 _LARGEST_REPORT = 20_000_000
+_ENCODED_PART = re.compile(rb"(?im)^Content-Transfer-Encoding:\s*(base64|quoted-printable)")
 
 
 def read_receipts(path: Path) -> list[Receipt]:
-    """From a receipt's own file, or a report."""
-    found = receipts_in(decode(read_bytes(path, _LARGEST_REPORT), str(path)))
+    """From a receipt's own file, a report, or a saved mail that holds either."""
+    texts = _texts_in(read_bytes(path, _LARGEST_REPORT), str(path))
+    found = [receipt for text in texts for receipt in receipts_in(text)]
     if not found:
         raise PbmError(f"{path} holds no whole receipt; give a report, or a file from receipts/")
     if None in found:
         raise PbmError(f"{path} holds a receipt with lines missing or changed; save it again")
     return [receipt for receipt in found if receipt]
+
+
+def _texts_in(data: bytes, name: str) -> list[str]:
+    if not _ENCODED_PART.search(data):
+        return [decode(data, name)]
+    try:
+        parts = list(email.message_from_bytes(data).walk())
+    except RecursionError:
+        raise PbmError(f"{name} nests its parts too deeply; save the report as text") from None
+    bodies = (p.get_payload(decode=True) for p in parts if p.get_content_maintype() == "text")
+    return [decode(body, name) for body in bodies if isinstance(body, bytes)]
 
 
 def _opened(path: Path) -> AbstractContextManager[Database]:

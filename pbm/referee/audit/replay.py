@@ -44,6 +44,9 @@ class Replay:
         if entry.revision not in (revision.number for revision in self._game.revisions):
             yield f"this pbm does not know revision {entry.revision} of the rules; upgrade it"
             return
+        if self._goes_astray(entry):  # which no secret can explain
+            yield "it goes back to another place than it says"
+            return
         try:
             if isinstance(entry.cause, PageTaken) and status:
                 self._page(entry, entry.cause, position, sheet, status.rolls + 1)
@@ -74,19 +77,19 @@ class Replay:
             raise _MismatchError("its rolls are not those that the rules call for")
 
     def _act(self, entry: Entry, act: Act, position: Position) -> list[Event]:
-        if act.kind in acts.GOING_BACK and act.details["to"] + 1 != self._entry_undone(entry, act):
-            raise _MismatchError("it goes back to another place than it says")
         try:
             return acts.carry_out(self._game, self._log, position, act).events
         except PbmError as error:
             raise _MismatchError(f"the rules refuse this act: {error}") from None
 
-    def _entry_undone(self, entry: Entry, act: Act) -> int | None:
+    def _goes_astray(self, entry: Entry) -> bool:
+        if not isinstance(act := entry.cause, Act) or act.kind not in acts.GOING_BACK:
+            return False
         if act.kind == "rewind":
             undone = self._log.entry_of_letter(act.details["letter"])
         else:
             undone = self._log.entry_of_page(act.details["day"])
-        return undone if undone and undone < entry.number else None
+        return not (undone and act.details["to"] + 1 == undone < entry.number)
 
     def _letter(self, entry: Entry, taken: LetterTaken, position: Position) -> list[Event]:
         due = {(d.side, d.letter, d.kind): d for d in letters_due(position)}

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 from itertools import groupby
 
+from pbm.dice.draws import Draw
 from pbm.engine.figures import listing
 from pbm.log.entries import Act, Entry, Founding, LetterTaken, PageTaken
 from pbm.referee.acts import GOING_BACK
@@ -29,26 +30,52 @@ class Ledger:
         self._late: set[int] = set()
         self._letter: tuple[int, Entry] | None = None
         self._notes: list[str] = []
-        self._rolls_in_force: dict[int, frozenset[int]] = {-1: frozenset()}
-        """After each entry, those that no rewind has undone."""
-        self._rolled: set[int] = set()
+        self._steps: list[tuple[int, list[int]]] = []
+        """For each entry, the entry that it carries on from, and its own rolls."""
 
-    def note(self, entry: Entry) -> None:
-        cause, before = entry.cause, self._rolls_in_force[entry.number - 1]
-        numbers = [roll.number for roll in entry.rolls]
-        self._rolled.update(numbers)
-        after = before.union(numbers) if numbers else before
+    def note(self, entry: Entry, awaited: Draw | None, awaits: Draw | None) -> None:
+        """The draws are those that were due before the entry, and after it."""
+        cause, parent = entry.cause, entry.number - 1
         if isinstance(cause, LetterTaken):
             self._note_letter(entry, cause)
         elif isinstance(cause, PageTaken):
             self._note_page(entry, cause)
         elif isinstance(cause, Act):
-            after = self._rolls_in_force[cause.details["to"]] if cause.kind in GOING_BACK else after
-            self._note_act(entry, cause, before - after)
-        self._rolls_in_force[entry.number] = after
+            parent = cause.details["to"] if cause.kind in GOING_BACK else parent
+            if not 0 <= parent < entry.number:
+                raise ValueError("an act can only go back")
+            effects = [
+                *self._rolls_moved(entry.number - 1, parent),
+                *self._dice_foreseen(entry, awaited, awaits),
+            ]
+            self._note_act(entry, cause, effects)
+        self._steps.append((parent, [roll.number for roll in entry.rolls]))
 
     def thrown_away(self) -> set[int]:
-        return self._rolled - self._rolls_in_force[max(self._rolls_in_force)]
+        rolled = {number for _, rolls in self._steps for number in rolls}
+        return rolled - self._in_force(len(self._steps) - 1)
+
+    def _in_force(self, entry: int) -> set[int]:
+        """The rolls that no rewind had undone, just after an entry."""
+        numbers: set[int] = set()
+        while entry >= 0:
+            entry, rolls = self._steps[entry]
+            numbers.update(rolls)
+        return numbers
+
+    def _rolls_moved(self, left: int, reached: int) -> Iterator[str]:
+        if left == reached:
+            return
+        before, after = self._in_force(left), self._in_force(reached)
+        for verb, rolls in (("threw away", before - after), ("brought back", after - before)):
+            if rolls:
+                yield f"it {verb} roll{'s' * (len(rolls) > 1)} {runs(rolls)}"
+
+    def _dice_foreseen(self, entry: Entry, old: Draw | None, new: Draw | None) -> Iterator[str]:
+        """Dice that are never taken leave no roll to throw away, yet he may have looked at them."""
+        for verb, draw in (("dropped", old), ("chose", new)):
+            if old != new and draw and self._source.begins(draw) <= entry.time:
+                yield f"it {verb} the dice of {draw} once they could be known"
 
     def _note_letter(self, entry: Entry, letter: LetterTaken) -> None:
         self._letter = letter.number, entry
@@ -66,8 +93,8 @@ class Ledger:
                 f"in spite of this: {' '.join(overruled.doubts).removesuffix('.')}"
             )
 
-    def _note_act(self, entry: Entry, act: Act, undone: frozenset[int]) -> None:
-        lost = f"; it threw away roll{'s' * (len(undone) > 1)} {runs(undone)}" if undone else ""
+    def _note_act(self, entry: Entry, act: Act, effects: Sequence[str]) -> None:
+        lost = "".join(f"; {effect}" for effect in effects)
         consent = ""
         if act.kind in ("ruling", "postponement", *GOING_BACK):
             others = [side for side in self._sides if side not in act.agreed]

@@ -33,17 +33,22 @@ def _contradiction(audit: Audit, receipt: Receipt, logged: Mapping[int, Receipt]
     return None
 
 
-def compare(founding: Founding, entry: Entry, folder: Path) -> tuple[bool, str | None]:
-    """Whether the auditor's copy gives the rolls that were used; and if it gives others, how."""
+def compare(
+    founding: Founding, entry: Entry, folder: Path, *, ran_out: bool
+) -> tuple[bool, str | None]:
+    """Whether the auditor's copy gives the rolls that were used; and if it gives others, how.
+
+    A page that `ran_out` must end where his does, or it was cut to reach the next day's dice.
+    """
     assert isinstance(entry.cause, PageTaken)
     day = entry.cause.day
     if not (files := pages.page_files(folder).get(day)):
         return False, None
     try:
-        theirs = founding.source.read(pages.the_page(files), str(files[0]), day).rolls()
+        theirs = list(founding.source.read(pages.the_page(files), str(files[0]), day).rolls())
     except PbmError as error:
         return False, f"your copy cannot be compared: {error}"
-    for roll, stock in zip_longest(entry.rolls, list(theirs)[: len(entry.rolls)]):
+    for roll, stock in zip_longest(entry.rolls, theirs[: len(entry.rolls)]):
         # Vendors spell some symbols their own way, and some drop the odd shares.
         if stock is None or stock.hundreds != founding.method.hundreds(roll.volume):
             yours = f"{stock.symbol}, {stock.volume} shares, die {stock.die}" if stock else "none"
@@ -51,4 +56,9 @@ def compare(founding: Founding, entry: Entry, folder: Path) -> tuple[bool, str |
                 f"roll {roll.number} is {roll.symbol}, {roll.volume} shares, die {roll.die}; "
                 f"{files[0]} gives {yours}. Is it from {founding.method.vendor} too?"
             )
+    if ran_out and (rest := theirs[len(entry.rolls) :]):
+        return False, (
+            f"the stored page ran out after roll {entry.rolls[-1].number}, "
+            f"and {files[0]} goes on with {rest[0].symbol}"
+        )
     return True, None
