@@ -2,14 +2,16 @@
 
 import json
 import stat
+from hashlib import sha256
 from zipfile import ZIP_BZIP2, ZipFile
 
 import pytest
 from conftest import SETUPS, Table, pbm, rezip
 from test_adjudicate import TWO_ATTACKS
 
-from pbm.log import chain
-from pbm.referee.archive import members
+from pbm.log import chain, receipts
+from pbm.log.signing import Signer
+from pbm.referee.archive import members, reading
 from pbm.referee.office import open_game
 
 SECRET = "standing retreat toward 0243"
@@ -182,3 +184,90 @@ def test_a_file_that_is_no_archive_says_so(table, tmp_path, damage):
     archive.write_bytes(damage(archive.read_bytes()))
     result = pbm("import", archive, tmp_path / "copy")
     assert result.exit_code == 1 and "not a pbm archive, or was cut off" in result.stderr
+
+
+def resigned(archive, folder, change, files=()):
+    """As a stranger would forge it: changed, chained again, and signed with his own key."""
+    with ZipFile(archive) as opened:
+        manifest = json.loads(opened.read("manifest.json"))
+        log = [json.loads(opened.read(f"log/{n:06}.json")) for n in range(manifest["entries"])]
+    change(log)
+    signer, head = Signer(), chain.NO_ENTRY
+    log[0]["game"][0]["signer"] = signer.public
+    for rows in log:
+        (link,) = rows["entries"]
+        link["previous"] = head
+        link["hash"] = head = chain.entry_hash(rows)
+        statement = receipts.receipt_for(rows, "korea", signer.public).statement
+        link["signature"] = signer.sign(receipts.message(statement))
+    extra = {sha256(content).hexdigest(): content for content in files}
+    manifest |= {"head": head, "files": manifest["files"] | {name: name for name in extra}}
+    entries = {f"log/{number:06}.json": json.dumps(rows) for number, rows in enumerate(log)}
+    return rezip(archive, folder, {**entries, **extra, "manifest.json": json.dumps(manifest)})
+
+
+def test_a_forged_scenarios_words_are_shown_and_never_run(table, tmp_path):
+    def plant(log):
+        world = json.loads(log[0]["game"][0]["world"])
+        world["title"] = world["map"]["credits"] = "<script>{{ 7 * 191 }}</script>"
+        log[0]["game"][0]["world"] = json.dumps(world)
+
+    copy = imported(resigned(table.export(), tmp_path, plant))
+    html = (copy.path / "reports" / "002-public.html").read_text()
+    assert "&lt;script&gt;{{ 7 * 191 }}" in html and "<script>{{" not in html
+
+
+def test_a_log_that_cannot_be_reported_leaves_no_folder(running, tmp_path):
+    def hollow(log):
+        for event in log[-1]["events"]:
+            event["facts"] = "{}"
+
+    result = pbm("import", resigned(running.export(), tmp_path, hollow), tmp_path / "copy")
+    assert result.exit_code == 1 and "no report can be made" in result.stderr
+    assert not (tmp_path / "copy").exists()
+
+
+def test_a_file_stands_only_where_the_log_keeps_files(running, tmp_path):
+    def point(log):
+        log[-1]["rolls"][0]["purpose"] = log[-1]["pages"][0]["content"]
+
+    assert (
+        "not an entry's rows" in audit(resigned(running.export(), tmp_path, point))["problems"][0]
+    )
+
+
+def test_one_entry_cannot_name_a_large_file_again_and_again(table, tmp_path):
+    content = bytes(15_000_000)
+    row = {"entry": 1, "salt": "", "content": "{}", "raw": {"sha256": sha256(content).hexdigest()}}
+
+    def repeat(log):
+        log[1]["secrets"] = [{**row, "owner": owner} for owner in "abc"]
+
+    forged = resigned(table.export(), tmp_path, repeat, [content])
+    assert "more than any game needs" in audit(forged)["problems"][0]
+
+
+@pytest.mark.parametrize(
+    "page", [b"symbol,volume\n" + b"A,1\n" * 200_000, b"[" + b"{}," * 600_000 + b"{}]"], ids=len
+)
+def test_a_page_of_countless_cells_is_not_parsed(running, tmp_path, page):
+    def replace(log):
+        log[-1]["pages"][0]["content"] = {"sha256": sha256(page).hexdigest()}
+
+    forged = resigned(running.export(), tmp_path, replace, [page])
+    assert "more lines or cells than any" in audit(forged)["problems"][0]
+
+
+@pytest.mark.parametrize(("module", "limit"), [(members, "MOST_JSON"), (reading, "LARGEST_LOG")])
+def test_the_whole_log_is_bounded_in_memory_and_on_disk(table, monkeypatch, module, limit):
+    monkeypatch.setattr(module, limit, 50_000)
+    assert "more than any game needs" in audit(table.export())["problems"][0]
+
+
+def test_withheld_secrets_do_not_excuse_a_rewind_to_the_wrong_place(running, tmp_path):
+    def misname(log):
+        log[-1]["acts"][0]["details"] = json.dumps({"letter": 3, "to": 1})
+
+    running.act("rewind", 3)
+    (problem,) = audit(resigned(running.export(), tmp_path, misname))["problems"]
+    assert "goes back to another place than it says" in problem

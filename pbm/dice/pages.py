@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass, field
 from datetime import date
 from hashlib import sha256
+from itertools import islice
 from typing import Literal
 
 from pbm.dice.columns import Columns, find_table, has_header, refuse_unit_in_notes
@@ -23,6 +24,10 @@ __all__ = ["LARGEST_PAGE", "USUAL_VENDOR", "Listing", "Method", "Page", "read_pa
 
 LARGEST_PAGE = 20_000_000
 """In bytes: some forty times a whole listing."""
+
+_MOST_LINES, _MOST_CELLS = 100_000, 1_000_000
+"""Memory goes by these, and not by bytes. A listing of all exchanges has a tenth as many."""
+_CELL_BOUNDARY = re.compile(r"[,;|\t\[{]| +")
 
 USUAL_VENDOR = "Nasdaq's NYSE screener"
 
@@ -71,11 +76,22 @@ def read_page(data: bytes, name: str) -> Page:
             "use the site's download link, and save the listing as CSV"
         )
     in_json = is_json(text)
+    _check_size(text, name, in_json=in_json)
     try:
         return _page_of(json_rows(text) if in_json else _table_rows(text, name))
     except PageError as fault:
         place = f", {'record' if in_json else 'line'} {fault.line}" if fault.line else ""
         raise PbmError(f"{name}{place}: {fault}") from None
+
+
+def _check_size(text: str, name: str, *, in_json: bool) -> None:
+    lines = text.count("{" if in_json else "\n")
+    beyond = islice(_CELL_BOUNDARY.finditer(text), _MOST_CELLS, None)
+    if lines > _MOST_LINES or any(beyond):
+        raise PbmError(
+            f"{name} has more lines or cells than any day's listing; "
+            "save one day of the NYSE, without empty rows below it"
+        )
 
 
 def transcript(page: Page) -> str:

@@ -12,6 +12,8 @@ from pbm.engine.events import Json
 from pbm.errors import PbmError
 
 LARGEST_JSON = 8_000_000
+MOST_JSON = 100_000_000
+"""In bytes, over a whole archive. The position or the audit may keep any of it in memory."""
 MOST_BYTES = 1_000_000_000
 """Unpacked, over a whole archive. They go to a temporary file, one member at a time."""
 MOST_VALUES_IN_A_TEXT, MOST_VALUES = 500_000, 3_000_000
@@ -24,7 +26,8 @@ _LARGEST_DIRECTORY = 8_000_000
 
 class Members:
     def __init__(self, archive: ZipFile) -> None:
-        self._archive, self._bytes, self._values = archive, 0, 0
+        self._archive = archive
+        self._bytes = self._json_bytes = self._values = 0
 
     def __contains__(self, name: str) -> bool:
         return name in self._archive.NameToInfo
@@ -45,8 +48,10 @@ class Members:
         return content
 
     def json(self, name: str) -> Json:
+        content = self.read(name, min(LARGEST_JSON, MOST_JSON - self._json_bytes))
+        self._json_bytes += len(content)
         try:
-            text = self.read(name, LARGEST_JSON).decode()
+            text = content.decode()
             _check_size(name, text)
             return json.loads(text)
         except (RecursionError, ValueError):

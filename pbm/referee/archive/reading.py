@@ -22,6 +22,8 @@ from pbm.log.store import Log, status_after
 from pbm.referee.archive import MANIFEST, entry_file, members
 from pbm.referee.archive.members import Members
 
+LARGEST_LOG = 2_000_000_000
+
 
 class Manifest(BaseModel):
     format: Literal["pbm-archive"]
@@ -47,11 +49,12 @@ def unpacked(path: Path) -> Iterator[Database]:
             connection.execute("PRAGMA synchronous = OFF")
             db = Database(connection, execute_plugins=False)
             schema.migrate(db, manifest.version)
-            with db.atomic():
-                _load(path, archive, manifest, db)
-            schema.migrate(db)
-            with db.atomic():
-                _derive(Log(db), manifest)
+            with _bounded(path, db):
+                with db.atomic():
+                    _load(path, archive, manifest, db)
+                schema.migrate(db)
+                with db.atomic():
+                    _derive(Log(db), manifest)
             yield db
 
 
@@ -71,21 +74,30 @@ def _manifest(path: Path, archive: Members) -> Manifest:
     return manifest
 
 
+@contextmanager
+def _bounded(path: Path, db: Database) -> Iterator[None]:
+    """Snapshots repeat the position, so a small archive could otherwise fill the disk."""
+    (page_size,) = db.execute("PRAGMA page_size").fetchone()
+    db.execute(f"PRAGMA max_page_count = {LARGEST_LOG // page_size}")
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode != sqlite3.SQLITE_FULL:
+            raise
+        raise PbmError(
+            f"{path} unpacks to more than any game needs, or than the disk has room for"
+        ) from None
+
+
 def _load(path: Path, archive: Members, manifest: Manifest, db: Database) -> None:
     log = Log(db)
-    columns = {name: set(db[name].columns_dict) for name in db.table_names()}
+    tables = {name: db[name].columns_dict for name in db.table_names()}
     log.insert("withheld", [{"owner": owner} for owner in set(manifest.withheld)])
     for number in range(manifest.entries):
         name = entry_file(number)
         try:
-            for table, rows in archive.json(name).items():
-                for row in rows:
-                    if table not in chain.CHAINED_TABLES or not row.keys() <= columns[table]:
-                        raise PbmError(f"{name} has a table or column that no log has")
-                    if row["entry"] != number:
-                        raise PbmError(f"{name} holds a row of another entry")
-                    values = {c: _value(archive, manifest, name, v) for c, v in row.items()}
-                    log.insert(table, [values])
+            for table, row in _rows(archive, manifest, number, tables):
+                log.insert(table, [row])
         except PbmError as error:
             raise DamagedEntryError(number, f"{path}: {error}") from None
         except (*UNREADABLE, sqlite3.IntegrityError, sqlite3.ProgrammingError):
@@ -94,15 +106,30 @@ def _load(path: Path, archive: Members, manifest: Manifest, db: Database) -> Non
         raise DamagedEntryError(manifest.entries, f"{path}: {MANIFEST} leaves this entry out")
 
 
-def _value(archive: Members, manifest: Manifest, name: str, value: Json) -> str | int | bytes:
-    if isinstance(value, dict):
-        return archive.read(manifest.files[value["sha256"]], LARGEST_PAGE)
+def _rows(
+    archive: Members, manifest: Manifest, number: int, tables: dict[str, dict[str, type]]
+) -> Iterator[tuple[str, chain.Row]]:
+    name, room = entry_file(number), LARGEST_PAGE  # for all its files: an entry is read whole
+    for table, rows in archive.json(name).items():
+        for row in rows:
+            if table not in chain.CHAINED_TABLES or not row.keys() <= tables[table].keys():
+                raise PbmError(f"{name} has a table or column that no log has")
+            if row["entry"] != number:
+                raise PbmError(f"{name} holds a row of another entry")
+            for column, value in row.items():
+                if tables[table][column] is bytes:
+                    row[column] = archive.read(manifest.files[value["sha256"]], room)
+                    room -= len(row[column])
+                else:
+                    _check_plain(archive, name, value)
+            yield table, row
+
+
+def _check_plain(archive: Members, name: str, value: Json) -> None:
     if isinstance(value, str):
         archive.count_values(name, value)
-        return value
-    if type(value) is not int:
+    elif type(value) is not int:
         raise TypeError(value)
-    return value
 
 
 def _derive(log: Log, manifest: Manifest) -> None:
