@@ -13,6 +13,8 @@ from threading import Event, Thread
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
+from conftest import SETUPS, Table, pbm
+from test_adjudicate import TWO_ATTACKS
 
 from pbm.dice import download as downloading
 from pbm.dice.download import DownloadError, Limits, download
@@ -289,3 +291,44 @@ def test_the_key_is_never_shown_or_kept(serve, answer, cause):
     with pytest.raises(PbmError, match=cause) as caught:
         fetch("eoddata", serve(answer))
     assert "sesame" not in "".join(traceback.format_exception(caught.value))
+
+
+def wait_for_a_page(folder, vendor):
+    pbm("new", folder / "korea", "--scenario", "moscow/korea", "--vendor", vendor)
+    table = Table(folder / "korea")
+    for side, orders in [*SETUPS.items(), ("north", TWO_ATTACKS)]:
+        table.play(side, orders, "2024-02-29T18:00-05:00")
+    return table
+
+
+def test_the_command_fetches_the_page_that_is_due_from_the_agreed_vendor(
+    serve, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("PBM_EODDATA_KEY", KEY)
+    table, site = wait_for_a_page(tmp_path, "eoddata"), serve(reply(quotes()))
+    for _ in range(2):
+        result = pbm("pages", "fetch", table.path, "--url", site.url)
+        assert result.exit_code == 0 and "2024-03-01.json" in result.stdout
+    assert len(site.asked) == 1
+    assert pbm("adjudicate", table.path).exit_code == 0
+    assert table.json("audit")["rolls"][0]["symbol"] == "ZA"
+
+
+def test_yesterdays_figures_are_not_saved_to_block_the_next_fetch(serve, tmp_path, monkeypatch):
+    monkeypatch.setenv("PBM_EODDATA_KEY", KEY)
+    table = wait_for_a_page(tmp_path, "eoddata")
+    days = [("2024-03-01", 12_600), ("2024-03-04", 12_600), ("2024-03-04", 12_300)]
+    site = serve(*(reply(quotes(day, volume=shares)) for day, shares in days))
+    command = ["pages", "fetch", table.path, "--url", site.url]
+    pbm(*command)
+    pbm("adjudicate", table.path)
+    stale = pbm(*command)
+    assert stale.exit_code == 1 and "still gives the figures of 2024-03-01" in stale.stderr
+    assert pbm(*command).exit_code == pbm("adjudicate", table.path).exit_code == 0
+    assert table.status["last_page"] == "2024-03-04"
+
+
+def test_the_command_asks_for_a_file_if_it_cannot_fetch_from_the_vendor(serve, tmp_path):
+    table, site = wait_for_a_page(tmp_path, "The Erewhon Times"), serve(reply())
+    result = pbm("pages", "fetch", table.path, "--url", site.url)
+    assert result.exit_code == 1 and "save the page by hand" in result.stderr and not site.asked

@@ -22,7 +22,10 @@ def fetch_due(office: Office, base_url: str | None = None) -> Path:
     if early := source.why_early(draw, referee.clock()):
         raise PbmError(f"{called(draw)} cannot be had yet: {early}")
     content = _download(office, draw, base_url)
-    source.read(content, f"the reply for {called(draw)}", draw)  # a bad one must not block the next
+    # A reply that could never be taken must not be saved, where it would block the next.
+    sheet = source.read(content, f"the reply for {called(draw)}", draw)
+    if used := referee.log.day_of_page(sheet.figures):
+        raise PbmError(f"the vendor still gives the figures of {used}; fetch again later")
     path = office.folder.pages / pages.file_name(draw, content)
     save_bytes(path, content)
     return path
