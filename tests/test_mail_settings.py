@@ -61,6 +61,10 @@ def test_paths_start_at_home(read, tmp_path):
     assert read(ADDRESS + '[maildir]\npath = "~/Maildir"').maildir.path == Path.home() / "Maildir"
 
 
+def test_a_folder_is_spelt_as_servers_spell_it(read):
+    assert read(IMAP + 'folder = "Zu\u0308ge"').imap.folder == "Z\u00fcge"
+
+
 def test_a_zone_is_spelt_properly(read):
     assert read('timezone = "europe/london"\n' + IMAP).timezone == "Europe/London"
 
@@ -70,6 +74,8 @@ def test_a_zone_is_spelt_properly(read):
     [
         (IMAP.replace("\n", "\r\n"), "utf-8-sig"),
         (IMAP, "utf-16"),
+        (f"```toml\n{IMAP}```\n", "utf-8"),
+        (IMAP.replace('"imap', '"\u200bimap'), "utf-8"),
         ("# f\u00fcr Korea\n" + IMAP, "cp1252"),
         (IMAP.replace(' "', "\u00a0\u201c").replace('"', "\u201d"), "utf-8"),
         (IMAP.replace('example"', 'example "'), "utf-8"),

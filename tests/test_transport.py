@@ -197,6 +197,14 @@ class TestImap:
         files[1].unlink()
         assert raws(arrivals(settings, first.cursor)) == [letter(3)]
 
+    def test_goes_on_after_a_dropped_connection(self, dovecot, using):
+        for number in (1, 2, 3):
+            dovecot.deliver(letter(number), hour(number))
+        stream = arrivals(using(dovecot.table()), "")
+        next(stream)
+        dovecot.restart()
+        assert raws(stream) == [letter(2), letter(3)]
+
     def test_loses_nothing_when_the_server_goes_down(self, dovecot, using):
         settings = using(dovecot.table())
         for number in (1, 2):

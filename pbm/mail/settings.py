@@ -7,6 +7,7 @@ import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
+from unicodedata import normalize
 from zoneinfo import available_timezones
 
 from pydantic import (
@@ -33,17 +34,20 @@ _ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]+@[\w-]+(\.[\w-]+)*")
 _HOST = re.compile(r"([\w-]{1,63}\.)*[\w-]{1,63}\.?|[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:]*")
 _TLS_PORT, _STARTTLS_PORT = 465, 587
 # What word processors and web pages put in place of quotes and spaces.
-_PLAIN_MARKS = str.maketrans("\u201c\u201d\u201e\u2018\u2019\u00a0", '"""\'\' ', "\u200b")
+_PLAIN_SPACES = str.maketrans("\u00a0", " ", "\u200b")
+_PLAIN_MARKS = str.maketrans("\u201c\u201d\u201e\u2018\u2019", '"' * 3 + "'" * 2)
+_CODE_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
+_CONTROL_CODE = re.compile(r"[\x00-\x1f]")
 
 
 def _text(value: object) -> str:
     if not isinstance(value, str) or not value.strip():
         raise ValueError("must be some text in quotes")
-    if not value.strip().isprintable():
+    if _CONTROL_CODE.search(value):
         raise ValueError(
             "holds an invisible character; type it again, in 'single quotes' if it has a backslash"
         )
-    return value.strip()
+    return value.translate(_PLAIN_SPACES).strip()
 
 
 def _number(value: object) -> int:
@@ -150,7 +154,8 @@ class Server(_Table):
 
 class Imap(Server):
     port: _Port = 993
-    folder: _Text = "INBOX"
+    # A Mac may save an accent apart from its letter; servers keep the two as one.
+    folder: Annotated[_Text, AfterValidator(lambda name: normalize("NFC", name))] = "INBOX"
 
     @model_validator(mode="after")
     def _has_a_secret(self) -> Self:
@@ -258,7 +263,7 @@ def _read_toml(path: Path) -> dict[str, Any]:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError:
         # Only now, since a curly quote inside a path is meant as it stands.
-        text = text.translate(_PLAIN_MARKS)
+        text = _CODE_FENCE.sub("", text.translate(_PLAIN_MARKS).translate(_PLAIN_SPACES))
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:

@@ -45,6 +45,8 @@ def explain(error: Exception, secret: str = "") -> str:
             f"its certificate does not verify ({error.verify_message}); check host, "
             "and if the server has a private authority, name its certificate with ca_file"
         )
+    if isinstance(error, ssl.SSLEOFError):
+        return "it hung up"
     if isinstance(error, ssl.SSLError):
         return f"TLS could not be set up ({error.reason}); check that the port is one for TLS"
     if isinstance(error, socket.gaierror):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from hashlib import sha256
 from pathlib import Path
+from ssl import SSLError
 from typing import Any, Self
 
 from imapclient import IMAPClient
@@ -20,6 +21,9 @@ from pbm.mail.transport.arrived import (
     describe_oversize,
     raise_for_unread,
 )
+
+# A second try keeps the order when the connection was at fault, and not the message.
+_ATTEMPTS = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,15 +142,18 @@ class _Folder:
 
     def _fetch(self, uid: int, *items: str) -> list[object]:
         """The items of one message; nothing if it has been deleted or cannot be read."""
-        try:
-            reply = self._client.fetch([uid], items).get(uid)
-        except (IMAPClientError, ValueError) as error:
-            self.faults.append(f"message {uid} ({access.explain(error, self.secret)})")
+        keys = [item.replace(".PEEK", "").encode() for item in items]
+        for _ in range(_ATTEMPTS):
+            try:
+                reply = self._client.fetch([uid], items).get(uid)
+                return [reply.get(key) for key in keys] if reply else []
+            except (IMAPClientError, ValueError, ConnectionError, SSLError) as error:
+                cause = access.explain(error, self.secret)
             # Some servers hang up on such a message, and others leave half an answer.
             self.close()
             self.open()
-            return []
-        return [reply.get(item.replace(".PEEK", "").encode()) for item in items] if reply else []
+        self.faults.append(f"message {uid} ({cause})")
+        return []
 
     def _log_in(self) -> None:
         user = self._server.user
