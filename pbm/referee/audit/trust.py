@@ -1,6 +1,6 @@
 """Lists what a consistent log does not prove."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import timedelta
 from itertools import groupby
 
@@ -19,6 +19,10 @@ def runs(numbers: Iterable[int]) -> str:
     indexed = enumerate(sorted(numbers))
     groups = ([n for _, n in run] for _, run in groupby(indexed, lambda pair: pair[1] - pair[0]))
     return listing(f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in groups)
+
+
+def _numbered(noun: str, numbers: Collection[int]) -> str:
+    return f"{noun}{'s' * (len(numbers) > 1)} {runs(numbers)}"
 
 
 class Ledger:
@@ -69,7 +73,7 @@ class Ledger:
         before, after = self._in_force(left), self._in_force(reached)
         for verb, rolls in (("threw away", before - after), ("brought back", after - before)):
             if rolls:
-                yield f"it {verb} roll{'s' * (len(rolls) > 1)} {runs(rolls)}"
+                yield f"it {verb} {_numbered('roll', rolls)}"
 
     def _dice_foreseen(self, entry: Entry, old: Draw | None, new: Draw | None) -> Iterator[str]:
         """Dice that are never taken leave no roll to throw away, yet he may have looked at them."""
@@ -113,14 +117,14 @@ class Ledger:
         if invented := [page for page in audit.pages if page.invented]:
             yield f"the dice were fair: {len(invented)} of the pages are invented"
         if unseen := [page.day for page in audit.pages if not (page.witnessed or page.invented)]:
-            days = listing(unseen) if len(unseen) < 5 else f"{len(unseen)} days, from {unseen[0]}"
+            days = listing(unseen) if len(unseen) < 5 else f"{len(unseen)} days from {unseen[0]}"
             yield f"the pages of {days} are the market's; only he is known to have seen them"
         if self._declared:
-            yield f"the declared postmarks are true: letters {runs(self._declared)}"
+            yield f"the declared postmarks are true: {_numbered('letter', self._declared)}"
         if self._late:
             yield (
                 "he made no use of a late receipt, signed over a day after the postmark or once "
-                f"the dice could be known: letters {runs(self._late)}"
+                f"the dice could be known: {_numbered('letter', self._late)}"
             )
         if unconfirmed:
             yield (
