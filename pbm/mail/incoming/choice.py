@@ -42,7 +42,7 @@ class _Reading:
             found for each in layers for text in each.quotations for found in letters_in(text)
         ]
         self.is_bare_form = bool(own) and first_word(self.words) == "game"
-        self.own = _distinct([found for found in own if found.has_orders])
+        self.own = _distinct([found for found in own if found.is_filled])
         self.quoted = _distinct([found for found in quoted if found.has_orders and found.text])
 
     def only_quotes(self, letter: Found) -> bool:
@@ -50,6 +50,8 @@ class _Reading:
 
 
 def choose(contents: Contents, subject: str) -> Choice:
+    """Raises PbmError if there is too much text."""
+    contents.check_length()
     plain, html = _Reading(contents.plain), _Reading(contents.html)
     files, enclosed = _Reading(contents.files), _Reading(contents.enclosed)
     own, fault = _in_body(plain, html)
@@ -72,7 +74,7 @@ def choose(contents: Contents, subject: str) -> Choice:
         letter=own[0].text if own and not fault else None,
         fault=fault,
         quoted=tuple(each.text for each in quoted if not any(map(each.matches, own))),
-        text=html.words if contents.html else plain.words,
+        text=html.words or plain.words,
     )
 
 
@@ -82,8 +84,8 @@ def _in_body(plain: _Reading, html: _Reading) -> tuple[list[Found], str | None]:
     in_html = [letter for letter in html.own if not plain.only_quotes(letter)]
     whole_in_plain = [letter for letter in in_plain if not letter.fault]
     if not in_html:
-        # Where the HTML quotes a letter, one that the text part has mangled is that one.
-        return (whole_in_plain if html.quoted else in_plain), None
+        # Where the HTML only quotes a letter, one in the text part is that one, mangled.
+        return ([] if html.quoted else in_plain), None
     if whole_in_plain and all(letter.fault for letter in in_html):
         return in_plain, None
     # The HTML keeps lines as they were typed, where the text part wraps them or runs them together.

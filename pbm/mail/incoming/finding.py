@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 
 from pbm.errors import PbmError
-from pbm.letters.lines import words_in
 from pbm.mail.incoming.run_together import parted
-from pbm.mail.incoming.vocabulary import ENVELOPE, first_word, is_order, keywords
+from pbm.mail.incoming.vocabulary import ENVELOPE, first_word, is_misspelt_order, is_order, words_of
 from pbm.mail.incoming.wrapping import mended, without_links
 
 _JSON_START = re.compile(r'^[ \t\ufeff]*(?=\{\s*["\u201c])', re.MULTILINE)
@@ -26,7 +25,10 @@ class Found:
     text: str = ""
     gist: str = ""
     """Its characters without the blanks, which no wrapping changes."""
+    is_filled: bool = True
+    """Whether it holds anything beyond a blank form."""
     has_orders: bool = True
+    """Whether some of that reads as an order."""
     fault: str | None = None
 
     def matches(self, other: "Found") -> bool:
@@ -46,12 +48,13 @@ def _text_letters(text: str) -> Iterator[Found]:
     for start, stop in zip(starts, [*starts[1:], None], strict=False):
         orders, count = mended(lines[start:stop])
         is_whole = orders[-1] == "end"
-        # Under a form that is cut off comes any text at all, which does not fill it in.
-        body = orders[:-1] if is_whole else filter(_is_known, orders)
+        body = [order for order in orders if first_word(order) not in (*ENVELOPE, "end")]
         yield Found(
             text="\n".join(orders) + "\n",
             gist=_gist(" ".join(lines[start : start + count])),
-            has_orders=any(first_word(order) not in ENVELOPE for order in body),
+            # Under a form that is cut off comes any text at all, which does not fill it in.
+            is_filled=bool(body) if is_whole else any(map(is_order, body)),
+            has_orders=any(is_order(order) or is_misspelt_order(order) for order in body),
             fault=None if is_whole else _CUT_OFF,
         )
 
@@ -70,11 +73,7 @@ def _opens(line: str, following: str) -> bool:
     word = first_word(following)
     if word in ENVELOPE:
         return word != "game"
-    return len(words_in(line)) == 2 and word != "end" and _is_known(following) and "!" not in line
-
-
-def _is_known(line: str) -> bool:
-    return first_word(line) in keywords() and is_order(line)
+    return len(words_of(line)) == 2 and word != "end" and is_order(following) and "!" not in line
 
 
 def _gist(text: str) -> str:

@@ -3,6 +3,7 @@
 from pbm.mail.incoming.vocabulary import is_order
 
 _SIGNATURE_RULE = "-- "
+_NARROWEST = 60
 
 
 def unflow(text: str, *, delete_space: bool) -> str:
@@ -22,5 +23,5 @@ def unflow(text: str, *, delete_space: bool) -> str:
 
 def _continues(above: str, line: str) -> bool:
     """Some programs leave a typed blank at a line's end. It shows where the next word had room."""
-    had_room = len(above) + len(line.partition(" ")[0]) < 60
+    had_room = len(above.encode()) + len(line.partition(" ")[0]) < _NARROWEST
     return line != _SIGNATURE_RULE and not (had_room and is_order(line))

@@ -69,7 +69,10 @@ def read_message(raw: bytes) -> Incoming:
 
 
 def read_text(text: str) -> Incoming:
-    """As `read_message`, for a letter in a text file, which may have been pasted from a mail."""
+    """As `read_message`, for a letter in a text file, which may have been pasted from a mail.
+
+    Raises PbmError if the text is far too long to be one.
+    """
     return Incoming(**choose(Contents(plain=[text]), subject="")._asdict())
 
 

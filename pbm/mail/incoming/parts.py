@@ -14,14 +14,19 @@ from pbm.mail.incoming.html_text import html_to_text
 
 _MOST_PARTS = 200
 _MOST_LINES = 700_000
+_MOST_RULES = 5_000
+"""Lines that start with `--`, each of which may open a part."""
 _DEEPEST = 20
 _LONGEST_PART = 2_000_000
 _MOST_TEXT = 1_000_000
+_MOST_LINES_OF_TEXT = 40_000
 _LONGEST_TYPE = 2_000
 
 _CONTENT_TYPE = re.compile(rb"^content-type:(.*(?:\n[ \t].*)*)", re.IGNORECASE | re.MULTILINE)
 _DOCUMENTS = (".txt", ".text", ".json", ".doc", ".docx", ".odt", ".pages", ".pdf", ".rtf", ".zip")
 _SEND_ALONE = "send the letter by itself, in a new message"
+_TOO_LONG = f"the message is too long to read; {_SEND_ALONE}"
+_TOO_MANY_PARTS = f"the message has too many parts to read; {_SEND_ALONE}"
 
 
 @dataclass
@@ -40,6 +45,11 @@ class Contents:
     def texts(self) -> list[str]:
         return [*self.plain, *self.html, *self.files, *self.enclosed]
 
+    def check_length(self) -> None:
+        lines = sum(text.count("\n") for text in self.texts)
+        if lines > _MOST_LINES_OF_TEXT or sum(map(len, self.texts)) > _MOST_TEXT:
+            raise PbmError(_TOO_LONG)
+
 
 def contents_of(raw: bytes) -> Contents:
     """Raises PbmError if the message is beyond what can be read in a moment."""
@@ -57,16 +67,16 @@ def _check_shape(raw: bytes) -> None:
     """The parser tries every open boundary on every line, so this comes before it."""
     types = _CONTENT_TYPE.findall(raw)
     containers = sum(b"multipart/" in value.lower() for value in types)
-    if len(types) > _MOST_PARTS or containers > _DEEPEST:
-        raise PbmError(f"the message has too many parts to read; {_SEND_ALONE}")
+    if len(types) > _MOST_PARTS or containers > _DEEPEST or raw.count(b"\n--") > _MOST_RULES:
+        raise PbmError(_TOO_MANY_PARTS)
     if raw.count(b"\n") > _MOST_LINES or any(len(value) > _LONGEST_TYPE for value in types):
-        raise PbmError(f"the message is too long to read; {_SEND_ALONE}")
+        raise PbmError(_TOO_LONG)
 
 
 def _add(contents: Contents, part: Message, depth: int) -> None:
     kind = part.get_content_type()
-    if depth > _DEEPEST or (len(part.get_payload() or ()) > _MOST_PARTS and part.is_multipart()):
-        raise PbmError(f"the message has too many parts to read; {_SEND_ALONE}")
+    if depth > _DEEPEST or (part.is_multipart() and len(part.get_payload()) > _MOST_PARTS):
+        raise PbmError(_TOO_MANY_PARTS)
     if kind == "multipart/encrypted" or kind.endswith("pkcs7-mime"):
         contents.unreadable.append("the message is encrypted or sealed; send it as plain text")
     elif part.is_multipart():
@@ -78,8 +88,7 @@ def _add(contents: Contents, part: Message, depth: int) -> None:
             contents.enclosed += inner.texts
     else:
         _add_leaf(contents, part)
-    if sum(map(len, contents.texts)) > _MOST_TEXT:
-        raise PbmError(f"the message is too long to read; {_SEND_ALONE}")
+    contents.check_length()
 
 
 def _add_leaf(contents: Contents, part: Message) -> None:
@@ -94,7 +103,7 @@ def _add_leaf(contents: Contents, part: Message) -> None:
     elif name or part.get_content_disposition() == "attachment" or not kind.startswith("text/"):
         _add_file(contents, data, name, part.get_content_charset())
     elif len(data) > _LONGEST_PART:
-        raise PbmError(f"the message is too long to read; {_SEND_ALONE}")
+        raise PbmError(_TOO_LONG)
     elif kind == "text/html":
         contents.html.append(html_to_text(to_text(data, part.get_content_charset())))
     elif kind == "text/plain":

@@ -4,9 +4,9 @@ import re
 from itertools import groupby
 from typing import NamedTuple
 
-from pbm.mail.incoming.vocabulary import ENVELOPE, NOTE, first_word, keywords
+from pbm.mail.incoming.vocabulary import ENVELOPE, NOTE, first_word, is_order, keywords
 
-_MARKS = re.compile(r"[\s\ufeff\u200b]*(?:[>|][ \t]?)+")
+_MARKS = re.compile(r"[\s\ufeff\u200b]*(?:>[ \t]?)+")
 _FORWARDED = re.compile(
     r"[\s>*_-]*(?:begin forwarded message|forwarded message|forwarded by .*"
     r"|(?:anfang der )?weitergeleitete[n]? nachricht|(?:début du )?message (?:transféré|réexpédié)"
@@ -45,12 +45,24 @@ def separate(text: str) -> Layers:
     above, below = _marking_indented(lines[:start]), lines[start:]
     headings = _attributions(above)
     own = [line for i, line in enumerate(above) if not _MARKS.match(line) and i not in headings]
-    marked = [line for line in above if _MARKS.match(line)]
+    marked = _marked(above)
     return Layers(
         own="\n".join(own).strip("\n"),
         quotations=["\n".join(map(_unmarked, each)) for each in (marked, below) if each],
         is_forward=any(_FORWARDED.fullmatch(line[:_LONGEST_HEADING]) for line in lines),
     )
+
+
+def _marked(lines: list[str]) -> list[str]:
+    """With the orders typed among them: a new line in a quotation often gets no mark."""
+    marked, in_quoted_letter = [], False
+    for line in lines:
+        is_marked, word = bool(_MARKS.match(line)), first_word(_unmarked(line))
+        if word == "game":
+            in_quoted_letter = is_marked
+        if is_marked or (in_quoted_letter and is_order(line)):
+            marked.append(line)
+    return marked
 
 
 def _unescaped(line: str) -> str:

@@ -8,6 +8,7 @@ from pbm.errors import PbmError
 from pbm.mail.incoming.vocabulary import NOTE, first_word, keywords
 
 _ENVELOPE = re.compile(r"game\s\S{1,60}?\s?side\s\S{1,30}?\s?(?:letter\s\d|key\s\S)", re.IGNORECASE)
+_LONGEST_ORDER = 500
 _SHORTEST_SURE_WORD = 3
 """A shorter keyword, such as `on`, is the end of too many other words."""
 
@@ -43,7 +44,9 @@ def _keyword() -> re.Pattern[str]:
 def _pieces(line: str) -> Iterator[str]:
     start = 0
     for found in _keyword().finditer(line):
-        if _starts_a_line(found[0].casefold(), line[start : found.start()][:2000]):
+        if found.start() - start > _LONGEST_ORDER:
+            break
+        if _starts_a_line(found[0].casefold(), line[start : found.start()]):
             yield line[start : found.start()]
             start = found.start()
         if found[0].casefold() == "end" and start == found.start():
