@@ -1,25 +1,30 @@
 """A map as a PNG, for the mail programs that show no SVG."""
 
 import re
+from io import BytesIO
+from math import sqrt
 from pathlib import Path
 
 _FONTS = Path(__file__).with_name("fonts")
 _FAMILY = "Liberation Sans"
 """It has Arial's widths, for which the map is laid out."""
 
-_LARGEST = 3_000_000
-_SMALLER = 0.85
-_SMALLEST_ZOOM = 0.5
+_MOST_PIXELS = 16_000_000
+"""About the most that a phone will show. The largest sheet then has two thirds of its scale."""
+_SIZE = re.compile(r'viewBox="0 0 ([\d.]+) ([\d.]+)"')
 _OUTSIDE_LINK = re.compile(r"""(<[^<>]*?\s(?:\w+:)?href\s*=\s*)("(?!#)[^"]*"|'(?!#)[^']*')""")
 
 
 def to_png(svg: str) -> bytes:
-    """At the map's own scale, or as near to it as fits in a mail. The same on every machine."""
+    """At the map's own scale, or as near to it as suits a mail. It uses no font of the machine."""
     # resvg would read any file that the drawing names.
-    svg, zoom = _OUTSIDE_LINK.sub(r'\1"#"', svg), 1.0
-    while len(png := _rendered(svg, zoom)) > _LARGEST and zoom > _SMALLEST_ZOOM:
-        zoom *= _SMALLER
-    return png
+    return _with_palette(_rendered(_OUTSIDE_LINK.sub(r'\1"#"', svg), _zoom(svg)))
+
+
+def _zoom(svg: str) -> float:
+    size = _SIZE.search(svg)
+    pixels = float(size[1]) * float(size[2]) if size else 0
+    return sqrt(_MOST_PIXELS / max(pixels, _MOST_PIXELS))
 
 
 def _rendered(svg: str, zoom: float) -> bytes:
@@ -36,3 +41,14 @@ def _rendered(svg: str, zoom: float) -> bytes:
         serif_family=_FAMILY,
         sans_serif_family=_FAMILY,
     )
+
+
+def _with_palette(png: bytes) -> bytes:
+    """A map has few colours, and takes a third of the bytes when it says so."""
+    from PIL import Image
+
+    with Image.open(BytesIO(png)) as image:
+        reduced = image.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
+    file = BytesIO()
+    reduced.save(file, "PNG")
+    return file.getvalue()
