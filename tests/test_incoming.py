@@ -91,6 +91,9 @@ DASHED = LETTER.replace("SK-", "SK\u2013")
 HABITS = {
     "soft break in a word": part(LETTER.replace("ack", "a=\nck"), headers=QUOTED_PRINTABLE),
     "quoted-printable": part(quopri.encodestring(DASHED.encode()), headers=QUOTED_PRINTABLE),
+    "padded lines": part(LETTER.replace("ack ", "a=\nck=20"), headers=QUOTED_PRINTABLE)
+    .replace(b"e\n\n", b"e (qp) \n\n")
+    .replace(b"=\n", b"=  \n"),
     "base64": part(
         base64.encodebytes(LETTER.encode()), headers="Content-Transfer-Encoding: base64\n"
     ),

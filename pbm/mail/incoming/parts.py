@@ -1,5 +1,6 @@
 """Takes a MIME message apart into the texts that could hold a letter."""
 
+import quopri
 import re
 from dataclasses import dataclass, field
 from email import message_from_bytes
@@ -10,6 +11,7 @@ from pbm.files.text import decode
 from pbm.mail.incoming import tnef
 from pbm.mail.incoming.charsets import to_text
 from pbm.mail.incoming.flowed import unflow
+from pbm.mail.incoming.headers import without_comments
 from pbm.mail.incoming.html_text import html_to_text
 
 _MOST_PARTS = 200
@@ -23,6 +25,8 @@ _MOST_LINES_OF_TEXT = 40_000
 _LONGEST_TYPE = 2_000
 
 _CONTENT_TYPE = re.compile(rb"^content-type:(.*(?:\n[ \t].*)*)", re.IGNORECASE | re.MULTILINE)
+_ENCODING = "content-transfer-encoding"
+_PADDED_BREAK = re.compile(rb"=[ \t]+(?=\r?\n)")
 _DOCUMENTS = (".txt", ".text", ".json", ".doc", ".docx", ".odt", ".pages", ".pdf", ".rtf", ".zip")
 _SEND_ALONE = "send the letter by itself, in a new message"
 _TOO_LONG = f"the message is too long to read; {_SEND_ALONE}"
@@ -93,9 +97,9 @@ def _add(contents: Contents, part: Message, depth: int) -> None:
 
 def _add_leaf(contents: Contents, part: Message) -> None:
     kind, name = part.get_content_type(), _name_of(part)
-    data = part.get_payload(decode=True)
-    if not isinstance(data, bytes) or kind.startswith(("image/", "audio/", "video/")):
+    if kind.startswith(("image/", "audio/", "video/")):
         return
+    data = _bytes_of(part)
     if kind.startswith("multipart/"):
         contents.unreadable.append(f"the message is damaged or cut off; {_SEND_ALONE}")
     elif data.startswith(tnef.SIGNATURE) or "ms-tnef" in kind or name.lower() == "winmail.dat":
@@ -108,6 +112,20 @@ def _add_leaf(contents: Contents, part: Message) -> None:
         contents.html.append(html_to_text(to_text(data, part.get_content_charset())))
     elif kind == "text/plain":
         contents.plain.append(_plain_text(part, data))
+
+
+def _bytes_of(part: Message) -> bytes:
+    """The email package decodes nothing if a blank or a comment follows the encoding's name."""
+    encoding = without_comments(str(part.get(_ENCODING, ""))).strip().lower()
+    del part[_ENCODING]
+    if encoding != "quoted-printable":
+        part[_ENCODING] = encoding
+    data = part.get_payload(decode=True)
+    if not isinstance(data, bytes):
+        return b""
+    if encoding == "quoted-printable":
+        return quopri.decodestring(_PADDED_BREAK.sub(b"=", data))
+    return data
 
 
 def _name_of(part: Message) -> str:

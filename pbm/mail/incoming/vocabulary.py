@@ -17,7 +17,7 @@ NOTE = "note"
 
 _REQUESTS = ("away", "check", "help", NOTE, "report", "resign", "status", "timezone")
 """What a letter may ask of the referee's mailbox, beside its orders."""
-_NAME = re.compile(r"[a-z]{0,3}\d{3,6}|[a-z]{1,5}-[a-z]*\d[\w/-]*|(?-i:[A-Z]{1,5}-[A-Z]+)", re.I)
+_NAME = re.compile(r"[a-z]{0,3}\d{3,6}|[a-z]{1,5}-[a-z]*\d[\w/-]*|(?-i:[A-Z]{1,5}-[A-Z]\w*)", re.I)
 """A hex or a unit."""
 _SYNTAX_WORD = re.compile(r"(?<![<\w])[a-z]+")
 _ROW_OF_DOTS = re.compile("[.:\u2024-\u2026\uff0e\uff1a]{4,}")
