@@ -14,6 +14,7 @@ from test_adjudicate import TWO_ATTACKS
 
 from pbm.referee.audit.spread import Spread
 from pbm.referee.audit.trust import runs
+from pbm.referee.office import open_game
 
 
 def audit(game, *options):
@@ -230,7 +231,10 @@ def test_a_rewind_that_brings_old_rolls_back_says_so(table):
     later = table.status["due"][0]["letter"]
     table.play_on(letters=1)
     table.act("rewind", 3)
-    table.act("rewind", later)
+    assert "cannot be brought back" in table.try_act("rewind", later).stderr
+    with open_game(table.path, write=True) as office:  # as an altered pbm could
+        details = {"letter": later, "to": office.referee.log.entry_of_letter(later) - 1}
+        office.referee.record("rewind", "forged", details)
     found = audit(table)
     assert "it brought back rolls 1 to 2" in found["trusted"][-1]
     assert not any(roll["thrown_away"] for roll in found["rolls"][:2])

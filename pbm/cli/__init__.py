@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from pbm import __version__
-from pbm.cli import auditing, playing, proving, refereeing, starting
+from pbm.cli import auditing, mailing, playing, proving, reading, refereeing, starting
 from pbm.cli.output import complain
 from pbm.errors import PbmError, WrongCallError
 
@@ -48,6 +48,6 @@ def main() -> None:
     """A play-by-email referee for hex-and-counter wargames. Start with `pbm demo`."""
 
 
-for module in (starting, playing, refereeing, auditing, proving):
+for module in (starting, playing, mailing, reading, refereeing, auditing, proving):
     for command in module.COMMANDS:
         main.add_command(command)

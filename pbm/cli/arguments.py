@@ -44,6 +44,15 @@ time = click.option(
     help="When it was done, for an old game. Default: now.",
 )
 pages = click.option("--pages", type=A_FOLDER, metavar="FOLDER", help="Instead of DIR/pages.")
+days = click.option(
+    "--days", type=click.IntRange(1, 365), metavar="N", help="For each letter, by mail."
+)
+away = click.option(
+    "--away", type=click.IntRange(0, 3650), metavar="N", help="Days of absence for each side."
+)
+late = click.option(
+    "--late", type=click.Choice(["wait", "pass", "forfeit"]), help="If a letter is late."
+)
 order = click.option(
     "--order",
     type=click.Choice(["symbol", "name"]),

@@ -73,11 +73,13 @@ def draft(folder: Path, side: str, auto: bool, seed: int | None) -> None:
 def check(folder: Path, file: Path, postmark: datetime | None) -> None:
     """Judge a letter, and change nothing."""
     from pbm.files.text import read_bytes
+    from pbm.mail.files import judge_file
     from pbm.referee.office import open_game
     from pbm.referee.post import LARGEST_LETTER
 
     with open_game(folder) as office:
-        verdict = office.referee.check(read_bytes(file, LARGEST_LETTER), file.name, postmark)
+        data = read_bytes(file, LARGEST_LETTER)
+        verdict = judge_file(office.referee, data, file.name, postmark, commit=False)
         say(office.tell(verdict, file.name))
     if verdict.refused:
         raise click.exceptions.Exit(1)
@@ -93,6 +95,7 @@ def adjudicate(paths: tuple[Path, ...], postmark: datetime | None, pages: Path |
     Takes each FILE, or else the letters in DIR/inbox, and each page that falls due
     (YYYY-MM-DD.* or ROUND.* in DIR/pages). DIR is the present folder unless it is given.
     """
+    from pbm.mail.files import judge_file
     from pbm.referee.office import open_game
     from pbm.referee.post import Round
 
@@ -101,7 +104,7 @@ def adjudicate(paths: tuple[Path, ...], postmark: datetime | None, pages: Path |
         if not file.is_file():
             raise WrongCallError(f"there is no file {file}")
     with open_game(folder, write=True) as office:
-        post = Round(office, say, pages)
+        post = Round(office, say, pages, judge_file)
         post.take(files, postmark)
         close_round(office, pages)
     if post.refused:

@@ -109,6 +109,15 @@ def key(authority: "Authority", side: str) -> None:
     _say_key(authority.replace_key(side.casefold()).secrets)
 
 
+@_act
+@arguments.days
+@arguments.away
+@arguments.late
+def terms(authority: "Authority", **changes: Any) -> None:
+    """Change the time limit, the days of absence, or what lateness costs."""
+    authority.set_terms(**{name: value for name, value in changes.items() if value is not None})
+
+
 def _say_key(secrets: dict[str, Any]) -> None:
     for side, new_key in secrets["referee"]["keys"].items():
         say(f"Tell only {side} its new key: {new_key}")

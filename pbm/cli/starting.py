@@ -1,7 +1,7 @@
 """The commands that come before a game: demo, scenarios, new, charts."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import click
 
@@ -66,6 +66,9 @@ def scenarios(as_json: bool) -> None:
 @click.option("--vendor", help="Whose listing the players agree on: nasdaq, eoddata or another.")
 @arguments.order
 @arguments.rounding
+@arguments.days
+@arguments.away
+@arguments.late
 def new(
     folder: Path,
     scenario: str,
@@ -76,10 +79,12 @@ def new(
     vendor: str | None,
     order: Literal["symbol", "name"],
     rounding: Literal["down", "nearest"],
+    **terms: Any,
 ) -> None:
     """Create a game. It takes the name of DIR."""
     from pbm.dice.pages import Method
     from pbm.dice.vendors import vendor_named
+    from pbm.log.entries import Terms
     from pbm.referee.office import name_for, new_game
     from pbm.worlds.catalogue import load_world
 
@@ -88,13 +93,16 @@ def new(
     method = Method(known.title if (known := vendor_named(named)) else named, order, rounding)
     if dice == "beacon" and method != Method():
         raise WrongCallError("--vendor, --order and --rounding are for stock dice; leave them out")
-    reports = new_game(folder, world, _addresses(players), method, dice=dice)
+    agreed = {name: value for name, value in terms.items() if value is not None}
+    reports = new_game(folder, world, _addresses(players), method, dice=dice, terms=Terms(**agreed))
     say(f"Created {name_for(folder)}: {world.title}.")
     if charts:
         cells = (
             cell for chart in world.charts for row in chart.rows for cell in row.cells.values()
         )
         say(f"Cells from the owner's charts: {sum(cell.source == 'owner' for cell in cells)}.")
+    if players:
+        say(f"`pbm mail {folder.parent}` welcomes the players. To referee by hand instead:")
     say("Send each side its first report, which holds the form for its first letter:")
     for path in reports:
         say(f"  {path}")

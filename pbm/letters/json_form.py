@@ -33,6 +33,7 @@ class JsonLetter(BaseModel):
     game: str
     side: str
     letter: int = Field(description="The number that the report asked for.")
+    key: str | None = Field(default=None, description="For a letter that is sent by mail.")
     dice: str | None = Field(default=None, description="A dice day, as YYYY-MM-DD.")
     standing: list[dict[str, Any]] = []
     orders: list[dict[str, Any]] = Field(description="For the phase that is due. Empty: pass.")

@@ -16,6 +16,17 @@ REFEREE = "referee"
 
 
 @dataclass(frozen=True)
+class Terms:
+    """What the players agree about time. Only a game that is run by mail enforces it."""
+
+    days: int = 7
+    """For each letter."""
+    away: int = 28
+    """Days of absence, for each side in the whole game."""
+    late: Literal["wait", "pass", "forfeit"] = "wait"
+
+
+@dataclass(frozen=True)
 class Founding:
     name: str
     method: Method
@@ -23,6 +34,7 @@ class Founding:
     dice: SourceName = "stock"
     signer: str = ""
     """The public key that signs the entries, until an act names another."""
+    terms: Terms = field(default_factory=Terms)
 
     @property
     def source(self) -> Source[Any]:
@@ -63,13 +75,17 @@ class PageTaken:
 
 
 ActKind = Literal[
-    "ruling", "rewind", "void", "postponement", "resignation", "player", "key", "signer"
-]
+    "ruling", "rewind", "void", "postponement", "resignation", "player", "key", "signer",
+    "terms", "away", "missed", "clock", "zone", "standing",
+]  # fmt: skip
+
+ROUTINE = ("clock", "zone", "standing")
+"""The acts that concern one player alone, and call for no report."""
 
 
 @dataclass(frozen=True)
 class Act:
-    """Something that the referee does on his own authority. All of it is public."""
+    """Something that the referee does besides taking letters and pages. Its fields are public."""
 
     kind: ActKind
     reason: str

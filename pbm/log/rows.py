@@ -22,6 +22,7 @@ from pbm.log.entries import (
     LoggedRoll,
     Overruling,
     PageTaken,
+    Terms,
 )
 
 UNREADABLE = (
@@ -60,11 +61,8 @@ def _cause_row(cause: Cause) -> tuple[str, str, Row]:
     if isinstance(cause, Founding):
         dice = canonical({"source": cause.dice, **asdict(cause.method)})
         world = cause.world.model_dump_json()  # not sorted: the order of a scenario's keys counts
-        return (
-            "game",
-            "game",
-            {"name": cause.name, "dice": dice, "signer": cause.signer, "world": world},
-        )
+        agreed = {"dice": dice, "signer": cause.signer, "terms": canonical(asdict(cause.terms))}
+        return "game", "game", {"name": cause.name, **agreed, "world": world}
     if isinstance(cause, PageTaken):
         page: Row = {"day": str(cause.day), "sha256": cause.sha256, "content": cause.content}
         page["overruled"] = cause.overruled and canonical(asdict(cause.overruled))
@@ -131,8 +129,8 @@ def _cause_of(kind: str, rows: Rows) -> Cause:
     if kind == "game":
         dice = json.loads(row["dice"])
         method = Method(dice["vendor"], dice["order"], dice["rounding"])
-        world = World.model_validate_json(row["world"])
-        return Founding(row["name"], method, world, dice["source"], row["signer"])
+        world, terms = World.model_validate_json(row["world"]), Terms(**json.loads(row["terms"]))
+        return Founding(row["name"], method, world, dice["source"], row["signer"], terms)
     if kind == "page":
         overruled = row["overruled"] and Overruling(**json.loads(row["overruled"]))
         page = bool(row["invented"]), row["content"], row["figures"]

@@ -14,7 +14,10 @@ def _first_tables(db: Database) -> None:
             {"entry": int, "kind": str, "time": str, "revision": int, "dice_day": str}
             | {"commitments": str, "previous": str, "hash": str, "signature": str},
         ),
-        "game": (("entry",), {"entry": int, "name": str, "dice": str, "signer": str, "world": str}),
+        "game": (
+            ("entry",),
+            {"entry": int, "name": str, "dice": str, "signer": str, "terms": str, "world": str},
+        ),
         "letters": (
             ("entry",),
             {"entry": int, "number": int, "side": str, "kind": str, "postmark": str}
@@ -46,6 +49,12 @@ def _first_tables(db: Database) -> None:
         ),
         "snapshots": (("entry",), {"entry": int, "position": str}),
         "withheld": (("owner",), {"owner": str}),
+        "outbox": (
+            ("id",),
+            {"id": int, "side": str, "kind": str, "details": str, "token": str, "state": str}
+            | {"attempts": int, "retry_at": str},
+        ),
+        "answered": (("digest",), {"digest": str}),
         "status": (("id",), {"id": int, "summary": str}),
     }
     for name, (key, columns) in tables.items():

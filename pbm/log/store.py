@@ -14,7 +14,8 @@ from pbm.engine.events import canonical
 from pbm.engine.position import Position
 from pbm.errors import PbmError
 from pbm.log import chain
-from pbm.log.entries import REFEREE, Act, Entry, Founding, LetterTaken, PageTaken
+from pbm.log.entries import REFEREE, ROUTINE, Act, Entry, Founding, LetterTaken, PageTaken
+from pbm.log.outbox import Outbox
 from pbm.log.receipts import Receipt, message, receipt_for
 from pbm.log.rows import UNREADABLE, entry_of, event_of, rows_of
 from pbm.log.signing import Signer
@@ -54,7 +55,22 @@ class Log:
             self.keep_snapshot(entry.number, position)
             status = status_after(founding, before, entry, head["hash"], position)
             write_status(self.db, status)
+            self._announce(entry, status)
         return status
+
+    def _announce(self, entry: Entry, status: Status) -> None:
+        """Queue the mail that tells each registered player of an entry."""
+        cause, outbox = entry.cause, Outbox(self.db)
+        if isinstance(cause, Act) and cause.kind in ROUTINE:
+            return
+        is_new_key = isinstance(cause, Act) and cause.kind in ("player", "key")
+        for side in self.register("players"):
+            if isinstance(cause, Founding):
+                outbox.add(side, "welcome", first=True, letters=0)
+            elif is_new_key and side in entry.secrets[REFEREE]["keys"]:
+                outbox.add(side, "welcome")
+            else:
+                outbox.add(side, "report", letters=status.letters)
 
     def keep_snapshot(self, number: int, position: Position) -> None:
         if number % ENTRIES_BETWEEN_SNAPSHOTS == 0:
@@ -131,8 +147,9 @@ class Log:
             return receipt_for(self.rows(number), self.founding.name, signer)
 
     def register(self, name: str) -> dict[str, str]:
-        """Each side's present address (`players`) or key (`keys`)."""
-        rows = self._select("content FROM secrets WHERE owner = ? ORDER BY entry", REFEREE)
+        """Each side's present address (`players`), key (`keys`) or time zone (`zones`)."""
+        holding = "content FROM secrets WHERE owner = ? AND instr(content, ?) ORDER BY entry"
+        rows = self._select(holding, REFEREE, f'"{name}"')
         changes = (json.loads(row["content"]).get(name, {}) for row in rows)
         return {side: value for change in changes for side, value in change.items()}
 

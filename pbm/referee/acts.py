@@ -1,14 +1,17 @@
 """What each of the referee's acts does to the game. The referee and the audit share this."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pbm.dice.draws import Draw
 from pbm.dice.sources import Source
-from pbm.engine import interventions, loop
+from pbm.engine import interventions, loop, standing
 from pbm.engine.due import letters_due
+from pbm.engine.events import Json
 from pbm.engine.game import Game
 from pbm.engine.interventions import Ruling
 from pbm.engine.letter import IllegalOrderError
+from pbm.engine.orders import Standing, of_type
 from pbm.engine.play import Play
 from pbm.engine.position import Position
 from pbm.engine.steps import Phase
@@ -20,7 +23,13 @@ GOING_BACK = ("rewind", "void")
 """Their `details` name the entry `to` whose position they return."""
 
 
-def carry_out(game: Game[Any], log: Log, position: Position, act: Act) -> Play:
+def carry_out(
+    game: Game[Any],
+    log: Log,
+    position: Position,
+    act: Act,
+    secrets: Mapping[str, Json] | None = None,
+) -> Play:
     """Raises PbmError if the act is not possible in this position."""
     play: Play = game.play(position.copy())
     if act.kind in ("ruling", "postponement", "resignation") and loop.is_over(position):
@@ -30,11 +39,29 @@ def carry_out(game: Game[Any], log: Log, position: Position, act: Act) -> Play:
     elif act.kind in GOING_BACK:
         interventions.go_back(play, log.position(act.details["to"]))
         loop.run(game, play)
-    elif act.kind == "resignation":
+    elif act.kind == "standing":
+        side = act.details["side"]
+        orders = game.load_orders((secrets or {}).get(side, {}).get("standing", []))
+        return file_standing(game, position, side, of_type(Standing, orders))
+    elif act.kind == "resignation" or (act.kind == "missed" and act.details["policy"] == "forfeit"):
         side = act.details["side"]
         interventions.concede(play, side, game.winner_without(side))
     elif act.kind == "postponement" and not loop.needs_roll(position):
         raise PbmError("no page is due, so there are no dice to move")
+    return play
+
+
+def file_standing(
+    game: Game[Any], position: Position, side: str, orders: Sequence[Standing]
+) -> Play:
+    if loop.is_over(position):
+        raise PbmError("the game is over")
+    if loop.needs_roll(position):
+        raise PbmError(
+            "standing orders are frozen while dice are awaited; send them after the roll"
+        )
+    play: Play = game.play(position.copy())
+    standing.file_orders(game, play, side, orders)
     return play
 
 

@@ -5,8 +5,12 @@ from pbm.letters.lines import words_in
 from pbm.log.status import Status
 
 
+def is_named(name: str, game: str) -> bool:
+    return words_in(name.casefold()) == words_in(game.casefold())
+
+
 def is_for(letter: Letter, game: str) -> bool:
-    return words_in(letter.game.casefold()) == words_in(game.casefold())
+    return is_named(letter.game, game)
 
 
 def wrong_game(letter: Letter, game: str) -> Remark:

@@ -1,14 +1,16 @@
 """The things that a referee does on his own authority. Each is an entry, with its reason."""
 
 from collections.abc import Sequence
+from dataclasses import asdict, replace
 from datetime import datetime
 from typing import Literal
 
 from pbm.dice.draws import Draw, as_json, called
 from pbm.engine.events import Json
 from pbm.errors import PbmError, WrongCallError, did_you_mean
-from pbm.log.entries import Act, ActKind, Entry
-from pbm.referee import players, postmarks
+from pbm.log.entries import REFEREE, Act, ActKind, Entry
+from pbm.referee import acts, players, postmarks
+from pbm.referee.clocks import Clocks
 from pbm.referee.referee import Referee, stated
 
 
@@ -36,6 +38,7 @@ class Authority:
         """To just before an accepted letter."""
         if (entry := self._referee.log.entry_of_letter(letter)) is None:
             raise WrongCallError(f"letter {letter} has not been accepted; name one that has")
+        self._check_is_in_force(entry, f"letter {letter}")
         return self._act("rewind", letter=letter, to=entry - 1)
 
     def void(self, draw: Draw) -> Entry:
@@ -45,6 +48,7 @@ class Authority:
             raise WrongCallError(
                 f"{called(draw)} has not been taken; if it is due and cannot be had, postpone it"
             )
+        self._check_is_in_force(entry, called(draw))
         return self._act("void", day=as_json(draw), to=entry - 1)
 
     def postpone(self) -> Entry:
@@ -62,8 +66,23 @@ class Authority:
     def replace_key(self, side: str) -> Entry:
         return self._act("key", self._new_key(side), side=side)
 
+    def set_terms(self, **changes: Json) -> Entry:
+        """Any fields of `Terms`. A clock that is running keeps its deadline."""
+        if not changes:
+            raise WrongCallError("name what changes: --days, --away or --late")
+        return self._act("terms", **asdict(replace(Clocks(self._referee.log.db).terms, **changes)))
+
     def _new_key(self, side: str) -> dict[str, Json]:
         return {"keys": {players.check_side(self._world, side): players.new_key()}}
+
+    def _check_is_in_force(self, entry: int, what: str) -> None:
+        """Going back to an entry that was undone would let the referee pick among known rolls."""
+        query = "SELECT entry, json_extract(details, '$.to') FROM acts WHERE kind IN (?, ?)"
+        for undone_by, to in self._referee.log.db.execute(query, acts.GOING_BACK):
+            if to < entry < undone_by:
+                raise PbmError(
+                    f"{what} was undone by entry {undone_by}, and cannot be brought back"
+                )
 
     def _check_is_market(self) -> None:
         if self._referee.log.founding.dice == "beacon":
@@ -72,7 +91,7 @@ class Authority:
     def _act(self, kind: ActKind, secret: Json = None, /, **details: Json) -> Entry:
         times = postmarks.times_of(self._time, now := self._referee.clock())
         act = Act(kind, self._reason, times.accepted, times.declared, self._agreed, details)
-        return self._referee.take_act(act, now, secret)
+        return self._referee.take_act(act, now, {REFEREE: secret} if secret else None)
 
 
 def _named(what: str, word: str, known: Sequence[str]) -> str:

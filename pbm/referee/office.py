@@ -15,7 +15,7 @@ from pbm.errors import PbmError, WrongCallError
 from pbm.files.saving import save_text
 from pbm.letters.lines import words_in
 from pbm.log import database
-from pbm.log.entries import Founding
+from pbm.log.entries import Founding, Terms
 from pbm.log.signing import Signer
 from pbm.log.store import Log
 from pbm.referee import postmarks
@@ -47,6 +47,7 @@ def new_game(
     method: Method | None = None,
     name: str | None = None,
     dice: SourceName = "stock",
+    terms: Terms | None = None,
 ) -> list[Path]:
     """Create a game, and return its first reports."""
     folder, log = Folder(path), Log(database.in_memory())
@@ -54,7 +55,10 @@ def new_game(
     for side, address in (players or {}).items():
         check_side(world, side)
         check_address(address)
-    founding, signer = Founding(name or name_for(path), method or Method(), world, dice), Signer()
+    founding = Founding(
+        name or name_for(path), method or Method(), world, dice, terms=terms or Terms()
+    )
+    signer = Signer()
     found(log, founding, players or {}, signer)
     folder.create(log.db, signer)
     with open_game(path, write=True) as office:
@@ -95,7 +99,8 @@ class Office:
         referee, wanted = self.referee, self._due_from(side)
         chance = Random(None if seed is None else f"{seed} {wanted.letter}")
         player = Autoplayer(referee.game, referee.status.game, chance)
-        return "\n".join(player.write(referee.position, wanted).lines()) + "\n"
+        lines, key = player.write(referee.position, wanted).lines(), self.reporter.key_of(side)
+        return "\n".join([*lines[:3], *([f"key {key}"] if key else []), *lines[3:]]) + "\n"
 
     def tell(self, verdict: Verdict, name: str, *, in_full: bool = False) -> str:
         """With `in_full`, a returned letter is quoted with its line numbers."""

@@ -12,22 +12,30 @@ from pbm.files.saving import save_text, unused
 from pbm.files.text import decode, read_bytes
 from pbm.referee.office import Office
 from pbm.referee.pages import DoubtfulPageError, page_files, the_page
+from pbm.referee.referee import Referee
 from pbm.referee.verdict import Verdict
 
-LARGEST_LETTER = 1_000_000
+LARGEST_LETTER = 5_000_000
 _NUMBER = re.compile(r'^\W*letter\W+(\d{1,9})\b|"letter"\s*:\s*(\d{1,9})\b', re.I | re.M)
 _LEFT_BY_PROGRAMS = re.compile(r"[.~#].*|.*~|thumbs\.db|desktop\.ini", re.I)
+
+Take = Callable[[Referee, bytes, str, datetime | None], Verdict]
+"""How a file becomes a letter. The command line's way also finds one in a mail message."""
 
 
 class Round:
     """`say` is told of each step as it is taken. `refused` is set if anything was turned away."""
 
     def __init__(
-        self, office: Office, say: Callable[[str], None], pages: Path | None = None
+        self,
+        office: Office,
+        say: Callable[[str], None],
+        pages: Path | None = None,
+        take: Take = Referee.take_letter,
     ) -> None:
         self._office, self._referee, self._say = office, office.referee, say
         self._pages = pages or office.folder.pages
-        self._stuck = False
+        self._take, self._stuck = take, False
         self.refused = False
 
     def take(self, files: Sequence[Path] = (), postmark: datetime | None = None) -> None:
@@ -76,7 +84,7 @@ class Round:
             data = read_bytes(path, LARGEST_LETTER)
         except PbmError as error:
             return Verdict("returned", [Remark("fault", 0, str(error))])
-        return self._referee.take_letter(data, path.name, postmark)
+        return self._take(self._referee, data, path.name, postmark)
 
     def _answer(self, path: Path, verdict: Verdict) -> None:
         self._say(self._office.tell(verdict, path.name).rstrip("\n"))

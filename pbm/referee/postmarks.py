@@ -1,6 +1,7 @@
 """A letter's times, and the dice day that they give it."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
@@ -26,9 +27,30 @@ class Times:
     declared: bool
 
 
-def times_of(declared: datetime | None, clock: datetime) -> Times:
+@dataclass(frozen=True)
+class Arrival:
+    """How a letter came by mail."""
+
+    time: datetime
+    """When it reached the mailbox."""
+    raw: bytes
+    about: Mapping[str, str | None]
+    """Its sender, and what the provider said of him."""
+
+
+def accepted_at(arrival: Arrival | None, clock: datetime) -> datetime:
+    """Never before the letter came: a slow clock could otherwise bind dice that are known."""
+    if arrival and arrival.time > clock + timedelta(days=1):
+        raise PbmError(
+            f"a letter reached the mailbox at {arrival.time.isoformat()}, and this machine's clock "
+            f"says {clock.isoformat()}; put the clock right"
+        )
+    return max(clock, arrival.time.astimezone(UTC)) if arrival else clock
+
+
+def times_of(declared: datetime | None, clock: datetime, arrival: Arrival | None = None) -> Times:
     if declared is None:
-        return Times(clock, clock, declared=False)
+        return Times(arrival.time if arrival else clock, clock, declared=False)
     if declared.utcoffset() is None:
         raise PbmError(f"the postmark {declared.isoformat()} needs an offset, such as -05:00 or Z")
     if new_york_date(declared) > clock.date() + _FURTHEST_AHEAD:

@@ -1,5 +1,6 @@
 """Takes letters and pages into one game's log."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from datetime import date, datetime
@@ -23,6 +24,7 @@ from pbm.letters.reader import Reading, read_letter
 from pbm.log.entries import (
     REFEREE,
     Act,
+    ActKind,
     Entry,
     Founding,
     LetterTaken,
@@ -33,6 +35,7 @@ from pbm.log.entries import (
 from pbm.log.signing import Signer
 from pbm.log.store import Log
 from pbm.referee import acts, addressing, filing, pages, players, postmarks
+from pbm.referee.postmarks import Arrival
 from pbm.referee.verdict import Verdict
 from pbm.worlds.catalogue import game_for
 
@@ -85,13 +88,27 @@ class Referee:
         self.position = log.position(self.status.entry)
         self._source, self._last = log.founding.source, log.entry(self.status.entry)
 
-    def check(self, data: bytes, name: str, postmark: datetime | None = None) -> Verdict:
+    def check(
+        self,
+        data: bytes,
+        name: str,
+        postmark: datetime | None = None,
+        *,
+        arrival: Arrival | None = None,
+    ) -> Verdict:
         """The verdict that `take_letter` would give. It changes nothing."""
-        return self._consider(data, name, postmark)[0]
+        return self._consider(data, name, postmark, arrival)[0]
 
-    def take_letter(self, data: bytes, name: str, postmark: datetime | None = None) -> Verdict:
+    def take_letter(
+        self,
+        data: bytes,
+        name: str,
+        postmark: datetime | None = None,
+        *,
+        arrival: Arrival | None = None,
+    ) -> Verdict:
         """Take a letter whole, or return it whole (23.32). `name` is for messages."""
-        verdict, outcome = self._consider(data, name, postmark)
+        verdict, outcome = self._consider(data, name, postmark, arrival)
         if outcome is None:
             return verdict
         self._append(*outcome)
@@ -132,12 +149,51 @@ class Referee:
             earlier = last, read_page(content, called(last))
         return doubts_about(sheet.page, day, earlier)
 
-    def take_act(self, act: Act, time: datetime, secret: Json = None) -> Entry:
-        """`secret` is the part that only the referee may know, such as an address."""
-        play = acts.carry_out(self.game, self.log, self.position, act)
+    def file_standing(self, data: bytes, arrival: Arrival, *, commit: bool = True) -> Verdict:
+        """Standing orders out of turn: a letter that has those alone, and no number."""
+        text = decode(data, "the letter")
+        _, reading = self._read(re.sub(r"(?im)^\W*end\W*$", "letter 0\nend", text).encode(), "it")
+        verdict = Verdict("returned", reading.faults, reading.letter, text, kind="standing")
+        if (letter := reading.letter) is None:
+            return verdict
+        try:
+            play = acts.file_standing(self.game, self.position, letter.side, letter.standing)
+            remarks = [fault.remark for fault in play.faults]
+        except PbmError as error:
+            remarks = [Remark("fault", 0, str(error))]
+        verdict = replace(verdict, remarks=_in_order([*reading.faults, *remarks]))
+        if verdict.faults or not commit:
+            return verdict if verdict.faults else replace(verdict, outcome="good")
+        secrets = {letter.side: {"standing": [order.to_json() for order in letter.standing]}}
+        entry = self.record(
+            "standing", "he has sent them", {"side": letter.side}, secrets, arrival.raw
+        )
+        return replace(verdict, outcome="accepted", receipt=self.log.receipt(entry.number).text())
+
+    def record(
+        self,
+        kind: ActKind,
+        reason: str,
+        details: dict[str, Json],
+        secrets: dict[str, Json] | None = None,
+        raw: bytes | None = None,
+    ) -> Entry:
+        """An act that a player's request or the agreed terms call for, done now."""
+        now = self.clock()
+        return self.take_act(Act(kind, reason, now, False, [], details), now, secrets, raw)
+
+    def take_act(
+        self,
+        act: Act,
+        time: datetime,
+        secrets: dict[str, Json] | None = None,
+        raw: bytes | None = None,
+    ) -> Entry:
+        """`secrets` holds, by owner, what not everyone may know, such as an address."""
+        secrets = secrets or {}
+        play = acts.carry_out(self.game, self.log, self.position, act, secrets)
         day = acts.dice_day(self._source, act, self._last.dice_day, self.status.last_draw)
-        secrets = {REFEREE: secret} if secret else {}
-        entry = Entry(0, time, self.game.revision(), day, act, play.events, secrets=secrets)
+        entry = Entry(0, time, self.game.revision(), day, act, play.events, [], secrets, raw)
         self._append(entry, play.position)
         return self._last
 
@@ -167,10 +223,10 @@ class Referee:
         self.position, self._last = position, entry
 
     def _consider(
-        self, data: bytes, name: str, postmark: datetime | None
+        self, data: bytes, name: str, postmark: datetime | None, arrival: Arrival | None
     ) -> tuple[Verdict, tuple[Entry, Position] | None]:
-        time = self.clock()
-        times = postmarks.times_of(postmark, time)
+        time = postmarks.accepted_at(arrival, self.clock())
+        times = postmarks.times_of(postmark, time, arrival)
         text, reading = self._read(data, name)
         letter = reading.letter
         verdict = Verdict("returned", reading.faults, letter, text)
@@ -198,7 +254,9 @@ class Referee:
             orders=filing.public_part(letter, sealed=sealed),
         )
         secrets = {letter.side: filing.secret_part(letter, sealed=sealed)}
-        entry = Entry(0, time, self.game.revision(), day, taken, play.events, [], secrets, data)
+        secrets[REFEREE] = {"mail": dict(arrival.about)} if arrival else {}
+        raw = arrival.raw if arrival else data
+        entry = Entry(0, time, self.game.revision(), day, taken, play.events, [], secrets, raw)
         # A check must not say whether a roll would follow: that can hang on the enemy's secrets.
         return replace(verdict, outcome="good", dice_day=day), (entry, play.position)
 

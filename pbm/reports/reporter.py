@@ -1,6 +1,6 @@
 """Gathers what one side may know of a game, and hands it to the templates."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -33,14 +33,21 @@ class Stack:
 class Report:
     text: str
     html: str
+    map: str
+    """As SVG."""
+    values: Mapping[str, object]
+    """What the templates were given."""
 
 
 class Reporter:
     """`side` None is the public. `letters` is how many letters had been accepted."""
 
-    def __init__(self, log: Log, game: Game[Any], templates: Templates) -> None:
+    def __init__(
+        self, log: Log, game: Game[Any], templates: Templates, *, shows_keys: bool = True
+    ) -> None:
         self._log, self._game, self._templates = log, game, templates
         self._world = game.world
+        self._shows_keys = shows_keys
 
     def report(self, side: str | None, letters: int) -> Report:
         entries, view, values = self._gather(side, letters)
@@ -52,9 +59,8 @@ class Reporter:
         ]
         picture = draw_map(self._world.map, self.units(view), self._world.sides, fought)
         text = self._templates.render("report.txt.j2", values)
-        return Report(
-            text, self._templates.render("report.html.j2", values | {"map": Markup(picture)})
-        )
+        html = self._templates.render("report.html.j2", values | {"map": Markup(picture)})
+        return Report(text, html, picture, values)
 
     def text(self, side: str | None, letters: int) -> str:
         """The report's text alone, which needs no map."""
@@ -100,12 +106,18 @@ class Reporter:
         assert isinstance(step, Phase | Choice)
         values = self._values(view, side) | {
             "letter": wanted,
+            "key": self.key_of(side),
             "step": step.name,
             "facts": step.form(play, side) if isinstance(step, Phase) else step.question(play),
             "orders": help_for(self._game.in_use(side, step.accepts)),
             "answers": [list(lines_of(self._game.load_orders(a))) for a in wanted.answers],
         }
         return self._templates.render("form.txt.j2", values)
+
+    def key_of(self, side: str) -> str | None:
+        """For a side that plays by mail."""
+        is_shown = self._shows_keys and side in self._log.register("players")
+        return self._log.register("keys")[side] if is_shown else None
 
     def _values(self, view: Position, side: str | None) -> dict[str, object]:
         play, units = self._game.play(view), self.units(view)

@@ -7,7 +7,7 @@ from typing import Any
 from pbm.engine.events import Event
 from pbm.engine.game import Game
 from pbm.engine.orders import lines_of
-from pbm.log.entries import Act, Entry, LetterTaken, PageTaken
+from pbm.log.entries import ROUTINE, Act, Entry, LetterTaken, PageTaken
 from pbm.reports.templates import Templates, blaming_templates
 
 
@@ -45,7 +45,7 @@ def _cause(game: Game[Any], entry: Entry, *, rolled: bool) -> list[Event]:
     if isinstance(cause, PageTaken):
         page = {"day": cause.day, "invented": cause.invented, "overruled": cause.overruled}
         return [Event("page", facts=page)]
-    if isinstance(cause, Act):
+    if isinstance(cause, Act) and cause.kind not in ROUTINE:
         act = {"act": cause.kind, "reason": cause.reason, "agreed": cause.agreed}
         return [Event("act", facts={**cause.details, **act, "dice_day": entry.dice_day})]
     if not isinstance(cause, LetterTaken):

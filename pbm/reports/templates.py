@@ -88,7 +88,7 @@ class Templates:
 
 def _shipped_files(game: str) -> list[Path]:
     root = shipped("templates")
-    return sorted([*root.glob("*.j2"), *(root / game).glob("*.j2")])
+    return sorted([*root.glob("*.j2"), *root.glob("mail/*.j2"), *(root / game).glob("*.j2")])
 
 
 def _hash(text: str) -> str:

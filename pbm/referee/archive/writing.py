@@ -16,6 +16,7 @@ from pbm.referee import pages
 from pbm.referee.archive import FORMAT, MANIFEST, entry_file
 from pbm.referee.office import Office
 from pbm.referee.players import check_side
+from pbm.reports.reporter import Reporter
 
 Member = tuple[str, bytes | str]
 
@@ -32,7 +33,7 @@ def export(office: Office, path: Path, side: str | None = None, *, private: bool
     try:
         descriptor = os.open(unfinished, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
         with os.fdopen(descriptor, "wb") as file, ZipFile(file, "w", ZIP_DEFLATED) as archive:
-            for members in (_log(office, withheld), _reports(office, readers)):
+            for members in (_log(office, withheld), _reports(office, readers, private)):
                 for name, content in members:
                     archive.writestr(name, content)
         unfinished.replace(path)
@@ -100,14 +101,16 @@ def _attachments(number: int, rows: chain.Rows) -> Iterator[Member]:
             yield f"messages/{number:06}.txt", row["raw"]
 
 
-def _reports(office: Office, readers: list[str | None]) -> Iterator[Member]:
+def _reports(office: Office, readers: list[str | None], private: bool) -> Iterator[Member]:
     """Each as text. The first and the last as HTML too, since a map is large."""
     last = office.referee.status.letters
+    referee = office.referee
+    reporter = Reporter(referee.log, referee.game, office.templates, shows_keys=private)
     for reader in readers:
         for letters in range(last + 1):
             text, html = (f"reports/{path.name}" for path in office.paths(reader, letters))
             if letters in (0, last):
-                report = office.report(reader, letters)
+                report = reporter.report(reader, letters)
                 yield from ((text, report.text), (html, report.html))
             else:
-                yield text, office.reporter.text(reader, letters)
+                yield text, reporter.text(reader, letters)

@@ -78,7 +78,7 @@ class Replay:
 
     def _act(self, entry: Entry, act: Act, position: Position) -> list[Event]:
         try:
-            return acts.carry_out(self._game, self._log, position, act).events
+            return acts.carry_out(self._game, self._log, position, act, entry.secrets).events
         except PbmError as error:
             raise _MismatchError(f"the rules refuse this act: {error}") from None
 

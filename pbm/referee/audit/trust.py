@@ -6,7 +6,7 @@ from itertools import groupby
 
 from pbm.dice.draws import Draw
 from pbm.engine.figures import listing
-from pbm.log.entries import Act, Entry, Founding, LetterTaken, PageTaken
+from pbm.log.entries import ROUTINE, Act, Entry, Founding, LetterTaken, PageTaken
 from pbm.referee.acts import GOING_BACK
 from pbm.referee.audit.findings import Audit
 
@@ -98,6 +98,8 @@ class Ledger:
             )
 
     def _note_act(self, entry: Entry, act: Act, effects: Sequence[str]) -> None:
+        if act.kind in (*ROUTINE, "away"):
+            return
         lost = "".join(f"; {effect}" for effect in effects)
         consent = ""
         if act.kind in ("ruling", "postponement", *GOING_BACK):
@@ -141,6 +143,8 @@ _ACTS = {
     "postponement": "the page of {day} could not be had",
     "resignation": "{side} resigned",
     "player": "{side} has a new player or address",
+    "terms": "the players agreed to new time limits",
+    "missed": "letter {letter} from {side} was too late, which cost a {policy}",
     "key": "{side} needed a new key",
     "signer": "the new signing key is the rightful referee's",
 }

@@ -1,0 +1,82 @@
+"""What a game needs besides its letters: its pages, and an eye on its clocks."""
+
+from collections.abc import Callable
+from datetime import timedelta
+
+from pbm.dice import vendors
+from pbm.dice.calendar import closing_time
+from pbm.dice.draws import Draw, called
+from pbm.errors import PbmError
+from pbm.mail.games import misses
+from pbm.mail.office import MailOffice
+from pbm.referee import clocks, penalties
+from pbm.referee.fetching import fetch_due
+from pbm.referee.pages import file_name, page_files
+from pbm.referee.post import Round
+
+_SETTLING = timedelta(hours=4)
+"""After the close. Vendors' figures go on changing for a while."""
+
+Say = Callable[[str], None]
+
+
+def take_pages(mail: MailOffice, say: Say, tell: Say) -> None:
+    office, said = mail.office, list[str]()
+    while draw := mail.referee.status.draw_due:
+        if draw not in page_files(office.folder.pages) and not _fetch(mail, draw, tell):
+            return
+        post = Round(office, said.append)
+        post.take_pages()
+        if post.refused:
+            tell(" ".join(line.strip() for line in said))
+        if mail.referee.status.draw_due == draw:
+            return
+        say(" ".join(said))
+        said.clear()
+
+
+def _fetch(mail: MailOffice, draw: Draw, tell: Say) -> bool:
+    founding, settings = mail.referee.log.founding, mail.settings.pages
+    ready = (
+        founding.source.begins(draw) if isinstance(draw, int) else closing_time(draw) + _SETTLING
+    )
+    if mail.referee.clock() < ready:
+        return False
+    has_source = isinstance(draw, int) or vendors.vendor_named(founding.method.vendor)
+    if not (settings.fetch and has_source):
+        tell(f"{called(draw)} is due; save it as {mail.office.folder.pages / file_name(draw)}")
+        return False
+    try:
+        fetch_due(mail.office, settings.url)
+    except PbmError as error:
+        tell(f"{called(draw)} could not be fetched: {error}")
+        return False
+    return True
+
+
+def watch_clocks(mail: MailOffice, tell: Say) -> None:
+    """Call it only when all the mail that has arrived for the game has been dealt with."""
+    for side in mail.referee.log.register("players"):
+        is_unsent = any(parcel.side == side for parcel in mail.outbox.waiting())
+        if mail.letter_owed(side) and not (is_unsent or mail.outbox.was_refused(side)):
+            _watch(mail, side, tell)
+
+
+def _watch(mail: MailOffice, side: str, tell: Say) -> None:
+    referee, outage = mail.referee, mail.outage
+    if (clock := clocks.running(referee, side)) is None:  # as in a game taken over from another
+        mail.outbox.add(side, "report", letters=referee.status.letters)
+        return
+    if outage and misses(clock, outage):
+        until, end = clock.until + (outage.end - outage.start), outage.end.isoformat()
+        reason = "the referee did not read his mail for a time, or his machine's clock jumped"
+        clocks.extend(referee, clock, until, reason, outage=end, stage=clock.stage)
+        return
+    match mail.clocks.next_stage(clock, referee.clock()):
+        case "reminder" | "overdue" as kind:
+            mail.outbox.add(side, kind, letter=clock.letter)
+        case "penalty":
+            try:
+                penalties.impose(referee, clock)
+            except PbmError as error:
+                tell(str(error))

@@ -1,0 +1,61 @@
+"""What the parts of a mail run share about one open game."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from pbm.log.outbox import Outbox
+from pbm.mail.settings import Settings
+from pbm.referee.clocks import Clocks, Outage
+from pbm.referee.office import Office
+from pbm.referee.referee import Referee
+
+
+@dataclass(frozen=True)
+class MailOffice:
+    office: Office
+    settings: Settings
+    outage: Outage | None
+    """The last one."""
+
+    @property
+    def referee(self) -> Referee:
+        return self.office.referee
+
+    @property
+    def outbox(self) -> Outbox:
+        return Outbox(self.referee.log.db)
+
+    @property
+    def clocks(self) -> Clocks:
+        return Clocks(self.referee.log.db)
+
+    def zone(self, side: str) -> ZoneInfo:
+        return ZoneInfo(self.referee.log.register("zones").get(side, self.settings.timezone))
+
+    def local(self, side: str, moment: datetime) -> str:
+        zone = self.zone(side)
+        there = moment.astimezone(zone)
+        return f"{there:%A} {there.day} {there:%B %Y, %H:%M %Z} ({zone.key})"
+
+    def letter_owed(self, side: str) -> int | None:
+        return next((d["letter"] for d in self.referee.status.due if d["side"] == side), None)
+
+    def values(self, side: str) -> dict[str, object]:
+        """What every message's template is given."""
+        referee, owed = self.referee, self.letter_owed(side)
+        clock = self.clocks.of(owed) if owed else None
+        deadline = self.clocks.deadline(side, owed, referee.clock()) if owed else None
+        return {
+            "game": referee.status.game,
+            "world": referee.game.world,
+            "side": side,
+            "key": referee.log.register("keys")[side],
+            "status": referee.status,
+            "address": self.settings.address,
+            "terms": self.clocks.terms,
+            "days_away_left": self.clocks.days_away_left(side),
+            "owed": owed,
+            "deadline": deadline and self.local(side, deadline),
+            "overdue": bool(clock and clock.stage == "overdue"),
+        }

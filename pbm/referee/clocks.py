@@ -1,0 +1,129 @@
+"""Time limits (Objective: Moscow 23.33). A letter's clock is the last of its `clock` acts."""
+
+import json
+import math
+from dataclasses import asdict, dataclass
+from datetime import date, datetime, time, timedelta, tzinfo
+from typing import Literal
+
+from sqlite_utils import Database
+
+from pbm.engine.events import Json
+from pbm.errors import PbmError
+from pbm.log.entries import Terms
+from pbm.referee.referee import Referee
+
+GRACE = timedelta(days=2)
+"""For a returned letter; between a reminder and the deadline; and before a penalty."""
+
+Stage = Literal["running", "reminded", "overdue"]
+
+
+@dataclass(frozen=True)
+class Outage:
+    """A time in which the mailbox was not read, or by which the machine's clock jumped."""
+
+    start: datetime
+    end: datetime
+
+
+@dataclass(frozen=True)
+class Clock:
+    side: str
+    letter: int
+    stage: Stage
+    until: datetime
+    """The deadline; once overdue, the time of the penalty."""
+    outage: str | None
+    """The end of the last outage that it allows for."""
+    graced: bool = False
+
+
+class Clocks:
+    """Reads them without opening the game, since a mail run looks at every game it serves."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def _acts(self, kind: str, where: str = "1", *values: object) -> list[dict[str, Json]]:
+        query = f"SELECT details FROM acts WHERE kind = ? AND {where} ORDER BY entry"
+        return [json.loads(row[0]) for row in self._db.execute(query, [kind, *values])]
+
+    @property
+    def terms(self) -> Terms:
+        (first,) = self._db.execute("SELECT terms FROM game").fetchone()
+        return Terms(**[json.loads(first), *self._acts("terms")][-1])
+
+    def of(self, letter: int) -> Clock | None:
+        for details in self._acts("clock", "json_extract(details, '$.letter') = ?", letter)[-1:]:
+            return Clock(**{**details, "until": datetime.fromisoformat(details["until"])})
+        return None
+
+    def _absences(self, side: str) -> list[dict[str, Json]]:
+        return self._acts("away", "json_extract(details, '$.side') = ?", side)
+
+    def back_at(self, side: str, now: datetime) -> datetime:
+        return max([now, *(datetime.fromisoformat(away["end"]) for away in self._absences(side))])
+
+    def days_away_left(self, side: str) -> int:
+        return max(self.terms.away - sum(int(away["days"]) for away in self._absences(side)), 0)
+
+    def deadline(self, side: str, letter: int, now: datetime) -> datetime:
+        """As it stands, or as it would if the clock started now."""
+        clock = self.of(letter)
+        return clock.until if clock else self.back_at(side, now) + timedelta(days=self.terms.days)
+
+    def next_stage(
+        self, clock: Clock, now: datetime
+    ) -> Literal["reminder", "overdue", "penalty", ""]:
+        terms = self.terms
+        if clock.stage == "overdue":
+            return "penalty" if now >= clock.until and terms.late != "wait" else ""
+        if now >= clock.until:
+            return "overdue"
+        lead = min(GRACE, timedelta(days=terms.days) / 2)
+        return "reminder" if clock.stage == "running" and now >= clock.until - lead else ""
+
+
+def set_clock(referee: Referee, clock: Clock, reason: str) -> None:
+    referee.record("clock", reason, {**asdict(clock), "until": clock.until.isoformat()})
+
+
+def running(referee: Referee, side: str) -> Clock | None:
+    """The clock of the letter that a side owes, if it has started."""
+    clocks = Clocks(referee.log.db)
+    owed = (due["letter"] for due in referee.status.due if due["side"] == side)
+    return next(filter(None, map(clocks.of, owed)), None)
+
+
+def extend(referee: Referee, clock: Clock, until: datetime, reason: str, **changes: Json) -> None:
+    fields = {**asdict(clock), "stage": "running", "until": until, **changes}
+    set_clock(referee, Clock(**fields), reason)
+
+
+def give_grace(referee: Referee, side: str, letter: int) -> None:
+    """Once for each letter, or a player could put off his turn for ever."""
+    clock, until = running(referee, side), referee.clock() + GRACE
+    if clock and clock.letter == letter and not clock.graced and clock.until < until:
+        extend(referee, clock, until, "a returned letter has two days' grace", graced=True)
+
+
+def absence(referee: Referee, side: str, last_day: date, zone: tzinfo) -> tuple[datetime, int]:
+    """When it would end, and how many days of the allowance it would take."""
+    clocks = Clocks(referee.log.db)
+    start, left = clocks.back_at(side, referee.clock()), clocks.days_away_left(side)
+    if not 0 <= (last_day - start.astimezone(zone).date()).days <= left:
+        first = start.astimezone(zone).date()
+        raise PbmError(f"you can be away from {first}, and have {left} days of absence left")
+    end = datetime.combine(last_day + timedelta(days=1), time(), zone)
+    return end, max(math.floor((end - start) / timedelta(days=1)), 1)
+
+
+def go_away(referee: Referee, side: str, last_day: date, zone: tzinfo) -> None:
+    """His clock stops until he is back."""
+    start = Clocks(referee.log.db).back_at(side, referee.clock())
+    end, days = absence(referee, side, last_day, zone)
+    details = {"side": side, "day": last_day.isoformat(), "end": end.isoformat(), "days": days}
+    referee.record("away", "he has asked for it", details)
+    if clock := running(referee, side):
+        extend(referee, clock, max(clock.until, start) + (end - start), "the player is away")

@@ -1,0 +1,24 @@
+"""What the agreed terms do to a side whose letter has not come."""
+
+from pbm.engine.due import QUESTION
+from pbm.errors import PbmError
+from pbm.referee.clocks import Clock, Clocks
+from pbm.referee.referee import Referee
+
+
+def impose(referee: Referee, clock: Clock) -> None:
+    """Raises PbmError where the rules do not allow the side to pass."""
+    policy, status = Clocks(referee.log.db).terms.late, referee.status
+    kind = next(due["kind"] for due in status.due if due["letter"] == clock.letter)
+    orders = "answer 1" if kind == QUESTION else "pass"  # the doctrine's answer is listed first
+    letter = f"game {status.game}\nside {clock.side}\nletter {clock.letter}\n{orders}\nend\n"
+    if policy == "pass" and (faults := referee.check(letter.encode(), "the pass").faults):
+        raise PbmError(
+            f"letter {clock.letter} from {clock.side} is overdue, and the rules do not allow it to "
+            f"be passed: {faults[0].reason}; the game waits for him, or for `pbm referee`"
+        )
+    details = {"side": clock.side, "letter": clock.letter, "policy": policy}
+    with referee.log.db.atomic():
+        referee.record("missed", "the letter has not come in time", details)
+        if policy == "pass":
+            referee.take_letter(letter.encode(), "the pass")

@@ -1,0 +1,179 @@
+"""Whole turns by mail, through a real Dovecot and a real SMTP server, with TLS."""
+
+import subprocess
+import sys
+from collections import Counter
+from datetime import timedelta
+from itertools import count
+
+import pytest
+from conftest import SETUPS, Table, pbm
+from postbag import MONDAY, address, filled, form_in, mail_from, said
+from test_adjudicate import TWO_ATTACKS
+
+from pbm.dice.draws import read_draw
+from pbm.dice.invented import invent_page
+from pbm.mail.run import run_once
+
+pytest_plugins = ["tests.mailservers"]
+
+GAMES = ("korea-a", "korea-b")
+
+
+class Club:
+    """Two games on one mailbox. The players see nothing but their mail."""
+
+    def __init__(self, servers, home):
+        self.servers, self.home, self.now, self.trouble = servers, home, MONDAY, []
+        self._ids = count()
+        servers.smtp.clock = lambda: self.now
+        servers.write_settings(home, "[pages]\nfetch = false")
+        players = [f"--player={side}={address(side)}" for side in SETUPS]
+        for name in GAMES:
+            assert pbm("new", home / name, "--scenario", "moscow/korea", *players).exit_code == 0
+
+    def run(self):
+        return run_once(self.home, lambda _: None, self.trouble.append, lambda: self.now)
+
+    def status(self, game):
+        return Table(self.home / game).status
+
+    def inbox(self, side, game, *kinds):
+        messages = self.servers.smtp.messages(address(side))
+        return [m for m in messages if game in m["Subject"] and m["X-PBM-Kind"] in kinds]
+
+    def write(self, side, game, orders):
+        """Fills in the form of the last report, above a quotation of it."""
+        report = self.inbox(side, game, "welcome", "report")[-1]
+        quoted = "".join(f"> {line}\n" for line in form_in(report).split("\n"))
+        body = f"Here you are.\n\n{filled(form_in(report), orders)}\n\nYou wrote:\n{quoted}"
+        raw = mail_from(address(side), body, next(self._ids), report["Subject"]).as_bytes()
+        self.servers.smtp.post(raw, address(side))
+        return raw
+
+    def set_up(self):
+        assert self.run()
+        for game in GAMES:
+            for side, orders in SETUPS.items():
+                self.write(side, game, orders)
+
+
+@pytest.fixture
+def club(mailservers, tmp_path):
+    return Club(mailservers, tmp_path / "home")
+
+
+def test_two_games_are_played_at_once_from_welcome_to_report(club):
+    club.set_up()
+    assert club.run()
+    for game in GAMES:
+        club.write("north", game, TWO_ATTACKS)
+    assert club.run()
+    assert all(
+        "-----BEGIN PBM RECEIPT" in said(club.inbox("south", g, "report")[-1]) for g in GAMES
+    )
+
+    while min(club.status(game)["turn"] for game in GAMES) < 3:
+        club.now += timedelta(days=1)
+        for seed, game in enumerate(GAMES):
+            status = club.status(game)
+            if day := status["page_due"]:
+                (club.home / game / "pages" / f"{day}.csv").write_bytes(
+                    invent_page(read_draw(day), seed)
+                )
+            for due in status["due"]:
+                club.write(due["side"], game, "answer 1" if due["kind"] == "question" else "pass")
+        assert club.run(), club.trouble
+
+    for game in GAMES:
+        replies = [m for side in SETUPS for m in club.inbox(side, game, "reply")]
+        assert len(replies) == club.status(game)["letters"]
+        assert all("is accepted" in said(reply) for reply in replies)
+        assert any("Attack 1 on 0440" in said(m) for m in club.inbox("south", game, "report"))
+        assert Table(club.home / game).json("audit")["ok"]
+
+
+def assert_each_set_up_was_taken_and_answered_once(club):
+    for game in GAMES:
+        assert club.status(game)["letters"] == 2 and Table(club.home / game).json("audit")["ok"]
+        for side in SETUPS:
+            # One that was sent just before a kill goes again, under the same Message-ID.
+            assert len({m["Message-ID"] for m in club.inbox(side, game, "reply")}) == 1
+            assert any("Report 2 of" in said(m) for m in club.inbox(side, game, "report"))
+
+
+def test_servers_that_are_down_or_busy_lose_nothing(club):
+    imap, smtp = club.servers.imap, club.servers.smtp
+    club.set_up()
+    imap.stop()
+    assert not club.run() and "mailbox cannot be read" in club.trouble[-1]
+    imap.start()
+    smtp.stop()
+    assert not club.run() and "cannot be sent" in club.trouble[-1]
+    smtp.start()
+    smtp.answer("451 greylisted", to=address("south"))
+    assert not club.run() and club.inbox("north", GAMES[0], "reply")
+    smtp.accept()
+    club.now += timedelta(minutes=5)
+    assert club.run()
+    assert_each_set_up_was_taken_and_answered_once(club)
+
+
+def test_a_changed_uidvalidity_and_a_second_delivery_apply_nothing_twice(club):
+    club.set_up()
+    club.run()
+    raw = club.write("north", GAMES[0], "note hello")
+    club.run()
+    sent = Counter({to: len(kept) for to, kept in club.servers.smtp.kept.items()})
+    club.now += timedelta(minutes=1)
+    club.servers.smtp.post(raw, address("north"))
+    club.servers.imap.change_uidvalidity()
+    assert club.run()
+    assert {to: len(kept) for to, kept in club.servers.smtp.kept.items()} == sent
+
+
+KILLER = """
+import os, signal, sys
+from pathlib import Path
+from pbm.log.outbox import Outbox
+from pbm.log.store import Log
+from pbm.mail.run import run_once
+from pbm.mail.state import State
+
+left = int(sys.argv[2])
+
+def fatal(method):
+    def counted(*args, **options):
+        global left
+        if (left := left - 1) == 0:
+            os.kill(os.getpid(), signal.SIGKILL)
+        result = method(*args, **options)
+        if (left := left - 1) == 0:
+            os.kill(os.getpid(), signal.SIGKILL)
+        return result
+    return counted
+
+for owner, names in {State: "store settle", Log: "append", Outbox: "add close"}.items():
+    for name in names.split():
+        setattr(owner, name, fatal(getattr(owner, name)))
+run_once(Path(sys.argv[1]), print, print)
+"""
+
+
+def test_killed_again_and_again_it_finishes_the_job(club):
+    club.set_up()
+    for step in count(1):
+        run = subprocess.run([sys.executable, "-c", KILLER, club.home, str(step)], check=False)
+        if run.returncode == 0:
+            break
+        assert run.returncode == -9
+    assert step > 8
+    assert_each_set_up_was_taken_and_answered_once(club)
+
+
+def test_two_runs_at_once_apply_nothing_twice(club):
+    club.set_up()
+    command = [sys.executable, "-m", "pbm", "mail", club.home]
+    assert [run.wait() for run in [subprocess.Popen(command) for _ in range(2)]] == [0, 0]
+    assert_each_set_up_was_taken_and_answered_once(club)
+    assert len(club.inbox("north", GAMES[0], "reply")) == 1
