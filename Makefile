@@ -8,7 +8,7 @@ demo: .venv/.plays
 	$(BIN)/pbm demo
 
 test: .venv/.tests
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto
 
 lint: .venv/.tests
 	$(BIN)/ruff check

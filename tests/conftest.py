@@ -127,6 +127,12 @@ class Table:
 
 
 @pytest.fixture
+def no_pictures(monkeypatch):
+    """Drawing a map takes seconds, and most tests of mail never look at it."""
+    monkeypatch.setattr("pbm.mail.compose.to_png", lambda _: b"")
+
+
+@pytest.fixture
 def fresh(tmp_path):
     """A game that waits for the set-ups."""
     assert pbm("new", tmp_path / "korea", "--scenario", "moscow/korea").exit_code == 0

@@ -438,3 +438,18 @@ RESULTS = "Authentication-Results: mx.example.org"
 def test_the_verdict_is_the_providers_own(headers, verdict):
     raw = f"From: south@example.org\n{headers}\n\n".encode()
     assert sender_verdict(raw, "MX.example.org") == verdict
+
+
+@pytest.mark.parametrize(
+    ("results", "verdict"),
+    [
+        (["mx3.example.org; x-ptr=pass", "mx3.example.org; dmarc=pass"], "pass"),
+        (["mx3.example.org; dmarc=fail", "mx3.example.org; dmarc=pass"], "fail"),
+        (["mx3.example.org; x-ptr=pass", "mx4.example.org; dmarc=pass"], "none"),
+        (["notexample.org; dmarc=pass"], "none"),
+    ],
+)
+def test_a_provider_with_many_servers_and_several_headers(results, verdict):
+    headers = "".join(f"Authentication-Results: {result}\n" for result in results)
+    raw = f"{headers}From: north@example.net\n\npass\n".encode()
+    assert sender_verdict(raw, "example.org") == verdict

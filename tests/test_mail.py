@@ -18,6 +18,8 @@ from pbm.log.outbox import Outbox
 from pbm.mail import state
 from pbm.mail.incoming import read_message
 
+pytestmark = pytest.mark.usefixtures("no_pictures")
+
 
 @pytest.fixture
 def bag(tmp_path):
@@ -33,7 +35,8 @@ def kinds(messages):
     return sorted((m["X-PBM-Kind"], m["To"].partition("@")[0]) for m in messages)
 
 
-def test_the_welcome_has_the_key_the_form_and_a_link_that_opens_it(bag):
+def test_the_welcome_has_the_key_the_form_and_a_link_that_opens_it(bag, monkeypatch):
+    monkeypatch.undo()
     bag.new("korea")
     north, south = sorted(bag.run(), key=lambda message: message["To"])
     assert f"Your key is {bag.key('north')}" in said(north)
@@ -101,7 +104,8 @@ def test_the_page_is_asked_for_then_taken_and_sent_as_proof(bag, game):
 
 def test_a_bad_letter_comes_back_with_its_faults_in_a_form_that_cannot_be_taken(bag, game):
     reply = bag.ask("north", "move NK-I22 to 0144\nmove NK-X9 0640\nnote never sent")
-    assert "returned with 2 faults" in said(reply) and "(5.13)" in said(reply)
+    assert "returned with 2 faults" in said(reply) and "(5.12)" in said(reply)
+    assert "7 | note never sent" in said(reply)
     assert game.status["letters"] == 2 and bag.run() == []
     assert not re.search(r"(?m)^\s*game ", text_of(reply))
 

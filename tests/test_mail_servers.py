@@ -59,7 +59,7 @@ class Club:
 
 
 @pytest.fixture
-def club(mailservers, tmp_path):
+def club(mailservers, tmp_path, no_pictures):
     return Club(mailservers, tmp_path / "home")
 
 
@@ -137,10 +137,11 @@ import os, signal, sys
 from pathlib import Path
 from pbm.log.outbox import Outbox
 from pbm.log.store import Log
+from pbm.mail import compose
 from pbm.mail.run import run_once
 from pbm.mail.state import State
 
-left = int(sys.argv[2])
+compose.to_png, left = lambda _: b"", int(sys.argv[2])
 
 def fatal(method):
     def counted(*args, **options):

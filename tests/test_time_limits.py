@@ -11,7 +11,7 @@ from pbm.mail import transport
 
 
 @pytest.fixture
-def bag(tmp_path):
+def bag(tmp_path, no_pictures):
     return Postbag(tmp_path)
 
 
@@ -21,7 +21,7 @@ def deadline(bag, side="north"):
 
 def test_a_deadline_is_shown_in_the_players_zone_and_survives_a_change_of_clocks(bag):
     bag.set_up()
-    assert deadline(bag) == "Monday 9 March 2026, 23:00 UTC (UTC)."
+    assert deadline(bag) == "Monday 9 March 2026, 23:00 UTC."
     bag.ask("north", "timezone america/new_york")
     assert (
         deadline(bag) == "Monday 9 March 2026, 19:00 EDT (America/New_York)."

@@ -8,7 +8,7 @@ from pbm.errors import PbmError
 
 _DASHES = re.compile("[\u2010-\u2015\u2212]")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
-_PUNCTUATION = re.compile(r"[,;*]|[.:]+(?=\s|$)")
+_PUNCTUATION = re.compile(r"[,;*]|(?<![.:])[.:]+(?=\s|$)")
 _ENVELOPE = ("side", "letter", "key", "dice")
 
 

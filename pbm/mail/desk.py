@@ -1,7 +1,7 @@
 """Deals with one message from a player: its letter, its requests, and the reply."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from hashlib import sha256
 from hmac import compare_digest
@@ -174,6 +174,8 @@ class Desk:
 
     def _answer(self) -> None:
         mail, verdict, request = self._mail, self.reply.verdict, self._message.request
+        if verdict and request and "json" not in request.orders:  # with its requests put back
+            verdict = replace(verdict, text=self._message.incoming.letter or "")
         values = mail.values(self._side) | {
             "reply": self.reply,
             "request": request,

@@ -36,7 +36,8 @@ class MailOffice:
     def local(self, side: str, moment: datetime) -> str:
         zone = self.zone(side)
         there = moment.astimezone(zone)
-        return f"{there:%A} {there.day} {there:%B %Y, %H:%M %Z} ({zone.key})"
+        name = f" ({zone.key})" if zone.key != there.tzname() else ""
+        return f"{there:%A} {there.day} {there:%B %Y, %H:%M %Z}{name}"
 
     def letter_owed(self, side: str) -> int | None:
         return next((d["letter"] for d in self.referee.status.due if d["side"] == side), None)

@@ -30,11 +30,17 @@ def sender_verdict(raw: bytes, authserv_id: str) -> str:
 
 
 def _results(headers: Headers, authserv_id: str) -> list[_Result]:
+    """Fastmail has many servers in one domain, and spreads its results over several headers."""
+    wanted, results, first = authserv_id.strip().lower(), list[_Result](), ""
     for value in headers.all("authentication-results"):
-        server, *clauses = without_comments(value).lower().split(";")
-        if server.split()[:1] == [authserv_id.strip().lower()]:
-            return [result for clause in clauses if (result := _result(clause))]
-    return []
+        words, *clauses = without_comments(value).lower().split(";")
+        server = next(iter(words.split()), "")
+        if first and (server != first or any(r.method in ("dmarc", "dkim") for r in results)):
+            break  # what lies beneath the verdict could be the sender's own writing
+        if server == wanted or server.endswith(f".{wanted}"):
+            first = server
+            results += [result for clause in clauses if (result := _result(clause))]
+    return results
 
 
 def _result(clause: str) -> _Result | None:

@@ -1,6 +1,7 @@
 """A map as a PNG, for the mail programs that show no SVG."""
 
 import re
+from functools import lru_cache
 from io import BytesIO
 from math import sqrt
 from pathlib import Path
@@ -15,6 +16,7 @@ _SIZE = re.compile(r'viewBox="0 0 ([\d.]+) ([\d.]+)"')
 _OUTSIDE_LINK = re.compile(r"""(<[^<>]*?\s(?:\w+:)?href\s*=\s*)("(?!#)[^"]*"|'(?!#)[^']*')""")
 
 
+@lru_cache(maxsize=2)  # it takes seconds, and both sides often get the same map
 def to_png(svg: str) -> bytes:
     """At the map's own scale, or as near to it as suits a mail. It uses no font of the machine."""
     # resvg would read any file that the drawing names.
