@@ -6,12 +6,15 @@ from datetime import UTC, datetime, timedelta
 from email import message_from_bytes, policy
 from email.message import EmailMessage
 from email.utils import format_datetime
+from functools import partial
 from itertools import count
+from unittest.mock import patch
 
 from conftest import SETUPS, Table, pbm
 
 from pbm.mail.run import run_once
 from pbm.referee.office import open_game
+from pbm.referee.referee import found
 
 REFEREE = "referee@example.org"
 MONDAY = datetime(2026, 3, 2, 23, tzinfo=UTC)
@@ -59,7 +62,8 @@ class Postbag:
 
     def new(self, name, *options):
         players = [f"--player={side}={address(side)}" for side in SETUPS]
-        result = pbm("new", self.home / name, "--scenario", "moscow/korea", *players, *options)
+        with patch("pbm.referee.office.found", partial(found, clock=lambda: self.now)):
+            result = pbm("new", self.home / name, "--scenario", "moscow/korea", *players, *options)
         assert result.exit_code == 0, result.output
         return Table(self.home / name)
 

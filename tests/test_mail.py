@@ -6,6 +6,7 @@ import sqlite3
 from contextlib import closing
 from datetime import timedelta
 from html import unescape
+from threading import Thread
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -13,9 +14,14 @@ from conftest import SETUPS, pbm
 from filelock import FileLock
 from postbag import REFEREE, Postbag, address, filled, form_in, said, text_of
 from test_adjudicate import TWO_ATTACKS
+from test_beacon import DUE
+from test_beacon import reply as round_1000
+from test_fetch import Site
 
 from pbm.log.outbox import Outbox
 from pbm.mail import state
+from pbm.mail.compose import Composer
+from pbm.mail.desk import Desk
 from pbm.mail.incoming import read_message
 
 pytestmark = pytest.mark.usefixtures("no_pictures")
@@ -334,3 +340,75 @@ def test_the_command_says_what_it_did_and_exits_with_1_for_trouble(bag):
     assert result.exit_code == 0 and "korea: 2 sent" in result.output
     (bag.home / "korea" / "log.db").write_bytes(b"junk")
     assert pbm("mail", bag.home).exit_code == 1
+
+
+def test_a_message_that_always_fails_holds_up_no_later_one(tmp_path, monkeypatch):
+    bag, judge = Postbag(tmp_path, "daily_cap = 3"), Desk._judge
+    game = bag.set_up("--days", 1, "--late", "forfeit")
+    monkeypatch.setattr(Desk, "_judge", lambda d, r: 1 / 0 if "move" in r.orders else judge(d, r))
+    bag.post("north", bag.letter("north", "move NK-I22 0640"))
+    bag.wait(4)
+    assert "ZeroDivisionError" in bag.trouble[0] and not game.status["finished"]
+    assert bag.run() == bag.run() == []
+    assert "only a check" in said(bag.ask("north", "check\npass"))  # the tries cost him no answer
+    assert "is accepted" in said(bag.ask("north", "pass"))
+    monkeypatch.setattr(Desk, "_judge", judge)
+    assert bag.run() == []  # his later letter has taken its place
+
+
+def test_a_message_from_the_far_future_is_told_of_once_a_day_and_stops_nothing(bag, game):
+    bag.post("south", bag.letter("south", "pass"), arrived=bag.now + timedelta(days=900))
+    bag.run()
+    bag.now += timedelta(minutes=5)
+    assert "is accepted" in said(bag.ask("north", "pass")) and len(bag.trouble) == 1
+
+
+def test_a_message_that_cannot_be_worded_holds_up_no_later_one(bag, game, monkeypatch):
+    word = Composer.message
+    with monkeypatch.context() as patch:
+        patch.setattr(Composer, "message", lambda c: 1 / 0 if c._parcel.kind == "note" else word(c))
+        bag.ask("south", "note hello")
+        assert "is accepted" in said(bag.ask("north", "pass")) and len(bag.trouble) == 1
+    assert kinds(bag.run()) == [("note", "north")]
+
+
+def test_mail_from_before_the_game_is_not_answered(bag):
+    for text in ("Shall we play?", "game korea\nside north\nletter 1\nkey old-1\npass\nend"):
+        bag.post("north", text, arrived=bag.now - timedelta(days=9))
+    bag.new("korea")
+    assert kinds(bag.run()) == [("welcome", "north"), ("welcome", "south")]
+
+
+def test_a_games_name_cannot_add_a_header(bag):
+    name = "=?utf-8?q?a=0D=0AX-Added=3A_b?="
+    bag.new(name)
+    assert [(m["X-Added"], "X-Added=3A" in m["Subject"]) for m in bag.run()] == [(None, True)] * 2
+
+
+def test_a_long_message_id_is_answered_as_it_was_written(bag, game):
+    path = bag.post("north", "status", message_id="short")
+    path.write_bytes(path.read_bytes().replace(b"<short", b"<" + b"a" * 120))
+    bag.run()
+    wanted = b"In-Reply-To: <" + b"a" * 120 + b"@example.org>"
+    assert any(wanted in sent.read_bytes() for sent in (bag.home / "outbox").glob("*.eml"))
+
+
+def test_a_beacon_game_gets_its_round_from_the_relay(bag):
+    def give(handler):
+        handler.send_response(200)
+        handler.end_headers()
+        handler.wfile.write(round_1000())
+
+    with Site([give]) as relay:
+        Thread(target=relay.serve_forever, args=(0.01,), daemon=True).start()
+        settings = bag.home / "mail.toml"
+        settings.write_text(settings.read_text().replace("fetch = false", f'url = "{relay.url}"'))
+        bag.now = DUE - timedelta(minutes=1)
+        game = bag.set_up("--dice", "beacon")
+        bag.ask("north", TWO_ATTACKS)
+        assert relay.asked == []
+        bag.now = DUE + timedelta(minutes=1)
+        sent = bag.run()
+        relay.shutdown()
+    assert kinds(sent) == [("report", "north"), ("report", "south")] and bag.trouble == []
+    assert game.status["last_page"] == 1000

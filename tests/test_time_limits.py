@@ -7,7 +7,7 @@ from conftest import SETUPS
 from postbag import Postbag, said
 from test_adjudicate import TWO_ATTACKS
 
-from pbm.mail import transport
+from pbm.mail import games, transport
 
 
 @pytest.fixture
@@ -106,7 +106,7 @@ def test_no_clock_runs_until_the_form_has_been_sent(bag, monkeypatch):
 
     game = bag.new("korea", "--days", 1, "--late", "forfeit")
     with monkeypatch.context() as patch:
-        patch.setattr("pbm.mail.delivery.Composer.message", down)
+        patch.setattr("pbm.mail.transport.Outbox.send", down)
         assert bag.wait(6) == []
     assert len(bag.run()) == 2 and not game.status["finished"]
     assert deadline(bag).startswith("Monday 9 March 2026, 23:00")
@@ -153,3 +153,64 @@ def test_the_terms_can_be_changed_on_the_record(bag):
     bag.run()
     assert deadline(bag, "south").startswith("Thursday 5 March 2026")
     assert "3 days for a letter, 28 of absence" in game.report("north", "--at", 0)
+
+
+def test_absences_of_a_day_at_a_time_end_with_the_allowance(bag):
+    bag.set_up("--away", 2)
+    replies = [said(bag.ask("north", f"away until 2026-03-0{day}")) for day in (2, 4, 3, 4)]
+    assert ["You are away" in reply for reply in replies] == [True, False, True, False]
+
+
+@pytest.mark.parametrize("act", [("player", "north", "heir@example.org"), ("key", "north")])
+def test_a_new_player_or_key_gets_the_full_time(bag, act):
+    game = bag.set_up("--days", 3, "--late", "forfeit")
+    bag.wait(4)
+    game.act(*act)
+    (welcome,) = (message for message in bag.run() if message["X-PBM-Kind"] == "welcome")
+    assert "due from you by Monday 9 March" in said(welcome)
+    bag.wait(4)
+    assert not game.status["finished"]
+
+
+def test_a_player_who_was_told_that_the_game_waits_is_warned_of_harder_terms(bag):
+    game = bag.set_up("--days", 1)
+    bag.wait(4)
+    game.act("terms", "--late", "forfeit")
+    assert ("overdue", "north") in bag.wait(2) and not game.status["finished"]
+    bag.wait(1)
+    assert game.status["finished"]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text: text.replace("key ", "key x"),
+        lambda text: text.replace("game korea", "game corea"),
+        lambda text: text.replace("pass", "pass\naway until soon"),
+        lambda text: "".join(f"> {line}\n" for line in text.split("\n")),
+    ],
+)
+def test_a_letter_that_is_turned_away_unjudged_has_the_same_grace(bag, change):
+    game = bag.set_up("--days", 1, "--late", "forfeit")
+    bag.wait(2)
+    bag.post("north", change(bag.letter("north", "pass")))
+    bag.run()
+    bag.wait(1)
+    assert not game.status["finished"]
+
+
+def test_a_letter_that_comes_in_time_during_a_run_counts(bag, monkeypatch):
+    game, survey = bag.set_up("--days", 1, "--late", "forfeit"), games.survey
+    bag.wait(2)
+    bag.now += timedelta(hours=23, minutes=59)
+
+    def slowly(home, _, *rest):
+        bag.post("north", bag.letter("north", "pass"))
+        bag.now += timedelta(minutes=2)
+        return survey(home, bag.now, *rest)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(games, "survey", slowly)
+        bag.run()
+    bag.run()
+    assert (game.status["finished"], game.status["letters"]) == (False, 3)

@@ -1,7 +1,7 @@
 """What a game needs besides its letters: its pages, and an eye on its clocks."""
 
-from collections.abc import Callable
-from datetime import timedelta
+from collections.abc import Callable, Collection
+from datetime import datetime, timedelta
 
 from pbm.dice import vendors
 from pbm.dice.calendar import closing_time
@@ -54,15 +54,16 @@ def _fetch(mail: MailOffice, draw: Draw, tell: Say) -> bool:
     return True
 
 
-def watch_clocks(mail: MailOffice, tell: Say) -> None:
-    """Call it only when all the mail that has arrived for the game has been dealt with."""
+def watch_clocks(mail: MailOffice, read_at: datetime, unheard: Collection[str], tell: Say) -> None:
+    """All mail up to `read_at` must have been dealt with, except from the `unheard` sides."""
     for side in mail.referee.log.register("players"):
         is_unsent = any(parcel.side == side for parcel in mail.outbox.waiting())
-        if mail.letter_owed(side) and not (is_unsent or mail.outbox.was_refused(side)):
-            _watch(mail, side, tell)
+        is_cut_off = is_unsent or side in unheard or mail.outbox.was_refused(side)
+        if mail.letter_owed(side) and not is_cut_off:
+            _watch(mail, side, read_at, tell)
 
 
-def _watch(mail: MailOffice, side: str, tell: Say) -> None:
+def _watch(mail: MailOffice, side: str, read_at: datetime, tell: Say) -> None:
     referee, outage = mail.referee, mail.outage
     if (clock := clocks.running(referee, side)) is None:  # as in a game taken over from another
         mail.outbox.add(side, "report", letters=referee.status.letters)
@@ -72,7 +73,7 @@ def _watch(mail: MailOffice, side: str, tell: Say) -> None:
         reason = "the referee did not read his mail for a time, or his machine's clock jumped"
         clocks.extend(referee, clock, until, reason, outage=end, stage=clock.stage)
         return
-    match mail.clocks.next_stage(clock, referee.clock()):
+    match mail.clocks.next_stage(clock, read_at):
         case "reminder" | "overdue" as kind:
             mail.outbox.add(side, kind, letter=clock.letter)
         case "penalty":

@@ -13,7 +13,7 @@ from pbm.mail.office import MailOffice
 from pbm.referee.pages import file_name
 from pbm.reports.map.png import to_png
 
-_POLICY = SMTP.clone(cte_type="7bit")
+_POLICY = SMTP.clone(cte_type="7bit", refold_source="none")
 _LONGEST_LINK = 1800
 """Longer `mailto:` links fail in some mail programs."""
 _CLIPPED_AT = 90_000
@@ -28,7 +28,7 @@ def new_message(
     message["From"], message["To"], message["Subject"] = (
         sender,
         recipient,
-        " ".join(subject.split()),
+        " ".join(subject.split()).replace("=?", "= ?"),  # an encoded word can hold a line break
     )
     message["Date"], message["Message-ID"] = format_datetime(now), _id(name, sender)
     message["Auto-Submitted"], message["X-Auto-Response-Suppress"] = "auto-generated", "All"
@@ -70,8 +70,9 @@ class Composer:
         message["X-PBM-Kind"] = parcel.kind
         if not is_root:
             answered = parcel.details.get("to")
-            message["In-Reply-To"] = answered or _id(root, address)
-            message["References"] = " ".join(filter(None, [_id(root, address), answered]))
+            # Raw, or a long one such as Outlook's is folded into encoded words, and matches none.
+            message.set_raw("In-Reply-To", answered or _id(root, address))
+            message.set_raw("References", " ".join(filter(None, [_id(root, address), answered])))
         return message
 
     def _report(self, letters: int) -> EmailMessage:

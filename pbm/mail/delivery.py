@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from email.message import EmailMessage
 
 from pbm.log.outbox import Parcel
 from pbm.mail.compose import Composer
 from pbm.mail.office import MailOffice
 from pbm.mail.transport import Carrier, RefusedError, TryLaterError
+from pbm.mail.trouble import worded
 from pbm.referee import clocks
 from pbm.referee.clocks import GRACE, Clock
 
@@ -24,9 +26,9 @@ def deliver(mail: MailOffice, carrier: Carrier, tell: Callable[[str], None]) -> 
             mail.outbox.close(parcel, "dropped")
         elif parcel.side in held or not parcel.is_ready(now):
             held.add(parcel.side)  # a side's messages keep their order
-        else:
+        elif (message := _composed(mail, parcel, address, tell)) is not None:
             try:
-                carrier.send(Composer(mail, parcel, address).message(), address)
+                carrier.send(message, address)
             except TryLaterError as error:
                 if error.everyone:
                     raise
@@ -40,6 +42,16 @@ def deliver(mail: MailOffice, carrier: Carrier, tell: Callable[[str], None]) -> 
                 _has_gone(mail, parcel)
                 sent += 1
     return sent
+
+
+def _composed(
+    mail: MailOffice, parcel: Parcel, address: str, tell: Callable[[str], None]
+) -> EmailMessage | None:
+    try:
+        return Composer(mail, parcel, address).message()
+    except Exception as error:  # one bad message must hold up no other
+        tell(f"a {parcel.kind} for {parcel.side} cannot be written, and is kept: {worded(error)}")
+        return None
 
 
 def _is_outdated(mail: MailOffice, parcel: Parcel, waiting: list[Parcel]) -> bool:

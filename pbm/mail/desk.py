@@ -74,10 +74,23 @@ class Desk:
         self.reply.refusal = self._refusal(request)
         if request and not self.reply.refusal:
             self._carry_out(request, may_answer=may_answer)
+        if self._is_turned_away() and (owed := self._mail.letter_owed(self._side)):
+            clocks.give_grace(self._referee, self._side, owed)
         if self.reply.done == ["report"] and not self.reply.verdict:
             return
         if may_answer or self.reply.changed_the_game:
             self._answer()
+
+    def is_from_before_the_game(self) -> bool:
+        """One with the key cannot be, whatever the clocks say."""
+        return not self.reply.proven and self._message.time < self._referee.log.entry(0).time
+
+    def _is_turned_away(self) -> bool:
+        """Whether he has tried to play, and failed."""
+        request, verdict = self._message.request, self.reply.verdict
+        if request and (not request.orders or request.is_filing or "check" in request.asks):
+            return False
+        return verdict.outcome == "returned" if verdict else self.reply.refusal not in ("", "empty")
 
     def _refusal(self, request: Request | None) -> str:
         incoming, status = self._message.incoming, self._referee.status
@@ -138,10 +151,7 @@ class Desk:
             return referee.file_standing(text, arrival, commit="check" not in request.asks)
         if "check" in request.asks or not request.orders:
             return referee.check(text, "your letter", arrival=arrival)
-        verdict = referee.take_letter(text, "your letter", arrival=arrival)
-        if verdict.outcome == "returned" and (owed := self._mail.letter_owed(self._side)):
-            clocks.give_grace(referee, self._side, owed)
-        return verdict
+        return referee.take_letter(text, "your letter", arrival=arrival)
 
     def _meet(self, request: Request, *, may_answer: bool) -> None:
         referee, side, done = self._referee, self._side, self.reply.done

@@ -1,8 +1,8 @@
 """One run of `pbm mail`: read the mailbox, deal with each message, and send what is owed."""
 
-import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 from secrets import token_hex
 
@@ -15,6 +15,7 @@ from pbm.mail.desk import Desk, Message
 from pbm.mail.games import Game
 from pbm.mail.office import MailOffice
 from pbm.mail.settings import Settings, read_settings
+from pbm.mail.trouble import worded
 from pbm.referee import postmarks
 from pbm.referee.office import open_game
 from pbm.referee.referee import Clock
@@ -47,7 +48,9 @@ class _Run:
     ) -> None:
         self._home, self._settings, self._state, self._carrier = home, settings, kept, carrier
         self._say, self._complain, self._clock = say, complain, clock
-        self._troubled = self._cannot_send = self._has_unread = False
+        self._troubled = self._cannot_send = False
+        self._read_at: datetime | None = None  # None unless the whole mailbox was read
+        self._kept: dict[Path, dict[int, str]] = {}  # the messages that failed, and their sides
         self._broken: set[Path] = set()
 
     def go(self) -> bool:
@@ -68,7 +71,7 @@ class _Run:
 
     def _break(self, path: Path, error: Exception) -> None:
         self._broken.add(path)
-        self._tell(f"{path.name} is held up, and its mail is kept: {_worded(error)}")
+        self._tell(f"{path.name} is held up, and its mail is kept: {worded(error)}")
 
     @contextmanager
     def _guarding(self, path: Path) -> Iterator[None]:
@@ -90,10 +93,10 @@ class _Run:
                     self._tell(f"a message is too large, and was not read: {arrived.oversize}")
                 self._state.store(arrived)
         except transport.MailboxError as error:
-            self._has_unread = True
             self._tell(f"the mailbox cannot be read: {error}")
         else:
             self._state.note_reading(now)
+            self._read_at = now
 
     def _sort(self, served: list[Game]) -> set[Path]:
         written_to = set()
@@ -101,7 +104,7 @@ class _Run:
             try:
                 message = sorting.opened(raw, time)
             except Exception as error:  # one bad message must hold up no other
-                self._tell(f"the message of {time.isoformat()} cannot be read: {_worded(error)}")
+                self._tell(f"the message of {time.isoformat()} cannot be read: {worded(error)}")
                 self._state.settle(number)
                 continue
             if self._may_be_for_a_broken_game(message, served):
@@ -111,8 +114,7 @@ class _Run:
             elif seat[0].path not in self._broken:
                 written_to.add(seat[0].path)
                 with self._guarding(seat[0].path):
-                    self._deal(*seat, message)
-                    self._state.settle(number)
+                    self._take(*seat, number, message)
         return written_to
 
     def _may_be_for_a_broken_game(self, message: Message, served: list[Game]) -> bool:
@@ -144,18 +146,37 @@ class _Run:
             self._say(f"Not answered, from {incoming.sender or 'nobody'}: he is no player")
         return seat
 
-    def _deal(self, game: Game, side: str, message: Message) -> None:
+    def _take(self, game: Game, side: str, number: int, message: Message) -> None:
+        """One that fails is tried at every run, until it works or its writer has played on."""
+        kept = self._kept.setdefault(game.path, {})
+        with self._opened(game) as mail:
+            letters = mail.referee.status.letters
+            try:
+                self._deal(mail, side, message)
+            except Exception as error:  # one bad message must hold up no other
+                kept[number] = side
+                what = f"the message of {message.time.isoformat()} from {side}"
+                self._tell(f"{game.name} is held up for {what}, which is kept: {worded(error)}")
+                return
+            has_played = mail.referee.status.letters > letters
+        for earlier in [n for n, writer in kept.items() if has_played and writer == side]:
+            self._state.settle(earlier)
+            del kept[earlier]
+        self._state.settle(number)
+
+    def _deal(self, mail: MailOffice, side: str, message: Message) -> None:
         """The entry, the reply and the mark that the message is answered are stored together."""
-        with self._opened(game) as mail, mail.referee.log.db.atomic():
-            if mail.outbox.is_new(message.digest):
-                desk, cap = Desk(mail, side, message), self._settings.daily_cap
-                day, sender = self._clock().date(), message.incoming.sender
-                desk.deal(
-                    may_answer=self._state.take_answer(day, sender, cap, proven=desk.reply.proven)
-                )
-                verdict = desk.reply.verdict
-                outcome = desk.reply.refusal or (verdict.outcome if verdict else "answered")
-                self._say(f"{game.name}: a message from {side}: {outcome}")
+        desk, day, sender = Desk(mail, side, message), self._clock().date(), message.incoming.sender
+        proven = desk.reply.proven
+        with mail.referee.log.db.atomic():
+            if desk.is_from_before_the_game() or not mail.outbox.is_new(message.digest):
+                return
+            answers = self._state.answers(day, sender, proven=proven)
+            desk.deal(may_answer=answers < self._settings.daily_cap)
+            self._state.count_answer(day, sender, proven=proven)
+        verdict = desk.reply.verdict
+        outcome = desk.reply.refusal or (verdict.outcome if verdict else "answered")
+        self._say(f"{mail.referee.status.game}: a message from {side}: {outcome}")
 
     def _serve(self, game: Game, mail: MailOffice) -> None:
         def tell(text: str) -> None:
@@ -164,8 +185,8 @@ class _Run:
         before = mail.referee.status.entry
         self._send(game, mail, tell)  # the receipts go before the dice are taken
         chores.take_pages(mail, lambda text: self._say(f"{game.name}: {text}"), tell)
-        if not self._has_unread:
-            chores.watch_clocks(mail, tell)
+        if self._read_at:
+            chores.watch_clocks(mail, self._read_at, self._kept.get(game.path, {}).values(), tell)
         self._send(game, mail, tell)
         if game.status.entry != before or mail.referee.status.entry != before:
             mail.office.write_reports()
@@ -192,11 +213,3 @@ class _Run:
                 self._say(f"The notice to {settings.tell} is kept: {error}")
                 return
         self._state.notices_are_sent()
-
-
-def _worded(error: Exception) -> str:
-    if isinstance(error, PbmError | OSError):
-        return str(error)
-    if os.environ.get("PBM_DEBUG") == "mail":
-        raise error
-    return f"this is a fault in pbm ({type(error).__name__}: {error}); PBM_DEBUG=mail shows where"

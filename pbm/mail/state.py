@@ -72,16 +72,16 @@ class State:
         times = self._mark("outage").split()
         return Outage(*map(datetime.fromisoformat, times)) if times else None
 
-    def take_answer(self, day: date, address: str, cap: int, *, proven: bool) -> bool:
+    def answers(self, day: date, address: str, *, proven: bool) -> int:
         """Mail without the key has a cap of its own, so a forger cannot use up a player's."""
-        row = [day.isoformat(), address, proven]
         same = "SELECT count(*) FROM answers WHERE (day, address, proven) = (?, ?, ?)"
+        return int(self._db.execute(same, [day.isoformat(), address, proven]).fetchone()[0])
+
+    def count_answer(self, day: date, address: str, *, proven: bool) -> None:
+        row = [day.isoformat(), address, proven]
         with self._db:
             self._db.execute("DELETE FROM answers WHERE day != ?", row[:1])
-            if self._db.execute(same, row).fetchone()[0] >= cap:
-                return False
             self._db.execute("INSERT INTO answers VALUES (?, ?, ?)", row)
-        return True
 
     def add_notice(self, day: date, text: str) -> bool:
         """False if the referee has been told the same today."""

@@ -18,6 +18,11 @@ GRACE = timedelta(days=2)
 
 Stage = Literal["running", "reminded", "overdue"]
 
+_LAST_NEW_KEY = """
+    SELECT coalesce(max(new.entry), 0) FROM acts AS new WHERE new.kind IN ('player', 'key')
+    AND json_extract(new.details, '$.side') = json_extract(acts.details, '$.side')
+"""
+
 
 @dataclass(frozen=True)
 class Outage:
@@ -55,7 +60,9 @@ class Clocks:
         return Terms(**[json.loads(first), *self._acts("terms")][-1])
 
     def of(self, letter: int) -> Clock | None:
-        for details in self._acts("clock", "json_extract(details, '$.letter') = ?", letter)[-1:]:
+        """A new player, or one with a new key, starts afresh."""
+        where = f"json_extract(details, '$.letter') = ? AND entry > ({_LAST_NEW_KEY})"
+        for details in self._acts("clock", where, letter)[-1:]:
             return Clock(**{**details, "until": datetime.fromisoformat(details["until"])})
         return None
 
@@ -73,10 +80,19 @@ class Clocks:
         clock = self.of(letter)
         return clock.until if clock else self.back_at(side, now) + timedelta(days=self.terms.days)
 
+    def _has_new_terms(self, clock: Clock) -> bool:
+        last = (
+            "SELECT max(entry) FROM acts "
+            "WHERE kind = 'clock' AND json_extract(details, '$.letter') = ?"
+        )
+        return bool(self._acts("terms", f"entry > ({last})", clock.letter))
+
     def next_stage(
         self, clock: Clock, now: datetime
     ) -> Literal["reminder", "overdue", "penalty", ""]:
         terms = self.terms
+        if clock.stage == "overdue" and terms.late != "wait" and self._has_new_terms(clock):
+            return "overdue"  # he has yet to be told of this penalty
         if clock.stage == "overdue":
             return "penalty" if now >= clock.until and terms.late != "wait" else ""
         if now >= clock.until:
@@ -112,11 +128,12 @@ def absence(referee: Referee, side: str, last_day: date, zone: tzinfo) -> tuple[
     """When it would end, and how many days of the allowance it would take."""
     clocks = Clocks(referee.log.db)
     start, left = clocks.back_at(side, referee.clock()), clocks.days_away_left(side)
-    if not 0 <= (last_day - start.astimezone(zone).date()).days <= left:
-        first = start.astimezone(zone).date()
-        raise PbmError(f"you can be away from {first}, and have {left} days of absence left")
-    end = datetime.combine(last_day + timedelta(days=1), time(), zone)
-    return end, max(math.floor((end - start) / timedelta(days=1)), 1)
+    first = start.astimezone(zone).date()
+    if 0 <= (last_day - first).days <= left:
+        end = datetime.combine(last_day + timedelta(days=1), time(), zone)
+        if (days := max(math.floor((end - start) / timedelta(days=1)), 1)) <= left:
+            return end, days
+    raise PbmError(f"you can be away from {first}, and have {left} days of absence left")
 
 
 def go_away(referee: Referee, side: str, last_day: date, zone: tzinfo) -> None:

@@ -43,7 +43,7 @@ def accepted_at(arrival: Arrival | None, clock: datetime) -> datetime:
     if arrival and arrival.time > clock + timedelta(days=1):
         raise PbmError(
             f"a letter reached the mailbox at {arrival.time.isoformat()}, and this machine's clock "
-            f"says {clock.isoformat()}; put the clock right"
+            f"says {clock.date()}; put the clock right"
         )
     return max(clock, arrival.time.astimezone(UTC)) if arrival else clock
 
