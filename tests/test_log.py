@@ -13,7 +13,7 @@ from pbm.referee.office import open_game
 
 def add_a_column(db):
     db["letters"].add_column("channel", str)
-    db.create_table("outbox", {"id": int})
+    db.create_table("added_later", {"id": int})
 
 
 def version(table):
