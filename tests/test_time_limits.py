@@ -49,6 +49,14 @@ def test_a_letter_two_days_late_forfeits_if_so_agreed(bag):
     assert any("letter 3" in claim for claim in game.json("audit")["trusted"])
 
 
+def test_neither_side_forfeits_while_both_are_late(bag):
+    game = bag.new("korea", "--days", 1, "--late", "forfeit")
+    assert {due["side"] for due in game.status["due"]} == {"north", "south"}
+    bag.run()
+    bag.wait(3)
+    assert not game.status["finished"] and "is late too" in bag.trouble[0]
+
+
 def test_a_late_letter_is_passed_and_a_late_question_goes_to_the_doctrine(bag):
     game = bag.set_up("--days", 1, "--late", "pass")
     bag.ask("north", TWO_ATTACKS)

@@ -2,13 +2,23 @@
 
 from pbm.engine.due import QUESTION
 from pbm.errors import PbmError
-from pbm.referee.clocks import Clock, Clocks
+from pbm.referee.clocks import Clock, Clocks, running
 from pbm.referee.referee import Referee
 
 
+def _others_late(referee: Referee, side: str) -> list[str]:
+    clocks = (running(referee, due["side"]) for due in referee.status.due if due["side"] != side)
+    return [clock.side for clock in clocks if clock and clock.stage == "overdue"]
+
+
 def impose(referee: Referee, clock: Clock) -> None:
-    """Raises PbmError where the rules do not allow the side to pass."""
+    """Raises PbmError where the rules do not allow the side to pass, or no side deserves a win."""
     policy, status = Clocks(referee.log.db).terms.late, referee.status
+    if policy == "forfeit" and (others := _others_late(referee, clock.side)):
+        raise PbmError(
+            f"letter {clock.letter} from {clock.side} is overdue, but {others[0]} is late too; "
+            "the game waits for one of them, or for `pbm referee`"
+        )
     kind = next(due["kind"] for due in status.due if due["letter"] == clock.letter)
     orders = "answer 1" if kind == QUESTION else "pass"  # the doctrine's answer is listed first
     letter = f"game {status.game}\nside {clock.side}\nletter {clock.letter}\n{orders}\nend\n"
