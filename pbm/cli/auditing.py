@@ -113,6 +113,12 @@ def tell_audit(game: Path, result: "Audit") -> None:
     say(f"  dice   {counted(len(result.rolls), 'roll')} from {counted(len(result.pages), 'page')}")
     say(f"  faces  {' '.join(map(str, result.spread.counts))} of 1 to 6; {result.spread.verdict}")
     say(f"  rules  {counted(result.orders, 'order line')} adjudicated again")
+    if result.sealed:
+        say("Still sealed, until the game is over:")
+        for part in result.sealed:
+            say(f"  - {part}")
+    elif result.commitment:
+        say("  draws  made again from the referee's secret, which is the one he committed to")
     say("It rests on the referee's word that:")
     for claim in result.trusted:
         say(f"  - {claim}")

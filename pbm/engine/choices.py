@@ -12,7 +12,7 @@ MOST_ANSWERS_LISTED = 12
 
 def settle(game: Game[PlayT], play: PlayT, choice: Choice[PlayT], *, may_ask: bool) -> bool:
     """False if the game must stop for a question. Where none may be asked, the doctrine answers."""
-    with play.seen_by(choice.viewer(choice.owner)) as seen:
+    with play.seen_by(choice.viewer(play, choice.owner)) as seen:
         return _settle(game, seen, choice, may_ask=may_ask)
 
 
@@ -33,25 +33,24 @@ def _settle(game: Game[PlayT], play: PlayT, choice: Choice[PlayT], *, may_ask: b
     if choice.postpone(play):
         return True
     listed += islice(answers, MOST_ANSWERS_LISTED - len(listed))
+    viewer = choice.viewer(play, choice.owner)
     play.emit(
         "question",
         choice.rule,
-        audience=choice.viewer(choice.owner),
+        audience=viewer,
         side=choice.owner,
         choice=choice.name,
         about=dict(choice.question(play)),
         answers=[list(lines_of(answer)) for answer in listed],
         more=next(answers, None) is not None,
     )
-    due.ask(play, choice.owner, due.QUESTION, listed, private=choice.private)
+    due.ask(play, choice.owner, due.QUESTION, listed, private=viewer is not None)
     return False
 
 
 def decide(play: PlayT, choice: Choice[PlayT], answer: Orders, by: str) -> bool:
     """Apply an answer, and say on the record what gave it."""
-    side = choice.owner
-    play.emit(
-        "decided", choice.rule, audience=choice.viewer(side), side=side, choice=choice.name, by=by
-    )
+    side, viewer = choice.owner, choice.viewer(play, choice.owner)
+    play.emit("decided", choice.rule, audience=viewer, side=side, choice=choice.name, by=by)
     choice.carry_out(play, answer)
     return True

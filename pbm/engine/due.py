@@ -67,3 +67,10 @@ def hold(play: Play, side: str, phase: str, orders: Orders) -> None:
 
 def release(play: Play, side: str, phase: str) -> None:
     play.emit("orders-released", "", [events.secret(side, f"held:{phase}", None)], audience=side)
+
+
+def withdraw(play: Play, side: str) -> None:
+    """A side that has left the game owes no letter."""
+    waiting = [due for due in play.position.tracks.get("due", []) if due["side"] != side]
+    play.emit("step", "", [events.track("due", waiting or None)])
+    play.emit("step", "", [events.secret(side, _ANSWERS, None)], audience=side)

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, TypeVar
 
+from pbm.engine import interventions
 from pbm.engine.events import Event, Json
 from pbm.engine.interventions import Ruling
 from pbm.engine.orders import COMMON_ORDERS, Order, Standing
@@ -37,6 +38,14 @@ class Column:
 
     label: str
     cells: tuple[Cell, ...]
+
+
+@dataclass(frozen=True)
+class Record:
+    """An entry's events as they are stored, and the position that they give."""
+
+    events: list[Event]
+    position: Position
 
 
 class Chance(Protocol):
@@ -81,10 +90,22 @@ class Game(ABC, Generic[PlayT]):
     def rule(self, play: PlayT, ruling: Ruling, /) -> None:
         """Move, remove or restore a unit for the referee, or raise IllegalOrderError."""
 
-    def winner_without(self, side: str) -> str | None:
-        """Who wins if a side resigns."""
+    def resign(self, play: PlayT, side: str, /) -> None:
+        """A side gives up. With more than two, a game may let the others play on."""
         others = [other for other in self.world.sides if other != side]
-        return others[0] if len(others) == 1 else None
+        interventions.concede(play, side, *others)
+
+    @property
+    def has_secret_draws(self) -> bool:
+        """Whether the referee must commit to a secret when the game is created."""
+        return False
+
+    def record(self, before: Position, play: PlayT, /) -> Record:
+        """For a veiled play: its events with every hidden fact moved into its owner's secrets.
+
+        `Game.play` does the reverse, as far as the secrets in a position allow.
+        """
+        return Record(play.events, play.position)
 
     def summary(self, play: PlayT, /) -> Mapping[str, object]:
         """The public facts that no unit shows, such as victory points, for the reports."""

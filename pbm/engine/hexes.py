@@ -17,6 +17,7 @@ def _rows_up_even_right(number: str) -> Axial:
 
 
 NUMBERINGS: dict[str, Callable[[str], Axial]] = {"rows-up-even-right": _rows_up_even_right}
+"""Each reads the last four figures. Two letters before them name the sheet of a joined map."""
 
 
 def around(centre: Axial) -> Iterator[Axial]:

@@ -34,11 +34,21 @@ class HexMap(BaseModel):
     """Features by the two hexes that share the side, as in '0341 0440'."""
     drawing: dict[str, Any] = {}
     """What only the picture needs, such as colours and the coastline. No rule reads it."""
+    sheets: dict[str, Axial] = {}
+    """On a joined map, how far each sheet is moved. A hex's number starts with its sheet."""
+    aliases: dict[str, str] = {}
+    """Where sheets overlap, the number by which each hex goes, under its other number."""
+
+    def locate(self, number: str) -> Axial:
+        (q, r), (right, up) = (
+            NUMBERINGS[self.numbering](number),
+            self.sheets.get(number[:-4], (0, 0)),
+        )
+        return q + right, r + up
 
     @cached_property
     def axial(self) -> dict[str, Axial]:
-        locate = NUMBERINGS[self.numbering]
-        return {number: locate(number) for number in self.hexes}
+        return {number: self.locate(number) for number in self.hexes}
 
     @cached_property
     def neighbours(self) -> dict[str, tuple[str, ...]]:

@@ -35,25 +35,35 @@ def judge(
     step = game.next_step(position)
     assert isinstance(step, Phase | Choice), "a letter is due only at a phase or a choice"
     sealed = isinstance(step, Phase) and len(step.sides) > 1
-    due.receive(play, wanted, sealed=sealed)
-    standing.file_orders(game, play, letter.side, letter.standing)
+    # Behind a veil, even the rehearsal of later sections must start from what the writer saw.
+    with play.seen_by(letter.side if play.is_veiled else None) as known:
+        due.receive(known, wanted, sealed=sealed)
+        standing.file_orders(game, known, letter.side, letter.standing)
+        remarks = _apply(game, known, step, wanted, letter)
+    return Judgment(play, remarks, sealed, sealed or bool(step.viewer(play, letter.side)))
 
+
+def _apply(
+    game: Game[PlayT],
+    play: PlayT,
+    step: Phase[PlayT] | Choice[PlayT],
+    wanted: due.Due,
+    letter: Letter,
+) -> list[Remark]:
     first, *later = letter.sections
     if first.kind not in (None, wanted.kind):
         message = f"the letter starts with phase {first.kind}, but {wanted.kind} is due"
         way_out = f"give your {wanted.kind} orders first, or `pass`"
-        remarks = [Remark("fault", first.line, message, "", way_out)]
-    elif isinstance(step, Phase) and sealed:
-        remarks = _seal(game, play, step, letter)
-    else:
-        with play.seen_by(step.viewer(letter.side)) as seen:
-            if isinstance(step, Choice):
-                _answer(game, seen, step, wanted, first)
-            else:
-                step.carry_out(seen, letter.side, _orders_for(game, seen, step, letter.side, first))
-        loop.finish_step(play)
-        remarks = _remarks(play) + _hold_later_sections(game, play, letter.side, later)
-    return Judgment(play, remarks, sealed, sealed or step.private)
+        return [Remark("fault", first.line, message, "", way_out)]
+    if isinstance(step, Phase) and len(step.sides) > 1:
+        return _seal(game, play, step, letter)
+    with play.seen_by(letter.side if step.private else None) as seen:
+        if isinstance(step, Choice):
+            _answer(game, seen, step, wanted, first)
+        else:
+            step.carry_out(seen, letter.side, _orders_for(game, seen, step, letter.side, first))
+    loop.finish_step(play)
+    return _remarks(play) + _hold_later_sections(game, play, letter.side, later)
 
 
 def _remarks(play: PlayT) -> list[Remark]:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from pbm.engine import choices, due, events, phases
-from pbm.engine.game import Game
+from pbm.engine import choices, dealer, due, events, phases
+from pbm.engine.game import Game, Record
 from pbm.engine.play import Play
 from pbm.engine.position import Position
 from pbm.engine.steps import Action, Choice, DiceStep, Phase, PlayT, Roll, Step
@@ -20,12 +20,22 @@ class RollTaken:
     spent: bool
 
 
-def begin(game: Game[PlayT]) -> PlayT:
+def begin(game: Game[PlayT], seal: dealer.Seal | None = None) -> PlayT:
+    """`seal` is for a game that has secret draws."""
     play = game.play(Position())
+    if seal:
+        dealer.commit(play, seal)
     game.start(play)
     finish_step(play, pop=False)
     run(game, play)
     return play
+
+
+def conclude(game: Game[PlayT], before: Position, play: PlayT) -> Record:
+    """What the log keeps of a play that began at a stored position."""
+    if is_over(play.position) and not is_over(before):
+        dealer.reveal(play)
+    return game.record(before, play)
 
 
 def is_over(position: Position) -> bool:

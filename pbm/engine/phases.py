@@ -25,14 +25,14 @@ def run_unasked(game: Game[PlayT], play: PlayT, phase: Phase[PlayT]) -> None:
         orders = game.load_orders(stored or [])
         if stored is None:
             reason = excuse(game, play, phase, side)
-            audience = phase.viewer(side) if reason == "waived" else None
+            audience = phase.viewer(play, side) if reason == "waived" else None
             skipped = {"side": side, "phase": phase.name, "reason": reason}
             play.emit("letter-skipped", phase.rule, audience=audience, **skipped)
         else:
             due.release(play, side, phase.name)
             facts = {"side": side, "phase": phase.name, "orders": list(lines_of(orders))}
-            play.emit("orders-opened", phase.rule, audience=phase.viewer(side), **facts)
-        with play.seen_by(phase.viewer(side)) as seen:
+            play.emit("orders-opened", phase.rule, audience=phase.viewer(play, side), **facts)
+        with play.seen_by(phase.viewer(play, side)) as seen:
             _carry_out_what_still_can_be(seen, phase, side, orders)
 
 
@@ -54,4 +54,4 @@ def _carry_out_what_still_can_be(
     for fault in struck + trial.faults:
         text = fault.order.text() if fault.order else ""
         facts = {"side": side, "order": text, "why": fault.remark.message}
-        play.emit("order-lapsed", fault.remark.rule, audience=phase.viewer(side), **facts)
+        play.emit("order-lapsed", fault.remark.rule, audience=phase.viewer(play, side), **facts)

@@ -23,8 +23,23 @@ class Fault:
     """The order proved wrong only after it had changed the position, as overstacking does."""
 
 
+def verdict_for(winners: Sequence[str]) -> dict[str, Json]:
+    """A victory that is shared has no one `winner`."""
+    if len(winners) > 1:
+        return {"winner": None, "winners": list(winners)}
+    return {"winner": next(iter(winners), None)}
+
+
+def winners_of(position: Position) -> list[str]:
+    verdict = position.tracks.get("verdict", {})
+    return list(filter(None, verdict.get("winners", [verdict.get("winner")])))
+
+
 class Play:
     """A game subclasses this to add its typed accessors."""
+
+    is_veiled = False
+    """Its units and steps hold facts that some side may not know. Every letter is then private."""
 
     def __init__(self, position: Position) -> None:
         self.position = position
@@ -51,6 +66,10 @@ class Play:
         self.events += trial.events
         self.next_steps += trial.next_steps
 
+    def view_for(self, side: str) -> Position:
+        """A copy of the position, with all that the side may not know taken out."""
+        return self.position.seen_by(side)
+
     @contextmanager
     def seen_by(self, side: str | None) -> Iterator[Self]:
         """Play on one side's view, so that nothing in the block can hang on another's secret.
@@ -60,7 +79,7 @@ class Play:
         if side is None:
             yield self
             return
-        view = self.scratch(self.position.seen_by(side))
+        view = self.scratch(self.view_for(side))
         yield view
         self.position.fold(view.events)
         self.events += view.events
@@ -101,10 +120,11 @@ class Play:
         """Have these steps run, in this order, as soon as the present one is done."""
         self.next_steps += steps
 
-    def end(self, winner: str | None, rule: str, **grounds: object) -> None:
-        """Give the verdict, and drop every step but the one in hand."""
-        changes = [*(pop() for _ in self.position.steps[1:]), track("verdict", {"winner": winner})]
-        self.emit("verdict", rule, changes, winner=winner, grounds=grounds)
+    def end(self, winner: str | Sequence[str] | None, rule: str, **grounds: object) -> None:
+        """Give the verdict, and drop every step but the one in hand. Sides may share a victory."""
+        verdict = verdict_for([winner] if isinstance(winner, str) else winner or ())
+        changes = [*(pop() for _ in self.position.steps[1:]), track("verdict", verdict)]
+        self.emit("verdict", rule, changes, grounds=grounds, **verdict)
 
     @contextmanager
     def judging(self, order: Order | None, *, carried_out: bool = False) -> Iterator[None]:

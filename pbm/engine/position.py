@@ -86,6 +86,13 @@ class Position:
         self.units[unit.id] = unit
         self._stacks[unit.place] = tuple(sorted((*self._stacks.get(unit.place, ()), unit.id)))
 
+    def put(self, unit: Unit) -> None:
+        """Add or replace a unit outside play, as in making a view. Rules emit events instead."""
+        self.memo = {}
+        if unit.id in self.units:
+            self._lift(unit.id)
+        self._put(unit)
+
     def copy(self) -> "Position":
         steps, stacks = list(self.steps), dict(self._stacks)
         return Position(dict(self.units), self.tracks, self.secrets, steps, stacks)

@@ -31,6 +31,12 @@ def of_kind(play: Play, side: str, kind: type[OrderT]) -> list[OrderT]:
     return [kind.model_validate(order) for order in stored if order["order"] == kind.name()]
 
 
+def use_up(play: Play, side: str, kind: type[Standing]) -> None:
+    """For an order that works only once."""
+    kept = [order for order in play.secret(side, STANDING) or [] if order["order"] != kind.name()]
+    play.emit("step", "", [events.secret(side, STANDING, kept or None)], audience=side)
+
+
 def answers_for(play: Play, side: str, kind: type[Standing]) -> bool:
     """Whether a side has filed an order of this kind, or leaves its questions to the doctrine."""
     kinds = {order["order"] for order in play.secret(side, STANDING) or []}

@@ -24,6 +24,8 @@ class Roll:
     number: int
     """Counts the game's rolls from 1, without gaps."""
     die: int
+    figure: int = 0
+    """What the die was worked out from."""
 
 
 class Step(BaseModel, Generic[PlayT]):
@@ -34,9 +36,9 @@ class Step(BaseModel, Generic[PlayT]):
     """For a phase or a choice: its orders stay the writer's secret, and are judged on his view
     alone. The other sides learn only what the steps that it calls for then make happen."""
 
-    def viewer(self, side: str) -> str | None:
+    def viewer(self, play: Play, side: str) -> str | None:
         """On whose view a side's orders are judged, and who may see them. None is everyone."""
-        return side if self.private else None
+        return side if self.private or play.is_veiled else None
 
     def stack(self, play: PlayT, side: str, order: Order, hex_: str, /) -> Sequence[str]:
         """For a phase or a choice: the units that an order means by the name of a stack."""

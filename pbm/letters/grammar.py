@@ -1,11 +1,13 @@
 """Matches the words of one order against the syntax that its class declares."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 from pbm.engine import stacks
+from pbm.engine.figures import listing
 from pbm.engine.hexes import HEX_NUMBER
+from pbm.engine.hexmap import HexMap
 from pbm.engine.letter import Remark
 from pbm.engine.orders import Order
 from pbm.engine.syntax import Slot, field_of
@@ -30,9 +32,9 @@ def is_hex_like(word: Word) -> bool:
 class Names:
     """What a letter may speak of: the units that its writer knows, the hexes and the boxes."""
 
-    def __init__(self, units: Iterable[str], hexes: Collection[str], boxes: Iterable[str]) -> None:
+    def __init__(self, units: Iterable[str], hexmap: HexMap, boxes: Iterable[str]) -> None:
         self.units = {name.casefold(): name for name in units}
-        self.hexes = hexes
+        self.map = hexmap
         self.boxes = {name.casefold(): name for name in boxes}
 
 
@@ -130,12 +132,18 @@ class Match:
     def _hex(self, word: Word) -> str | None:
         if not is_hex_like(word):
             return None
-        number = word.text.upper()
-        if number not in self.names.hexes:
-            padded = number.zfill(4)
-            hint = f"did you mean {padded}?" if padded in self.names.hexes else "see the map"
-            self.faults.append(fault(word.line, f"there is no hex {number} on the map", hint))
+        hexmap, written = self.names.map, word.text.upper()
+        if (number := hexmap.aliases.get(written, written)) not in hexmap.hexes:
+            message = f"there is no hex {number} on the map"
+            self.faults.append(fault(word.line, message, _hint_for_hex(hexmap, number)))
         return number
+
+
+def _hint_for_hex(hexmap: HexMap, number: str) -> str:
+    padded = number.zfill(4)
+    if hexmap.sheets and number.isdigit():
+        return f"put its sheet first: {listing((sheet + padded for sheet in hexmap.sheets), 'or')}"
+    return f"did you mean {padded}?" if padded in hexmap.hexes else "see the map"
 
 
 def read_order(

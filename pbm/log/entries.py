@@ -8,6 +8,7 @@ from typing import Any, Literal
 from pbm.dice.draws import Draw
 from pbm.dice.pages import Method
 from pbm.dice.sources import Beacon, Market, Source, SourceName
+from pbm.engine.dealer import DEALER
 from pbm.engine.events import Event, Json
 from pbm.engine.world import World
 
@@ -35,6 +36,13 @@ class Founding:
     signer: str = ""
     """The public key that signs the entries, until an act names another."""
     terms: Terms = field(default_factory=Terms)
+    commitment: str | None = None
+    """The SHA-256 of the referee's secret, in a game that has secret draws."""
+
+    @property
+    def owners(self) -> list[str]:
+        """Those whose secrets are released when the game ends."""
+        return [*self.world.sides, *([DEALER] if self.commitment else [])]
 
     @property
     def source(self) -> Source[Any]:

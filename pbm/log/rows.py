@@ -32,15 +32,15 @@ UNREADABLE = (
 """What reading, applying or replaying rows can raise once somebody has edited them."""
 
 
-def rows_of(entry: Entry, sides: Iterable[str], previous: str) -> Rows:
-    """The entry's rows, salted, committed and chained."""
+def rows_of(entry: Entry, owners: Iterable[str], previous: str) -> Rows:
+    """The entry's rows, salted, committed and chained. The referee is always an owner too."""
     kind, table, cause = _cause_row(entry.cause)
     tables = {
         table: [cause],
         "events": list(_event_rows(entry.events)),
         "rolls": [{**asdict(roll), "spent": int(roll.spent)} for roll in entry.rolls],
         # Everyone has a row in every entry, so that the public part does not show who has secrets.
-        "secrets": [_secret_row(entry, owner) for owner in sorted([*sides, REFEREE])],
+        "secrets": [_secret_row(entry, owner) for owner in sorted([*owners, REFEREE])],
     }
     rows = {name: [{"entry": entry.number, **row} for row in tables[name]] for name in tables}
     head = {
@@ -61,7 +61,12 @@ def _cause_row(cause: Cause) -> tuple[str, str, Row]:
     if isinstance(cause, Founding):
         dice = canonical({"source": cause.dice, **asdict(cause.method)})
         world = cause.world.model_dump_json()  # not sorted: the order of a scenario's keys counts
-        agreed = {"dice": dice, "signer": cause.signer, "terms": canonical(asdict(cause.terms))}
+        agreed: Row = {
+            "dice": dice,
+            "signer": cause.signer,
+            "terms": canonical(asdict(cause.terms)),
+        }
+        agreed["commitment"] = cause.commitment
         return "game", "game", {"name": cause.name, **agreed, "world": world}
     if isinstance(cause, PageTaken):
         page: Row = {"day": str(cause.day), "sha256": cause.sha256, "content": cause.content}
@@ -130,7 +135,8 @@ def _cause_of(kind: str, rows: Rows) -> Cause:
         dice = json.loads(row["dice"])
         method = Method(dice["vendor"], dice["order"], dice["rounding"])
         world, terms = World.model_validate_json(row["world"]), Terms(**json.loads(row["terms"]))
-        return Founding(row["name"], method, world, dice["source"], row["signer"], terms)
+        proofs = row["signer"], terms, row["commitment"]
+        return Founding(row["name"], method, world, dice["source"], *proofs)
     if kind == "page":
         overruled = row["overruled"] and Overruling(**json.loads(row["overruled"]))
         page = bool(row["invented"]), row["content"], row["figures"]

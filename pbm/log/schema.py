@@ -16,7 +16,8 @@ def _first_tables(db: Database) -> None:
         ),
         "game": (
             ("entry",),
-            {"entry": int, "name": str, "dice": str, "signer": str, "terms": str, "world": str},
+            {"entry": int, "name": str, "dice": str, "signer": str, "terms": str, "world": str}
+            | {"commitment": str},
         ),
         "letters": (
             ("entry",),
@@ -59,6 +60,9 @@ def _first_tables(db: Database) -> None:
     }
     for name, (key, columns) in tables.items():
         db.create_table(name, columns, pk=key if len(key) > 1 else key[0])
+    # Without these, taking a letter would read more of the log the longer the game has run.
+    for name, column in (("letters", "number"), ("pages", "day"), ("pages", "figures")):
+        db.table(name).create_index([column])
     db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
 
 

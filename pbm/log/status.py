@@ -17,6 +17,8 @@ class Status:
     turn: int
     finished: bool
     winner: str | None
+    winners: list[str]
+    """Several, if they share the victory. `winner` is then None."""
     letters: int
     """How many have been accepted."""
     rolls: int
@@ -46,7 +48,8 @@ class Status:
     @property
     def waiting_for(self) -> str:
         if self.finished:
-            return f"the game is over: {f'{self.winner} has won' if self.winner else 'a draw'}"
+            won = f"{' and '.join(self.winners)} {'has' if self.winner else 'have'} won"
+            return f"the game is over: {won if self.winners else 'a draw'}"
         if self.draw_due:
             return f"the game is waiting for {called(self.draw_due)}"
         letters = (f"letter {d['letter']} from {d['side']} ({d['kind']})" for d in self.due)

@@ -11,6 +11,7 @@ from pbm.dice.draws import Draw, as_json
 from pbm.engine import loop
 from pbm.engine.due import letters_due
 from pbm.engine.events import canonical
+from pbm.engine.play import winners_of
 from pbm.engine.position import Position
 from pbm.errors import PbmError
 from pbm.log import chain
@@ -47,7 +48,7 @@ class Log:
         founding = entry.cause if isinstance(entry.cause, Founding) else self.founding
         with self.db.atomic():
             before = self.status() if entry.number else None
-            rows = rows_of(entry, founding.world.sides, before.head if before else chain.NO_ENTRY)
+            rows = rows_of(entry, founding.owners, before.head if before else chain.NO_ENTRY)
             (head,), receipt = rows["entries"], receipt_for(rows, founding.name, signer.public)
             head["signature"] = signer.sign(message(receipt.statement))
             for table, inserted in rows.items():
@@ -148,8 +149,9 @@ class Log:
 
     def register(self, name: str) -> dict[str, str]:
         """Each side's present address (`players`), key (`keys`) or time zone (`zones`)."""
-        holding = "content FROM secrets WHERE owner = ? AND instr(content, ?) ORDER BY entry"
-        rows = self._select(holding, REFEREE, f'"{name}"')
+        entries = "entry IN (SELECT 0 UNION SELECT entry FROM acts)"  # letters change none
+        holding = f"content FROM secrets WHERE {entries} AND owner = ? AND instr(content, ?)"
+        rows = self._select(f"{holding} ORDER BY entry", REFEREE, f'"{name}"')
         changes = (json.loads(row["content"]).get(name, {}) for row in rows)
         return {side: value for change in changes for side, value in change.items()}
 
@@ -173,6 +175,7 @@ def status_after(
         turn=position.tracks.get("turn", 0),
         finished=loop.is_over(position),
         winner=position.tracks.get("verdict", {}).get("winner"),
+        winners=winners_of(position),
         letters=(before.letters if before else 0) + isinstance(cause, LetterTaken),
         rolls=(before.rolls if before else 0) + len(entry.rolls),
         fingerprint=position.fingerprint(),

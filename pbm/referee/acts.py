@@ -17,10 +17,13 @@ from pbm.engine.position import Position
 from pbm.engine.steps import Phase
 from pbm.errors import PbmError
 from pbm.log.entries import Act
+from pbm.log.status import Status
 from pbm.log.store import Log
 
 GOING_BACK = ("rewind", "void")
 """Their `details` name the entry `to` whose position they return."""
+
+_FORFEIT = "missed", "forfeit"
 
 
 def carry_out(
@@ -37,18 +40,39 @@ def carry_out(
     if act.kind == "ruling":
         _rule(game, play, Ruling(**act.details))
     elif act.kind in GOING_BACK:
-        interventions.go_back(play, log.position(act.details["to"]))
+        _check_secret_is_kept(log, position, act)
+        interventions.go_back(play, game.play(log.position(act.details["to"])).position)
         loop.run(game, play)
     elif act.kind == "standing":
         side = act.details["side"]
         orders = game.load_orders((secrets or {}).get(side, {}).get("standing", []))
         return file_standing(game, position, side, of_type(Standing, orders))
-    elif act.kind == "resignation" or (act.kind == "missed" and act.details["policy"] == "forfeit"):
-        side = act.details["side"]
-        interventions.concede(play, side, game.winner_without(side))
+    elif _gives_up(act):
+        _resign(game, play, act.details["side"])
     elif act.kind == "postponement" and not loop.needs_roll(position):
         raise PbmError("no page is due, so there are no dice to move")
     return play
+
+
+def _gives_up(act: Act) -> bool:
+    return act.kind == "resignation" or (act.kind, act.details.get("policy")) == _FORFEIT
+
+
+def _resign(game: Game[Any], play: Play, side: str) -> None:
+    try:
+        game.resign(play, side)
+    except IllegalOrderError as error:
+        raise PbmError(str(error.as_fault(0))) from None
+    loop.run(game, play)
+
+
+def _check_secret_is_kept(log: Log, position: Position, act: Act) -> None:
+    founding = log.founding
+    if founding.commitment and loop.is_over(position) and set(founding.world.sides) - {*act.agreed}:
+        raise PbmError(
+            "the game is over, and the secret of its draws has been revealed; "
+            "it can be reopened only if every side agrees"
+        )
 
 
 def file_standing(
@@ -78,13 +102,13 @@ def _rule(game: Game[Any], play: Play, ruling: Ruling) -> None:
         raise PbmError(str(error.as_fault(0))) from None
 
 
-def binds_dice(act: Act) -> bool:
-    return act.kind in (*GOING_BACK, "postponement")
+def binds_dice(act: Act, before: Status | None) -> bool:
+    """Where the others play on without a side, its going may lead to a roll, as a letter does."""
+    is_waiting = before is not None and before.page_due is not None
+    return act.kind in (*GOING_BACK, "postponement") or (_gives_up(act) and not is_waiting)
 
 
 def dice_day(source: Source[Any], act: Act, bound: Draw, last: Draw | None) -> Draw:
-    """An act that changes the dice binds a draw still to come. Any other leaves the one `bound`."""
-    if not binds_dice(act):
-        return bound
+    """For an act that binds the dice: a draw still to come, in place of the one `bound`."""
     day: Draw = source.bind(None, act.at, act.at, bound if act.kind == "postponement" else last)
     return day

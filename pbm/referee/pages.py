@@ -58,7 +58,7 @@ def roll_on(
 ) -> tuple[Play, list[LoggedRoll]]:
     """Play on with a page's stocks, from the top. `first` is the number of the next roll."""
     play, (offered, again) = game.play(position.copy()), tee(stocks)
-    rolls = (Roll(number, stock.die) for number, stock in enumerate(offered, start=first))
+    rolls = (Roll(n, stock.die, stock.hundreds) for n, stock in enumerate(offered, start=first))
     taken = zip(loop.run(game, play, rolls, watch), again, strict=False)
     return play, [
         LoggedRoll(number, str(day), stock.symbol, stock.volume, stock.die, use.purpose, use.spent)

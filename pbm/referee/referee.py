@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from datetime import date, datetime
+from secrets import token_hex
 from typing import Any
 
 from pbm.dice.doubts import doubts_about
@@ -11,6 +12,7 @@ from pbm.dice.draws import Draw, called
 from pbm.dice.pages import read_page
 from pbm.dice.sources import Sheet
 from pbm.engine import loop
+from pbm.engine.dealer import Seal
 from pbm.engine.due import Due, letters_due
 from pbm.engine.events import Json
 from pbm.engine.game import Game
@@ -50,15 +52,18 @@ def found(
     addresses: Mapping[str, str],
     signer: Signer,
     clock: Clock = postmarks.now,
+    secret: str | None = None,
 ) -> None:
-    """Write a game's first entry into an empty log."""
+    """Write a game's first entry into an empty log. Only a simulation chooses its `secret`."""
     game, time = game_for(founding.world), clock()
-    play, day = loop.begin(game), founding.source.bind(None, time, time, None)
+    seal = Seal.of(secret or token_hex(32)) if game.has_secret_draws else None
+    first = loop.conclude(game, Position(), loop.begin(game, seal))
+    day = founding.source.bind(None, time, time, None)
     keys = {side: players.new_key() for side in founding.world.sides}
     secrets = {REFEREE: {"players": dict(addresses), "keys": keys}}
-    cause = replace(founding, signer=signer.public)
-    entry = Entry(0, time, game.revision(), day, cause, play.events, secrets=secrets)
-    log.append(entry, play.position, signer)
+    cause = replace(founding, signer=signer.public, commitment=seal.commitment if seal else None)
+    entry = Entry(0, time, game.revision(), day, cause, first.events, secrets=secrets)
+    log.append(entry, first.position, signer)
 
 
 def stated(reason: str) -> str:
@@ -137,7 +142,8 @@ class Referee:
             self.game, self.position, day, sheet.rolls(), first, self._watch
         )
         revision, next_day = self.game.revision(), self._source.after(day)
-        self._append(Entry(0, time, revision, next_day, taken, play.events, rolls), play.position)
+        kept = loop.conclude(self.game, self.position, play)
+        self._append(Entry(0, time, revision, next_day, taken, kept.events, rolls), kept.position)
         return rolls
 
     def _doubts(self, sheet: Sheet, day: Draw) -> list[str]:
@@ -192,9 +198,11 @@ class Referee:
         """`secrets` holds, by owner, what not everyone may know, such as an address."""
         secrets = secrets or {}
         play = acts.carry_out(self.game, self.log, self.position, act, secrets)
-        day = acts.dice_day(self._source, act, self._last.dice_day, self.status.last_draw)
-        entry = Entry(0, time, self.game.revision(), day, act, play.events, [], secrets, raw)
-        self._append(entry, play.position)
+        kept, day = loop.conclude(self.game, self.position, play), self._last.dice_day
+        if acts.binds_dice(act, self.status):
+            day = acts.dice_day(self._source, act, day, self.status.last_draw)
+        entry = Entry(0, time, self.game.revision(), day, act, kept.events, [], secrets, raw)
+        self._append(entry, kept.position)
         return self._last
 
     def _append(self, entry: Entry, position: Position) -> None:
@@ -256,9 +264,10 @@ class Referee:
         secrets = {letter.side: filing.secret_part(letter, sealed=judgment.secret)}
         secrets[REFEREE] = {"mail": dict(arrival.about)} if arrival else {}
         raw = arrival.raw if arrival else data
-        entry = Entry(0, time, self.game.revision(), day, taken, play.events, [], secrets, raw)
+        kept = loop.conclude(self.game, self.position, play)
+        entry = Entry(0, time, self.game.revision(), day, taken, kept.events, [], secrets, raw)
         # A check must not say whether a roll would follow: that can hang on the enemy's secrets.
-        return replace(verdict, outcome="good", dice_day=day), (entry, play.position)
+        return replace(verdict, outcome="good", dice_day=day), (entry, kept.position)
 
     def _read(self, data: bytes, name: str) -> tuple[str, Reading]:
         text = ""

@@ -14,6 +14,7 @@ from pbm.dice.pages import LARGEST_PAGE, Method
 from pbm.engine.autoplay import Autoplayer, Habits
 from pbm.engine.due import QUESTION, letters_due
 from pbm.engine.events import Event
+from pbm.engine.figures import listing
 from pbm.engine.steps import Step
 from pbm.engine.world import World
 from pbm.errors import PbmError
@@ -66,8 +67,8 @@ class Simulation:
 
     def __init__(self, world: World, seed: int, name: str, real_pages: Path | None = None) -> None:
         self.log, self.tally, self._seed = Log(database.in_memory()), Tally(), seed
-        self.signer = Signer()
-        found(self.log, Founding(name, Method(), world), {}, self.signer)
+        self.signer, secret = Signer(), f"the secret of simulation {seed}"
+        found(self.log, Founding(name, Method(), world), {}, self.signer, secret=secret)
         self.referee = Referee(self.log, lambda: self.signer, watch=self._check_invariants)
         self._habits = Habits(standing=seed % 4 > 0, auto=seed % 2 == 1, writes_ahead=seed % 3 > 0)
         self._player = Autoplayer(self.referee.game, name, Random(seed), self._habits)
@@ -128,9 +129,10 @@ class Simulation:
 
     def _count(self) -> None:
         status, games = self.referee.status, self.tally.games
-        ending = f"won by {status.winner}" if status.winner else "drawn"
+        ending = f"won by {listing(status.winners)}" if status.winners else "drawn"
         games[ending if status.finished else "stopped early"] += 1
         games[f"played {'with' if self._habits.auto else 'without'} standing auto"] += 1
+        games[f"reached turn {status.turn}"] += 1
         games.update(letters=status.letters, rolls=status.rolls)
         entries = [self.log.entry(number) for number in range(status.entry + 1)]
         events = [event for entry in entries for event in entry.events]

@@ -8,8 +8,10 @@ from typing import Any
 from markupsafe import Markup
 
 from pbm.engine import due, loop, standing
+from pbm.engine.figures import listing
 from pbm.engine.game import Game
 from pbm.engine.orders import lines_of
+from pbm.engine.play import winners_of
 from pbm.engine.position import Position
 from pbm.engine.steps import Choice, Phase
 from pbm.engine.view import Trace, UnitView
@@ -184,6 +186,7 @@ class Reporter:
             "turn": play.turn,
             "finished": loop.is_over(view),
             "winner": view.tracks.get("verdict", {}).get("winner"),
+            "winners": winners_of(view),
             "due": due.letters_due(view),
             "units": {unit.id: unit for unit in units},
             "stacks": {owner: self._stacks(units, owner) for owner in owners},
@@ -193,8 +196,11 @@ class Reporter:
             ],
             "fingerprint": view.fingerprint(),
             "named": self._named,
-            "called": lambda owner: self._world.names.get(owner, owner.capitalize()),
+            "called": self._called,
         }
+
+    def _called(self, *owners: str) -> str:
+        return listing(self._world.names.get(owner, owner.capitalize()) for owner in owners)
 
     def _town(self, place: str) -> str:
         hexes = self._world.map.hexes

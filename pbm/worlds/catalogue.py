@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from pbm.engine.game import Game
-from pbm.engine.world import World
+from pbm.engine.hexmap import HexMap
+from pbm.engine.world import Chart, World
 from pbm.errors import PbmError, WrongCallError, did_you_mean
 from pbm.files.shipped import shipped
 from pbm.worlds.charts import corrected, read_chart
+from pbm.worlds.joined import PLAN, read_joined
 from pbm.worlds.maps import read_map
 
 
@@ -72,14 +74,14 @@ def load_world(scenario: str, charts: Path | None = None, options: tuple[str, ..
             listed = f"; it has: {', '.join(offered)}" if offered else "; it has none"
             hint = did_you_mean(option, offered) or listed
             raise WrongCallError(f"{scenario} has no option '{option}'{hint}")
-    ours = [read_chart(folder / "charts" / f"{f}.csv", n) for n, f in header["charts"].items()]
+    ours = [_chart(folder / "charts", name, files) for name, files in header["charts"].items()]
     return World(
         id=scenario,
         title=header["title"],
         source=header["source"],
         briefing=header["briefing"],
         sides=header["sides"],
-        map=read_map(folder / "maps" / header["map"]).part(*header.get("map-parts", ())),
+        map=_map(folder / "maps" / header["map"]).part(*header.get("map-parts", ())),
         charts=corrected(ours, charts) if charts else tuple(ours),
         scenario=_with_parts(header, folder),
         names=header.get("names", {}),
@@ -87,9 +89,29 @@ def load_world(scenario: str, charts: Path | None = None, options: tuple[str, ..
     )
 
 
+def _chart(folder: Path, name: str, files: str | list[str]) -> Chart:
+    """Of several files, the first gives the title and the columns, and the others add rows."""
+    stems = [files] if isinstance(files, str) else files
+    first, *others = (read_chart(folder / f"{stem}.csv", name) for stem in stems)
+    rows = {row.name: row for chart in (first, *others) for row in chart.rows}
+    return first.model_copy(update={"rows": tuple(rows.values())})
+
+
+def _map(folder: Path) -> HexMap:
+    return read_joined(folder) if (folder / PLAN).exists() else read_map(folder)
+
+
 def _with_parts(header: dict[str, Any], folder: Path) -> dict[str, Any]:
-    """The scenario's own table, added to the files that it names under `include`."""
+    """The scenario's own table, added to the files that it names under `include`.
+
+    A file named under `nested` goes in under its key, which may have dots.
+    """
     whole: dict[str, Any] = {}
+    for keys, name in header.get("nested", {}).items():
+        part = _read(folder / f"{name}.toml")
+        for key in reversed(keys.split(".")):
+            part = {key: part}
+        whole = _merged(whole, part)
     for name in header.get("include", ()):
         whole = _merged(whole, _read(folder / f"{name}.toml"))
     return dict(_merged(whole, header["scenario"]))

@@ -25,7 +25,7 @@ def read_map(folder: Path) -> HexMap:
     drawing = dict(blank.drawing)
     if (coastline := folder / "coastline.csv").exists():
         drawing["coastline"] = _read_coastline(coastline)
-    hexsides = _read_hexsides(folder / "hexsides.csv", found, blank)
+    hexsides = read_hexsides(folder / "hexsides.csv", found, blank)
     return blank.model_copy(update={"hexes": found, "hexsides": hexsides, "drawing": drawing})
 
 
@@ -79,8 +79,7 @@ def _read_hexes(path: Path, blank: HexMap) -> dict[str, Hex]:
     return dict(sorted(found.items()))
 
 
-def _read_hexsides(path: Path, found: dict[str, Hex], blank: HexMap) -> dict[str, tuple[str, ...]]:
-    locate = hexes.NUMBERINGS[blank.numbering]
+def read_hexsides(path: Path, found: dict[str, Hex], blank: HexMap) -> dict[str, tuple[str, ...]]:
     sides: dict[str, tuple[str, ...]] = {}
     lines: dict[str, int] = {}
     for line, cells in _table(path, ("hex", "neighbour", "features")):
@@ -89,7 +88,7 @@ def _read_hexsides(path: Path, found: dict[str, Hex], blank: HexMap) -> dict[str
         for number in (a, b):
             if number not in found:
                 raise PbmError(f"{where}: hex {number} is not on the map")
-        if hexes.distance(locate(a), locate(b)) != 1:
+        if hexes.distance(blank.locate(a), blank.locate(b)) != 1:
             raise PbmError(f"{where}: {a} and {b} are not neighbours")
         pair = f"{a} {b}"
         if pair in lines:

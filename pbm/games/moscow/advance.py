@@ -10,7 +10,7 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Standing, of_type
 from pbm.engine.position import Unit
 from pbm.engine.steps import Choice, Orders
-from pbm.games.moscow import arrival, restrictions, results, stacking
+from pbm.games.moscow import arrival, hovercraft, restrictions, results, stacking, weather
 from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.movement import Path
 from pbm.games.moscow.orders import Advance
@@ -34,12 +34,15 @@ def open_hexes(board: Board, unit: Unit, trails: Trails) -> dict[str, Path]:
     closed = board.ground.within(restrictions.closed_countries(board, unit))
 
     def is_open(hex_: str) -> bool:
-        return hex_ not in closed and not board.strangers_at(hex_, unit.side)
+        is_barred = hex_ in closed or hovercraft.bars(board, [unit], hex_)
+        return not is_barred and not board.strangers_at(hex_, unit.side)
 
     for trail in trails:
-        if trail[0] in board.ground.exits[unit.place]:  # 11.81
+        if trail[0] in hovercraft.exits(board, unit)[unit.place]:  # 11.81
             vacant = tuple(takewhile(is_open, trail))
-            reach = len(vacant) if board.counter(unit).is_mechanized else 1  # 11.83
+            reach = (
+                weather.advance_within(board, vacant) if board.counter(unit).is_mechanized else 1
+            )  # 11.83
             for length, hex_ in enumerate(vacant[:reach], start=1):
                 stops.setdefault(hex_, vacant[:length])
     return stops
@@ -53,6 +56,8 @@ def _path(board: Board, unit: Unit, hex_: str, trails: Trails) -> Path:
     way_out = f"it can advance to {listing(stops, 'or')}" if stops else "it cannot advance"
     if any(hex_ in trail[1:] for trail in trails) and not board.counter(unit).is_mechanized:
         raise IllegalOrderError("11.83", f"{unit.id} is infantry, and advances one hex", way_out)
+    if any(hex_ in trail[weather.advance_within(board, trail) :] for trail in trails):
+        raise IllegalOrderError("17.21", "in rain no unit advances more than two hexes", way_out)
     raise IllegalOrderError("11.84", f"{hex_} is not open on the path of retreat", way_out)
 
 
@@ -71,6 +76,8 @@ def advance(board: Board, orders: Sequence[Advance], trails_of: Mapping[str, Tra
                 waiting.remove(name)
                 unit = board.unit(name)
                 path = _path(board, unit, order.hex, trails_of[name])
+                leavers = [(u, way[-1]) for (_, way), party in parties.items() for u in party]
+                board.special.check_leaving(board, [*leavers, (unit, order.hex)])
                 parties.setdefault((unit.place, path), []).append(unit)
         for (_, path), units in parties.items():
             arrival.go(board, units, path, "advanced", "11.8", order)
@@ -85,16 +92,18 @@ def advance(board: Board, orders: Sequence[Advance], trails_of: Mapping[str, Tra
             stacking.check_left_behind(board, hex_)
 
 
-def owed(board: Board) -> dict[str, Trails]:
+def owed(board: Board, side: str) -> dict[str, Trails]:
     """The defender's units whose advance waits for his next letter, with their trails."""
     waiting: dict[str, Trails] = board.position.tracks.get(OWED, {})
-    return {n: trails for n, trails in waiting.items() if open_hexes(board, board.unit(n), trails)}
+    ours = ((board.unit(name), trails) for name, trails in waiting.items())
+    return {u.id: trails for u, trails in ours if u.side == side and open_hexes(board, u, trails)}
 
 
-def settle_owed(board: Board, orders: Orders) -> None:
-    advance(board, of_type(Advance, orders), owed(board))
-    if OWED in board.position.tracks:
-        board.emit("step", "23.24", [events.track(OWED, None)])
+def settle_owed(board: Board, side: str, orders: Orders) -> None:
+    advance(board, of_type(Advance, orders), owed(board, side))
+    if waiting := board.position.tracks.get(OWED):
+        theirs = {n: t for n, t in waiting.items() if board.unit(n).side in board.allies(side)}
+        board.emit("step", "23.24", [events.track(OWED, theirs or None)])
 
 
 def _hqs_first(board: Board, units: Sequence[Unit]) -> list[Unit]:
@@ -111,6 +120,14 @@ def _tied_down(board: Board, leavers: Sequence[Unit]) -> Refusals:
         except IllegalOrderError as error:
             refusals[hq.id] = error
     return refusals
+
+
+def _may_go(board: Board, party: Sequence[Unit], hex_: str) -> bool:
+    try:
+        board.special.check_leaving(board, [(unit, hex_) for unit in party])
+    except IllegalOrderError:
+        return False
+    return stacking.has_room(board, hex_, party) and not _tied_down(board, party)
 
 
 class AdvanceChoice(Choice[Board]):
@@ -156,6 +173,8 @@ class AdvanceChoice(Choice[Board]):
                 try:
                     _path(board, unit, hex_, trails)
                     stacking.check_room(board, hex_, party)
+                    leavers = [(u, to) for to, others in going.items() for u in others]
+                    board.special.check_leaving(board, [*leavers, (unit, hex_)])
                 except IllegalOrderError as error:
                     refusals[unit.id] = error
                 else:
@@ -175,7 +194,7 @@ class AdvanceChoice(Choice[Board]):
         for hex_, units in sorted(able.items()):
             parties = [units, *([unit] for unit in units if len(units) > 1)]
             for party in parties:
-                if stacking.has_room(board, hex_, party) and not _tied_down(board, party):
+                if _may_go(board, party, hex_):
                     yield [Advance(units=tuple(names(party)), hex=hex_)]
 
     def standing(self, board: Board, orders: Mapping[str, Standing]) -> Orders | None:

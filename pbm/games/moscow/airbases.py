@@ -8,18 +8,23 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Standing, of_type
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action, Choice, Orders
-from pbm.games.moscow import doctrine, restrictions, stacking, victory
+from pbm.games.moscow import carriers, doctrine, grid, restrictions, stacking, victory
 from pbm.games.moscow.board import ALOFT, Board, names
 from pbm.games.moscow.ground import AIRBASES
 from pbm.games.moscow.orders import Ferry, StandingFerry
 from pbm.games.moscow.scenario import NEUTRAL
+
+OUT_OF_REACH = 999
+"""The distance to a box of the grid from which no mission is flown."""
 
 
 def flight_distance(board: Board, base: str, to: str) -> int:
     """3.34. Either end may be a base off the map."""
     extra, ends = 0, []
     for place in (base, to):
-        off_map = board.scenario.bases.get(place)
+        off_map = board.scenario.bases.get(place) or board.scenario.grid.get(place)
+        if off_map and not off_map.beyond:
+            return OUT_OF_REACH
         extra += off_map.distance if off_map else 0
         ends.append(off_map.beyond if off_map else place)
     return board.map.distance(*ends) + extra
@@ -37,11 +42,14 @@ def friendly_bases(board: Board, unit: Unit) -> list[str]:
         return guest_bases(board, nation)
     closed = board.ground.within(restrictions.closed_to_retreat(board, unit))
     on_map = [base for base in board.airbases_held()[unit.side] if base not in closed]
-    return on_map + [name for name, base in board.scenario.bases.items() if base.nation == nation]
+    if allies := board.allies(unit.side):  # 20.2: an ally's units may be standing on one
+        on_map = [b for b in on_map if all(u.side not in allies for u in board.position.at(b))]
+    off_map = [name for name, base in board.scenario.bases.items() if base.nation == nation]
+    return [*on_map, *off_map, *carriers.bases_for(board, unit), *grid.open_boxes(board, unit)]
 
 
 def _has_room(board: Board, base: str, units: Sequence[Unit]) -> bool:
-    return base in board.scenario.bases or stacking.has_room(board, base, units)
+    return base not in board.map.hexes or stacking.has_room(board, base, units)
 
 
 def bases_with_room(board: Board, unit: Unit) -> list[str]:
@@ -122,7 +130,7 @@ def flee_from(board: Board, side: str, entered: Iterable[str]) -> None:
     """11.31: enemy air units leave when a land unit enters the hex next to theirs."""
     near = {there for hex_ in entered for there in (hex_, *board.map.neighbours[hex_])}
     for base in sorted(near.intersection(board.ground.airbases)):
-        enemies = [unit for unit in board.grounded_at(base) if unit.side not in (side, NEUTRAL)]
+        enemies = [unit for unit in board.grounded_at(base) if unit.side in board.foes(side)]
         drive_off(board, enemies, "11.31", "chased")
 
 
@@ -161,7 +169,7 @@ def return_to_base(board: Board, units: Sequence[Unit], cause: str) -> None:
     for unit in units:
         base = unit.place
         if not board.is_air(unit):  # 13.21: an airborne division has no other base to go to
-            if board.enemies_at(base, unit.side):
+            if any(other.side != NEUTRAL for other in board.strangers_at(base, unit.side)):
                 board.eliminate([unit], "11.65", "no-base")
             else:
                 victory.capture(board, unit.side, base)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from pbm.engine import events
+from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action
@@ -21,7 +22,16 @@ def range_of(board: Board, unit: Unit) -> int:
 
 
 def is_ready(board: Board, unit: Unit) -> bool:
-    return board.counter(unit).kind == "airborne" and unit.place in board.ground.airbases
+    box = board.scenario.grid.get(unit.place)
+    if box and box.drops_on and board.nation(unit) == "US":  # 13.26
+        return board.kind(unit) == "airborne"
+    return board.kind(unit) == "airborne" and unit.place in board.ground.airbases
+
+
+def can_reach(board: Board, unit: Unit, hex_: str) -> bool:
+    if box := board.scenario.grid.get(unit.place):  # 13.26
+        return board.ground.sheet_of(hex_) in box.drops_on
+    return board.map.distance(unit.place, hex_) <= range_of(board, unit)
 
 
 def dropping(board: Board, side: str) -> list[Unit]:
@@ -65,15 +75,31 @@ def _check_aircraft(board: Board, unit: Unit, *, airlifted: bool) -> None:
 def _check_target(board: Board, unit: Unit, hex_: str) -> None:
     board.ground.check_land(hex_, "13.21")
     restrictions.check_may_enter(board, unit, hex_)
+    restrictions.check_may_stop(board, unit, hex_)
+    if hex_ in board.hexes_at_peace(unit.side):
+        raise IllegalOrderError(
+            "20.4", f"the units in {hex_} have sued for peace", "drop beside them"
+        )
     if board.strangers_at(hex_, unit.side):
         restrictions.check_may_attack(board, unit)
     if hex_ == unit.place:
         raise IllegalOrderError("13.21", f"{unit.id} is in {hex_} already", "drop this line")
-    if (distance := board.map.distance(unit.place, hex_)) > range_of(board, unit):
-        message = f"{hex_} is {distance} hexes from {unit.id} at {unit.place}"
-        raise IllegalOrderError("13.24", message, f"its range is {range_of(board, unit)}")
+    if not can_reach(board, unit, hex_):
+        raise _too_far(board, unit, hex_)
     others = [other for other in dropping(board, unit.side) if board.mission(other) == hex_]
     stacking.check_room(board, hex_, [*others, unit])
+
+
+def _too_far(board: Board, unit: Unit, hex_: str) -> IllegalOrderError:
+    if box := board.scenario.grid.get(unit.place):
+        way_out = f"it can drop on the {listing(box.drops_on, 'or')} map"
+        return IllegalOrderError(
+            "13.26", f"{unit.id} cannot reach {hex_} from {unit.place}", way_out
+        )
+    message = (
+        f"{hex_} is {board.map.distance(unit.place, hex_)} hexes from {unit.id} at {unit.place}"
+    )
+    return IllegalOrderError("13.24", message, f"its range is {range_of(board, unit)}")
 
 
 def land_unopposed(board: Board, units: Sequence[Unit]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pbm.engine import events
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
-from pbm.games.moscow import airbases, collapse, neutrals, victory, zero_strength
+from pbm.games.moscow import airbases, carriers, collapse, neutrals, victory, zero_strength
 from pbm.games.moscow.board import Board, names
 
 
@@ -18,8 +18,8 @@ def go(
     order: Order | None = None,
 ) -> None:
     """Take units from one place along a path that has been found legal."""
-    side = units[0].side
-    if any(board.home_side(hex_) != side for hex_ in path):
+    side, hexes = units[0].side, [place for place in path if place in board.map.hexes]
+    if any(board.home_side(hex_) != side for hex_ in hexes):
         board.special.hostile_act(board, side, order)
     neutrals.cross(board, side, (units[0].place, *path), order)
     start, units = units[0].place, board.surviving(names(units))  # 16.42: crossing may cost lives
@@ -28,8 +28,19 @@ def go(
     changes = [events.mark(unit.id, "resting", None) for unit in units if "resting" in unit.marks]
     changes += [events.place(unit.id, path[-1]) for unit in units]
     board.emit("moved", rule, changes, units=names(units), start=start, path=path, how=how)
-    for hex_ in path:
+    for hex_ in hexes:
         victory.capture(board, side, hex_)
-    airbases.flee_from(board, side, path)
-    zero_strength.overrun(board, units, path)
+    airbases.flee_from(board, side, hexes)
+    zero_strength.overrun(board, units, hexes)
     collapse.check_capitals(board)
+    board.special.note_entry(board, side, hexes)
+
+
+def appear(board: Board, unit: Unit, path: Sequence[str], rule: str, order: Order) -> None:
+    """Bring a unit of any kind into play."""
+    if board.counter(unit).is_land:
+        go(board, [unit], path, "entered", rule, order)
+        return
+    units = carriers.with_air(board, unit)
+    changes = [events.place(name, path[-1]) for name in units]
+    board.emit("moved", rule, changes, units=units, start=unit.place, path=path, how="entered")

@@ -9,19 +9,26 @@ from pbm.engine.orders import of_type
 from pbm.engine.position import Unit
 from pbm.games.moscow import (
     battle,
+    camouflage,
+    carriers,
     compulsion,
+    hovercraft,
+    missiles,
     missions,
+    naval_combat,
     neutrals,
     nuclear,
     restrictions,
     results,
     retreat,
     strengths,
+    untried,
     warheads,
     zero_strength,
 )
 from pbm.games.moscow.board import Board, names
-from pbm.games.moscow.orders import Advance, Attack, Displace, Nuke, Retreats, StandingLose
+from pbm.games.moscow.charts import RESULTS
+from pbm.games.moscow.orders import Advance, Attack, Displace, Nuke, Retreats, StandingLose, Strike
 from pbm.games.moscow.retreat_paths import check_shape
 from pbm.games.moscow.supply import for_combat
 
@@ -29,31 +36,55 @@ _LONGEST_ADVANCE = 2
 """Hexes beyond the target: the longest retreat leaves that many vacant behind it."""
 
 
+Listed = Attack | Nuke | Strike
+
+
 def possible_attacks(board: Board, side: str) -> dict[str, list[Unit]]:
     """Each hex that the side could attack, with the units that could join in."""
-    targets = board.closed_hexes(side)
+    targets = board.target_hexes(side)
     able: dict[str, list[Unit]] = {}
     for unit in board.land_units(side):
-        near = targets.intersection(board.ground.exits[unit.place])
+        near = targets.intersection(hovercraft.exits(board, unit)[unit.place])
         for hex_ in near if near and _could_attack(board, unit) else ():
             able.setdefault(hex_, []).append(unit)
     for hex_, stack in missions.stacks(board, side).items():
-        if hex_ in targets:
+        if hex_ in targets or hex_ in carriers.hostile(board, side):
             able.setdefault(hex_, []).extend(stack)
     return dict(sorted(able.items()))
 
 
 def _could_attack(board: Board, unit: Unit) -> bool:
-    has_weapons = bool(board.counter(unit).attack) or warheads.is_armed(board, unit)
-    return has_weapons and restrictions.may_attack(board, unit)
+    can_join = board.counter(unit).attack or missiles.is_brigade(board, unit)
+    return bool(can_join or warheads.is_armed(board, unit)) and restrictions.may_attack(board, unit)
 
 
-def declare(board: Board, side: str, attacks: Sequence[Attack | Nuke]) -> None:
+def is_in_contact(board: Board, side: str) -> bool:
+    """Whether anyone who cannot see into the side's stacks must allow that it could attack."""
+    targets, around = board.target_hexes(side), board.map.neighbours
+    is_near = any(not targets.isdisjoint(around[unit.place]) for unit in board.land_units(side))
+    return is_near or bool(missions.flying(board, side))
+
+
+def declare(board: Board, side: str, attacks: Sequence[Listed]) -> None:
     """16.12, 16.42: a nation takes offence as soon as an attack on it is ordered."""
-    for attack in attacks:
+    for attack in (attack for attack in attacks if not isinstance(attack, Strike)):
         is_possible = any(_is_in_position(board, side, name, attack.hex) for name in attack.units)
-        if is_possible and board.strangers_at(attack.hex, side):
+        if is_possible and board.targets_at(attack.hex, side):
             neutrals.strike(board, side, attack.hex, attack)
+
+
+def launch(board: Board, side: str, attacks: Sequence[Listed]) -> None:
+    """The list is public, and so a unit that it names has shown itself (14.0)."""
+    named = (board.unit(name) for attack in attacks for name in attack.units)
+    camouflage.show(board, (unit for unit in named if unit.side == side))
+    for number, attack in enumerate(attacks, start=1):
+        if isinstance(attack, Strike):
+            hex_ = board.unit(attack.targets[0]).place
+            board.then(naval_combat.NavalStrike(side=side, number=number, hex=hex_, order=attack))
+        elif isinstance(attack, Nuke):
+            board.then(nuclear.NuclearAttack(side=side, number=number, attack=attack))
+        else:
+            board.then(battle.Battle(side=side, number=number, attack=attack))
 
 
 def _is_in_position(board: Board, side: str, name: str, hex_: str) -> bool:
@@ -64,19 +95,32 @@ def _is_in_position(board: Board, side: str, name: str, hex_: str) -> bool:
     return True
 
 
+def guesswork(board: Board, fighting: Sequence[Unit]) -> str:
+    """Why the odds of a battle cannot be known beforehand; empty if they can."""
+    hidden = len(fighting) - len(camouflage.seen(board, fighting))
+    doubts = [f"leave out {hidden} that you cannot see (14.0)"] * bool(hidden)
+    if any(untried.is_untried(board, unit) for unit in fighting):
+        doubts.append("take each untried unit as the middle one of its kind (11.91)")
+    return f"these odds are a guess: they {listing(doubts)}" if doubts else ""
+
+
 class AttackList:
     def __init__(self, board: Board, side: str) -> None:
         self._board, self._side = board, side
         self._supply = for_combat(board)
         self._targets: dict[str, Attack | Nuke] = {}
         self._committed: set[str] = set()
+        self._struck: set[str] = set()
         self._warheads = 0
         self._duties = compulsion.duties(board, side)
 
-    def check_all(self, attacks: Sequence[Attack | Nuke]) -> None:
+    def check_all(self, attacks: Sequence[Listed]) -> None:
         board = self._board
         for attack in attacks:
-            self._check(attack)
+            if isinstance(attack, Strike):
+                self._check_strike(attack)
+            else:
+                self._check(attack)
         named = {name for attack in attacks for name in attack.units}
         bombed = {attack.hex for attack in attacks if isinstance(attack, Nuke)}
         compulsion.check_attacking(board, self._duties, named, bombed)
@@ -99,8 +143,24 @@ class AttackList:
             if complete and isinstance(attack, Nuke):
                 self._check_warheads(attack, attackers)
             elif complete and isinstance(attack, Attack):
+                missiles.check_support(board, attackers)
                 board.special.hostile_act(board, self._side, attack)
                 self._advise(attack, attackers, defenders)
+
+    def _check_strike(self, strike: Strike) -> None:
+        board, side = self._board, self._side
+        with board.judging(strike):
+            ships = naval_combat.targets_of(board, side, strike)
+            if again := self._struck.intersection(strike.targets):
+                message = f"{min(again)} is attacked twice"
+                raise IllegalOrderError("11.14", message, "join the two strikes")
+            self._struck.update(strike.targets)
+            air = [naval_combat.striker(board, side, n, ships[0].place) for n in strike.units]
+            for unit in air:
+                self._engage(unit.id)
+            results.check_losses(board, strike.clauses, strike.units)
+            sum_ = naval_combat.add_up(board, air, ships)
+            board.note(strike, results.prospects(sum_.attackers, sum_.defenders, sum_.column))
 
     def _claim_target(self, attack: Attack | Nuke) -> None:
         earlier = self._targets.get(attack.hex)
@@ -112,7 +172,7 @@ class AttackList:
 
     def _defenders(self, hex_: str) -> list[Unit]:
         """Neutrals stay neutral only where no unit named can attack them, which is the fault."""
-        strangers = self._board.strangers_at(hex_, self._side)
+        strangers = self._board.targets_at(hex_, self._side)
         if strangers and not self._board.enemies_at(hex_, self._side):
             return strangers
         return battle.defenders_of(self._board, self._side, hex_)
@@ -138,10 +198,13 @@ class AttackList:
             unit = nuclear.striker(board, side, name, attack.hex, self._supply[side])
         else:
             unit = battle.attacker(board, side, name, attack.hex)
+        self._engage(name)
+        return unit
+
+    def _engage(self, name: str) -> None:
         if name in self._committed:  # 11.24: nor can its strength be split
             raise IllegalOrderError("11.14", f"{name} attacks twice", "give it one attack")
         self._committed.add(name)
-        return unit
 
     def _check_clauses(
         self, attack: Attack | Nuke, attackers: list[Unit] | None, defenders: list[Unit]
@@ -165,7 +228,8 @@ class AttackList:
 
     def _check_retreats(self, clause: Retreats, units: Sequence[Unit]) -> None:
         board = self._board
-        results.check_named(clause.units, names(units), "11.12", f"a land unit of the {clause.who}")
+        in_sight = names(camouflage.seen(board, units))
+        results.check_named(clause.units, in_sight, "11.12", f"a land unit of the {clause.who}")
         meant = [unit for unit in units if unit.id in clause.units or not clause.units]
         origins = sorted({unit.place for unit in meant})
         if not origins:
@@ -176,7 +240,7 @@ class AttackList:
             refusals = []
             for origin in [o for o in origins if path[0] in board.map.neighbours[o]] or origins[:1]:
                 try:
-                    check_shape(board, origin, path)
+                    check_shape(board, origin, path, hovercraft.exits(board, *meant))
                 except IllegalOrderError as error:
                     refusals.append(error)
                 else:
@@ -222,8 +286,11 @@ class AttackList:
         sum_ = battle.add_up(board, attackers, defenders, self._supply)
         board.note(attack, results.prospects(sum_.attackers, sum_.defenders, sum_.column))
         possible = sorted({cell.value for cell in sum_.column.cells})
+        if doubt := guesswork(board, [*attackers, *defenders]):
+            board.note(attack, doubt)
+            possible = sorted(RESULTS)
         land = battle.on_the_ground(board, attackers)
-        mobile = [unit for unit in defenders if "mobilizing" not in unit.marks]
+        mobile = [u for u in camouflage.seen(board, defenders) if "mobilizing" not in u.marks]
         for who, units in (("defender", mobile), ("attacker", land)):
             self._warn_of_open_retreats(attack, who, units, possible)
         on_file = standing.answers_for(board, self._side, StandingLose)
@@ -247,5 +314,9 @@ class AttackList:
         if pathless:
             uncovered = listing((r for r, n in theirs.items() if n > min(longest.values())), "or")
             whom = listing(pathless)
-            message = f"no retreat covers {uncovered} for {whom}, so the defender would choose"
+            who_chooses = (
+                "you would be asked" if who == "attacker" and self._board.is_veiled else ""
+            )
+            outcome = who_chooses or "the defender would choose"
+            message = f"no retreat covers {uncovered} for {whom}, so {outcome}"
             self._board.warn(attack, "23.12", message, f"add `{who} retreats` and a path")

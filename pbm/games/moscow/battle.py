@@ -14,16 +14,21 @@ from pbm.engine.strengths import Term, total
 from pbm.games.moscow import (
     airbases,
     airborne,
+    camouflage,
     exchange,
+    hovercraft,
+    missiles,
     restrictions,
     results,
     retreat,
+    samurai,
     strengths,
+    untried,
     zero_strength,
 )
 from pbm.games.moscow.advance import AdvanceChoice
 from pbm.games.moscow.board import Board, names
-from pbm.games.moscow.orders import Advance, Attack, Nuke
+from pbm.games.moscow.orders import Advance, Attack
 from pbm.games.moscow.supply import Supply, for_combat
 
 
@@ -31,7 +36,11 @@ def defenders_of(board: Board, side: str, hex_: str) -> list[Unit]:
     """11.21: all the land units in the hex, as one."""
     defenders = board.enemies_at(hex_, side)
     if not defenders:
-        air = any(unit.side == board.foe(side) for unit in board.air_at(hex_))
+        air = any(unit.side in board.foes(side) for unit in board.air_at(hex_))
+        if hex_ in board.hexes_at_peace(side):
+            raise IllegalOrderError("20.4", f"the units in {hex_} have sued for peace", _OUT)
+        if hex_ in board.allied_hexes(side):
+            raise IllegalOrderError("20.2", f"the units in {hex_} are your ally's", _OUT)
         message = f"there is no enemy land unit in {hex_}"
         raise IllegalOrderError("11.31" if air else "11.11", message, "attack a hex that holds one")
     for unit in defenders:
@@ -62,21 +71,21 @@ def check_in_position(board: Board, unit: Unit, hex_: str) -> None:
             way_out = "only a unit that flew there in the movement letter can join"
             raise IllegalOrderError("11.11", f"{unit.id} is not over {hex_}", way_out)
         return
-    if hex_ not in board.map.neighbours[unit.place]:
+    if hex_ not in board.map.neighbours.get(unit.place, ()):
         raise IllegalOrderError("11.11", f"{unit.id} at {unit.place} is not next to {hex_}", _OUT)
-    board.ground.check_step(unit.place, hex_, "5.4")
+    board.ground.check_step(unit.place, hex_, "5.4", hovercraft.exits(board, unit))
 
 
 def still_able(
-    board: Board, number: int, attack: Attack | Nuke, muster: Callable[[str], Unit]
+    board: Board, number: int, hex_: str, units: Sequence[str], muster: Callable[[str], Unit]
 ) -> list[Unit]:
     """Those who can still fight. The rest drop out, and with no attacker the attack lapses."""
     attackers = []
-    for name in dict.fromkeys(attack.units):
+    for name in dict.fromkeys(units):
         try:
             attackers.append(muster(name))
         except IllegalOrderError as error:
-            facts = {"number": number, "hex": attack.hex, "unit": name, "why": error.message}
+            facts = {"number": number, "hex": hex_, "unit": name, "why": error.message}
             board.emit("dropped-out", error.rule, audience=None, **facts)
     if not attackers:
         raise IllegalOrderError("11.11", "none of its units can still attack")
@@ -98,6 +107,15 @@ class Sum:
     attack: Fraction
     defense: Fraction
     column: Column
+    shift: int = 0
+
+    def facts(self) -> dict[str, object]:
+        return {
+            "attackers": [term.facts() for term in self.attackers],
+            "defenders": [term.facts() for term in self.defenders],
+            "attack": self.attack,
+            "defense": self.defense,
+        }
 
 
 def add_up(
@@ -114,8 +132,9 @@ def add_up(
         board, defenders, supply[defenders[0].side], air_alone=air_alone
     )
     attack, defense = total(ours), total(theirs)
-    shift = board.special.column_shift(board, attackers[0].side)
-    return Sum(ours, theirs, attack, defense, board.charts.results.column(attack, defense, shift))
+    shift = board.special.column_shift(board, attackers[0].side) + missiles.shift(board, attackers)
+    column = board.charts.results.column(attack, defense, shift)
+    return Sum(ours, theirs, attack, defense, column, shift)
 
 
 class Battle(DiceStep[Board]):
@@ -143,17 +162,8 @@ class Battle(DiceStep[Board]):
             self._apply(board, "De", attackers, [])
             return False
         sum_ = add_up(board, attackers, defenders)
-        result, facts = results.read(board, sum_.column, roll, self.side)
-        self._emit(
-            board,
-            "battle",
-            "11.5",
-            attackers=[term.facts() for term in sum_.attackers],
-            defenders=[term.facts() for term in sum_.defenders],
-            attack=sum_.attack,
-            defense=sum_.defense,
-            **facts,
-        )
+        result, facts = results.read(board, sum_.column, roll, sum_.shift)
+        self._emit(board, "battle", "11.5", **sum_.facts(), **facts)
         self._apply(board, result, attackers, defenders)
         return facts["die"] is not None
 
@@ -162,7 +172,8 @@ class Battle(DiceStep[Board]):
             attackers, defenders = self._muster(board)
         except IllegalOrderError:
             return
-        self._apply(board, "De", attackers, defenders)
+        self._apply(board, "De", attackers, camouflage.seen(board, defenders))
+        camouflage.drop_blanks(board, self.attack.hex)
 
     def _emit(self, board: Board, kind: str, rule: str, **facts: object) -> None:
         board.emit(kind, rule, audience=None, number=self.number, hex=self.attack.hex, **facts)
@@ -170,9 +181,12 @@ class Battle(DiceStep[Board]):
     def _muster(self, board: Board) -> tuple[list[Unit], list[Unit]]:
         hex_ = self.attack.hex
         defenders = defenders_of(board, self.side, hex_)
-        attackers = still_able(
-            board, self.number, self.attack, lambda name: attacker(board, self.side, name, hex_)
-        )
+        attackers = self._still_able(board, self.attack.units)
+        camouflage.show(board, defenders)
+        if any(untried.is_untried(board, unit) for unit in (*attackers, *defenders)):
+            untried.turn_up(board, (*attackers, *defenders))
+            defenders = board.surviving(names(defenders))
+            attackers = self._still_able(board, names(attackers))  # 11.92
         board.special.hostile_act(board, self.side, None)
         hollow = [unit for unit in attackers if zero_strength.is_hollow(board, unit)]
         if hollow != attackers:
@@ -182,13 +196,19 @@ class Battle(DiceStep[Board]):
             raise IllegalOrderError("11.91", "none of its units has any strength")
         return board.surviving(names(attackers)), board.surviving(names(defenders))
 
+    def _still_able(self, board: Board, units: Sequence[str]) -> list[Unit]:
+        hex_ = self.attack.hex
+        return still_able(
+            board, self.number, hex_, units, lambda name: attacker(board, self.side, name, hex_)
+        )
+
     def _apply(
         self, board: Board, result: str, attackers: list[Unit], defenders: list[Unit]
     ) -> None:
         """11.52. Units with no strength share the fate of their stack (11.95)."""
         land = on_the_ground(board, attackers)
         air = [unit for unit in attackers if board.is_air(unit)]
-        defender, length = board.foe(self.side), results.retreat_length(result)
+        length = results.retreat_length(result)
         # 11.83: a hex emptied by elimination is a path of retreat one hex long.
         hexes = dict.fromkeys([self.attack.hex, *(unit.place for unit in land)])
         changes = [events.mark(unit.id, "attacked") for unit in defenders]
@@ -201,9 +221,13 @@ class Battle(DiceStep[Board]):
             wishes = results.losses_wished(self.attack.clauses)
             exchange.exchange(board, attackers, defenders, "personnel", wishes)
         elif result.startswith("D"):
-            retreat.fall_back(board, defenders, length, self.attack, "defender", defender)
+            retreat.fall_back(board, defenders, length, self.attack, "defender", defenders[0].side)
         else:
-            retreat.fall_back(board, land, length, self.attack, "attacker", defender)
+            # In fog only the attacker knows what stands behind him.
+            chooser = self.side if board.is_veiled else defenders[0].side
+            retreating = [unit for unit in land if not samurai.is_one(unit)]
+            retreat.fall_back(board, retreating, length, self.attack, "attacker", chooser)
+        samurai.settle(board, board.surviving(names(land)), result)
         if dropping := tuple(unit.id for unit in attackers if board.is_dropping(unit)):
             board.then(airborne.Touchdown(units=dropping))
         board.then(

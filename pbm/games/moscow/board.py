@@ -1,7 +1,7 @@
 """The position in this game's words."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import wraps
 from typing import Any, TypeVar
 
@@ -18,12 +18,20 @@ from pbm.games.moscow.special import SpecialRules
 
 # The boxes off the map.
 UNPLACED, WAITING, ALOFT, ELIMINATED = "unplaced", "waiting", "aloft", "eliminated"
+COUNTERMIX = "countermix"
+CAMOUFLAGED = "camouflaged"
+"""On a side's view: where the other sides' units are that it cannot see (14.0)."""
+
+_LASTING_MARKS = ("wartime", "face", "rebel")
+_SAMURAI_ATTACK, _SAMURAI_DEFENSE = 9, 1  # 13.4
 
 _WHY_ABSENT = {
     UNPLACED: "is not set up yet",
     WAITING: "has not arrived",
     ALOFT: "is in the air without a base",
     ELIMINATED: "has been eliminated",
+    COUNTERMIX: "is not in play",
+    CAMOUFLAGED: "is out of sight",
 }
 
 
@@ -38,6 +46,8 @@ class Setting:
     scenario: Scenario
     special: SpecialRules
     options: frozenset[str]
+    mask: Callable[["Board", str], Position]
+    """Makes a side's view in fog."""
 
 
 T = TypeVar("T")
@@ -67,10 +77,49 @@ class Board(Play):
         self.scenario = setting.scenario
         self.special = setting.special
         self.options = setting.options
+        self.is_veiled, self._mask = setting.scenario.fog, setting.mask
         self.memo: tuple[Mapping[str, Any] | None, dict[object, Any]] = None, {}
 
+    def view_for(self, side: str) -> Position:
+        return self._mask(self, side) if self.is_veiled else super().view_for(side)
+
+    @kept_with_tracks
+    def _camps(self) -> dict[str, tuple[tuple[str, ...], ...]]:
+        """For each side: those against it, those still fighting it, and those with it."""
+        camps: dict[str, tuple[tuple[str, ...], ...]] = {}
+        for side in (*self.sides, NEUTRAL):
+            others = [other for other in self.sides if other != side]
+            is_invader = len(self.sides) > 2 and self.alliance(side) not in ("Soviet", NEUTRAL)
+            against = tuple(o for o in others if not is_invader or self.alliance(o) == "Soviet")
+            foes = (o for o in against if not (self.is_at_peace(o) or self.is_at_peace(side)))
+            camps[side] = against, tuple(foes), tuple(o for o in others if o not in against)
+        return camps
+
+    def opposed(self, side: str) -> tuple[str, ...]:
+        """Its foes, and those that were until they sued for peace."""
+        return self._camps()[side][0]
+
+    def foes(self, side: str) -> tuple[str, ...]:
+        return self._camps()[side][1]
+
+    def allies(self, side: str) -> tuple[str, ...]:
+        """20.2: the US and the Chinese alliances, to each other."""
+        return self._camps()[side][2]
+
     def foe(self, side: str) -> str:
-        return next(other for other in self.sides if other != side)
+        """The one side against it. The Soviet Player of a campaign has two."""
+        (only,) = self.opposed(side)
+        return only
+
+    def phasing_against(self, side: str) -> str:
+        """4.3: whose player-turn a side is answering."""
+        return self.position.tracks.get("phasing") or self.foe(side)
+
+    def is_at_peace(self, side: str) -> bool:
+        return f"peace:{side}" in self.position.tracks  # 20.4
+
+    def side_for(self, alliance: str) -> str:
+        return next(side for side in self.sides if self.alliance(side) == alliance)
 
     def home(self, side: str) -> str:
         return self.scenario.sides[side].home
@@ -124,9 +173,13 @@ class Board(Play):
 
     def counter(self, unit: Unit) -> Counter:
         """The side of the counter that is face up."""
-        front = self.charts.counters[unit.counter]
+        front = self.charts.counters[unit.marks.get("face", unit.counter)]
+        if not unit.marks:
+            return front
         if front.wartime and "wartime" in unit.marks:
             return front.wartime
+        if "samurai" in unit.marks:
+            return replace(front, attack=_SAMURAI_ATTACK, defense=_SAMURAI_DEFENSE)
         return front.reduced if front.reduced and "reduced" in unit.marks else front
 
     def nation(self, unit: Unit) -> str:
@@ -140,7 +193,10 @@ class Board(Play):
         return "mission" in unit.marks and not self.is_air(unit)
 
     def _is_on_land(self, unit: Unit) -> bool:
-        return "mission" not in unit.marks and not self.charts.counters[unit.counter].is_air
+        return "mission" not in unit.marks and self.charts.counters[unit.counter].is_land
+
+    def kind(self, unit: Unit) -> str:
+        return self.charts.counters[unit.counter].kind
 
     def is_air(self, unit: Unit) -> bool:
         return self.charts.counters[unit.counter].is_air
@@ -149,8 +205,19 @@ class Board(Play):
         return [unit for unit in self.position.units.values() if unit.side == side]
 
     def land_units(self, side: str) -> list[Unit]:
-        land = self.ground.land
-        return [u for u in self.units_of(side) if u.place in land and self._is_on_land(u)]
+        memo, land = self.position.memo, self.ground.land
+        if (key := f"land:{side}") not in memo:
+            memo[key] = [u for u in self.units_of(side) if u.place in land and self._is_on_land(u)]
+        return list(memo[key])
+
+    def boxed(self, side: str) -> list[Unit]:
+        """Its land units on the Strategic Movement Grid."""
+        units = (unit for box in self.scenario.grid for unit in self.land_at(box))
+        return [unit for unit in units if unit.side == side]
+
+    def ships(self, side: str) -> list[Unit]:
+        units = self.units_of(side) if self.scenario.grid else ()
+        return [u for u in units if u.place in self.ground.sea and not self.is_air(u)]
 
     def air_units(self, side: str) -> list[Unit]:
         """Those that have a base, whether they stand on it or are flying a mission from it."""
@@ -167,17 +234,40 @@ class Board(Play):
         return [unit for unit in self.air_at(place) if not self.mission(unit)]
 
     def enemies_at(self, hex_: str, side: str) -> list[Unit]:
-        return [unit for unit in self.land_at(hex_) if unit.side not in (side, NEUTRAL)]
+        return [unit for unit in self.land_at(hex_) if unit.side in self.foes(side)]
+
+    def targets_at(self, hex_: str, side: str) -> list[Unit]:
+        """The land units, enemy or neutral, that a side could attack."""
+        others = (unit for unit in self.land_at(hex_) if unit.side != side)
+        return [unit for unit in others if unit.side in (NEUTRAL, *self.foes(side))]
 
     def strangers_at(self, hex_: str, side: str) -> list[Unit]:
-        """The land units, enemy or neutral, that keep a side out of a hex (5.12)."""
-        return [unit for unit in self.land_at(hex_) if unit.side != side]
+        """The units that keep a side from stopping in a hex (5.12). An enemy's air units flee."""
+        fleeing = side, NEUTRAL, *self.foes(side)
+        others = (unit for unit in self.position.at(hex_) if unit.side != side)
+        return [unit for unit in others if self._is_on_land(unit) or unit.side not in fleeing]
 
     def enemy_hexes(self, side: str) -> set[str]:
-        return {unit.place for unit in self.land_units(self.foe(side))}
+        return {unit.place for foe in self.foes(side) for unit in self.land_units(foe)}
+
+    def target_hexes(self, side: str) -> set[str]:
+        return self.enemy_hexes(side) | {unit.place for unit in self.land_units(NEUTRAL)}
+
+    def hexes_at_peace(self, side: str) -> set[str]:
+        """20.4: those held by an enemy that has sued."""
+        return self._hexes_of(set(self.opposed(side)) - set(self.foes(side)))
 
     def closed_hexes(self, side: str) -> set[str]:
-        return self.enemy_hexes(side) | {unit.place for unit in self.land_units(NEUTRAL)}
+        """Those that its land units cannot even pass through."""
+        fleets = {ship.place for foe in self.opposed(side) for ship in self.ships(foe)}
+        return self.target_hexes(side) | self.hexes_at_peace(side) | fleets
+
+    def allied_hexes(self, side: str) -> set[str]:
+        """20.2: those that its units may pass through, and not stop in."""
+        return self._hexes_of(self.allies(side))
+
+    def _hexes_of(self, sides: Iterable[str]) -> set[str]:
+        return {unit.place for side in sides for unit in self.units_of(side)} & self.ground.land
 
     def mission(self, unit: Unit) -> str | None:
         """The hex over which a unit is flying."""
@@ -192,6 +282,9 @@ class Board(Play):
         """6.22, 18.4: the side whose land units were last in a hex worth holding."""
         captor: str | None = self.position.tracks.get(f"captured:{hex_}")
         return captor or self.home_side(hex_)
+
+    def is_friendly(self, hex_: str, side: str) -> bool:
+        return self.holder(hex_) in (side, *self.allies(side))
 
     @kept_with_tracks
     def airbases_held(self) -> dict[str | None, list[str]]:
@@ -218,7 +311,10 @@ class Board(Play):
         if not units:
             return
         marks = ((unit, mark) for unit in units for mark in sorted(self.unit(unit.id).marks))
-        changes = [events.mark(unit.id, mark, None) for unit, mark in marks if mark != "wartime"]
+        changes = [events.mark(u.id, mark, None) for u, mark in marks if mark not in _LASTING_MARKS]
+        if not self.scenario.sheet:  # 15.13: a replacement returns to the same half of the map
+            fallen = (self.unit(u.id) for u in units if self.unit(u.id).place in self.ground.land)
+            changes += [events.mark(u.id, "fell", self.ground.half_of(u.place)) for u in fallen]
         changes += [events.place(unit.id, ELIMINATED) for unit in units]
         self.emit("eliminated", rule, changes, units=names(units), cause=cause)
 

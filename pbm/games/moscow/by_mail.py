@@ -1,5 +1,6 @@
 """23.2 The five letters of a player-turn."""
 
+from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 
 from pbm.engine.letter import IllegalOrderError
@@ -10,37 +11,44 @@ from pbm.games.moscow import (
     airbases,
     airborne,
     attack_list,
+    camouflage,
+    carriers,
     compulsion,
     forms,
     headquarters,
     interception,
+    levies,
     marines,
     missions,
     mobilization,
     neutrals,
+    quotas,
     reinforcements,
     replacements,
+    samurai,
+    space_marines,
     stack_orders,
     stacking,
     supply,
     zero_strength,
 )
-from pbm.games.moscow.battle import Battle
 from pbm.games.moscow.board import Board
 from pbm.games.moscow.marches import March
 from pbm.games.moscow.movement import Marching
-from pbm.games.moscow.nuclear import NuclearAttack
 from pbm.games.moscow.orders import (
     Abort,
     Advance,
     Airlift,
     Attack,
+    Convert,
     Drop,
+    Emergency,
     Enter,
     Favour,
     Ferry,
     Fly,
     Intercept,
+    Land,
     Mobilize,
     Move,
     Nuke,
@@ -49,7 +57,9 @@ from pbm.games.moscow.orders import (
     Replace,
     Sail,
     Ship,
+    Strike,
     Swap,
+    Top,
 )
 from pbm.games.moscow.strategic import Transport
 
@@ -58,28 +68,49 @@ class Letter(Phase[Board]):
     def stack(self, board: Board, side: str, order: Order, hex_: str) -> Sequence[str]:
         return stack_orders.members(board, side, order, hex_, full=isinstance(self, Movement))
 
+    def has_business(self, board: Board, side: str) -> bool:
+        return not board.is_at_peace(side) and self._has_choices(board, side)  # 20.4
+
+    def _has_choices(self, board: Board, side: str) -> bool:
+        """In fog this must go by public facts alone, since everyone sees a letter skipped."""
+        return True
+
+    def carry_out(self, board: Board, side: str, orders: Orders) -> None:
+        if not board.is_at_peace(side):
+            samurai.convert(board, side, of_type(Convert, orders))  # 13.4: at any time
+            self._carry_out(board, side, orders)
+            camouflage.put_on_top(board, side, of_type(Top, orders))
+
+    @abstractmethod
+    def _carry_out(self, board: Board, side: str, orders: Orders) -> None: ...
+
 
 class Movement(Letter):
     """Strategic movement, then land movement, then air missions, however the letter lists them."""
 
     name = "movement"
     rule = "23.21"
-    accepts = (Ferry, Rail, Ship, Airlift, Mobilize, Favour, Move, Sail, Drop, Fly)
+    accepts = (
+        *(Ferry, Rail, Ship, Airlift, Mobilize, Favour, Move, Sail, Drop, Fly),
+        *(Land, Convert, Top),
+    )
 
     def check_in_advance(self, board: Board, side: str) -> None:
-        if board.special.must_attack(board, side):
+        if board.special.must_close and board.special.must_attack(board, side):
             message = "your compulsory attacks depend on where the enemy ends his turn"
             raise IllegalOrderError("19.16", message, "write your movement when it is asked for")
 
-    def carry_out(self, board: Board, side: str, orders: Orders) -> None:
+    def _carry_out(self, board: Board, side: str, orders: Orders) -> None:
         for order in of_type(Favour, orders):
             supply.favour(board, side, order)
+        carriers.sail(board, side, of_type(Sail, orders))
         transport = Transport(board, side)
         transport.carry_out(orders)
         moving = {name for o in orders if isinstance(o, Move | Drop) for name in o.units}
         mobilization.declare(board, side, of_type(Mobilize, orders), moving)
         supplied_air = missions.supplied_air(board, side)
         self._land_movement(board, side, orders, airlifted=bool(transport.airlifted))
+        space_marines.land(board, side, of_type(Land, orders), self.name)
         for flight in of_type(Fly, orders):
             missions.fly(board, side, flight, supplied_air)
         stacking.eliminate_excess(board, side)
@@ -108,12 +139,12 @@ class Movement(Letter):
 class Interception(Letter):
     name = "interception"
     rule = "23.22"
-    accepts = (Intercept, Ferry)
+    accepts = (Intercept, Ferry, Convert)
 
-    def has_business(self, board: Board, side: str) -> bool:
-        return bool(interception.able_to_intercept(board, side))
+    def _has_choices(self, board: Board, side: str) -> bool:
+        return bool(interception.able_to_intercept(board, side, supply_counts=not board.is_veiled))
 
-    def carry_out(self, board: Board, side: str, orders: Orders) -> None:
+    def _carry_out(self, board: Board, side: str, orders: Orders) -> None:
         airbases.ferry(board, side, orders, voluntary=False)
         if attacks := of_type(Intercept, orders):
             scramble = interception.Scramble(board, side)
@@ -127,14 +158,16 @@ class Interception(Letter):
 class Combat(Letter):
     name = "combat"
     rule = "23.23"
-    accepts = (Attack, Nuke, Abort, Ferry)
+    accepts = (Attack, Nuke, Strike, Abort, Ferry, Convert)
 
-    def has_business(self, board: Board, side: str) -> bool:
+    def _has_choices(self, board: Board, side: str) -> bool:
+        if board.is_veiled:
+            return attack_list.is_in_contact(board, side)
         return bool(attack_list.possible_attacks(board, side))
 
-    def carry_out(self, board: Board, side: str, orders: Orders) -> None:
+    def _carry_out(self, board: Board, side: str, orders: Orders) -> None:
         airbases.ferry(board, side, orders, voluntary=False)
-        attacks = [order for order in orders if isinstance(order, Attack | Nuke)]
+        attacks = [order for order in orders if isinstance(order, Attack | Nuke | Strike)]
         attack_list.declare(board, side, attacks)
         checker = attack_list.AttackList(board, side)
         for order in of_type(Abort, orders):
@@ -142,11 +175,7 @@ class Combat(Letter):
         # A list that was written in advance keeps its numbering: each attack lapses in its turn.
         if board.strict:
             checker.check_all(attacks)
-        for number, attack in enumerate(attacks, start=1):
-            if isinstance(attack, Nuke):
-                board.then(NuclearAttack(side=side, number=number, attack=attack))
-            else:
-                board.then(Battle(side=side, number=number, attack=attack))
+        attack_list.launch(board, side, attacks)
 
     def form(self, board: Board, side: str) -> Mapping[str, object]:
         return forms.combat(board, side)
@@ -157,17 +186,17 @@ class Reaction(Letter):
 
     name = "reaction"
     rule = "23.24"
-    accepts = (Advance, Move, Ferry)
+    accepts = (Advance, Move, Ferry, Convert, Top)
 
-    def has_business(self, board: Board, side: str) -> bool:
-        return bool(advance.owed(board) or headquarters.Command(board, side).ratings)
+    def _has_choices(self, board: Board, side: str) -> bool:
+        return bool(advance.owed(board, side) or headquarters.Command(board, side).ratings)
 
     def is_waived(self, board: Board, side: str, waivers: Mapping[str, Standing]) -> bool:
-        return self.name in waivers and not advance.owed(board)
+        return self.name in waivers and not advance.owed(board, side)
 
-    def carry_out(self, board: Board, side: str, orders: Orders) -> None:
+    def _carry_out(self, board: Board, side: str, orders: Orders) -> None:
         airbases.ferry(board, side, orders, voluntary=False)
-        advance.settle_owed(board, orders)
+        advance.settle_owed(board, side, orders)
         zero_strength.warn_of_exposed(board, side, {})
         zero_strength.sweep(board)
         if moves := of_type(Move, orders):
@@ -176,6 +205,7 @@ class Reaction(Letter):
             for order in moves:
                 march.move(order)
             march.finish()
+            command.note_the_moved()
             supply.note_the_cut_off(board, side)
 
     def form(self, board: Board, side: str) -> Mapping[str, object]:
@@ -187,26 +217,35 @@ class Mechanized(Letter):
 
     name = "mechanized"
     rule = "23.25"
-    accepts = (Move, Enter, Replace, Rebuild, Mobilize, Favour, Swap, Ferry)
+    accepts = (
+        *(Move, Enter, Replace, Rebuild, Mobilize, Favour, Swap, Ferry),
+        *(Sail, Land, Emergency, Convert, Top),
+    )
 
-    def has_business(self, board: Board, side: str) -> bool:
+    def _has_choices(self, board: Board, side: str) -> bool:
         return bool(
-            forms.mechanized_units(board, side)
+            board.is_veiled
+            or forms.mechanized_units(board, side)
+            or board.ships(side)
+            or space_marines.ready(board, side)
+            or any(quotas.replaceable(board, side))
             or airbases.aloft(board, side)
             or reinforcements.due(board, side)
             or any(replacements.points(board, side).values())
             or mobilization.to_roll_for(board, side)
         )
 
-    def carry_out(self, board: Board, side: str, orders: Orders) -> None:
+    def _carry_out(self, board: Board, side: str, orders: Orders) -> None:
         for favour in of_type(Favour, orders):
             supply.favour(board, side, favour)
         airbases.ferry(board, side, orders, voluntary=False)
+        carriers.sail(board, side, of_type(Sail, orders), alone=True)
         if moves := of_type(Move, orders):
             march = March(Marching(board, side, full=False))
             for order in moves:
                 march.move(order)
             march.finish()
+        space_marines.land(board, side, of_type(Land, orders), self.name)
         stacking.eliminate_excess(board, side)
         self._replacement_phase(board, side, orders)
         zero_strength.sweep(board)
@@ -216,10 +255,13 @@ class Mechanized(Letter):
 
     def _replacement_phase(self, board: Board, side: str, orders: Orders) -> None:
         replacements.rebuild(board, side, of_type(Rebuild, orders))
+        quotas.declare_emergency(board, side, of_type(Emergency, orders))
+        replace = quotas.replace if board.scenario.quotas else replacements.replace
         last_arrival: dict[str, Order] = {
             **reinforcements.enter(board, side, of_type(Enter, orders)),
-            **replacements.replace(board, side, of_type(Replace, orders)),
+            **replace(board, side, of_type(Replace, orders)),
         }
+        levies.send_home(board, side)
         stacking.check_arrivals(board, side, last_arrival)
         zero_strength.warn_of_exposed(board, side, last_arrival)
         replacements.begin_rest(board, side)

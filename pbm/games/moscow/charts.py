@@ -7,6 +7,7 @@ from pbm.engine.figures import read_figure, read_whole
 from pbm.engine.game import Column
 from pbm.engine.world import Cell, Chart, Row, World, one_of
 from pbm.games.moscow.counters import read_counter
+from pbm.games.moscow.weather_charts import read_weather
 
 RESULTS = ("Ae", "A3", "A2", "A1", "Ex", "D1", "D2", "D3", "De")
 NUCLEAR_RESULTS = ("none", "half", "e")
@@ -26,6 +27,15 @@ class Terrain:
     """The columns by which a nuclear attack is shifted to the left."""
     stand_in: bool
     """Its effect on combat is not the publisher's."""
+
+
+@dataclass(frozen=True)
+class Levels:
+    """20.4: at one check, the level that wins and the level that sues for peace."""
+
+    wins: int
+    sues: int
+    stand_in: bool
 
 
 class ResultsTable:
@@ -69,6 +79,8 @@ class Charts:
         self.nuclear = _nuclear(world.chart("nuclear")) if world.has_chart("nuclear") else {}
         self.policy = _policy(world) if world.has_chart("policy") else {}
         """16.22: the countries and regions open to each nation that is not free to go anywhere."""
+        self.weather = read_weather(world) if world.has_chart("weather") else None
+        self.levels = _levels(world.chart("victory")) if world.has_chart("victory") else {}
 
 
 def _nuclear(chart: Chart) -> dict[int, list[Cell]]:
@@ -76,6 +88,17 @@ def _nuclear(chart: Chart) -> dict[int, list[Cell]]:
     return {
         int(c): [_result(chart, r, c, NUCLEAR_RESULTS) for r in chart.rows] for c in chart.columns
     }
+
+
+def _levels(chart: Chart) -> dict[int, dict[str, Levels]]:
+    """By turn and alliance."""
+
+    def pair(row: Row, alliance: str) -> Levels:
+        columns = f"{alliance} victory", f"{alliance} sue"
+        wins, sues = (chart.read(row, column, read_whole) for column in columns)
+        return Levels(wins, sues, any(row.cells[c].source == "stand-in" for c in columns))
+
+    return {int(row.name): {a: pair(row, a) for a in ("US", "Chinese")} for row in chart.rows}
 
 
 def _policy(world: World) -> dict[str, tuple[str, ...]]:

@@ -41,3 +41,5 @@ def collapse(board: Board, nation: str) -> None:
     board.emit("collapsed", "16.3", [change], nation=nation)
     units = [unit for unit in board.position.units.values() if board.nation(unit) == nation]
     board.eliminate([unit for unit in units if unit.place != ELIMINATED], "16.3", "collapse")
+    hqs = {unit.place for unit in units if board.counter(unit).is_hq} & board.ground.land
+    board.then(*board.special.after_collapse(board, sorted(hqs)))

@@ -1,4 +1,4 @@
-"""19.16 Compulsory attacks: a unit that starts near the enemy must close with him, and attack."""
+"""19.16 and 20.2 Compulsory attacks. On the NATO Front a unit must first close with the enemy."""
 
 from collections.abc import Collection, Iterator
 
@@ -18,7 +18,7 @@ NEAR = 2 * POINT
 def bound_units(marching: Marching) -> list[Unit]:
     """Those that could attack, and are next to an enemy unit or within two points of its hex."""
     board, side = marching.board, marching.side
-    if not board.special.must_attack(board, side):
+    if not (board.special.must_close and board.special.must_attack(board, side)):
         return []
     enemies = board.enemy_hexes(side)
     able = (u for u in board.land_units(side) if board.counter(u).attack)
@@ -62,7 +62,7 @@ def shirkers(marching: Marching, bound: list[Unit]) -> Iterator[tuple[Unit, list
 def _is_needed_in_place(board: Board, unit: Unit) -> bool:
     """8.11: an HQ cannot leave a fourth unit behind, and these have no way to follow it."""
     tied = [other for other in board.land_at(unit.place) if restrictions.why_tied(other)]
-    return board.counter(unit).is_hq and len(tied) > stacking.LAND_LIMIT
+    return board.counter(unit).is_hq and len(tied) > board.scenario.stacking
 
 
 def check_closed(marching: Marching, bound: list[Unit]) -> None:
@@ -83,8 +83,13 @@ def duties(board: Board, side: str) -> dict[str, list[str]]:
     """The hexes that each bound unit could attack now."""
     enemies = board.enemy_hexes(side)
     found = {}
-    for unit in board.units_of(side):
-        if "bound" in unit.marks and restrictions.may_attack(board, unit):
+    for unit in board.units_of(side) if board.special.must_attack(board, side) else ():
+        can_fight = board.counter(unit).attack and not board.is_air(unit)
+        if (
+            can_fight
+            and board.special.is_compelled(board, unit)
+            and restrictions.may_attack(board, unit)
+        ):
             over = board.mission(unit)
             hexes = [over] if over else _targets(board, unit.place, enemies)
             found[unit.id] = [hex_ for hex_ in hexes if hex_ in enemies]
@@ -99,4 +104,6 @@ def check_attacking(
         with board.judging(None):
             if name not in committed and (free := [h for h in hexes if h not in bombed]):
                 way_out = f"add it to an attack on {listing(free, 'or')}"
-                raise IllegalOrderError("19.16", f"{name} must attack this turn", way_out)
+                raise IllegalOrderError(
+                    board.special.compulsion, f"{name} must attack this turn", way_out
+                )

@@ -12,9 +12,12 @@ HQ_KINDS = ("corps HQ", "army HQ")
 KINDS = (
     *("armor", "mechanized", "motorized", "infantry", "mountain", "marine"),
     *("airborne", "airmobile", "cavalry", "artillery"),
+    *("hovercraft", "cruise missile", "space marine", "naval"),
     *HQ_KINDS,
     *AIR_KINDS,
 )
+CLASSES = ("I", "II", "III", "II-W", "III-W", "IV")
+"""A class with W is one whose counter is at wartime strength already."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,9 @@ class Counter:
     """A Soviet division's Class."""
     wartime: "Counter | None" = None
     """The counter that replaces a peacetime one (15.3)."""
+    is_mobilized: bool = False
+    is_unknown: bool = False
+    """It is untried or camouflaged, and its strengths are only an estimate."""
 
     @cached_property
     def is_air(self) -> bool:
@@ -43,6 +49,10 @@ class Counter:
     @cached_property
     def is_hq(self) -> bool:
         return self.kind in HQ_KINDS
+
+    @cached_property
+    def is_land(self) -> bool:
+        return not self.is_air and self.kind != "naval"
 
     @property
     def is_mechanized(self) -> bool:
@@ -54,11 +64,16 @@ class Counter:
 
     @property
     def strengths(self) -> str:
+        if self.kind == "naval":
+            return f"-{self.defense}-"
+        if self.is_unknown:
+            return f"U-{self.movement}"
         last = f"({self.movement})" if self.limited_weather else f"-{self.movement}"
         return f"{self.attack}-{self.defense}{last}"
 
 
 def read_counter(chart: Chart, row: Row) -> Counter:
+    readiness, mobilized, _ = chart.read(row, "class", one_of(*CLASSES, "")).partition("-W")
     front = Counter(
         nation=chart.read(row, "nation", str),
         kind=chart.read(row, "type", one_of(*KINDS)),
@@ -68,7 +83,8 @@ def read_counter(chart: Chart, row: Row) -> Counter:
         personnel=chart.read(row, "personnel", read_whole),
         limited_weather=chart.read(row, "weather", one_of("limited", "all", "")) == "limited",
         stand_in=any(c.source == "stand-in" for c in row.cells.values()),
-        readiness=chart.read(row, "class", one_of("I", "II", "III", "")),
+        readiness=readiness,
+        is_mobilized=bool(mobilized),
     )
     back, wartime = (_other_side(chart, row, front, side) for side in ("reduced", "wartime"))
     if back and not 0 < back.personnel < front.personnel:
@@ -76,7 +92,7 @@ def read_counter(chart: Chart, row: Row) -> Counter:
             f"{chart.name}.csv, row {row.name}: a reduced side needs at least 1 Personnel Point, "
             "and fewer than the front; empty the three reduced cells if the counter has none"
         )
-    if bool(wartime) != (front.readiness in ("II", "III")):
+    if bool(wartime) != (readiness in ("II", "III") and not mobilized):
         raise PbmError(
             f"{chart.name}.csv, row {row.name}: fill the three wartime cells for Class II and "
             "III, and for no other counter"
@@ -92,4 +108,5 @@ def _other_side(chart: Chart, row: Row, front: Counter, side: str) -> Counter | 
         attack=chart.read(row, f"{side} attack", read_whole),
         defense=chart.read(row, f"{side} defense", read_whole),
         personnel=chart.read(row, f"{side} personnel", read_whole),
+        is_mobilized=side == "wartime",
     )

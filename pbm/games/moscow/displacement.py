@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from pbm.engine.paths import spread
-from pbm.games.moscow import airbases, restrictions, zones
+from pbm.games.moscow import airbases, hovercraft, restrictions, zones
 from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.doctrine import Ranking
 
@@ -37,7 +37,8 @@ class Rear:
 
     def __init__(self, board: Board, side: str, ranking: Ranking) -> None:
         self.board, self.side, self.ranking = board, side, ranking
-        self.enemies, self.zones = board.closed_hexes(side), zones.enemy_zones(board, side)
+        self.enemies = board.closed_hexes(side) | board.allied_hexes(side)
+        self.zones = zones.enemy_zones(board, side)
         self._closed: dict[Party, frozenset[str]] = {}
 
     def closed_to(self, party: Party) -> frozenset[str]:
@@ -50,10 +51,12 @@ class Rear:
 
     def ways_out(self, hex_: str, party: Party) -> list[str]:
         """11.61, 11.62, 7.2: no enemy unit, no enemy zone, no closed hexside or border."""
-        if any("mobilizing" in self.board.unit(name).marks for name in party):  # 15.32
+        board, units = self.board, [self.board.unit(name) for name in party]
+        if any("mobilizing" in unit.marks for unit in units):  # 15.32
             return []
-        exits, closed = self.board.ground.exits[hex_], self.closed_to(party)
-        return [t for t in exits if not (t in self.enemies or t in self.zones or t in closed)]
+        exits, closed = hovercraft.exits(board, *units)[hex_], self.closed_to(party)
+        ways = (t for t in exits if not (t in self.enemies or t in self.zones or t in closed))
+        return [there for there in ways if not hovercraft.bars(board, units, there)]
 
     def land(self, plan: Plan, hex_: str) -> Party:
         if hex_ in plan.stacks:

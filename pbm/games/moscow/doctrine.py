@@ -38,7 +38,7 @@ def safest_bases(board: Board, side: str, bases: Iterable[str]) -> list[str]:
     enemies = board.enemy_hexes(side)
 
     def risk(base: str) -> tuple[bool, bool, int, str]:
-        if base in board.scenario.bases:
+        if base not in board.map.hexes:
             return False, True, 0, base
         exposed = not enemies.isdisjoint(board.map.neighbours[base])
         return exposed, False, board.map.distance(base, board.home(side)), base

@@ -19,6 +19,8 @@ Measure = Literal["personnel", "air-to-air", "units"]
 Toll = Counter[str]
 """The steps that each unit loses. A unit with a reduced side has two."""
 
+_RULES = {"exchange": "11.52", "nuclear": "12.23", "revolt": "16.52"}
+
 
 def steps_of(board: Board, unit: Unit, measure: Measure) -> list[int]:
     """What each of a unit's steps pays. Against land units an air unit counts one point."""
@@ -73,8 +75,7 @@ class Losses(Choice[Board]):
     owed: int
     measure: Measure
     wishes: tuple[str, ...] = ()
-    nuclear: bool = False
-    """The debt is half of a stack under nuclear attack (12.23), and no exchange."""
+    cause: Literal["exchange", "nuclear", "revolt"] = "exchange"
 
     def _steps(self, board: Board) -> dict[str, list[int]]:
         """16.3: a collapse can take units between a clash and its losses."""
@@ -131,15 +132,15 @@ class Losses(Choice[Board]):
         if toll is None:
             message = f"the units named do not make up the {self._debt(board)} that you owe"
             raise IllegalOrderError(self.rule, message, way_out)
-        rule, cause = ("12.23", "nuclear") if self.nuclear else (self.rule, "exchange")
+        rule = _RULES[self.cause]
         for name in sorted(name for name in toll if toll[name] < len(steps[name])):
             board.emit("reduced", rule, [events.mark(name, "reduced")], unit=name)
         gone = sorted(name for name in toll if toll[name] == len(steps[name]))
-        board.eliminate(board.surviving(gone), rule, cause)
+        board.eliminate(board.surviving(gone), rule, self.cause)
 
     def question(self, board: Board) -> Mapping[str, object]:
         debt = {"owed": self._debt(board), "measure": self.measure, "steps": self._steps(board)}
-        return {**debt, "nuclear": self.nuclear}
+        return {**debt, "cause": self.cause}
 
 
 def _paid(steps: Mapping[str, list[int]], toll: Toll) -> int:

@@ -6,22 +6,27 @@ from pbm.games.moscow import (
     airbases,
     airborne,
     attack_list,
+    camouflage,
+    carriers,
     collapse,
     compulsion,
+    grid,
     headquarters,
     interception,
     marines,
-    missions,
     mobilization,
+    quotas,
     railroads,
     reinforcements,
     replacements,
     restrictions,
+    samurai,
+    space_marines,
     stacking,
     strategic,
     supply,
-    victory,
     warheads,
+    weather,
 )
 from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.movement import Marching, points
@@ -30,12 +35,21 @@ from pbm.games.moscow.scenario import NEUTRAL
 Facts = dict[str, object]
 
 
-def _free(board: Board, side: str) -> list[Unit]:
-    return [unit for unit in board.land_units(side) if not restrictions.why_tied(unit)]
+def free_units(board: Board, side: str) -> list[Unit]:
+    """The land units, on the map or on the grid, that nothing keeps in place."""
+    units, pinned = (*board.land_units(side), *board.boxed(side)), board.special.pinned(board, side)
+    waiting = {*pinned, *(unit.id for unit in units if "orbital" in unit.marks)}
+    return [unit for unit in units if unit.id not in waiting and not restrictions.why_tied(unit)]
+
+
+def can_march(board: Board, unit: Unit) -> bool:
+    box = board.scenario.grid.get(unit.place)
+    return not box or bool(box.gateway)
 
 
 def mechanized_units(board: Board, side: str) -> list[Unit]:
-    return [unit for unit in _free(board, side) if board.counter(unit).is_mechanized]
+    units = free_units(board, side)
+    return [unit for unit in units if board.counter(unit).is_mechanized and can_march(board, unit)]
 
 
 def _movers(marching: Marching, units: list[Unit]) -> dict[str, list[Facts]]:
@@ -55,8 +69,36 @@ def _baseless(board: Board, side: str) -> dict[str, list[str]]:
     return {u.id: airbases.bases_with_room(board, u) for u in airbases.aloft(board, side)}
 
 
+def _can_ship(board: Board, unit: Unit) -> bool:
+    return unit.place in board.ground.ports and bool(grid.sailings(board, unit))
+
+
+def _boxes(board: Board, units: list[Unit]) -> dict[str, Facts]:
+    """The land units in each box of the grid, and the boxes that are one move from it."""
+    boxes: dict[str, Facts] = {}
+    for box in board.scenario.grid:
+        if here := [unit for unit in units if unit.place == box]:
+            by_sea = {place for unit in here for place in grid.sailings(board, unit)}
+            overland = {place for unit in here for place in grid.overland(board, unit)}
+            boxes[box] = {
+                "units": names(here),
+                "by_sea": sorted(by_sea & board.scenario.grid.keys()),
+                "ports": sorted(by_sea - board.scenario.grid.keys()),
+                "overland": sorted(overland),
+            }
+    return boxes
+
+
+def _specials(board: Board, side: str) -> Facts:
+    return {
+        "ships": {ship.id: ship.place for ship in board.ships(side)},
+        "orbital": names(space_marines.ready(board, side)),
+        "samurai": names(u for u in board.land_units(side) if samurai.can_convert(board, u)),
+    }
+
+
 def movement(board: Board, side: str) -> Facts:
-    land, marching = _free(board, side), Marching(board, side, full=True)
+    land, marching = free_units(board, side), Marching(board, side, full=True)
     supplied, lines = (
         [u for u in land if u.id in marching.supplied],
         railroads.Railroads(board, side),
@@ -64,12 +106,15 @@ def movement(board: Board, side: str) -> Facts:
     return {
         "baseless": _baseless(board, side),
         "overstacked": stacking.overstacked_hexes(board, side),
-        "movers": _movers(marching, land),
+        "movers": _movers(marching, [unit for unit in land if can_march(board, unit)]),
+        "pinned": sorted(marching.pinned),
+        "boxes": _boxes(board, land),
+        **_specials(board, side),
         "bound": names(compulsion.bound_units(marching)),
         "peacetime": names(mobilization.candidates(board, side)),
         "stations": sorted({unit.place for unit in supplied if lines.is_station(unit.place)}),
         "trains": railroads.UNITS_A_TURN.get(board.alliance(side)),
-        "ports": sorted({unit.place for unit in land if strategic.sailings(board, unit)}),
+        "ports": sorted({unit.place for unit in land if _can_ship(board, unit)}),
         "airlift": board.scenario.sides[side].airlift,
         "guarded": strategic.guarded_bases(board, side),
         "airborne": names(unit for unit in supplied if airborne.is_ready(board, unit)),
@@ -84,9 +129,15 @@ def interceptions(board: Board, side: str) -> Facts:
 
     return {
         "baseless": _baseless(board, side),
-        "stacks": fighters(missions.stacks(board, board.foe(side))),
+        "stacks": fighters(interception.raids(board, side)),
         "able": fighters(interception.able_to_intercept(board, side)),
     }
+
+
+def _defenders(board: Board, side: str, hex_: str) -> list[str]:
+    units = board.targets_at(hex_, side) or carriers.at(board, hex_)
+    seen = camouflage.seen(board, units)
+    return [*names(seen), *"?" * (len(units) - len(seen))]
 
 
 def combat(board: Board, side: str) -> Facts:
@@ -95,7 +146,8 @@ def combat(board: Board, side: str) -> Facts:
     return {
         "baseless": _baseless(board, side),
         "able": {hex_: names(units) for hex_, units in able.items()},
-        "defenders": {hex_: names(board.strangers_at(hex_, side)) for hex_ in able},
+        "defenders": {hex_: _defenders(board, side, hex_) for hex_ in able},
+        "compulsion": board.special.compulsion,
         "bound": list(compulsion.duties(board, side)),
         "armed": {unit.id: warheads.points_of(board, unit) for unit in armed},
     }
@@ -104,7 +156,7 @@ def combat(board: Board, side: str) -> Facts:
 def reaction(board: Board, side: str) -> Facts:
     command = headquarters.Command(board, side)
     able = [unit for unit in mechanized_units(board, side) if command.reaches(unit)]
-    owed = advance.owed(board).items()
+    owed = advance.owed(board, side).items()
     return {
         "baseless": _baseless(board, side),
         "advances": {n: list(advance.open_hexes(board, board.unit(n), t)) for n, t in owed},
@@ -126,18 +178,30 @@ def mechanized(board: Board, side: str) -> Facts:
         "arrivals": [{"units": u, "places": p, "by_rail": rail} for (p, rail), u in gates.items()],
         "replaceable": {unit.id: replacements.price(board, unit) for unit in affordable},
         "rested": {u.id: replacements.price(board, u) for u in replacements.rested(board, side)},
+        "quotas": _quotas(board, side),
+        "emergency": quotas.may_declare_emergency(board, side),
+        **_specials(board, side),
         "rolling": names(mobilization.to_roll_for(board, side)),
     }
 
 
+def _quotas(board: Board, side: str) -> list[Facts]:
+    allowance = quotas.allowance(board, side)
+    return [
+        {"kinds": quota.kinds, "most": allowance[quota], "units": names(units)}
+        for quota, units in quotas.replaceable(board, side).items()
+    ]
+
+
 def summary(board: Board) -> Facts:
-    """Nothing, for a scenario that is not decided by Victory Points."""
-    if not board.scenario.margin:
+    """Nothing, for a scenario that the capitals decide."""
+    if board.scenario.is_for_capitals:
         return {}
     nuclear = board.sides if warheads.OPTION in board.options else ()
     return {
-        "points": {side: victory.points(board, side) for side in board.sides},
-        "margin": board.scenario.margin,
+        **board.special.standing(board),
+        **({"weather": weather.forecast(board)} if board.charts.weather and board.turn else {}),
+        "at_peace": [side for side in board.sides if board.is_at_peace(side)],
         "replacements": {
             side: [[*pool, left] for pool, left in pools.items()]
             for side in board.sides

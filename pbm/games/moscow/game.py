@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
-from pbm.engine import events
+from pbm.engine import dealer, events
 from pbm.engine.aids import Aids
 from pbm.engine.figures import some_of
-from pbm.engine.game import Chance, Column, Game, Revision
+from pbm.engine.game import Chance, Column, Game, Record, Revision
 from pbm.engine.interventions import Ruling
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order, Standing
@@ -19,25 +19,35 @@ from pbm.games.moscow import (
     aids,
     battle,
     by_mail,
+    campaigns,
     forms,
     fronts,
     headquarters,
     invariants,
+    levies,
+    naval_combat,
     neutral_setup,
     nuclear,
     orders,
+    peace,
     player,
     reliability,
     repertoire,
+    revolt,
     roster,
     rulings,
     scores,
     sequence,
+    tallies,
     traces,
+    untried,
+    veil,
+    weather,
 )
 from pbm.games.moscow.advance import AdvanceChoice
 from pbm.games.moscow.airbases import Rebase, ReturnToBase, guest_bases
 from pbm.games.moscow.airborne import Touchdown
+from pbm.games.moscow.allegiance import Clash
 from pbm.games.moscow.board import UNPLACED, WAITING, Board, Setting
 from pbm.games.moscow.charts import Charts
 from pbm.games.moscow.exchange import Losses
@@ -56,6 +66,8 @@ SPECIAL_RULES: dict[str, type[SpecialRules]] = {
     "nato": fronts.NatoFront,
     "china": fronts.ChinaFront,
     "mideast": fronts.MideastFront,
+    "campaign": campaigns.Contemporary,
+    "1998": campaigns.Future,
 }
 
 
@@ -74,6 +86,10 @@ class Moscow(Game[Board]):
         *(reliability.ReliabilityRoll, reliability.EndOfGrace),
         *(reliability.SecondThoughts, reliability.SecondRoll),
         *(RetreatChoice, AdvanceChoice, Losses, Rebase, Overstack),
+        *(sequence.Answers, sequence.EndOfReaction, Clash, weather.WeatherRoll),
+        *(dealer.Cut, untried.FirstDeal, untried.Deal, levies.DrawLots, levies.CallUp),
+        *(naval_combat.NavalStrike, naval_combat.Wreckage, revolt.CallToRevolt, revolt.RevoltRoll),
+        *(tallies.VictoryCheck, campaigns.Shakeout, campaigns.MixTheDead),
     )
 
     def __init__(self, world: World) -> None:
@@ -84,18 +100,40 @@ class Moscow(Game[Board]):
         )
         _check_nations(charts, scenario)
         ground, special = Ground(world.map, charts, scenario), SPECIAL_RULES[scenario.special]()
-        options = frozenset(world.options)
-        self._setting = Setting(world.sides, world.map, ground, charts, scenario, special, options)
+        self._backs = untried.backs(scenario, charts.counters)
+        charts.counters |= self._backs | veil.BLANKS
+        self._setting = Setting(
+            world.sides,
+            world.map,
+            ground,
+            charts,
+            scenario,
+            special,
+            frozenset(world.options),
+            veil.mask,
+        )
 
     def play(self, position: Position) -> Board:
-        return Board(position, self._setting)
+        is_foggy = self._setting.scenario.fog
+        return Board(veil.opened(position) if is_foggy else position, self._setting)
+
+    @property
+    def has_secret_draws(self) -> bool:
+        return bool(self._backs)
+
+    def record(self, before: Position, board: Board) -> Record:
+        return veil.record(before, board) if board.is_veiled else super().record(before, board)
+
+    def resign(self, board: Board, side: str) -> None:
+        peace.resign(board, side)
 
     def start(self, board: Board) -> None:
         sides, counters = board.scenario.first_side, board.charts.counters
-        units = [
-            events.create(name, sides[counters[force.counter].nation], force.counter, _start(force))
-            for name, force in board.scenario.force_of.items()
-        ]
+        units = []
+        for name, force in board.scenario.force_of.items():
+            counter = counters[force.counter]
+            side_up = untried.back_of(board.scenario, counter) or force.counter
+            units.append(events.create(name, sides[counter.nation], side_up, _start(force)))
         board.emit("step", "18.1", units)
         setup = Setup(sides=board.sides)
         if any(setup.has_business(board, side) for side in board.sides):
@@ -105,11 +143,13 @@ class Moscow(Game[Board]):
         board.then(sequence.GameTurn())
 
     def boxes(self) -> Sequence[str]:
-        return list(self._setting.scenario.bases)
+        return [*self._setting.scenario.bases, *self._setting.scenario.grid]
 
     def check_standing(self, board: Board, side: str, order: Standing) -> None:
+        if isinstance(order, orders.StandingRevolt):
+            revolt.check_may_call(board, side)
         abroad = (base for nation in board.scenario.nations for base in guest_bases(board, nation))
-        bases = [*board.ground.airbases, *abroad, *board.scenario.bases]
+        bases = [*board.ground.airbases, *abroad, *self.boxes()]
         for base in order.bases if isinstance(order, orders.StandingFerry) else ():
             if base not in bases:
                 raise IllegalOrderError(
@@ -159,7 +199,9 @@ class Moscow(Game[Board]):
 
 
 def _start(force: Force) -> str:
-    return WAITING if force.turn else force.at if len(force.at.split()) == 1 else UNPLACED
+    if force.turn or force.via == "deck":
+        return WAITING
+    return force.at if len(force.at.split()) == 1 else UNPLACED
 
 
 def _check_nations(charts: Charts, scenario: Scenario) -> None:

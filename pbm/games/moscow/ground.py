@@ -13,6 +13,7 @@ from pbm.games.moscow.scenario import Scenario
 PORTS = ("major-port", "minor-port")
 AIRBASES = ("major-airbase", "minor-airbase")
 WORKS = ("industrial", "refinery", "aircraft-factory")
+EASTERN_SHEETS = ("NE", "SE")
 RIVERS = ("major-river", "minor-river")
 _BARRIERS = frozenset({"blocked", "sea"})
 
@@ -22,7 +23,7 @@ Links = dict[str, tuple[str, ...]]
 
 class Ground:
     def __init__(self, hexmap: HexMap, charts: Charts, scenario: Scenario) -> None:
-        self._map, self._terrain = hexmap, charts.terrain
+        self._map, self._terrain, self._sheet = hexmap, charts.terrain, scenario.sheet
         self.country = {
             number: hex_.country
             for number, hex_ in hexmap.hexes.items()
@@ -35,15 +36,46 @@ class Ground:
                 raise PbmError(f"hex {number} is '{terrain}', which the terrain chart lacks")
         self._costs: dict[tuple[str, bool], dict[str, int]] = {}
         self._within: dict[frozenset[str], frozenset[str]] = {}
+        self._airspace: dict[frozenset[str], frozenset[str]] = {}
+
+    def sheet_of(self, hex_: str) -> str:
+        return hex_[:-4] or self._sheet
+
+    def hex_on(self, sheet: str, number: str) -> str:
+        """What this map calls a hex of one sheet."""
+        return number if sheet == self._sheet else sheet + number
+
+    def is_eastern(self, place: str) -> bool:
+        return place in self._map.hexes and self.sheet_of(place) in EASTERN_SHEETS
+
+    def half_of(self, hex_: str) -> str:
+        return "East" if self.is_eastern(hex_) else "West"
+
+    @cached_property
+    def sea(self) -> frozenset[str]:
+        return frozenset(n for n, hex_ in self._map.hexes.items() if hex_.terrain == "sea")
+
+    @cached_property
+    def weather_area(self) -> dict[str, str]:
+        words = ((n, word) for n, hex_ in self._map.hexes.items() for word in hex_.features)
+        return {number: word[-1] for number, word in words if word.startswith("weather-")}
 
     @cached_property
     def exits(self) -> Links:
         """From each hex, the neighbours that a land unit could enter (5.32)."""
+        return self._exits(_BARRIERS)
+
+    @cached_property
+    def hover_exits(self) -> Links:
+        """13.53: blocked hexsides do not stop a hovercraft."""
+        return self._exits(frozenset({"sea"}))
+
+    def _exits(self, barriers: frozenset[str]) -> Links:
         return {
             here: tuple(
                 there
                 for there in around
-                if there in self.land and not self._map.between(here, there) & _BARRIERS
+                if there in self.land and not self._map.between(here, there) & barriers
             )
             for here, around in self._map.neighbours.items()
         }
@@ -116,6 +148,13 @@ class Ground:
             self._within[key] = frozenset(n for n, c in self.country.items() if c in key)
         return self._within[key]
 
+    def airspace(self, countries: Iterable[str]) -> frozenset[str]:
+        """Like `within`, for countries that may be out of play."""
+        if (key := frozenset(countries)) not in self._airspace:
+            land = ((n, hex_) for n, hex_ in self._map.hexes.items() if hex_.terrain != "sea")
+            self._airspace[key] = frozenset(n for n, hex_ in land if hex_.country in key)
+        return self._airspace[key]
+
     def terrain(self, hex_: str) -> Terrain:
         return self._terrain[self._map.hexes[hex_].terrain]
 
@@ -136,13 +175,17 @@ class Ground:
         return self._costs[key]
 
     def _cost(self, here: str, there: str, mechanized: bool) -> int:
-        def price(terrain: Terrain | None) -> int:
-            return 0 if not terrain else terrain.mechanized if mechanized else terrain.infantry
+        return self.by_road_if_less(here, there, mechanized, self.across(here, there, mechanized))
 
-        across_country = price(self.terrain(there)) + price(self.river(here, there))  # 5.31
-        if there in self.roads[here]:
-            return min(across_country, price(self._terrain["road"]))
-        return across_country
+    def across(self, here: str, there: str, mechanized: bool, *, frozen: bool = False) -> int:
+        """5.31: the cost of a step across country. 17.21: a frozen major river adds nothing."""
+        is_ice = frozen and "major-river" in self._map.between(here, there)
+        river = None if is_ice else self.river(here, there)
+        return _price(self.terrain(there), mechanized) + _price(river, mechanized)
+
+    def by_road_if_less(self, here: str, there: str, mechanized: bool, cost: int) -> int:
+        has_road = there in self.roads[here]
+        return min(cost, _price(self._terrain["road"], mechanized)) if has_road else cost
 
     def check_land(self, hex_: str, rule: str) -> None:
         if hex_ not in self.land:
@@ -150,12 +193,16 @@ class Ground:
             what = "sea" if place.terrain == "sea" else f"in {place.country}, which is out of play"
             raise IllegalOrderError(rule, f"{hex_} is {what}", "keep to the land that is in play")
 
-    def check_step(self, here: str, there: str, rule: str) -> None:
+    def check_step(self, here: str, there: str, rule: str, exits: Links | None = None) -> None:
         """Raise unless a land unit could go, or attack, from one hex into the other."""
-        if there in self.exits[here]:
+        if there in (ways := (exits or self.exits)[here]):
             return
-        way_out = f"{here} leads to {' '.join(self.exits[here])}"
+        way_out = f"{here} leads to {' '.join(ways)}"
         if there not in self._map.neighbours[here]:
             raise IllegalOrderError(rule, f"{there} is not next to {here}", way_out)
         self.check_land(there, rule)
         raise IllegalOrderError(rule, f"the hexside from {here} to {there} is closed", way_out)
+
+
+def _price(terrain: Terrain | None, mechanized: bool) -> int:
+    return 0 if not terrain else terrain.mechanized if mechanized else terrain.infantry

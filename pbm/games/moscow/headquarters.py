@@ -14,12 +14,14 @@ ALERT_DISTANCE = 5  # 10.22
 def alerted(board: Board, side: str) -> list[Unit]:
     """The side's army HQs that are near the enemy, on the lowest hex first (23.24)."""
     hqs = [unit for unit in board.land_units(side) if board.counter(unit).kind == "army HQ"]
-    foes = board.units_of(board.foe(side)) if hqs else ()  # 3.31: air units are units too
-    enemies = {unit.place for unit in foes if unit.place in board.map.hexes}
-    near = [
-        h for h in hqs if any(board.map.distance(h.place, e) <= ALERT_DISTANCE for e in enemies)
-    ]
-    return sorted(near, key=lambda hq: hq.place)
+    return sorted(_near_the_enemy(board, side, hqs), key=lambda hq: hq.place)
+
+
+def _near_the_enemy(board: Board, side: str, units: list[Unit]) -> list[Unit]:
+    """4.3: only the phasing enemy counts. His air units do too (3.31)."""
+    foes = board.units_of(board.phasing_against(side)) if units else ()
+    enemies, distance = {u.place for u in foes} & board.map.hexes.keys(), board.map.distance
+    return [u for u in units if any(distance(u.place, hex_) <= ALERT_DISTANCE for hex_ in enemies)]
 
 
 def radius(board: Board, side: str) -> int:
@@ -62,7 +64,7 @@ class Command:
         self.ratings = {
             h.id: h.marks["rating"] for h in alerted(board, side) if h.marks.get("rating")
         }
-        self._radius = radius(board, side)
+        self._board, self._radius = board, radius(board, side)
         self._within = {
             unit.id: [
                 hq
@@ -74,12 +76,31 @@ class Command:
         self._moved_by: dict[str, list[str]] = {hq: [] for hq in self.ratings}
 
     def reaches(self, unit: Unit) -> bool:
-        return bool(self._within[unit.id])
+        return bool(self._within.get(unit.id)) and not self._why_not(unit)
+
+    def _why_not(self, unit: Unit) -> str:
+        """4.3: the Soviet Player answers two player-turns."""
+        board = self._board
+        if not board.opposed(unit.side)[1:]:
+            return ""
+        if "reacted" in unit.marks:
+            return f"{unit.id} has reacted already in this game-turn"
+        is_near = _near_the_enemy(board, unit.side, [unit])
+        return (
+            "" if is_near else f"{unit.id} is more than five hexes from the phasing player's units"
+        )
+
+    def note_the_moved(self) -> None:
+        if len(self._board.sides) > 2:
+            moved = self._board.surviving(n for names in self._moved_by.values() for n in names)
+            self._board.emit("step", "4.3", [events.mark(unit.id, "reacted") for unit in moved])
 
     def admit(self, unit: Unit) -> None:
         if not self.ratings:
             message = "no army HQ of yours is within five hexes of the enemy and rated above 0"
             raise IllegalOrderError("10.22", message, "no unit can react")
+        if self._within.get(unit.id) and (why := self._why_not(unit)):
+            raise IllegalOrderError("4.3", why, "leave it out")
         if not self.reaches(unit):
             message = f"{unit.id} is more than {self._radius} from {listing(self.ratings, 'or')}"
             raise IllegalOrderError("10.23", message, "move a unit that is nearer")

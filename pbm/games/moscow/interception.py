@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pbm.engine import events
 from pbm.engine.figures import listing
 from pbm.engine.game import Column
 from pbm.engine.letter import IllegalOrderError
@@ -27,6 +28,9 @@ def _check_may_intercept(board: Board, unit: Unit, hex_: str, supplied: set[str]
     if "chased" in unit.marks:
         message = f"{unit.id} was driven from its base in this player-turn"
         raise IllegalOrderError("11.31", message, "leave it out")
+    if "intercepted" in unit.marks:
+        message = f"{unit.id} has intercepted already in this game-turn"
+        raise IllegalOrderError("4.3", message, "leave it out")
     missions.check_can_reach(board, unit, hex_, supplied)
     if board.counter(unit).kind == "bomber":
         raise IllegalOrderError("4.2", f"{unit.id} is a bomber", "only fighters and FBs intercept")
@@ -36,12 +40,19 @@ def _check_may_intercept(board: Board, unit: Unit, hex_: str, supplied: set[str]
         raise IllegalOrderError("16.12", message, "leave it out")
 
 
-def able_to_intercept(board: Board, side: str) -> dict[str, list[Unit]]:
+def raids(board: Board, side: str) -> dict[str, list[Unit]]:
+    """The stacks in the air that a side could intercept."""
+    return missions.stacks(board, board.phasing_against(side))
+
+
+def able_to_intercept(
+    board: Board, side: str, *, supply_counts: bool = True
+) -> dict[str, list[Unit]]:
     """For each hex under air attack, the side's units that could intercept there."""
-    supplied = missions.supplied_air(board, side)
-    able: dict[str, list[Unit]] = {}
-    for hex_ in missions.stacks(board, board.foe(side)):
-        for unit in (u for u in board.air_units(side) if missions.is_in_range(board, u, hex_)):
+    air, able = board.air_units(side), dict[str, list[Unit]]()
+    supplied = missions.supplied_air(board, side) if supply_counts else set(names(air))
+    for hex_ in raids(board, side):
+        for unit in (u for u in air if missions.is_in_range(board, u, hex_)):
             try:
                 _check_may_intercept(board, unit, hex_, supplied)
             except IllegalOrderError:
@@ -56,7 +67,7 @@ class Scramble:
     def __init__(self, board: Board, side: str) -> None:
         self._board, self._side = board, side
         self._supplied = missions.supplied_air(board, side)
-        self._stacks = missions.stacks(board, board.foe(side))
+        self._stacks = raids(board, side)
         self._committed: set[str] = set()
         self._attacked: set[str] = set()
         self._pinned: set[str] = set()
@@ -81,6 +92,8 @@ class Scramble:
             )
             board.note(order, results.prospects(ours, theirs, column))
             results.check_losses(board, order.clauses, order.units)
+            if len(board.sides) > 2:  # 4.3
+                board.emit("step", "4.3", [events.mark(u.id, "intercepted") for u in interceptors])
             board.then(Dogfight(number=number, hex=hex_, order=order))
 
     def _targets(self, order: Intercept) -> tuple[str, list[Unit]]:
@@ -129,8 +142,13 @@ class Dogfight(DiceStep[Board]):
     def resolve(self, board: Board, roll: Roll) -> bool:
         interceptors = board.surviving(self.order.units)
         targets = board.surviving(dict.fromkeys(self.order.targets))
+        if not (targets := [unit for unit in targets if board.mission(unit)]):  # an ally was first
+            facts = {"number": self.number, "hex": self.hex, "why": "its targets have gone"}
+            board.emit("attack-lapsed", "4.3", audience=None, roll=roll.number, **facts)
+            return False
         column = column_for(board, interceptors, targets)
-        result, facts = results.read(board, column, roll, interceptors[0].side)
+        shift = board.special.column_shift(board, interceptors[0].side)
+        result, read = results.read(board, column, roll, shift)
         board.emit(
             "dogfight",
             "11.32",
@@ -138,7 +156,7 @@ class Dogfight(DiceStep[Board]):
             hex=self.hex,
             attackers=[[u.id, board.air_to_air(u)] for u in interceptors],
             defenders=[[u.id, board.air_to_air(u)] for u in targets],
-            **facts,
+            **read,
         )
         if result == "De":
             board.eliminate(targets, "11.52", "combat")

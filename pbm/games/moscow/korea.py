@@ -10,7 +10,7 @@ from pbm.engine.orders import Order
 from pbm.engine.position import Unit
 from pbm.games.moscow import setup
 from pbm.games.moscow.board import Board
-from pbm.games.moscow.special import SpecialRules
+from pbm.games.moscow.special import Outcome, SpecialRules
 from pbm.games.moscow.victory import has_captured
 
 NORTH, SOUTH = "north", "south"
@@ -68,7 +68,7 @@ class Korea(SpecialRules):
             message = f"{unit.id} comes only if the North starts the war"
             raise IllegalOrderError("21.3", message, "leave it out")
 
-    def winner(self, board: Board) -> tuple[str | None, dict[str, object]]:
+    def winner(self, board: Board) -> Outcome:
         """21.4. Both capitals taken, or neither, is a draw."""
         captors = [s for s in board.sides if has_captured(board, s, board.home(board.foe(s)))]
         return captors[0] if len(captors) == 1 else None, {"captors": captors}

@@ -6,7 +6,7 @@ from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
-from pbm.games.moscow import arrival, restrictions, stacking, zero_strength
+from pbm.games.moscow import arrival, grid, restrictions, stacking, zero_strength
 from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.movement import Marching, Path, points
 from pbm.games.moscow.orders import Carry, Move
@@ -41,9 +41,12 @@ class March:
         unit = self.board.in_play(self.marching.side, name, "5.0")
         if self.board.is_air(unit):
             raise IllegalOrderError("5.0", f"{name} is an air unit", "use `fly` or `ferry`")
+        if self.board.kind(unit) == "naval":
+            raise IllegalOrderError("13.11", f"{name} is a naval unit", "use `sail`")
         if name in self._ordered:
             raise IllegalOrderError("5.13", f"{name} has two moves", "give its whole path in one")
         restrictions.check_free(unit)
+        restrictions.check_not_pinned(unit, self.marching.pinned)
         self._ordered.add(name)
         return unit
 
@@ -54,6 +57,8 @@ class March:
                 unit = self.take(name)
                 self._check_may_move(unit)
                 path = self.marching.path_for(unit, order.path, order.goal)
+                leavers = [(u, way[-1]) for (_, way), party in parties.items() for u in party]
+                self.board.special.check_leaving(self.board, [*leavers, (unit, path[-1])])
                 self._admit(unit)
                 parties.setdefault((unit.place, path), []).append(unit)
         riders = self._riders(order, {u.id: path for (_, path), us in parties.items() for u in us})
@@ -122,7 +127,8 @@ class March:
             raise IllegalOrderError("10.21", f"{hq.id} does not enter {clause.hex}", way_out)
         ride = path[: path.index(clause.hex) + 1] if clause.hex else path
         for hex_ in ride:
-            restrictions.check_may_enter(self.board, unit, hex_)
+            grid.check_may_enter(self.board, unit, hex_)
+        restrictions.check_may_stop(self.board, unit, ride[-1])
         self._admit(unit)
         return ride
 

@@ -3,6 +3,7 @@
 from pbm.engine.figures import some_of
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
+from pbm.games.moscow import restrictions
 from pbm.games.moscow.board import Board
 from pbm.games.moscow.marches import March
 from pbm.games.moscow.orders import Sail
@@ -12,7 +13,7 @@ NO_LANDING = ("broken", "rough", "urban")  # 13.81
 
 
 def supplied_ports(board: Board, side: str) -> list[str]:
-    friendly = [port for port in board.ground.ports if board.holder(port) == side]
+    friendly = [port for port in board.ground.ports if board.is_friendly(port, side)]
     supply = Supply(board, side, "movement")
     return [port for port in friendly if supply.reaches_hex(port, "US")]
 
@@ -29,20 +30,24 @@ def voyages(board: Board, unit: Unit) -> list[str]:
         return []
     ports = supplied_ports(board, unit.side)  # 13.82
     landings = beaches(board, unit.side) if unit.place in ports else []  # 13.81
-    return sorted({*ports, *landings} - {unit.place})
+    eastern = filter(board.ground.is_eastern, {*ports, *landings} - {unit.place})  # 13.83
+    barred = board.ground.within(restrictions.closed_countries(board, unit))
+    return sorted(
+        set(eastern) - barred - board.allied_hexes(unit.side) - board.hexes_at_peace(unit.side)
+    )
 
 
 def sail(march: March, order: Sail, open_to: dict[str, list[str]]) -> None:
     """`open_to` holds each unit's voyages as they stood when the phase began."""
     board = march.board
-    for name in order.units:
+    for name in (name for name in order.units if board.kind(board.unit(name)) != "naval"):
         with board.judging(order):
             unit = march.take(name)
             if not is_us_marine(board, unit):
                 message = f"{name} is not a US Marine unit on an eastern map"
                 raise IllegalOrderError("13.83", message, "use `move`")
-            if order.hex not in open_to[name]:
-                raise _no_voyage(board, unit, order.hex, open_to[name])
+            if order.hex not in (legal := open_to.get(name, [])):
+                raise _no_voyage(board, unit, order.hex, legal)
             march.go([unit], (order.hex,), "sailed", "13.8", order)
 
 

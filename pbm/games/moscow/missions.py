@@ -6,7 +6,7 @@ from pbm.engine import events
 from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
-from pbm.games.moscow import airbases, neutrals, restrictions
+from pbm.games.moscow import airbases, carriers, neutrals, restrictions, weather
 from pbm.games.moscow.board import ALOFT, ELIMINATED, Board
 from pbm.games.moscow.orders import Abort, Drop, Fly
 from pbm.games.moscow.supply import Supply
@@ -44,18 +44,27 @@ def check_can_reach(board: Board, unit: Unit, hex_: str, supplied: set[str]) -> 
         raise IllegalOrderError("4.2", f"{unit.id} is not an air unit", "leave it out")
     if unit.id not in supplied:
         raise IllegalOrderError("6.32", f"{unit.id} is out of supply", "it can only ferry")
+    if airbases.flight_distance(board, unit.place, hex_) >= airbases.OUT_OF_REACH:
+        message = f"{unit.id} is in {unit.place}, from which no mission is flown"
+        raise IllegalOrderError("9.6", message, "ferry it to the map")
     if not is_in_range(board, unit, hex_):
         distance = airbases.flight_distance(board, unit.place, hex_)
         message = f"{hex_} is {distance} hexes from {unit.id} at {unit.place}"
         raise IllegalOrderError("3.34", message, f"its range is {board.counter(unit).range}")
     restrictions.check_may_enter(board, unit, hex_)
+    weather.check_can_fly(board, unit, hex_)
+    neutrals.check_airspace(board, unit, hex_, board.counter(unit).range)
+
+
+def has_target(board: Board, side: str, hex_: str) -> bool:
+    return bool(board.targets_at(hex_, side)) or hex_ in carriers.hostile(board, side)
 
 
 def fly(board: Board, side: str, order: Fly, supplied: set[str]) -> None:
     """`supplied` is as the Land Movement Phase began (4.2)."""
     with board.judging(order):
         is_drop_zone = any(board.is_dropping(u) for u in stacks(board, side).get(order.hex, ()))
-        if not board.strangers_at(order.hex, side) and not is_drop_zone:
+        if not has_target(board, side, order.hex) and not is_drop_zone:
             message = f"there is no enemy land unit in {order.hex} to attack"
             raise IllegalOrderError("4.2", message, "fly to a hex that holds one, or to a drop")
         flight: dict[str, int] = {}
@@ -109,6 +118,6 @@ def abort(board: Board, side: str, order: Abort) -> None:
 def escorts_return(board: Board, side: str) -> None:
     """11.15: when the Interception Phase ends, only units that can bomb stay over a target."""
     air = [unit for unit in flying(board, side) if board.is_air(unit)]
-    over_land = {unit.id for unit in air if board.strangers_at(unit.marks["mission"], side)}
+    over_land = {unit.id for unit in air if has_target(board, side, unit.marks["mission"])}
     escorts = [unit for unit in air if not board.counter(unit).attack or unit.id not in over_land]
     airbases.return_to_base(board, escorts, "escort")

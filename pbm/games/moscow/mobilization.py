@@ -23,7 +23,8 @@ def candidates(board: Board, side: str) -> list[Unit]:
 
 def mobilizing(board: Board, side: str) -> list[Unit]:
     units = (unit for unit in board.land_units(side) if "mobilizing" in unit.marks)
-    return sorted(units, key=lambda unit: (unit.place, unit.id))
+    # The order of the rolls is public, and in fog it must not tell where the units are.
+    return sorted(units, key=lambda unit: ("" if board.is_veiled else unit.place, unit.id))
 
 
 def to_roll_for(board: Board, side: str) -> list[Unit]:
@@ -96,6 +97,8 @@ def _make_ready(board: Board, units: list[str], rule: str) -> None:
     if units:
         changes = [events.mark(name, "mobilizing", None) for name in units]
         changes += [events.mark(name, "wartime") for name in units]
+        tried = (name for name in units if "face" in board.unit(name).marks)
+        changes += [events.mark(name, "face", None) for name in tried]  # it is a new counter
         board.emit("mobilized", rule, changes, units=units)
 
 

@@ -6,13 +6,22 @@ from fractions import Fraction
 from functools import cache
 from itertools import pairwise
 
-from pbm.engine.figures import figure
+from pbm.engine.figures import figure, some_of
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.paths import Reach
 from pbm.engine.position import Unit
-from pbm.games.moscow import restrictions, zero_strength, zones
+from pbm.games.moscow import (
+    discontent,
+    grid,
+    hovercraft,
+    restrictions,
+    weather,
+    zero_strength,
+    zones,
+)
 from pbm.games.moscow.board import Board
 from pbm.games.moscow.charts import POINT
+from pbm.games.moscow.scenario import Box
 from pbm.games.moscow.supply import Supply
 
 Path = tuple[str, ...]
@@ -38,6 +47,9 @@ class Gait:
     overruns: bool
     """Its zone destroys helpless enemies (11.93, 11.94)."""
     closed: frozenset[str]
+    hovers: bool
+    boxes: tuple[str, ...]
+    """Those of the grid that it can march into (9.3)."""
 
 
 class Marching:
@@ -49,7 +61,9 @@ class Marching:
     def __init__(self, board: Board, side: str, *, full: bool) -> None:
         self.board, self.side, self.full = board, side, full
         supply = Supply(board, side, "movement")
-        self.supplied = {unit.id for unit in board.land_units(side) if supply.reaches(unit)}
+        units = (*board.land_units(side), *board.boxed(side))
+        self.supplied = {unit.id for unit in units if supply.reaches(unit)}
+        self.pinned = board.special.pinned(board, side)
         self.survey()
 
     def survey(self) -> None:
@@ -57,6 +71,7 @@ class Marching:
         board = self.board
         self.enemies = board.closed_hexes(self.side)
         self.zones = zones.enemy_zones(board, self.side)
+        self.no_stopping = board.ground.sea | board.allied_hexes(self.side)  # 13.53, 20.2
         self._helpless = {
             hex_
             for hex_ in board.enemy_hexes(self.side)
@@ -68,20 +83,30 @@ class Marching:
     def gait(self, unit: Unit) -> Gait:
         board, counter = self.board, self.board.counter(unit)
         closed = restrictions.closed_countries(board, unit)
-        airmobile = counter.kind == "airmobile"
-        return Gait(counter.is_mechanized, airmobile, zones.exerts_zone(board, unit), closed)
+        return Gait(
+            mechanized=counter.is_mechanized,
+            airmobile=counter.kind == "airmobile",
+            overruns=zones.exerts_zone(board, unit),
+            closed=closed,
+            hovers=hovercraft.is_one(board, unit),
+            boxes=grid.gateways(board, unit),
+        )
 
     def _is_open(self, gait: Gait, here: str, there: str) -> bool:
         """5.12. An enemy that falls as the unit comes next to it is gone before the next step."""
         if there not in self.enemies:
             return True
         falls = gait.overruns and there in self._helpless
-        return falls and there in zones.zone_around(self.board, here)
+        return (
+            falls and here in self.board.map.hexes and there in zones.zone_around(self.board, here)
+        )
 
     def allowance(self, unit: Unit) -> int:
         allowance = self.board.counter(unit).movement * POINT
         if not self.full:
             allowance //= 2  # 4.2, 10.22
+        if discontent.is_slowed(self.board, unit):  # 16.52
+            allowance //= 2
         if unit.id not in self.supplied:
             allowance = allowance // 2 // POINT * POINT  # 6.31: the fraction is dropped
         return allowance
@@ -94,9 +119,22 @@ class Marching:
 
     def _costs_from(self, gait: Gait, here: str) -> dict[str, int]:
         leaving = POINT if here in self.zones and not gait.airmobile else 0  # 7.11, 13.3
-        costs = self.board.ground.costs_from(here, mechanized=gait.mechanized)
-        country = self.board.ground.country
-        return {t: cost + leaving for t, cost in costs.items() if country[t] not in gait.closed}
+        costs, country = self._terrain_costs(gait, here).items(), self.board.ground.country
+        return {t: cost + leaving for t, cost in costs if country.get(t) not in gait.closed}
+
+    def _terrain_costs(self, gait: Gait, here: str) -> dict[str, int]:
+        board = self.board
+        if box := board.scenario.grid.get(here):
+            return grid.costs_onto_the_map(
+                board, box, mechanized=gait.mechanized, hovers=gait.hovers
+            )
+        if gait.hovers:
+            costs = hovercraft.costs_of(board, board.map.neighbours[here])
+        else:
+            costs = weather.costs_from(board, here, mechanized=gait.mechanized)
+        if boxes := [box for box in gait.boxes if here in board.scenario.grid[box].gateway]:
+            return costs | dict.fromkeys(boxes, POINT)
+        return costs
 
     def steps(self, unit: Unit) -> Callable[[str], dict[str, int]]:
         """From any hex, where the unit could step and at what cost."""
@@ -133,13 +171,20 @@ class Marching:
         self, unit: Unit, start: str, avoid: Collection[str], limit: int | None, goal: str = ""
     ) -> Reach:
         steps = self.steps(unit)
-        return Reach(
-            start, lambda h: [s for s in steps(h).items() if s[0] not in avoid], limit, goal
-        )
+        boxes = self.board.scenario.grid
+
+        def onward(here: str) -> list[tuple[str, int]]:
+            """A move that enters a box ends there."""
+            ahead = {} if here in boxes and here != unit.place else steps(here)
+            return [step for step in ahead.items() if step[0] not in avoid]
+
+        return Reach(start, onward, limit, goal)
 
     def destinations(self, unit: Unit, avoid: Collection[str] = ()) -> dict[str, Path]:
         """Every hex that the unit can reach, with the cheapest legal path to it."""
         found: dict[str, Path] = {}
+        if unit.id in self.pinned:
+            return found
         if self.full:
             found = {t: (t,) for t in self.steps(unit)(unit.place) if t not in avoid}
         searches = [(set(avoid), self.allowance(unit))]
@@ -148,7 +193,7 @@ class Marching:
         for closed, limit in searches:
             reach = self._reach(unit, unit.place, closed, limit)
             found |= {goal: reach.path(goal) for goal in reach.cost if goal != unit.place}
-        return found
+        return {goal: path for goal, path in found.items() if goal not in self.no_stopping}
 
     def path_for(self, unit: Unit, listed: Path, goal: str) -> Path:
         """The legal path that an order means: the hexes listed, then the cheapest way on."""
@@ -162,20 +207,38 @@ class Marching:
             raise IllegalOrderError("5.0", f"{unit.id} would stay in {unit.place}", way_out)
         if not self.can_afford(unit, path):
             raise self._too_far(unit, path)
+        restrictions.check_may_stop(self.board, unit, path[-1])
         return path
 
     def _check_step(self, unit: Unit, here: str, there: str) -> None:
-        if there not in self.board.map.neighbours[here]:
+        if there in self.steps(unit)(here):
+            return
+        if box := self.board.scenario.grid.get(here):
+            self._check_gateway(unit, box, there)
+        elif there not in self.board.map.neighbours[here]:
             message = f"{unit.id} cannot step from {here} to {there}, which is not next to it"
             raise IllegalOrderError("5.0", message, f"list every hex, or write `to {there}`")
-        self.board.ground.check_step(here, there, "5.32")
-        if there not in self.steps(unit)(here):
-            restrictions.check_may_enter(self.board, unit, there)
-            raise _held_by_enemy(unit, there)
+        elif not hovercraft.is_one(self.board, unit):
+            self.board.ground.check_step(here, there, "5.32")
+        self._check_goal(unit, there)
+        raise _held_by_enemy(unit, there)
+
+    def _check_gateway(self, unit: Unit, box: Box, hex_: str) -> None:
+        if hex_ not in box.gateway:
+            ways = self.steps(unit)(unit.place)
+            way_out = f"it can enter at {some_of(ways)}" if ways else "use `ship` or `airlift`"
+            raise IllegalOrderError(
+                "9.3", f"{unit.id} cannot march from {unit.place} to {hex_}", way_out
+            )
+
+    def _check_goal(self, unit: Unit, place: str) -> None:
+        board = self.board
+        if place in board.map.hexes and not (place in board.ground.sea and self.gait(unit).hovers):
+            board.ground.check_land(place, "5.32")
+        grid.check_may_enter(board, unit, place)
 
     def _extend(self, unit: Unit, path: Path, goal: str) -> Path:
-        self.board.ground.check_land(goal, "5.32")
-        restrictions.check_may_enter(self.board, unit, goal)
+        self._check_goal(unit, goal)
         if goal in self.enemies and not (goal in self._helpless and self.gait(unit).overruns):
             raise _held_by_enemy(unit, goal)
         start, most = (unit.place, *path)[-1], self.allowance(unit) + self.bonus(unit)
@@ -196,7 +259,7 @@ class Marching:
     def _neutrals_to_avoid(self, unit: Unit, goal: str) -> frozenset[str]:
         """A short cut violates no neutral (16.12): only a goal or a listed hex in it does."""
         ground = self.board.ground
-        meant = ground.within([ground.country[goal]] if goal else [])
+        meant = ground.within([ground.country.get(goal, "")])
         return self.board.neutral_hexes_for(unit) - meant
 
     def hexes_to_avoid(self, unit: Unit, goal: str = "") -> frozenset[str]:

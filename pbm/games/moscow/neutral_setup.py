@@ -8,14 +8,26 @@ from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action
-from pbm.games.moscow import stacking
+from pbm.games.moscow import allegiance, stacking
 from pbm.games.moscow.board import UNPLACED, Board, names
 from pbm.games.moscow.orders import PlaceUnits
 from pbm.games.moscow.scenario import NEUTRAL
 
 
-def waiting(board: Board) -> list[Unit]:
-    return [unit for unit in board.position.at(UNPLACED) if unit.side == NEUTRAL]
+def waiting(board: Board, side: str = "") -> list[Unit]:
+    """All the neutral units that are still to be placed, or those in which one side has a say."""
+    units = (unit for unit in board.position.at(UNPLACED) if unit.side == NEUTRAL)
+    return [unit for unit in units if not side or side in _placers(board, board.nation(unit))]
+
+
+def _placers(board: Board, nation: str) -> tuple[str, str]:
+    """The Soviet Player, and then his enemy on that front."""
+    soviet = board.side_for("Soviet")
+    return soviet, allegiance.refuge_from(board, soviet, nation)
+
+
+def _of_nation(board: Board, nation: str) -> list[Unit]:
+    return [unit for unit in waiting(board) if board.nation(unit) == nation]
 
 
 def _countries(board: Board, unit: Unit) -> tuple[str, ...]:
@@ -36,14 +48,14 @@ def file_wishes(board: Board, side: str, orders: Sequence[PlaceUnits]) -> None:
     for order in orders:
         for unit in (u for u in map(board.unit, order.units) if u.side == NEUTRAL):
             with board.judging(order):
-                _check_wish(board, unit, order.hex)
+                _check_wish(board, side, unit, order.hex)
                 wishes.append([unit.id, order.hex])
     if wishes:
         board.emit("step", "18.2", [events.track(f"wishes:{side}", wishes)])
 
 
-def _check_wish(board: Board, unit: Unit, hex_: str) -> None:
-    if unit.place != UNPLACED:
+def _check_wish(board: Board, side: str, unit: Unit, hex_: str) -> None:
+    if unit not in waiting(board, side):
         raise IllegalOrderError("18.2", f"{unit.id} is not yours to place", "leave it out")
     if hex_ not in _home(board, unit):
         country = listing(_countries(board, unit), "or")
@@ -57,7 +69,7 @@ def _fits(board: Board, unit: Unit, hex_: str) -> bool:
     """There is room for it, and then still room for every air unit that is yet to come."""
     if unit.place != UNPLACED or not stacking.has_room(board, hex_, [unit]):
         return False
-    air = [other for other in waiting(board) if board.is_air(other) and other != unit]
+    air = [u for u in _of_nation(board, board.nation(unit)) if board.is_air(u) and u != unit]
     room = 0
     for base in hexes_for(board, air[0]) if air else ():
         stack = [*board.position.at(base), *([unit] if base == hex_ else [])]
@@ -66,9 +78,9 @@ def _fits(board: Board, unit: Unit, hex_: str) -> bool:
     return room >= len(air)
 
 
-def _defaults(board: Board) -> Iterator[tuple[Unit, str]]:
+def _defaults(board: Board, nation: str) -> Iterator[tuple[Unit, str]]:
     """For a player whose wishes have run out: the emptiest hex, the nearest to a city."""
-    for unit in waiting(board):
+    for unit in _of_nation(board, nation):
         home = _home(board, unit)
         cities = [hex_ for hex_ in home if hex_ in board.ground.cities] or home
         ranked = (
@@ -84,20 +96,27 @@ class PlaceNeutrals(Action[Board]):
     name = "place-neutrals"
 
     def run(self, board: Board) -> None:
-        soviet_first = sorted(board.sides, key=lambda side: board.alliance(side) != "Soviet")
-        for side, _ in zip(cycle(soviet_first), waiting(board)):
-            listed = board.position.tracks.get(f"wishes:{side}", [])
-            wishes = ((board.unit(name), hex_) for name, hex_ in listed)
-            wish = next((wish for wish in wishes if _fits(board, *wish)), None)
-            unit, hex_ = wish or next(one for one in _defaults(board) if _fits(board, *one))
-            facts = {"side": side, "unit": unit.id, "hex": hex_, "wished": bool(wish)}
-            board.emit("neutral-placed", "18.2", [events.place(unit.id, hex_)], None, **facts)
+        for nation in sorted(set(map(board.nation, waiting(board)))):
+            self._place(board, nation)
         board.emit("step", "18.2", [events.track(f"wishes:{side}", None) for side in board.sides])
 
+    def _place(self, board: Board, nation: str) -> None:
+        for side, _ in zip(cycle(_placers(board, nation)), _of_nation(board, nation)):
+            listed = board.position.tracks.get(f"wishes:{side}", [])
+            wishes = ((board.unit(name), hex_) for name, hex_ in listed)
+            ours = (wish for wish in wishes if board.nation(wish[0]) == nation)
+            wish = next((wish for wish in ours if _fits(board, *wish)), None)
+            unit, hex_ = wish or next(one for one in _defaults(board, nation) if _fits(board, *one))
+            facts = {"side": side, "unit": unit.id, "hex": hex_, "wished": bool(wish)}
+            board.emit("neutral-placed", "18.2", [events.place(unit.id, hex_)], None, **facts)
 
-def form(board: Board) -> dict[str, object]:
-    if not (units := waiting(board)):
-        return {}
+
+def form(board: Board, side: str) -> list[dict[str, object]]:
+    nations = sorted(set(map(board.nation, waiting(board, side))))
+    return [_form_for(board, _of_nation(board, nation)) for nation in nations]
+
+
+def _form_for(board: Board, units: Sequence[Unit]) -> dict[str, object]:
     home = _home(board, units[0])
     bases = {base: stacking.capacity(board, base) for base in home if base in board.ground.airbases}
     return {"country": _countries(board, units[0])[0], "units": names(units), "bases": bases}

@@ -5,21 +5,26 @@ from itertools import pairwise
 
 from pbm.engine import events
 from pbm.engine.figures import listing
+from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order
 from pbm.engine.paths import Reach
+from pbm.engine.position import Unit
 from pbm.games.moscow import allegiance
 from pbm.games.moscow.board import Board
-from pbm.games.moscow.scenario import NEUTRAL
+from pbm.games.moscow.scenario import NEUTRAL, UNKNOWN
 
 
 def violate(board: Board, side: str, nation: str, order: Order | None) -> None:
     """16.12, 16.42: the nation joins the other side at once."""
     country = listing(board.scenario.nations[nation].countries)
     board.warn(order, "16.12", f"this violates the neutrality of {country}, which joins the enemy")
-    allegiance.join(board, nation, board.foe(side), "16.12", "violated")
+    refuge = allegiance.refuge_from(board, side, nation)
+    allegiance.join(board, nation, refuge, "16.12", "violated")
 
 
 def _provoke(board: Board, side: str, nation: str, order: Order | None) -> None:
+    if nation == UNKNOWN:
+        return
     if board.is_neutral(nation):
         violate(board, side, nation, order)
     elif board.stance(nation) == "self-defense" and board.side_of(nation) != side:
@@ -36,20 +41,22 @@ def cross(board: Board, side: str, trail: Sequence[str], order: Order | None) ->
     """Units go from the first place of a trail through the others."""
     countries = [board.ground.country.get(place, "") for place in trail]
     for left, entered in pairwise(countries):
-        if entered != left:
+        if entered and entered != left:
             _provoke(board, side, board.scenario.nation_of_country[entered], order)
 
 
 def strike(board: Board, side: str, hex_: str, order: Order | None) -> None:
     """A side attacks a hex, or flies to it."""
+    if hex_ not in board.ground.land:
+        return
     host = board.scenario.nation_of_country[board.ground.country[hex_]]
-    for nation in dict.fromkeys([host, *map(board.nation, board.strangers_at(hex_, side))]):
+    for nation in dict.fromkeys([host, *map(board.nation, board.targets_at(hex_, side))]):
         _provoke(board, side, nation, order)
 
 
 def fly_over(board: Board, side: str, base: str, hex_: str, reach: int, order: Order) -> None:
     """16.12: a flight crosses only the neutrals that its range does not let it go round."""
-    target = board.ground.country[hex_]
+    target = board.ground.country.get(hex_)
     neutral = board.neutral_countries() - {target}
     avoided = set(neutral)
     if not can_fly_round(board, base, hex_, reach, avoided):
@@ -62,10 +69,19 @@ def fly_over(board: Board, side: str, base: str, hex_: str, reach: int, order: O
     strike(board, side, hex_, order)
 
 
+def check_airspace(board: Board, unit: Unit, hex_: str, reach: int) -> None:
+    """22.6: no unit enters Afghanistan, even in the air."""
+    if not can_fly_round(board, unit.place, hex_, reach, closed := board.special.closed_airspace):
+        message = f"{unit.id} could reach {hex_} only over {listing(closed)}"
+        raise IllegalOrderError("22.6", message, "leave it out")
+
+
 def can_fly_round(board: Board, base: str, hex_: str, reach: int, closed: Collection[str]) -> bool:
-    if not (airspace := board.ground.within(closed)):
+    if base not in board.map.hexes or not (airspace := board.ground.airspace(closed)):
         return True
     distance, neighbours = board.map.distance, board.map.neighbours
+    if hex_ in airspace:
+        return base == hex_
 
     def detours(here: str) -> list[tuple[str, int]]:
         """Each step costs what it adds to the length of the straight flight."""

@@ -7,7 +7,16 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action, DiceStep, Roll
 from pbm.engine.world import Cell
-from pbm.games.moscow import airbases, battle, exchange, results, retreat
+from pbm.games.moscow import (
+    airbases,
+    battle,
+    camouflage,
+    exchange,
+    peace,
+    results,
+    retreat,
+    untried,
+)
 from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.orders import Advance, Attack, Nuke
 from pbm.games.moscow.supply import Supply
@@ -20,6 +29,8 @@ STRIKES = "nuclear-strikes"
 
 
 def check_option(board: Board) -> None:
+    if not board.charts.nuclear and board.scenario.quotas:
+        raise IllegalOrderError("12.32", "there are no nuclear attacks in 1998", "use `attack`")
     if OPTION not in board.options:
         raise IllegalOrderError(
             "12.0", "this game is played without nuclear combat", "use `attack`"
@@ -130,16 +141,20 @@ class NuclearAttack(DiceStep[Board]):
         except IllegalOrderError:
             return
         self._apply(board, "e", attackers, defenders)
+        camouflage.drop_blanks(board, self.attack.hex)
 
     def _muster(self, board: Board) -> tuple[list[Unit], list[Unit]]:
         check_option(board)
         hex_, supply = self.attack.hex, Supply(board, self.side, "combat")
         defenders = battle.defenders_of(board, self.side, hex_)
         attackers = battle.still_able(
-            board, self.number, self.attack, lambda n: striker(board, self.side, n, hex_, supply)
-        )
+            board, self.number, hex_, self.attack.units,
+            lambda name: striker(board, self.side, name, hex_, supply),
+        )  # fmt: skip
         check_stock(board, self.side, sum(points_of(board, unit) for unit in attackers))
-        return attackers, defenders
+        camouflage.show(board, defenders)
+        untried.turn_up(board, defenders)  # 12.23 needs their Personnel Points
+        return attackers, board.surviving(names(camouflage.seen(board, defenders)))
 
     def _apply(self, board: Board, result: str, attackers: list[Unit], foes: list[Unit]) -> None:
         """12.21: only the defenders suffer."""
@@ -168,8 +183,9 @@ def _halve(board: Board, units: list[Unit]) -> None:
     )
     owed = (exchange.total(board, units, measure) + 1) // 2
     party = tuple(names(units))
+    owner = units[0].side
     board.then(
-        exchange.Losses(owner=units[0].side, units=party, owed=owed, measure=measure, nuclear=True)
+        exchange.Losses(owner=owner, units=party, owed=owed, measure=measure, cause="nuclear")
     )
 
 
@@ -197,5 +213,5 @@ class ArmageddonRoll(DiceStep[Board]):
         is_the_end = roll.die == ARMAGEDDON
         board.emit("escalation", "12.31", number=self.number, roll=roll.number, end=is_the_end)
         if is_the_end:
-            board.end(board.foe(self.side), "12.31", armageddon=self.side)
+            board.end(peace.rivals(board, self.side), "12.31", armageddon=self.side)
         return True

@@ -49,8 +49,8 @@ class Rail(Order):
 
 
 class Ship(Order):
-    """Move US-allied land units between friendly ports of one sea area. They neither move again
-    nor attack this turn."""
+    """Move US-allied land units between friendly ports of one sea area; in a campaign, also one
+    box along the Strategic Movement Grid. They neither move again nor attack this turn."""
 
     order: Literal["ship"] = "ship"
     syntax = "ship <units> [to] <hex>"
@@ -58,7 +58,7 @@ class Ship(Order):
     rule = "9.2"
     commits_units = True
     units: Units
-    hex: Hex
+    hex: Place
 
 
 class Airlift(Order):
@@ -71,7 +71,7 @@ class Airlift(Order):
     rule = "9.5"
     commits_units = True
     units: Units
-    hex: Hex
+    hex: Place
 
 
 class Mobilize(Order):
@@ -134,12 +134,13 @@ class Move(Order):
     commits_units = True
     units: Units
     path: Hexes = ()
-    goal: Hex = ""
+    goal: Place = ""
     clauses: tuple[Carry, ...] = ()
 
 
 class Sail(Order):
-    """Land US Marines from a port on an open coast, or take them off a coast to a port."""
+    """Land US Marines from a port on an open coast, or take them off a coast to a port. Move
+    naval units, with their air units, any distance by sea."""
 
     order: Literal["sail"] = "sail"
     syntax = "sail <units> [to] <hex>"
@@ -275,8 +276,8 @@ class Nuke(Order):
 
 
 class Replace(Order):
-    """Spend Replacement Points, one for each point of attack strength, to bring eliminated units
-    back in a friendly city."""
+    """Bring eliminated units back in a friendly city. Each costs its attack strength in
+    Replacement Points; in 1998, one place in the turn's quota."""
 
     order: Literal["replace"] = "replace"
     syntax = "replace <units> [at] <hex> [<strength>]"
@@ -319,6 +320,77 @@ class Swap(Order):
     second: UnitName
 
 
+class Top(Order):
+    """Once units have moved, put each of these on top of its stack. In camouflage the enemy sees
+    only that one, unless the stack has an HQ."""
+
+    order: Literal["top"] = "top"
+    syntax = "top <units>"
+    example = "top US-3Z"
+    rule = "14.0"
+    units: Units
+
+
+class Strike(Order):
+    """Attack some or all of the naval units in a hex, with air units over it. It takes its place
+    in the list of attacks."""
+
+    order: Literal["strike"] = "strike"
+    syntax = "strike <targets> with <units>"
+    example = "strike US-CV41 with SU-B7"
+    rule = "13.13"
+    commits_units = True
+    targets: Units
+    units: Units
+    clauses: tuple[Lose, ...] = ()
+
+
+class Convert(Order):
+    """Turn Japanese mechanized divisions into Samurai, for good."""
+
+    order: Literal["convert"] = "convert"
+    syntax = "convert <units>"
+    example = "convert JP-1Z"
+    rule = "13.4"
+    units: Units
+
+
+class Enlist(Order):
+    """Take the Space Marines, at the price of your air replacements on turns 2 to 6."""
+
+    order: Literal["enlist"] = "enlist"
+    syntax = example = "enlist space-marines"
+    rule = "13.71"
+
+
+class Land(Order):
+    """From turn 14, bring Space Marines down on any hex that has no other side's units."""
+
+    order: Literal["land"] = "land"
+    syntax = "land <units> [on] <hex>"
+    example = "land US-1S on NW1221"
+    rule = "13.72"
+    commits_units = True
+    units: Units
+    hex: Hex
+
+
+class Emergency(Order):
+    """Once in the game: triple this turn's Soviet replacements, and have none for three turns."""
+
+    order: Literal["emergency"] = "emergency"
+    syntax = example = "emergency replacements"
+    rule = "22.5"
+
+
+class StandingRevolt(Standing):
+    """Call for the non-Russian revolt as the next game-turn begins. You have one try."""
+
+    order: Literal["standing-revolt"] = "standing-revolt"
+    syntax = example = "standing revolt"
+    rule = "16.51"
+
+
 class StandingLose(Standing):
     """Take losses from the weakest units first, or from the strongest."""
 
@@ -350,5 +422,6 @@ class StandingFerry(Standing):
 ORDERS = (
     *(PlaceUnits, Ferry, Move, Sail, Fly, Intercept, Abort, Attack, Advance, Enter, Swap),
     *(Rail, Ship, Airlift, Mobilize, Favour, Drop, Nuke, Replace, Rebuild),
-    *(Retreat, Displace, Lose, StandingLose, StandingRetreat, StandingFerry),
+    *(Top, Strike, Convert, Enlist, Land, Emergency),
+    *(Retreat, Displace, Lose, StandingLose, StandingRetreat, StandingFerry, StandingRevolt),
 )

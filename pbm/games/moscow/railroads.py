@@ -1,12 +1,13 @@
 """9.1 Rail movement."""
 
+from collections import Counter
 from collections.abc import Collection
 
 from pbm.engine import events
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.paths import Reach, Steps
 from pbm.engine.position import Unit
-from pbm.games.moscow import restrictions, sources, zones
+from pbm.games.moscow import restrictions, sources, weather, zones
 from pbm.games.moscow.board import Board
 from pbm.games.moscow.movement import Path
 
@@ -15,7 +16,12 @@ HEXES, HEXES_FOR_CHINESE_INFANTRY = 50, 70
 SIBERIAN_UNITS_EACH_WAY = 2  # 9.15
 
 TRAINS = "trains"
-"""The track that counts the phasing side's units moved by rail, eastward and westward."""
+"""A side's count of its units moved by rail this turn: all, and those on the Trans-Siberian."""
+
+
+def free_the_trains(board: Board, side: str) -> None:
+    if board.secret(side, TRAINS):
+        board.emit("step", "9.1", [events.secret(side, TRAINS, None)], audience=side)
 
 
 class Railroads:
@@ -28,7 +34,7 @@ class Railroads:
             self._lines, land = board.ground.primary_rails, sources.railroad_land(board, side)
         else:
             self.rule, self._name = "9.12", "a railroad in China"
-            self._lines, land = board.ground.rails, board.ground.within(["China"])
+            self._lines, land = board.ground.rails, board.ground.within(sources.china(board))
         self._open = land - board.closed_hexes(side) if self._alliance in UNITS_A_TURN else set()
         self._land, self._zones = land, zones.enemy_zones(board, side)
 
@@ -43,11 +49,13 @@ class Railroads:
         return Reach(start, steps, self._longest_ride(unit), goal)
 
     def _steps(self, unit: Unit, avoid: Collection[str], stops: Collection[str]) -> Steps:
-        closed = self._board.ground.within(restrictions.closed_countries(self._board, unit))
+        board = self._board
+        closed = board.ground.within(restrictions.closed_countries(board, unit))
 
         def onward(here: str) -> list[tuple[str, int]]:
             ahead = () if here in stops else self._lines[here]
-            return [(t, 1) for t in ahead if t in self._open and t not in closed and t not in avoid]
+            ways = (t for t in ahead if t in self._open and t not in closed and t not in avoid)
+            return [(t, weather.rail_cost(board, t)) for t in ways]  # 17.21
 
         return onward
 
@@ -65,6 +73,7 @@ class Railroads:
             message = f"{unit.id} at {unit.place} is not on {self._name}"
             raise IllegalOrderError(self.rule, message, "march it to one first")
         restrictions.check_may_enter(board, unit, goal)
+        restrictions.check_may_stop(board, unit, goal)
         for avoid in (board.neutral_hexes_for(unit), ()):
             if goal in (reach := self.reach(unit, unit.place, avoid, goal)).cost:
                 return reach.path(goal)
@@ -79,28 +88,32 @@ class Railroads:
             message = cut if self.is_station(goal) else f"{goal} is not on {self._name}"
             return IllegalOrderError(self.rule, message, f"the nearest that it can get is {end}")
         path, most = line.path(goal), self._longest_ride(unit)
-        if stop := next(filter(self.must_stop_in, path[:most]), None):
+        within = [hex_ for hex_ in path if line.cost[hex_] <= most]
+        if stop := next(filter(self.must_stop_in, within), None):
             message = f"the line from {unit.place} to {goal} enters an enemy zone of control"
             return IllegalOrderError("9.14", message, f"{unit.id} must stop at {stop}")
         message = f"{goal} is {len(path)} hexes by rail from {unit.id} at {unit.place}"
-        way_out = f"it may ride {most}, as far as {path[most - 1]}"
+        if line.cost[goal] > len(path):
+            message += ", and each that has snow counts twice (17.21)"
+        way_out = f"it may ride {most}, as far as {within[-1]}"
         return IllegalOrderError(self.rule, message, way_out)
 
-    def book(self, unit: Unit, start: str, goal: str) -> None:
+    def book(self, unit: Unit, route: Path) -> None:
         """Take one of this turn's trains."""
         board = self._board
-        trains = dict(board.position.tracks.get(TRAINS, {}))
-        if sum(trains.values()) == (limit := UNITS_A_TURN[self._alliance]):
+        trains = Counter[str](board.secret(unit.side, TRAINS))
+        if trains["all"] == (limit := UNITS_A_TURN[self._alliance]):
             message = f"{unit.id} is one more than the {limit} units that go by rail in a turn"
             raise IllegalOrderError(self.rule, message, "leave it for the next turn")
-        way = "east" if _easting(board, goal) >= _easting(board, start) else "west"
-        is_siberian = self._alliance == "Soviet" and board.scenario.sheet == "SE"
-        if is_siberian and trains.get(way) == SIBERIAN_UNITS_EACH_WAY:
+        way = "east" if _easting(board, route[-1]) >= _easting(board, route[0]) else "west"
+        is_limited = self._alliance == "Soviet" and board.special.limits_the_trans_siberian
+        is_siberian = is_limited and any(board.ground.sheet_of(hex_) == "SE" for hex_ in route)
+        if is_siberian and trains[way] == SIBERIAN_UNITS_EACH_WAY:
             message = f"the Trans-Siberian has taken its two units {way} this turn"
             raise IllegalOrderError("9.15", message, f"leave {unit.id} for the next turn")
-        board.emit(
-            "step", self.rule, [events.track(TRAINS, trains | {way: trains.get(way, 0) + 1})]
-        )
+        trains.update(["all", way] if is_siberian else ["all"])
+        change = events.secret(unit.side, TRAINS, dict(trains))
+        board.emit("step", self.rule, [change], audience=unit.side)
 
 
 def _easting(board: Board, hex_: str) -> int:

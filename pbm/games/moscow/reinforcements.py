@@ -1,10 +1,9 @@
 """15.2 Reinforcements."""
 
-from pbm.engine import events
 from pbm.engine.figures import some_of
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
-from pbm.games.moscow import airbases, arrival, restrictions
+from pbm.games.moscow import airbases, arrival, carriers, levies, restrictions
 from pbm.games.moscow.board import WAITING, Board
 from pbm.games.moscow.orders import Enter
 from pbm.games.moscow.railroads import Railroads
@@ -14,6 +13,10 @@ from pbm.games.moscow.scenario import Gate
 def _check_due(board: Board, unit: Unit) -> None:
     if unit.place != WAITING:
         raise IllegalOrderError("15.2", f"{unit.id} is not waiting to arrive", "leave it out")
+    if levies.DRAWN in unit.marks:
+        return
+    if carriers.comes_on_deck(board, unit):
+        raise IllegalOrderError("13.12", f"{unit.id} comes with its naval unit", "leave it out")
     board.special.check_arrival(board, unit)
     if (turn := board.scenario.force_of[unit.id].turn) > board.turn:
         raise IllegalOrderError("15.2", f"{unit.id} is not due yet", f"it comes on turn {turn}")
@@ -35,7 +38,9 @@ def due(board: Board, side: str) -> list[Unit]:
 def _gate_places(board: Board, unit: Unit, gate: Gate) -> list[str]:
     ground = board.ground
     if gate.kind == "railhead":
-        return list(gate.hexes)
+        return [ground.hex_on("SE", number) for number in gate.hexes]
+    if gate.kind == "east-edge":  # 20.33
+        return [hex_ for hex_ in sorted(ground.sea) if hex_[:2] == "NE" and hex_.endswith("52")]
     if gate.kind == "airbase" and board.is_air(unit):
         places = airbases.friendly_bases(board, unit)
     elif gate.kind == "west-edge":
@@ -44,13 +49,24 @@ def _gate_places(board: Board, unit: Unit, gate: Gate) -> list[str]:
         of_kind = {"port": ground.ports, "airbase": ground.airbases, "city": ground.cities}
         places = [hex_ for hex_ in of_kind[gate.kind] if board.holder(hex_) == unit.side]
     countries = board.scenario.countries(gate.countries)
-    return [hex_ for hex_ in places if not countries or board.map.hexes[hex_].country in countries]
+    hexes = [hex_ for hex_ in places if hex_ in board.map.hexes]
+    return (
+        [hex_ for hex_ in hexes if board.map.hexes[hex_].country in countries]
+        if countries
+        else places
+    )
+
+
+def _gate_of(board: Board, unit: Unit) -> Gate | None:
+    is_drawn = levies.DRAWN in unit.marks
+    name = levies.GATES[board.nation(unit)] if is_drawn else board.scenario.force_of[unit.id].via
+    return board.scenario.gates.get(name)
 
 
 def entry_places(board: Board, unit: Unit) -> list[str]:
     """Enemy units keep a reinforcement out of a hex. Their zones of control do not."""
     force = board.scenario.force_of[unit.id]
-    gate = board.scenario.gates.get(force.via)
+    gate = _gate_of(board, unit)
     places = _gate_places(board, unit, gate) if gate else force.at.split()
     if board.is_air(unit):
         bases = airbases.friendly_bases(board, unit)
@@ -66,7 +82,7 @@ def entry_places(board: Board, unit: Unit) -> list[str]:
 
 
 def comes_by_rail(board: Board, unit: Unit) -> bool:
-    gate = board.scenario.gates.get(board.scenario.force_of[unit.id].via)
+    gate = _gate_of(board, unit)
     return bool(gate and gate.kind == "railhead")
 
 
@@ -90,12 +106,7 @@ def _place(board: Board, unit: Unit, order: Enter) -> None:
         beyond = ", or by rail from there" if comes_by_rail(board, unit) else ""
         way_out = f"it can enter at {some_of(places)}{beyond}" if places else "it must wait"
         raise IllegalOrderError("15.2", f"{unit.id} cannot enter at {order.place}", way_out)
-    if board.is_air(unit):
-        change = events.place(unit.id, order.place)
-        facts = {"units": [unit.id], "start": WAITING, "path": path, "how": "entered"}
-        board.emit("moved", "15.2", [change], audience=None, **facts)
-    else:
-        arrival.go(board, [unit], path, "entered", "15.2", order)
+    arrival.appear(board, unit, path, "15.2", order)
 
 
 def _by_rail(board: Board, unit: Unit, railheads: list[str], goal: str) -> tuple[str, ...]:
@@ -109,5 +120,6 @@ def _by_rail(board: Board, unit: Unit, railheads: list[str], goal: str) -> tuple
     if not routes:
         return ()
     route = min(routes, key=len)
-    railroads.book(unit, route[0], goal)
+    restrictions.check_may_stop(board, unit, goal)
+    railroads.book(unit, route)
     return route

@@ -38,7 +38,7 @@ class ReliabilityRoll(DiceStep[Board]):
         facts = {"nation": nation, "roll": roll.number, "total": total, "result": stance}
         board.emit("reliability", "16.42", changes, audience=None, **facts)
         if stance == "rebellion":
-            allegiance.join(board, nation, board.foe(board.side_of(nation)), "16.42", "rebelled")
+            allegiance.join(board, nation, board.side_for("US"), "16.42", "rebelled")
         return True
 
 

@@ -28,9 +28,10 @@ def points(board: Board, side: str) -> dict[Pool, int]:
     left: dict[Pool, int] = {}
     for due in board.scenario.replacements:
         if due.alliance == board.alliance(side) and due.turn <= board.turn:
+            times = min(board.turn, due.until or due.turn) - due.turn + 1  # 20.33
             for pool in ((kind, due.nation) for kind in KINDS):
                 left.setdefault(pool, -board.position.tracks.get(_spent(side, pool), 0))
-                left[pool] += getattr(due, pool[0])
+                left[pool] += getattr(due, pool[0]) * times
     return left
 
 
@@ -45,7 +46,10 @@ def _pools(board: Board, unit: Unit) -> dict[Pool, int]:
 
 def price(board: Board, unit: Unit, *, reduced: bool = False) -> int:
     """15.1, 15.14: the attack strength that is brought into play. Nothing comes free."""
-    counter, front = board.counter(unit), board.charts.counters[unit.counter]
+    counter, front = (
+        board.counter(unit),
+        board.charts.counters[unit.marks.get("face", unit.counter)],
+    )
     if "reduced" in unit.marks:
         return max(front.attack - counter.attack, 1)
     return max((counter.reduced if reduced and counter.reduced else counter).attack, 1)
@@ -74,23 +78,30 @@ def _pay(board: Board, unit: Unit, cost: int) -> events.Change:
 def replaceable(board: Board, side: str) -> list[Unit]:
     """18.3: the pool of eliminated land units. Those of a collapsed nation never return (16.3)."""
     dead = (unit for unit in board.position.at(ELIMINATED) if unit.side == side)
-    land = (unit for unit in dead if not board.is_air(unit))
+    land = (unit for unit in dead if board.counter(unit).is_land and "rebel" not in unit.marks)
     return [unit for unit in land if not collapse.has_collapsed(board, board.nation(unit))]
+
+
+def paid_for(board: Board, side: str) -> list[Unit]:
+    """The eliminated units for which the side has had Replacement Points."""
+    return [unit for unit in replaceable(board, side) if _pools(board, unit)]
 
 
 def cities_for(board: Board, unit: Unit, supply: Supply) -> list[str]:
     """15.13: friendly cities that it may enter, and where it has a source without limit."""
-    cities = _open_cities(board, unit)
+    cities = open_cities(board, unit)
     return [city for city in cities if supply.reaches_hex(city, board.nation(unit))]
 
 
-def _open_cities(board: Board, unit: Unit) -> list[str]:
+def open_cities(board: Board, unit: Unit) -> list[str]:
     closed, country = restrictions.closed_countries(board, unit), board.ground.country
+    half = None if board.scenario.quotas else unit.marks.get("fell")  # 15.13, 22.5
     return [
         city
         for city in board.ground.cities
         if board.holder(city) == unit.side
         and country[city] not in closed
+        and half in (None, board.ground.half_of(city))
         and board.special.may_arrive_in(board, unit, country[city])
         and not board.strangers_at(city, unit.side)
     ]
@@ -116,14 +127,16 @@ def _bring_back(board: Board, unit: Unit, order: Replace) -> None:
     # It leaves the pool of the eliminated first, as only a living unit can enter a hex.
     changes = [_pay(board, unit, cost), events.place(unit.id, WAITING)]
     changes += [events.mark(unit.id, "reduced")] if reduced else []
+    changes += [events.mark(unit.id, "fell", None)] if "fell" in unit.marks else []
     _check_city(board, unit, order.hex)
     board.emit("replaced", "15.1", changes, unit=unit.id, cost=cost, reduced=reduced)
     arrival.go(board, [board.unit(unit.id)], (order.hex,), "entered", "15.13", order)
 
 
 def _check_replaceable(board: Board, unit: Unit) -> None:
-    if board.is_air(unit):
-        raise IllegalOrderError("15.1", f"{unit.id} is an air unit, and is never replaced", _OUT)
+    if not board.counter(unit).is_land or "rebel" in unit.marks:
+        what = "an air unit" if board.is_air(unit) else "a naval unit or a rebel"
+        raise IllegalOrderError("15.1", f"{unit.id} is {what}, and is never replaced", _OUT)
     if unit.place != ELIMINATED:
         raise IllegalOrderError("15.1", f"{unit.id} is not eliminated", _OUT)
     if collapse.has_collapsed(board, board.nation(unit)):
@@ -131,7 +144,7 @@ def _check_replaceable(board: Board, unit: Unit) -> None:
 
 
 def _check_city(board: Board, unit: Unit, hex_: str) -> None:
-    friendly = _open_cities(board, unit)
+    friendly = open_cities(board, unit)
     if hex_ in friendly and _would_be_supplied(board, unit, hex_):
         return
     # Only a trial, which is slow, finds the cities that a port could feed.
@@ -142,6 +155,8 @@ def _check_city(board: Board, unit: Unit, hex_: str) -> None:
     if hex_ in friendly:
         raise IllegalOrderError("15.13", f"{unit.id} would be out of supply in {hex_}", way_out)
     message = f"{hex_} is not a friendly city that is open to {unit.id}"
+    if half := unit.marks.get("fell"):
+        message += f", which fell in the {half}"
     raise IllegalOrderError("15.13", message, way_out)
 
 

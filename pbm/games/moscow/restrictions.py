@@ -1,10 +1,11 @@
 """16.2 National policy, and all else that keeps a unit where it is."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import product
 
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
+from pbm.games.moscow import discontent, hovercraft
 from pbm.games.moscow.board import Board
 from pbm.games.moscow.special import Ban
 
@@ -17,7 +18,15 @@ def why_tied(unit: Unit) -> IllegalOrderError | None:
         return IllegalOrderError("9.0", f"{unit.id} has made a strategic move this turn", _OUT)
     if "mobilizing" in unit.marks:
         return IllegalOrderError("15.32", f"{unit.id} is mobilizing", _OUT)
+    if "at-peace" in unit.marks:
+        return IllegalOrderError("20.4", f"{unit.id} has sued for peace", _OUT)
     return None
+
+
+def check_not_pinned(unit: Unit, pinned: Collection[str]) -> None:
+    if unit.id in pinned:
+        message = f"{unit.id} starts in an enemy zone of control on the NW map"
+        raise IllegalOrderError("20.2", message, "it cannot move until turn 4")
 
 
 def check_free(unit: Unit) -> None:
@@ -29,6 +38,7 @@ def check_may_attack(board: Board, unit: Unit) -> None:
     check_free(unit)
     if "dropped" in unit.marks:
         raise IllegalOrderError("13.22", f"{unit.id} has landed on open ground this turn", _OUT)
+    discontent.check_will_attack(board, unit)
     board.special.check_may_attack(board, unit)
 
 
@@ -83,6 +93,17 @@ def _check_bans(board: Board, unit: Unit, hex_: str, in_force: Iterable[Ban], wa
 
 def check_may_enter(board: Board, unit: Unit, hex_: str) -> None:
     _check_bans(board, unit, hex_, bans(board, unit), _ELSEWHERE)
+    hovercraft.check_terrain(board, unit, hex_)
+
+
+def check_may_stop(board: Board, unit: Unit, place: str) -> None:
+    """For a move that could pass through."""
+    if place in board.ground.sea:
+        message = f"{unit.id} would end its move at sea, in {place}"
+        raise IllegalOrderError("13.53", message, _ELSEWHERE)
+    if any(other.side in board.allies(unit.side) for other in board.position.at(place)):
+        message = f"{unit.id} may pass through your ally's units in {place}, but not stop there"
+        raise IllegalOrderError("20.2", message, _ELSEWHERE)
 
 
 def check_may_retreat(
@@ -90,3 +111,4 @@ def check_may_retreat(
 ) -> None:
     for unit, hex_ in product(units, path):
         _check_bans(board, unit, hex_, _retreat_bans(board, unit), way_out)
+        hovercraft.check_terrain(board, unit, hex_)

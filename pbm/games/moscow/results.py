@@ -14,12 +14,12 @@ from pbm.games.moscow.board import Board
 from pbm.games.moscow.orders import Lose
 
 
-def read(board: Board, column: Column, roll: Roll, side: str) -> tuple[str, dict[str, Any]]:
+def read(board: Board, column: Column, roll: Roll, shift: int = 0) -> tuple[str, dict[str, Any]]:
     """The result, and the facts that let a reader check it. Under 1-4 the die is not read."""
     cell = column.cells[roll.die - 1]
     die = None if column is board.charts.results.off_the_table else roll.die
     facts = {"column": column.label, "roll": roll.number, "die": die}
-    if die and (shift := board.special.column_shift(board, side)):
+    if die and shift:
         facts["shift"] = shift
     return cell.value, {**facts, "result": cell.value, "source": cell.source}
 

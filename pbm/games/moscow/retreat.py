@@ -10,7 +10,15 @@ from pbm.engine.orders import Standing, of_type
 from pbm.engine.paths import spread
 from pbm.engine.position import Unit
 from pbm.engine.steps import Choice, Orders
-from pbm.games.moscow import airbases, arrival, doctrine, restrictions, results
+from pbm.games.moscow import (
+    airbases,
+    arrival,
+    camouflage,
+    doctrine,
+    hovercraft,
+    restrictions,
+    results,
+)
 from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.displacement import Party, Plan, Rear, Wish
 from pbm.games.moscow.movement import Path
@@ -30,22 +38,26 @@ def paths_ordered(board: Board, attack: Attack, who: str, unit: Unit) -> tuple[P
 
 
 def fall_back(
-    board: Board, units: Sequence[Unit], length: int, attack: Attack, who: str, defender: str
+    board: Board, units: Sequence[Unit], length: int, attack: Attack, who: str, chooser: str
 ) -> None:
     """Retreat land units stack by stack, each split by the letter's paths and by the borders."""
     board.eliminate([unit for unit in units if "mobilizing" in unit.marks], "15.32", "mobilizing")
-    parties: dict[tuple[str, tuple[Path, ...], frozenset[str]], list[Unit]] = {}
+    parties: dict[tuple[str, tuple[Path, ...], frozenset[str], bool], list[Unit]] = {}
     for unit in board.surviving(names(units)):
         paths = paths_ordered(board, attack, who, unit)
-        parties.setdefault((unit.place, paths, _closed_near(board, unit, length)), []).append(unit)
-    for (origin, paths, _), party in parties.items():
+        closed, hovers = _closed_near(board, unit, length), hovercraft.is_one(board, unit)
+        parties.setdefault((unit.place, paths, closed, hovers), []).append(unit)
+    # In fog the attacker cannot know whom the defender's retreat would displace.
+    wishes = () if board.is_veiled and who == "defender" else _wishes(attack.clauses)
+    for (origin, paths, *_), party in parties.items():
+        camouflage.show(board, board.land_at(origin))
         retreat = RetreatChoice(
-            owner=defender,
+            owner=chooser,
             units=tuple(names(party)),
             mates=tuple(names(board.land_at(origin))),
             length=length,
             paths=paths,
-            wishes=_wishes(attack.clauses),
+            wishes=wishes,
         )
         board.then(retreat)
 
@@ -94,7 +106,7 @@ class RetreatChoice(Choice[Board]):
 
     def _report_refusals(self, board: Board, withdrawal: Withdrawal) -> None:
         if not self.paths:
-            board.emit("retreat-missing", self.rule, units=self.units)
+            board.emit("retreat-missing", self.rule, units=self.units, own=board.is_veiled)
         for path in dict.fromkeys(path[: self.length] for path in self.paths):
             try:
                 withdrawal.check(path)

@@ -5,18 +5,19 @@ from functools import cached_property
 from itertools import groupby, pairwise
 
 from pbm.engine.letter import IllegalOrderError
-from pbm.games.moscow import restrictions
+from pbm.games.moscow import hovercraft, restrictions
 from pbm.games.moscow.board import Board
 from pbm.games.moscow.displacement import Party, Plan, Rear, Wish
+from pbm.games.moscow.ground import Links
 from pbm.games.moscow.movement import Path
 
 
-def check_shape(board: Board, origin: str, path: Sequence[str]) -> None:
+def check_shape(board: Board, origin: str, path: Sequence[str], exits: Links) -> None:
     """What no turn of the battle could make legal."""
     for length, (here, there) in enumerate(pairwise((origin, *path)), start=1):
-        board.ground.check_step(here, there, "11.62")
+        board.ground.check_step(here, there, "11.62", exits)
         if board.map.distance(origin, there) != length:
-            away = [t for t in board.ground.exits[here] if board.map.distance(origin, t) == length]
+            away = [t for t in exits[here] if board.map.distance(origin, t) == length]
             way_out = f"after {here} it can go to {' '.join(away)}" if away else f"stop at {here}"
             raise IllegalOrderError("11.64", f"{there} leads no further from {origin}", way_out)
 
@@ -70,13 +71,13 @@ class Withdrawal:
         if len(path) != self.length:
             message = f"the retreat is of {self.length}, and the path has {len(path)} hexes"
             raise IllegalOrderError("11.64", message, way_out)
-        check_shape(self.rear.board, self.origin, path)
+        units = [self.rear.board.unit(name) for name in self.party]
+        check_shape(self.rear.board, self.origin, path, hovercraft.exits(self.rear.board, *units))
         for hex_ in path:
             if hex_ in self.rear.enemies:
-                raise IllegalOrderError("5.12", f"{hex_} holds enemy units", way_out)
+                raise IllegalOrderError("5.12", f"{hex_} holds units that are not yours", way_out)
             if hex_ in self.rear.zones:
                 raise IllegalOrderError("11.61", f"{hex_} is in an enemy zone of control", way_out)
-        units = map(self.rear.board.unit, self.party)
         restrictions.check_may_retreat(self.rear.board, units, path, way_out)
         if not any(self.plans(path)):
             raise IllegalOrderError("11.72", "the units in its way cannot be displaced", way_out)

@@ -1,15 +1,17 @@
 """23.21 Each unit's designation and hex, with what a player needs to know of its state."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Literal
 
 from pbm.engine.position import Unit
 from pbm.engine.view import Marker, Symbol, UnitView
+from pbm.games.moscow import camouflage, untried
 from pbm.games.moscow.board import WAITING, Board
 from pbm.games.moscow.scenario import NEUTRAL
 from pbm.games.moscow.supply import Supply
 
-_SHOWN_MARKS = ("reduced", "mobilizing", "transported")
+_SHOWN_MARKS = ("reduced", "mobilizing", "transported", "samurai", "rebel")
 _SYMBOLS: dict[str, Symbol] = {
     "armor": "armor",
     "mechanized": "mechanized",
@@ -26,6 +28,10 @@ _SYMBOLS: dict[str, Symbol] = {
     "fighter": "fighter",
     "fighter-bomber": "fighter-bomber",
     "bomber": "bomber",
+    "hovercraft": "armored-recon",
+    "cruise missile": "artillery",
+    "space marine": "marine",
+    "naval": "other",
 }
 _MARKERS = (
     Marker("U", "unsupplied"),
@@ -41,7 +47,30 @@ def views(board: Board) -> list[UnitView]:
         side: (Supply(board, side, "movement"), Supply(board, side, "combat"))
         for side in (*board.sides, NEUTRAL)
     }
-    return [_view(board, unit, *supplies[unit.side]) for unit in board.position.units.values()]
+    covers = (cover for side in board.sides for cover in camouflage.covers(board, side))
+    hidden = {unit.id for cover in covers for unit in cover.hidden} if board.is_veiled else set()
+    return [
+        _blank(board, unit)
+        if camouflage.is_unseen(board, unit)
+        else replace(_view(board, unit, *supplies[unit.side]), is_concealed=unit.id in hidden)
+        for unit in board.position.units.values()
+    ]
+
+
+def _blank(board: Board, unit: Unit) -> UnitView:
+    return UnitView(
+        id=unit.id,
+        side=unit.side,
+        nation="?",
+        kind="camouflaged",
+        hex=unit.place,
+        place=unit.place,
+        attack=None,
+        defense=None,
+        strengths="?",
+        symbol="back",
+        force=_force(board, unit.side),
+    )
 
 
 def _view(board: Board, unit: Unit, movement: Supply, combat: Supply) -> UnitView:
@@ -55,8 +84,8 @@ def _view(board: Board, unit: Unit, movement: Supply, combat: Supply) -> UnitVie
         kind=counter.kind,
         hex=hex_,
         place=hex_ or unit.place,
-        attack=counter.attack,
-        defense=counter.defense,
+        attack=None if counter.is_unknown else counter.attack,
+        defense=None if counter.is_unknown else counter.defense,
         strengths=counter.strengths,
         notes=notes,
         markers=tuple(marker for marker in _MARKERS if marker.meaning in notes),
@@ -73,6 +102,8 @@ def _force(board: Board, side: str) -> Literal["red", "blue"] | None:
     if side not in alliances:
         return None
     red = "Soviet" if "Soviet" in alliances.values() else "Chinese"
+    if len(alliances) > 2 and alliances[side] == "Chinese":
+        return None
     return "red" if alliances[side] == red else "blue"
 
 
@@ -90,7 +121,9 @@ def _notes(board: Board, unit: Unit, movement: Supply, combat: Supply) -> Iterat
     yield from (mark for mark in _SHOWN_MARKS if mark in unit.marks)
     if "rating" in unit.marks:
         yield f"rating {unit.marks['rating']}"
-    if force.stand_in:
+    if untried.is_untried(board, unit):
+        yield "untried"
+    elif force.stand_in and not untried.has_back(board, unit):
         yield "stand-in"
-    if unit.place == WAITING:
+    if unit.place == WAITING and force.turn and "drawn" not in unit.marks:
         yield f"turn {force.turn}"

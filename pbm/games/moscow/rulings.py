@@ -5,7 +5,7 @@ from pbm.engine.figures import some_of
 from pbm.engine.interventions import Ruling
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
-from pbm.games.moscow import airbases, stacking, victory
+from pbm.games.moscow import airbases, carriers, grid, stacking, victory
 from pbm.games.moscow.board import ELIMINATED, UNPLACED, Board
 from pbm.games.moscow.scenario import NEUTRAL
 
@@ -19,15 +19,20 @@ def apply(board: Board, ruling: Ruling) -> None:
     if board.position.at(UNPLACED):
         raise IllegalOrderError("", "the set-up is not over", "wait until it is, or rewind")
     if ruling.verb == "remove":
-        board.eliminate([unit], "", "ruling")
+        aboard = carriers.decks(board, unit.place).get(unit.id)  # 13.13
+        board.eliminate(board.surviving(filter(None, (unit.id, aboard))), "", "ruling")
         return
     _check_place(board, unit, ruling.place)
     stale = [
-        mark for mark in ("left", "ranged", "resting", "mission", "tier") if mark in unit.marks
+        mark
+        for mark in ("left", "ranged", "resting", "mission", "tier", "fell")
+        if mark in unit.marks
     ]
     changes = [events.mark(unit.id, mark, None) for mark in stale]
-    board.emit("step", "", [*changes, events.place(unit.id, ruling.place)])
-    if not board.is_air(unit) and unit.side != NEUTRAL:
+    aboard = carriers.decks(board, unit.place).get(unit.id)  # 13.12
+    changes += [events.place(name, ruling.place) for name in filter(None, (unit.id, aboard))]
+    board.emit("step", "", changes)
+    if board.counter(unit).is_land and unit.side != NEUTRAL:
         victory.capture(board, unit.side, ruling.place)
 
 
@@ -36,6 +41,13 @@ def _check_place(board: Board, unit: Unit, place: str) -> None:
         if place not in (bases := airbases.friendly_bases(board, unit)):
             message = f"{place} is not an airbase open to {unit.id}"
             raise IllegalOrderError("6.41", message, f"name {some_of(bases)}")
+    elif carriers.is_one(board, unit):
+        if place not in board.ground.sea or not board.ground.is_eastern(place):
+            raise IllegalOrderError(
+                "13.11", f"{place} is not sea on an eastern map", "name a hex that is"
+            )
+    elif place in board.scenario.grid:
+        grid.check_may_enter(board, unit, place)
     elif place not in board.map.hexes:
         raise IllegalOrderError("5.32", f"{place} is off the map", "name a hex")
     else:

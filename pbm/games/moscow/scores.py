@@ -7,9 +7,15 @@ from pbm.games.moscow.board import ELIMINATED, Board
 def scores(board: Board) -> dict[str, dict[str, int]]:
     dead = board.position.at(ELIMINATED)
     losses = {side: sum(unit.side == side for unit in dead) for side in board.sides}
-    if board.scenario.margin:
-        return {"losses": losses, "points": {s: victory.points(board, s) for s in board.sides}}
-    return {"losses": losses, "capital": _distances(board)}
+    if board.scenario.is_for_capitals:
+        return {"losses": losses, "capital": _distances(board)}
+    if board.scenario.quotas:
+        return {"losses": losses, "cities": {side: _cities(board, side) for side in board.sides}}
+    return {"losses": losses, "points": {s: victory.points(board, s) for s in board.sides}}
+
+
+def _cities(board: Board, side: str) -> int:
+    return len(set(victory.conquests(board, side)).intersection(board.ground.cities))
 
 
 def _distances(board: Board) -> dict[str, int]:

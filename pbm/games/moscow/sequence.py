@@ -1,14 +1,21 @@
 """4.0 The sequence of play."""
 
-from pbm.engine import events
-from pbm.engine.steps import Action
+from collections.abc import Sequence
+from typing import Literal
+
+from pbm.engine import due, events
+from pbm.engine.steps import Action, Step
 from pbm.games.moscow import (
     airbases,
     airborne,
+    camouflage,
     missions,
     nuclear,
     railroads,
     reliability,
+    replacements,
+    space_marines,
+    untried,
     warheads,
     zero_strength,
 )
@@ -19,17 +26,27 @@ from pbm.games.moscow.headquarters import RateHeadquarters
 PASSING_MARKS = ("advanced", "attacked", "bound", "chased", "ferried", "transported")
 """Marks that last for one player-turn."""
 
+MARKS_OF_A_GAME_TURN = ("intercepted", "reacted")  # 4.3
+
+
+def _stale(board: Board, marks: Sequence[str]) -> list[events.Change]:
+    units = board.position.units.values()
+    return [events.mark(unit.id, m, None) for unit in units for m in marks if m in unit.marks]
+
 
 class GameTurn(Action[Board]):
-    """4.1"""
+    """4.1, and 4.3 for three sides."""
 
     name = "game-turn"
 
     def run(self, board: Board) -> None:
         turn = board.turn + 1
-        board.emit("step", "4.1", [events.track("turn", turn)])
+        changes = [events.track("turn", turn), *_stale(board, MARKS_OF_A_GAME_TURN)]
+        board.emit("step", "4.1", changes)
+        board.then(*board.special.start_of_turn(board))
         for side in board.sides:
             board.then(*reliability.first_rolls(board, side), PlayerTurn(side=side))
+        board.then(*board.special.end_of_turn(board))
         board.then(GameTurn() if turn < board.scenario.turns else Verdict())  # 4.4
 
 
@@ -37,31 +54,69 @@ class PlayerTurn(Action[Board]):
     """4.2, in the five letters of 23.2."""
 
     name = "player-turn"
+
     side: str
 
     def run(self, board: Board) -> None:
-        units = board.position.units.values()
-        stale = [events.mark(u.id, m, None) for u in units for m in PASSING_MARKS if m in u.marks]
-        if railroads.TRAINS in board.position.tracks:
-            stale.append(events.track(railroads.TRAINS, None))
-        board.emit("player-turn", "4.2", stale, side=self.side, turn=board.turn)
-        phasing, other = self.side, board.foe(self.side)
+        if board.is_at_peace(self.side):  # 20.4
+            return
+        self._begin(board)
+        phasing, others = self.side, board.foes(self.side)
         escalation = [nuclear.Escalation(side=phasing)] if warheads.OPTION in board.options else []
         # 16.43: a capital can fall in any phase.
         doubts = [reliability.SecondThoughts()] if reliability.OPTION in board.options else []
-        board.then(Movement(sides=(phasing,)), *doubts)
-        board.then(Interception(sides=(other,)), EndOfInterception(side=phasing), *doubts)
+        deal = [untried.FirstDeal()] if board.is_veiled and board.turn == 1 else []
+        board.then(Movement(sides=(phasing,)), *deal, *doubts)
+        board.then(_answer("interception", others), EndOfInterception(side=phasing), *doubts)
         board.then(Combat(sides=(phasing,)), EndOfCombat(side=phasing), *escalation)
-        board.then(RateHeadquarters(side=other), *doubts)
-        board.then(Reaction(sides=(other,)), *doubts)
-        board.then(Mechanized(sides=(phasing,)))
+        board.then(*(RateHeadquarters(side=other) for other in others), *doubts)
+        board.then(_answer("reaction", others), *doubts)
+        board.then(EndOfReaction(side=phasing), Mechanized(sides=(phasing,)))
         if board.nations_being_left():
             board.then(reliability.EndOfGrace(side=phasing))
         board.then(*doubts)
 
+    def _begin(self, board: Board) -> None:
+        changes = _stale(board, PASSING_MARKS)
+        if len(board.sides) > 2:
+            changes.append(events.track("phasing", self.side))
+        board.emit("player-turn", "4.2", changes, side=self.side, turn=board.turn)
+        railroads.free_the_trains(board, self.side)
+        camouflage.take_cover(board)
+        space_marines.use_up_stocks(board, self.side, Movement.name)
+
+
+Answering = Literal["interception", "reaction"]
+_ANSWERS = {"interception": Interception, "reaction": Reaction}
+
+
+def _answer(kind: Answering, sides: tuple[str, ...]) -> Step[Board]:
+    return Answers(kind=kind, sides=sides) if sides[1:] else _ANSWERS[kind](sides=sides)
+
+
+class Answers(Action[Board]):
+    """4.3: two players answer the Soviet Player. If both have orders to give, they write at once."""
+
+    name = "answers"
+
+    kind: Answering
+    sides: tuple[str, ...]
+
+    def run(self, board: Board) -> None:
+        letter = _ANSWERS[self.kind]
+        together = letter(sides=self.sides)
+        if all(
+            together.has_business(board, side) and due.held(board, side, self.kind) is None
+            for side in self.sides
+        ):
+            board.then(together)
+        else:
+            board.then(*(letter(sides=(side,)) for side in self.sides))
+
 
 class EndOfInterception(Action[Board]):
     name = "end-of-interception"
+
     side: str
 
     def run(self, board: Board) -> None:
@@ -73,12 +128,27 @@ class EndOfCombat(Action[Board]):
     """6.43: no unit stays over its target."""
 
     name = "end-of-combat"
+
     side: str
 
     def run(self, board: Board) -> None:
         airborne.end_drops(board, self.side)
         airbases.return_to_base(board, missions.flying(board, self.side), "idle")
         zero_strength.sweep(board)
+        camouflage.take_cover(board)
+
+
+class EndOfReaction(Action[Board]):
+    """Settles what the phasing side must know to write its mechanized letter."""
+
+    name = "end-of-reaction"
+
+    side: str
+
+    def run(self, board: Board) -> None:
+        space_marines.use_up_stocks(board, self.side, Mechanized.name)
+        untried.turn_up(board, replacements.paid_for(board, self.side), "18.3")
+        board.then(*board.special.before_replacements(board, self.side))
 
 
 class Verdict(Action[Board]):

@@ -9,10 +9,18 @@ from pbm.engine.orders import Order, of_type
 from pbm.engine.paths import Reach
 from pbm.engine.position import Unit
 from pbm.engine.steps import Orders, Phase
-from pbm.games.moscow import neutral_setup, stacking, zero_strength
-from pbm.games.moscow.board import UNPLACED, Board, names
+from pbm.games.moscow import (
+    camouflage,
+    carriers,
+    hovercraft,
+    neutral_setup,
+    space_marines,
+    stacking,
+    zero_strength,
+)
+from pbm.games.moscow.board import COUNTERMIX, UNPLACED, Board, names
 from pbm.games.moscow.charts import POINT
-from pbm.games.moscow.orders import PlaceUnits
+from pbm.games.moscow.orders import Enlist, PlaceUnits, Top
 from pbm.games.moscow.scenario import NEUTRAL
 
 
@@ -24,14 +32,10 @@ def home_hexes(board: Board, side: str) -> list[str]:
     return sorted(hex_ for hex_ in board.ground.land if board.home_side(hex_) == side)
 
 
-def home_bases(board: Board, side: str) -> list[str]:
-    return [base for base in board.ground.airbases if board.home_side(base) == side]
-
-
 def border(board: Board, side: str) -> list[str]:
     """The side's hexes from which a unit could step into the enemy's country."""
-    foe, exits = board.foe(side), board.ground.exits
-    return [h for h in home_hexes(board, side) if any(board.home_side(t) == foe for t in exits[h])]
+    foes, exits = board.foes(side), board.ground.exits
+    return [h for h in home_hexes(board, side) if any(board.home_side(t) in foes for t in exits[h])]
 
 
 def free_to_place(board: Board, side: str) -> list[Unit]:
@@ -41,12 +45,35 @@ def free_to_place(board: Board, side: str) -> list[Unit]:
     return [u for u in units if u.place == UNPLACED or forces[u.id].moves]
 
 
+def _countries(board: Board, unit: Unit) -> tuple[str, ...]:
+    """Or regions."""
+    own = board.scenario.nations[board.nation(unit)].countries
+    return board.scenario.force_of[unit.id].within or own
+
+
+def _area(board: Board, unit: Unit) -> str:
+    sheet = board.scenario.force_of[unit.id].sheet
+    countries = listing(_countries(board, unit), "or")
+    if carriers.is_one(board, unit):
+        return f"the sea beside {countries}"
+    return f"{countries} on the {sheet} map" if sheet else countries
+
+
+def _free_hexes(board: Board, unit: Unit, home: frozenset[str]) -> list[str]:
+    """20.1, 22.1"""
+    if carriers.is_one(board, unit):
+        return sorted({t for hex_ in home for t in board.map.neighbours[hex_]} & board.ground.sea)
+    sheet = board.scenario.force_of[unit.id].sheet
+    hexes = sorted(hex_ for hex_ in home if hex_.startswith(sheet))
+    return list(hovercraft.costs_of(board, hexes)) if hovercraft.is_one(board, unit) else hexes
+
+
 def hexes_open_to(board: Board, unit: Unit) -> list[str]:
     """18.2, 19.22: its listed hexes, and all of its country within its points of them."""
     force = board.scenario.force_of[unit.id]
-    home = board.ground.within(board.scenario.nations[board.nation(unit)].countries)
+    home = board.ground.within(board.scenario.countries(_countries(board, unit)))
     if not force.at:
-        return sorted(home)
+        return _free_hexes(board, unit, home)
     mechanized = force.mechanized or board.counter(unit).is_mechanized
 
     def steps(here: str) -> list[tuple[str, int]]:
@@ -60,16 +87,21 @@ def hexes_open_to(board: Board, unit: Unit) -> list[str]:
 class Setup(Phase[Board]):
     name = "setup"
     rule = "23.34"
-    accepts = (PlaceUnits,)
+    accepts = (PlaceUnits, Enlist, Top)
 
     def has_business(self, board: Board, side: str) -> bool:
-        return bool(free_to_place(board, side) or unplaced(board, NEUTRAL))
+        return not board.is_at_peace(side) and bool(
+            free_to_place(board, side) or neutral_setup.waiting(board, side)
+        )
 
     def stack(self, board: Board, side: str, order: Order, hex_: str) -> Sequence[str]:
         return [unit.id for unit in free_to_place(board, side) if unit.place == hex_]
 
     def carry_out(self, board: Board, side: str, orders: Orders) -> None:
+        if board.is_at_peace(side):  # it has resigned
+            return
         placings = of_type(PlaceUnits, orders)
+        space_marines.enlist(board, side, of_type(Enlist, orders))
         neutral_setup.file_wishes(board, side, placings)
         last_arrival: dict[str, Order] = {}
         placed: set[str] = set()
@@ -85,6 +117,7 @@ class Setup(Phase[Board]):
                 raise IllegalOrderError("18.2", message, "every unit must be set up")
         with board.judging(None):
             board.special.check_setup(board, side)
+        camouflage.put_on_top(board, side, of_type(Top, orders))
 
     def _place(self, board: Board, side: str, order: PlaceUnits, placed: set[str]) -> list[str]:
         units = []
@@ -93,7 +126,7 @@ class Setup(Phase[Board]):
                 if board.unit(name).side != NEUTRAL:
                     _check_placing(board, board.own(side, name, "18.2"), order.hex, placed)
                     placed.add(name)
-                    units.append(name)
+                    units += carriers.with_air(board, board.unit(name))
         if units:
             changes = [events.place(name, order.hex) for name in units]
             board.emit("placed", "18.2", changes, units=units, hex=order.hex)
@@ -101,29 +134,48 @@ class Setup(Phase[Board]):
 
     def form(self, board: Board, side: str) -> Mapping[str, object]:
         forces, groups = board.scenario.force_of, dict[tuple[str, int], list[str]]()
+        areas: dict[str, list[Unit]] = {}
         for unit in free_to_place(board, side):
-            groups.setdefault((forces[unit.id].at, forces[unit.id].moves), []).append(unit.id)
+            if (force := forces[unit.id]).at:
+                groups.setdefault((force.at, force.moves), []).append(unit.id)
+            else:
+                areas.setdefault(_area(board, unit), []).append(unit)
         return {
-            "units": groups.pop(("", 0), []),
+            "areas": [_area_form(board, area, units) for area, units in areas.items()],
+            "space_marines": bool(space_marines.on_offer(board, side)),
             "groups": [{"at": at.split(), "moves": n, "units": u} for (at, n), u in groups.items()],
-            "border": border(board, side),
-            "bases": {base: stacking.capacity(board, base) for base in home_bases(board, side)},
-            "neutrals": neutral_setup.form(board),
+            "border": border(board, side) if board.scenario.is_for_capitals else [],
+            "neutrals": neutral_setup.form(board, side),
         }
+
+
+def bases_open_to(board: Board, unit: Unit) -> list[str]:
+    return sorted(set(hexes_open_to(board, unit)).intersection(board.ground.airbases))
+
+
+def _area_form(board: Board, area: str, units: Sequence[Unit]) -> dict[str, object]:
+    air = next(filter(board.is_air, units), None)
+    bases = (
+        {base: stacking.capacity(board, base) for base in bases_open_to(board, air)} if air else {}
+    )
+    return {"area": area, "units": names(units), "bases": bases}
 
 
 def _check_placing(board: Board, unit: Unit, hex_: str, placed: set[str]) -> None:
     force = board.scenario.force_of[unit.id]
     if unit.id in placed:
         raise IllegalOrderError("18.2", f"{unit.id} is placed twice", "keep one")
-    if force.turn:
+    if carriers.comes_on_deck(board, unit):
+        raise IllegalOrderError("13.12", f"{unit.id} comes with its naval unit", "leave it out")
+    if force.turn or unit.place == COUNTERMIX:
         raise IllegalOrderError("15.2", f"{unit.id} is a reinforcement", "leave it out")
     if unit.place != UNPLACED and not force.moves:
         raise IllegalOrderError("18.2", f"{unit.id} must set up at {force.at}", "leave it out")
+    hovercraft.check_terrain(board, unit, hex_)
     if hex_ not in (hexes := hexes_open_to(board, unit)):
         raise _out_of_bounds(board, unit, hex_, hexes)
     if board.is_air(unit) and hex_ not in board.ground.airbases:
-        way_out = f"your airbases are {listing(home_bases(board, unit.side))}"
+        way_out = f"your airbases are {listing(bases_open_to(board, unit))}"
         raise IllegalOrderError("6.41", f"{unit.id} needs an airbase, and {hex_} has none", way_out)
 
 
@@ -132,7 +184,7 @@ def _out_of_bounds(board: Board, unit: Unit, hex_: str, hexes: list[str]) -> Ill
     countries = board.scenario.nations[board.nation(unit)].countries
     country, starts = listing(countries, "or"), listing(force.at.split(), "or")
     if not force.at:
-        return IllegalOrderError("18.2", f"{hex_} is not in {country}", "set up there")
+        return IllegalOrderError("18.2", f"{hex_} is not in {_area(board, unit)}", "set up there")
     if not force.moves:
         message = f"{unit.id} has no move before the game"
         return IllegalOrderError("18.2", message, f"place it in {starts}")

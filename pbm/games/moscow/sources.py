@@ -34,6 +34,11 @@ class Harbour:
     capacity: int
 
 
+def china(board: Board) -> tuple[str, ...]:
+    """22.6: in 1998 Korea is part of it."""
+    return board.scenario.nations["PRC"].countries
+
+
 def railroad_land(board: Board, side: str) -> frozenset[str]:
     """6.26, 9.11"""
     usable = RAILROADS.get(board.alliance(side), ())
@@ -48,7 +53,7 @@ class Sources:
         self._blocked: Set[str] = frozenset()
         if side != NEUTRAL:
             neutral = board.ground.within(board.neutral_countries())
-            self._blocked = board.enemy_hexes(side) | neutral
+            self._blocked = board.enemy_hexes(side) | board.hexes_at_peace(side) | neutral
 
     def names_for(self, nation: str) -> list[str]:
         """The networks on which a nation may draw: its own, its alliance's, or both (16.12)."""
@@ -66,7 +71,7 @@ class Sources:
             case "Soviet", "combat":
                 return self._by_rail(self._cities_in(["USSR"]))  # 6.24
             case "Chinese", _:
-                return self._by_rail(self._cities_in(["China"]))  # 6.25
+                return self._by_rail(self._cities_in(china(self._board)))  # 6.25
         # 6.21: an edge is friendly by its country, whoever was last in the hex.
         edges = self._ground.friendly_edges
         return self._by_road(edge for edge in edges if self._board.home_side(edge) == self._side)
@@ -113,7 +118,8 @@ class Sources:
         return self._friendly(city for city in self._ground.cities if city in inside)
 
     def _friendly(self, hexes: Iterable[str]) -> list[str]:
-        return [h for h in hexes if self._board.holder(h) == self._side and h not in self._blocked]
+        board = self._board
+        return [h for h in hexes if board.is_friendly(h, self._side) and h not in self._blocked]
 
     def trace(self, starts: Iterable[str], ways: Links, limit: int | None = None) -> dict[str, int]:
         open_starts = (start for start in starts if start not in self._blocked)

@@ -1,13 +1,14 @@
 """The points at which a scenario's special rules may differ from the standard ones."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
+from pbm.engine.steps import Step
 
 if TYPE_CHECKING:
     from pbm.games.moscow.board import Board
@@ -22,12 +23,53 @@ class Ban:
     reason: str
 
 
+Outcome = tuple[str | Sequence[str] | None, dict[str, object]]
+"""The winner, the winners or None for a draw, and the facts that decide it."""
+
+
 class SpecialRules(ABC):
-    """Each method's default is the standard rule."""
+    """Each default is the standard rule."""
+
+    compulsion = ""
+    """The rule behind `must_attack`."""
+    must_close = False
+    """Units that must attack must first go up to the enemy. If not, only those in his zones do."""
+    limits_the_trans_siberian = True
+    any_fighter_boards = False
+    """13.12: naval units take more than their own air units."""
+    closed_airspace: tuple[str, ...] = ()
 
     @abstractmethod
-    def winner(self, board: "Board") -> tuple[str | None, dict[str, object]]:
-        """The winner, or None for a draw, and the facts that decide it."""
+    def winner(self, board: "Board") -> Outcome: ...
+
+    def standing(self, board: "Board") -> dict[str, object]:
+        """How the sides stand toward victory, for the reports."""
+        return {}
+
+    def end_of_turn(self, board: "Board") -> Sequence[Step[Any]]:
+        return ()
+
+    def before_replacements(self, board: "Board", side: str) -> Sequence[Step[Any]]:
+        return ()
+
+    def start_of_turn(self, board: "Board") -> Sequence[Step[Any]]:
+        return ()
+
+    def after_collapse(self, board: "Board", hexes: Sequence[str]) -> Sequence[Step[Any]]:
+        """A collapse has taken the HQs from these hexes."""
+        return ()
+
+    def pinned(self, board: "Board", side: str) -> Collection[str]:
+        """The units that may not move in a movement phase that begins now."""
+        return ()
+
+    def note_entry(self, board: "Board", side: str, hexes: Sequence[str]) -> None:
+        """The side's land units have entered these hexes."""
+        return
+
+    def check_leaving(self, board: "Board", leavers: Sequence[tuple[Unit, str]]) -> None:
+        """Raise IllegalOrderError if these units, as they stand, may not all go to these places."""
+        return
 
     def check_setup(self, board: "Board", side: str) -> None:
         """Raise IllegalOrderError if the side's deployment as a whole is not allowed."""
@@ -51,6 +93,10 @@ class SpecialRules(ABC):
     def must_attack(self, board: "Board", side: str) -> bool:
         """Whether the side's units that are near the enemy are bound to attack this turn."""
         return False
+
+    def is_compelled(self, board: "Board", unit: Unit) -> bool:
+        """Whether a unit must attack, on a turn when its side must."""
+        return "bound" in unit.marks
 
     def column_shift(self, board: "Board", side: str) -> int:
         """How far to the right the side's attacks move on the Combat Results Table."""

@@ -2,7 +2,7 @@
 
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
-from pbm.games.moscow import advance, marches, restrictions, warheads
+from pbm.games.moscow import advance, camouflage, marches, missiles, restrictions, samurai, warheads
 from pbm.games.moscow.board import Board
 from pbm.games.moscow.orders import (
     Abort,
@@ -10,6 +10,7 @@ from pbm.games.moscow.orders import (
     Airlift,
     Attack,
     Carry,
+    Convert,
     Displace,
     Drop,
     Favour,
@@ -25,13 +26,18 @@ from pbm.games.moscow.orders import (
     Retreats,
     Sail,
     Ship,
+    Strike,
 )
 
 
 def members(board: Board, side: str, order: Order, hex_: str, *, full: bool) -> list[str]:
     """Those that suit the order, or its one clause. `full` is the Land Movement Phase."""
     here = (unit for unit in board.position.units.values() if _hex_of(board, unit) == hex_)
-    return sorted(unit.id for unit in here if _is_meant(board, side, unit, order, full=full))
+    return sorted(
+        unit.id
+        for unit in camouflage.seen(board, here)
+        if _is_meant(board, side, unit, order, full=full)
+    )
 
 
 def _hex_of(board: Board, unit: Unit) -> str:
@@ -43,6 +49,10 @@ def _is_meant(board: Board, side: str, unit: Unit, order: Order, *, full: bool) 
     match order:
         case Attack(clauses=[clause]) | Nuke(clauses=[clause]) | Intercept(clauses=[clause]):
             return _suits_clause(board, side, unit, clause, is_fighting=unit.id in order.units)
+        case Strike(clauses=[_]):
+            return unit.id in order.units
+        case Strike(units=[]):
+            return unit.side != side and board.kind(unit) == "naval"
         case Intercept(units=[]):  # its targets
             return unit.side != side and bool(board.mission(unit))
     return unit.side == side and _suits(board, unit, order, full=full)
@@ -71,10 +81,11 @@ def _suits(board: Board, unit: Unit, order: Order, *, full: bool) -> bool:
             return counter.is_air
         case Intercept():
             return counter.is_air and counter.kind != "bomber" and "chased" not in unit.marks
-        case Abort():
+        case Abort() | Strike():
             return is_flying
         case Attack() | Nuke():
             armed = warheads.is_armed(board, unit) if isinstance(order, Nuke) else counter.attack
+            armed = armed or missiles.is_brigade(board, unit)
             is_free = not restrictions.why_tied(unit) and "dropped" not in unit.marks
             return bool(armed) and is_free and (is_flying or not counter.is_air)
     can_march = not (counter.is_air or restrictions.why_tied(unit))
@@ -93,9 +104,11 @@ def _suits_on_land(board: Board, unit: Unit, order: Order, *, full: bool) -> boo
         case Drop():
             return counter.kind == "airborne"
         case Sail():
-            return counter.kind == "marine"
+            return counter.kind in ("marine", "naval")
+        case Convert():
+            return samurai.can_convert(board, unit)
         case Rebuild():
             return "reduced" in unit.marks
         case Advance():
-            return unit.id in advance.owed(board)
+            return unit.id in advance.owed(board, unit.side)
     return isinstance(order, Rail | Ship)

@@ -8,20 +8,26 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order, Standing, of_type
 from pbm.engine.position import Unit
 from pbm.engine.steps import Choice, Orders
-from pbm.games.moscow import doctrine
+from pbm.games.moscow import camouflage, carriers, doctrine
 from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.orders import Lose
 
-LAND_LIMIT, LAND_LIMIT_WITH_HQ, COMBINED_LIMIT = 3, 5, 5
+LAND_LIMIT_WITH_HQ, COMBINED_LIMIT = 5, 5
 BASE_CAPACITY = {"major-airbase": 5, "minor-airbase": 2}  # 6.42
+_UNCOUNTED = ("cruise missile", "naval")  # 13.62
 
 
 def capacity(board: Board, hex_: str) -> int:
+    if hex_ in board.ground.sea:
+        return len(carriers.at(board, hex_))  # 13.12
     return max((BASE_CAPACITY.get(f, 0) for f in board.map.hexes[hex_].features), default=0)
 
 
 def breach(board: Board, hex_: str, stack: Sequence[Unit]) -> IllegalOrderError | None:
     """The limit that these units would break by standing in the hex together."""
+    if hex_ not in board.map.hexes:  # 9.24
+        return None
+    stack = [unit for unit in stack if board.kind(unit) not in _UNCOUNTED]
     air = [unit for unit in stack if board.is_air(unit)]
     land = [unit for unit in stack if not board.is_air(unit)]
     hqs = [unit for unit in land if board.counter(unit).is_hq]
@@ -29,11 +35,13 @@ def breach(board: Board, hex_: str, stack: Sequence[Unit]) -> IllegalOrderError 
         return _too_many("8.11", hex_, hqs, "HQs", "1")
     if hqs and len(land) > LAND_LIMIT_WITH_HQ:
         return _too_many("8.11", hex_, land, "land units", "4 and the HQ")
-    if not hqs and len(land) > LAND_LIMIT:
-        return _too_many("8.0", hex_, land, "land units", "3, or 4 with an HQ")
+    if not hqs and len(land) > (limit := board.scenario.stacking):
+        if board.scenario.quotas:
+            return _too_many("22.6", hex_, land, "land units", str(limit))
+        return _too_many("8.0", hex_, land, "land units", f"{limit}, or 4 with an HQ")
     if len(air) > capacity(board, hex_):
         return _too_many("6.42", hex_, air, "air units", str(capacity(board, hex_)))
-    if len(stack) > COMBINED_LIMIT:
+    if len(stack) > COMBINED_LIMIT and hex_ not in board.ground.sea:
         return _too_many("8.13", hex_, stack, "land and air units", "5")
     return None
 
@@ -91,8 +99,13 @@ def eliminate_excess(board: Board, side: str) -> None:
         if not board.faults:
             message = f"{hex_} is still overstacked, and you will have to give up the excess"
             board.warn(None, "8.0", message, "move a unit out")
-        land = [unit for unit in board.land_at(hex_) if unit.side == side]
-        board.then(Overstack(owner=side, hex=hex_, units=tuple(names(land))))
+        thin_out(board, side, hex_)
+
+
+def thin_out(board: Board, side: str, hex_: str) -> None:
+    land = [unit for unit in board.land_at(hex_) if unit.side == side]
+    camouflage.show(board, land)
+    board.then(Overstack(owner=side, hex=hex_, units=tuple(names(land))))
 
 
 class Overstack(Choice[Board]):

@@ -1,5 +1,6 @@
 """9.0 The Strategic Movement Phase: by rail, by sea and by air."""
 
+from collections import Counter
 from functools import cached_property
 
 from pbm.engine import events
@@ -8,42 +9,31 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order, of_type
 from pbm.engine.position import Unit
 from pbm.engine.steps import Orders
-from pbm.games.moscow import airbases, arrival, restrictions, stacking
+from pbm.games.moscow import airbases, arrival, grid, restrictions, stacking
 from pbm.games.moscow.board import Board
 from pbm.games.moscow.movement import Path
 from pbm.games.moscow.orders import Airlift, Rail, Ship
 from pbm.games.moscow.railroads import Railroads
 from pbm.games.moscow.supply import Supply
 
-UNITS_BY_SEA = 5  # 9.22: a sheet lies wholly in one area of the grid
+UNITS_BY_SEA = 5  # 9.22: in each half of the grid
 
 _OUT = "leave it out"
-
-
-def heading(board: Board, port: str) -> str | None:
-    """9.21: the box of the Strategic Movement Grid under which a port is listed."""
-    features = board.map.hexes[port].features
-    return next((feature for feature in features if feature.startswith("ports-")), None)
-
-
-def sailings(board: Board, unit: Unit) -> list[str]:
-    """The friendly ports to which a land unit could be shipped."""
-    if board.alliance(unit.side) != "US" or not (box := heading(board, unit.place)):
-        return []
-    closed = board.ground.within(restrictions.closed_countries(board, unit))
-    ports = (port for port in board.ground.ports if port != unit.place and port not in closed)
-    return [port for port in ports if heading(board, port) == box and _is_open(board, unit, port)]
-
-
-def _is_open(board: Board, unit: Unit, hex_: str) -> bool:
-    return board.holder(hex_) == unit.side and not board.strangers_at(hex_, unit.side)
 
 
 def guarded_bases(board: Board, side: str, supply: Supply | None = None) -> list[str]:
     """9.51: the airbases with a friendly fighter or fighter-bomber; with `supply`, if supplied."""
     guards = (unit for unit in board.air_units(side) if board.counter(unit).kind != "bomber")
     bases = {unit.place for unit in guards if supply is None or supply.reaches(unit)}
-    return sorted(bases & board.ground.land)
+    return sorted(bases & {*board.ground.land, *board.scenario.grid})
+
+
+def landings(board: Board, unit: Unit, supply: Supply) -> list[str]:
+    """9.51: where a unit could be airlifted. A box of the grid needs no fighter."""
+    side = unit.side
+    bases = (base for base in guarded_bases(board, side, supply) if base in board.ground.land)
+    held = [b for b in bases if board.holder(b) == side and not board.strangers_at(b, side)]
+    return [place for place in (*held, *grid.open_boxes(board, unit)) if place != unit.place]
 
 
 def load(board: Board, unit: Unit) -> int:
@@ -54,7 +44,9 @@ class Transport:
     def __init__(self, board: Board, side: str) -> None:
         self._board, self._side = board, side
         self._start = board.scratch()
-        self._shipped = self.airlifted = 0
+        self._pinned = board.special.pinned(board, side)
+        self._shipped: Counter[str] = Counter()
+        self.airlifted = 0
         self._last_arrival: dict[str, Order] = {}
         self._left_by_hq: dict[str, Order] = {}
 
@@ -79,18 +71,33 @@ class Transport:
         for name in order.units:
             with board.judging(order):
                 unit = board.in_play(self._side, name, order.rule)
-                if board.is_air(unit):
-                    raise IllegalOrderError(order.rule, f"{name} is an air unit", "use `ferry`")
-                restrictions.check_free(unit)
-                if order.hex == unit.place:
-                    raise IllegalOrderError("9.0", f"{name} is in {order.hex} already", _OUT)
+                self._check_may_go(unit, order)
                 carrier = {Rail: self._by_rail, Ship: self._by_sea, Airlift: self._by_air}
                 path = carrier[type(order)](unit, order.hex)
-                arrival.go(board, [unit], path, order.order, order.rule, order)
+                rule = (
+                    "9.3"
+                    if isinstance(order, Ship) and order.hex in grid.overland(board, unit)
+                    else order.rule
+                )
+                arrival.go(board, [unit], path, order.order, rule, order)
                 board.emit("step", "9.0", [events.mark(name, "transported")])
                 self._last_arrival[order.hex] = order
                 if self._takes_room_along(unit):
                     self._left_by_hq[unit.place] = order
+
+    def _check_may_go(self, unit: Unit, order: Rail | Ship | Airlift) -> None:
+        board = self._board
+        if board.is_air(unit):
+            raise IllegalOrderError(order.rule, f"{unit.id} is an air unit", "use `ferry`")
+        if not board.counter(unit).is_land:
+            raise IllegalOrderError(order.rule, f"{unit.id} is a naval unit", "use `sail`")
+        if "orbital" in unit.marks:
+            raise IllegalOrderError("13.72", f"{unit.id} has yet to land", "use `land`")
+        restrictions.check_free(unit)
+        restrictions.check_not_pinned(unit, self._pinned)
+        if order.hex == unit.place:
+            raise IllegalOrderError("9.0", f"{unit.id} is in {order.hex} already", _OUT)
+        board.special.check_leaving(board, [(unit, order.hex)])
 
     def _takes_room_along(self, unit: Unit) -> bool:
         """8.11. A hex that was overstacked already has until land movement ends."""
@@ -105,29 +112,30 @@ class Transport:
         railroads = Railroads(self._board, self._side)
         path = railroads.route(unit, goal)
         self._check_supplied(unit, railroads.rule)
-        railroads.book(unit, unit.place, goal)
+        railroads.book(unit, (unit.place, *path))
         return path
 
-    def _by_sea(self, unit: Unit, port: str) -> Path:
+    def _by_sea(self, unit: Unit, place: str) -> Path:
         board = self._board
         if board.alliance(self._side) != "US":
             raise IllegalOrderError("9.2", "only US-allied units go by sea", "use `move` or `rail`")
-        restrictions.check_may_enter(board, unit, port)
-        if unit.place not in board.ground.ports:
+        grid.check_may_enter(board, unit, place)
+        if place in grid.overland(board, unit):  # 9.3: it needs no ship
+            return (place,)
+        if unit.place not in (*board.ground.ports, *board.scenario.grid):
             message = f"{unit.id} at {unit.place} is not in a port"
             raise IllegalOrderError("9.21", message, "march it to one first")
-        if port not in (ports := sailings(board, unit)):
-            alone = "you hold no other port under its heading that it may enter"
-            way_out = f"it can go to {some_of(ports)}" if ports else alone
-            message = f"{unit.place} and {port} are not friendly ports under one heading"
-            raise IllegalOrderError("9.21", message, way_out)
-        if self._shipped == UNITS_BY_SEA:
+        if place not in grid.sailings(board, unit):
+            raise _no_sailing(board, unit, place)
+        areas = {grid.area_of(board, unit.place), grid.area_of(board, place)}
+        if any(self._shipped[area] == UNITS_BY_SEA for area in areas):
+            where = " in that half of the grid" if board.scenario.grid else ""
             message = (
                 f"{unit.id} is one more than the {UNITS_BY_SEA} units that go by sea in a turn"
             )
-            raise IllegalOrderError("9.22", message, "leave it for the next turn")
-        self._shipped += 1
-        return (port,)
+            raise IllegalOrderError("9.22", message + where, "leave it for the next turn")
+        self._shipped.update(areas)
+        return (place,)
 
     def _by_air(self, unit: Unit, base: str) -> Path:
         board, side = self._board, self._side
@@ -136,10 +144,8 @@ class Transport:
             message = f"{unit.id} does not start on an airbase with a fighter or fighter-bomber"
             raise IllegalOrderError("9.51", message, "march it to one first")
         self._check_supplied(unit, "9.51")
-        restrictions.check_may_enter(board, unit, base)
-        guarded = guarded_bases(board, side, Supply(board, side, "movement"))
-        bases = [b for b in guarded if b != unit.place and _is_open(board, unit, b)]
-        if base not in bases:
+        grid.check_may_enter(board, unit, base)
+        if base not in (bases := landings(board, unit, Supply(board, side, "movement"))):
             way_out = f"it can go to {some_of(bases)}" if bases else "ferry a fighter there"
             message = f"{base} is not a supplied airbase with a fighter or fighter-bomber of yours"
             raise IllegalOrderError("9.51", message, way_out)
@@ -157,3 +163,14 @@ class Transport:
             message = f"{unit.id} takes {points} of your airlift, and {left} of {lift} is left"
             way_out = by_land if points > lift else "leave it for the next turn"
             raise IllegalOrderError("9.5", message, way_out)
+
+
+def _no_sailing(board: Board, unit: Unit, place: str) -> IllegalOrderError:
+    places = [*grid.sailings(board, unit), *grid.overland(board, unit)]
+    alone = "you hold no other port under its heading that it may enter"
+    way_out = f"it can go to {some_of(places)}" if places else alone
+    if {unit.place, place} <= board.map.hexes.keys():
+        message = f"{unit.place} and {place} are not friendly ports under one heading"
+        return IllegalOrderError("9.21", message, way_out)
+    message = f"{place} is not a box or a friendly port that is one move from {unit.place}"
+    return IllegalOrderError("9.23", message, way_out)

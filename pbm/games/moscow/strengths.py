@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from pbm.engine.position import Unit
 from pbm.engine.strengths import Term, term
+from pbm.games.moscow import camouflage, discontent
 from pbm.games.moscow.board import Board
 from pbm.games.moscow.supply import Supply
 
@@ -34,7 +35,8 @@ def attack_terms(board: Board, hex_: str, attackers: Sequence[Unit], supply: Sup
             terms.append(term(unit.id, printed))
         else:
             river = "river", board.ground.river_factor(unit.place, hex_)
-            terms.append(term(unit.id, printed, _supply_factor(supply, unit), river))
+            mood = "discontent", discontent.attack_factor(board, unit)  # 16.52
+            terms.append(term(unit.id, printed, _supply_factor(supply, unit), river, mood))
     return terms
 
 
@@ -49,7 +51,7 @@ def defense_terms(
             _supply_factor(supply, unit),
             _terrain_factor(board, unit),
         )
-        for unit in defenders
+        for unit in camouflage.seen(board, defenders)
     ]
 
 

@@ -7,12 +7,12 @@ from pbm.engine import events
 from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
-from pbm.games.moscow import doctrine
+from pbm.games.moscow import doctrine, hovercraft
 from pbm.games.moscow.board import Board
 from pbm.games.moscow.orders import Favour
 from pbm.games.moscow.sources import Harbour, Network, Purpose, Sources
 
-UNIT_LINE, HQ_LINE = 1, 3  # 6.0
+HQ_LINE = 3  # 6.0
 CHINESE_INFANTRY_ALLOWANCE = 2  # 6.25
 
 
@@ -22,7 +22,7 @@ class Supply:
     def __init__(self, board: Board, side: str, purpose: Purpose) -> None:
         self._board, self._side, self._purpose = board, side, purpose
         self._sources = Sources(board, side, purpose)
-        self._lines: dict[tuple[str, int], Set[str]] = {}
+        self._lines: dict[tuple[str, int, bool], Set[str]] = {}
         self._networks: dict[str, Network] = {}
         self._relays = [unit for unit in board.land_units(side) if board.counter(unit).is_hq]
         self._drop_cut_off_relays()
@@ -37,42 +37,52 @@ class Supply:
     def reaches(self, unit: Unit) -> bool:
         return self._has_ample_supply(unit) or self._claim(unit) in self._fed_by_ports
 
-    def reaches_hex(self, hex_: str, nation: str, length: int = UNIT_LINE) -> bool:
+    def reaches_hex(self, hex_: str, nation: str, length: int = 0, *, hovers: bool = False) -> bool:
         """Whether a source without a limit could supply a unit there."""
+        length = length or self._board.scenario.supply_line
         networks = map(self._network, self._sources.names_for(nation))
-        return any(self._is_served(hex_, length, network) for network in networks)
+        return any(self._is_served(hex_, length, network, hovers) for network in networks)
 
     def _has_ample_supply(self, unit: Unit) -> bool:
-        if self._board.special.is_denied_supply(self._board, unit):
+        board = self._board
+        if "rebel" in unit.marks or board.special.is_denied_supply(board, unit):  # 16.52
             return False
         if self._needs_no_line(unit):
             return True
         # 6.41: an air unit is in supply if its base is.
-        return self.reaches_hex(unit.place, self._board.nation(unit), self._length(unit))
+        hovers = hovercraft.is_one(board, unit)
+        return self.reaches_hex(unit.place, board.nation(unit), self._length(unit), hovers=hovers)
 
     def _needs_no_line(self, unit: Unit) -> bool:
         board, counter = self._board, self._board.counter(unit)
-        if unit.place not in board.ground.land:  # 9.24, 19.27
+        if unit.place not in board.ground.land:  # 6.33, 9.24, 19.27
             return True
         if board.is_dropping(unit) or "dropped" in unit.marks:  # 13.23
+            return True
+        if "stocked" in unit.marks or hovercraft.is_supplied_by_sea(board, unit):  # 13.73, 13.54
             return True
         if self._purpose == "movement" and board.alliance(self._side) == "Chinese":  # 6.25
             return not counter.is_air and counter.movement == CHINESE_INFANTRY_ALLOWANCE
         return is_marine_on_coast(board, unit)  # 13.82
 
     def _length(self, unit: Unit) -> int:
-        return HQ_LINE if self._board.counter(unit).is_hq else UNIT_LINE
+        """22.6 lengthens the line of land units alone."""
+        counter = self._board.counter(unit)
+        return (
+            HQ_LINE if counter.is_hq else 1 if counter.is_air else self._board.scenario.supply_line
+        )
 
-    def _line(self, hex_: str, length: int) -> Set[str]:
-        if (hex_, length) not in self._lines:
-            near = self._sources.trace([hex_], self._board.ground.exits, length)
-            self._lines[hex_, length] = near.keys()
-        return self._lines[hex_, length]
+    def _line(self, hex_: str, length: int, hovers: bool) -> Set[str]:
+        if (key := (hex_, length, hovers)) not in self._lines:
+            ground = self._board.ground
+            ways = ground.hover_exits if hovers else ground.exits  # 13.53
+            self._lines[key] = self._sources.trace([hex_], ways, length).keys()
+        return self._lines[key]
 
-    def _is_served(self, hex_: str, length: int, network: Network) -> bool:
+    def _is_served(self, hex_: str, length: int, network: Network, hovers: bool = False) -> bool:
         if hex_ in network.sources or hex_ in network.served:
             return True
-        return not network.sources.isdisjoint(self._line(hex_, length))
+        return not network.sources.isdisjoint(self._line(hex_, length, hovers))
 
     def _network(self, name: str) -> Network:
         """A network, with the HQs that it supplies added to its sources."""
@@ -113,6 +123,7 @@ class Supply:
             unit
             for unit in (*board.land_units(side), *board.air_units(side))
             if "alliance" in self._sources.names_for(board.nation(unit))
+            and "rebel" not in unit.marks
             and not self._has_ample_supply(unit)
         ]
         rank = {name: number for number, name in enumerate(favoured(board, side))}
@@ -125,7 +136,7 @@ class Supply:
         self, waiting: list[Unit], harbours: list[Harbour]
     ) -> tuple[Unit, Harbour] | None:
         for unit in waiting:
-            line = self._line(unit.place, self._length(unit))
+            line = self._line(unit.place, self._length(unit), hovercraft.is_one(self._board, unit))
             if near := [h for h in harbours if h.capacity and not h.sources.isdisjoint(line)]:
                 return unit, max(near, key=lambda harbour: harbour.capacity)
         return None
@@ -168,8 +179,8 @@ def favour(board: Board, side: str, order: Favour) -> None:
 
 def is_us_marine(board: Board, unit: Unit) -> bool:
     counter = board.counter(unit)
-    on_eastern_sheet = board.scenario.sheet in ("NE", "SE")  # 13.83
-    return counter.kind == "marine" and counter.nation == "US" and on_eastern_sheet
+    is_marine = counter.kind == "marine" and counter.nation == "US"
+    return is_marine and board.ground.is_eastern(unit.place)  # 13.83
 
 
 def is_marine_on_coast(board: Board, unit: Unit) -> bool:

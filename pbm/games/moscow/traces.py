@@ -1,8 +1,10 @@
 """What the map shows of a letter and its battles."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Literal
 
+from pbm.engine import events
 from pbm.engine.events import Event
 from pbm.engine.view import Trace
 from pbm.games.moscow.board import Board
@@ -14,6 +16,7 @@ _WAYS: dict[str, Literal["retreat", "flight", "voyage"]] = {
     "dropped": "flight",
     "ship": "voyage",
     "sailed": "voyage",
+    "landed": "flight",
 }
 
 
@@ -28,6 +31,24 @@ def of(board: Board, told: Sequence[Event]) -> Iterator[Trace]:
             if hexes := tuple(place for place in trace.hexes if place in board.map.hexes):
                 yield Trace(trace.kind, trace.side, hexes)
         board.position.fold([event])
+        if board.is_veiled:
+            _follow(board, event)
+
+
+def _follow(board: Board, event: Event) -> None:
+    """In fog the events that are told carry no changes, and their facts must do."""
+    facts, units = event.facts, board.position.units
+    if event.kind == "moved":
+        for name in facts["units"]:
+            board.position.put(replace(units[name], place=facts["path"][-1]))
+    elif event.kind == "ferried":
+        board.position.put(replace(units[facts["unit"]], place=facts["base"]))
+    elif event.kind in ("flown", "airborne", "returned"):
+        for name in facts["units"]:
+            board.position.apply(events.mark(name, "mission", facts.get("hex")))
+    elif event.kind == "battle":
+        for name, *_ in facts["defenders"]:
+            board.position.put(replace(units[name], place=facts["hex"]))
 
 
 def _of_event(board: Board, event: Event, intercepting: dict[str, str]) -> Iterator[Trace]:

@@ -5,7 +5,7 @@ from collections import Counter
 from pbm.engine import events
 from pbm.games.moscow.board import Board
 from pbm.games.moscow.scenario import NEUTRAL
-from pbm.games.moscow.zones import is_enemy_controlled
+from pbm.games.moscow.zones import is_controlled_by, is_enemy_controlled
 
 POINTS_EACH = {
     "urban": 7,
@@ -16,42 +16,51 @@ POINTS_EACH = {
     "major-port": 1,
 }
 NEEDED_FOR_A_POINT = {"minor-airbase": 3, "minor-port": 2}
-MOSCOW, MOSCOW_BONUS = frozenset({"1220", "1221", "1121"}), 40
+MOSCOW, MOSCOW_BONUS = ("1220", "1221", "1121"), 40
 
 
 def capture(board: Board, side: str, hex_: str) -> None:
     """6.22, 18.4: one of the side's land units is in the hex."""
-    if hex_ in board.ground.prizes and board.holder(hex_) != side:
-        captor = None if board.home_side(hex_) == side else side
-        change = events.track(f"captured:{hex_}", captor)
-        board.emit("captured", "18.4", [change], side=side, hex=hex_)
+    if hex_ in board.ground.prizes and not board.is_friendly(hex_, side):
+        home = board.home_side(hex_)
+        is_freed = home in (side, *board.allies(side))
+        change = events.track(f"captured:{hex_}", None if is_freed else side)
+        board.emit("captured", "18.4", [change], side=home if is_freed else side, hex=hex_)
 
 
 def has_captured(board: Board, side: str, hex_: str) -> bool:
     """The side's land units were the last in an enemy hex, or their zone covers it undisputed."""
-    if board.holder(hex_) == side:
-        return True
-    disputed = board.enemies_at(hex_, side) or is_enemy_controlled(board, hex_, side)
-    return not disputed and is_enemy_controlled(board, hex_, board.foe(side))
+    if board.is_friendly(hex_, side):
+        return board.holder(hex_) == side
+    if not is_controlled_by(board, hex_, [side]):
+        return False
+    is_held = any(unit.side in board.opposed(side) for unit in board.land_at(hex_))
+    is_shared = is_controlled_by(board, hex_, board.allies(side))
+    return not (is_held or is_shared or is_enemy_controlled(board, hex_, side))
 
 
-def objectives(board: Board, side: str) -> list[str]:
+def moscow(board: Board) -> set[str]:
+    return {board.ground.hex_on("NW", number) for number in MOSCOW}
+
+
+def objectives(board: Board, side: str, against: str = "") -> list[str]:
     """The enemy's prizes. A country that changes sides stays the prize of its old enemy."""
+    enemies = [against] if against else board.opposed(side)
 
     def is_enemy(country: str) -> bool:
         nation = board.scenario.nation_of_country[country]
         first, now = board.scenario.first_side[nation], board.side_of(nation)
-        return now != NEUTRAL and (now if first == NEUTRAL else first) != side
+        return now != NEUTRAL and (now if first == NEUTRAL else first) in enemies
 
     enemy = board.ground.within(filter(is_enemy, board.scenario.nation_of_country))
     return sorted(board.ground.prizes & enemy)
 
 
-def worth(board: Board, hexes: list[str]) -> int:
+def worth(board: Board, hexes: list[str], *, bonus: bool = True) -> int:
     """Every objective in each hex counts, and fractions do not."""
     places = [board.map.hexes[hex_] for hex_ in hexes]
     taken = Counter(word for place in places for word in (place.terrain, *place.features))
-    has_moscow = board.scenario.sheet == "NW" and MOSCOW.issubset(hexes)
+    has_moscow = bonus and moscow(board).issubset(hexes)
     return (
         sum(taken[word] * each for word, each in POINTS_EACH.items())
         + sum(taken[word] // needed for word, needed in NEEDED_FOR_A_POINT.items())
@@ -59,6 +68,10 @@ def worth(board: Board, hexes: list[str]) -> int:
     )
 
 
-def points(board: Board, side: str) -> int:
-    """What the side would score if the game ended now."""
-    return worth(board, [h for h in objectives(board, side) if has_captured(board, side, h)])
+def conquests(board: Board, side: str, against: str = "") -> list[str]:
+    return [hex_ for hex_ in objectives(board, side, against) if has_captured(board, side, hex_)]
+
+
+def points(board: Board, side: str, against: str = "") -> int:
+    """What the side would score if the game ended now. The Moscow Bonus is the US Player's."""
+    return worth(board, conquests(board, side, against), bonus=board.alliance(side) == "US")

@@ -29,11 +29,13 @@ _OUTSIDE_NATO = ("IR", "SK")
 
 def points_of(board: Board, unit: Unit) -> int:
     counter = board.counter(unit)
+    if "rebel" in unit.marks:
+        return 0
     if counter.nation == "SU" and counter.readiness:
-        return _SOVIET_DIVISIONS.get((counter.readiness, "wartime" in unit.marks), 0)
+        return _SOVIET_DIVISIONS.get((counter.readiness, counter.is_mobilized), 0)
     if counter.nation == "US" and counter.kind == "bomber":
         return _US_BOMBERS.get(counter.attack, 0)
-    if counter.nation == "US" and not (counter.is_air or counter.is_hq):
+    if counter.nation == "US" and counter.is_land and not counter.is_hq:
         return 3
     if counter.kind == "fighter-bomber" and _is_nato(board, counter):
         return int(counter.attack >= _HEAVY_FIGHTER_BOMBER)

@@ -7,22 +7,29 @@ from pbm.engine.orders import Order
 from pbm.engine.position import Unit
 from pbm.games.moscow import zones
 from pbm.games.moscow.board import Board, names
+from pbm.games.moscow.counters import Counter
 
 
 def is_hollow(board: Board, unit: Unit) -> bool:
     """11.91: a 0-0 unit falls apart in its first combat. An HQ does not (11.94)."""
     counter = board.counter(unit)
-    return not (counter.attack or counter.defense or counter.is_hq or counter.is_air)
+    has_strength = counter.attack or counter.defense or counter.is_unknown
+    return not (has_strength or _has_other_work(counter) or counter.is_air)
+
+
+def _has_other_work(counter: Counter) -> bool:
+    return counter.is_hq or counter.kind == "cruise missile"
 
 
 def is_helpless(board: Board, stack: Sequence[Unit]) -> bool:
-    """11.93, 11.94: only artillery and HQs, and none of them with a defense strength."""
+    """11.93, 11.94, 13.61: only artillery, HQs and missiles, and none with a defense strength."""
     counters = [board.counter(unit) for unit in stack]
-    return bool(stack) and all(not c.defense and (c.is_hq or c.attack) for c in counters)
+    return bool(stack) and all(not c.defense and (_has_other_work(c) or c.attack) for c in counters)
 
 
 def fall(board: Board, stack: Sequence[Unit], cause: str) -> None:
-    board.eliminate(stack, "11.94" if board.counter(stack[0]).is_hq else "11.93", cause)
+    rules = {"cruise missile": "13.61", "corps HQ": "11.94", "army HQ": "11.94"}
+    board.eliminate(stack, rules.get(board.kind(stack[0]), "11.93"), cause)
 
 
 def overrun(board: Board, units: Sequence[Unit], entered: Iterable[str]) -> None:
@@ -41,7 +48,8 @@ def exposed(board: Board, side: str) -> list[list[Unit]]:
     return [
         stack
         for stack in stacks
-        if is_helpless(board, stack) and zones.is_enemy_controlled(board, stack[0].place, side)
+        if is_helpless(board, stack)
+        and zones.is_controlled_by(board, stack[0].place, board.foes(side))
     ]
 
 

@@ -1,20 +1,32 @@
 """7.0 Zones of control."""
 
+from collections.abc import Collection
+
 from pbm.engine.position import Unit
+from pbm.games.moscow import weather
 from pbm.games.moscow.board import Board
 from pbm.games.moscow.scenario import NEUTRAL
+
+_WITHOUT_A_ZONE = ("hovercraft", "cruise missile", "unseen")
+"""13.51, 13.62; and the units beneath a camouflaged stack that has no zone."""
 
 
 def exerts_zone(board: Board, unit: Unit) -> bool:
     counter = board.counter(unit)
     has_just_dropped = "dropped" in unit.marks  # 13.23
-    return not (counter.is_air or counter.is_hq or has_just_dropped)  # 7.0, 10.11
+    has_none = counter.is_hq or counter.kind in _WITHOUT_A_ZONE  # 7.0, 10.11
+    return counter.is_land and not (has_none or has_just_dropped)
 
 
 def zone_around(board: Board, hex_: str) -> list[str]:
-    """7.13: a zone stops at blocked hexsides and major rivers."""
-    exits = board.ground.exits[hex_]
-    return [there for there in exits if "major-river" not in board.map.between(hex_, there)]
+    """7.13: a zone stops at blocked hexsides and major rivers, unless they are frozen (17.21)."""
+    return [
+        there
+        for there in board.ground.exits[hex_]
+        if "major-river" not in board.map.between(hex_, there)
+        or weather.is_frozen(board, hex_)
+        or weather.is_frozen(board, there)
+    ]
 
 
 def _zones_of(board: Board, side: str) -> set[str]:
@@ -27,7 +39,7 @@ def enemy_zones(board: Board, side: str) -> set[str]:
 
     A neutral's zones stop at its border (16.11), and whoever crosses that is its enemy.
     """
-    zones = _zones_of(board, board.foe(side))
+    zones = {hex_ for other in board.opposed(side) for hex_ in _zones_of(board, other)}  # 20.4
     country, neutral = board.ground.country, board.neutral_countries()
     for unit in board.land_units(NEUTRAL) if neutral else ():
         if (home := country[unit.place]) in neutral and exerts_zone(board, unit):
@@ -36,5 +48,9 @@ def enemy_zones(board: Board, side: str) -> set[str]:
 
 
 def is_enemy_controlled(board: Board, hex_: str, side: str) -> bool:
-    near = (unit for there in zone_around(board, hex_) for unit in board.enemies_at(there, side))
-    return any(exerts_zone(board, unit) for unit in near)
+    return is_controlled_by(board, hex_, board.opposed(side))
+
+
+def is_controlled_by(board: Board, hex_: str, sides: Collection[str]) -> bool:
+    near = (unit for there in zone_around(board, hex_) for unit in board.land_at(there))
+    return any(unit.side in sides and exerts_zone(board, unit) for unit in near)

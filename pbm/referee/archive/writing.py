@@ -56,7 +56,8 @@ def _withheld(office: Office, side: str | None, *, private: bool) -> list[str]:
     referee, world = office.referee, office.referee.game.world
     if side:
         check_side(world, side)
-    hidden = [] if referee.status.finished else [other for other in world.sides if other != side]
+    owners = referee.log.founding.owners
+    hidden = [] if referee.status.finished else [other for other in owners if other != side]
     withheld = [] if private else sorted([REFEREE, *hidden])
     if lacking := [owner for owner in referee.log.withheld() if owner not in withheld]:
         raise PbmError(f"this copy lacks the secrets of {lacking[0]}, so it cannot export them")

@@ -1,10 +1,11 @@
 """Goes through a log entry by entry."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from pbm.dice.sources import Sheet
 from pbm.engine import loop
+from pbm.engine.dealer import DEALER
 from pbm.engine.events import canonical
 from pbm.engine.position import Position
 from pbm.errors import PbmError
@@ -52,7 +53,16 @@ class _Auditor:
             _, replay, ledger = self._checks
             self._audit.orders, self._audit.thrown_away = replay.orders, ledger.thrown_away()
             self._audit.trusted = list(ledger.claims(self._audit, replay.unconfirmed))
+            self._audit.sealed = list(self._still_sealed(replay.founding))
+            self._audit.commitment = replay.founding.commitment
         return self._audit
+
+    def _still_sealed(self, founding: Founding) -> Iterator[str]:
+        for owner in (owner for owner in founding.owners if owner in self._withheld):
+            if owner == DEALER:
+                yield f"the referee's secret, of SHA-256 {founding.commitment}, and all drawn by it"
+            else:
+                yield f"the private orders of {owner}, and what only that side can see"
 
     def _problem(self, part: Part, message: str) -> None:
         self._audit.problems.append(Problem(self._number, part, self._label, message))

@@ -34,7 +34,7 @@ class DiceCheck:
         except PbmError as error:
             yield str(error)
         bound = self._binder[0].dice_day if self._binder else entry.dice_day
-        if not isinstance(cause, Act) or acts.binds_dice(cause):
+        if not isinstance(cause, Act) or acts.binds_dice(cause, status):
             self._binder = entry, bound, status.last_draw if status else None
         elif entry.dice_day != bound:
             yield f"it moves the dice from {bound} to {entry.dice_day}, which this act may not"

@@ -64,6 +64,10 @@ class Audit:
     """The last entry that a receipt confirms."""
     trusted: list[str] = field(default_factory=list)
     """What rests on the referee's word, even if there is no problem."""
+    sealed: list[str] = field(default_factory=list)
+    """What this copy of a running game lacks, until the game is over."""
+    commitment: str | None = None
+    """To the referee's secret, in a game with secret draws."""
 
     @property
     def ok(self) -> bool:
@@ -92,6 +96,8 @@ class Audit:
             "signer",
             "anchored_to",
             "trusted",
+            "sealed",
+            "commitment",
         )
         spread = self.spread
         return {

@@ -1,15 +1,17 @@
 """Adjudicates one stored entry again, from the stored position before it."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from itertools import zip_longest
 
 from pbm.dice.sources import Sheet
 from pbm.engine import loop
+from pbm.engine.dealer import DEALER, Seal
 from pbm.engine.due import letters_due
 from pbm.engine.events import Event, canonical
 from pbm.engine.judge import judge
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import lines_of
+from pbm.engine.play import Play
 from pbm.engine.position import Position
 from pbm.errors import PbmError
 from pbm.log.entries import Act, Entry, Founding, LetterTaken, PageTaken
@@ -33,7 +35,7 @@ class Replay:
 
     def __init__(self, log: Log, founding: Founding, withheld: Collection[str]) -> None:
         self._log, self.founding, self._game = log, founding, game_for(founding.world)
-        self._hidden = [side for side in founding.world.sides if side in withheld]
+        self._hidden = [owner for owner in founding.owners if owner in withheld]
         self.orders, self._revision = 0, 0
         self.unconfirmed: list[int] = []
 
@@ -53,7 +55,7 @@ class Replay:
             if isinstance(entry.cause, PageTaken) and status:
                 self._page(entry, entry.cause, position, sheet, status.rolls + 1)
             else:
-                self._compare(entry.events, self._adjudicate(entry, position))
+                self._compare(entry, position, self._adjudicate(entry, position))
         except (_MismatchError, IllegalOrderError, *UNREADABLE) as mismatch:
             if self._hidden and entry.number:  # without their secrets, rules can fail in any way
                 self.unconfirmed.append(entry.number)
@@ -62,12 +64,24 @@ class Replay:
             else:
                 raise
 
-    def _adjudicate(self, entry: Entry, position: Position) -> list[Event]:
+    def _adjudicate(self, entry: Entry, position: Position) -> Play:
         if isinstance(entry.cause, LetterTaken):
             return self._letter(entry, entry.cause, position)
         if isinstance(entry.cause, Act):
             return self._act(entry, entry.cause, position)
-        return list(loop.begin(self._game).events)
+        play: Play = loop.begin(self._game, self._seal(entry))
+        return play
+
+    def _seal(self, first: Entry) -> Seal | None:
+        if self._game.has_secret_draws != bool(commitment := self.founding.commitment):
+            raise _MismatchError("a commitment belongs in a game with secret draws, and no other")
+        if not commitment or DEALER in self._hidden:
+            return Seal(commitment) if commitment else None
+        stored = Position()
+        stored.fold(first.events)
+        if (seal := Seal.of(stored.secrets[DEALER]["secret"])).commitment != commitment:
+            raise _MismatchError("the referee's secret is not the one that he committed to")
+        return seal
 
     def _page(
         self, entry: Entry, taken: PageTaken, position: Position, sheet: Sheet | None, first: int
@@ -76,13 +90,13 @@ class Replay:
             raise _MismatchError("the game was not waiting for this")
         stocks = sheet.rolls() if sheet else ()
         play, rolls = pages.roll_on(self._game, position, taken.day, stocks, first)
-        self._compare(entry.events, play.events)
+        self._compare(entry, position, play)
         if [(r.purpose, r.spent) for r in rolls] != [(r.purpose, r.spent) for r in entry.rolls]:
             raise _MismatchError("its rolls are not those that the rules call for")
 
-    def _act(self, entry: Entry, act: Act, position: Position) -> list[Event]:
+    def _act(self, entry: Entry, act: Act, position: Position) -> Play:
         try:
-            return acts.carry_out(self._game, self._log, position, act, entry.secrets).events
+            return acts.carry_out(self._game, self._log, position, act, entry.secrets)
         except PbmError as error:
             raise _MismatchError(f"the rules refuse this act: {error}") from None
 
@@ -95,7 +109,7 @@ class Replay:
             undone = self._log.entry_of_page(act.details["day"])
         return not (undone and act.details["to"] + 1 == undone < entry.number)
 
-    def _letter(self, entry: Entry, taken: LetterTaken, position: Position) -> list[Event]:
+    def _letter(self, entry: Entry, taken: LetterTaken, position: Position) -> Play:
         due = {(d.side, d.letter, d.kind): d for d in letters_due(position)}
         if (wanted := due.get((taken.side, taken.number, taken.kind))) is None:
             raise _MismatchError("this letter was not due")
@@ -107,11 +121,13 @@ class Replay:
         if judgment.faults:
             raise _MismatchError(f"the rules return this letter: {judgment.faults[0].reason}")
         loop.run(self._game, judgment.play)
-        return list(judgment.play.events)
+        play: Play = judgment.play
+        return play
 
-    def _compare(self, stored: Sequence[Event], replayed: Sequence[Event]) -> None:
+    def _compare(self, entry: Entry, before: Position, play: Play) -> None:
+        replayed = loop.conclude(self._game, before, play).events
         visible = (event for event in replayed if event.audience not in self._hidden)
-        for old, new in zip_longest(stored, visible):
+        for old, new in zip_longest(entry.events, visible):
             if old is None or new is None or not _agrees(old, new):
                 found, proper = _brief(old), _brief(new)
                 proper = "one with other details" if proper == found else proper

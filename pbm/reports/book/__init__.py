@@ -21,6 +21,7 @@ INDEX = "index.html"
 _FROM_THE_REPORT = (
     *("game", "world", "dice", "beacon", "side", "named", "called", "turn", "finished", "winner"),
     *("due", "page_due", "number", "story", "rolls", "pages", "summary", "fingerprint", "receipts"),
+    "winners",
 )
 """Not the form, which may hold a key."""
 

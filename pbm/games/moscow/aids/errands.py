@@ -8,18 +8,24 @@ from pbm.games.moscow import (
     advance,
     airbases,
     airborne,
+    carriers,
     forms,
+    grid,
     headquarters,
     marines,
     missions,
     mobilization,
     neutral_setup,
+    quotas,
     railroads,
     reinforcements,
     replacements,
     restrictions,
+    samurai,
     setup,
+    space_marines,
     strategic,
+    weather,
 )
 from pbm.games.moscow.board import Board
 from pbm.games.moscow.movement import Marching
@@ -27,11 +33,12 @@ from pbm.games.moscow.supply import Supply
 
 _STACKING = "Stacking is not counted here."
 _LIMITED = "Only so many units can go this way in a turn."
+_JOINTS = {"place": "", "enter": "", "drop": "on ", "land": "on ", "replace": "at "}
 
 
 def _to(unit: Unit, verb: str, places: Iterable[str], doubt: str = "") -> Iterator[Errand]:
     if hexes := sorted(place for place in places if place != unit.place):
-        joint = {"place": "", "enter": "", "drop": "on ", "replace": "at "}.get(verb, "to ")
+        joint = _JOINTS.get(verb, "to ")
         estimate = "" if verb == "fly" else f"{doubt} {_STACKING}".strip()
         yield Errand(unit.id, verb, f"{verb} {{units}} {joint}{{hex}}", hexes, estimate=estimate)
 
@@ -45,7 +52,7 @@ def placings(board: Board, side: str) -> Iterator[Errand]:
         hexes = setup.hexes_open_to(board, unit)
         open_ = (h for h in hexes if h in board.ground.airbases or not board.is_air(unit))
         yield from _to(unit, "place", open_)
-    for unit in neutral_setup.waiting(board):
+    for unit in neutral_setup.waiting(board, side):
         wish = "This is a wish: the other player has a say too."
         yield from _to(unit, "place", neutral_setup.hexes_for(board, unit), wish)
 
@@ -66,14 +73,28 @@ def _marches(marching: Marching, units: Iterable[Unit], estimate: str = "") -> I
 
 def movement(board: Board, side: str) -> Iterator[Errand]:
     marching = Marching(board, side, full=True)
-    free = [unit for unit in board.land_units(side) if not restrictions.why_tied(unit)]
+    free = forms.free_units(board, side)
     yield from _marches(marching, free)
     yield from _transport(board, side, [unit for unit in free if unit.id in marching.supplied])
     for unit in free:
-        yield from _to(unit, "ship", strategic.sailings(board, unit), _LIMITED)
+        yield from _to(
+            unit, "ship", [*grid.sailings(board, unit), *grid.overland(board, unit)], _LIMITED
+        )
         yield from _to(unit, "sail", marines.voyages(board, unit))
     yield from _plain(mobilization.candidates(board, side), "mobilize")
     yield from _flights(board, side)
+    yield from _specials(board, side)
+
+
+def _specials(board: Board, side: str) -> Iterator[Errand]:
+    for ship in board.ships(side):
+        yield from _to(ship, "sail", carriers.waters(board, ship.place))
+    for unit in space_marines.ready(board, side):
+        free = board.ground.land - board.closed_hexes(side) - board.allied_hexes(side)
+        yield from _to(unit, "land", _open_to(board, unit, free))
+    yield from _plain(
+        (u for u in board.land_units(side) if samurai.can_convert(board, u)), "convert"
+    )
 
 
 def _open_to(board: Board, unit: Unit, hexes: Iterable[str]) -> set[str]:
@@ -82,31 +103,33 @@ def _open_to(board: Board, unit: Unit, hexes: Iterable[str]) -> set[str]:
 
 def _transport(board: Board, side: str, supplied: list[Unit]) -> Iterator[Errand]:
     lines, lift = railroads.Railroads(board, side), board.scenario.sides[side].airlift
-    bases = strategic.guarded_bases(board, side, Supply(board, side, "movement"))
+    supply, bases = Supply(board, side, "movement"), strategic.guarded_bases(board, side)
     for unit in supplied:
         if lines.is_station(unit.place):
             yield from _to(unit, "rail", lines.reach(unit, unit.place).cost, _LIMITED)
         is_light = strategic.load(board, unit) <= lift and board.counter(unit).kind != "armor"
         if is_light and unit.place in bases:
-            yield from _to(unit, "airlift", _open_to(board, unit, bases), _LIMITED)
+            landings = strategic.landings(board, unit, supply)
+            yield from _to(unit, "airlift", _open_to(board, unit, landings), _LIMITED)
         if airborne.is_ready(board, unit):
-            reach, land = airborne.range_of(board, unit), board.ground.land
-            within = (hex_ for hex_ in land if board.map.distance(unit.place, hex_) <= reach)
+            within = (hex_ for hex_ in board.ground.land if airborne.can_reach(board, unit, hex_))
             yield from _to(unit, "drop", _open_to(board, unit, within), _LIMITED)
 
 
 def _flights(board: Board, side: str) -> Iterator[Errand]:
-    supplied, enemies = missions.supplied_air(board, side), board.closed_hexes(side)
+    supplied = missions.supplied_air(board, side)
+    enemies = board.target_hexes(side) | carriers.hostile(board, side)
     grounded = {unit.id for unit in airbases.aloft(board, side)}
     for unit in (unit for unit in board.air_units(side) if unit.id not in grounded):
         if unit.id in supplied:
             near = (hex_ for hex_ in enemies if missions.is_in_range(board, unit, hex_))
-            yield from _to(unit, "fly", _open_to(board, unit, near))
+            clear = (hex_ for hex_ in near if not weather.grounding(board, unit, hex_))
+            yield from _to(unit, "fly", _open_to(board, unit, clear))
         yield from _to(unit, "ferry", airbases.bases_with_room(board, unit))
 
 
 def reaction(board: Board, side: str) -> Iterator[Errand]:
-    for name, trails in advance.owed(board).items():
+    for name, trails in advance.owed(board, side).items():
         unit = board.unit(name)
         yield from _to(unit, "advance", advance.open_hexes(board, unit, trails))
     command = headquarters.Command(board, side)
@@ -123,4 +146,10 @@ def mechanized(board: Board, side: str) -> Iterator[Errand]:
     for unit in replacements.replaceable(board, side):
         if replacements.can_pay(board, unit):
             yield from _to(unit, "replace", replacements.cities_for(board, unit, supply), paid)
+    for units in quotas.replaceable(board, side).values():
+        for unit in units:
+            yield from _to(
+                unit, "replace", quotas.places_for(board, unit), "Each type has its quota."
+            )
     yield from _plain(replacements.rested(board, side), "rebuild")
+    yield from _specials(board, side)

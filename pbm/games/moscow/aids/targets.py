@@ -10,10 +10,13 @@ from pbm.engine.position import Unit
 from pbm.games.moscow import (
     attack_list,
     battle,
+    camouflage,
+    carriers,
     contingencies,
     doctrine,
     interception,
-    missions,
+    missiles,
+    naval_combat,
     nuclear,
     restrictions,
     warheads,
@@ -37,7 +40,7 @@ def _losses(board: Board, units: Sequence[Unit]) -> Rider:
 
 
 def interceptions(board: Board, side: str) -> Iterator[Target]:
-    stacks, table = missions.stacks(board, board.foe(side)), _table(board, side)
+    stacks, table = interception.raids(board, side), _table(board, side)
     for hex_, able in interception.able_to_intercept(board, side).items():
         ours = {unit.id: Fraction(board.air_to_air(unit)) for unit in able}
         stack = stacks[hex_]
@@ -58,11 +61,12 @@ def attacks(board: Board, side: str) -> Iterator[Target]:
     supply = {**for_combat(board), NEUTRAL: Supply(board, NEUTRAL, "combat")}
     table = _table(board, side)
     for hex_, able in attack_list.possible_attacks(board, side).items():
-        defenders = board.strangers_at(hex_, side)
+        if not (defenders := board.targets_at(hex_, side)):
+            yield from _strikes(board, hex_, able)
+            continue
         if attackers := [unit for unit in able if board.counter(unit).attack]:
             air = [unit for unit in attackers if board.is_air(unit)]
             sums = [battle.add_up(board, us, defenders, supply) for us in (air, attackers) if us]
-            is_helpless = zero_strength.is_helpless(board, defenders)
             yield Target(
                 hex_,
                 f"Attack {hex_}",
@@ -70,16 +74,35 @@ def attacks(board: Board, side: str) -> Iterator[Target]:
                 [Sum({t.unit: t.strength for t in s.attackers}, [("", s.defense)]) for s in sums],
                 table,
                 list(_riders(board, hex_, attackers, defenders)),
-                estimate=_doubt(is_neutral=not board.enemies_at(hex_, side), helpless=is_helpless),
+                estimate=_doubt(board, side, able, defenders),
             )
         if armed := [unit for unit in able if warheads.is_armed(board, unit)]:
             yield _nuclear(board, hex_, armed)
 
 
-def _doubt(*, is_neutral: bool, helpless: bool) -> str:
-    if is_neutral:
+def _doubt(board: Board, side: str, able: Sequence[Unit], defenders: Sequence[Unit]) -> str:
+    if not board.enemies_at(defenders[0].place, side):
         return "This attacks a neutral, whose supply will change."
-    return "It falls to any land unit without a roll." if helpless else ""
+    if zero_strength.is_helpless(board, defenders):
+        return "It falls to any land unit without a roll."
+    doubts = [attack_list.guesswork(board, [*able, *defenders])]
+    if brigades := [unit.id for unit in able if missiles.is_brigade(board, unit)]:
+        doubts.append(f"type {listing(brigades, 'or')} into the line for a shift of one column")
+    return " ".join(f"{doubt[0].upper()}{doubt[1:]}." for doubt in doubts if doubt)
+
+
+def _strikes(board: Board, hex_: str, air: Sequence[Unit]) -> Iterator[Target]:
+    ships = carriers.at(board, hex_)
+    for group in [[ship] for ship in ships] + [ships] * (len(ships) > 1):
+        sum_ = naval_combat.add_up(board, air, group)
+        yield Target(
+            hex_,
+            f"Strike {listing(names(group))}",
+            f"strike {' '.join(names(group))} with {{units}}",
+            [Sum({t.unit: t.strength for t in sum_.attackers}, [("", sum_.defense)])],
+            _table(board, air[0].side),
+            [_losses(board, air)],
+        )
 
 
 def _nuclear(board: Board, hex_: str, armed: Sequence[Unit]) -> Target:
@@ -97,11 +120,15 @@ def _riders(
 ) -> Iterator[Rider]:
     land, theirs = battle.on_the_ground(board, attackers), "Defender retreats"
     side = attackers[0].side
+    defenders = camouflage.seen(board, defenders)
     paths = contingencies.ways_back(board, defenders, side)
     if paths:
         covers = [["D1"], ["D2"], ["D3"]]
         yield Rider(theirs, "defender retreats {path}", (), paths, (), covers, suggested=1)
-        for units, hexes in contingencies.making_way(board, defenders, paths[0], side).items():
+        in_the_way = (
+            {} if board.is_veiled else contingencies.making_way(board, defenders, paths[0], side)
+        )
+        for units, hexes in in_the_way.items():
             line, ways = f"displace {' '.join(units)} to {{path}}", [(h,) for h in hexes]
             yield Rider(f"Displace {listing(units)}", line, paths=ways, suggested=1)
     for origin in sorted({unit.place for unit in land}):

@@ -4,8 +4,9 @@ from pbm.engine.game import Chance
 from pbm.engine.orders import Order, Standing
 from pbm.engine.stacks import name_of
 from pbm.engine.steps import Phase
+from pbm.games.moscow import camouflage, discontent, revolt
 from pbm.games.moscow.board import Board
-from pbm.games.moscow.orders import Attack, Fly, Move, StandingFerry, StandingLose, StandingRetreat
+from pbm.games.moscow.orders import Attack, Fly, Move, StandingFerry, StandingLose, StandingRetreat, StandingRevolt, Top
 from pbm.games.moscow.player import air, assault, deployment, duty, logistics, manoeuvre
 
 
@@ -19,7 +20,7 @@ def propose(board: Board, side: str, phase: Phase[Board], chance: Chance) -> lis
             orders += logistics.Logistics(board, side, chance, march).orders()
             orders += march.everyone()
             orders += air.missions_and_ferries(board, side, chance, march)
-            if board.special.must_attack(board, side):
+            if board.special.must_close and board.special.must_attack(board, side):
                 return duty.close_with_the_enemy(board, side, phase, orders)
         case "interception":
             orders += air.interceptions(board, side, chance)
@@ -32,9 +33,15 @@ def propose(board: Board, side: str, phase: Phase[Board], chance: Chance) -> lis
             orders += march.everyone()
             orders += deployment.reinforce(board, side, chance, march)
             orders += deployment.replace(board, side, chance, march)
+            orders += _bluffs(board, side, chance)
     return [
         _by_stack(board, side, phase, order) if chance.random() < 0.5 else order for order in orders
     ]
+
+
+def _bluffs(board: Board, side: str, chance: Chance) -> list[Order]:
+    covers = camouflage.covers(board, side) if board.is_veiled else ()
+    return [Top(units=(cover.hidden[-1].id,)) for cover in covers if chance.random() < 0.1]
 
 
 def _by_stack(board: Board, side: str, phase: Phase[Board], order: Order) -> Order:
@@ -57,4 +64,6 @@ def standing_orders(board: Board, side: str, chance: Chance) -> list[Standing]:
         StandingRetreat(hex=board.home(side)),
         *([StandingFerry(bases=tuple(bases[:2]))] if bases else []),
     ]
+    may_call = revolt.OPTION in board.options and discontent.TRACK not in board.position.tracks
+    orders += [StandingRevolt()] if may_call and board.alliance(side) == "US" else []
     return [order for order in orders if chance.random() < 0.4]

@@ -1,9 +1,11 @@
 """How a simulated player uses his air units."""
 
+from itertools import islice
+
 from pbm.engine.game import Chance
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
-from pbm.games.moscow import airbases, interception, missions, neutrals
+from pbm.games.moscow import airbases, carriers, interception, missions, neutrals, weather
 from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.orders import Ferry, Fly, Intercept, Lose
 from pbm.games.moscow.player.aims import FAR
@@ -27,26 +29,29 @@ def missions_and_ferries(board: Board, side: str, chance: Chance, march: Manoeuv
 
     def can_reach(unit: Unit, hex_: str) -> bool:
         reach = board.counter(unit).range
+        if weather.grounding(board, unit, hex_):
+            return False
         is_rash = not march.aims.neutral or unit.place not in board.map.hexes
         return is_rash or neutrals.can_fly_round(board, unit.place, hex_, reach, neutral)
 
     def dislike(hex_: str) -> float:
         support = sum(bool(stacks.land_at(there)) for there in board.ground.exits[hex_])
-        return away.get(hex_, FAR) - 2 * min(support, 2) + 2 * chance.random()
+        return away.get(hex_, 0) - 2 * min(support, 2) + 2 * chance.random()
 
-    targets = sorted(sorted(board.enemy_hexes(side)), key=dislike)
+    targets = sorted(sorted(board.enemy_hexes(side) | carriers.hostile(board, side)), key=dislike)
+    spread = min(max(2, len(targets) // 5), 12)
     orders: list[Order] = []
     flights: dict[str, list[Unit]] = {}
-    for unit in board.air_units(side):
-        in_range = [hex_ for hex_ in targets if missions.is_in_range(board, unit, hex_)]
+    for unit in (unit for unit in board.air_units(side) if unit.id not in march.ordered):
+        near = (hex_ for hex_ in targets if missions.is_in_range(board, unit, hex_))
+        in_range = list(islice(near, spread))
         if in_range and unit.id in supplied and chance.random() < 0.75:
-            spread = max(2, len(targets) // 5)
-            if can_reach(unit, target := chance.choice(in_range[:spread])):
+            if can_reach(unit, target := chance.choice(in_range)):
                 flights.setdefault(target, []).append(unit)
         elif chance.random() < 0.5:
             bases = [b for b in airbases.bases_with_room(board, unit) if stacks.fits(b, unit)]
             if bases:
-                base = min(bases, key=lambda b: max(away.get(b, 4), 4) + 6 * chance.random())
+                base = min(bases, key=lambda b: max(away.get(b, FAR if b in board.scenario.grid else 4), 4) + 6 * chance.random())
                 stacks.send(unit, base)
                 orders.append(Ferry(units=(unit.id,), base=base))
     return orders + [Fly(units=tuple(names(units)), hex=hex_) for hex_, units in flights.items()]
@@ -54,7 +59,7 @@ def missions_and_ferries(board: Board, side: str, chance: Chance, march: Manoeuv
 
 def interceptions(board: Board, side: str, chance: Chance) -> list[Order]:
     orders: list[Order] = []
-    stacks, sent = missions.stacks(board, board.foe(side)), set[str]()
+    stacks, sent = interception.raids(board, side), set[str]()
     for hex_, able in interception.able_to_intercept(board, side).items():
         for target in stacks[hex_]:
             flight: list[Unit] = []

@@ -3,12 +3,12 @@
 from pbm.engine.game import Chance
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
-from pbm.games.moscow import battle, compulsion, doctrine, missions, restrictions, warheads
+from pbm.games.moscow import battle, carriers, compulsion, doctrine, hovercraft, missiles, missions, restrictions, warheads
 from pbm.games.moscow.attack_list import possible_attacks
 from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.displacement import Rear
 from pbm.games.moscow.movement import Path
-from pbm.games.moscow.orders import Abort, Advance, Attack, Displace, Lose, Nuke, Retreats
+from pbm.games.moscow.orders import Abort, Advance, Attack, Displace, Lose, Nuke, Retreats, Strike
 from pbm.games.moscow.player.aims import FAR, Aims
 from pbm.games.moscow.supply import for_combat
 
@@ -22,10 +22,16 @@ def attack_list(board: Board, side: str, chance: Chance) -> list[Order]:
     if board.special.hexes_to_avoid(board, side) and chance.random() < 0.4:
         return []
     able, away = possible_attacks(board, side), Aims(board, side, chance).distances()
+    strikes = [
+        Strike(targets=(chance.choice(ships).id,), units=tuple(names(units)))
+        for hex_, units in able.items()
+        if (ships := carriers.at(board, hex_))
+    ]
     able = {hex_: units for hex_, units in able.items() if board.enemies_at(hex_, side)}
     supply, bound = for_combat(board), compulsion.duties(board, side)
-    planner, committed = Planner(board, side, chance), set[str]()
-    attacks: list[Order] = []
+    planner = Planner(board, side, chance)
+    committed = {name for strike in strikes for name in strike.units}
+    attacks: list[Order] = [*strikes]
     for hex_ in sorted(able, key=lambda hex_: away.get(hex_, FAR) + 2 * chance.random()):
         free = [unit for unit in able[hex_] if unit.id not in committed]
         armed = tuple(unit.id for unit in free if warheads.is_armed(board, unit))[:4]
@@ -36,6 +42,8 @@ def attack_list(board: Board, side: str, chance: Chance) -> list[Order]:
             continue
         if not (attackers := [unit for unit in free if board.counter(unit).attack]):
             continue
+        hexes = {unit.place for unit in attackers if not board.mission(unit)}
+        attackers += [u for u in free if missiles.is_brigade(board, u) and u.place in hexes]
         sum_ = battle.add_up(board, attackers, board.enemies_at(hex_, side), supply)
         nerve = (
             0.95 if sum_.attack >= 2 * sum_.defense else 0.5 if sum_.attack >= sum_.defense else 0.1
@@ -60,12 +68,12 @@ class Planner:
     def clauses(self, target: str, attackers: list[Unit]) -> tuple[Clause, ...]:
         board, chance = self._board, self._chance
         land = battle.on_the_ground(board, attackers)
-        theirs = self._paths(board.foe(self._side), [target, target])
+        theirs = self._paths(self._defender(target), [target, target])
         ours = self._paths(self._side, sorted({unit.place for unit in land}))
         clauses: list[Clause] = [
             *([Retreats(who="defender", paths=theirs)] if theirs else []),
             *([Retreats(who="attacker", paths=ours)] if ours else []),
-            *self._displacements(theirs),
+            *self._displacements(target, theirs),
             *self._advances(target, land, theirs),
             Lose(units=tuple(names(doctrine.by_worth(board, attackers)))),
         ]
@@ -86,11 +94,14 @@ class Planner:
             trail.append(self._chance.choice([t for t in ways if not board.land_at(t)] or ways))
         return tuple(trail[1:])
 
-    def _displacements(self, paths: tuple[Path, ...]) -> list[Displace]:
-        rear = self._rears[self._board.foe(self._side)]
+    def _defender(self, target: str) -> str:
+        return self._board.enemies_at(target, self._side)[0].side
+
+    def _displacements(self, target: str, paths: tuple[Path, ...]) -> list[Displace]:
+        rear = self._rears[self._defender(target)]
         return [
             Displace(units=tuple(names(stack)), hex=self._chance.choice(ways))
-            for path in paths[:1]
+            for path in paths[: not self._board.is_veiled]
             if (stack := self._board.land_at(path[0])) and (ways := rear.ways_out(path[0], ()))
         ]
 
@@ -100,9 +111,11 @@ class Planner:
         land = [
             unit for unit in land if ahead.isdisjoint(restrictions.closed_countries(board, unit))
         ]
+        land = [unit for unit in land if not hovercraft.bars(board, [unit], target)]
         leaders = doctrine.by_worth(board, land, strongest=True)[: self._chance.choice((2, 3))]
         lines = [Advance(units=tuple(names(leaders)), hex=target)] if leaders else []
         fast = tuple(unit.id for unit in leaders if board.counter(unit).is_mechanized)
-        if fast and paths and self._chance.random() < 0.5:
+        can_pursue = paths and not hovercraft.bars(board, leaders, paths[0][0])
+        if fast and can_pursue and self._chance.random() < 0.5:
             lines.append(Advance(results=("D2", "D3"), units=fast, hex=paths[0][0]))
         return lines

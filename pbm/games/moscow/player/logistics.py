@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from pbm.engine.game import Chance
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
-from pbm.games.moscow import airborne, mobilization, railroads, restrictions, strategic
+from pbm.games.moscow import airborne, carriers, forms, grid, mobilization, railroads, samurai, space_marines, strategic, victory
 from pbm.games.moscow.board import Board, names
-from pbm.games.moscow.orders import Airlift, Drop, Favour, Mobilize, Rail, Ship
+from pbm.games.moscow.orders import Airlift, Convert, Drop, Favour, Land, Mobilize, Rail, Sail, Ship
 from pbm.games.moscow.player.aims import FAR
 from pbm.games.moscow.player.manoeuvre import Manoeuvre
 
@@ -22,14 +22,14 @@ class Logistics:
     def orders(self) -> list[Order]:
         return [
             *self._mobilize(), *self._favour(), *self._airlift(), *self._ships(), *self._trains(),
-            *self._drops(),
+            *self._drops(), *self._fleet(), *self._wonders(),
         ]  # fmt: skip
 
     def _free(self) -> list[Unit]:
         march = self._march
-        units = [u for u in self._board.land_units(self._side) if u.id not in march.ordered]
+        units = [u for u in forms.free_units(self._board, self._side) if u.id not in march.ordered]
         self._chance.shuffle(units)
-        return [u for u in units if not restrictions.why_tied(u) and march.stacks.can_spare(u)]
+        return [u for u in units if march.stacks.can_spare(u)]
 
     def _nearest_the_front(self, unit: Unit, hexes: Iterable[str]) -> str | None:
         """Among some hexes with room, one near the front; the unit is sent there."""
@@ -55,7 +55,8 @@ class Logistics:
 
     def _favour(self) -> Iterator[Order]:
         board = self._board
-        if board.alliance(self._side) == "US" and board.scenario.margin and self._whim(0.15):
+        has_ports = board.alliance(self._side) == "US" and not board.scenario.is_for_capitals
+        if has_ports and self._whim(0.15):
             yield Favour(units=tuple(names(self._free()[:3])))
 
     def _airlift(self) -> Iterator[Order]:
@@ -69,15 +70,21 @@ class Logistics:
 
     def _ships(self) -> Iterator[Order]:
         board = self._board
-        for unit in self._free() if board.scenario.margin else ():
-            ports = strategic.sailings(board, unit) if self._whim(0.4) else []
+        for unit in self._free() if not board.scenario.is_for_capitals else ():
+            is_boxed = not forms.can_march(board, unit) or (unit.place == "Alaska" and self._whim(0.2))
+            places = grid.sailings(board, unit) if is_boxed or self._whim(0.4) else []
+            ports = [place for place in places if place in board.map.hexes]
             if port := self._nearest_the_front(unit, ports):
                 yield Ship(units=(unit.id,), hex=port)
+            elif is_boxed and (boxes := [*grid.overland(board, unit), *places]):
+                self._march.ordered.add(unit.id)
+                yield Ship(units=(unit.id,), hex=self._chance.choice(boxes))
 
     def _trains(self) -> Iterator[Order]:
         board, march = self._board, self._march
         lines, away = railroads.Railroads(board, self._side), march.aims.distances()
         rear = [unit for unit in self._free() if away.get(unit.place, FAR) >= _REAR]
+        rear = [unit for unit in rear if unit.place in board.map.hexes]
         waiting = [u for u in rear if lines.is_station(u.place) and u.id in march.marching.supplied]
         for unit in waiting[: railroads.UNITS_A_TURN.get(board.alliance(self._side))]:
             reach = lines.reach(unit, unit.place, march.aims.neutral)
@@ -88,9 +95,29 @@ class Logistics:
         board, march = self._board, self._march
         for unit in self._free():
             if airborne.is_ready(board, unit) and self._whim(0.3):
-                away, reach = march.aims.distances(unit), airborne.range_of(board, unit)
+                away = march.aims.distances(unit)
                 near = [h for h, n in away.items() if n <= 1 and h not in march.aims.neutral]
-                near = [h for h in near if board.map.distance(unit.place, h) <= reach]
+                near = [h for h in near if airborne.can_reach(board, unit, h)]
                 if near and (hex_ := self._chance.choice(near)) != unit.place:
                     march.ordered.add(unit.id)
                     yield Drop(units=(unit.id,), hex=hex_)
+
+    def _fleet(self) -> Iterator[Order]:
+        """To within a flight of some enemy."""
+        board, chance = self._board, self._chance
+        enemies = sorted(filter(board.ground.is_eastern, board.enemy_hexes(self._side)))
+        for ship in board.ships(self._side) if enemies else ():
+            target, waters = chance.choice(enemies), carriers.waters(board, ship.place)
+            station = min(waters, key=lambda h: max(board.map.distance(h, target), 6) + chance.random())
+            if self._whim(0.4):
+                self._march.ordered.update(carriers.with_air(board, ship))
+                yield Sail(units=(ship.id,), hex=station)
+
+    def _wonders(self) -> Iterator[Order]:
+        board, side = self._board, self._side
+        for unit in board.land_units(side):
+            if samurai.can_convert(board, unit) and self._whim(0.02):
+                yield Convert(units=(unit.id,))
+        for unit in space_marines.ready(board, side):
+            if open_ := [h for h in victory.objectives(board, side) if not board.land_at(h)]:
+                yield Land(units=(unit.id,), hex=self._chance.choice(open_))

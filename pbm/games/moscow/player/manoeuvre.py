@@ -3,7 +3,7 @@
 from pbm.engine.game import Chance
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
-from pbm.games.moscow import advance, airborne, forms, headquarters, marches, marines, restrictions
+from pbm.games.moscow import advance, airborne, forms, headquarters, hovercraft, marches, marines
 from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.movement import Marching, Path
 from pbm.games.moscow.orders import Advance, Carry, Move, Sail
@@ -25,7 +25,7 @@ class Manoeuvre:
 
     def everyone(self) -> list[Order]:
         board, away = self._board, self.aims.distances()
-        units = [unit for unit in board.land_units(self._side) if not restrictions.why_tied(unit)]
+        units = [u for u in forms.free_units(board, self._side) if forms.can_march(board, u)]
         self._chance.shuffle(units)
         # HQs pick up their riders first, and the front makes room for the rear.
         units.sort(key=lambda unit: (not marches.seats(board, unit), away.get(unit.place, FAR)))
@@ -39,6 +39,9 @@ class Manoeuvre:
         voyages = marines.voyages(board, unit) if self.marching.full else []
         away = self.aims.distances(unit)
         paths = self._walk(unit, away) | self._walk(unit, away)
+        if hovercraft.is_one(board, unit):
+            paths = self.marching.destinations(unit, self._avoid)
+        paths = {h: path for h, path in paths.items() if h not in self.marching.no_stopping}
         sails = bool(voyages) and chance.random() < 0.5
         hexes = [unit.place, *(voyages if sails else paths)]
         hexes.sort(key=lambda hex_: self._dislike(unit, hex_, away))
@@ -62,6 +65,7 @@ class Manoeuvre:
         while True:
             ways = steps((unit.place, *path)[-1])
             ahead = [t for t in ways if t not in found and (inside or t not in self._avoid)]
+            ahead = [there for there in ahead if there in self._board.map.hexes]
             if not (ahead := [there for there in ahead if there != unit.place]):
                 return found
             there = min(
@@ -75,13 +79,17 @@ class Manoeuvre:
 
     def _stays(self, unit: Unit) -> bool:
         board = self._board
-        capitals = [board.home(side) for side in board.sides if not board.scenario.margin]
+        capitals = [board.home(side) for side in board.sides if board.scenario.is_for_capitals]
         on_guard = unit.place in capitals and len(self.stacks.land_at(unit.place)) <= 2
+        if self.aims.is_coasting:
+            return True
         waits = "resting" in unit.marks or airborne.is_ready(board, unit)
         needed = on_guard or waits or not self.stacks.can_spare(unit)
         return self._chance.random() < (0.9 if needed else 0.1)
 
     def _dislike(self, unit: Unit, hex_: str, away: dict[str, int]) -> float:
+        if hex_ not in self._board.map.hexes:
+            return 2 * FAR
         counter = self._board.counter(unit)
         unsupplied = not self._supply.reaches_hex(hex_, counter.nation)
         exposed = not counter.defense and hex_ in self.marching.zones
@@ -103,7 +111,7 @@ class Manoeuvre:
 
 def react(board: Board, side: str, chance: Chance) -> list[Order]:
     orders: list[Order] = []
-    for name, trails in advance.owed(board).items():
+    for name, trails in advance.owed(board, side).items():
         if chance.random() < 0.4:
             hex_ = chance.choice(list(advance.open_hexes(board, board.unit(name), trails)))
             orders.append(Advance(units=(name,), hex=hex_))

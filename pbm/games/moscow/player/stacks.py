@@ -16,7 +16,7 @@ class Stacks:
         return [unit for unit in self._at.get(hex_, []) if not self._board.is_air(unit)]
 
     def fits(self, place: str, *units: Unit) -> bool:
-        if place not in self._board.map.hexes:
+        if place not in self._at and len(units) == 1 and not self._board.is_air(units[0]):
             return True
         stack = [*(unit for unit in self._at.get(place, []) if unit not in units), *units]
         return stacking.breach(self._board, place, stack) is None

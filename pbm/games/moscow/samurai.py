@@ -1,0 +1,34 @@
+"""13.4 Japanese Samurai units."""
+
+from collections.abc import Sequence
+
+from pbm.engine import events
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.position import Unit
+from pbm.games.moscow.board import Board
+from pbm.games.moscow.orders import Convert
+
+
+def is_one(unit: Unit) -> bool:
+    return "samurai" in unit.marks
+
+
+def can_convert(board: Board, unit: Unit) -> bool:
+    is_fit = (board.nation(unit), board.kind(unit)) == ("JP", "mechanized")
+    return is_fit and not is_one(unit)
+
+
+def convert(board: Board, side: str, orders: Sequence[Convert]) -> None:
+    for order in orders:
+        for name in order.units:
+            with board.judging(order):
+                if not can_convert(board, board.in_play(side, name, "13.4")):
+                    message = f"{name} is not a Japanese mechanized division, or is Samurai already"
+                    raise IllegalOrderError("13.4", message, "leave it out")
+                board.emit("converted", "13.4", [events.mark(name, "samurai")], unit=name)
+
+
+def settle(board: Board, attackers: Sequence[Unit], result: str) -> None:
+    """Nothing but a De saves a Samurai that has attacked."""
+    if result != "De":
+        board.eliminate(list(filter(is_one, attackers)), "13.4", "samurai")

@@ -1,0 +1,125 @@
+"""11.9 and 18.2 Untried units, whose strengths only the dealer knows.
+
+An untried unit's counter is the back of its pool. Being tried gives it the mark `face`.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from pbm.engine import dealer, events
+from pbm.engine.dealer import DEALER
+from pbm.engine.events import Change
+from pbm.engine.position import Unit
+from pbm.engine.steps import Action
+from pbm.games.moscow.board import Board
+from pbm.games.moscow.counters import Counter
+from pbm.games.moscow.scenario import Scenario
+
+_DEALT = "dealt"
+
+
+def back_of(scenario: Scenario, counter: Counter) -> str | None:
+    """3.32: nation, type, class and allowance. None for a counter that is never untried."""
+    is_untried = scenario.fog and scenario.nations[counter.nation].untried
+    if not is_untried or not counter.is_land or counter.kind in ("army HQ", "cruise missile"):
+        return None
+    readiness = counter.readiness + "-W" * counter.is_mobilized
+    words = counter.nation, counter.kind, readiness, f"U-{counter.movement}"
+    return " ".join(filter(None, words))
+
+
+def backs(scenario: Scenario, counters: dict[str, Counter]) -> dict[str, Counter]:
+    pools: dict[str, list[Counter]] = {}
+    for force in scenario.force_of.values():
+        if back := back_of(scenario, counters[force.counter]):
+            pools.setdefault(back, []).append(counters[force.counter])
+    return {back: _estimate(faces) for back, faces in pools.items()}
+
+
+def _estimate(faces: Sequence[Counter]) -> Counter:
+    """The middle one of a pool, but able to fight, and as heavy to airlift as any (9.5)."""
+    middle = sorted(faces, key=lambda face: (face.attack, face.defense))[(len(faces) - 1) // 2]
+    wartime = [face.wartime for face in faces if face.wartime]
+    return replace(
+        middle,
+        attack=max(middle.attack, 1),
+        defense=max(middle.defense, 1),
+        personnel=max(face.personnel for face in faces),
+        wartime=_estimate(wartime) if wartime and not middle.is_mobilized else None,
+        is_unknown=True,
+    )
+
+
+def has_back(board: Board, unit: Unit) -> bool:
+    return unit.id in board.scenario.force_of and board.charts.counters[unit.counter].is_unknown
+
+
+def is_untried(board: Board, unit: Unit) -> bool:
+    return has_back(board, unit) and "face" not in unit.marks
+
+
+def lot_of(unit: Unit) -> str:
+    """The dealer's name for a unit's face. Mobilizing gives it a new one (15.33)."""
+    return f"{'wartime' if 'wartime' in unit.marks else 'face'}:{unit.id}"
+
+
+def _pools(board: Board, units: Iterable[Unit]) -> dict[str, list[Unit]]:
+    pools: dict[str, list[Unit]] = {}
+    for unit in sorted(units, key=lambda unit: unit.id):
+        if has_back(board, unit):
+            pools.setdefault(unit.counter, []).append(unit)
+    return pools
+
+
+def _dealt(board: Board, label: str, lots: Sequence[str], faces: Iterable[str]) -> list[Change]:
+    order = dealer.shuffled(board, label, faces, secretly=True)
+    return [events.secret(DEALER, lot, face) for lot, face in zip(lots, order, strict=True)]
+
+
+class FirstDeal(Action[Board]):
+    """At the first point of the game where a letter has named a page to cut by."""
+
+    name = "first-deal"
+
+    def run(self, board: Board) -> None:
+        if _DEALT not in board.position.tracks and _pools(board, board.position.units.values()):
+            board.emit("step", "18.2", [events.track(_DEALT, True)])
+            board.then(dealer.Cut(), Deal())
+
+
+class Deal(Action[Board]):
+    """18.2: the counters of each pool go to its units at random."""
+
+    name = "deal"
+
+    def run(self, board: Board) -> None:
+        if not dealer.is_present(board):
+            return
+        changes = []
+        for back, units in _pools(board, board.position.units.values()).items():
+            faces = [board.scenario.force_of[unit.id].counter for unit in units]
+            for lot in ("face", "wartime") if board.charts.counters[back].wartime else ("face",):
+                changes += _dealt(board, f"{lot} {back}", [f"{lot}:{u.id}" for u in units], faces)
+        board.emit("dealt", "18.2")
+        board.emit("step", "18.2", changes, audience=DEALER)
+
+
+def turn_up(board: Board, units: Iterable[Unit], rule: str = "11.91") -> None:
+    """On a side's view nothing happens, and the units keep their estimates."""
+    face_down = [unit for unit in units if is_untried(board, unit)]
+    faces = {u.id: face for u in face_down if (face := board.secret(DEALER, lot_of(u)))}
+    if faces:
+        board.emit("step", rule, [events.mark(name, "face", face) for name, face in faces.items()])
+        tried = [[name, board.counter(board.unit(name)).strengths] for name in faces]
+        board.emit("tried", rule, units=tried)
+
+
+def shuffle(board: Board, units: Iterable[Unit], rule: str) -> None:
+    """Turn counters that are off the map face down, and mix each pool of them."""
+    for back, pool in _pools(board, units).items():
+        if changes := [events.mark(unit.id, "face", None) for unit in pool if "face" in unit.marks]:
+            board.emit("step", rule, changes)
+        lots = [lot_of(unit) for unit in pool]
+        if all(faces := [board.secret(DEALER, lot) for lot in lots]):
+            mixed = _dealt(board, f"turn {board.turn} {back}", lots, faces)
+            board.emit("step", rule, mixed, audience=DEALER)

@@ -1,0 +1,129 @@
+"""How a game in fog is stored. The rules play on the open position, and never see this form.
+
+A hidden unit is stored in the box `camouflaged`, and its hex is a secret of its side. The top of
+its stack bears a count of those beneath it. Opening a position puts back each unit whose secret is
+there, and a blank for each of the others.
+"""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+from string import ascii_lowercase
+
+from pbm.engine import differences, events, loop
+from pbm.engine.events import Event
+from pbm.engine.game import Record
+from pbm.engine.position import Position, Unit
+from pbm.games.moscow import camouflage, untried
+from pbm.games.moscow.board import CAMOUFLAGED, ELIMINATED, Board
+from pbm.games.moscow.camouflage import SHOWN, Cover
+from pbm.games.moscow.counters import Counter
+from pbm.games.moscow.scenario import UNKNOWN
+
+BLANKS = {
+    kind: Counter(UNKNOWN, kind, 0, 0, 0, 0, is_unknown=True) for kind in ("unseen", "unseen force")
+}
+"""The second is for a stack that has a zone of control."""
+
+_BENEATH, _UNDER = "beneath", "under:"
+_OPEN_MARKS = ("face", "reduced", "wartime", "mobilizing", "samurai", "rebel", "at-peace")
+"""Which way up a counter lies is no secret. Any other mark could hint at where it is."""
+_TELLING_EVENTS = ("moved", "placed", "bound")
+"""Those that say where their `units` are."""
+
+
+def _open_marks(unit: Unit, *others: str) -> dict[str, object]:
+    return {name: value for name, value in unit.marks.items() if name in (*_OPEN_MARKS, *others)}
+
+
+def _stow(position: Position, cover: Cover) -> None:
+    for unit in cover.hidden:
+        position.put(replace(unit, place=CAMOUFLAGED, marks=_open_marks(unit)))
+    position.apply(events.mark(cover.top.id, _BENEATH, [len(cover.hidden), cover.has_zone]))
+
+
+def _stored(board: Board) -> Position:
+    position = board.position.copy()
+    for unit in position.at(ELIMINATED):  # one that fell out of sight has kept its secret marks
+        position.put(replace(unit, marks=_open_marks(unit, "fell")))
+    for side in () if loop.is_over(position) else board.sides:
+        kept = dict(position.secrets.get(side, {}))
+        for cover in camouflage.covers(board, side):
+            _stow(position, cover)
+            kept |= {_UNDER + unit.id: [unit.place, dict(unit.marks)] for unit in cover.hidden}
+        position.secrets = {**position.secrets, side: kept}
+    return position
+
+
+def opened(stored: Position) -> Position:
+    """A position that is open already comes back as it is."""
+    if not (tops := [unit for unit in stored.units.values() if _BENEATH in unit.marks]):
+        return stored
+    position, known = stored.copy(), set[str]()
+    for owner, kept in stored.secrets.items():
+        for name in (name for name in kept if name.startswith(_UNDER)):
+            place, marks = kept[name]
+            position.put(replace(stored.units[name.removeprefix(_UNDER)], place=place, marks=marks))
+            known.add(owner)
+    rest = {o: _without_places(kept) for o, kept in stored.secrets.items() if o in known}
+    position.secrets = {o: kept for o, kept in {**stored.secrets, **rest}.items() if kept}
+    for top in tops:
+        position.apply(events.mark(top.id, _BENEATH, None))
+        for blank in () if top.side in known else _blanks(top):
+            position.put(blank)
+    return position
+
+
+def _without_places(kept: Mapping[str, object]) -> dict[str, object]:
+    return {name: value for name, value in kept.items() if not name.startswith(_UNDER)}
+
+
+def _blanks(top: Unit) -> Iterator[Unit]:
+    count, has_zone = top.marks[_BENEATH]
+    for letter in ascii_lowercase[:count]:
+        yield Unit(f"?{top.place}{letter}", top.side, list(BLANKS)[has_zone], top.place)
+
+
+def mask(board: Board, side: str) -> Position:
+    """One side's view of an open position."""
+    view = board.position.seen_by(side)
+    for other in (other for other in board.sides if other != side):
+        for cover in camouflage.covers(board, other):
+            _stow(view, cover)
+    return opened(view)
+
+
+def record(before: Position, board: Board) -> Record:
+    """The play's events lose their changes, and the difference that they make follows them."""
+    if loop.is_over(board.position) and not loop.is_over(before):
+        in_play = (unit for unit in board.position.units.values() if unit.place in board.map.hexes)
+        untried.turn_up(board, in_play, "4.4")
+    after = _stored(board)
+    hidden = {u.id: u.side for position in (before, after) for u in position.at(CAMOUFLAGED)}
+    shown = {unit.id for unit in before.units.values() if SHOWN in unit.marks}
+    told: list[Event] = []
+    for event in board.events:
+        _note_the_shown(event, shown)
+        if event.kind != "step":
+            told += _censored(replace(event, changes=()), hidden, shown)
+    changes = differences.between(before, after)
+    position = before.copy()
+    position.fold(changes)
+    return Record([*told, *changes], position)
+
+
+def _note_the_shown(event: Event, shown: set[str]) -> None:
+    for change in event.changes:
+        match change:
+            case ["mark", name, mark, value] if mark == SHOWN:
+                (shown.add if value else shown.discard)(name)
+
+
+def _censored(event: Event, hidden: dict[str, str], shown: Collection[str]) -> Iterator[Event]:
+    """Only its owner hears where a unit went that was hidden before this entry, or is after it."""
+    units = event.facts["units"] if event.kind in _TELLING_EVENTS and not event.audience else ()
+    if not (secret := [name for name in units if name in hidden and name not in shown]):
+        yield event
+        return
+    if in_sight := [name for name in units if name not in secret]:
+        yield replace(event, facts={**event.facts, "units": in_sight})
+    yield replace(event, facts={**event.facts, "units": secret}, audience=hidden[secret[0]])

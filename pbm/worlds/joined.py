@@ -1,0 +1,53 @@
+"""Joins the sheets of a large map into one. docs/maps.md gives the format."""
+
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+
+from pbm.engine import hexes
+from pbm.engine.hexes import Axial
+from pbm.engine.hexmap import Hex, HexMap
+from pbm.worlds.maps import read_hexsides, read_map
+
+PLAN = "sheets.toml"
+
+
+def read_joined(folder: Path) -> HexMap:
+    """The sheets are the folder's neighbours. Where two overlap, the first listed has the hex."""
+    plan = tomllib.loads((folder / PLAN).read_text(encoding="utf-8"))
+    sheets = {name: read_map(folder.parent / name.lower()) for name in plan["sheets"]}
+    first = next(iter(sheets.values()))
+    shifts = {name: tuple(shift) for name, shift in plan["sheets"].items()}
+    blank = first.model_copy(update={"title": plan["title"], "sheets": shifts})
+    found, aliases = _hexes(blank, sheets, plan.get("kept", {}))
+    sides = {
+        " ".join(sorted(aliases.get(name + n, name + n) for n in pair.split())): features
+        for name, sheet in sheets.items()
+        for pair, features in sheet.hexsides.items()
+    }
+    sides |= read_hexsides(folder.parent / "joins.csv", found, blank)
+    drawing = {**first.drawing, "coastline": list(_coastlines(blank, sheets))}
+    whole = {"hexes": dict(sorted(found.items())), "hexsides": dict(sorted(sides.items()))}
+    return blank.model_copy(update={**whole, "aliases": aliases, "drawing": drawing})
+
+
+def _hexes(
+    blank: HexMap, sheets: dict[str, HexMap], kept: dict[str, str]
+) -> tuple[dict[str, Hex], dict[str, str]]:
+    """`kept` names a row of a sheet whose hexes keep their numbers, whatever overlaps them."""
+    every = {name + n: hex_ for name, sheet in sheets.items() for n, hex_ in sheet.hexes.items()}
+    numbers: dict[Axial, str] = {}
+    aliases = {}
+    for number in sorted(every, key=lambda number: number[2:4] != kept.get(number[:2])):
+        if (first := numbers.setdefault(blank.locate(number), number)) != number:
+            aliases[number] = first
+    return {number: every[number] for number in numbers.values()}, aliases
+
+
+def _coastlines(blank: HexMap, sheets: dict[str, HexMap]) -> Iterator[list[list[float]]]:
+    origin = hexes.centre((0, 0))
+    for name, sheet in sheets.items():
+        moved = hexes.centre(blank.sheets[name])
+        right, up = moved[0] - origin[0], moved[1] - origin[1]
+        for shape in sheet.drawing.get("coastline", ()):
+            yield [[round(x + right, 2), round(y + up, 2)] for x, y in shape]
