@@ -59,7 +59,7 @@ def covers(board: Board, side: str) -> Iterator[Cover]:
 
 
 def _height(board: Board, unit: Unit) -> tuple[bool, bool, str]:
-    """An HQ stands for its stack (10.3). Else the owner's choice is on top, or the first by name."""
+    """On top is the HQ (10.3), or else the owner's choice, or else the first by name."""
     return not board.counter(unit).is_hq, "top" not in unit.marks, unit.id
 
 

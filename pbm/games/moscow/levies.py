@@ -17,9 +17,13 @@ DRAWN = "drawn"
 GATES = {"SU": "soviet-city", "PRC": "railhead"}
 
 _POOLS = {
-    "Soviet": {("SU", "armor", "III"): 1, ("SU", "motorized", "III"): 2, ("SU", "infantry", "IV"): 99},
+    "Soviet": {
+        ("SU", "armor", "III"): 1,
+        ("SU", "motorized", "III"): 2,
+        ("SU", "infantry", "IV"): 10,
+    },
     "Chinese": {("PRC", "infantry", ""): 10},
-}  # fmt: skip
+}
 """By nation, type and class, with the most that a turn may take from each."""
 
 _TRACK = "levy"

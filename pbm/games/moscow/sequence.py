@@ -95,7 +95,7 @@ def _answer(kind: Answering, sides: tuple[str, ...]) -> Step[Board]:
 
 
 class Answers(Action[Board]):
-    """4.3: two players answer the Soviet Player. If both have orders to give, they write at once."""
+    """4.3: two players answer the Soviet Player. If both must write, they do so at once."""
 
     name = "answers"
 

@@ -6,7 +6,16 @@ from pbm.engine.stacks import name_of
 from pbm.engine.steps import Phase
 from pbm.games.moscow import camouflage, discontent, revolt
 from pbm.games.moscow.board import Board
-from pbm.games.moscow.orders import Attack, Fly, Move, StandingFerry, StandingLose, StandingRetreat, StandingRevolt, Top
+from pbm.games.moscow.orders import (
+    Attack,
+    Fly,
+    Move,
+    StandingFerry,
+    StandingLose,
+    StandingRetreat,
+    StandingRevolt,
+    Top,
+)
 from pbm.games.moscow.player import air, assault, deployment, duty, logistics, manoeuvre
 
 

@@ -51,7 +51,13 @@ def missions_and_ferries(board: Board, side: str, chance: Chance, march: Manoeuv
         elif chance.random() < 0.5:
             bases = [b for b in airbases.bases_with_room(board, unit) if stacks.fits(b, unit)]
             if bases:
-                base = min(bases, key=lambda b: max(away.get(b, FAR if b in board.scenario.grid else 4), 4) + 6 * chance.random())
+                base = min(
+                    bases,
+                    key=lambda b: (
+                        max(away.get(b, FAR if b in board.scenario.grid else 4), 4)
+                        + 6 * chance.random()
+                    ),
+                )
                 stacks.send(unit, base)
                 orders.append(Ferry(units=(unit.id,), base=base))
     return orders + [Fly(units=tuple(names(units)), hex=hex_) for hex_, units in flights.items()]

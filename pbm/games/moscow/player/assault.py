@@ -3,7 +3,17 @@
 from pbm.engine.game import Chance
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
-from pbm.games.moscow import battle, carriers, compulsion, doctrine, hovercraft, missiles, missions, restrictions, warheads
+from pbm.games.moscow import (
+    battle,
+    carriers,
+    compulsion,
+    doctrine,
+    hovercraft,
+    missiles,
+    missions,
+    restrictions,
+    warheads,
+)
 from pbm.games.moscow.attack_list import possible_attacks
 from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.displacement import Rear

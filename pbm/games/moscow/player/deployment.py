@@ -14,7 +14,16 @@ from pbm.games.moscow import (
 )
 from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.korea import DIVISIONS_ON_THE_BORDER
-from pbm.games.moscow.orders import Emergency, Enlist, Enter, Mobilize, PlaceUnits, Rebuild, Replace, Swap
+from pbm.games.moscow.orders import (
+    Emergency,
+    Enlist,
+    Enter,
+    Mobilize,
+    PlaceUnits,
+    Rebuild,
+    Replace,
+    Swap,
+)
 from pbm.games.moscow.player.aims import FAR, Aims
 from pbm.games.moscow.player.manoeuvre import Manoeuvre
 from pbm.games.moscow.player.stacks import Stacks

@@ -5,7 +5,18 @@ from collections.abc import Iterable, Iterator
 from pbm.engine.game import Chance
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
-from pbm.games.moscow import airborne, carriers, forms, grid, mobilization, railroads, samurai, space_marines, strategic, victory
+from pbm.games.moscow import (
+    airborne,
+    carriers,
+    forms,
+    grid,
+    mobilization,
+    railroads,
+    samurai,
+    space_marines,
+    strategic,
+    victory,
+)
 from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.orders import Airlift, Convert, Drop, Favour, Land, Mobilize, Rail, Sail, Ship
 from pbm.games.moscow.player.aims import FAR
@@ -71,7 +82,9 @@ class Logistics:
     def _ships(self) -> Iterator[Order]:
         board = self._board
         for unit in self._free() if not board.scenario.is_for_capitals else ():
-            is_boxed = not forms.can_march(board, unit) or (unit.place == "Alaska" and self._whim(0.2))
+            is_boxed = not forms.can_march(board, unit) or (
+                unit.place == "Alaska" and self._whim(0.2)
+            )
             places = grid.sailings(board, unit) if is_boxed or self._whim(0.4) else []
             ports = [place for place in places if place in board.map.hexes]
             if port := self._nearest_the_front(unit, ports):
@@ -108,7 +121,9 @@ class Logistics:
         enemies = sorted(filter(board.ground.is_eastern, board.enemy_hexes(self._side)))
         for ship in board.ships(self._side) if enemies else ():
             target, waters = chance.choice(enemies), carriers.waters(board, ship.place)
-            station = min(waters, key=lambda h: max(board.map.distance(h, target), 6) + chance.random())
+            station = min(
+                waters, key=lambda h: max(board.map.distance(h, target), 6) + chance.random()
+            )
             if self._whim(0.4):
                 self._march.ordered.update(carriers.with_air(board, ship))
                 yield Sail(units=(ship.id,), hex=station)
