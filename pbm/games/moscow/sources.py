@@ -36,7 +36,8 @@ class Harbour:
 
 def china(board: Board) -> tuple[str, ...]:
     """22.6: in 1998 Korea is part of it."""
-    return board.scenario.nations["PRC"].countries
+    nation = board.scenario.nations.get("PRC")
+    return nation.countries if nation else ()
 
 
 def railroad_land(board: Board, side: str) -> frozenset[str]:
