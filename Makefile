@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SOAK := $(BIN)/pbm simulate --audit --scenario
 
-.PHONY: demo test lint soak soak-moscow soak-red-star
+.PHONY: demo test lint soak soak-moscow soak-campaigns soak-red-star
 
 demo: .venv/.plays
 	$(BIN)/pbm demo
@@ -16,8 +16,8 @@ lint: .venv/.tests
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Too long for every run: 460 whole games, each audited.
-soak: soak-moscow soak-red-star
+# Too long for every run: whole games, each audited.
+soak: soak-moscow soak-campaigns soak-red-star
 
 soak-red-star: .venv/.plays
 	for file in scenarios/red-star/*.toml; do \
@@ -35,6 +35,13 @@ soak-moscow: .venv/.plays
 	$(SOAK) moscow/china --games 10 --seed 11 --option nuclear --option additional-forces
 	$(SOAK) moscow/nato --games 10
 	$(SOAK) moscow/nato --games 10 --seed 11 --option nuclear --option reliability
+
+soak-campaigns: .venv/.plays
+	$(SOAK) moscow/campaign --games 3
+	$(SOAK) moscow/campaign --seed 4 --option reliability --option revolt
+	$(SOAK) moscow/campaign --seed 5 --option no-fog --option two-player --option nuclear
+	$(SOAK) moscow/1998 --games 4
+	$(SOAK) moscow/1998 --seed 5 --option no-fog --option two-player
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "pbm needs Python 3.11 or newer; try make PYTHON=python3.11")'
