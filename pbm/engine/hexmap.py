@@ -38,6 +38,8 @@ class HexMap(BaseModel):
     """On a joined map, how far each sheet is moved. A hex's number starts with its sheet."""
     aliases: dict[str, str] = {}
     """Where sheets overlap, the number by which each hex goes, under its other number."""
+    girth: int = 0
+    """For a map of the whole globe: the number of columns after which it starts again."""
 
     def locate(self, number: str) -> Axial:
         (q, r), (right, up) = (
@@ -54,6 +56,8 @@ class HexMap(BaseModel):
     def neighbours(self) -> dict[str, tuple[str, ...]]:
         """The hexes next to each hex, lowest number first."""
         numbers = {axial: number for number, axial in self.axial.items()}
+        for shift in (-self.girth, self.girth) if self.girth else ():
+            numbers |= {(q + shift, r): number for number, (q, r) in self.axial.items()}
         return {
             number: tuple(sorted(numbers[a] for a in around(axial) if a in numbers))
             for number, axial in self.axial.items()
@@ -72,7 +76,11 @@ class HexMap(BaseModel):
         return self._sides.get((a, b), _BARE)
 
     def distance(self, a: str, b: str) -> int:
-        return distance(self.axial[a], self.axial[b])
+        start, end = self.axial[a], self.axial[b]
+        if not self.girth:
+            return distance(start, end)
+        shifts = (-self.girth, 0, self.girth)
+        return min(distance(start, (end[0] + shift, end[1])) for shift in shifts)
 
     def part(self, *features: str) -> "HexMap":
         """The hexes with any of these features, as a map of their own. With none, the whole."""
