@@ -28,6 +28,7 @@ _RADIUS = 4
 @arguments.side
 @arguments.at
 @click.option("--whole", is_flag=True, help="All of the map, and not only the action.")
+@click.option("--sheet", metavar="NAME", help="One sheet of a joined map, such as NW.")
 @click.option("--around", metavar="HEX", help="The part around a hex or a town.")
 @click.option(
     "--radius",
@@ -41,6 +42,7 @@ def draw(
     side: str | None,
     at: int | None,
     whole: bool,
+    sheet: str | None,
     around: str | None,
     radius: int | None,
 ) -> None:
@@ -61,19 +63,21 @@ def draw(
         raise WrongCallError(f"{out}: name a file that ends in .svg or .png")
     if whole and around is not None:
         raise WrongCallError("give --whole or --around, and not both")
+    if sheet is not None and (whole or around is not None):
+        raise WrongCallError("--sheet goes with neither --whole nor --around")
     if radius and around is None:
         raise WrongCallError("--radius needs --around HEX")
     if _is_scenario(folder):
         if side or at is not None:
             raise WrongCallError("--side and --at need a game; `pbm new` starts one")
-        svg = _of_scenario(folder.as_posix(), around, radius)
+        svg = _of_scenario(folder.as_posix(), sheet, around, radius)
     else:
         from pbm.referee.office import open_game
 
         with open_game(folder) as office:
             office.view(side, at)  # refuses a side or a letter that the game does not have
             letters = office.referee.status.letters if at is None else at
-            shown = _part(office.referee.game.world.map, around, radius)
+            shown = _part(office.referee.game.world.map, sheet, around, radius)
             svg = office.reporter.map(side, letters, whole=whole, shown=shown)
     save_bytes(out, to_png(svg) if suffix == ".png" else with_fonts(svg).encode())
     say(f"Wrote {out}")
@@ -88,24 +92,39 @@ def _is_scenario(folder: Path) -> bool:
     )
 
 
-def _of_scenario(scenario: str, around: str | None, radius: int | None) -> str:
+def _of_scenario(scenario: str, sheet: str | None, around: str | None, radius: int | None) -> str:
     from pbm.reports.map import draw_map
     from pbm.worlds.catalogue import load_world
 
     world = load_world(scenario)
-    return draw_map(world.map, [], [], shown=_part(world.map, around, radius), caption=world.title)
+    shown = _part(world.map, sheet, around, radius)
+    return draw_map(world.map, [], [], shown=shown, caption=world.title)
 
 
-def _part(hexmap: "HexMap", around: str | None, radius: int | None) -> set[str] | None:
+def _sheet(hexmap: "HexMap", name: str) -> set[str]:
+    from pbm.engine.figures import listing
+
+    if not hexmap.sheets:
+        raise WrongCallError("this map has only one sheet; leave out --sheet")
+    if name.upper() not in hexmap.sheets:
+        raise WrongCallError(f"there is no sheet '{name}'; name {listing(hexmap.sheets, 'or')}")
+    return {number for number in hexmap.hexes if number.startswith(name.upper())}
+
+
+def _part(
+    hexmap: "HexMap", sheet: str | None, around: str | None, radius: int | None
+) -> set[str] | None:
     from pbm.reports.map import crop
 
     if around is None:
-        return None
+        return None if sheet is None else _sheet(hexmap, sheet)
     towns = {place.name: number for number, place in hexmap.hexes.items() if place.name}
-    known = {name.casefold(): n for name, n in (towns | {n: n for n in hexmap.hexes}).items()}
+    numbers = {n: n for n in hexmap.hexes} | hexmap.aliases
+    known = {name.casefold(): n for name, n in (towns | numbers).items()}
     if (centre := known.get(around.casefold()) or known.get(around.zfill(4))) is None:
         hint = (
             did_you_mean(around, towns)
+            or (hexmap.sheets and f"; a hex starts with its sheet, as in {max(hexmap.hexes)}")
             or f"; its hexes run from {min(hexmap.hexes)} to {max(hexmap.hexes)}"
         )
         raise WrongCallError(f"the map has no hex or town '{around}'{hint}")

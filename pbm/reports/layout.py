@@ -1,12 +1,14 @@
 """Lays out plain text so that mail programs leave it alone. Templates use these as filters."""
 
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from textwrap import TextWrapper
 
 WIDTH = 76
 FORM_WIDTH = 68
 """Mail programs wrap at 72, and the tail of a wrapped comment would read as an order."""
 
+_WIDEST_TABLE = 100
 _GLUE = "\N{NO-BREAK SPACE}"
 
 
@@ -29,9 +31,22 @@ def comment(text: str) -> str:
 
 
 def columns(rows: Sequence[Sequence[object]]) -> str:
+    """A very wide table comes in parts, each with the first column."""
     cells = [[str(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    ends = [end - 2 for end in accumulate(width + 2 for width in widths)]
+    if ends[2:] and ends[-1] > _WIDEST_TABLE:
+        return "\n\n".join(_in_parts(cells, widths))
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+
+
+def _in_parts(cells: list[list[str]], widths: list[int]) -> Iterator[str]:
+    start = 1
+    while start < len(widths):
+        ends = accumulate(width + 2 for width in widths[start:])
+        stop = start + max(1, sum(widths[0] + end <= WIDTH for end in ends))
+        yield columns([[row[0], *row[start:stop]] for row in cells])
+        start = stop
 
 
 def _lines(text: str) -> Iterator[tuple[str, str]]:

@@ -19,7 +19,8 @@ from pbm.log.entries import Entry, PageTaken
 from pbm.log.store import Log
 from pbm.reports import story
 from pbm.reports.crib import crib, help_for
-from pbm.reports.map import crop, draw_map
+from pbm.reports.map import crop, draw_parts
+from pbm.reports.map.areas import area_notes
 from pbm.reports.pad import make_pad
 from pbm.reports.templates import Templates
 
@@ -57,9 +58,12 @@ class Reporter:
         picture = self._picture(side, letters, entries, view)
         text = self._templates.render("report.txt.j2", values)
         html = self._templates.render("report.html.j2", values | {"map": Markup(picture)})
-        if not letters:
+        is_set_up = bool(values["turn"])
+        if (is_set_up and not letters) or (not is_set_up and self._world.map.sheets):
             # The page has the whole map, but a large one is slow to draw and lost in a mail.
-            picture = self._picture(side, letters, entries, view, self._front(view))
+            picture = self._picture(
+                side, letters, entries, view, self._action(self.units(view), [])
+            )
         return Report(text, html, picture, values)
 
     def map(
@@ -73,9 +77,8 @@ class Reporter:
         """The report's map as SVG: cropped to the action, unless `whole` or some hexes `shown`."""
         entries = [self._log.entry(number) for number in self._log.span(letters)]
         view = self._log.position(entries[-1].number).seen_by(side)
-        return self._picture(
-            side, letters, entries, view, self._world.map.hexes if whole else shown
-        )
+        shown = self._world.map.hexes if whole else shown
+        return self._picture(side, letters, entries, view, [] if shown is None else [shown])
 
     def _picture(
         self,
@@ -83,21 +86,29 @@ class Reporter:
         letters: int,
         entries: Sequence[Entry],
         view: Position,
-        shown: Collection[str] | None = None,
+        parts: Sequence[Collection[str]] = (),
     ) -> str:
         world, units, turn = self._world, self.units(view), self._game.play(view).turn
         traces = self._traces(side, entries) if letters else []
-        if shown is None and letters and turn:  # whoever sets up needs the whole map
-            shown = crop.to_action(world.map, units, traces)
+        if not parts and letters and turn:  # whoever sets up needs the whole map
+            parts = self._action(units, traces)
         when = f"after letter {letters}" if letters else "at the start"
-        caption = f"Turn {turn}, {when}." if turn else f"Setting up, {when}."
-        return draw_map(
-            world.map, units, world.sides, traces, names=world.names, shown=shown, caption=caption
+        return draw_parts(
+            world.map,
+            units,
+            world.sides,
+            traces,
+            parts or [world.map.hexes],
+            names=world.names,
+            caption=f"Turn {turn}, {when}." if turn else f"Setting up, {when}.",
+            notes=area_notes(self._game, view),
         )
 
-    def _front(self, view: Position) -> set[str] | None:
-        is_set_up = self._game.play(view).turn > 0
-        return crop.to_action(self._world.map, self.units(view), []) if is_set_up else None
+    def _action(self, units: Sequence[UnitView], traces: Sequence[Trace]) -> list[set[str]]:
+        hexmap, sides = self._world.map, self._world.sides
+        if hexmap.sheets:
+            return crop.to_fronts(hexmap, [unit for unit in units if unit.side in sides], traces)
+        return [crop.to_action(hexmap, units, traces)]
 
     def _traces(self, side: str | None, entries: Sequence[Entry]) -> list[Trace]:
         before = self._log.position(entries[0].number - 1).seen_by(side)

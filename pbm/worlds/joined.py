@@ -1,12 +1,12 @@
 """Joins the sheets of a large map into one. docs/maps.md gives the format."""
 
 import tomllib
-from collections.abc import Iterator
 from pathlib import Path
 
 from pbm.engine import hexes
 from pbm.engine.hexes import Axial
 from pbm.engine.hexmap import Hex, HexMap
+from pbm.worlds.coasts import stitched
 from pbm.worlds.maps import read_hexsides, read_map
 
 PLAN = "sheets.toml"
@@ -26,7 +26,7 @@ def read_joined(folder: Path) -> HexMap:
         for pair, features in sheet.hexsides.items()
     }
     sides |= read_hexsides(folder.parent / "joins.csv", found, blank)
-    drawing = {**first.drawing, "coastline": list(_coastlines(blank, sheets))}
+    drawing = {**first.drawing, "coastline": _coastline(blank, sheets)}
     whole = {"hexes": dict(sorted(found.items())), "hexsides": dict(sorted(sides.items()))}
     return blank.model_copy(update={**whole, "aliases": aliases, "drawing": drawing})
 
@@ -44,10 +44,15 @@ def _hexes(
     return {number: every[number] for number in numbers.values()}, aliases
 
 
-def _coastlines(blank: HexMap, sheets: dict[str, HexMap]) -> Iterator[list[list[float]]]:
-    origin = hexes.centre((0, 0))
+def _coastline(blank: HexMap, sheets: dict[str, HexMap]) -> list[list[list[float]]]:
+    origin, moved = hexes.centre((0, 0)), []
     for name, sheet in sheets.items():
-        moved = hexes.centre(blank.sheets[name])
-        right, up = moved[0] - origin[0], moved[1] - origin[1]
-        for shape in sheet.drawing.get("coastline", ()):
-            yield [[round(x + right, 2), round(y + up, 2)] for x, y in shape]
+        corner = hexes.centre(blank.sheets[name])
+        right, up = corner[0] - origin[0], corner[1] - origin[1]
+        centres = [hexes.centre(blank.locate(name + number)) for number in sheet.hexes]
+        outlines = [
+            [(round(x + right, 2), round(y + up, 2)) for x, y in shape]
+            for shape in sheet.drawing.get("coastline", ())
+        ]
+        moved.append((centres, outlines))
+    return [[list(point) for point in outline] for outline in stitched(moved)]

@@ -107,6 +107,7 @@ def movement(board: Board, side: str) -> Facts:
         "baseless": _baseless(board, side),
         "overstacked": stacking.overstacked_hexes(board, side),
         "movers": _movers(marching, [unit for unit in land if can_march(board, unit)]),
+        "weather": weather.forecast(board),
         "pinned": sorted(marching.pinned),
         "boxes": _boxes(board, land),
         **_specials(board, side),
@@ -200,7 +201,7 @@ def summary(board: Board) -> Facts:
     nuclear = board.sides if warheads.OPTION in board.options else ()
     return {
         **board.special.standing(board),
-        **({"weather": weather.forecast(board)} if board.charts.weather and board.turn else {}),
+        **_weather(board),
         "at_peace": [side for side in board.sides if board.is_at_peace(side)],
         "replacements": {
             side: [[*pool, left] for pool, left in pools.items()]
@@ -211,6 +212,13 @@ def summary(board: Board) -> Facts:
         "favoured": {s: units for s in board.sides if (units := supply.favoured(board, s))},
         "nations": _nations(board),
     }
+
+
+def _weather(board: Board) -> Facts:
+    if not (board.charts.weather and board.turn):
+        return {}
+    now = weather.forecast(board)
+    return {"weather": now, "areas": {f"weather-{a}": ", ".join(kinds) for a, kinds in now.items()}}
 
 
 def _nations(board: Board) -> list[Facts]:

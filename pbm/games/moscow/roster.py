@@ -1,7 +1,6 @@
 """23.21 Each unit's designation and hex, with what a player needs to know of its state."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Literal
 
 from pbm.engine.position import Unit
@@ -28,10 +27,10 @@ _SYMBOLS: dict[str, Symbol] = {
     "fighter": "fighter",
     "fighter-bomber": "fighter-bomber",
     "bomber": "bomber",
-    "hovercraft": "armored-recon",
-    "cruise missile": "artillery",
-    "space marine": "marine",
-    "naval": "other",
+    "hovercraft": "hovercraft",
+    "cruise missile": "missile",
+    "space marine": "space-marine",
+    "naval": "ship",
 }
 _MARKERS = (
     Marker("U", "unsupplied"),
@@ -52,7 +51,7 @@ def views(board: Board) -> list[UnitView]:
     return [
         _blank(board, unit)
         if camouflage.is_unseen(board, unit)
-        else replace(_view(board, unit, *supplies[unit.side]), is_concealed=unit.id in hidden)
+        else _view(board, unit, *supplies[unit.side], is_hidden=unit.id in hidden)
         for unit in board.position.units.values()
     ]
 
@@ -62,21 +61,23 @@ def _blank(board: Board, unit: Unit) -> UnitView:
         id=unit.id,
         side=unit.side,
         nation="?",
-        kind="camouflaged",
+        kind="camouflaged unit",
         hex=unit.place,
         place=unit.place,
         attack=None,
         defense=None,
-        strengths="?",
+        strengths="",
         symbol="back",
         force=_force(board, unit.side),
     )
 
 
-def _view(board: Board, unit: Unit, movement: Supply, combat: Supply) -> UnitView:
+def _view(
+    board: Board, unit: Unit, movement: Supply, combat: Supply, *, is_hidden: bool
+) -> UnitView:
     counter = board.counter(unit)
     hex_ = board.mission(unit) or (unit.place if unit.place in board.map.hexes else None)
-    notes = tuple(_notes(board, unit, movement, combat))
+    notes = (*_notes(board, unit, movement, combat), *["hidden"] * is_hidden)
     return UnitView(
         id=unit.id,
         side=unit.side,
@@ -93,6 +94,7 @@ def _view(board: Board, unit: Unit, movement: Supply, combat: Supply) -> UnitVie
         force=_force(board, unit.side),
         is_aloft=bool(board.mission(unit)),
         is_reduced="reduced" in unit.marks,
+        is_concealed=is_hidden,
     )
 
 

@@ -18,12 +18,13 @@ from pbm.reports.map import (
     symbols,
 )
 from pbm.reports.map.scene import Scene
-from pbm.reports.map.sheet import INK, Sheet, safe
+from pbm.reports.map.sheet import INK, Sheet, name_for, safe
 
-__all__ = ["Board", "draw_board", "draw_map"]
+__all__ = ["Board", "draw_board", "draw_map", "draw_parts"]
 
 _SMALLEST_SCALE = 0.47
 """A large map scrolls, rather than shrink until its counters cannot be read."""
+_HEADING = 80
 _PEN = (
     'font-family="Liberation Sans,Arial,Helvetica,sans-serif" text-anchor="middle"'
     f' fill="{INK}" stroke-linejoin="round" stroke-linecap="round"'
@@ -40,14 +41,14 @@ class Board:
     centres: Mapping[str, tuple[int, int]]
 
 
-def draw_board(hexmap: HexMap) -> Board:
+def draw_board(hexmap: HexMap, notes: Mapping[str, str] | None = None) -> Board:
     sheet = Sheet(hexmap)
     layers = (
         f'<svg viewBox="0 0 {sheet.width} {sheet.height}" aria-hidden="true" {_PEN}>',
         symbols.DEFINITIONS,
         ground.draw(sheet),
         lines.draw_borders(sheet),
-        areas.draw(sheet),
+        areas.draw(sheet, notes or {}),
         lines.draw(sheet),
         places.draw_countries(sheet),
         places.draw_badges(sheet),
@@ -67,28 +68,77 @@ def draw_map(
     names: Mapping[str, str] | None = None,
     shown: Collection[str] | None = None,
     caption: str = "",
+    notes: Mapping[str, str] | None = None,
 ) -> str:
     """Self-contained, with no script or style sheet, so that any HTML page can inline it.
 
     `shown` holds the hexes to draw, if not all; `crop` chooses them. `names` are the sides'.
+    `notes` are words for the marks of some areas.
     """
+    parts = [hexmap.hexes if shown is None else shown]
+    return draw_parts(
+        hexmap, units, sides, traces, parts, names=names, caption=caption, notes=notes
+    )
+
+
+def draw_parts(
+    hexmap: HexMap,
+    units: Sequence[UnitView],
+    sides: Sequence[str],
+    traces: Sequence[Trace],
+    parts: Sequence[Collection[str]],
+    *,
+    names: Mapping[str, str] | None = None,
+    caption: str = "",
+    notes: Mapping[str, str] | None = None,
+) -> str:
+    """As `draw_map`, with several parts of the map one under another, and one key."""
     traces = [t for t in traces if t.hexes and hexmap.hexes.keys() >= set(t.hexes)]
     busy = {unit.hex for unit in units if unit.hex} | {n for t in traces for n in t.hexes}
-    sheet = Sheet(hexmap, shown, busy)
-    if any(trace.hexes[-1] not in sheet.at for trace in traces):
-        caption = f"{caption} More happened outside this part of the map.".strip()
-    traces = [trace for trace in traces if _shows(sheet, trace)]
-    sides = counters.in_paint_order(sides, units)
-    held = stacks.gather(sheet, units, battles.tallies(traces, sides))
-    scene = Scene(sheet, sides, names or {}, units, held, traces, caption)
-    panel, height = key.draw(scene)
-    drawing = "\n".join(filter(None, (*_layers(scene), panel)))
+    sides, shown = counters.in_paint_order(sides, units), set().union(*parts)
+    if any(trace.hexes[-1] not in shown for trace in traces):
+        these = "these parts" if parts[1:] else "this part"
+        caption = f"{caption} More happened outside {these} of the map.".strip()
+
+    def scene_of(part: Collection[str]) -> Scene:
+        sheet = Sheet(hexmap, part, busy)
+        seen = [trace for trace in traces if _shows(sheet, trace)]
+        held = stacks.gather(sheet, units, battles.tallies(seen, sides))
+        return Scene(sheet, sides, names or {}, units, held, seen, caption)
+
+    scenes = [scene_of(part) for part in parts]
+    width = max(scene.sheet.width for scene in scenes)
+    pictures, top = _one_under_another(scenes, width, notes or {})
+    whole = scene_of(shown) if parts[1:] else scenes[0]
+    panel, height = key.draw(whole, [scene.sheet for scene in scenes], top)
+    drawing = f"{pictures}\n{panel}"
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {sheet.width} {height}" role="img"'
-        f' style="min-width:{round(sheet.width * _SMALLEST_SCALE)}px" {_PEN}>\n'
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" role="img"'
+        f' style="min-width:{round(width * _SMALLEST_SCALE)}px" {_PEN}>\n'
         f"<title>{safe(hexmap.title)}</title>\n{symbols.definitions_for(drawing)}\n"
-        f'<rect width="{sheet.width}" height="{height}" fill="#fff"/>\n{drawing}\n</svg>'
+        f'<rect width="{width}" height="{height}" fill="#fff"/>\n{drawing}\n</svg>'
     )
+
+
+def _one_under_another(
+    scenes: Sequence[Scene], width: int, notes: Mapping[str, str]
+) -> tuple[str, int]:
+    """And their height. Of several, each has a heading, and is cut off at its own edges."""
+    drawn = ["\n".join(filter(None, _layers(scene, notes))) for scene in scenes]
+    if len(scenes) == 1:
+        return drawn[0], scenes[0].sheet.height
+    framed, top = [], 0
+    for scene, picture in zip(scenes, drawn, strict=True):
+        sheet, top = scene.sheet, top + _HEADING
+        box = f"M0 0H{sheet.width}V{sheet.height}H0z"
+        framed.append(
+            f'<text x="{width // 2}" y="{top - 12}" font-size="44" font-weight="bold">'
+            f'{safe(places.heading(sheet))}</text><clipPath id="{name_for(box)}">'
+            f'<path d="{box}"/></clipPath><g clip-path="url(#{name_for(box)})"'
+            f' transform="translate({(width - sheet.width) // 2} {top})">{picture}</g>'
+        )
+        top += sheet.height
+    return "\n".join(framed), top
 
 
 def _shows(sheet: Sheet, trace: Trace) -> bool:
@@ -97,13 +147,13 @@ def _shows(sheet: Sheet, trace: Trace) -> bool:
     return not sheet.at.keys().isdisjoint(telling)
 
 
-def _layers(scene: Scene) -> tuple[str, ...]:
+def _layers(scene: Scene, notes: Mapping[str, str]) -> tuple[str, ...]:
     sheet = scene.sheet
     shafts, heads = arrows.draw(sheet, scene.traces, scene.stacks, scene.sides)
     return (
         ground.draw(sheet),
         lines.draw_borders(sheet),
-        areas.draw(sheet),
+        areas.draw(sheet, notes),
         battles.draw_rings(sheet, scene.traces),
         lines.draw(sheet),
         places.draw_countries(sheet),

@@ -1,16 +1,27 @@
 """Features that cover whole regions, such as zones and weather: an outline, and perhaps a mark."""
 
 from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any, cast
 
+from pbm.engine.game import Game
+from pbm.engine.position import Position
 from pbm.reports.map import lines, shapes
+from pbm.reports.map.lettering import fitted
 from pbm.reports.map.sheet import Sheet, Style, safe
+
+
+def area_notes(game: Game[Any], view: Position) -> Mapping[str, str]:
+    """A game's summary may have `areas`: a few words for some of the map's features."""
+    return cast(Mapping[str, str], game.summary(game.play(view)).get("areas", {}))
 
 
 def pen(style: Style) -> Style:
     return {**style, "colour": style["outline"]}
 
 
-def draw(sheet: Sheet) -> str:
+def draw(sheet: Sheet, notes: Mapping[str, str]) -> str:
+    """`notes` has words to go under the marks of some features, such as today's weather."""
     styles = {name: s for name, s in sheet.styles("features").items() if "outline" in s}
     members: defaultdict[str, list[str]] = defaultdict(list)
     for number in sheet.at:
@@ -25,15 +36,17 @@ def draw(sheet: Sheet) -> str:
             done = drawn[str(style["outline"])]
             rim = shapes.rim(sheet.at[number] for number in numbers) - edge - done
             done.update((b, a) for a, b in rim)
-            parts += [lines.stroke(shapes.trace(rim), pen(style)), _mark(sheet, style, numbers)]
+            mark = _mark(sheet, style, numbers, notes.get(name, ""))
+            parts += [lines.stroke(shapes.trace(rim), pen(style)), mark]
     return "".join(parts)
 
 
-def _mark(sheet: Sheet, style: Style, numbers: list[str]) -> str:
+def _mark(sheet: Sheet, style: Style, numbers: list[str], note: str) -> str:
     if "mark" not in style:
         return ""
     x, y = sheet.claim(numbers)
-    return (
-        f'<text x="{x}" y="{y + 20}" font-size="54" font-weight="bold"'
+    words = f'<g font-weight="bold" fill="#17395c">{fitted(note, x, y + 40, 26, 130)}</g>'
+    return (words if note else "") + (
+        f'<text x="{x}" y="{y + (12 if note else 20)}" font-size="54" font-weight="bold"'
         f' fill="{safe(style["outline"])}" fill-opacity=".55">{safe(style["mark"])}</text>'
     )

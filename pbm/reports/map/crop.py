@@ -17,6 +17,8 @@ _HANDY = 11, 9
 """Routes, flights and the front are shown as far as this size allows."""
 _MOST = 16, 13
 """Moves are left out beyond this size, at which counters can just be read. Fights never are."""
+_MOST_PARTS = 4
+_REACH = 3
 _NEARLY_ALL = 0.8
 _FIGHTS = ("attack", "retreat", "loss", "elimination")
 
@@ -34,6 +36,10 @@ class _Box(NamedTuple):
 
     def taking(self, spot: Spot) -> "_Box":
         return _Box.around([(self.left, self.bottom), (self.right, self.top), spot])
+
+    def is_near(self, spot: Spot) -> bool:
+        larger = self.taking(spot)
+        return all(new - old <= _REACH for new, old in zip(larger.size, self.size, strict=True))
 
     @property
     def size(self) -> Spot:
@@ -72,6 +78,42 @@ def to_action(hexmap: HexMap, units: Sequence[UnitView], traces: Sequence[Trace]
         box = _grown(box, wanted, _HANDY if ends else _MOST)
     shown = _within(spots, _with_margin(box, _Box.around(spots.values())))
     return set(spots) if len(shown) >= _NEARLY_ALL * len(spots) else shown
+
+
+def to_fronts(hexmap: HexMap, units: Sequence[UnitView], traces: Sequence[Trace]) -> list[set[str]]:
+    """For a joined map, a part for each place: first fights, then moves, or else the fronts."""
+    spots = _spots(hexmap)
+    whole = _Box.around(spots.values())
+
+    def found(numbers: Iterable[str]) -> list[Spot]:
+        return sorted({spots[number] for number in numbers if number in spots})
+
+    fights = found(trace.hexes[-1] for trace in traces if trace.kind in _FIGHTS)
+    ends = found(trace.hexes[-1] for trace in traces)
+    line = found(_contacts(hexmap, units))
+    parts: list[set[str]] = []
+    covered: set[Spot] = set()
+    while len(parts) < _MOST_PARTS:
+        left = [[s for s in some if s not in covered] for some in (fights, ends, line)]
+        if not (wanted := left[0] or left[1] or ([] if ends else left[2])):
+            break
+        box = _grown(_Box.around([_busiest(wanted)]), wanted, _MOST)
+        for some in left[1:]:
+            box = _grown(box, [spot for spot in some if box.is_near(spot)], _HANDY)
+        parts.append(_within(spots, _with_margin(box, whole)))
+        covered.update(spots[number] for number in parts[-1])
+    return sorted(parts, key=lambda part: min(spots[n] for n in part)) or [set(spots)]
+
+
+def _contacts(hexmap: HexMap, units: Sequence[UnitView]) -> set[str]:
+    """The hexes held within reach of another side."""
+    held = {(unit.hex, unit.side) for unit in units if unit.hex and unit.hex in hexmap.hexes}
+    return {
+        number
+        for (a, one), (b, other) in combinations(held, 2)
+        if one != other and hexmap.distance(a, b) <= _REACH
+        for number in (a, b)
+    }
 
 
 def _front(hexmap: HexMap, units: Sequence[UnitView]) -> tuple[Collection[str], Collection[str]]:

@@ -17,7 +17,7 @@ from pbm.reports.map import (
 )
 from pbm.reports.map.counters import SHORT, Paint
 from pbm.reports.map.scene import Scene
-from pbm.reports.map.sheet import INK, Sheet, Style
+from pbm.reports.map.sheet import INK, Sheet, Style, safe
 
 Entry = tuple[str, str]
 """A label, and a sample about the origin."""
@@ -63,6 +63,9 @@ def of_units(scene: Scene) -> Iterator[Entry]:
         if symbol in kinds:
             yield ", ".join(sorted(kinds[symbol])), insignia.use(symbol, 0, 0, 1.15, INK)
     card = counters.card(_PLAIN, SHORT)
+    if untried := sorted(unit.strengths for unit in units if "untried" in unit.notes):
+        sample = f'<text y="7" text-anchor="middle" font-weight="bold">{safe(untried[-1])}</text>'
+        yield "untried: only its movement is known", sample
     if any(unit.is_aloft for unit in units):
         yield "in the air", _small(counters.card(_PLAIN, SHORT, is_aloft=True))
     if any(unit.is_reduced for unit in units):

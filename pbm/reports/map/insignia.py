@@ -37,6 +37,12 @@ PICTURES: dict[Symbol, str] = {
     "antitank": _boxed("M-17 11l17-22 17 22"),
     "air-defense": _boxed("M-17 11q17-22 34 0"),
     "headquarters": _boxed("M-11-6v12m0-6h8m0-6v12M6-6a5 6 0 1 0 .1 0zm1 8 5 5"),
+    "hovercraft": _boxed("M-12 3h24M-8 3l3-8h10l3 8M-12 7q2-3 4 0t4 0 4 0 4 0 4 0 4 0"),
+    "missile": _boxed(solid="M14 0l-7 3h-12l-4 4h-3l2-7-2-7h3l4 4h12z"),
+    "space-marine": _boxed(
+        solid="M0-9l2.4 6.4h6.8l-5.4 4.2 2 6.6-5.8-3.8-5.8 3.8 2-6.6-5.4-4.2h6.8z"
+    ),
+    "ship": _silhouette("M-19 0h38l-6 9h-28zM1-1v-6h3v-5h2v5h3v6zM-15-1l2-3h8l2 3z"),
     "fighter": _silhouette(
         "M18 0l-9 2-5 0-11 10h-4l3-10h-4l-4 4h-2l1-6-1-6h2l4 4h4l-3-10h4l11 10h5z"
     ),

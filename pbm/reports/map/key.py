@@ -2,11 +2,11 @@
 
 import math
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from pbm.reports.map import counters, entries, lettering, locator
 from pbm.reports.map.scene import Scene
-from pbm.reports.map.sheet import safe
+from pbm.reports.map.sheet import Sheet, safe
 
 _EDGE = 20
 _COLUMN, _ROW = 222, 42
@@ -17,12 +17,13 @@ _LETTER_WIDTH = 0.52
 """Of the font size, allowing for a wide fallback font."""
 
 
-def draw(scene: Scene) -> tuple[str, int]:
-    """The panel, and the height of the page with it."""
-    sheet = scene.sheet
-    panel = _Panel(sheet.height, sheet.width - _EDGE)
+def draw(scene: Scene, parts: Sequence[Sheet], top: int) -> tuple[str, int]:
+    """The panel under the pictures of these parts, and the height of the page with it."""
+    sheet, width = scene.sheet, max(part.width for part in parts)
+    panel = _Panel(top, width - _EDGE)
     if sheet.is_cropped:
-        inset, height = locator.draw(sheet, scene.units, scene.sides, panel.y + 12)
+        corner, framed = (width - _EDGE, top + 12), [part.at for part in parts]
+        inset, height = locator.draw(sheet, scene.units, scene.sides, corner, framed)
         panel.set_aside(inset, locator.ROOM + _EDGE, height + 16)
     panel.prose(sheet.map.title, 28, ' font-weight="bold"')
     panel.prose(scene.caption, 19)
@@ -34,7 +35,7 @@ def draw(scene: Scene) -> tuple[str, int]:
     panel.prose(sheet.map.note, 16)
     panel.prose(sheet.map.credits, 12, ' fill="#555"')
     bottom = max(panel.y, panel.inset_ends) + _EDGE
-    paper = f'<path d="M0 {sheet.height}H{sheet.width}V{bottom}H0z" fill="#fff"/>'
+    paper = f'<path d="M0 {top}H{width}V{bottom}H0z" fill="#fff"/>'
     drawn = f'<g text-anchor="start" font-size="{_LABEL}">{paper}{"".join(panel.parts)}</g>'
     return drawn, bottom
 

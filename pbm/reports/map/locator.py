@@ -1,4 +1,4 @@
-"""A thumbnail of the whole map, with a frame round the part that is shown."""
+"""A thumbnail of the whole map, with a frame round each part that is shown."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -12,9 +12,13 @@ ROOM = 250
 
 
 def draw(
-    sheet: Sheet, units: Sequence[UnitView], sides: Sequence[str], top: int
+    sheet: Sheet,
+    units: Sequence[UnitView],
+    sides: Sequence[str],
+    corner: Point,
+    framed: Iterable[Iterable[str]],
 ) -> tuple[str, int]:
-    """At the right of the page; and its height."""
+    """With its top right at `corner`; and its height."""
     left, upper, width, height = _bounds(sheet.centres.values())
     scale, water = min(ROOM / width, 0.8 * ROOM / height), str(sheet.map.drawing.get("water"))
     land = (sheet.centres[n] for n, place in sheet.map.hexes.items() if place.terrain != water)
@@ -25,9 +29,10 @@ def draw(
     for side in sorted({unit.side for unit in units}):
         held = {sheet.centres.get(unit.hex or "") for unit in units if unit.side == side}
         parts.append(_rows(filter(None, held), counters.paint(side, sides).line))
-    frame = "M{} {}h{}v{}h-{}z".format(*(shown := _bounds(sheet.at.values())), shown[2])
+    boxes = (_bounds(sheet.centres[number] for number in part) for part in framed)
+    frame = "".join("M{} {}h{}v{}h-{}z".format(*box, box[2]) for box in boxes)
     parts.append(f'<path d="{frame}" stroke="{INK}" stroke-width="{2.5 / scale:.0f}"/>')
-    x = sheet.width - 20 - width * scale
+    x, top = corner[0] - width * scale, corner[1]
     place = f"translate({x:.0f} {top})scale({scale:.4f})translate({-left} {-upper})"
     return (
         f'<g class="locator" transform="{place}" fill="none" stroke-linecap="butt">'

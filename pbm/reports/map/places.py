@@ -1,5 +1,6 @@
 """Lettering and badges. They keep to the tips of a hex, since counters fill its middle."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
@@ -11,6 +12,8 @@ from pbm.reports.map.sheet import Sheet, safe
 
 _NUDGE = 20
 _BADGE_SPOTS = ((-31, -55), (31, -55), (-53, -43), (53, -43), (-58, -16), (58, -16))
+_WIDER_SPOTS = ((-41, -53), (41, -53), (-60, -41), (60, -41), (-60, -16), (60, -16))
+"""Beside a number that starts with its sheet."""
 
 
 def draw_numbers(sheet: Sheet, busy: Collection[str] = ()) -> str:
@@ -61,6 +64,13 @@ def draw_countries(sheet: Sheet) -> str:
     )
 
 
+def heading(sheet: Sheet) -> str:
+    """Names a part of the map by a town near its middle, or failing that by a hex."""
+    middle, hexes = (sheet.width / 2, sheet.height / 2), sheet.map.hexes
+    number = min(sheet.at, key=lambda n: (not hexes[n].name, math.dist(sheet.at[n], middle)))
+    return f"Around {hexes[number].name} ({number})" if hexes[number].name else f"Around {number}"
+
+
 def is_letter(name: str) -> bool:
     return len(name) == 1
 
@@ -84,9 +94,10 @@ def _numbers(sheet: Sheet, numbers: Iterable[str]) -> str:
 
 def _badges(sheet: Sheet) -> Iterator[str]:
     styles = {name: style for name, style in sheet.styles("features").items() if "symbol" in style}
+    spots = _WIDER_SPOTS if sheet.map.sheets else _BADGE_SPOTS
     for number, (x, y) in sheet.at.items():
         shown = (styles[name] for name in sheet.map.hexes[number].features if name in styles)
-        for style, (dx, dy) in zip(shown, _BADGE_SPOTS, strict=False):
+        for style, (dx, dy) in zip(shown, spots, strict=False):
             yield symbols.badge(style, x + dx, y + dy)
 
 

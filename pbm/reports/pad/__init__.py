@@ -13,6 +13,7 @@ from markupsafe import Markup
 from pbm.engine.game import Game
 from pbm.engine.position import Position
 from pbm.reports.map import draw_board
+from pbm.reports.map.areas import area_notes
 from pbm.reports.pad.data import gather
 from pbm.reports.templates import Templates
 
@@ -31,7 +32,7 @@ def make_pad(
     templates: Templates, game: Game[Any], view: Position, values: Mapping[str, Any]
 ) -> str:
     """`values` are those of the form for the letter that is due."""
-    board = draw_board(game.world.map)
+    board = draw_board(game.world.map, area_notes(game, view))
     data, faces = gather(game, view, values, board)
     page = {"data": data, "ground": Markup(board.svg), "faces": Markup(faces), **_static()}
     return templates.render("pad.html.j2", {**values, **page})
