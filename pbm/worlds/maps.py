@@ -15,7 +15,7 @@ from pbm.files.spreadsheet import read_rows
 from pbm.files.text import decode, read_bytes
 
 _LARGEST_FILE = 5_000_000
-_SETTINGS = ("title", "source", "note", "credits", "numbering", "drawing")
+_SETTINGS = ("title", "source", "note", "credits", "numbering", "girth", "drawing")
 
 
 def read_map(folder: Path) -> HexMap:
@@ -88,7 +88,8 @@ def read_hexsides(path: Path, found: dict[str, Hex], blank: HexMap) -> dict[str,
         for number in (a, b):
             if number not in found:
                 raise PbmError(f"{where}: hex {number} is not on the map")
-        if hexes.distance(blank.locate(a), blank.locate(b)) != 1:
+        (q, r), other = blank.locate(a), blank.locate(b)
+        if all(hexes.distance((q + turn * blank.girth, r), other) != 1 for turn in (-1, 0, 1)):
             raise PbmError(f"{where}: {a} and {b} are not neighbours")
         pair = f"{a} {b}"
         if pair in lines:
