@@ -187,6 +187,7 @@ class Battle(DiceStep[Board]):
             untried.turn_up(board, (*attackers, *defenders))
             defenders = board.surviving(names(defenders))
             attackers = self._still_able(board, names(attackers))  # 11.92
+        attackers = self._with_support(board, attackers)
         board.special.hostile_act(board, self.side, None)
         hollow = [unit for unit in attackers if zero_strength.is_hollow(board, unit)]
         if hollow != attackers:
@@ -202,13 +203,22 @@ class Battle(DiceStep[Board]):
             board, self.number, hex_, units, lambda name: attacker(board, self.side, name, hex_)
         )
 
+    def _with_support(self, board: Board, attackers: Sequence[Unit]) -> list[Unit]:
+        """13.63: a missile brigade drops out with the last of the units that it supports."""
+
+        def muster(name: str) -> Unit:
+            missiles.check_supports(board, board.unit(name), attackers)
+            return board.unit(name)
+
+        return still_able(board, self.number, self.attack.hex, names(attackers), muster)
+
     def _apply(
         self, board: Board, result: str, attackers: list[Unit], defenders: list[Unit]
     ) -> None:
         """11.52. Units with no strength share the fate of their stack (11.95)."""
         land = on_the_ground(board, attackers)
         air = [unit for unit in attackers if board.is_air(unit)]
-        length = results.retreat_length(result)
+        length, doomed = results.retreat_length(result), samurai.doomed(land, result)
         # 11.83: a hex emptied by elimination is a path of retreat one hex long.
         hexes = dict.fromkeys([self.attack.hex, *(unit.place for unit in land)])
         changes = [events.mark(unit.id, "attacked") for unit in defenders]
@@ -218,16 +228,17 @@ class Battle(DiceStep[Board]):
         elif result == "Ae":
             board.eliminate(attackers, "11.52", "combat")
         elif result == "Ex":
-            wishes = results.losses_wished(self.attack.clauses)
+            wishes = (*doomed, *results.losses_wished(self.attack.clauses))
             exchange.exchange(board, attackers, defenders, "personnel", wishes)
         elif result.startswith("D"):
             retreat.fall_back(board, defenders, length, self.attack, "defender", defenders[0].side)
         else:
             # In fog only the attacker knows what stands behind him.
             chooser = self.side if board.is_veiled else defenders[0].side
-            retreating = [unit for unit in land if not samurai.is_one(unit)]
+            retreating = [unit for unit in land if unit.id not in doomed]
             retreat.fall_back(board, retreating, length, self.attack, "attacker", chooser)
-        samurai.settle(board, board.surviving(names(land)), result)
+        if doomed:
+            board.then(samurai.Sacrifice(units=doomed))
         if dropping := tuple(unit.id for unit in attackers if board.is_dropping(unit)):
             board.then(airborne.Touchdown(units=dropping))
         board.then(

@@ -29,8 +29,9 @@ def held_back(unit: Unit, rule: str) -> IllegalOrderError:
 
 
 def held_at_the_border(board: Board, side: str, rule: str) -> Ban:
-    nations = board.scenario.nation_of_country.items()
-    foreign = frozenset(country for country, nation in nations if board.side_of(nation) != side)
+    """A neutral's border is closed too, since crossing it makes it an enemy's (16.12)."""
+    nations, friends = board.scenario.nation_of_country.items(), (side, *board.allies(side))
+    foreign = frozenset(c for c, nation in nations if board.side_of(nation) not in friends)
     return Ban(foreign, rule, "no US-allied unit crosses the border on turn 1")
 
 

@@ -36,6 +36,7 @@ from pbm.games.moscow import (
     revolt,
     roster,
     rulings,
+    samurai,
     scores,
     sequence,
     tallies,
@@ -89,7 +90,7 @@ class Moscow(Game[Board]):
         *(sequence.Answers, sequence.EndOfReaction, Clash, weather.WeatherRoll),
         *(dealer.Cut, untried.FirstDeal, untried.Deal, levies.DrawLots, levies.CallUp),
         *(naval_combat.NavalStrike, naval_combat.Wreckage, revolt.CallToRevolt, revolt.RevoltRoll),
-        *(tallies.VictoryCheck, campaigns.Shakeout, campaigns.MixTheDead),
+        *(tallies.VictoryCheck, campaigns.Shakeout, campaigns.MixTheDead, samurai.Sacrifice),
     )
 
     def __init__(self, world: World) -> None:

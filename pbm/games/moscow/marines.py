@@ -13,7 +13,10 @@ NO_LANDING = ("broken", "rough", "urban")  # 13.81
 
 
 def supplied_ports(board: Board, side: str) -> list[str]:
+    """6.22: a friendly port is itself a source, unless the scenario names others (21.4)."""
     friendly = [port for port in board.ground.ports if board.is_friendly(port, side)]
+    if "US" not in board.scenario.supply:
+        return friendly
     supply = Supply(board, side, "movement")
     return [port for port in friendly if supply.reaches_hex(port, "US")]
 

@@ -21,8 +21,12 @@ def shift(board: Board, attackers: Sequence[Unit]) -> int:
     return sum(is_brigade(board, u) and _is_supporting(board, u, attackers) for u in attackers)
 
 
+def check_supports(board: Board, unit: Unit, attackers: Sequence[Unit]) -> None:
+    if is_brigade(board, unit) and not _is_supporting(board, unit, attackers):
+        message = f"{unit.id} is not stacked with a land unit that makes this attack"
+        raise IllegalOrderError("13.63", message, f"add one from {unit.place}, or leave it out")
+
+
 def check_support(board: Board, attackers: Sequence[Unit]) -> None:
     for unit in attackers:
-        if is_brigade(board, unit) and not _is_supporting(board, unit, attackers):
-            message = f"{unit.id} is not stacked with a land unit that makes this attack"
-            raise IllegalOrderError("13.63", message, f"add one from {unit.place}, or leave it out")
+        check_supports(board, unit, attackers)

@@ -39,8 +39,9 @@ def _gate_places(board: Board, unit: Unit, gate: Gate) -> list[str]:
     ground = board.ground
     if gate.kind == "railhead":
         return [ground.hex_on("SE", number) for number in gate.hexes]
-    if gate.kind == "east-edge":  # 20.33
-        return [hex_ for hex_ in sorted(ground.sea) if hex_[:2] == "NE" and hex_.endswith("52")]
+    if gate.kind == "east-edge":  # 20.33. A ship could never leave a bay of one hex.
+        edge = (hex_ for hex_ in sorted(ground.sea) if hex_[:2] == "NE" and hex_.endswith("52"))
+        return [hex_ for hex_ in edge if not ground.sea.isdisjoint(board.map.neighbours[hex_])]
     if gate.kind == "airbase" and board.is_air(unit):
         places = airbases.friendly_bases(board, unit)
     elif gate.kind == "west-edge":

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pbm.engine import events
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
+from pbm.engine.steps import Action
 from pbm.games.moscow.board import Board
 from pbm.games.moscow.orders import Convert
 
@@ -28,7 +29,16 @@ def convert(board: Board, side: str, orders: Sequence[Convert]) -> None:
                 board.emit("converted", "13.4", [events.mark(name, "samurai")], unit=name)
 
 
-def settle(board: Board, attackers: Sequence[Unit], result: str) -> None:
+def doomed(attackers: Sequence[Unit], result: str) -> tuple[str, ...]:
     """Nothing but a De saves a Samurai that has attacked."""
-    if result != "De":
-        board.eliminate(list(filter(is_one, attackers)), "13.4", "samurai")
+    return () if result == "De" else tuple(unit.id for unit in attackers if is_one(unit))
+
+
+class Sacrifice(Action[Board]):
+    """After retreats and losses: until then a Samurai has its zone, and can pay for an exchange."""
+
+    name = "sacrifice"
+    units: tuple[str, ...]
+
+    def run(self, board: Board) -> None:
+        board.eliminate(board.surviving(self.units), "13.4", "samurai")
