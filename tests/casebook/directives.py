@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable
 from functools import cache
 
+_HEX = r"(?:[NS][EW])?\d{4}"
 _PARTS = {
-    "HEXES": r"(\d{4}(?:[ -]\d{4})*)",
+    "HEXES": rf"({_HEX}(?:[ -]{_HEX})*)",
     "UNITS": r"([A-Z][\w-]*(?: [A-Z][\w-]*)*)",
     "RULE": r"(\d[\d.]*|[A-Z][a-z]+(?: [A-Z][a-z]*)?)",
     "WORD": r"([\w./-]+)",
@@ -43,13 +44,14 @@ def find(kind: type, text: str) -> tuple[Callable, tuple[str | None, ...]] | Non
 
 
 def hexes(text: str) -> list[str]:
-    """Hexes, and blocks of them named by two corners: `0101-0305`."""
+    """Hexes, and blocks of them named by two corners: `0101-0305`, or `NW0101-0305`."""
     numbers = []
     for word in text.split():
-        first, last = word[:4], word[-4:]
+        corner = word.partition("-")[0]
+        sheet, first, last = corner[:-4], corner[-4:], word[-4:]
         rows = range(int(first[:2]), int(last[:2]) + 1)
         columns = range(int(first[2:]), int(last[2:]) + 1)
         if not rows or not columns:
             raise CaseError(f"{word} is empty; name the lowest corner first")
-        numbers += [f"{row:02}{column:02}" for row in rows for column in columns]
+        numbers += [f"{sheet}{row:02}{column:02}" for row in rows for column in columns]
     return numbers

@@ -4,21 +4,24 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 
-from pbm.engine import events, loop
+from pbm.engine import dealer, events, loop
+from pbm.engine.play import winners_of
 from pbm.engine.position import Position
 from pbm.engine.world import World
-from pbm.games.moscow.board import ELIMINATED, WAITING, Board
+from pbm.games.moscow import untried
+from pbm.games.moscow.board import COUNTERMIX, ELIMINATED, WAITING, Board
 from pbm.games.moscow.charts import RESULTS
 from pbm.games.moscow.game import Moscow
 from pbm.games.moscow.scenario import NEUTRAL, Scenario
 from pbm.games.moscow.sequence import GameTurn
 from tests.casebook import stage, table
-from tests.casebook.directives import CaseError, directive
-from tests.casebook.stage import with_chart, with_row
+from tests.casebook.directives import CaseError, directive, hexes
+from tests.casebook.stage import SEAL, with_chart, with_row
 from tests.casebook.table import same
 
 _RIGGED_DIE = 6
 _ARRIVAL = {"turn", "at", "via"}
+_OFF_THE_MAP = (WAITING, ELIMINATED, COUNTERMIX)
 
 
 @dataclass(frozen=True)
@@ -35,8 +38,8 @@ class Stage(stage.Stage):
 
     def __init__(self) -> None:
         self._pieces: dict[str, Piece] = {}
-        self._tracks: dict[str, str | int | None] = {}
-        self._start: tuple[int, str, str] | None = None
+        self._tracks: dict[str, object] = {}
+        self._start: tuple[int, str | None, str | None] | None = None
 
     @directive("supply WORD from (?:nowhere|HEXES)")
     def supply(self, nation: str, where: str | None) -> None:
@@ -52,12 +55,21 @@ class Stage(stage.Stage):
     def captured(self, where: str, side: str) -> None:
         self._tracks |= {f"captured:{number}": side for number in self.on_map(where)}
 
-    @directive("UNITS (?:is|are) (reduced|mobilizing|wartime)")
+    @directive("UNITS (?:is|are) (reduced|mobilizing|wartime|samurai|orbital|tried)")
     def marked(self, names: str, mark: str) -> None:
         for name in names.split():
             if name not in self._pieces:
                 raise CaseError(f"{name} is not placed yet")
-            self._pieces[name].marks[mark] = True
+            piece = self._pieces[name]
+            piece.marks.update({"face": piece.counter} if mark == "tried" else {mark: True})
+
+    @directive("weather (clouds|rain|snow|freeze) in NUMBER")
+    def weather(self, kind: str, area: str) -> None:
+        self._tracks["weather"] = {**self._tracks.get("weather", {}), area: [kind]}
+
+    @directive("WORD has sued")
+    def sued(self, side: str) -> None:
+        self._tracks[f"peace:{side}"] = 1
 
     @directive("nation WORD rolled (alliance|self-defense)")
     def stance(self, nation: str, stance: str) -> None:
@@ -67,19 +79,37 @@ class Stage(stage.Stage):
     def warheads(self, side: str, number: str) -> None:
         self._tracks[f"warheads:{side}"] = int(number)
 
-    @directive("start turn NUMBER, WORD (movement|interception|combat|reaction|mechanized)")
-    def start(self, turn: str, phasing: str, phase: str) -> None:
+    @directive("start turn NUMBER(?:, WORD (movement|interception|combat|reaction|mechanized))?")
+    def start(self, turn: str, phasing: str | None, phase: str | None) -> None:
         self._start = int(turn), phasing, phase
 
+    @directive("start end of turn NUMBER")
+    def start_at_the_end(self, turn: str) -> None:
+        self._start = int(turn), None, "end"
+
+    @directive("only UNITS set up")
+    def only(self, names: str) -> None:
+        """The scenario begins as shipped, but without its other units."""
+        forces = self._scenario().force_of
+        self._keep([{**forces[name].model_dump(), "units": name} for name in names.split()])
+
+    def _scenario(self) -> Scenario:
+        scenario = Scenario.model_validate(self.base.scenario)
+        return scenario.under([force.option for force in scenario.forces])
+
+    def _keep(self, forces: list[dict[str, object]]) -> None:
+        fronts = {sheet: {"forces": []} for sheet in self.base.scenario.get("fronts", ())}
+        self.amend({"forces": forces, "fronts": fronts})
+
     @directive(
-        r"unit UNITS(?: ([a-z]\D+) (\d+-\d+-\d+))? at WORD"
+        r"unit UNITS(?: ([a-z]\D+) (\d+-\d+(?:-\d+|\(\d+\))))? at WORD"
         r"[ personnel NUMBER][ back (\d+-\d+) personnel NUMBER]"
-        r"[ class (I|II|III)][ wartime (\d+-\d+)][ rating NUMBER][ over HEXES]"
+        r"[ class (I|II|III|II-W|III-W|IV)][ wartime (\d+-\d+)][ rating NUMBER][ over HEXES]"
     )
     def unit(self, names, kind, strengths, place, *details):
         """A unit without a counter takes the one that the scenario gives it."""
         *faces, rating, over = details
-        scenario = Scenario.model_validate(self.base.scenario)
+        scenario = self._scenario()
         forces = scenario.force_of
         for name in names.split():
             nation = name.partition("-")[0]
@@ -95,6 +125,10 @@ class Stage(stage.Stage):
                     self.base, with_row(self.base.chart("counters"), name, cells)
                 )
             arrival = forces[name].model_dump(include=_ARRIVAL) if place == WAITING else {}
+            if not kind and "naval" in forces[name].counter:
+                arrival["carries"] = forces[name].carries
+            elif not kind and forces[name].via == "deck":
+                arrival["via"] = "deck"
             counter = name if kind else forces[name].counter
             self._pieces[name] = Piece(side, counter, arrival, place, marks)
 
@@ -104,7 +138,7 @@ class Stage(stage.Stage):
                 {"counter": piece.counter, "units": name, **piece.arrival}
                 for name, piece in self._pieces.items()
             ]
-            self.amend({"forces": forces})
+            self._keep(forces)
         elif self._pieces:
             raise CaseError("a case that places units needs a `start` line")
         return super().world()
@@ -113,22 +147,37 @@ class Stage(stage.Stage):
         if not self._start:
             return super().position(game)
         board = game.play(Position())
+        if game.has_secret_draws:
+            dealer.commit(board, SEAL)
+            self._tracks["dealt"] = True
         changes = [events.track(name, value) for name, value in self._tracks.items()]
         for name, piece in self._pieces.items():
-            if piece.place not in (*board.map.hexes, *game.boxes(), WAITING, ELIMINATED):
+            if piece.place not in (*board.map.hexes, *game.boxes(), *_OFF_THE_MAP):
                 raise CaseError(f"{name} cannot stand at {piece.place}")
-            changes.append(events.create(name, piece.side, piece.counter, piece.place))
+            changes += _created(board, name, piece)
+            if f"peace:{piece.side}" in self._tracks:
+                changes.append(events.mark(name, "at-peace"))
             changes += [events.mark(name, mark, value) for mark, value in piece.marks.items()]
             is_prize = piece.place in board.ground.prizes and piece.side != NEUTRAL
-            if is_prize and board.home_side(piece.place) != piece.side:
+            if is_prize and not board.is_friendly(piece.place, piece.side):
                 changes.append(events.track(f"captured:{piece.place}", piece.side))
         board.emit("step", "", changes)
         _wind_on(game, board, *self._start)
-        return board.position
+        return loop.conclude(game, Position(), board).position
+
+
+def _created(board: Board, name: str, piece: Piece) -> list[events.Change]:
+    """An untried unit is dealt the counter that its line gives it."""
+    back = untried.back_of(board.scenario, board.charts.counters[piece.counter])
+    lots = [f"{lot}:{name}" for lot in ("face", "wartime")] if back else []
+    secrets = (events.secret(dealer.DEALER, lot, piece.counter) for lot in lots)
+    return [events.create(name, piece.side, back or piece.counter, piece.place), *secrets]
 
 
 def _cells(strengths, personnel, back, back_personnel, readiness, wartime):
-    cells = dict(zip(("attack", "defense", "movement"), strengths.split("-"), strict=True))
+    cells = dict(zip(("attack", "defense", "movement"), re.findall(r"\d+", strengths), strict=True))
+    if "(" in strengths:
+        cells["weather"] = "limited"
     cells["personnel"] = personnel or 1
     if readiness:
         cells["class"] = readiness
@@ -139,18 +188,26 @@ def _cells(strengths, personnel, back, back_personnel, readiness, wartime):
     return cells
 
 
-def _wind_on(game: Moscow, board: Board, turn: int, phasing: str, phase: str) -> None:
+def _wind_on(game: Moscow, board: Board, turn: int, phasing: str | None, phase: str | None) -> None:
     """Let the game lay out its own sequence of play, and drop the steps that are past."""
-    if phasing not in board.sides:
+    if phasing and phasing not in board.sides:
         raise CaseError(f"there is no side {phasing}")
     steps = board.position.steps
     board.emit("step", "", [events.track("turn", turn - 1), events.push(GameTurn().to_json())])
-    first = "rate-headquarters" if phase == "reaction" else phase
-    for field, wanted in (("side", phasing), ("step", first)):
+
+    def unfold(*wanted: str | None) -> None:
         game.next_step(board.position).run(board)
         loop.finish_step(board)
-        while steps[-1].get(field) != wanted:
-            steps.pop()
+        while not any(steps[-1].get(field, "") in wanted for field in ("step", "kind")):
+            board.emit("step", "", [events.pop()])
+
+    if phase == "end":
+        unfold("victory-check", "game-turn", "verdict")
+    elif phase:
+        unfold("player-turn")
+        while (steps[-1]["step"], steps[-1].get("side")) != ("player-turn", phasing):
+            board.emit("step", "", [events.pop()])
+        unfold("rate-headquarters" if phase == "reaction" else phase)
 
 
 class Table(table.Table):
@@ -188,7 +245,7 @@ class Table(table.Table):
     def points(self, side: str, number: str, kind: str) -> None:
         summary = self.game.summary(self.game.play(self.position))
         pools = summary["replacements"].get(side, ())
-        tallies = {"victory": summary["points"], "nuclear": summary["warheads"]}
+        tallies = {"victory": summary.get("points"), "nuclear": summary["warheads"]}
         left = sum(points for of_kind, _, points in pools if of_kind == kind)
         same(tallies[kind][side] if kind in tallies else left, int(number))
 
@@ -215,9 +272,34 @@ class Table(table.Table):
 
     @directive("expect HEXES held by WORD")
     def holder(self, where: str, side: str) -> None:
-        same({self.game.play(self.position).holder(hex_) for hex_ in where.split()}, {side})
+        same({self.game.play(self.position).holder(hex_) for hex_ in hexes(where)}, {side})
 
-    @directive("expect winner WORD")
-    def winner(self, side: str) -> None:
+    @directive("expect winner WORD[ and WORD]")
+    def winner(self, *sides: str | None) -> None:
         self.next_need("nothing")
-        same(self.happened("verdict")[-1].facts["winner"] or "nobody", side)
+        same(sorted(winners_of(self.position)) or ["nobody"], sorted(filter(None, sides)))
+
+    @directive(r"expect WORD has level (-?\d+)")
+    def level(self, side: str, number: str) -> None:
+        tallies = self.game.summary(self.game.play(self.position))["tallies"]
+        same([tally["level"] for tally in tallies if tally["side"] == side], [int(number)])
+
+    @directive("expect WORD (at peace|at war)")
+    def stand(self, side: str, state: str) -> None:
+        same(self.game.play(self.position).is_at_peace(side), state == "at peace")
+
+    @directive(r"expect weather (clear|[a-z]+(?: and [a-z]+)?) in (\d(?: \d)*)")
+    def weather(self, kinds: str, areas: str) -> None:
+        now = self.position.tracks.get("weather", {})
+        same({" and ".join(now.get(area, ["clear"])) for area in areas.split()}, {kinds})
+
+    @directive(r"expect NUMBER of UNITS at WORD")
+    def some_at(self, number: str, names: str, place: str) -> None:
+        same(sum(unit.place == place for unit in self.units(names)), int(number))
+
+    @directive(r"expect WORD sees (.+) in WORD")
+    def sees(self, side: str, units: str, place: str) -> None:
+        """From the stored position, less all that is not the side's. `?` is a hidden unit."""
+        views = self.game.describe(self.game.play(self.position.seen_by(side)))
+        seen = ("?" if u.id[0] == "?" else u.id for u in views if u.place == place)
+        same(sorted(seen), sorted(units.split()))

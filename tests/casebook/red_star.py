@@ -3,7 +3,7 @@
 import re
 from fractions import Fraction
 
-from pbm.engine import due, events, loop, standing
+from pbm.engine import events, loop, standing
 from pbm.engine.position import Position
 from pbm.games.red_star import hidden, tray
 from pbm.games.red_star.board import GONE, SPARE, WAITING, Board, Piece, foe
@@ -139,15 +139,6 @@ class Table(table.Table):
             raise CaseError(f"there is no unit {strangers[0]}")
         return [self._board.standing_for(name) for name in names.split()]
 
-    @directive(r"pass until (?:turn NUMBER, )?(\w+ \w+|nothing)")
-    def pass_until(self, turn: str | None, wanted: str) -> None:
-        while self._due() != wanted or int(turn or 0) > self._board.turn:
-            letters = due.letters_due(self.position)
-            assert letters, f"the game stopped first; due: {self._due()}"
-            self.letter(letters[0].side, "pass")
-            self.check_nothing_else_was_refused()
-        same(self._board.turn, int(turn or self._board.turn))
-
     @directive("expect UNITS at WORD")
     def at(self, names: str, place: str) -> None:
         same({p.id: p.place for p in self._pieces(names) if p.place != place}, {})
@@ -196,14 +187,6 @@ class Table(table.Table):
     def mustered(self, side: str, number: str, what: str) -> None:
         kinds = [r.counter.kind for r in self._board.recruits.values() if r.force.side == side]
         same(kinds.count("dummy" if what == "dummies" else "observer"), int(number))
-
-    @directive("expect no event WORD")
-    def no_event(self, kind: str) -> None:
-        same([event.facts for event in self.happened(kind)], [])
-
-    @directive("expect WORD is (not )?told of WORD")
-    def told(self, side: str, no: str | None, kind: str) -> None:
-        same({event.audience in (None, side) for event in self.happened(kind)}, {not no})
 
     @directive("expect winner WORD[ WORD] with (-?\\d+)")
     def winner(self, side: str, degree: str | None, score: str) -> None:

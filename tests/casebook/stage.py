@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from pbm.engine import loop
+from pbm.engine.dealer import Seal
 from pbm.engine.game import Game
 from pbm.engine.hexmap import Hex, HexMap
 from pbm.engine.position import Position
@@ -14,6 +15,8 @@ from pbm.worlds.catalogue import load_world
 from tests.casebook.directives import CaseError, directive, hexes
 
 _shipped = cache(load_world)
+
+SEAL = Seal.of("casebook")
 
 
 def with_chart(world: World, chart: Chart) -> World:
@@ -45,6 +48,7 @@ class Stage:
             numbering=plan.numbering,
             hexes=self._hexes,
             hexsides=self._hexsides,
+            sheets=plan.sheets,
         )
         for pair in self._hexsides:
             if hexmap.distance(*pair.split()) != 1:
@@ -52,7 +56,8 @@ class Stage:
         return self.base.model_copy(update={"map": hexmap})
 
     def position(self, game: Game[Any]) -> Position:
-        return loop.begin(game).position
+        play = loop.begin(game, SEAL if game.has_secret_draws else None)
+        return loop.conclude(game, Position(), play).position
 
     @directive("scenario WORD")
     def scenario(self, name: str) -> None:

@@ -53,9 +53,10 @@ class Table:
             same(list(game.broken_invariants(play, step)), [])
 
         self.rolls += loop.run(game, play, rolls, watch)
-        self.position.fold(play.events)
-        assert self.position == play.position, "the events do not add up to the position"
-        self.events += play.events
+        kept = loop.conclude(game, self.position, play)
+        self.position.fold(kept.events)
+        assert self.position == kept.position, "the events do not add up to the position"
+        self.events += kept.events
 
     @directive(r"WORD:\s(.+)")
     def letter(self, side: str, orders: str) -> None:
@@ -75,6 +76,25 @@ class Table:
             assert loop.needs_roll(self.position), f"no roll is due; due: {self._due()}"
             game, die = (self.game, int(word)) if word in tuple("123456") else self.rig(word)
             self._run(game, game.play(self.position.copy()), Roll(len(self.rolls) + 1, die))
+
+    @directive(r"pass until (?:turn NUMBER, )?(\w+ \w+|nothing)[ rolling NUMBER]")
+    def pass_until(self, turn: str | None, wanted: str, die: str | None) -> None:
+        while self._due() != wanted or int(turn or 0) > self.game.play(self.position).turn:
+            if die and loop.needs_roll(self.position):
+                self.roll(die)
+                continue
+            letters = due.letters_due(self.position)
+            assert letters, f"the game stopped first; due: {self._due()}"
+            self.letter(letters[0].side, "pass")
+            self.check_nothing_else_was_refused()
+        if turn:
+            self.turn(turn)
+
+    @directive("WORD resigns")
+    def resign(self, side: str) -> None:
+        play, self.events = self.game.play(self.position.copy()), []
+        self.game.resign(play, side)
+        self._run(self.game, play)
 
     def check_nothing_else_was_refused(self) -> None:
         assert not self.faults, f"the letter was returned for:{_shown(self.faults)}"
@@ -107,7 +127,7 @@ class Table:
     def at(self, names: str, place: str) -> None:
         same({u.id: u.place for u in self.units(names)}, dict.fromkeys(names.split(), place))
 
-    @directive(r"expect UNITS (?:is|are) (\D+ \d\S+)")
+    @directive(r"expect UNITS (?:is|are) (\D+ [\dU]\S+)")
     def counter(self, names: str, printed: str) -> None:
         same({f"{u.kind} {u.strengths}" for u in self.units(names)}, {printed})
 
@@ -147,6 +167,14 @@ class Table:
 
     def happened(self, kind: str) -> list[Event]:
         return [event for event in self.events if event.kind == kind]
+
+    @directive("expect no event WORD")
+    def no_event(self, kind: str) -> None:
+        same([event.facts for event in self.happened(kind)], [])
+
+    @directive("expect WORD is (not )?told of WORD")
+    def told(self, side: str, no: str | None, kind: str) -> None:
+        same({event.audience in (None, side) for event in self.happened(kind)}, {not no})
 
     @directive("expect event WORD[ RULE][ with (.+)]")
     def event(self, kind: str, rule: str | None, facts: str | None) -> None:
