@@ -66,6 +66,11 @@ class Clocks:
             return Clock(**{**details, "until": datetime.fromisoformat(details["until"])})
         return None
 
+    def given_up(self) -> list[str]:
+        """The sides that have resigned, or forfeited."""
+        forfeits = self._acts("missed", "json_extract(details, '$.policy') = 'forfeit'")
+        return [details["side"] for details in (*self._acts("resignation"), *forfeits)]
+
     def _absences(self, side: str) -> list[dict[str, Json]]:
         return self._acts("away", "json_extract(details, '$.side') = ?", side)
 

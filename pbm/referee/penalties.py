@@ -11,10 +11,18 @@ def _others_late(referee: Referee, side: str) -> list[str]:
     return [clock.side for clock in clocks if clock and clock.stage == "overdue"]
 
 
+def _has_player_in_time(referee: Referee, late: list[str]) -> bool:
+    """Of three sides, one may have written. A player of two sides is late if either is."""
+    players = referee.log.register("players")
+    absent = {players.get(s, s).casefold() for s in (*late, *Clocks(referee.log.db).given_up())}
+    return any(players.get(s, s).casefold() not in absent for s in referee.game.world.sides)
+
+
 def impose(referee: Referee, clock: Clock) -> None:
     """Raises PbmError where the rules do not allow the side to pass, or no side deserves a win."""
     policy, status = Clocks(referee.log.db).terms.late, referee.status
-    if policy == "forfeit" and (others := _others_late(referee, clock.side)):
+    others = _others_late(referee, clock.side)
+    if policy == "forfeit" and others and not _has_player_in_time(referee, [clock.side, *others]):
         raise PbmError(
             f"letter {clock.letter} from {clock.side} is overdue, but {others[0]} is late too; "
             "the game waits for one of them, or for `pbm referee`"
