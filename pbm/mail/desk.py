@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 
 from pbm.errors import PbmError
 from pbm.log.entries import REFEREE
+from pbm.mail import notes
 from pbm.mail.incoming import Incoming, sender_verdict
 from pbm.mail.office import MailOffice
 from pbm.mail.requests import Request, read_request
@@ -44,6 +45,7 @@ class Reply:
     verdict: Verdict | None = None
     done: list[str] = field(default_factory=list)
     """The requests that were met."""
+    note_readers: list[str] = field(default_factory=list)
 
     @property
     def changed_the_game(self) -> bool:
@@ -118,6 +120,10 @@ class Desk:
         status, faults = self._referee.status, []
         if (request.report or 0) > status.letters:
             faults.append(f"there is no report {request.report}; the last is {status.letters}")
+        try:
+            self._notes(request)
+        except ValueError as error:
+            faults.append(str(error))
         if status.finished and ("resign" in request.asks or request.away):
             faults.append("the game is over")
         elif request.away:
@@ -163,7 +169,7 @@ class Desk:
             clocks.go_away(referee, side, request.away, self._zone(request))
             done.append("away")
         if request.notes and may_answer:
-            self._pass_on("\n".join(request.notes))
+            self._pass_on(request)
             done.append("note")
         if "resign" in request.asks:
             referee.record(
@@ -176,11 +182,21 @@ class Desk:
             done.append("report")
         done += sorted(request.asks & {"help", "status"})
 
-    def _pass_on(self, note: str) -> None:
+    def _notes(self, request: Request) -> dict[str, list[str]]:
+        others = [side for side in self._referee.game.world.sides if side != self._side]
+        return notes.by_reader(request.notes, others)
+
+    def _pass_on(self, request: Request) -> None:
         log = self._referee.log
         key = re.compile(re.escape(log.register("keys")[self._side]), re.IGNORECASE)
-        for other in log.register("players").keys() - {self._side}:
-            self._mail.outbox.add(other, "note", sender=self._side, text=key.sub("[key]", note))
+        others, told = log.register("players").keys() - {self._side}, set[str]()
+        for reader, lines in self._notes(request).items():
+            text, is_private = key.sub("[key]", "\n".join(lines)), reader != notes.EVERYONE
+            for other in sorted(others & {reader} if is_private else others):
+                details = {"sender": self._side, "text": text, "is_private": is_private}
+                self._mail.outbox.add(other, "note", **details)
+                told.add(other)
+        self.reply.note_readers = sorted(told)
 
     def _answer(self) -> None:
         mail, verdict, request = self._mail, self.reply.verdict, self._message.request

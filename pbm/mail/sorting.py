@@ -24,7 +24,10 @@ def named(message: Message, games: Sequence[Game]) -> list[Game]:
 
 
 def seat_for(message: Message, games: Sequence[Game]) -> tuple[Game, str] | None:
-    """The sender's game: the one in his letter, else in the subject, else one still going."""
+    """The sender's game: the one in his letter, else in the subject, else one still going.
+
+    Of two sides that he plays there, it is the one that he names, else one that owes a letter.
+    """
     sender, subject = message.incoming.sender, message.incoming.subject.casefold()
     own, meant = [game for game in games if game.sides_of(sender)], named(message, games)
 
@@ -36,4 +39,5 @@ def seat_for(message: Message, games: Sequence[Game]) -> tuple[Game, str] | None
         return None
     game = max(own, key=fit)
     sides, claimed = game.sides_of(sender), message.request.side if message.request else ""
-    return game, claimed if claimed in sides else sides[0]
+    owing = [due["side"] for due in game.status.due if due["side"] in sides]
+    return game, claimed if claimed in sides else (owing or sides)[0]
