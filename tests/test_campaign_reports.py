@@ -1,16 +1,22 @@
 """What the three players of a campaign get: the joined map, fog, forms and mail."""
 
 import re
+import shutil
+from copy import deepcopy
 from itertools import pairwise
 from math import dist
+from unittest.mock import patch
 
 import pytest
-from conftest import pbm
+from conftest import Table, pbm
+from postbag import Postbag, address, said
 from test_map_action import texts, unit
 
 from pbm.engine.view import Trace
+from pbm.referee.office import Office
 from pbm.reports.layout import columns
 from pbm.reports.map import crop, draw_map, draw_parts
+from pbm.reports.reporter import Reporter
 from pbm.worlds.catalogue import load_world
 
 SIDES = ["china", "us", "ussr"]
@@ -77,3 +83,80 @@ def test_a_wide_table_is_printed_in_parts():
     lines = columns([["row", *(letter * 30 for letter in "abcd")]]).split("\n")
     assert max(map(len, lines)) <= 76
     assert [line[:6] for line in lines] == ["row  a", "", "row  c"]
+
+
+def test_moves_beside_a_fight_share_its_picture(joined):
+    traces = [Trace("attack", "us", ("NW2907",)), Trace("flight", "us", ("NW3306", "NW3804"))]
+    assert len(crop.to_fronts(joined, [], traces)) == 1
+
+
+def _without_files():
+    """Reports and pads of the whole map take seconds."""
+    return patch.object(Office, "write_reports", return_value=[])
+
+
+def _without_pads():
+    return patch.object(Office, "pad", return_value="")
+
+
+@pytest.fixture(scope="module")
+def _founded(tmp_path_factory):
+    bag = Postbag(tmp_path_factory.mktemp("campaign") / "home")
+    with patch("pbm.mail.compose.to_png", str.encode), _without_files(), _without_pads():
+        bag.new("war", "--late", "forfeit", scenario="moscow/campaign", sides=SIDES)
+        return bag, {message["To"].partition("@")[0]: message for message in bag.run()}
+
+
+@pytest.fixture
+def bag(_founded, tmp_path, no_pictures):
+    """A campaign whose three players have been welcomed."""
+    bag = deepcopy(_founded[0])
+    bag.home = shutil.copytree(bag.home, tmp_path / "home")
+    shutil.rmtree(bag.home / "outbox")
+    with _without_files(), _without_pads(), patch.object(Reporter, "_picture", return_value=""):
+        yield bag
+
+
+def test_a_welcome_explains_fog_and_has_the_fronts_and_not_the_continent(_founded):
+    bag, welcomes = _founded
+    told = said(welcomes["us"])
+    assert "U-5 is an untried unit" in told and "(untried" not in told
+    assert re.search(r"\?(\w{6})a is a unit under camouflage in \1", told)
+    assert "letter 1 from china (setup), letter 2 from YOU (setup) and letter 3" in told
+    (picture,) = (p for p in welcomes["us"].walk() if p.get_content_type() == "image/png")
+    assert len(re.findall(rb">[NS][EW]\d{4}<", picture.get_content())) < 1400
+    for side in SIDES:
+        assert [s for s in SIDES if bag.key(s, "war") in said(welcomes[side])] == [side]
+
+
+def test_only_its_owner_is_told_where_a_camouflaged_unit_is(_founded):
+    ours, theirs = (said(_founded[1][side]) for side in ("ussr", "us"))
+    assert "SU-6GT U-5 (hidden)" in ours
+    assert theirs.count("SU-6GT ") == 1 and re.search(r"camouflaged: [^:]*SU-6GT ", theirs)
+
+
+def test_a_note_to_an_ally_does_not_reach_the_enemy(bag):
+    notes = "note Good luck\nnote to China: I strike in Iran\nnote on turn 2"
+    bag.post("us", bag.letter("us", notes, "war", numbered=False))
+    sent = bag.run()
+    china, ussr = (" ".join(said(m) for m in sent if m["To"] == address(s)) for s in SIDES[::2])
+    assert "Good luck" in china and "to you alone: | I strike in Iran | on turn 2" in china
+    assert "Good luck" in ussr and "Iran" not in ussr and "turn 2" not in ussr
+
+
+def test_a_note_to_a_misspelt_side_goes_to_nobody(bag):
+    bag.post("us", bag.letter("us", "note to chna: I strike in Iran", "war", numbered=False))
+    (reply,) = bag.run()
+    assert "name china, ussr or all" in said(reply)
+
+
+def test_two_late_allies_forfeit_to_an_enemy_who_has_written(bag):
+    bag.ask("ussr", "pass", game="war")
+    bag.wait(10)
+    assert Table(bag.home / "war").status["winner"] == "ussr"
+
+
+def test_nobody_forfeits_if_all_who_are_left_are_late(bag):
+    assert "You have resigned" in said(bag.ask("china", "resign", game="war", numbered=False))
+    bag.wait(10)
+    assert [due["side"] for due in Table(bag.home / "war").status["due"]] == ["us", "ussr"]

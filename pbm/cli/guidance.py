@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pbm.cli.output import command_line, say
+from pbm.engine.figures import listing
 
 if TYPE_CHECKING:
     from pbm.log.status import Status
@@ -19,7 +20,7 @@ def what_next(status: "Status", folder: Path) -> str:
         when = "once it is out" if isinstance(draw, int) else "after that day's close"
         fetch = command_line("pages", "fetch", folder)
         return f"No letter is owed: {status.waiting_for}; {when}, run {fetch}, then {adjudicate}."
-    owed = " and ".join(f"{d['side']} owes letter {d['letter']} ({d['kind']})" for d in status.due)
+    owed = listing(f"{d['side']} owes letter {d['letter']} ({d['kind']})" for d in status.due)
     side = status.due[0]["side"] if len(status.due) == 1 else "SIDE"
     draft = command_line("draft", folder, "--side", side)
     return (

@@ -145,6 +145,9 @@ def new(
             cell for chart in world.charts for row in chart.rows for cell in row.cells.values()
         )
         say(f"Cells from the owner's charts: {sum(cell.source == 'owner' for cell in cells)}.")
+    if players and (left_out := [s for s in world.sides if s not in _addresses(players)]):
+        way_out = "`pbm referee player` gives one, and an address may have several sides"
+        say(f"No address is given for {' or '.join(left_out)}: {way_out}.")
     if players:
         say(f"{command_line('mail', folder.parent)} welcomes the players. To referee by hand:")
     say("Send each side its first report, which holds the form for its first letter:")

@@ -8,7 +8,7 @@ WIDTH = 76
 FORM_WIDTH = 68
 """Mail programs wrap at 72, and the tail of a wrapped comment would read as an order."""
 
-_WIDEST_TABLE = 100
+_WIDEST_TABLE, _SHORT_TABLE = 100, 12
 _GLUE = "\N{NO-BREAK SPACE}"
 
 
@@ -31,11 +31,11 @@ def comment(text: str) -> str:
 
 
 def columns(rows: Sequence[Sequence[object]]) -> str:
-    """A very wide table comes in parts, each with the first column."""
+    """A short and very wide table comes in parts, each with the first column."""
     cells = [[str(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     ends = [end - 2 for end in accumulate(width + 2 for width in widths)]
-    if ends[2:] and ends[-1] > _WIDEST_TABLE:
+    if len(rows) <= _SHORT_TABLE and ends[2:] and ends[-1] > _WIDEST_TABLE:
         return "\n\n".join(_in_parts(cells, widths))
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
 

@@ -13,7 +13,7 @@ PLAN = "sheets.toml"
 
 
 def read_joined(folder: Path) -> HexMap:
-    """The sheets are the folder's neighbours. Where two overlap, the first listed has the hex."""
+    """The sheets are the folder's neighbours. A hex of an overlap gets one number."""
     plan = tomllib.loads((folder / PLAN).read_text(encoding="utf-8"))
     sheets = {name: read_map(folder.parent / name.lower()) for name in plan["sheets"]}
     first = next(iter(sheets.values()))

@@ -37,9 +37,10 @@ class _Box(NamedTuple):
     def taking(self, spot: Spot) -> "_Box":
         return _Box.around([(self.left, self.bottom), (self.right, self.top), spot])
 
-    def is_near(self, spot: Spot) -> bool:
-        larger = self.taking(spot)
-        return all(new - old <= _REACH for new, old in zip(larger.size, self.size, strict=True))
+    def gap(self, spot: Spot) -> float:
+        """How far outside it a spot lies."""
+        x, y = spot
+        return max(0, self.left - x, x - self.right, self.bottom - y, y - self.top)
 
     @property
     def size(self) -> Spot:
@@ -91,18 +92,17 @@ def to_fronts(hexmap: HexMap, units: Sequence[UnitView], traces: Sequence[Trace]
     fights = found(trace.hexes[-1] for trace in traces if trace.kind in _FIGHTS)
     ends = found(trace.hexes[-1] for trace in traces)
     line = found(_contacts(hexmap, units))
-    parts: list[set[str]] = []
-    covered: set[Spot] = set()
-    while len(parts) < _MOST_PARTS:
-        left = [[s for s in some if s not in covered] for some in (fights, ends, line)]
+    boxes: list[_Box] = []
+    while len(boxes) < _MOST_PARTS:
+        left = [[s for s in some if all(b.gap(s) for b in boxes)] for some in (fights, ends, line)]
         if not (wanted := left[0] or left[1] or ([] if ends else left[2])):
             break
         box = _grown(_Box.around([_busiest(wanted)]), wanted, _MOST)
-        for some in left[1:]:
-            box = _grown(box, [spot for spot in some if box.is_near(spot)], _HANDY)
-        parts.append(_within(spots, _with_margin(box, whole)))
-        covered.update(spots[number] for number in parts[-1])
-    return sorted(parts, key=lambda part: min(spots[n] for n in part)) or [set(spots)]
+        box = _grown(box, left[1], _MOST)
+        box = _grown(box, [spot for spot in left[2] if box.gap(spot) <= _REACH], _HANDY)
+        boxes.append(_with_margin(box, whole))
+    boxes.sort(key=lambda box: (box.left > whole.right / 2, -box.top))  # the west first
+    return [_within(spots, box) for box in boxes] or [set(spots)]
 
 
 def _contacts(hexmap: HexMap, units: Sequence[UnitView]) -> set[str]:

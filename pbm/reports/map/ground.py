@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 
+from pbm.engine.hexmap import HexMap
 from pbm.reports.map import shapes, symbols
 from pbm.reports.map.sheet import Sheet, Style, name_for, safe
 
 _OUT_OF_PLAY = "#fff0d0"
 """Land in a sea hex, which is drawn only so that the coast keeps its shape. The sea greys it."""
+_LAST_WHOLE: list[tuple[HexMap, str]] = []
+"""Each side's report and pad has the same ground, and a joined map's is slow to draw."""
 
 
 def colour(style: Style) -> str:
@@ -14,6 +17,15 @@ def colour(style: Style) -> str:
 
 
 def draw(sheet: Sheet) -> str:
+    if sheet.is_cropped:
+        return _drawn(sheet)
+    if not (known := [svg for hexmap, svg in _LAST_WHOLE if hexmap is sheet.map]):
+        known = [_drawn(sheet)]
+        _LAST_WHOLE[:] = [(sheet.map, known[0])]
+    return known[0]
+
+
+def _drawn(sheet: Sheet) -> str:
     """Water is painted over the terrain, since a clip or a mask doubles the time of a PNG."""
     water = str(sheet.map.drawing.get("water"))
     blue = colour(sheet.styles("terrain").get(water, {}))

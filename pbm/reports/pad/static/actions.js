@@ -41,9 +41,9 @@ function send(verb, place = "") {
     cancel(edited, units);
     edited.sent.push(...units.map((unit) => ({ unit, verb, place })));
   });
-  // At set-up the next unit comes to hand by itself.
-  const waiting = offTheMap().filter((unit) => !orderOf(unit.id));
+  // The next unit of the same box comes to hand by itself.
   const first = UNITS.get(units[0]);
+  const waiting = offTheMap().filter((unit) => !orderOf(unit.id) && unit.place === first.place);
   const next = waiting.find((unit) => unit.face > first.face) ?? waiting[0];
   hand = emptyHand();
   if (next && !first.hex) takeUp([next.id]);

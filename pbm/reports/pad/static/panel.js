@@ -88,6 +88,7 @@ function tray() {
   const units = offTheMap();
   const left = units.filter((unit) => !orderOf(unit.id));
   if (!units.length) return [];
+  const boxes = [...new Set(left.map((unit) => unit.place))];
   const pick = (unit) => () => {
     takeUp(hand.units.length === 1 && hand.units[0] === unit.id ? [] : [unit.id], "");
     bringIntoSight(clickable().filter(isHex));
@@ -97,7 +98,12 @@ function tray() {
     html(
       "div",
       { class: "row tray" },
-      left.map((u) => unitChip(u, hand.units.includes(u.id), pick(u))),
+      boxes.flatMap((box) => [
+        boxes.length > 1 && html("h3", {}, box),
+        ...left
+          .filter((u) => u.place === box)
+          .map((u) => unitChip(u, hand.units.includes(u.id), pick(u))),
+      ]),
     ),
   ];
 }

@@ -45,20 +45,31 @@ function panBy(x, y) {
   aim();
 }
 
+// The middle of the largest screenful of these points. Between two fronts there may be nothing.
+function thickest(points) {
+  const reach = [frame.clientWidth, frame.clientHeight].map((room) => room / camera.zoom / 2);
+  const near = (a) => points.filter((b) => reach.every((r, n) => Math.abs(a[n] - b[n]) < r));
+  const tried = points.filter((_, n) => n % Math.ceil(points.length / 200) === 0);
+  const most = tried.map(near).reduce((a, b) => (b.length > a.length ? b : a));
+  if (!most.length) return points[0];
+  return [0, 1].map((n) => most.reduce((sum, point) => sum + point[n], 0) / most.length);
+}
+
 // As close as shows all these hexes, but no farther off than `least`.
 function lookAt(hexes, least, most = 0.8) {
   const points = hexes.map((hex) => DATA.hexes[hex]);
   const span = (axis) => {
     const values = points.map((point) => point[axis]).sort((a, b) => a - b);
-    return { low: values[0] - 200, high: values.at(-1) + 200, median: values[values.length >> 1] };
+    return { low: values[0] - 200, high: values.at(-1) + 200 };
   };
   const [across, down] = [span(0), span(1)];
   const fit = (room, { low, high }) => room / (high - low);
   const zoom = Math.min(fit(frame.clientWidth, across), fit(frame.clientHeight, down));
   camera.zoom = clamp(zoom, Math.max(least, farthest()), Math.max(most, farthest()));
-  const middle = (axis) => (zoom < camera.zoom ? axis.median : (axis.low + axis.high) / 2);
-  camera.x = frame.clientWidth / 2 - middle(across) * camera.zoom;
-  camera.y = frame.clientHeight / 2 - middle(down) * camera.zoom;
+  const middle = [across, down].map(({ low, high }) => (low + high) / 2);
+  const [x, y] = zoom < camera.zoom ? thickest(points) : middle;
+  camera.x = frame.clientWidth / 2 - x * camera.zoom;
+  camera.y = frame.clientHeight / 2 - y * camera.zoom;
   sharpen();
 }
 
