@@ -11,7 +11,7 @@ from .draft import Atlas, Draft
 from .geography import gather
 from .grid import Grid, numbers
 from .insets import paste_hexes, paste_hexsides
-from .land import survey
+from .land import bar_ships, survey
 from .layers import spread
 from .natural_earth import NaturalEarth
 from .overrides import override_hexes, override_hexsides
@@ -43,6 +43,8 @@ def build(recipe: Recipe, natural_earth: Path, root: Path) -> Atlas:
     _lay_rivers(draft, grid, earth, recipe)
     for inset, source in insets.items():
         paste_hexsides(draft, grid, inset, source)
+    if recipe.thresholds.channel is not None:
+        bar_ships(draft, grid, geography, recipe.thresholds.channel)
     override_hexsides(draft, grid, recipe.overrides)
     _lay_routes(draft, grid, earth, recipe, places)
     draft.keep_the_greater()
@@ -67,5 +69,6 @@ def _lay_routes(
         railways = Surveyor(draft, grid, earth.railways(), places)
         railways.lay(recipe.primary_rail, (PRIMARY, ROAD))
         railways.lay(recipe.secondary_rail, (SECONDARY, ROAD))
-    Surveyor(draft, grid, earth.roads(), places).lay(recipe.roads, (ROAD,))
+    if recipe.roads:
+        Surveyor(draft, grid, earth.roads(), places).lay(recipe.roads, (ROAD,))
     clear_zones(draft)

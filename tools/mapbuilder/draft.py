@@ -7,6 +7,7 @@ from .grid import Point, Side
 from .recipe import Sheet
 
 SEA = "sea"
+LAND = "land"
 BLOCKED = "blocked"
 
 _OUTRANKS = {

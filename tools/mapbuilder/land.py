@@ -5,7 +5,9 @@ from collections.abc import Mapping
 
 import shapely
 
-from .draft import SEA, Cell, Draft
+from pbm.errors import PbmError, did_you_mean
+
+from .draft import LAND, SEA, Cell, Draft
 from .geography import Geography
 from .grid import Grid, Point
 from .projection import Projection
@@ -21,13 +23,14 @@ def survey(recipe: Recipe, grid: Grid, geography: Geography) -> Draft:
     draft = Draft({n: Cell() for n in grid.centres}, {side: set() for side in grid.sides})
     hexagons = {number: shapely.Polygon(grid.corners(number)) for number in grid.centres}
     grounds = _cut_up(geography.land, hexagons)
-    claims = {name: _cut_up(area, hexagons) for name, area in geography.countries.items()}
+    shares = {name: _cut_up(area, hexagons) for name, area in geography.countries.items()}
+    claimed = _claimed(recipe, grid, grounds)
     for number, ground in grounds.items():
-        if ground.area >= limits.land * hexagons[number].area:
+        if claimed.get(number, ground.area >= limits.land * hexagons[number].area):
             cell = draft.cells[number]
             # By area, as many a coastal hex has its centre in the water.
-            areas = {name: parts[number].area for name, parts in claims.items() if number in parts}
-            cell.country = max(areas, key=areas.__getitem__)
+            areas = {name: parts[number].area for name, parts in shares.items() if number in parts}
+            cell.country = claimed.get(number) or max(areas, key=areas.__getitem__)
             points = _sample(ground, grid.centres[number], limits.samples)
             measures = rasters.measure([projection.to_degrees(*point) for point in points])
             cell.terrain = classify(measures, recipe.terrain)
@@ -39,6 +42,21 @@ def survey(recipe: Recipe, grid: Grid, geography: Geography) -> Draft:
     _mark_coast(draft, inland)
     _mark_water(draft, grid, grounds, limits)
     return draft
+
+
+def _claimed(recipe: Recipe, grid: Grid, grounds: Mapping[str, shapely.Geometry]) -> dict[str, str]:
+    claimed: dict[str, str] = {}
+    for claim in recipe.claims:
+        if claim.country and claim.country not in recipe.countries:
+            hint = did_you_mean(claim.country, recipe.countries)
+            raise PbmError(f"a claim names {claim.country}, which is not a country{hint}")
+        for number in map(grid.find, claim.hexes):
+            if number in claimed:
+                raise PbmError(f"{number} is claimed twice")
+            if claim.country and number not in grounds:
+                raise PbmError(f"a claim names {number}, which has no land; it needs a landfill")
+            claimed[number] = claim.country
+    return claimed
 
 
 def _cut_up(
@@ -63,7 +81,8 @@ def _sample(ground: shapely.Geometry, centre: Point, across: int) -> list[Point]
     steps = [step / across for step in range(-across, across + 1)]
     points = [(centre[0] + east, centre[1] + north) for east in steps for north in steps]
     inside = shapely.contains_xy(ground, points)
-    return [point for point, is_land in zip(points, inside, strict=True) if is_land]
+    found = [point for point, is_land in zip(points, inside, strict=True) if is_land]
+    return found or [ground.representative_point().coords[0]]
 
 
 def _mark_coast(draft: Draft, inland: set[str]) -> None:
@@ -88,6 +107,25 @@ def _mark_water(
             line = shapely.LineString(ends)
             if (line & footing[a] & footing[b]).length < limits.crossing * line.length:
                 draft.sides[a, b].add(SEA)
+
+
+def bar_ships(draft: Draft, grid: Grid, geography: Geography, channel: float) -> None:
+    """Only the largest water of a hex counts, so that an isthmus is no passage."""
+    hexagons = {
+        number: shapely.Polygon(grid.corners(number))
+        for number, cell in draft.cells.items()
+        if "coast" in cell.features
+    }
+    grounds = _cut_up(geography.continents, hexagons)
+    waters = {}
+    for number, hexagon in hexagons.items():
+        water = hexagon - grounds.get(number, shapely.Polygon())
+        waters[number] = water if water.is_empty else _largest(water).buffer(_HAIR, quad_segs=1)
+    for (a, b), ends in grid.sides.items():
+        if a in waters and b in waters:
+            line = shapely.LineString(ends)
+            if (line & waters[a] & waters[b]).length < channel * line.length:
+                draft.sides[a, b].add(LAND)
 
 
 def _largest(ground: shapely.Geometry) -> shapely.Geometry:

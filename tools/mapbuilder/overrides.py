@@ -13,7 +13,8 @@ def override_hexes(draft: Draft, grid: Grid, overrides: Iterable[Override]) -> N
     for override in overrides:
         for number in override.hexes:
             cell = draft.cells[grid.find(number)]
-            if cell.terrain == SEA:
+            is_of_land = override.terrain or override.country or "coast" in override.add
+            if cell.terrain == SEA and is_of_land:
                 raise PbmError(f"an override names {number}, which is sea; it needs a landfill")
             if override.terrain is not None:
                 cell.terrain = override.terrain

@@ -1,8 +1,9 @@
 """The recipe: every choice that makes one map differ from another."""
 
-from typing import Any
+import math
+from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, model_validator
 
 Pair = tuple[float, float]
 Box = tuple[float, float, float, float]
@@ -28,6 +29,21 @@ class Drift(Table):
     between: Pair = (0, 1)
 
 
+class Nudge(Table):
+    """Moves the geography at one point of the grid, and less and less out to a radius."""
+
+    at: Pair
+    by: Pair
+    radius: float
+    why: str
+
+    @model_validator(mode="after")
+    def _does_not_fold(self) -> Self:
+        if not math.hypot(*self.by) <= self.radius / 2 or not self.radius:
+            raise ValueError("a nudge may move the land by at most half its radius")
+        return self
+
+
 class Window(Table):
     numbering: str
     rows: tuple[int, int]
@@ -37,8 +53,12 @@ class Window(Table):
     projection: str
     """A PROJ string whose unit is that of `hex_width`."""
     hex_width: float
+    stretch: float = 1
+    """What the projection's northings are multiplied by."""
     shift: Pair
     drift: Drift = Drift()
+    nudges: tuple[Nudge, ...] = ()
+    """Made in order, after the drift."""
     bounds: Box
     """An area that holds the whole window."""
 
@@ -52,6 +72,8 @@ class Thresholds(Table):
     """The share of a hexside that must be land for it not to be all sea."""
     straits: bool = False
     """Whether only the largest piece of land in each hex counts for a crossing."""
+    channel: float | None = None
+    """The share of a hexside between two coasts that must be water for ships to cross it."""
     islet: float
     """The area, in square hex widths, of the smallest island drawn."""
     lake: float | None = None
@@ -80,6 +102,14 @@ class Landfill(Table):
 
     hexes: tuple[str, ...]
     country: str
+    why: str
+
+
+class Claim(Table):
+    """Hexes that are land of a country however little of it they hold. With no country, sea."""
+
+    hexes: tuple[str, ...]
+    country: str = ""
     why: str
 
 
@@ -179,6 +209,7 @@ class Recipe(Table):
     countries: dict[str, Country]
     lakes: tuple[Lake, ...] = ()
     landfills: tuple[Landfill, ...] = ()
+    claims: tuple[Claim, ...] = ()
     terrain: tuple[TerrainRule, ...]
     places: tuple[Place, ...] = ()
     towns: Towns = Towns()
