@@ -13,7 +13,8 @@ from postbag import Postbag, address, said
 from test_map_action import texts, unit
 
 from pbm.engine.view import Trace
-from pbm.referee.office import Office
+from pbm.letters.reader import read_letter
+from pbm.referee.office import Office, open_game
 from pbm.reports.layout import columns
 from pbm.reports.map import crop, draw_map, draw_parts
 from pbm.reports.reporter import Reporter
@@ -160,3 +161,19 @@ def test_nobody_forfeits_if_all_who_are_left_are_late(bag):
     assert "You have resigned" in said(bag.ask("china", "resign", game="war", numbered=False))
     bag.wait(10)
     assert [due["side"] for due in Table(bag.home / "war").status["due"]] == ["us", "ussr"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("move US-1T NW 3105 nw-3106", "move US-1T NW3105 NW3106"),
+        ("move US-1T to\nNW 0115", "move US-1T to SW3815"),
+        ("ship US-24I to eastern usa", "ship US-24I to Eastern-USA"),
+        ("ship US-2I\nUSSR NE Ports", "ship US-2I to USSR-NE-Ports"),
+    ],
+)
+def test_a_hex_or_a_box_may_be_written_with_spaces(_founded, typed, meant):
+    with open_game(_founded[0].home / "war") as office:
+        text, referee = f"game war\nside us\nletter 2\n{typed}\nend", office.referee
+        reading = read_letter(text, referee.game, referee.position)
+    assert reading.faults == [] and meant in reading.letter.lines()

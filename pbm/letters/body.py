@@ -30,7 +30,7 @@ class Body:
         """The kind of the last order, to which a clause would belong."""
         self._open_was_read = False
         self._written: set[int] = set()
-        for words in self._joined(lines):
+        for words in self._joined([names.made_whole(line) for line in lines]):
             self._read(words)
         self._check_sections()
 

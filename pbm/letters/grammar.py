@@ -37,6 +37,26 @@ class Names:
         self.map = hexmap
         self.boxes = {name.casefold(): name for name in boxes}
 
+    def made_whole(self, words: Line) -> Line:
+        """`NW 1221` or `NW-1221`, and `Eastern USA`, each as the one word that is meant."""
+        whole, start = [], 0
+        while start < len(words):
+            runs = (words[start : start + length] for length in (3, 2, 1))
+            found = ((len(run), name) for run in runs if (name := self._place(run)))
+            length, text = next(found, (1, words[start].text))
+            whole.append(Word(text, words[start].line))
+            start += length
+        return whole
+
+    def _place(self, words: Line) -> str:
+        name = "-".join(word.text for word in words)
+        sheet, _, number = name.upper().partition("-")
+        if name.casefold() in self.units:
+            return ""
+        if sheet in self.map.sheets and is_number(number):
+            return sheet + number
+        return name if name.casefold() in self.boxes else ""
+
 
 @dataclass
 class Match:
