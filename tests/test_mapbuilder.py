@@ -14,12 +14,13 @@ from tools.mapbuilder.grid import Grid, numbers
 from tools.mapbuilder.overrides import override_hexes, override_hexsides
 from tools.mapbuilder.paths import Graph
 from tools.mapbuilder.reading import read_recipe
-from tools.mapbuilder.recipe import Area, Layer, Override, River, Sheet, TerrainRule
+from tools.mapbuilder.recipe import Area, Claim, Layer, Nudge, Override, River, Sheet, TerrainRule
 from tools.mapbuilder.terrain import classify
 
 ROOT = Path(__file__).resolve().parents[1]
 RECIPES = ROOT / "tools" / "mapbuilder" / "recipes"
 KOREA, SHEETS = read_recipe(RECIPES / "korea.toml"), read_recipe(RECIPES / "sheets")
+WORLD = read_recipe(RECIPES / "world")
 GRID = Grid("rows-up-even-right", numbers((1, 3), (1, 3)))
 ROW = math.sqrt(3) / 2
 
@@ -84,10 +85,68 @@ def test_a_stale_override_is_refused(draft):
         override_hexsides(draft, GRID, [Override(hexsides=("0101 0303",), why="")])
 
 
-@pytest.mark.parametrize("recipe", [KOREA, SHEETS], ids=["korea", "sheets"])
+@pytest.mark.parametrize("recipe", [KOREA, SHEETS, WORLD], ids=["korea", "sheets", "world"])
 def test_every_pin_and_override_has_a_reason(recipe):
     assert all(place.why for place in recipe.places if place.hex)
     assert all(item.why for item in (*recipe.overrides, *recipe.landfills, *recipe.lakes))
+    assert all(item.why for item in (*recipe.claims, *recipe.window.nudges))
+
+
+def test_a_sea_hex_takes_a_feature_but_no_country(draft):
+    draft.cells["0101"] = Cell()
+    override_hexes(draft, GRID, [Override(hexes=("0101",), add=("holding",), why="")])
+    assert draft.cells["0101"].features == {"holding"}
+    with pytest.raises(PbmError, match="0101, which is sea"):
+        override_hexes(draft, GRID, [Override(hexes=("0101",), country="Red", why="")])
+
+
+def test_a_nudge_may_not_fold_the_map():
+    with pytest.raises(ValueError, match="at most half its radius"):
+        Nudge(at=(1, 1), by=(0.6, 0), radius=1, why="")
+
+
+@pytest.mark.parametrize("degrees", [(-157.9, 21.3), (129.0, 35.1), (151.2, -33.9), (186.8, 64.4)])
+def test_the_nudged_projection_can_be_undone(degrees):
+    extra("pyproj")
+    from tools.mapbuilder.projection import Projection
+
+    projection = Projection(WORLD.window)
+    assert projection.to_degrees(*projection.to_grid(*degrees)) == pytest.approx(degrees)
+
+
+def red_land(*box: float):
+    shapely = extra("shapely")
+    from tools.mapbuilder.geography import Geography
+
+    land = shapely.box(*box)
+    return Geography({"Red": land}, land, land)
+
+
+@pytest.mark.parametrize(
+    ("hexes", "country", "refusal"),
+    [
+        (("0101",), "Japon", "Japon, which is not a country"),
+        (("0101", "0101"), "Japan", "0101 is claimed twice"),
+        (("0303",), "Japan", "0303, which has no land"),
+    ],
+)
+def test_a_mistaken_claim_is_refused(hexes, country, refusal):
+    geography = red_land(0, 0, 1.2, 1.2)
+    from tools.mapbuilder.land import survey
+
+    recipe = WORLD.model_copy(update={"claims": (Claim(hexes=hexes, country=country, why=""),)})
+    with pytest.raises(PbmError, match=refusal):
+        survey(recipe, GRID, geography)
+
+
+def test_an_isthmus_bars_ships(draft):
+    geography = red_land(1.55, 0, 1.65, 4)
+    from tools.mapbuilder.land import bar_ships
+
+    for number in ("0101", "0102", "0103"):
+        draft.cells[number].features.add("coast")
+    bar_ships(draft, GRID, geography, 0.02)
+    assert having(draft, "land") == {"0101 0102"}
 
 
 def test_overlapping_sheets_share_their_hexes():
@@ -187,8 +246,8 @@ def test_a_misspelt_stop_is_refused(draft):
 @pytest.mark.skipif("NATURAL_EARTH" not in os.environ, reason="NATURAL_EARTH names no folder")
 @pytest.mark.parametrize(
     ("name", "recipe", "count"),
-    [("korea", KOREA, 4), ("sheets", SHEETS, 17)],
-    ids=["korea", "sheets"],
+    [("korea", KOREA, 4), ("sheets", SHEETS, 17), ("world", WORLD, 4)],
+    ids=["korea", "sheets", "world"],
 )
 def test_the_shipped_maps_are_what_the_recipes_build(tmp_path, name, recipe, count):
     extra("shapely")

@@ -1,5 +1,6 @@
 """The world map of World War 3, as shipped."""
 
+import shutil
 from collections import Counter
 from collections.abc import Callable, Collection
 from itertools import pairwise
@@ -10,7 +11,8 @@ import pytest
 from pbm.reports.map import draw_map
 from pbm.worlds.maps import read_map
 
-WORLD = read_map(Path(__file__).resolve().parents[1] / "scenarios/ww3/maps/world")
+FOLDER = Path(__file__).resolve().parents[1] / "scenarios/ww3/maps/world"
+WORLD = read_map(FOLDER)
 HEXES = WORLD.hexes
 LAND = {number for number, place in HEXES.items() if place.terrain != "sea"}
 COAST, PORTS, COMM = (set(WORLD.having(feature)) for feature in ("coast", "port", "comm"))
@@ -90,6 +92,13 @@ def test_the_map_wraps_round_the_pacific():
     assert (WORLD.numbering, WORLD.girth) == ("rows-up-even-right", 48)
     assert sail("2048")["2001"] == 1
     assert not any(number.endswith("48") for number in LAND)
+
+
+def test_a_hexside_may_lie_on_the_seam(tmp_path):
+    folder = shutil.copytree(FOLDER, tmp_path / "world")
+    with (folder / "hexsides.csv").open("a") as file:
+        file.write("2848,2801,land\n")
+    assert read_map(folder).between("2801", "2848") == {"land"}
 
 
 def test_the_vocabulary():
@@ -222,8 +231,14 @@ def test_industry():
     industry = set(WORLD.having("industrial"))
     counts = Counter(HEXES[number].country for number in industry)
     assert counts == {
-        **{"USA": 6, "United Kingdom": 1, "Western Europe": 2, "Italy": 1, "Japan": 3},
-        **{"USSR": 6, "Eastern Europe": 1, "China": 2},
+        "USA": 6,
+        "United Kingdom": 1,
+        "Western Europe": 2,
+        "Italy": 1,
+        "Japan": 3,
+        "USSR": 6,
+        "Eastern Europe": 1,
+        "China": 2,
     }
     assert {"2323", "2324"} <= industry
     assert {"2006", "2113", "2142", "2422"} <= industry & PORTS
