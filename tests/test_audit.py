@@ -9,6 +9,7 @@ import pytest
 from conftest import pbm
 from test_adjudicate import TWO_ATTACKS
 
+from pbm.engine.events import Event
 from pbm.engine.game import Revision
 from pbm.games.moscow import results
 from pbm.games.moscow.game import Moscow
@@ -171,6 +172,19 @@ def test_the_public_rows_do_not_show_who_has_secrets(table):
         shapes = [shape(rows_of(e, ["north", "south"], "")) for e in (entry, plain)]
     assert any(event.audience for event in entry.events)
     assert shapes[0] == shapes[1]
+
+
+def test_a_sides_rows_do_not_count_the_private_events_of_another(table):
+    with open_game(table.path) as office:
+        entry = office.referee.log.entry(2)
+
+    def rows_of_the_south(*audiences):
+        events = [Event("step", audience=audience) for audience in (None, *audiences)]
+        rows = rows_of(replace(entry, events=events), ["north", "south"], "")["events"]
+        return [row for row in rows if row["audience"] == "south"]
+
+    crowded = rows_of_the_south("north", "south", "north", "south")
+    assert crowded == rows_of_the_south("south", "south")
 
 
 def shape(rows):

@@ -1,9 +1,11 @@
 """Turns an entry into rows of the log's tables, and back."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import asdict
 from datetime import date, datetime
+from itertools import groupby
 from secrets import token_hex
 
 from pbm.dice.draws import read_draw
@@ -31,13 +33,15 @@ UNREADABLE = (
 )
 """What reading, applying or replaying rows can raise once somebody has edited them."""
 
+_PARTS_EACH = 1_000_000
 
-def rows_of(entry: Entry, owners: Iterable[str], previous: str) -> Rows:
+
+def rows_of(entry: Entry, owners: Collection[str], previous: str) -> Rows:
     """The entry's rows, salted, committed and chained. The referee is always an owner too."""
     kind, table, cause = _cause_row(entry.cause)
     tables = {
         table: [cause],
-        "events": list(_event_rows(entry.events)),
+        "events": list(_event_rows(entry.events, owners)),
         "rolls": [{**asdict(roll), "spent": int(roll.spent)} for roll in entry.rolls],
         # Everyone has a row in every entry, so that the public part does not show who has secrets.
         "secrets": [_secret_row(entry, owner) for owner in sorted([*owners, REFEREE])],
@@ -89,11 +93,25 @@ def _cause_row(cause: Cause) -> tuple[str, str, Row]:
     return "letter", "letters", letter
 
 
-def _event_rows(events: Iterable[Event]) -> Iterator[Row]:
-    """Private events hang under the last public one, so that they leave no gap in its numbers."""
-    seq = part = 0
-    for event in events:
-        seq, part = (seq, part + 1) if event.audience else (seq + 1, 0)
+def in_stored_order(events: Iterable[Event]) -> list[Event]:
+    """Between two public events, the private ones go owner by owner."""
+    runs = (run for _, run in groupby(events, lambda event: event.audience is None))
+    return [event for run in runs for event in sorted(run, key=lambda e: e.audience or "")]
+
+
+def _event_rows(events: Iterable[Event], owners: Collection[str]) -> Iterator[Row]:
+    """Private events hang under the last public one, so that they leave no gap in its numbers.
+
+    Each owner has a range of parts to himself, so that his own do not count the others'.
+    """
+    seq, taken = 0, Counter[str]()
+    first_part = {owner: n * _PARTS_EACH for n, owner in enumerate(sorted(owners))}
+    for event in in_stored_order(events):
+        if owner := event.audience:
+            taken[owner] += 1
+            part = first_part.setdefault(owner, len(first_part) * _PARTS_EACH) + taken[owner]
+        else:
+            seq, part, taken = seq + 1, 0, Counter()
         yield {
             "seq": seq,
             "part": part,

@@ -15,7 +15,7 @@ from pbm.engine.play import Play
 from pbm.engine.position import Position
 from pbm.errors import PbmError
 from pbm.log.entries import Act, Entry, Founding, LetterTaken, PageTaken
-from pbm.log.rows import UNREADABLE
+from pbm.log.rows import UNREADABLE, in_stored_order
 from pbm.log.status import Status
 from pbm.log.store import Log
 from pbm.referee import acts, filing, pages
@@ -127,7 +127,7 @@ class Replay:
     def _compare(self, entry: Entry, before: Position, play: Play) -> None:
         replayed = loop.conclude(self._game, before, play).events
         visible = (event for event in replayed if event.audience not in self._hidden)
-        for old, new in zip_longest(entry.events, visible):
+        for old, new in zip_longest(in_stored_order(entry.events), in_stored_order(visible)):
             if old is None or new is None or not _agrees(old, new):
                 found, proper = _brief(old), _brief(new)
                 proper = "one with other details" if proper == found else proper
