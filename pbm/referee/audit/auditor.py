@@ -53,16 +53,18 @@ class _Auditor:
             _, replay, ledger = self._checks
             self._audit.orders, self._audit.thrown_away = replay.orders, ledger.thrown_away()
             self._audit.trusted = list(ledger.claims(self._audit, replay.unconfirmed))
-            self._audit.sealed = list(self._still_sealed(replay.founding))
+            self._audit.sealed = list(self._still_sealed(replay.founding, ledger))
             self._audit.commitment = replay.founding.commitment
         return self._audit
 
-    def _still_sealed(self, founding: Founding) -> Iterator[str]:
-        for owner in (owner for owner in founding.owners if owner in self._withheld):
-            if owner == DEALER:
-                yield f"the referee's secret, of SHA-256 {founding.commitment}, and all drawn by it"
-            else:
-                yield f"the private orders of {owner}, and what only that side can see"
+    def _still_sealed(self, founding: Founding, ledger: Ledger) -> Iterator[str]:
+        for side in (side for side in founding.world.sides if side in self._withheld):
+            yield f"the private orders of {side}, and what only that side can see"
+        secret = f"the referee's secret, of SHA-256 {founding.commitment}, and all drawn by it"
+        if DEALER in self._withheld:
+            yield secret
+        elif founding.commitment and not ledger.is_secret_out:
+            yield f"{secret}; this copy holds them, and they check, so show it to no player"
 
     def _problem(self, part: Part, message: str) -> None:
         self._audit.problems.append(Problem(self._number, part, self._label, message))

@@ -65,7 +65,7 @@ class Audit:
     trusted: list[str] = field(default_factory=list)
     """What rests on the referee's word, even if there is no problem."""
     sealed: list[str] = field(default_factory=list)
-    """What this copy of a running game lacks, until the game is over."""
+    """What this copy lacks, or no player may know, until the game is over."""
     commitment: str | None = None
     """To the referee's secret, in a game with secret draws."""
 

@@ -30,12 +30,16 @@ class Ledger:
 
     def __init__(self, founding: Founding) -> None:
         self._source, self._sides = founding.source, founding.world.sides
+        self._has_secret = founding.commitment is not None
         self._declared: list[int] = []
         self._late: set[int] = set()
         self._letter: tuple[int, Entry] | None = None
         self._notes: list[str] = []
         self._steps: list[tuple[int, list[int]]] = []
         """For each entry, the entry that it carries on from, and its own rolls."""
+        self._cuts: set[int] = set()
+        """The first roll of each cut for the draws."""
+        self.is_secret_out = False
 
     def note(self, entry: Entry, awaited: Draw | None, awaits: Draw | None) -> None:
         """The draws are those that were due before the entry, and after it."""
@@ -52,8 +56,12 @@ class Ledger:
                 *self._rolls_moved(entry.number - 1, parent),
                 *self._dice_foreseen(entry, awaited, awaits),
             ]
+            if cause.kind in GOING_BACK and self.is_secret_out:
+                effects.append("the secret had been revealed, so anyone can work out the draws")
             self._note_act(entry, cause, effects)
         self._steps.append((parent, [roll.number for roll in entry.rolls]))
+        self._cuts.update(event.facts["first"] for event in entry.events if event.kind == "cut")
+        self.is_secret_out |= any(event.kind == "secret-revealed" for event in entry.events)
 
     def thrown_away(self) -> set[int]:
         rolled = {number for _, rolls in self._steps for number in rolls}
@@ -74,6 +82,8 @@ class Ledger:
         for verb, rolls in (("threw away", before - after), ("brought back", after - before)):
             if rolls:
                 yield f"it {verb} {_numbered('roll', rolls)}"
+        if self._has_secret and self._cuts & (before - after):
+            yield "it undid secret draws that the referee could see"
 
     def _dice_foreseen(self, entry: Entry, old: Draw | None, new: Draw | None) -> Iterator[str]:
         """Dice that are never taken leave no roll to throw away, yet he may have looked at them."""
