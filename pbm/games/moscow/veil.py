@@ -3,14 +3,18 @@
 A hidden unit is stored in the box `camouflaged`, and its hex is a secret of its side. The top of
 its stack bears a count of those beneath it. Opening a position puts back each unit whose secret is
 there, and a blank for each of the others.
+
+A battle's steps are stored without its `displace` lines, which say where units are. The attacker
+keeps the whole steps among his secrets.
 """
 
-from collections.abc import Collection, Iterator, Mapping
+import re
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import replace
 from string import ascii_lowercase
 
 from pbm.engine import differences, events, loop
-from pbm.engine.events import Event
+from pbm.engine.events import Event, Json
 from pbm.engine.game import Record
 from pbm.engine.position import Position, Unit
 from pbm.games.moscow import camouflage, untried
@@ -24,11 +28,12 @@ BLANKS = {
 }
 """The second is for a stack that has a zone of control."""
 
-_BENEATH, _UNDER = "beneath", "under:"
+_BENEATH, _UNDER, _WHOLE_STEPS = "beneath", "under:", "steps"
 _OPEN_MARKS = ("face", "reduced", "wartime", "mobilizing", "samurai", "rebel", "at-peace")
 """Which way up a counter lies is no secret. Any other mark could hint at where it is."""
 _TELLING_EVENTS = ("moved", "placed", "bound")
 """Those that say where their `units` are."""
+_UNSEEN_REASON = "units that are out of sight prevent it"
 
 
 def _open_marks(unit: Unit, *others: str) -> dict[str, object]:
@@ -41,8 +46,38 @@ def _stow(position: Position, cover: Cover) -> None:
     position.apply(events.mark(cover.top.id, _BENEATH, [len(cover.hidden), cover.has_zone]))
 
 
+def _discreet(step: Json) -> tuple[Json, str | None]:
+    """A step without the lines that it keeps from the other sides, and the side that wrote them."""
+    if step["step"] == "retreat":
+        return {**step, "wishes": []}, step["owner"]
+    if "attack" not in step:
+        return step, None
+    clauses = [line for line in step["attack"].get("clauses", ()) if line["order"] != "displace"]
+    # A pursuit has no side, and no more use for them.
+    return {**step, "attack": {**step["attack"], "clauses": clauses}}, step.get("side")
+
+
+def _stow_steps(position: Position) -> None:
+    for index, step in enumerate(position.steps):
+        position.steps[index], side = _discreet(step)
+        if side and position.steps[index] != step:
+            kept = position.secrets.get(side, {}).get(_WHOLE_STEPS, [])
+            position.apply(events.secret(side, _WHOLE_STEPS, [*kept, [index, step]]))
+
+
+def _with_whole_steps(stored: Position) -> Position:
+    owners = [owner for owner, kept in stored.secrets.items() if _WHOLE_STEPS in kept]
+    position = stored.copy() if owners else stored
+    for owner in owners:
+        for index, step in stored.secrets[owner][_WHOLE_STEPS]:
+            position.steps[index] = step
+        position.apply(events.secret(owner, _WHOLE_STEPS, None))
+    return position
+
+
 def _stored(board: Board) -> Position:
     position = board.position.copy()
+    _stow_steps(position)
     for unit in position.at(ELIMINATED):  # one that fell out of sight has kept its secret marks
         position.put(replace(unit, marks=_open_marks(unit, "fell")))
     for side in () if loop.is_over(position) else board.sides:
@@ -56,6 +91,7 @@ def _stored(board: Board) -> Position:
 
 def opened(stored: Position) -> Position:
     """A position that is open already comes back as it is."""
+    stored = _with_whole_steps(stored)
     if not (tops := [unit for unit in stored.units.values() if _BENEATH in unit.marks]):
         return stored
     position, known = stored.copy(), set[str]()
@@ -118,8 +154,10 @@ def _note_the_shown(event: Event, shown: set[str]) -> None:
                 (shown.add if value else shown.discard)(name)
 
 
-def _censored(event: Event, hidden: dict[str, str], shown: Collection[str]) -> Iterator[Event]:
+def _censored(event: Event, hidden: dict[str, str], shown: Set[str]) -> Iterator[Event]:
     """Only its owner hears where a unit went that was hidden before this entry, or is after it."""
+    if not event.audience and _names_any(event.facts.get("why", ""), hidden.keys() - shown):
+        event = replace(event, facts={**event.facts, "why": _UNSEEN_REASON})
     units = event.facts["units"] if event.kind in _TELLING_EVENTS and not event.audience else ()
     if not (secret := [name for name in units if name in hidden and name not in shown]):
         yield event
@@ -127,3 +165,7 @@ def _censored(event: Event, hidden: dict[str, str], shown: Collection[str]) -> I
     if in_sight := [name for name in units if name not in secret]:
         yield replace(event, facts={**event.facts, "units": in_sight})
     yield replace(event, facts={**event.facts, "units": secret}, audience=hidden[secret[0]])
+
+
+def _names_any(reason: str, units: Set[str]) -> bool:
+    return not units.isdisjoint(re.findall(r"[\w-]+", reason))
