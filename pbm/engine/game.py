@@ -90,6 +90,14 @@ class Game(ABC, Generic[PlayT]):
     def rule(self, play: PlayT, ruling: Ruling, /) -> None:
         """Move, remove or restore a unit for the referee, or raise IllegalOrderError."""
 
+    def unit_names(self, view: Position, /) -> Iterable[str]:
+        """What a letter can call the units in a side's view."""
+        return view.units
+
+    def spelling(self, word: str, /) -> str | None:
+        """For a game whose names describe units, present or to come: the word, if it is one."""
+        return None
+
     def resign(self, play: PlayT, side: str, /) -> None:
         """A side gives up. With more than two, a game may let the others play on."""
         others = [other for other in self.world.sides if other != side]

@@ -6,10 +6,12 @@ from typing import Any
 
 from pbm.engine import stacks
 from pbm.engine.figures import listing
+from pbm.engine.game import Game
 from pbm.engine.hexes import HEX_NUMBER
 from pbm.engine.hexmap import HexMap
 from pbm.engine.letter import Remark
 from pbm.engine.orders import Order
+from pbm.engine.position import Position
 from pbm.engine.syntax import Slot, field_of
 from pbm.errors import did_you_mean
 from pbm.letters.lines import Line, Word
@@ -32,10 +34,11 @@ def is_hex_like(word: Word) -> bool:
 class Names:
     """What a letter may speak of: the units that its writer knows, the hexes and the boxes."""
 
-    def __init__(self, units: Iterable[str], hexmap: HexMap, boxes: Iterable[str]) -> None:
-        self.units = {name.casefold(): name for name in units}
-        self.map = hexmap
-        self.boxes = {name.casefold(): name for name in boxes}
+    def __init__(self, game: Game[Any], view: Position) -> None:
+        self.units = {name.casefold(): name for name in game.unit_names(view)}
+        self.spelling = game.spelling
+        self.map = game.world.map
+        self.boxes = {name.casefold(): name for name in game.boxes()}
 
     def made_whole(self, words: Line) -> Line:
         """`NW 1221` or `NW-1221`, and `Eastern USA`, each as the one word that is meant."""
@@ -126,8 +129,8 @@ class Match:
                 return self._hex(word)
 
     def _unit(self, word: Word) -> str | None:
-        if word.folded in self.names.units:
-            return self.names.units[word.folded]
+        if name := self.names.units.get(word.folded) or self.names.spelling(word.text):
+            return name
         keywords = self.kind.keywords()
         if is_hex_like(word) or word.folded in (*keywords, *self.names.boxes):
             return None

@@ -24,7 +24,7 @@ def read_letter(text: str, game: Game[Any], position: Position) -> Reading:
     """Raises PbmError if the text does not hold one whole letter."""
     envelope = open_envelope(find_letter(text))
     side, sides = envelope.values.get("side", "").casefold(), game.world.sides
-    names = Names(position.seen_by(side).units, game.world.map, game.boxes())
+    names = Names(game, position.seen_by(side))
     body = Body(game, names, envelope.body)
     faults = envelope.faults + body.faults
     if side and side not in sides:

@@ -29,10 +29,11 @@ class Authority:
         self._agreed = sorted({players.check_side(self._world, side) for side in agreed})
 
     def rule(self, verb: Literal["move", "remove", "restore"], unit: str, place: str = "") -> Entry:
-        game, units = self._referee.game, self._referee.position.units
+        game, position = self._referee.game, self._referee.position
         places = [*game.world.map.hexes, *game.boxes()]
         place = _named("hex", place, places) if verb != "remove" else ""
-        return self._act("ruling", verb=verb, unit=_named("unit", unit, list(units)), place=place)
+        unit = game.spelling(unit) or _named("unit", unit, list(game.unit_names(position)))
+        return self._act("ruling", verb=verb, unit=unit, place=place)
 
     def rewind(self, letter: int) -> Entry:
         """To just before an accepted letter."""

@@ -1,0 +1,178 @@
+"""The position in this game's words."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import wraps
+from typing import Concatenate, ParamSpec, TypeVar
+
+from pbm.engine import events
+from pbm.engine.hexmap import HexMap
+from pbm.engine.play import Play
+from pbm.engine.position import Position, Unit
+from pbm.games.ww3 import kinds
+from pbm.games.ww3.charts import Charts
+from pbm.games.ww3.ground import Ground
+from pbm.games.ww3.kinds import MS, NAVAL, TROOPS
+from pbm.games.ww3.scenario import NEUTRAL, Nation, Scenario
+
+# The places off the map: to be set up, in production, to appear now, stockpiled, destroyed.
+POOL, TRACK, DUE, STOCK, LOST = "pool", "track", "due", "stock", "lost"
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Setting:
+    """All that stays the same throughout a game."""
+
+    sides: tuple[str, ...]
+    map: HexMap
+    ground: Ground
+    charts: Charts
+    scenario: Scenario
+    options: frozenset[str]
+
+
+def kept(work: Callable[Concatenate["Board", P], T]) -> Callable[Concatenate["Board", P], T]:
+    """Keeps a result until a unit or a track changes. Callers must not edit it."""
+
+    @wraps(work)
+    def keeping(board: "Board", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        memo, tracks = board.position.memo, board.position.tracks
+        if memo.get("tracks") is not tracks:
+            memo.update(tracks=tracks, results={})
+        results: dict[Hashable, T] = memo["results"]
+        if (key := (work, args, *kwargs.items())) not in results:
+            results[key] = work(board, *args, **kwargs)
+        return results[key]
+
+    return keeping
+
+
+class Board(Play):
+    def __init__(self, position: Position, setting: Setting) -> None:
+        super().__init__(position)
+        self.sides, self.map, self.ground = setting.sides, setting.map, setting.ground
+        self.charts, self.scenario, self.options = setting.charts, setting.scenario, setting.options
+
+    @property
+    def season(self) -> str:
+        return self.charts.season[max(self.turn, self.scenario.first_turn)]
+
+    def foes(self, side: str) -> list[str]:
+        """With three blocs, each is at war with both the others."""
+        return [other for other in self.sides if other != side]
+
+    def home(self, side: str) -> str:
+        return self.scenario.blocs[side].home
+
+    def nation(self, unit: Unit) -> Nation:
+        return self.scenario.nations[kinds.nation(unit)]
+
+    def side_of(self, nation: str) -> str:
+        joined: list[str] | None = self.position.tracks.get(f"joined:{nation}")
+        return joined[0] if joined else self.scenario.first_side.get(nation, NEUTRAL)
+
+    def owner(self, hex_: str) -> str:
+        """The side of the country that a land hex is in."""
+        return self.side_of(self.scenario.nation_of(self.ground.country[hex_]))
+
+    def holder(self, hex_: str) -> str:
+        """The side whose land units were last in a land hex; if none were, its owner."""
+        return str(self.position.tracks.get(f"held:{hex_}") or self.owner(hex_))
+
+    def holds(self, side: str, hex_: str) -> bool:
+        return hex_ in self.ground.land and self.holder(hex_) == side
+
+    def is_struck(self, hex_: str) -> bool:
+        """23.3.4: it has lost its port, industry and communications for now."""
+        return f"struck:{hex_}" in self.position.tracks
+
+    def is_at_home(self, unit: Unit) -> bool:
+        return self.ground.country.get(unit.place) in self.nation(unit).countries
+
+    @kept
+    def neutral_land(self) -> frozenset[str]:
+        countries, nation_of = set(self.ground.country.values()), self.scenario.nation_of
+        neutral = (country for country in countries if self.side_of(nation_of(country)) == NEUTRAL)
+        return self.ground.within(*sorted(neutral))
+
+    @kept
+    def ports(self, side: str) -> frozenset[str]:
+        """Its friendly ports that are working. A neutral's are open to nobody (21.5)."""
+        built = self.position.tracks.get("ports", ())
+        ports = (port for port in (*self.ground.ports, *built) if not self.is_struck(port))
+        return frozenset(port for port in ports if self.holder(port) == side)
+
+    def unit(self, name: str) -> Unit:
+        return self.position.units[name]
+
+    def surviving(self, ids_: Iterable[str]) -> list[Unit]:
+        return [unit for name in ids_ if (unit := self.unit(name)).place != LOST]
+
+    @kept
+    def on_map(self, side: str, *kinds_: str) -> list[Unit]:
+        units = (u for u in self.position.units.values() if u.side == side)
+        return [u for u in units if u.place in self.map.hexes and kinds.kind(u) in kinds_]
+
+    def at(self, place: str, side: str, *kinds_: str) -> list[Unit]:
+        """A side's units of some kinds, or of all."""
+        units = [unit for unit in self.position.at(place) if unit.side == side]
+        return kinds.of(units, *kinds_) if kinds_ else units
+
+    def others_at(self, hex_: str, side: str, *kinds_: str) -> list[Unit]:
+        """Enemy and neutral."""
+        return kinds.of((unit for unit in self.position.at(hex_) if unit.side != side), *kinds_)
+
+    def enemies_at(self, hex_: str, side: str, *kinds_: str) -> list[Unit]:
+        return [unit for unit in self.others_at(hex_, side, *kinds_) if unit.side != NEUTRAL]
+
+    @kept
+    def troop_hexes(self, *sides: str) -> frozenset[str]:
+        return frozenset(unit.place for side in sides for unit in self.on_map(side, *TROOPS))
+
+    @kept
+    def enemy_ship_hexes(self, side: str) -> frozenset[str]:
+        """12.6: merchant ships are not really in their hex."""
+        solid = [kind for kind in NAVAL if kind != MS]
+        return frozenset(u.place for foe in self.foes(side) for u in self.on_map(foe, *solid))
+
+    def mark(self, units: Iterable[Unit], mark: str, value: object = True) -> None:
+        """None takes the mark off."""
+        now = (self.unit(unit.id) for unit in units)
+        if changes := [events.mark(u.id, mark, value) for u in now if u.marks.get(mark) != value]:
+            self.emit("step", "", changes)
+
+    def unmark(self, side: str | None, *marks: str) -> None:
+        units = (u for u in self.position.units.values() if u.marks and side in (None, u.side))
+        if changes := [events.mark(u.id, m, None) for u in units for m in marks if m in u.marks]:
+            self.emit("step", "", changes)
+
+    def eliminate(self, units: Sequence[Unit], rule: str, cause: str) -> None:
+        groups: dict[tuple[str, str], list[Unit]] = {}
+        for unit in self.surviving(ids(units)):
+            groups.setdefault((unit.side, unit.place), []).append(unit)
+        for (side, place), group in groups.items():
+            changes = [
+                events.mark(unit.id, mark, None) for unit in group for mark in sorted(unit.marks)
+            ]
+            changes += [events.place(unit.id, LOST) for unit in group]
+            facts = {"side": side, "hex": place, "units": told(group), "cause": cause}
+            self.emit("eliminated", rule, changes, audience=None, **facts)
+
+
+def ids(units: Iterable[Unit]) -> tuple[str, ...]:
+    return tuple(unit.id for unit in units)
+
+
+def label(unit: Unit) -> str:
+    """Its nation and type, as a letter writes them: `SU` for mobile land, or `US-SSN`."""
+    face = kinds.face(unit)
+    return kinds.nation(unit) if face == kinds.LAND else f"{kinds.nation(unit)}-{face}"
+
+
+def told(units: Iterable[Unit]) -> list[tuple[int, str]]:
+    """For an event: how many there are of each label."""
+    labels = sorted(map(label, units))
+    return [(labels.count(name), name) for name in dict.fromkeys(labels)]

@@ -1,0 +1,272 @@
+"""The three letters of a turn: one for each of its stages (4.2)."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from pbm.engine import events
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.orders import Order, of_type
+from pbm.engine.steps import Orders, Phase
+from pbm.games.ww3 import (
+    combat,
+    deeds,
+    forces,
+    forms,
+    industry,
+    kinds,
+    losses,
+    overruns,
+    production,
+    reinforcements,
+    stacking,
+    stations,
+    strategic,
+    strikes,
+    supply,
+    transit,
+    zones,
+)
+from pbm.games.ww3.amphibious import Assaulting
+from pbm.games.ww3.board import DUE, Board
+from pbm.games.ww3.deeds import Deed
+from pbm.games.ww3.escorts import Escorting
+from pbm.games.ww3.kinds import FLEETS, LAND, NAVAL, SUPPLY, TROOPS, WEAPONS
+from pbm.games.ww3.movement import MOVED, Marching
+from pbm.games.ww3.naval_combat import Engaging
+from pbm.games.ww3.naval_movement import Sailing
+from pbm.games.ww3.naval_supply import TracingRoutes
+from pbm.games.ww3.orders import (
+    Assault,
+    Attack,
+    Base,
+    Bomb,
+    Build,
+    Engage,
+    Enter,
+    Escort,
+    Move,
+    Nuke,
+    Overrun,
+    Raid,
+    Rail,
+    Rebuild,
+    Refit,
+    Restore,
+    Run,
+    Sail,
+    Ship,
+)
+from pbm.games.ww3.strengths import RETREATED
+
+
+class Letter(Phase[Board]):
+    def stack(self, board: Board, side: str, order: Order, hex_: str) -> Sequence[str]:
+        """Who is in the hex is settled when the order's turn comes."""
+        return [f"{forces.ALL}-{hex_}"]
+
+
+class Naval(Letter):
+    """4.2.1: supply, movement and combat, in that order, however the letter lists them."""
+
+    name, rule = "naval", "4.2.1"
+    accepts = (Run, Base, Sail, Escort, Engage, Raid)
+
+    def has_business(self, board: Board, side: str) -> bool:
+        return bool(board.on_map(side, *NAVAL))
+
+    def carry_out(self, board: Board, side: str, orders: Orders) -> None:
+        voyages = of_type(Sail, orders)
+        moves: list[Deed] = [
+            StartOfNavalSupply(side=side),
+            *(stations.Running(side=side, order=order) for order in of_type(Run, orders)),
+            *(stations.Basing(side=side, order=order) for order in of_type(Base, orders)),
+            TracingRoutes(side=side),
+            StartOfNavalMovement(side=side),
+            *(Sailing(side=side, order=order) for order in voyages),
+            *(Escorting(side=side, order=order) for order in of_type(Escort, orders)),
+        ]
+        listed = enumerate((order for order in orders if isinstance(order, Engage | Raid)), start=1)
+        attacks = [Engaging(side=side, number=number, order=order) for number, order in listed]
+        if board.strict:
+            with board.dry_run() as trial:
+                deeds.try_out(trial, moves)
+                _check_ratios(trial, side, voyages)
+                deeds.try_out(trial, attacks)
+        board.then(*moves, *attacks, EndOfNavalCombat(side=side))
+
+    def form(self, board: Board, side: str) -> Mapping[str, object]:
+        return forms.naval(board, side)
+
+
+def _check_ratios(board: Board, side: str, voyages: Sequence[Sail]) -> None:
+    """12.1. A fleet that is out of supply already may make for anywhere."""
+    adrift = [u for u in stations.allot(board, side)[1] if stations.ADRIFT not in u.marks]
+    for hex_, units in forces.by_place(kinds.of(adrift, *FLEETS)).items() if voyages else ():
+        with board.judging(next((o for o in reversed(voyages) if o.hex == hex_), voyages[-1])):
+            raise stations.why_unsupported(board, units)
+
+
+class StartOfNavalSupply(Deed):
+    name = "start-of-naval-supply"
+
+    def do(self, board: Board) -> None:
+        board.emit("stage", "4.2.1", side=self.side, stage="naval")
+        board.unmark(self.side, transit.SAILED, transit.MET)
+
+
+class StartOfNavalMovement(Deed):
+    name = "start-of-naval-movement"
+
+    def do(self, board: Board) -> None:
+        transit.forget(board, self.side)
+
+
+class EndOfNavalCombat(Deed):
+    name = "end-of-naval-combat"
+
+    def do(self, board: Board) -> None:
+        board.unmark(None, combat.FOUGHT, combat.ATTACKED, transit.MET)
+        stations.scuttle(board, self.side)
+
+
+class Land(Letter):
+    """4.2.2: movement, combat, strikes and strategic movement, each in the order listed."""
+
+    name, rule = "land", "4.2.2"
+    accepts = (Move, Overrun, Assault, Attack, Nuke, Bomb, Rail, Ship)
+
+    def has_business(self, board: Board, side: str) -> bool:
+        return bool(board.on_map(side, *TROOPS, SUPPLY, *WEAPONS))
+
+    def carry_out(self, board: Board, side: str, orders: Orders) -> None:
+        moves = [StartOfLandMovement(side=side), *_moves(board, side, orders)]
+        shifts = list(enumerate((o for o in orders if isinstance(o, Rail | Ship)), start=1))
+        attacks = enumerate(of_type(Attack, orders), start=1)
+        fighting: list[Deed] = [
+            *(strategic.TurningDown(side=side, number=n, order=order) for n, order in shifts),
+            StartOfLandCombat(side=side),
+            *(combat.Attacking(side=side, number=n, order=order) for n, order in attacks),
+            EndOfLandCombat(side=side),
+            *_strikes(side, orders),
+            *(strategic.Redeploying(side=side, number=n, order=order) for n, order in shifts),
+        ]
+        if board.strict:
+            with board.dry_run() as trial:
+                deeds.try_out(trial, moves)
+                _check_stacking(trial, side, of_type(Move, orders))
+                deeds.try_out(trial, fighting)
+                _warn_of_hunger(trial, side)
+        board.then(*moves, EndOfLandMovement(side=side), *fighting, EndOfLandStage(side=side))
+
+    def form(self, board: Board, side: str) -> Mapping[str, object]:
+        return forms.land(board, side)
+
+
+def _moves(board: Board, side: str, orders: Orders) -> Iterator[Deed]:
+    victims = overruns.victims(board, side, of_type(Overrun, orders))
+    for order in orders:
+        if isinstance(order, Move):
+            yield Marching(side=side, order=order)
+        elif isinstance(order, Overrun):
+            yield overruns.Overrunning(side=side, order=order, victims=victims)
+        elif isinstance(order, Assault):
+            yield Assaulting(side=side, order=order)
+
+
+def _strikes(side: str, orders: Orders) -> Iterator[Deed]:
+    for order in orders:
+        if isinstance(order, Nuke):
+            yield strikes.Nuking(side=side, order=order)
+        elif isinstance(order, Bomb):
+            yield strikes.Bombing(side=side, order=order)
+
+
+def _check_stacking(board: Board, side: str, moves: Sequence[Move]) -> None:
+    """5.2.3, 7.0: a letter that overstacks a hex is returned, and costs its writer nothing."""
+    for hex_ in stacking.overstacked(board, side):
+        if last := next(
+            (o for o in reversed(moves) if (o.goal or "".join(o.path[-1:])) == hex_), None
+        ):
+            with board.judging(last):
+                raise stacking.too_many(hex_, len(board.at(hex_, side, *TROOPS)))
+        else:
+            board.warn(None, "7.0", f"{hex_} is still overstacked, and will lose the excess")
+
+
+def _warn_of_hunger(board: Board, side: str) -> None:
+    if hungry := [unit for unit in board.on_map(side, LAND) if not supply.is_supplied(board, unit)]:
+        board.warn(None, "9.3.2", f"left out of supply: {' '.join(forces.names(hungry))}")
+
+
+class StartOfLandMovement(Deed):
+    name = "start-of-land-movement"
+
+    def do(self, board: Board) -> None:
+        board.emit("stage", "4.2.2", side=self.side, stage="land")
+        board.unmark(self.side, zones.LANDED)
+
+
+class EndOfLandMovement(Deed):
+    """A retreat may overstack a hex (8.7), until its owner has had the chance to move."""
+
+    name = "end-of-land-movement"
+
+    def do(self, board: Board) -> None:
+        for hex_ in stacking.overstacked(board, self.side):
+            stack = board.at(hex_, self.side, *TROOPS)
+            losses.inflict(board, stack, len(stack) - stacking.LIMIT, "overstacked")
+
+
+class StartOfLandCombat(Deed):
+    name = "start-of-land-combat"
+
+    def do(self, board: Board) -> None:
+        supply.begin_combat_phase(board)
+
+
+class EndOfLandCombat(Deed):
+    name = "end-of-land-combat"
+
+    def do(self, board: Board) -> None:
+        supply.end_combat_phase(board)
+        strikes.clear_the_damage(board, self.side)
+
+    def foresee(self, board: Board) -> None:
+        strikes.clear_the_damage(board, self.side)
+
+
+class EndOfLandStage(Deed):
+    name = "end-of-land-stage"
+
+    def do(self, board: Board) -> None:
+        fought = combat.FOUGHT, combat.ATTACKED, combat.ADVANCED
+        board.unmark(None, MOVED, RETREATED, combat.FACE_DOWN, *fought)
+        board.emit("step", "5.4", [events.track(strategic.TRAFFIC, None)])
+
+
+class Production(Letter):
+    """4.2.3: all the sides' letters are sealed, and open together (17.2.2)."""
+
+    name, rule = "production", "4.2.3"
+    accepts = (Enter, Build, Rebuild, Refit, Restore)
+
+    def has_business(self, board: Board, side: str) -> bool:
+        can_build = board.scenario.has_production and industry.points(board, side)
+        return bool(can_build or reinforcements.waiting(board, side))
+
+    def carry_out(self, board: Board, side: str, orders: Orders) -> None:
+        for order in of_type(Enter, orders):
+            with board.judging(order):
+                reinforcements.enter(board, side, order)
+        if board.at(DUE, side) and not (board.strict and board.faults):
+            reinforcements.place_the_rest(board, side)
+        if board.scenario.has_production:
+            production.Plan(board, side).carry_out(orders)
+            return
+        for other in (order for order in orders if not isinstance(order, Enter)):
+            with board.judging(other):
+                raise IllegalOrderError(
+                    "24.3.1", "nothing is built in this scenario", "drop this line"
+                )
+
+    def form(self, board: Board, side: str) -> Mapping[str, object]:
+        return forms.production(board, side)

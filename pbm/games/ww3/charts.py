@@ -1,0 +1,140 @@
+"""3.4 The charts, read from the world into the values that the rules use."""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+
+from pbm.engine.figures import read_figure, read_whole
+from pbm.engine.game import Column
+from pbm.engine.world import Cell, Chart, Row, World, one_of
+
+SEASONS = ("winter", "spring", "summer", "fall")
+
+_RESULT = re.compile(r"(\d{1,2}) ?(D?)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Result:
+    losses: int
+    depletes: bool
+
+
+def result_of(text: str) -> Result:
+    if not (found := _RESULT.fullmatch(text)):
+        raise ValueError("is not a number of losses, with D after it if it depletes")
+    return Result(int(found[1]), bool(found[2]))
+
+
+class ResultsTable:
+    """8.6, 15.4: each column is headed by the least differential that reaches it."""
+
+    def __init__(self, chart: Chart) -> None:
+        self.least = [int(heading) for heading in chart.columns]
+        for row in chart.rows:
+            for heading in chart.columns:
+                chart.read(row, heading, result_of)
+        self.columns = [
+            Column(self._label(index), tuple(row.cells[heading] for row in chart.rows))
+            for index, heading in enumerate(chart.columns)
+        ]
+
+    def _label(self, index: int) -> str:
+        low, *higher = self.least[index:]
+        if not higher:
+            return f"+{low} or more"
+        return f"+{low}" if higher[0] == low + 1 else f"+{low} to +{higher[0] - 1}"
+
+    def column(self, differential: int) -> Column:
+        """Below zero it is the first, as for a counterattack (15.6.3)."""
+        return self.columns[max(sum(low <= differential for low in self.least) - 1, 0)]
+
+
+@dataclass(frozen=True)
+class Terrain:
+    cost: int
+    defense: Fraction
+
+
+@dataclass(frozen=True)
+class Price:
+    points: int
+    turns: int
+
+
+Ratio = tuple[int, int]
+"""So many ships at sea to so many in port."""
+
+
+class Charts:
+    def __init__(self, world: World) -> None:
+        self.land = ResultsTable(world.chart("combat"))
+        self.naval = ResultsTable(world.chart("naval-combat"))
+        ships, terrain, turns = (world.chart(name) for name in ("ships", "terrain", "turns"))
+        self.attack, self.defense = (_numbers(ships, column) for column in ("attack", "defense"))
+        self.transit = _numbers(world.chart("transit"), "multiple")
+        self.terrain = {row.name: _terrain(terrain, row) for row in terrain.rows}
+        self.season = {int(r.name): turns.read(r, "season", one_of(*SEASONS)) for r in turns.rows}
+        self.multiple = {int(r.name): turns.read(r, "multiple", read_figure) for r in turns.rows}
+        self.prices = _prices(world.chart("production"))
+        self.ratios = _ratios(world.chart("range"))
+        self.confrontation = _confrontation(world.chart("confrontation"))
+
+
+def _numbers(chart: Chart, column: str) -> dict[str, int]:
+    return {row.name: chart.read(row, column, read_whole) for row in chart.rows}
+
+
+def _terrain(chart: Chart, row: Row) -> Terrain:
+    return Terrain(chart.read(row, "cost", read_whole), chart.read(row, "defense", _at_least_one))
+
+
+def _at_least_one(text: str) -> Fraction:
+    if (value := read_figure(text)) < 1:
+        raise ValueError("is less than 1")
+    return value
+
+
+def _whole_from_one(text: str) -> int:
+    _at_least_one(text)
+    return read_whole(text)
+
+
+def _prices(chart: Chart) -> dict[tuple[str, str], Price]:
+    """By the kind of unit, and by `build`, `rebuild` or `refit`."""
+    return {
+        (row.name, work): Price(
+            chart.read(row, f"{work} points", read_whole),
+            chart.read(row, f"{work} turns", _whole_from_one),
+        )
+        for row in chart.rows
+        for work in ("build", "rebuild", "refit")
+        if f"{work} points" in row.cells
+    }
+
+
+def _ratio(text: str) -> Ratio | None:
+    if (word := text.casefold()) in ("any", "none"):
+        return (1, 0) if word == "any" else None
+    if not (found := re.fullmatch(r"([1-9]\d?) to ([1-9]\d?)", word)):
+        raise ValueError("is not `any`, `none`, or a ratio such as 2 to 1")
+    return int(found[1]), int(found[2])
+
+
+def _ratios(chart: Chart) -> dict[str, list[Ratio | None]]:
+    """12.1: for each column, the ratio at every distance from 0. None is out of range."""
+    ratios: dict[str, list[Ratio | None]] = {column: [(1, 0)] for column in chart.columns}
+    for row in chart.rows:
+        first, last = map(int, row.name.split(" to "))
+        for column in chart.columns:
+            ratios[column] += [chart.read(row, column, _ratio)] * (last - first + 1)
+    return ratios
+
+
+def _confrontation(chart: Chart) -> dict[tuple[int, int], Cell]:
+    """23.3.1: by the Confrontation Total and the first chit."""
+    return {
+        (int(total), int(row.name)): row.cells[total].model_copy(update={"value": value})
+        for row in chart.rows
+        for total in chart.columns
+        if (value := chart.read(row, total, one_of("NE", "E")))
+    }

@@ -1,0 +1,45 @@
+"""15.3.2, 15.3.5 and 15.3.6 Escorts."""
+
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.position import Unit
+from pbm.games.ww3 import forces, kinds, pipelines, zones
+from pbm.games.ww3.board import Board, told
+from pbm.games.ww3.deeds import Deed
+from pbm.games.ww3.kinds import ASW, MS, SS, SSN, SURFACE
+from pbm.games.ww3.orders import Escort
+
+ESCORTING = "escorting"
+"""The mark of an ASW, with the Holding Area that it guards."""
+
+SHIPS = (*SURFACE, SS, SSN)  # 15.3.5
+
+
+def charge_of(board: Board, unit: Unit) -> str | None:
+    """The Holding Area that a unit is escorting. A ship does so by being in it."""
+    area = unit.place if kinds.kind(unit) in SHIPS else unit.marks.get(ESCORTING)
+    is_near = area and area in zones.sea_zone(board, unit)
+    return area if area and is_near and pipelines.areas(board, unit.side)[area] else None
+
+
+def of_area(board: Board, side: str, area: str) -> list[Unit]:
+    return [unit for unit in board.on_map(side, *SHIPS, ASW) if charge_of(board, unit) == area]
+
+
+class Escorting(Deed):
+    name = "escorting"
+
+    order: Escort
+
+    def do(self, board: Board) -> None:
+        area, check = self.order.hex, forces.only("15.3.6", "an ASW; ships escort by stacking", ASW)
+        units = forces.pick(board, self.side, self.order.units, check, (ASW,))
+        if area and not board.at(area, self.side, MS):
+            raise IllegalOrderError(
+                "15.3.6", f"you have no merchant ships in {area}", "name their hex"
+            )
+        for unit in units:
+            if area and area not in zones.sea_zone(board, unit):
+                message = f"{area} is not in the zone of {forces.name_of(unit)}"
+                raise IllegalOrderError("15.3.6", message, "it reaches two hexes, unless depleted")
+        board.mark(units, ESCORTING, area or None)
+        board.emit("escorting", "15.3.6", side=self.side, units=told(units), hex=area)

@@ -1,0 +1,174 @@
+"""World War 3 as the engine sees it."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+
+from pbm.engine.events import Event
+from pbm.engine.game import Chance, Column, Game, Revision
+from pbm.engine.interventions import Ruling
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.orders import Order, Standing
+from pbm.engine.position import Position
+from pbm.engine.steps import Orders, Phase, Step
+from pbm.engine.view import Trace, UnitView
+from pbm.engine.world import World
+from pbm.errors import WrongCallError
+from pbm.games.ww3 import (
+    amphibious,
+    by_mail,
+    combat,
+    confrontation,
+    forces,
+    forms,
+    industry,
+    invariants,
+    naval_combat,
+    neutrals,
+    orders,
+    overruns,
+    player,
+    retreats,
+    roster,
+    rulings,
+    sequence,
+    setup,
+    stations,
+    strategic,
+    strikes,
+    traces,
+    transit,
+)
+from pbm.games.ww3.board import LOST, Board, Setting
+from pbm.games.ww3.charts import Charts
+from pbm.games.ww3.escorts import Escorting
+from pbm.games.ww3.ground import Ground
+from pbm.games.ww3.losses import Losses
+from pbm.games.ww3.movement import Marching
+from pbm.games.ww3.naval_movement import Sailing
+from pbm.games.ww3.naval_supply import TracingRoutes
+from pbm.games.ww3.scenario import Scenario
+from pbm.games.ww3.victory import Verdict
+from pbm.games.ww3.withdrawal import PutToSea
+
+_NUCLEAR = (
+    *(orders.Nuke, orders.Bomb, orders.Restore, orders.Chit, orders.Contest),
+    *(orders.StandingChit, orders.StandingContest, orders.StandingRetaliation),
+)
+
+
+class WorldWar3(Game[Board]):
+    revisions = (Revision(1, "0.1.0", "The rules as first released."),)
+    orders = orders.ORDERS
+    waivers = ("contest", "retaliation")
+    steps = (
+        *(setup.Opening, setup.Setup, by_mail.Naval, by_mail.Land, by_mail.Production),
+        *(
+            confrontation.Chits,
+            neutrals.AllyDraw,
+            setup.Deployment,
+            neutrals.Entries,
+            neutrals.ChinaRoll,
+        ),
+        *(sequence.GameTurn, sequence.StartOfProduction, sequence.EndOfTurn, Verdict),
+        *(by_mail.StartOfNavalSupply, stations.Running, stations.Basing, TracingRoutes),
+        *(by_mail.StartOfNavalMovement, Sailing, Escorting, transit.Passage, transit.TransitAttack),
+        *(naval_combat.Engaging, naval_combat.SeaFight, naval_combat.Riposte),
+        *(naval_combat.Counterattack, by_mail.EndOfNavalCombat, by_mail.StartOfLandMovement),
+        *(
+            Marching,
+            overruns.Overrunning,
+            overruns.Onrush,
+            amphibious.Assaulting,
+            amphibious.Landing,
+        ),
+        *(by_mail.EndOfLandMovement, strategic.TurningDown, by_mail.StartOfLandCombat),
+        *(combat.Attacking, combat.Battle, Losses, retreats.FallBack, retreats.LandRetreat),
+        *(combat.Pursuit, combat.Advancing, PutToSea, by_mail.EndOfLandCombat),
+        *(strikes.Nuking, strikes.Retaliation, strikes.Bombing, strikes.BombRoll),
+        *(
+            confrontation.Contesting,
+            confrontation.Brink,
+            confrontation.FirstDraw,
+            confrontation.SecondDraw,
+        ),
+        *(strategic.Redeploying, by_mail.EndOfLandStage),
+    )
+
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        options = frozenset(world.options)
+        if {neutrals.CHINA_JOINS, neutrals.CHINA_ROLLS} <= options:
+            raise WrongCallError("China either joins on turn 2 or is rolled for; choose one option")
+        scenario = Scenario.model_validate(world.scenario)
+        self._setting = Setting(
+            world.sides, world.map, Ground(world.map), Charts(world), scenario, options
+        )
+
+    def play(self, position: Position) -> Board:
+        return Board(position, self._setting)
+
+    def start(self, board: Board) -> None:
+        setup.muster(board)
+        setup.conquer(board, 0)
+        if board.scenario.allies or neutrals.CHINA_ROLLS in board.options:
+            board.then(setup.Opening(sides=board.sides))
+        board.then(*(neutrals.AllyDraw(nation=ally.nation) for ally in board.scenario.allies))
+        board.then(setup.Deployment(), sequence.GameTurn())
+
+    def boxes(self) -> Sequence[str]:
+        return ()
+
+    def unit_names(self, view: Position) -> Iterable[str]:
+        return (name for name in forces.grouped(view.units.values()) if self.spelling(name))
+
+    def spelling(self, word: str) -> str | None:
+        return forces.spelling(self._setting, word)
+
+    def check_standing(self, board: Board, side: str, order: Standing) -> None:
+        if type(order) in self._out_of_use():
+            raise IllegalOrderError(
+                order.rule, "this game is played without that option", "drop this line"
+            )
+        if isinstance(order, orders.StandingChit):
+            confrontation.check_chit(order.number)
+
+    def describe(self, board: Board) -> list[UnitView]:
+        return roster.views(board)
+
+    def traces(self, board: Board, told: Sequence[Event]) -> Iterator[Trace]:
+        return traces.of(board, told)
+
+    def rule(self, board: Board, ruling: Ruling) -> None:
+        rulings.apply(board, ruling)
+
+    def summary(self, board: Board) -> Mapping[str, object]:
+        return forms.summary(board)
+
+    def scores(self, board: Board) -> Mapping[str, Mapping[str, int]]:
+        return {
+            "losses": {side: len(board.at(LOST, side)) for side in board.sides},
+            "industry": {side: len(industry.working(board, side)) for side in board.sides},
+        }
+
+    def _out_of_use(self) -> set[type[Order]]:
+        options, scenario = self._setting.options, self._setting.scenario
+        unused: set[type[Order]] = set() if confrontation.OPTION in options else {*_NUCLEAR}
+        unused |= set() if neutrals.CHINA_ROLLS in options else {orders.StandingChina}
+        return unused | (
+            set() if scenario.has_production else {orders.Build, orders.Rebuild, orders.Refit}
+        )
+
+    def in_use(self, side: str | None, kinds: Iterable[type[Order]]) -> list[type[Order]]:
+        return [kind for kind in kinds if kind not in self._out_of_use()]
+
+    def column(self, attack: Fraction, defense: Fraction) -> Column:
+        return self._setting.charts.land.column(int(attack - defense))
+
+    def broken_invariants(self, board: Board, done: Step[Board]) -> Iterator[str]:
+        return invariants.broken(board, done)
+
+    def random_orders(self, board: Board, side: str, phase: Phase[Board], chance: Chance) -> Orders:
+        return player.propose(board, side, phase, chance)
+
+    def random_standing(self, board: Board, side: str, chance: Chance) -> Sequence[Standing]:
+        return player.standing_orders(board, side, chance)

@@ -1,0 +1,106 @@
+"""11.0, 21.3, 21.4, 23.2 and 24.2.2 How nations enter the war."""
+
+from collections.abc import Iterable
+
+from pbm.engine import events, standing
+from pbm.engine.orders import Order
+from pbm.engine.steps import Action, DiceStep, Roll
+from pbm.games.ww3 import kinds
+from pbm.games.ww3.board import Board
+from pbm.games.ww3.chits import ChitDraw
+from pbm.games.ww3.orders import StandingChina
+from pbm.games.ww3.scenario import EAST, NEUTRAL, WEST
+
+CHINA, INDIA, YUGOSLAVIA = "PRC", "IN", "YU"
+CHINA_JOINS, CHINA_ROLLS = "china-joins", "china-rolls"
+JOINING_TURN = 2  # 21.4, 23.2
+
+
+def title(board: Board, nation: str) -> str:
+    details = board.scenario.nations.get(nation)
+    return details.name if details else nation
+
+
+def join(board: Board, nation: str, side: str, rule: str) -> None:
+    if board.side_of(nation) != NEUTRAL:
+        return
+    units = (unit for unit in board.position.units.values() if kinds.nation(unit) == nation)
+    changes = [events.side(unit.id, side) for unit in units]
+    changes.append(events.track(f"joined:{nation}", [side, board.turn]))
+    board.emit("joined", rule, changes, nation=title(board, nation), side=side)
+    is_drawn = any(ally.nation == nation for ally in board.scenario.allies) and not board.turn
+    for code, other in board.scenario.nations.items():
+        if other.follows == nation and board.scenario.uses("21.3.1") and not is_drawn:
+            join(board, code, side, "21.3.1")
+
+
+def turns_at_war(board: Board, nation: str) -> int:
+    joined = board.position.tracks.get(f"joined:{nation}")
+    return board.turn - max(joined[1] if joined else 1, 1)
+
+
+def invade(board: Board, side: str, hexes: Iterable[str], order: Order | None) -> None:
+    """21.5: a neutral that is entered or attacked joins the West; the East, if the West did it."""
+    for hex_ in hexes:
+        if hex_ in board.neutral_land():
+            nation = board.scenario.nation_of(board.ground.country[hex_])
+            board.warn(order, "21.5", f"this invades {title(board, nation)}, which joins the enemy")
+            join(board, nation, EAST if side == WEST else WEST, "21.5")
+
+
+class Entries(Action[Board]):
+    """Those that come as a turn begins."""
+
+    name = "entries"
+
+    def run(self, board: Board) -> None:
+        if board.turn == JOINING_TURN and board.scenario.uses("21.4"):
+            join(board, YUGOSLAVIA, EAST, "21.4")
+        if board.turn == JOINING_TURN and CHINA_JOINS in board.options:
+            join(board, CHINA, EAST, "23.2")
+        is_wanted = any(standing.of_kind(board, side, StandingChina) for side in board.sides)
+        if CHINA_ROLLS in board.options and is_wanted and board.side_of(CHINA) == NEUTRAL:
+            board.then(ChinaRoll())
+
+
+class ChinaRoll(DiceStep[Board]):
+    name = "china-roll"
+
+    def purpose(self) -> str:
+        return "China's entry"
+
+    def resolve(self, board: Board, roll: Roll) -> bool:
+        board.emit("china-roll", "23.2", roll=roll.number, enters=roll.die >= 5)
+        if roll.die == 5:
+            join(board, CHINA, EAST, "23.2")
+            join(board, INDIA, WEST, "23.2")
+        elif roll.die == 6:
+            join(board, CHINA, WEST, "23.2")
+        return True
+
+
+class AllyDraw(ChitDraw):
+    """24.2.2, 24.5.1, 24.5.2"""
+
+    name = "ally-draw"
+
+    nation: str
+
+    def purpose(self) -> str:
+        return f"the chit for {self.nation}"
+
+    def drawn(self, board: Board, chit: int, rolls: tuple[int, ...]) -> None:
+        ally = next(ally for ally in board.scenario.allies if ally.nation == self.nation)
+        facts = {"nation": title(board, ally.nation), "side": ally.side, "least": ally.least}
+        board.emit(
+            "ally-drawn",
+            "24.2.2",
+            (),
+            None,
+            chit=chit,
+            rolls=rolls,
+            stand_in=ally.stand_in,
+            **facts,
+        )
+        if chit >= ally.least:
+            join(board, ally.nation, ally.side, "24.2.2")

@@ -1,0 +1,90 @@
+"""18.0 Merchant ship pipelines."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+
+from pbm.engine.paths import Reach, spread
+from pbm.games.ww3 import waters
+from pbm.games.ww3.board import Board, kept
+from pbm.games.ww3.kinds import MS
+from pbm.games.ww3.scenario import WEST, Line
+
+REACH, LINK = 3, 7  # 18.0: from a Holding Area to a port, and to the next area
+
+
+@kept
+def areas(board: Board, side: str) -> Counter[str]:
+    """A Holding Area is any hex with merchant ships (18.3)."""
+    return Counter(unit.place for unit in board.on_map(side, MS))
+
+
+@kept
+def _near(board: Board, side: str, area: str) -> Mapping[str, int]:
+    """Enemy ships do not cut a pipeline (18.0), but a shut canal does (21.6.4)."""
+    return board.ground.by_sea(area, LINK, waters.shut_canals(board, side))
+
+
+@kept
+def shores(board: Board, side: str) -> list[frozenset[str]]:
+    """For each unbroken chain, the coastal hexes that it serves."""
+    everywhere = areas(board, side).keys()
+    waiting, chains = set(everywhere), []
+    while waiting:
+        chain = spread([min(waiting)], lambda area: everywhere & _near(board, side, area).keys())
+        served = (
+            h for area in chain for h, far in _near(board, side, area).items() if far <= REACH
+        )
+        chains.append(board.ground.coast.intersection(served))
+        waiting -= chain.keys()
+    return chains
+
+
+def voyage(
+    board: Board, side: str, ends: tuple[str, str], open_areas: Collection[str], most: int
+) -> list[str] | None:
+    """The Holding Areas on the shortest way from one coast to another, within so many hexes."""
+    start, goal = ends
+
+    def onward(node: str) -> list[tuple[str, int]]:
+        if node == "start":
+            first = ((area, _near(board, side, area).get(start, LINK)) for area in open_areas)
+            return [(area, far) for area, far in first if far <= REACH]
+        near = _near(board, side, node)
+        last = [("goal", near[goal])] if near.get(goal, LINK) <= REACH else []
+        return last + [(area, near[area]) for area in open_areas if area in near]
+
+    reach = Reach("start", onward, most, "goal")
+    return list(reach.path("goal")[:-1]) if "goal" in reach.cost else None
+
+
+def source_of(board: Board, line: Line) -> frozenset[str]:
+    return board.ground.having(line.source) or board.ground.within(line.source)
+
+
+def is_intact(board: Board, line: Line) -> bool:
+    """Along its printed areas, or any others (18.3)."""
+    if all(areas(board, WEST)[area] for area in line.areas):
+        return True
+    ends = source_of(board, line), board.ground.within(*board.scenario.markets[line.market])
+    return any(all(shore & end for end in ends) for shore in shores(board, WEST))
+
+
+def shortfall(board: Board, line: Line) -> int:
+    """18.1: how many industrial hexes stop for want of this pipeline's oil."""
+    all_of_them = len(line.totals) or 1
+    wells = board.ground.having(line.source)
+    if any(board.holder(hex_) in board.foes(WEST) for hex_ in wells):  # 18.1.4
+        return all_of_them
+    if line.needs and not is_intact(board, board.scenario.pipelines[line.needs]):  # 18.1.2
+        return all_of_them
+    if line.totals:
+        ships = sum(areas(board, WEST)[area] for area in line.areas)
+        return sum(ships < total for total in line.totals)
+    return int(not is_intact(board, line))
+
+
+@kept
+def cut_off_countries(board: Board) -> frozenset[str]:
+    """18.2: those in which US land units have lost their link with home."""
+    lines = (line for line in board.scenario.pipelines.values() if line.links)
+    return frozenset(c for line in lines if not is_intact(board, line) for c in line.links)

@@ -1,0 +1,63 @@
+"""Each force as one counter, with what a player needs to know of its state."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from pbm.engine.position import Unit
+from pbm.engine.view import Marker, Symbol, UnitView
+from pbm.games.ww3 import escorts, forces, kinds, stations, supply
+from pbm.games.ww3.board import TRACK, Board
+from pbm.games.ww3.kinds import LAND, SD, SUBS
+from pbm.games.ww3.scenario import EAST, WEST
+
+_SYMBOLS: dict[str, Symbol] = {LAND: "mechanized", SD: "infantry", kinds.SAC: "bomber"}
+_MARKERS = (Marker("U", "unsupplied"), Marker("E", "escorting"))
+_COLOURS: dict[str, Literal["red", "blue"]] = {EAST: "red", WEST: "blue"}
+
+
+def views(board: Board) -> list[UnitView]:
+    """The Production Track is in the summary."""
+    units = (unit for unit in board.position.units.values() if unit.place != TRACK)
+    return [_view(board, name, force) for name, force in forces.grouped(units).items()]
+
+
+def _view(board: Board, name: str, units: Sequence[Unit]) -> UnitView:
+    first, count, face = units[0], len(units), kinds.face(units[0])
+    attack, defense = board.charts.attack.get(face, 0), board.charts.defense.get(face, 0)
+    strengths = f"{count} x {attack}-{defense}" if attack or defense else f"{count} x"
+    if face in kinds.TROOPS:
+        attack, defense, strengths = (
+            int(face == LAND),
+            1,
+            f"({count})" if face == SD else str(count),
+        )
+    notes = tuple(dict.fromkeys(note for unit in units for note in _notes(board, unit)))
+    return UnitView(
+        id=name,
+        side=first.side,
+        nation=kinds.nation(first),
+        kind=kinds.TITLES[face],
+        hex=first.place if first.place in board.map.hexes else None,
+        place=first.place,
+        attack=attack * count,
+        defense=defense * count,
+        strengths=strengths,
+        notes=notes,
+        markers=tuple(marker for marker in _MARKERS if marker.meaning in notes),
+        symbol=_SYMBOLS.get(kinds.kind(first), "other"),
+        force=_COLOURS.get(first.side),
+        is_reduced=kinds.DEPLETED in first.marks,
+    )
+
+
+def _notes(board: Board, unit: Unit) -> Iterator[str]:
+    if unit.place not in board.map.hexes:
+        return
+    if stations.ADRIFT in unit.marks or (
+        kinds.kind(unit) == LAND and not supply.is_supplied(board, unit)
+    ):
+        yield "unsupplied"
+    if escorts.charge_of(board, unit):
+        yield "escorting"
+    if kinds.kind(unit) in SUBS:
+        yield stations.mode(unit)

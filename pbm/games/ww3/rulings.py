@@ -1,0 +1,51 @@
+"""A referee's ruling. It needs no movement points, but must leave a position that could arise."""
+
+from pbm.engine import events
+from pbm.engine.interventions import Ruling
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.position import Unit
+from pbm.games.ww3 import control, forces, kinds, restrictions, stacking, waters
+from pbm.games.ww3.board import LOST, POOL, Board, label
+from pbm.games.ww3.kinds import ASW, MS, NAVAL, TROOPS
+
+
+def apply(board: Board, ruling: Ruling) -> None:
+    force = forces.parse(ruling.unit)
+    units = [unit for unit in board.position.at(force.place) if label(unit) == force.label]
+    if len(units) < max(force.count, 1):
+        raise IllegalOrderError("", f"there is no {ruling.unit}", "see `pbm position`")
+    if (force.place == LOST) != (ruling.verb == "restore"):
+        raise IllegalOrderError(
+            "", "only lost units are restored, and they cannot be moved or removed"
+        )
+    if board.position.at(POOL):
+        raise IllegalOrderError("", "the set-up is not over", "wait until it is, or rewind")
+    if board.position.steps[-1]["step"] not in ("naval", "land", "production"):
+        raise IllegalOrderError(
+            "", "a letter is still being carried out", "wait until it is done, or rewind"
+        )
+    units = units[: force.count or None]
+    if ruling.verb == "remove":
+        board.eliminate(units, "", "ruling")
+        return
+    _check_place(board, units, ruling.place)
+    board.emit("step", "", [events.place(unit.id, ruling.place) for unit in units])
+    if kinds.of(units, *TROOPS):
+        control.occupy(board, units[0].side, ruling.place)
+
+
+def _check_place(board: Board, units: list[Unit], hex_: str) -> None:
+    first, kind = units[0], kinds.kind(units[0])
+    if hex_ not in board.map.hexes:
+        raise IllegalOrderError("", f"{hex_} is off the map", "name a hex")
+    if kind in NAVAL and hex_ not in (board.ground.land if kind == ASW else board.ground.water):
+        raise IllegalOrderError("12.6", f"{label(first)} cannot be in {hex_}", "name another hex")
+    if kind not in NAVAL:
+        restrictions.check_may_enter(board, first, hex_)
+        if (hex_ in board.neutral_land()) != (first.place in board.neutral_land()):
+            raise IllegalOrderError(
+                "21.5", "this would cross a neutral's border", "only a letter can"
+            )
+        stacking.fitting(board, units, hex_)
+    if kind != MS and hex_ in waters.blocked(board, first.side):
+        raise IllegalOrderError("5.2", f"{hex_} holds enemy units", "move those first")

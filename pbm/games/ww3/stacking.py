@@ -1,0 +1,32 @@
+"""7.0 Land unit stacking. Naval units have no limit (14.0), and do not count (7.3.1)."""
+
+from collections.abc import Sequence
+
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.position import Unit
+from pbm.games.ww3 import kinds
+from pbm.games.ww3.board import Board
+from pbm.games.ww3.kinds import TROOPS
+
+LIMIT = 10
+
+
+def room(board: Board, side: str, hex_: str) -> int:
+    return LIMIT - len(board.at(hex_, side, *TROOPS))
+
+
+def too_many(hex_: str, points: int) -> IllegalOrderError:
+    message = f"{hex_} would hold {points} land points"
+    return IllegalOrderError("7.0", message, f"the limit is {LIMIT}")
+
+
+def fitting(board: Board, units: Sequence[Unit], hex_: str) -> list[Unit]:
+    """Those that have room. While a letter is being tried, all must."""
+    troops, free = kinds.of(units, *TROOPS), max(room(board, units[0].side, hex_), 0)
+    if len(troops) > free and (board.strict or not free):
+        raise too_many(hex_, LIMIT - room(board, units[0].side, hex_) + len(troops))
+    return [unit for unit in units if unit not in troops[free:]]
+
+
+def overstacked(board: Board, side: str) -> list[str]:
+    return [hex_ for hex_ in sorted(board.troop_hexes(side)) if room(board, side, hex_) < 0]

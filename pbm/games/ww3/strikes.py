@@ -1,0 +1,186 @@
+"""23.3.3 and 23.3.4 Nuclear and conventional strikes."""
+
+from collections.abc import Iterator, Mapping
+
+from pbm.engine import events
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.orders import Standing, of_type
+from pbm.engine.position import Unit
+from pbm.engine.steps import Choice, DiceStep, Orders, Roll
+from pbm.games.ww3 import confrontation, forces, kinds, losses, neutrals, stations, supply
+from pbm.games.ww3.board import Board, told
+from pbm.games.ww3.confrontation import Brink, Chits
+from pbm.games.ww3.deeds import Deed
+from pbm.games.ww3.kinds import MS, SSBN, WEAPONS
+from pbm.games.ww3.orders import Bomb, Nuke, StandingRetaliation
+
+SSBN_RANGE = 6
+HIGHEST_HIT = 2  # 23.3.4
+_BOMBED = "bombed"
+"""The track that says that the game's first conventional strike has been made."""
+
+
+def arsenal(board: Board, side: str) -> list[Unit]:
+    return [unit for unit in board.on_map(side, *WEAPONS) if kinds.DEPLETED not in unit.marks]
+
+
+def check_can_strike(board: Board, unit: Unit, hex_: str) -> None:
+    forces.only("23.3.3", "an ICBM, a SAC or an SSBN", *WEAPONS)(unit)
+    name = forces.name_of(unit)
+    if kinds.DEPLETED in unit.marks:
+        raise IllegalOrderError("23.3.3", f"{name} has fired its missiles", "`refit` it")
+    if stations.ADRIFT in unit.marks:
+        raise IllegalOrderError("16.1.1", f"{name} is out of supply", "use another")
+    if kinds.kind(unit) == SSBN and (far := board.map.distance(unit.place, hex_)) > SSBN_RANGE:
+        raise IllegalOrderError("23.3.3", f"{hex_} is {far} hexes from {name}", "its range is 6")
+
+
+def _launch(board: Board, side: str, order: Nuke | Bomb) -> Unit:
+    if confrontation.OPTION not in board.options:
+        raise IllegalOrderError("23.3", "this game is played without Armageddon", "drop this line")
+    weapon = forces.pick(
+        board, side, [order.unit], lambda u: check_can_strike(board, u, order.hex)
+    )[0]
+    kind = "nuked" if isinstance(order, Nuke) else "bombed"
+    board.emit(kind, order.rule, side=side, hex=order.hex, start=weapon.place, units=told([weapon]))
+    if kinds.kind(weapon) == SSBN:
+        losses.deplete(board, weapon, order.rule)
+    else:
+        board.eliminate([weapon], order.rule, "expended")
+    return weapon
+
+
+def _victims(board: Board, hex_: str) -> list[Unit]:
+    """Merchant ships are not really there."""
+    return [unit for unit in board.position.at(hex_) if kinds.kind(unit) != MS]
+
+
+def victim_of(board: Board, side: str, hex_: str) -> str | None:
+    """The enemy whom a nuclear strike on a hex would hit."""
+    sides = [unit.side for unit in _victims(board, hex_)]
+    if hex_ in board.ground.industry and not supply.is_ruined(board, hex_):
+        sides.append(board.holder(hex_))
+    return next((other for other in sides if other in board.foes(side)), None)
+
+
+def _nuke(board: Board, side: str, order: Nuke) -> str:
+    if not (foe := victim_of(board, side, order.hex)):
+        message = f"{order.hex} has no enemy industry, and no enemy units but merchant ships"
+        raise IllegalOrderError("23.3.3", message, "choose another hex")
+    _launch(board, side, order)
+    neutrals.invade(board, side, [order.hex], order)
+    board.eliminate(_victims(board, order.hex), "23.3.3", "nuclear")
+    if order.hex in board.ground.industry:
+        board.emit("ruined", "23.3.3", [events.track(f"ruined:{order.hex}", 0)], hex=order.hex)
+    return foe
+
+
+class Nuking(Deed):
+    name = "nuking"
+
+    order: Nuke
+
+    def do(self, board: Board) -> None:
+        foe = _nuke(board, self.side, self.order)
+        if arsenal(board, foe):
+            board.warn(self.order, "23.3.1", "this may end the game, and then you lose")
+            board.then(Chits(sides=(self.side, foe), hex=self.order.hex))
+            board.then(Retaliation(owner=foe, attacker=self.side), Brink())
+
+
+class Retaliation(Choice[Board]):
+    """One strike for one. It shares the confrontation of the strike that it answers."""
+
+    name, rule, accepts = "retaliation", "23.3.3", (Nuke,)
+
+    attacker: str
+
+    def _order(self, board: Board, hex_: str) -> Nuke | None:
+        def is_able(unit: Unit) -> bool:
+            return forces.passes(lambda u: check_can_strike(board, u, hex_), unit)
+
+        weapons = sorted(filter(is_able, arsenal(board, self.owner)), key=kinds.kind)
+        if weapons and victim_of(board, self.owner, hex_) == self.attacker:
+            return Nuke(hex=hex_, unit=forces.name_of(weapons[0]))
+        return None
+
+    def answers(self, board: Board) -> Iterator[Orders]:
+        """The doctrine hits the largest stack."""
+        if not confrontation.is_held_back(board):
+            return
+        units = board.on_map(self.attacker, *kinds.TITLES)
+        hexes = {*(unit.place for unit in units), *board.ground.industry}
+        ranked = sorted(hexes, key=lambda hex_: (-len(_victims(board, hex_)), hex_))
+        orders = filter(None, (self._order(board, hex_) for hex_ in ranked))
+        yield from ([order] for order in [next(orders, None)] if order)
+        yield []
+        yield from ([order] for order in orders)
+
+    def standing(self, board: Board, orders: Mapping[str, Standing]) -> Orders | None:
+        if (order := orders.get("retaliation")) is None:
+            return None
+        hexes = order.hexes if isinstance(order, StandingRetaliation) else ()
+        return list(filter(None, (self._order(board, hex_) for hex_ in hexes)))[:1]
+
+    def carry_out(self, board: Board, answer: Orders) -> None:
+        if len(orders := of_type(Nuke, answer)) > 1:
+            raise IllegalOrderError(
+                self.rule, "you may answer one strike with one", "keep one line"
+            )
+        for order in orders:
+            if _nuke(board, self.owner, order) != self.attacker:
+                message = f"{order.hex} does not belong to the side that struck you"
+                raise IllegalOrderError(self.rule, message, "choose another hex")
+
+    def question(self, board: Board) -> Mapping[str, object]:
+        return {"weapons": forces.names(arsenal(board, self.owner))}
+
+
+def is_bombable(board: Board, side: str, hex_: str) -> bool:
+    ground = board.ground
+    if hex_ not in ground.land or (foe := board.holder(hex_)) not in board.foes(side):
+        return False
+    return hex_ in ground.industry | ground.communications | board.ports(foe)
+
+
+class Bombing(Deed):
+    name = "bombing"
+
+    order: Bomb
+
+    def do(self, board: Board) -> None:
+        hex_ = self.order.hex
+        if not is_bombable(board, self.side, hex_):
+            message = f"{hex_} has no enemy port, industry or communications"
+            raise IllegalOrderError("23.3.4", message, "choose another hex")
+        _launch(board, self.side, self.order)
+        board.then(BombRoll(side=self.side, hex=hex_))
+        if _BOMBED not in board.position.tracks:
+            board.emit("step", "23.3.4", [events.track(_BOMBED, True)])
+            board.warn(
+                self.order, "23.3.4", "the first such strike may end the game, and then you lose"
+            )
+            board.then(Chits(sides=(self.side, board.holder(hex_)), hex=hex_), Brink())
+
+
+class BombRoll(DiceStep[Board]):
+    name = "bomb-roll"
+
+    side: str
+    hex: str
+
+    def purpose(self) -> str:
+        return f"conventional strike on {self.hex}"
+
+    def resolve(self, board: Board, roll: Roll) -> bool:
+        hits = roll.die <= HIGHEST_HIT
+        changes = [events.track(f"struck:{self.hex}", self.side)] if hits else []
+        board.emit("bomb-roll", "23.3.4", changes, hex=self.hex, roll=roll.number, hits=hits)
+        return True
+
+
+def clear_the_damage(board: Board, side: str) -> None:
+    """4.2.2.2: a side's markers come off in its next Land Combat Phase."""
+    tracks = board.position.tracks
+    for name in sorted(n for n in tracks if n.startswith("struck:") and tracks[n] == side):
+        board.emit("repaired", "23.3.4", [events.track(name, None)], hex=name.partition(":")[2])

@@ -1,0 +1,102 @@
+"""9.0 Land supply."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+
+from pbm.engine.position import Unit
+from pbm.games.ww3 import kinds, pipelines, zones
+from pbm.games.ww3.board import Board, kept
+from pbm.games.ww3.kinds import LAND, SD, SUPPLY
+from pbm.games.ww3.scenario import NEUTRAL
+
+LEAP = 3  # 9.2.2, 9.2.3
+HUNGER = "hunger"
+"""The mark of a unit that was out of supply as this Land Combat Phase began, with the number of
+whole phases that it had been so before."""
+
+
+def is_ruined(board: Board, hex_: str) -> bool:
+    return f"ruined:{hex_}" in board.position.tracks  # 23.3.3
+
+
+def sources(board: Board, side: str) -> list[str]:
+    """9.1. Industry that has no oil still supplies (18.1.5)."""
+    held = (hex_ for hex_ in sorted(board.ground.industry) if board.holder(hex_) == side)
+    return [hex_ for hex_ in held if not (board.is_struck(hex_) or is_ruined(board, hex_))]
+
+
+def _blocked(board: Board, side: str) -> frozenset[str]:
+    """9.4.1"""
+    enemies = board.troop_hexes(*board.foes(side))
+    return enemies | zones.unopposed_zones(board, side) | board.neutral_land()
+
+
+def reached_from(board: Board, side: str, starts: Iterable[str]) -> set[str]:
+    """9.2.5: a route leaps up to three hexes at a time, and one Blocked hexside in a leap."""
+    ground, blocked, ports = board.ground, _blocked(board, side), board.ports(side)
+    depots = {hex_ for hex_ in ground.communications if not board.is_struck(hex_)}
+    depots |= {unit.place for unit in board.on_map(side, SUPPLY)}  # 9.2.3
+
+    def onward(here: str, leapt: int, climbed: bool) -> Iterator[tuple[str, int, bool]]:
+        for shore in pipelines.shores(board, side) if here in ports else ():  # 9.2.4
+            yield from ((port, 0, False) for port in ports & shore if here in shore)
+        for there in ground.exits[here] if leapt < LEAP else ():
+            if not ((climbs := ground.is_mountain(here, there)) and climbed):
+                yield (
+                    (there, 0, False) if there in depots else (there, leapt + 1, climbs or climbed)
+                )
+
+    queue = deque((hex_, 0, False) for hex_ in starts if hex_ not in blocked)
+    seen = set(queue)
+    while queue:
+        fresh = {state for state in onward(*queue.popleft()) if state[0] not in blocked} - seen
+        seen |= fresh
+        queue += fresh
+    return {hex_ for hex_, _, _ in seen}
+
+
+@kept
+def network(board: Board, side: str) -> frozenset[str]:
+    return frozenset(reached_from(board, side, sources(board, side)))
+
+
+def is_supplied(board: Board, unit: Unit) -> bool:
+    """For land units, CDs and ASWs (16.0)."""
+    if unit.side == NEUTRAL or kinds.kind(unit) == SD:  # 9.1.3, 11.3
+        return True
+    if board.nation(unit).home_supply and board.is_at_home(unit):  # 9.1.4, 9.1.5, 11.2
+        return True
+    if unit.marks.get(zones.LANDED) == board.turn:  # 5.5.5
+        return True
+    is_cut_off = board.ground.country[unit.place] in pipelines.cut_off_countries(board)
+    if is_cut_off and unit.counter == kinds.counter("US", LAND):  # 18.2
+        return False
+    return unit.place in network(board, unit.side)
+
+
+def _unsupplied(board: Board) -> list[Unit]:
+    units = (unit for side in board.sides for unit in board.on_map(side, LAND))
+    return [unit for unit in units if not is_supplied(board, unit)]
+
+
+def phases_of_grace(board: Board) -> int:
+    """9.3.2: two, which is one for each side. With three sides it is three."""
+    return len(board.sides)
+
+
+def begin_combat_phase(board: Board) -> None:
+    hungry = _unsupplied(board)
+    fed = (u for u in board.position.units.values() if HUNGER in u.marks and u not in hungry)
+    board.mark(list(fed), HUNGER, None)
+    board.mark((unit for unit in hungry if HUNGER not in unit.marks), HUNGER, 0)
+
+
+def end_combat_phase(board: Board) -> None:
+    """9.3.2: only a phase counts through the whole of which a unit was out of supply."""
+    begin = [unit for unit in _unsupplied(board) if HUNGER in unit.marks]
+    fed = (u for u in board.position.units.values() if HUNGER in u.marks and u not in begin)
+    board.mark(list(fed), HUNGER, None)
+    starved = [unit for unit in begin if unit.marks[HUNGER] + 1 >= phases_of_grace(board)]
+    for unit in begin:
+        board.mark([unit], HUNGER, unit.marks[HUNGER] + 1)
+    board.eliminate(starved, "9.3.2", "starved")

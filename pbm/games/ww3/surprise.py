@@ -1,0 +1,32 @@
+"""21.1 The East Bloc's surprise."""
+
+from pbm.games.ww3.board import Board
+from pbm.games.ww3.scenario import EAST
+
+ATTACK_MULTIPLES = {1: 4, 2: 3, 3: 2}  # 21.1.2
+CONFINED = {"2526": ("baltic",), "2227": ("black-sea", "mediterranean", "red-sea")}  # 21.1.1
+
+
+def _has_it(board: Board, side: str) -> bool:
+    return side == EAST and board.scenario.uses("21.1") and board.turn in ATTACK_MULTIPLES
+
+
+def attack_multiple(board: Board, side: str) -> int:
+    """21.1.2, 21.1.4: for every kind of attack, after all else."""
+    return ATTACK_MULTIPLES[board.turn] if _has_it(board, side) else 1
+
+
+def defense_multiple(board: Board, side: str) -> int:
+    return 2 if _has_it(board, side) else 1  # 21.1.3
+
+
+def is_first_strike(board: Board, side: str) -> bool:
+    """21.1.1, 21.1.5: the East's first naval phases, or its set-up before them."""
+    return side == EAST and board.scenario.uses("21.1") and board.turn <= 1
+
+
+def barred_waters(board: Board, side: str, start: str) -> frozenset[str]:
+    """21.1.1: the Baltic and Black Sea fleets cannot get far on the first turn."""
+    if is_first_strike(board, side) and start in CONFINED:
+        return board.ground.water - board.ground.having(*CONFINED[start])
+    return frozenset()

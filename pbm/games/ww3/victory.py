@@ -1,0 +1,77 @@
+"""20.0 and 24.0 The victory conditions of each scenario."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+
+from pbm.engine.steps import Action
+from pbm.games.ww3 import industry
+from pbm.games.ww3.board import LOST, Board
+from pbm.games.ww3.kinds import MS
+from pbm.games.ww3.scenario import EAST, WEST
+
+HEXES_TO_RETAKE = 3  # 24.3.6
+MERCHANTS_TO_SINK, EXCHANGE_RATE = 15, 2  # 24.4.3
+
+
+def _started_with(board: Board, side: str) -> list[str]:
+    return list(board.position.tracks.get("industry", {}).get(side, []))
+
+
+def _conquered(board: Board, side: str) -> int:
+    held = {hex_ for hex_ in board.ground.industry if board.holder(hex_) == side}
+    return sum(board.owner(hex_) != side for hex_ in held.difference(_started_with(board, side)))
+
+
+def standing(board: Board) -> dict[str, object]:
+    """The figures that decide this scenario."""
+    match board.scenario.victory:
+        case "industry":
+            return {"linked": {side: len(industry.linked(board, side)) for side in board.sides}}
+        case "invasion":
+            return {"retaken": _retaken(board), "needed": HEXES_TO_RETAKE}
+        case "tonnage":
+            lost = {side: len(board.at(LOST, side)) for side in board.sides}
+            return {"lost": lost, "merchants": len(board.at(LOST, WEST, MS))}
+    return {"ratios": {side: _record(board, side) for side in board.sides}}
+
+
+def _retaken(board: Board) -> int:
+    return sum(board.holder(hex_) == WEST for hex_ in _started_with(board, EAST))
+
+
+def _record(board: Board, side: str) -> dict[str, int]:
+    started = _started_with(board, side)
+    lost = sum(board.holder(hex_) != side for hex_ in started)
+    return {"conquered": _conquered(board, side), "started": len(started), "lost": lost}
+
+
+def _best(scores: Mapping[str, Fraction | int]) -> list[str]:
+    """A tie at the top is a draw."""
+    best = [side for side, score in scores.items() if score == max(scores.values())]
+    return [] if best[1:] else best
+
+
+def winners(board: Board) -> list[str]:
+    match board.scenario.victory:
+        case "industry":  # 24.1.4, 24.2.3
+            return _best({side: len(industry.linked(board, side)) for side in board.sides})
+        case "invasion":  # 24.3.6
+            return [WEST if _retaken(board) >= HEXES_TO_RETAKE else EAST]
+        case "tonnage":  # 24.4.3
+            sunk, lost = len(board.at(LOST, WEST)), len(board.at(LOST, EAST))
+            met = (sunk >= EXCHANGE_RATE * lost) + (
+                len(board.at(LOST, WEST, MS)) >= MERCHANTS_TO_SINK
+            )
+            return [[WEST], [], [EAST]][met]
+    records = {side: _record(board, side) for side in board.sides}  # 24.5.3, 24.6.2
+    whole = {side: r for side, r in records.items() if not r["lost"]}
+    return _best(
+        {side: Fraction(r["conquered"], max(r["started"], 1)) for side, r in whole.items()}
+    )
+
+
+class Verdict(Action[Board]):
+    name = "verdict"
+
+    def run(self, board: Board) -> None:
+        board.end(winners(board), "4.3", **standing(board))

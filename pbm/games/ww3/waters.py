@@ -1,0 +1,60 @@
+"""12.6 and 21.6 Which waters are open to a ship, and its route through them."""
+
+from collections.abc import Sequence
+
+from pbm.engine.paths import Reach
+from pbm.engine.position import Unit
+from pbm.games.ww3 import kinds, surprise, zones
+from pbm.games.ww3.board import Board, kept
+from pbm.games.ww3.kinds import SURF_A
+from pbm.games.ww3.scenario import WEST
+
+_DETOUR = 4
+"""How many hexes a route will go out of its way to leave out one that the enemy watches."""
+
+
+def shut_canals(board: Board, side: str) -> frozenset[str]:
+    """21.6.2, 21.6.4. While a canal is neutral, the West alone has the use of it."""
+
+    def is_open(canal: str) -> bool:
+        is_suez = board.map.hexes[canal].name == "Suez"
+        if is_suez and surprise.is_first_strike(board, side):
+            return True
+        return board.holder(canal) == side or (side == WEST and canal in board.neutral_land())
+
+    return frozenset(canal for canal in board.ground.canals if not is_open(canal))
+
+
+def blocked(board: Board, side: str) -> frozenset[str]:
+    """12.6: the hexes in which a ship cannot stop."""
+    return board.enemy_ship_hexes(side) | board.troop_hexes(*board.foes(side))
+
+
+def closed_to(board: Board, units: Sequence[Unit]) -> frozenset[str]:
+    side = units[0].side
+    canals = board.ground.canals if kinds.of(units, SURF_A) else shut_canals(board, side)  # 21.6.1
+    return blocked(board, side) | canals
+
+
+@kept
+def watched(board: Board, side: str) -> frozenset[str]:
+    units = (unit for foe in board.foes(side) for unit in zones.watchers(board, foe))
+    return zones.sea_zones(board, units)
+
+
+def route(
+    board: Board, side: str, start: str, goal: str, closed: frozenset[str], most: int
+) -> tuple[str, ...] | None:
+    """The safest of at most so many hexes: round the enemy's zones if it can, or the shortest."""
+    dangers, lanes = watched(board, side), board.ground.lanes
+    for step, danger in ((1, _DETOUR), (most + 1, 1)):
+
+        def onward(here: str, step: int = step, danger: int = danger) -> list[tuple[str, int]]:
+            return [(t, step + danger * (t in dangers)) for t in lanes[here] if t not in closed]
+
+        reach = Reach(start, onward, goal=goal)
+        if goal not in reach.cost:
+            return None
+        if len(path := reach.path(goal)) <= most:
+            return path
+    return None

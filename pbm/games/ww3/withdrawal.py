@@ -1,0 +1,85 @@
+"""8.5.4 and 8.7 The hex to which beaten land units retreat, and ships in a lost port put out."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+
+from pbm.engine import events
+from pbm.engine.figures import listing
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.orders import Standing, of_type
+from pbm.engine.position import Unit
+from pbm.engine.steps import Choice, Orders
+from pbm.games.ww3 import forces, waters
+from pbm.games.ww3.board import Board, told
+from pbm.games.ww3.orders import Retreat, StandingRetreat
+
+
+class Withdrawal(Choice[Board]):
+    """Units that have the same ways out of a hex. Their owner may split them."""
+
+    accepts = (Retreat,)
+
+    units: tuple[str, ...]
+    hex: str
+
+    @abstractmethod
+    def ways(self, board: Board, units: Sequence[Unit]) -> list[str]: ...
+
+    @abstractmethod
+    def go(self, board: Board, units: Sequence[Unit], hex_: str) -> None: ...
+
+    def _waiting(self, board: Board) -> list[Unit]:
+        return [unit for unit in board.surviving(self.units) if unit.place == self.hex]
+
+    def _toward(self, board: Board, rally: str) -> list[str]:
+        """The doctrine invades no neutral, and overstacks no hex, if it can help it."""
+        ways = board.ground.nearest(self.ways(board, self._waiting(board)), rally)
+        return sorted(ways, key=lambda hex_: self.drawbacks(board, hex_))
+
+    def drawbacks(self, board: Board, hex_: str) -> int:
+        return 0
+
+    def answers(self, board: Board) -> Iterator[Orders]:
+        if self._waiting(board):
+            ways = self._toward(board, board.home(self.owner))
+            yield from ([Retreat(hex=hex_)] for hex_ in ways) if ways else [[]]
+
+    def standing(self, board: Board, orders: Mapping[str, Standing]) -> Orders | None:
+        order = orders.get("retreat")
+        if isinstance(order, StandingRetreat):
+            return [Retreat(hex=self._toward(board, order.hex)[0])]
+        return None
+
+    def carry_out(self, board: Board, answer: Orders) -> None:
+        if not (ways := self.ways(board, self._waiting(board))):
+            board.eliminate(self._waiting(board), self.rule, "trapped")
+        way_out = f"they can go to {listing(ways, 'or')}"
+        for order in sorted(of_type(Retreat, answer), key=lambda order: not order.units):
+            if not (waiting := self._waiting(board)):
+                raise IllegalOrderError(self.rule, "every unit has gone already", "drop a line")
+            if order.hex not in ways:
+                raise IllegalOrderError(self.rule, f"{order.hex} is not open to them", way_out)
+            named = order.units and forces.pick_among(board, order.units, waiting, self.rule)
+            self.go(board, named or waiting, order.hex)
+        if left := self._waiting(board):
+            raise IllegalOrderError(
+                self.rule, f"no line moves {listing(forces.names(left))}", way_out
+            )
+
+    def question(self, board: Board) -> Mapping[str, object]:
+        return {"units": forces.names(self._waiting(board)), "hex": self.hex}
+
+
+class PutToSea(Withdrawal):
+    """No Transit Attack is made on them."""
+
+    name, rule = "put-to-sea", "8.5.4"
+
+    def ways(self, board: Board, units: Sequence[Unit]) -> list[str]:
+        closed = waters.closed_to(board, units)
+        return [hex_ for hex_ in board.ground.lanes[self.hex] if hex_ not in closed]
+
+    def go(self, board: Board, units: Sequence[Unit], hex_: str) -> None:
+        changes = [events.place(unit.id, hex_) for unit in units]
+        facts = {"side": self.owner, "units": told(units), "start": self.hex, "path": [hex_]}
+        board.emit("moved", self.rule, changes, audience=None, how="put-to-sea", **facts)
