@@ -156,8 +156,10 @@ def _played(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def _eventful(_played, tmp_path_factory):
-    game = Table(Path(shutil.copytree(_played, tmp_path_factory.mktemp("eventful") / "korea")))
+def _eventful(tmp_path_factory):
+    """The seed must give a war with a battle still to come after twenty letters."""
+    game = Table(tmp_path_factory.mktemp("eventful") / "korea")
+    pbm("simulate", "--scenario", "moscow/korea", "--letters", 20, "--seed", 2, "--out", game.path)
     while not game.status["page_due"]:
         game.play_on(letters=1)
     game.act("postpone", "--agreed", "north", "--agreed", "south")
