@@ -1,7 +1,7 @@
 """3.1 What the map means."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 from pbm.engine.hexmap import HexMap
 from pbm.engine.letter import IllegalOrderError
@@ -12,7 +12,7 @@ WEATHER_ROWS = range(21, 31)  # 5.3
 
 class Ground:
     def __init__(self, hexmap: HexMap) -> None:
-        self._map = hexmap
+        self._map, self.neighbours = hexmap, hexmap.neighbours
         self.country = {
             n: hex_.country for n, hex_ in hexmap.hexes.items() if hex_.terrain != "sea"
         }
@@ -26,7 +26,7 @@ class Ground:
         self.lanes = self._links(self.water, barrier="land")
         """12.6: those that a ship could."""
         self.within = cache(self._within)
-        self.by_sea = cache(self._by_sea)
+        self.by_sea = lru_cache(maxsize=1024)(self._by_sea)
 
     def having(self, *features: str) -> frozenset[str]:
         return frozenset(self._map.having(*features))

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 
 from pbm.engine.paths import Reach, spread
 from pbm.games.ww3 import waters
 from pbm.games.ww3.board import Board, kept
+from pbm.games.ww3.ground import Ground
 from pbm.games.ww3.kinds import MS
 from pbm.games.ww3.scenario import WEST, Line
 
@@ -27,14 +29,19 @@ def _near(board: Board, side: str, area: str) -> Mapping[str, int]:
 @kept
 def shores(board: Board, side: str) -> list[frozenset[str]]:
     """For each unbroken chain, the coastal hexes that it serves."""
-    everywhere = areas(board, side).keys()
+    return _shores(board.ground, frozenset(areas(board, side)), waters.shut_canals(board, side))
+
+
+@lru_cache(maxsize=64)
+def _shores(
+    ground: Ground, everywhere: frozenset[str], shut: frozenset[str]
+) -> list[frozenset[str]]:
+    near = {area: ground.by_sea(area, LINK, shut) for area in everywhere}
     waiting, chains = set(everywhere), []
     while waiting:
-        chain = spread([min(waiting)], lambda area: everywhere & _near(board, side, area).keys())
-        served = (
-            h for area in chain for h, far in _near(board, side, area).items() if far <= REACH
-        )
-        chains.append(board.ground.coast.intersection(served))
+        chain = spread([min(waiting)], lambda area: everywhere & near[area].keys())
+        served = (h for area in chain for h, far in near[area].items() if far <= REACH)
+        chains.append(ground.coast.intersection(served))
         waiting -= chain.keys()
     return chains
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
-from pbm.engine.paths import spread
 from pbm.engine.position import Unit
 from pbm.games.ww3 import forces, kinds, supply, waters
 from pbm.games.ww3.board import Board, kept
@@ -76,7 +75,7 @@ class _Reserves:
         board, first = self._board, group[0]
         ratios = board.charts.ratios[column(first)]
         closed = waters.closed_to(board, group) - bases(board, first)
-        far = spread([first.place], board.ground.lanes.__getitem__, LONGEST_ROUTE, avoid=closed)
+        far = board.ground.by_sea(first.place, LONGEST_ROUTE, closed)
         ports = sorted(
             bases(board, first) & far.keys(), key=lambda p: (p != first.marks.get(HOME), far[p], p)
         )

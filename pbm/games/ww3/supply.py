@@ -2,10 +2,12 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from pbm.engine.position import Unit
 from pbm.games.ww3 import kinds, pipelines, zones
 from pbm.games.ww3.board import Board, kept
+from pbm.games.ww3.ground import Ground
 from pbm.games.ww3.kinds import LAND, SD, SUPPLY
 from pbm.games.ww3.scenario import NEUTRAL
 
@@ -31,15 +33,29 @@ def _blocked(board: Board, side: str) -> frozenset[str]:
     return enemies | zones.unopposed_zones(board, side) | board.neutral_land()
 
 
-def reached_from(board: Board, side: str, starts: Iterable[str]) -> set[str]:
-    """9.2.5: a route leaps up to three hexes at a time, and one Blocked hexside in a leap."""
+def reached_from(board: Board, side: str, starts: Iterable[str]) -> frozenset[str]:
     ground, blocked, ports = board.ground, _blocked(board, side), board.ports(side)
     depots = {hex_ for hex_ in ground.communications if not board.is_struck(hex_)}
     depots |= {unit.place for unit in board.on_map(side, SUPPLY)}  # 9.2.3
+    crossings = frozenset(ports & shore for shore in pipelines.shores(board, side))
+    return _trace(ground, frozenset(starts), blocked, frozenset(depots), crossings)
+
+
+@lru_cache(maxsize=64)
+def _trace(
+    ground: Ground,
+    starts: frozenset[str],
+    blocked: frozenset[str],
+    depots: frozenset[str],
+    crossings: frozenset[frozenset[str]],
+) -> frozenset[str]:
+    """9.2.5: a route leaps up to three hexes at a time, and one Blocked hexside in a leap.
+
+    Each of the `crossings` holds the ports that one pipeline joins.
+    """
 
     def onward(here: str, leapt: int, climbed: bool) -> Iterator[tuple[str, int, bool]]:
-        for shore in pipelines.shores(board, side) if here in ports else ():  # 9.2.4
-            yield from ((port, 0, False) for port in ports & shore if here in shore)
+        yield from ((p, 0, False) for ports in crossings if here in ports for p in ports)  # 9.2.4
         for there in ground.exits[here] if leapt < LEAP else ():
             if not ((climbs := ground.is_mountain(here, there)) and climbed):
                 yield (
@@ -52,12 +68,12 @@ def reached_from(board: Board, side: str, starts: Iterable[str]) -> set[str]:
         fresh = {state for state in onward(*queue.popleft()) if state[0] not in blocked} - seen
         seen |= fresh
         queue += fresh
-    return {hex_ for hex_, _, _ in seen}
+    return frozenset(hex_ for hex_, _, _ in seen)
 
 
 @kept
 def network(board: Board, side: str) -> frozenset[str]:
-    return frozenset(reached_from(board, side, sources(board, side)))
+    return reached_from(board, side, sources(board, side))
 
 
 def is_supplied(board: Board, unit: Unit) -> bool:

@@ -1,11 +1,13 @@
 """12.6 and 21.6 Which waters are open to a ship, and its route through them."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from pbm.engine.paths import Reach
 from pbm.engine.position import Unit
 from pbm.games.ww3 import kinds, surprise, zones
 from pbm.games.ww3.board import Board, kept
+from pbm.games.ww3.ground import Ground
 from pbm.games.ww3.kinds import SURF_A
 from pbm.games.ww3.scenario import WEST
 
@@ -46,7 +48,19 @@ def route(
     board: Board, side: str, start: str, goal: str, closed: frozenset[str], most: int
 ) -> tuple[str, ...] | None:
     """The safest of at most so many hexes: round the enemy's zones if it can, or the shortest."""
-    dangers, lanes = watched(board, side), board.ground.lanes
+    return _route(board.ground, watched(board, side), start, goal, closed, most)
+
+
+@lru_cache(maxsize=256)
+def _route(
+    ground: Ground,
+    dangers: frozenset[str],
+    start: str,
+    goal: str,
+    closed: frozenset[str],
+    most: int,
+) -> tuple[str, ...] | None:
+    lanes = ground.lanes
     for step, danger in ((1, _DETOUR), (most + 1, 1)):
 
         def onward(here: str, step: int = step, danger: int = danger) -> list[tuple[str, int]]:

@@ -1,11 +1,13 @@
 """6.0 and 13.1 Zones of control: on land, in the air and at sea."""
 
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 
 from pbm.engine.paths import spread
 from pbm.engine.position import Unit
 from pbm.games.ww3 import kinds
 from pbm.games.ww3.board import Board, kept
+from pbm.games.ww3.ground import Ground
 from pbm.games.ww3.kinds import ASW, CD, FLEETS, LAND, SD, TROOPS
 from pbm.games.ww3.scenario import NEUTRAL
 
@@ -43,12 +45,12 @@ def sea_zone(board: Board, unit: Unit) -> frozenset[str]:
     face = kinds.face(unit)
     if face == "ASWD" or LANDED in unit.marks or kinds.kind(unit) not in (*FLEETS, CD, ASW, LAND):
         return frozenset()  # 13.1, 15.4.2
-    return _sea_zone(board, unit.place, "air" if kinds.has_aircraft(unit) else face)
+    return _sea_zone(board.ground, unit.place, "air" if kinds.has_aircraft(unit) else face)
 
 
-@kept
-def _sea_zone(board: Board, hex_: str, face: str) -> frozenset[str]:
-    ground, around = board.ground, board.map.neighbours
+@lru_cache(maxsize=4096)
+def _sea_zone(ground: Ground, hex_: str, face: str) -> frozenset[str]:
+    around = ground.neighbours
     if face == LAND:  # 6.5.2
         return ground.water & {hex_, *(t for t in around[hex_] if not ground.is_mountain(hex_, t))}
     if face == "air":
