@@ -49,6 +49,7 @@ class Stage:
             hexes=self._hexes,
             hexsides=self._hexsides,
             sheets=plan.sheets,
+            girth=plan.girth,
         )
         for pair in self._hexsides:
             if hexmap.distance(*pair.split()) != 1:
