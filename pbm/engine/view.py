@@ -22,6 +22,14 @@ Symbol = Literal[
     "missile",
     "space-marine",
     "ship",
+    "carrier",
+    "submarine",
+    "merchant",
+    "amphibious",
+    "patrol-plane",
+    "coastal-defense",
+    "supply",
+    "port",
     "fighter",
     "fighter-bomber",
     "bomber",
@@ -69,6 +77,10 @@ class UnitView:
     is_reduced: bool = False
     is_concealed: bool = False
     """The viewer knows its face, but the enemy sees its back."""
+    count: int = 0
+    """For a force that splits and merges freely: how many it has. `3xID` names three of them."""
+    label: str = ""
+    """Such a force's id is its label, a hyphen and its place."""
 
 
 @dataclass(frozen=True)

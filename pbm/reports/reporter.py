@@ -52,6 +52,7 @@ class Reporter:
         self._log, self._game, self._templates = log, game, templates
         self._world = game.world
         self._shows_keys = shows_keys
+        self._is_large = bool(game.world.map.sheets or game.world.map.girth)
 
     def report(self, side: str | None, letters: int) -> Report:
         entries, view, values = self._gather(side, letters)
@@ -59,7 +60,7 @@ class Reporter:
         text = self._templates.render("report.txt.j2", values)
         html = self._templates.render("report.html.j2", values | {"map": Markup(picture)})
         is_set_up = bool(values["turn"])
-        if (is_set_up and not letters) or (not is_set_up and self._world.map.sheets):
+        if (is_set_up and not letters) or (not is_set_up and self._is_large):
             # The page has the whole map, but a large one is slow to draw and lost in a mail.
             picture = self._picture(
                 side, letters, entries, view, self._action(self.units(view), [])
@@ -106,7 +107,7 @@ class Reporter:
 
     def _action(self, units: Sequence[UnitView], traces: Sequence[Trace]) -> list[set[str]]:
         hexmap, sides = self._world.map, self._world.sides
-        if hexmap.sheets:
+        if self._is_large:
             return crop.to_fronts(hexmap, [unit for unit in units if unit.side in sides], traces)
         return [crop.to_action(hexmap, units, traces)]
 

@@ -55,6 +55,12 @@ def _check_drawing(blank: HexMap, path: Path) -> None:
         styles = blank.drawing.get(table, {})
         if not isinstance(styles, dict) or not all(isinstance(s, dict) for s in styles.values()):
             raise PbmError(f"{path}: each entry of drawing.{table} must be a table")
+    if not isinstance(blank.drawing.get("border", {}), dict):
+        raise PbmError(f"{path}: drawing.border must be a table")
+    for name, style in blank.drawing.get("features", {}).items():
+        rows = style.get("rows", [1, 1])
+        if not isinstance(rows, list) or [type(row) for row in rows] != [int, int]:
+            raise PbmError(f"{path}: the rows of {name} must be the first and last, as [21, 30]")
 
 
 def _read_hexes(path: Path, blank: HexMap) -> dict[str, Hex]:

@@ -6,11 +6,25 @@ from typing import Literal
 from pbm.engine.position import Unit
 from pbm.engine.view import Marker, Symbol, UnitView
 from pbm.games.ww3 import escorts, forces, kinds, stations, supply
-from pbm.games.ww3.board import TRACK, Board
-from pbm.games.ww3.kinds import LAND, SD, SUBS
+from pbm.games.ww3.board import TRACK, Board, label
+from pbm.games.ww3.kinds import LAND, SUBS
 from pbm.games.ww3.scenario import EAST, WEST
 
-_SYMBOLS: dict[str, Symbol] = {LAND: "mechanized", SD: "infantry", kinds.SAC: "bomber"}
+_SYMBOLS: dict[str, Symbol] = {
+    LAND: "mechanized",
+    kinds.SD: "infantry",
+    kinds.SUPPLY: "supply",
+    kinds.PORT: "port",
+    kinds.ICBM: "missile",
+    kinds.SAC: "bomber",
+    kinds.SURF_A: "carrier",
+    kinds.SURF_B: "ship",
+    **dict.fromkeys(SUBS, "submarine"),
+    kinds.CD: "coastal-defense",
+    kinds.ASW: "patrol-plane",
+    kinds.AMPH: "amphibious",
+    kinds.MS: "merchant",
+}
 _MARKERS = (Marker("U", "unsupplied"), Marker("E", "escorting"))
 _COLOURS: dict[str, Literal["red", "blue"]] = {EAST: "red", WEST: "blue"}
 
@@ -24,13 +38,9 @@ def views(board: Board) -> list[UnitView]:
 def _view(board: Board, name: str, units: Sequence[Unit]) -> UnitView:
     first, count, face = units[0], len(units), kinds.face(units[0])
     attack, defense = board.charts.attack.get(face, 0), board.charts.defense.get(face, 0)
-    strengths = f"{count} x {attack}-{defense}" if attack or defense else f"{count} x"
+    strengths = f"{count} x {attack}-{defense}" if attack or defense else str(count)
     if face in kinds.TROOPS:
-        attack, defense, strengths = (
-            int(face == LAND),
-            1,
-            f"({count})" if face == SD else str(count),
-        )
+        attack, defense = int(face == LAND), 1
     notes = tuple(dict.fromkeys(note for unit in units for note in _notes(board, unit)))
     return UnitView(
         id=name,
@@ -44,9 +54,11 @@ def _view(board: Board, name: str, units: Sequence[Unit]) -> UnitView:
         strengths=strengths,
         notes=notes,
         markers=tuple(marker for marker in _MARKERS if marker.meaning in notes),
-        symbol=_SYMBOLS.get(kinds.kind(first), "other"),
+        symbol=_SYMBOLS[kinds.kind(first)],
         force=_COLOURS.get(first.side),
         is_reduced=kinds.DEPLETED in first.marks,
+        count=count,
+        label=label(first),
     )
 
 
@@ -59,5 +71,5 @@ def _notes(board: Board, unit: Unit) -> Iterator[str]:
         yield "unsupplied"
     if escorts.charge_of(board, unit):
         yield "escorting"
-    if kinds.kind(unit) in SUBS:
+    if kinds.kind(unit) in SUBS and stations.MODE in unit.marks:
         yield stations.mode(unit)

@@ -47,6 +47,7 @@ def draw_board(hexmap: HexMap, notes: Mapping[str, str] | None = None) -> Board:
         f'<svg viewBox="0 0 {sheet.width} {sheet.height}" aria-hidden="true" {_PEN}>',
         symbols.DEFINITIONS,
         ground.draw(sheet),
+        areas.draw_tints(sheet),
         lines.draw_borders(sheet),
         areas.draw(sheet, notes or {}),
         lines.draw(sheet),
@@ -152,13 +153,14 @@ def _layers(scene: Scene, notes: Mapping[str, str]) -> tuple[str, ...]:
     shafts, heads = arrows.draw(sheet, scene.traces, scene.stacks, scene.sides)
     return (
         ground.draw(sheet),
+        areas.draw_tints(sheet),
         lines.draw_borders(sheet),
         areas.draw(sheet, notes),
         battles.draw_rings(sheet, scene.traces),
         lines.draw(sheet),
         places.draw_countries(sheet),
         shafts,
-        sheet.trim() if shafts and sheet.is_cropped else "",
+        sheet.trim() if shafts and (sheet.is_cropped or sheet.map.girth) else "",
         places.draw_badges(sheet),
         stacks.draw(sheet, scene.stacks, scene.sides),
         places.draw_names(sheet, scene.traces),

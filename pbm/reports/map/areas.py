@@ -1,4 +1,4 @@
-"""Features that cover whole regions, such as zones and weather: an outline, and perhaps a mark."""
+"""Features that cover regions, such as zones and weather: a tint, or an outline and a mark."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -20,15 +20,33 @@ def pen(style: Style) -> Style:
     return {**style, "colour": style["outline"]}
 
 
+def covered(sheet: Sheet) -> defaultdict[str, list[str]]:
+    """The hexes shown of each feature. One may be given by its first and last `rows`."""
+    members: defaultdict[str, list[str]] = defaultdict(list)
+    bands = {name: s["rows"] for name, s in sheet.styles("features").items() if "rows" in s}
+    for number in sheet.at:
+        row = int(number[-4:-2])
+        inside = (name for name, rows in bands.items() if min(rows) <= row <= max(rows))
+        for feature in (*sheet.map.hexes[number].features, *inside):
+            members[feature].append(number)
+    return members
+
+
+def tint(path: str, style: Style) -> str:
+    return path and f'<path d="{path}" fill="{safe(style["tint"])}" fill-opacity=".19"/>'
+
+
+def draw_tints(sheet: Sheet) -> str:
+    styles = {name: s for name, s in sheet.styles("features").items() if "tint" in s}
+    return "".join(tint(sheet.hexagons(covered(sheet)[name]), s) for name, s in styles.items())
+
+
 def draw(sheet: Sheet, notes: Mapping[str, str]) -> str:
     """`notes` has words to go under the marks of some features, such as today's weather."""
     styles = {name: s for name, s in sheet.styles("features").items() if "outline" in s}
-    members: defaultdict[str, list[str]] = defaultdict(list)
-    for number in sheet.at:
-        for feature in styles.keys() & sheet.map.hexes[number].features:
-            members[feature].append(number)
+    members = covered(sheet)
     # The edge of the sheet bounds no area, and neighbours of one colour share one line.
-    edge = shapes.rim(sheet.at.values()) if members else set()
+    edge = shapes.rim(sheet.at.values()) if styles.keys() & members else set()
     drawn: defaultdict[str, set[shapes.Edge]] = defaultdict(set)
     parts = []
     for name, style in styles.items():

@@ -77,7 +77,7 @@ def _arrows(
         route = [b for a, b in pairwise(("", *trace.hexes)) if a != b]
         if len(route) < 2:
             continue
-        points: list[Spot] = [sheet.centres[number] for number in route]
+        points: list[Spot] = [*reversed(sheet.unrolled(route[::-1]))]
         length = math.dist(*points[-2:])
         way = (points[-1][0] - points[-2][0]) / length, (points[-1][1] - points[-2][1]) / length
         is_attack, is_advance = trace.kind == "attack", (trace.side, trace.hexes[-2:]) in advanced
@@ -89,6 +89,8 @@ def _arrows(
             shaft = _shaft(trace.kind, colour, path)
             if not is_attack and route[0] not in held:
                 shaft += _start(points[0], colour)
+            if shift := sheet.centres[route[0]][0] - points[0][0]:  # it crosses a globe's seam
+                shaft += f'<g transform="translate({shift} 0)">{shaft}</g>'
         if route[-1] not in sheet.at:
             yield Arrow(shaft)
         elif is_advance:

@@ -76,7 +76,8 @@ def draw(unit: UnitView, sides: Sequence[str], cut: Cut = SQUARE, x: int = 0, y:
     tip = ", ".join((f"{unit.id} {unit.kind}", *unit.notes))
     if unit.model and unit.strengths:
         tip += f", {unit.strengths}"
-    picture, caption = cut.symbol, fitted(unit.model or unit.strengths, *cut.caption)
+    figures = str(unit.count) if unit.count else unit.model or unit.strengths
+    picture, caption = cut.symbol, fitted(figures, *cut.caption)
     if unit.symbol == "back":
         picture, caption = (0, round(cut.height * 0.18), round(cut.height / 52, 2)), ""
     place = f' transform="translate({x} {y})"' if x or y else ""
@@ -85,7 +86,7 @@ def draw(unit: UnitView, sides: Sequence[str], cut: Cut = SQUARE, x: int = 0, y:
         + card(colours, cut, is_aloft=unit.is_aloft)
         + (stripe(cut) if unit.is_reduced else "")
         + (veil(colours, cut) if unit.is_concealed else "")
-        + fitted(unit.id, 0, *cut.name, SIZE - (12 if unit.is_aloft else 6))
+        + fitted(unit.label or unit.id, 0, *cut.name, SIZE - (12 if unit.is_aloft else 6))
         + insignia.use(unit.symbol, *picture, colours.lettering)
         + caption
         + _markers(unit, cut)

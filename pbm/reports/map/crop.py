@@ -17,8 +17,8 @@ _HANDY = 11, 9
 """Routes, flights and the front are shown as far as this size allows."""
 _MOST = 16, 13
 """Moves are left out beyond this size, at which counters can just be read. Fights never are."""
-_MOST_PARTS = 4
-_REACH = 3
+_MOST_PARTS, _MOST_PARTS_OF_A_GLOBE = 4, 3
+_REACH, _THEATRE = 3, 7
 _NEARLY_ALL = 0.8
 _FIGHTS = ("attack", "retreat", "loss", "elimination")
 
@@ -47,15 +47,20 @@ class _Box(NamedTuple):
         return self.right - self.left, self.top - self.bottom
 
 
-def _spots(hexmap: HexMap) -> dict[str, Spot]:
-    return {number: (hexes.centre(axial)[0], axial[1]) for number, axial in hexmap.axial.items()}
+def _spots(hexmap: HexMap, middle: Spot | None = None) -> dict[str, Spot]:
+    """A globe is turned so that its seam is as far as can be from `middle`."""
+    spots = {number: (hexes.centre(axial)[0], axial[1]) for number, axial in hexmap.axial.items()}
+    if middle is None or not (girth := hexmap.girth):
+        return dict(spots)
+    return {n: (x + girth * round((middle[0] - x) / girth), y) for n, (x, y) in spots.items()}
 
 
 def around(hexmap: HexMap, centre: str, radius: int) -> set[str]:
     """A rectangle that holds every hex within the radius."""
-    spots = _spots(hexmap)
-    x, y = spots[centre]
-    return _within(spots, _Box(x - radius - 0.5, x + radius, y - radius, y + radius))
+    x, y = _spots(hexmap)[centre]
+    return _within(
+        _spots(hexmap, (x, y)), _Box(x - radius - 0.5, x + radius, y - radius, y + radius)
+    )
 
 
 def to_action(hexmap: HexMap, units: Sequence[UnitView], traces: Sequence[Trace]) -> set[str]:
@@ -82,27 +87,30 @@ def to_action(hexmap: HexMap, units: Sequence[UnitView], traces: Sequence[Trace]
 
 
 def to_fronts(hexmap: HexMap, units: Sequence[UnitView], traces: Sequence[Trace]) -> list[set[str]]:
-    """For a joined map, a part for each place: first fights, then moves, or else the fronts."""
-    spots = _spots(hexmap)
-    whole = _Box.around(spots.values())
-
-    def found(numbers: Iterable[str]) -> list[Spot]:
-        return sorted({spots[number] for number in numbers if number in spots})
-
-    fights = found(trace.hexes[-1] for trace in traces if trace.kind in _FIGHTS)
-    ends = found(trace.hexes[-1] for trace in traces)
-    line = found(_contacts(hexmap, units))
-    boxes: list[_Box] = []
-    while len(boxes) < _MOST_PARTS:
-        left = [[s for s in some if all(b.gap(s) for b in boxes)] for some in (fights, ends, line)]
-        if not (wanted := left[0] or left[1] or ([] if ends else left[2])):
+    """For a large map, a part for each place: first fights, then moves, or else the fronts."""
+    flat = _spots(hexmap)
+    fights = {trace.hexes[-1] for trace in traces if trace.kind in _FIGHTS} & flat.keys()
+    ends = {trace.hexes[-1] for trace in traces} & flat.keys()
+    line = _contacts(hexmap, units)
+    parts: list[tuple[_Box, set[str]]] = []
+    while len(parts) < (_MOST_PARTS_OF_A_GLOBE if hexmap.girth else _MOST_PARTS):
+        left = [some.difference(*(part for _, part in parts)) for some in (fights, ends, line)]
+        if not (wanted := left[0] or left[1] or (set() if ends else left[2])):
             break
-        box = _grown(_Box.around([_busiest(wanted)]), wanted, _MOST)
-        box = _grown(box, left[1], _MOST)
-        box = _grown(box, [spot for spot in left[2] if box.gap(spot) <= _REACH], _HANDY)
-        boxes.append(_with_margin(box, whole))
-    boxes.sort(key=lambda box: (box.left > whole.right / 2, -box.top))  # the west first
-    return [_within(spots, box) for box in boxes] or [set(spots)]
+        middle = _busiest(sorted(flat[number] for number in wanted))
+        spots = _spots(hexmap, middle)
+        if hexmap.girth:  # its hexes are so large that a full part would span several theatres
+            left = [{n for n in some if _apart(spots[n], middle) <= _THEATRE} for some in left]
+            wanted &= set().union(*left)
+        first, moves, front = (sorted(spots[n] for n in some) for some in (wanted, *left[1:]))
+        box = _grown(_Box.around([middle]), first, _MOST)
+        box = _grown(box, moves, _MOST)
+        box = _grown(box, [spot for spot in front if box.gap(spot) <= _REACH], _HANDY)
+        box = _with_margin(box, _Box.around(spots.values()))
+        parts.append((box, _within(spots, box)))
+    half = _Box.around(flat.values()).right / 2
+    parts.sort(key=lambda part: (part[0].left > half, -part[0].top))  # the west first
+    return [part for _, part in parts] or [set(flat)]
 
 
 def _contacts(hexmap: HexMap, units: Sequence[UnitView]) -> set[str]:

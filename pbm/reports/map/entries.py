@@ -1,9 +1,9 @@
 """What the key explains: each thing that the picture shows, and nothing else."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from pbm.engine.view import Symbol
+from pbm.engine.view import Symbol, UnitView
 from pbm.reports.map import (
     areas,
     arrows,
@@ -62,7 +62,14 @@ def of_units(scene: Scene) -> Iterator[Entry]:
     for symbol in insignia.PICTURES:
         if symbol in kinds:
             yield ", ".join(sorted(kinds[symbol])), insignia.use(symbol, 0, 0, 1.15, INK)
+    yield from _of_states(units)
+
+
+def _of_states(units: Sequence[UnitView]) -> Iterator[Entry]:
     card = counters.card(_PLAIN, SHORT)
+    if any(unit.count for unit in units):
+        sample = '<text y="7" text-anchor="middle" font-weight="bold">3</text>'
+        yield "how many", _small(card) + sample
     if untried := sorted(unit.strengths for unit in units if "untried" in unit.notes):
         sample = f'<text y="7" text-anchor="middle" font-weight="bold">{safe(untried[-1])}</text>'
         yield "untried: only its movement is known", sample
@@ -85,16 +92,18 @@ def of_ground(sheet: Sheet) -> Iterator[Entry]:
     for label, style in _used(sheet, "terrain", {place.terrain for place in shown}):
         marks = f'<g transform="scale(.42)">{symbols.pattern(style, 0, -2)}</g>'
         yield label, _swatch(ground.colour(style)) + marks
-    for label, style in _used(sheet, "features", {f for place in shown for f in place.features}):
+    for label, style in _used(sheet, "features", set(areas.covered(sheet))):
         if "symbol" in style:
             yield label, f'<g transform="scale(1.2)">{symbols.badge(style, 0, 0)}</g>'
+        elif "tint" in style:
+            yield label, _swatch("#f1ecd0") + areas.tint("M-29-17h58v34h-58z", style)
         elif "outline" in style:
             yield label, lines.stroke("M-26 0h52", areas.pen(style))
     hexsides = {feature for _, _, found in sheet.hexsides for feature in found}
     for label, style in _used(sheet, "hexsides", hexsides):
         yield label, lines.stroke("M-26 0h52", style)
     if len({place.country for place in shown} - {""}) > 1:
-        yield "border", lines.stroke("M-22 0h44", lines.BORDER)
+        yield "border", lines.stroke("M-22 0h44", lines.border(sheet))
     if any(map(sheet.is_faded, sheet.at)):
         yield "out of play", _swatch("#f0efe5")
     if letters := sorted(place.name for place in shown if places.is_letter(place.name)):

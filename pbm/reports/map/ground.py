@@ -78,6 +78,9 @@ def _patch(sheet: Sheet, numbers: list[str], style: Style) -> str:
 
 def _coastline(sheet: Sheet) -> str:
     coast = sheet.map.drawing.get("coastline", ())
-    outlines = ([sheet.point(x, y) for x, y in shape] for shape in coast)
+    shifts = {0, sheet.map.girth} if sheet.is_cropped else {0}
+    outlines = (
+        [sheet.point(x + shift, y) for x, y in shape] for shift in sorted(shifts) for shape in coast
+    )
     cut = (shapes.cut(outline, sheet.width, sheet.height) for outline in outlines)
     return "".join(f"{shapes.polyline(points)}z" for points in cut if len(points) > 2)

@@ -43,6 +43,19 @@ PICTURES: dict[Symbol, str] = {
         solid="M0-9l2.4 6.4h6.8l-5.4 4.2 2 6.6-5.8-3.8-5.8 3.8 2-6.6-5.4-4.2h6.8z"
     ),
     "ship": _silhouette("M-19 0h38l-6 9h-28zM1-1v-6h3v-5h2v5h3v6zM-15-1l2-3h8l2 3z"),
+    "carrier": _silhouette("M-20-1h40v3l-5 7h-30l-5-7zM4-2v-6h2v-4h2v4h3v6zM-16-3v-5l3 3h8l2 2z"),
+    "submarine": _silhouette("M-19 4l-1-5 5 2h11v-7h3v-4h1.5v4h3.5v7h10a4.5 4.5 0 0 1 0 9h-22z"),
+    "merchant": _silhouette(
+        "M-19 1h31l2-2h6l-5 10h-32zM-17 0v-7h2v-4h3v4h2v7zM-8 0v-5h8v5zM2 0v-5h8v5z"
+    ),
+    "amphibious": _silhouette("M-19-5h7v5h21l9-8 2 2-9 9v6h-27l-3-5zM-9-1v-5h5v-2h10v2h-5v5z"),
+    "patrol-plane": _silhouette(
+        "M17 0q0 2-10 2v2h3v2h-3l-1 6h-4l-1-10h-11l-2 4h-3v-5h-5v-2h5v-5h3l2 4h11l1-10h4l1 6h3v2h-3"
+        "v2q10 0 10 2z"
+    ),
+    "coastal-defense": _silhouette("M-16 10v-5h4a11 11 0 0 1 15-10l13-7 2 3-11 7 3 7h5v5z"),
+    "supply": _boxed("M-17 4h34"),
+    "port": _boxed("M0-8v16m-4-12h8m-12 5q1 7 8 7t8-7M-13-11v22M13-11v22"),
     "fighter": _silhouette(
         "M18 0l-9 2-5 0-11 10h-4l3-10h-4l-4 4h-2l1-6-1-6h2l4 4h4l-3-10h4l11 10h5z"
     ),

@@ -56,6 +56,10 @@ def _networks(sheet: Sheet) -> defaultdict[str, str]:
     return paths
 
 
+def border(sheet: Sheet) -> Style:
+    return {**BORDER, **sheet.styles("border")}
+
+
 def draw_borders(sheet: Sheet) -> str:
     country = {number: place.country for number, place in sheet.map.hexes.items()}
     path = "".join(
@@ -69,4 +73,4 @@ def draw_borders(sheet: Sheet) -> str:
         and country[a] != country[b]
         and sheet.map.drawing.get("water") not in sheet.map.between(a, b)
     )
-    return stroke(path, BORDER)
+    return stroke(path, border(sheet))

@@ -11,7 +11,7 @@ from pbm.reports.map.shapes import WIDTH
 from pbm.reports.map.sheet import Sheet, safe
 
 _NUDGE = 20
-_BADGE_SPOTS = ((-31, -55), (31, -55), (-53, -43), (53, -43), (-58, -16), (58, -16))
+_BADGE_SPOTS = ((-31, -52), (31, -52), (0, -73), (-53, -43), (53, -43), (-58, -16))
 _WIDER_SPOTS = ((-41, -53), (41, -53), (-60, -41), (60, -41), (-60, -16), (60, -16))
 """Beside a number that starts with its sheet."""
 
@@ -37,7 +37,7 @@ def draw_names(sheet: Sheet, traces: Sequence[Trace] = ()) -> str:
         if is_letter(name := sheet.map.hexes[number].name):
             letters.append(letter(name, x, y + 55))
         elif name:
-            names.append(f'<text x="{x + sum(nudges[number])}" y="{y + 60}">{safe(name)}</text>')
+            names.append(f'<text x="{x + sum(nudges[number])}" y="{y + 57}">{safe(name)}</text>')
     return (
         '<g font-size="15" font-weight="bold" stroke="#fff" stroke-width="3.5"'
         f' paint-order="stroke">{"".join(names)}</g>{"".join(letters)}'
@@ -108,6 +108,8 @@ def _countries(sheet: Sheet) -> Iterator[str]:
         if country := sheet.map.hexes[number].country:
             members[country].append(number)
     for country, numbers in members.items():
+        if sheet.is_taken(numbers):
+            continue
         x, y = sheet.claim(numbers)
         words = country.upper().rsplit(" ", 1)
         for line, word in enumerate(words):

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from html import escape
+from itertools import pairwise
 from statistics import fmean
 from typing import Any
 
@@ -32,6 +33,17 @@ def name_for(shape: str) -> str:
     return f"pbm-{zlib.crc32(shape.encode()):x}"
 
 
+def _turned(
+    centres: Mapping[str, tuple[float, float]], shown: Collection[str], girth: int
+) -> dict[str, tuple[float, float]]:
+    """The globe, cut open so that the hexes shown lie together."""
+    columns = sorted({centres[number][0] for number in shown})
+    gap, cut = max(((b - a, (a + b) / 2) for a, b in pairwise(columns)), default=(0, 0))
+    if not columns or gap <= columns[0] + girth - columns[-1]:
+        return dict(centres)
+    return {number: (x + girth * (x < cut), y) for number, (x, y) in centres.items()}
+
+
 class Sheet:
     """`at` has the centres of the hexes shown, and `centres` also those that fall off the page."""
 
@@ -41,6 +53,8 @@ class Sheet:
         self.map, self._busy = hexmap, set(busy)
         centres = {number: hexes.centre(axial) for number, axial in hexmap.axial.items()}
         numbers = [number for number in centres if shown is None or number in shown]
+        if hexmap.girth:
+            centres = _turned(centres, numbers, hexmap.girth)
         columns = [centres[number][0] for number in numbers] or [0]
         across = round((max(columns) - min(columns) + 1) * WIDTH) + 2 * MARGIN
         self.width = max(across, _NARROWEST)
@@ -69,6 +83,18 @@ class Sheet:
             round((self._top - y) * ROW * 2 / math.sqrt(3)) + TIP + MARGIN,
         )
 
+    def near(self, number: str, point: Point) -> Point:
+        """The centre of a hex. On a globe it is taken the short way round, even off the page."""
+        (x, y), girth = self.centres[number], self.map.girth * WIDTH
+        return (x + girth * round((point[0] - x) / girth) if girth else x), y
+
+    def unrolled(self, route: Sequence[str]) -> list[Point]:
+        """The centres of a route's hexes, with no leap at the seam of a globe."""
+        points = [self.centres[route[0]]]
+        for number in route[1:]:
+            points.append(self.near(number, points[-1]))
+        return points
+
     def styles(self, table: str) -> Mapping[str, Style]:
         styles: Mapping[str, Style] = self.map.drawing.get(table, {})
         return styles
@@ -79,6 +105,10 @@ class Sheet:
     def hexagons(self, numbers: Iterable[str]) -> str:
         """Path data for the outline of these hexes."""
         return region(self.at[number] for number in numbers)
+
+    def is_taken(self, numbers: Iterable[str]) -> bool:
+        """Whether a label in any of these would lie under a counter, an arrow or another label."""
+        return self._busy.issuperset(numbers)
 
     def claim(self, numbers: Sequence[str]) -> Point:
         """Takes a place for a label: the centre of a free hex near the middle of these."""
@@ -101,7 +131,7 @@ class Sheet:
 
     def along(self, a: str, b: str) -> str:
         """Path data for the hexside between two hexes."""
-        (ax, ay), (bx, by) = self.centres[a], self.centres[b]
+        (ax, ay), (bx, by) = self.unrolled((a, b) if a in self.at else (b, a))
         dx, dy = (by - ay) / math.sqrt(3), (ax - bx) / math.sqrt(3)
         return f"M{(ax + bx - dx) / 2:.0f} {(ay + by - dy) / 2:.0f}l{dx:.0f} {dy:.0f}"
 
@@ -115,5 +145,5 @@ class Sheet:
         return f"M{x + ax} {y + ay}q{-ax} {-ay} {bx - ax} {by - ay}"
 
     def _half_way(self, number: str, neighbour: str) -> Point:
-        (x, y), (to_x, to_y) = self.at[number], self.centres[neighbour]
+        (x, y), (to_x, to_y) = self.unrolled((number, neighbour))
         return (to_x - x) // 2, (to_y - y) // 2

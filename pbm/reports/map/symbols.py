@@ -24,6 +24,9 @@ _PICTURES = {
     "drop": '<path d="M0-8q11 14 0 15-11-1 0-15z" stroke="none"/>',
     "propeller": '<path d="M0 0v-7M0 0l6 4M0 0l-6 4" fill="none" stroke-width="3.5"/>',
     "arrow": '<path d="M-6 0h12m-5-5 5 5-5 5" fill="none" stroke-width="2.4"/>',
+    "locks": '<path d="M-7-4h14M-7 4h14M-4-4l3 4-3 4M2-4l3 4-3 4" fill="none" stroke-width="1.6"/>',
+    "ring": '<circle r="5" fill="none" stroke-width="4.5" stroke-dasharray="4.9 2.95"'
+    ' stroke-linecap="butt"/>',
     "dot": '<circle r="4"/>',
 }
 
