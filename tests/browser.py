@@ -86,3 +86,6 @@ class Pad:
     def press(self, *names):
         for name in names:
             self.page.get_by_role("button", name=name, exact=True).last.click()
+
+    def how_many(self, name, count):
+        self.page.get_by_label(f"How many: {name}", exact=True).last.select_option(str(count))

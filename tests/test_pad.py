@@ -216,3 +216,57 @@ def test_the_same_pad_writes_the_letters_of_another_game(tmp_path, open_pad):
     pad.hex("1640")
     assert pad.orders[0].startswith("split US-X") and pad.orders[1] == "move US-112 to 1640"
     assert "US-112 goes" in check(game, pad)
+
+
+def test_forces_are_split_moved_up_to_attack_and_built(tmp_path, open_pad):
+    game = Table(tmp_path / "war")
+    assert pbm("new", game.path, "--scenario", "ww3/standard").exit_code == 0
+    pad = open_pad(game, "east")
+    assert "2003" not in pad.marked("target")
+    pad.page.fill("#find", "SU-SSN-2240")
+    pad.how_many("SU-SSN-2240", 2)
+    pad.hex("2002")
+    assert pad.page.locator(".arrow.move").count() == 2  # one at each edge of the globe
+    pad.hex("2003")
+    pad.chip("SU-SSN-2002")
+    assert pad.orders == ["sail 2xSU-SSN-2240 to 2002", "raid 2003 with 2xSU-SSN-2002"]
+    assert "24 to 0 is +18 or more" in pad.panel and "24 to 0 is +24" in check(game, pad)
+    game.play("east", "pass")
+    game.play("west", "pass")
+
+    pad = open_pad(game, "east")
+    pad.counter("SU-2226", "2226")
+    pad.how_many("SU-2226", 1)
+    pad.hex("2325", "2324")
+    pad.chip("SU-2325")
+    assert "36 to 6 is +15 or more" in pad.panel
+    pad.how_many("SU-2325", 1)
+    assert "4 to 6 is too weak to attack" in pad.panel
+    pad.how_many("SU-2325", 9)
+    pad.press("Advance")
+    pad.how_many("SU-2325", 4)
+    attack = ["attack 2324 with 9xSU-2325", "  advance 4xSU-2325"]
+    assert pad.orders == ["move 1xSU-2226 to 2325", *attack]
+    assert "36 to 6 is +30" in check(game, pad)
+    pad.press("Remove this order")
+    assert pad.orders[0] == "attack 2324 with 8xSU-2325"
+    game.play("east", "pass")
+    game.play("west", "pass")
+
+    pad = open_pad(game, "west")
+    pad.how_many("build US", 2)
+    pad.how_many("build US-MS", 1)
+    assert "2 of 13 left" in pad.panel and "A stand-in price" in pad.panel
+    assert pad.orders == ["build 2 US", "build 1 US-MS"]
+    check(game, pad)
+
+
+def test_a_pool_is_set_up_a_few_at_a_time(tmp_path, open_pad):
+    game = Table(tmp_path / "war")
+    assert pbm("new", game.path, "--scenario", "ww3/land").exit_code == 0
+    pad = open_pad(game, "east")
+    pad.chip("SU-pool")
+    pad.how_many("SU-pool", 5)
+    pad.hex("2324", "2325")
+    assert pad.orders == ["place 5xSU-pool 2324", "place 5xSU-pool 2325"]
+    assert "45xSU-pool" in pad.panel

@@ -75,13 +75,19 @@ def dice(
 @click.argument("game", shell_complete=completing.games)
 @click.argument("attack")
 @click.argument("defense")
+@click.option("--table", metavar="NAME", help="Another than the main one, such as naval.")
 @arguments.as_json
-def odds(game: str, attack: str, defense: str, as_json: bool) -> None:
+def odds(game: str, attack: str, defense: str, table: str | None, as_json: bool) -> None:
     """Look two strengths up on a game's results table."""
     from pbm.worlds.catalogue import game_for, load_world, scenario_for
 
     strengths = _strength(attack), _strength(defense)
-    column = game_for(load_world(scenario_for(game))).column(*strengths)
+    rules = game_for(load_world(scenario_for(game)))
+    others = rules.other_tables()
+    if table is not None and table.lower() not in others:
+        way_out = f"name {' or '.join(others)}, or leave" if others else "leave"
+        raise WrongCallError(f"{game} has no table '{table}'; {way_out} out --table")
+    column = (others[table.lower()] if table else rules.column)(*strengths)
     if as_json:
         results, sources = zip(*((cell.value, cell.source) for cell in column.cells), strict=True)
         say_json({"column": column.label, "results": results, "sources": sources})

@@ -2,8 +2,12 @@
 
 It is worked out on one side's view, for the position as it stands. A `line` is an order with
 blanks such as `{units}`. Words in brackets are left out if their blank is empty.
+
+A unit with a `count` is a force, of which an order may take any part. Its strengths here are those
+of one, and it attacks under the name that it has after its errand.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -22,17 +26,23 @@ class Errand:
     places: Sequence[str] = ()
     """Hexes and boxes. With none, the order needs no place."""
     via: Mapping[str, str] = field(default_factory=dict)
-    """A hex that the line must name before the one that is clicked."""
+    """What the line must have before the hex that is clicked, such as the way there."""
     becomes: Sequence[str] = ()
     """The spares that take the unit's place."""
     estimate: str = ""
     """What may make it illegal after all."""
+    stays: bool = False
+    """The hex is not one that the unit goes to."""
+    spends: bool = False
+    """A force that has this order cannot also attack."""
 
 
 @dataclass(frozen=True)
 class Table:
     columns: Sequence[tuple[Fraction, Column]]
     """Each with the least odds that reach it, from 0 upward."""
+    by_difference: bool = False
+    """Or with the least that the attack must exceed the defense by. Less is not allowed."""
 
 
 @dataclass(frozen=True)
@@ -87,8 +97,35 @@ class Target:
 
 
 @dataclass(frozen=True)
+class Ware:
+    """Something to buy. How many fills `{count}`."""
+
+    label: str
+    line: str
+    price: int
+    most: int
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Shop:
+    currency: str
+    budget: int
+    wares: Sequence[Ware]
+    note: str = ""
+
+
+@dataclass(frozen=True)
 class Aids:
     errands: Sequence[Errand] = ()
     targets: Sequence[Target] = ()
     spares: Sequence[UnitView] = ()
     """Units that no report lists until an errand makes them."""
+    shop: Shop | None = None
+    typed: str = ""
+    """Which of the letter's orders cannot be clicked, if that is not plain."""
+
+
+def uncounted(name: str) -> str:
+    """The force of which `3xSU-2325` is a part."""
+    return re.sub(r"^\d+x", "", name)

@@ -1,7 +1,7 @@
 """The protocol between the engine and a game. A game registers its subclass as an entry point."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
@@ -148,6 +148,10 @@ class Game(ABC, Generic[PlayT]):
     @abstractmethod
     def column(self, attack: Fraction, defense: Fraction) -> Column:
         """Where these strengths meet on the main results table."""
+
+    def other_tables(self) -> Mapping[str, Callable[[Fraction, Fraction], Column]]:
+        """As `column`, for its further results tables, by the word that `pbm odds` takes."""
+        return {}
 
     @abstractmethod
     def broken_invariants(self, play: PlayT, done: Step[PlayT], /) -> Iterator[str]:

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from pbm.engine import loop, stacks
-from pbm.engine.aids import Rider, Target
+from pbm.engine.aids import Rider, Target, uncounted
 from pbm.engine.due import Due
 from pbm.engine.game import Game
 from pbm.engine.judge import judge
@@ -26,7 +26,7 @@ _OPTIONAL = re.compile(r"\[.*?\] ?")
 def _suggested(riders: Sequence[Rider], attackers: Sequence[str]) -> list[str]:
     lines = []
     for rider in riders:
-        units = [name for name in rider.units if name in attackers]
+        units = [given for name in rider.units for given in attackers if uncounted(given) == name]
         if rider.suggested and (units or not rider.units):
             path = rider.paths[0] if rider.paths else ()
             blanks = {"units": " ".join(units[: rider.suggested]), "path": " ".join(path)}
@@ -57,12 +57,19 @@ class Drafter:
 
     def suggestions(self) -> list[list[str]]:
         """Each attack that can have contingencies, made with every unit that could join it."""
-        attacks = []
+        attacks, present = [], set(self._game.unit_names(self._view))
         for target in self._targets(self._game.play(self._view), self._game.next_step(self._view)):
-            attackers = list(target.sums[-1].attackers)
+            attackers = [name for name in target.sums[-1].attackers if name in present]
             if lines := [f"  {line}" for line in _suggested(target.riders, attackers)]:
-                attacks.append([_heading(target, attackers), *lines])
+                attack = [_heading(target, attackers), *lines]
+                may_be_too_weak = target.table and target.table.by_difference
+                if not may_be_too_weak or self._is_legal(attack):
+                    attacks.append(attack)
         return attacks
+
+    def _is_legal(self, lines: Sequence[str]) -> bool:
+        envelope = ["game draft", f"side {self._wanted.side}", f"letter {self._wanted.letter}"]
+        return not self._read("\n".join([*envelope, *lines, "end"]))[1]
 
     def fill(self, text: str) -> str:
         """The letter as it was written, with the lines that its attacks lack."""

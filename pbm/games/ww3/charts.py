@@ -48,6 +48,12 @@ class ResultsTable:
         """Below zero it is the first, as for a counterattack (15.6.3)."""
         return self.columns[max(sum(low <= differential for low in self.least) - 1, 0)]
 
+    def look_up(self, attack: Fraction, defense: Fraction) -> Column:
+        column = self.column(int(attack - defense))
+        if attack < defense:
+            return Column(f"{column.label}, but too weak to attack", column.cells)
+        return column
+
 
 @dataclass(frozen=True)
 class Terrain:
@@ -59,6 +65,7 @@ class Terrain:
 class Price:
     points: int
     turns: int
+    is_stand_in: bool
 
 
 Ratio = tuple[int, int]
@@ -105,6 +112,7 @@ def _prices(chart: Chart) -> dict[tuple[str, str], Price]:
         (row.name, work): Price(
             chart.read(row, f"{work} points", read_whole),
             chart.read(row, f"{work} turns", _whole_from_one),
+            any(row.cells[f"{work} {part}"].source == "stand-in" for part in ("points", "turns")),
         )
         for row in chart.rows
         for work in ("build", "rebuild", "refit")

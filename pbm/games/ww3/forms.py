@@ -34,7 +34,7 @@ def naval(board: Board, side: str) -> Facts:
     found, adrift = stations.allot(board, side)
     ships = board.on_map(side, *(kind for kind in NAVAL if kind != MS))
     return {
-        "ships": _by_hex(ships),
+        "ships": [name for names in _by_hex(ships).values() for name in names],
         "stations": [{"units": forces.names(each.units), "port": each.port} for each in found],
         "adrift": forces.names(adrift),
         "escorts": forces.names(unit for unit in ships if escorts.charge_of(board, unit)),
@@ -68,10 +68,13 @@ def land(board: Board, side: str) -> Facts:
 
 
 def production(board: Board, side: str) -> Facts:
+    def row(name: str, kind: str, work: str) -> list[object]:
+        price = board.charts.prices[kind, work]
+        return [name, price.points, price.turns, price.is_stand_in]
+
     def priced(units: list[Unit], work: str, check: forces.Check) -> list[list[object]]:
         groups = forces.grouped(unit for unit in units if forces.passes(check, unit)).values()
-        prices = ((group, board.charts.prices[kinds.kind(group[0]), work]) for group in groups)
-        return [[forces.names(group)[0], price.points, price.turns] for group, price in prices]
+        return [row(forces.names(group)[0], kinds.kind(group[0]), work) for group in groups]
 
     waiting = forces.grouped(reinforcements.waiting(board, side)).values()
     facts: Facts = {
@@ -87,7 +90,10 @@ def production(board: Board, side: str) -> Facts:
     )
     return facts | {
         "points": industry.points(board, side),
-        "build": [[what, p.points, p.turns] for what, p in plans.catalogue(board, side).items()],
+        "build": [
+            row(what, what.partition("-")[2] or LAND, "build")
+            for what in plans.catalogue(board, side)
+        ],
         "rebuild": priced(
             board.at(LOST, side), "rebuild", lambda u: plans.check_can_rebuild(board, u)
         ),

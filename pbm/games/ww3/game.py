@@ -1,8 +1,9 @@
 """World War 3 as the engine sees it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
+from pbm.engine.aids import Aids
 from pbm.engine.events import Event
 from pbm.engine.game import Chance, Column, Game, Revision
 from pbm.engine.interventions import Ruling
@@ -14,6 +15,7 @@ from pbm.engine.view import Trace, UnitView
 from pbm.engine.world import World
 from pbm.errors import WrongCallError
 from pbm.games.ww3 import (
+    aids,
     amphibious,
     by_mail,
     combat,
@@ -138,6 +140,9 @@ class WorldWar3(Game[Board]):
     def traces(self, board: Board, told: Sequence[Event]) -> Iterator[Trace]:
         return traces.of(board, told)
 
+    def aids(self, board: Board, side: str, phase: Phase[Board]) -> Aids:
+        return aids.offer(board, side, phase)
+
     def rule(self, board: Board, ruling: Ruling) -> None:
         rulings.apply(board, ruling)
 
@@ -162,7 +167,10 @@ class WorldWar3(Game[Board]):
         return [kind for kind in kinds if kind not in self._out_of_use()]
 
     def column(self, attack: Fraction, defense: Fraction) -> Column:
-        return self._setting.charts.land.column(int(attack - defense))
+        return self._setting.charts.land.look_up(attack, defense)
+
+    def other_tables(self) -> Mapping[str, Callable[[Fraction, Fraction], Column]]:
+        return {"naval": self._setting.charts.naval.look_up}
 
     def broken_invariants(self, board: Board, done: Step[Board]) -> Iterator[str]:
         return invariants.broken(board, done)

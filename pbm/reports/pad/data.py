@@ -1,7 +1,7 @@
 """Turns a game's `Aids` into the JSON that the pad's script reads."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from fractions import Fraction
 from math import lcm
 from typing import Any, Generic, TypeVar
@@ -13,6 +13,7 @@ from pbm.engine.position import Position
 from pbm.engine.steps import Phase
 from pbm.engine.view import UnitView
 from pbm.reports.map import Board, counters
+from pbm.reports.map.shapes import WIDTH
 
 T = TypeVar("T")
 
@@ -42,7 +43,10 @@ def gather(
     ordered = {errand.unit for errand in aids.errands}
     listed = [unit for unit in values["units"].values() if unit.hex or unit.id in ordered]
     units, places, tables = [*listed, *aids.spares], _Shelf[Json](), _Shelf[Json]()
-    faces = (f'<g id="u{n}">{counters.face(u, game.world.sides)}</g>' for n, u in enumerate(units))
+    sides = counters.in_paint_order(game.world.sides, values["units"].values())
+    # The script writes the count on a force, since an order may split it.
+    bare = (replace(unit, count=0, strengths="") if unit.count else unit for unit in units)
+    faces = (f'<g id="u{n}">{counters.face(unit, sides)}</g>' for n, unit in enumerate(bare))
     data = {
         "envelope": _envelope(values),
         "store": f"pbm {values['game']} {side} {values['letter'].letter} {values['fingerprint']}",
@@ -51,12 +55,15 @@ def gather(
         "subject": f"{values['game']}: {game.world.title}",
         "side": side,
         "size": [board.width, board.height],
+        "girth": game.world.map.girth * WIDTH,
         "counter": counters.SIZE,
         "hexes": dict(board.centres),
         "names": {number: h.name for number, h in game.world.map.hexes.items() if h.name},
-        "units": [_unit(unit, is_spare=n >= len(listed)) for n, unit in enumerate(units)],
+        "units": [_unit(unit, sides, is_spare=n >= len(listed)) for n, unit in enumerate(units)],
         "errands": [_errand(errand, places) for errand in aids.errands],
         "targets": [_target(target, tables) for target in aids.targets],
+        "shop": aids.shop and asdict(aids.shop),
+        "typed": aids.typed,
         "answers": values["answers"],
     }
     return {**data, "places": places.values, "tables": tables.values}, "".join(faces)
@@ -71,7 +78,9 @@ def _envelope(values: Mapping[str, Any]) -> list[str]:
     return [*lines, f"key {values['key']}"] if values["key"] else lines
 
 
-def _unit(unit: UnitView, *, is_spare: bool) -> Json:
+def _unit(unit: UnitView, sides: Sequence[str], *, is_spare: bool) -> Json:
+    ink = counters.paint(unit.side, sides).lettering
+    force = {"count": unit.count, "label": unit.label, "ink": ink, "what": unit.kind}
     return {
         "id": unit.id,
         "side": unit.side,
@@ -80,6 +89,7 @@ def _unit(unit: UnitView, *, is_spare: bool) -> Json:
         "what": f"{unit.model or unit.kind} {unit.strengths}".strip(),
         "notes": ", ".join(unit.notes),
         "spare": is_spare,
+        **(force if unit.count else {}),
     }
 
 
@@ -115,7 +125,7 @@ def _target(target: Target, tables: _Shelf[Json]) -> Json:
 def _table(table: Table) -> Json:
     return [
         {
-            "odds": [odds.numerator, odds.denominator],
+            "difference" if table.by_difference else "odds": [odds.numerator, odds.denominator],
             "label": column.label,
             "cells": [[cell.value, cell.source == "stand-in"] for cell in column.cells],
         }

@@ -31,6 +31,9 @@ function takeUp(units, hex = hand.hex) {
 function cancel(edited, ids) {
   const parts = edited.sent.filter((o) => ids.includes(o.unit)).flatMap((o) => errandOf(o).becomes);
   edited.sent = edited.sent.filter(({ unit }) => !ids.includes(unit) && !parts.includes(unit));
+  // A force attacks from where it stands, so one that is sent elsewhere leaves its attack.
+  const pieces = ids.filter((id) => UNITS.get(id).count);
+  for (const attack of edited.attacks) attack.units = without(attack.units, pieces);
 }
 
 const offTheMap = () => unitsInPlay().filter((unit) => !unit.hex && unit.errands.length);
@@ -44,9 +47,10 @@ function send(verb, place = "") {
   // The next unit of the same box comes to hand by itself.
   const first = UNITS.get(units[0]);
   const waiting = offTheMap().filter((unit) => !orderOf(unit.id) && unit.place === first.place);
-  const next = waiting.find((unit) => unit.face > first.face) ?? waiting[0];
+  const next = waiting.find((unit) => unit.face >= first.face) ?? waiting[0];
   hand = emptyHand();
-  if (next && !first.hex) takeUp([next.id]);
+  if (!next || first.hex) return;
+  takeUp(counterOf(next.id).slice(0, next.name === first.name ? units.length : 1));
 }
 
 function chooseVerb(verb) {
@@ -63,11 +67,11 @@ function beginAttack(target) {
   hand = { ...emptyHand(), hex, attack: draft.attacks.findIndex((a) => a.target === target) };
 }
 
-const isFreeFor = (attack, id) =>
-  attackersOf(targetOf(attack)).includes(id) && [undefined, attack].includes(attackOf(id));
+const freeFor = (attack) =>
+  attackersOf(targetOf(attack)).filter((id) => [undefined, attack].includes(attackOf(id)));
 
-function toggleAttacker(id) {
-  change(() => (openAttack().units = toggled(openAttack().units, id)));
+function setAttackers(units) {
+  change(() => (openAttack().units = units));
   hand.rider = null;
 }
 
@@ -78,9 +82,9 @@ function shiftAttack(from, by) {
 }
 
 function newLine(attack, rider) {
-  const units = rider.units.filter((id) => attack.units.includes(id));
+  const units = grouped(ridersUnits(rider, attack), fightingName);
   const isNaming = rider.line.includes("{units}") && rider.factor === 1;
-  const named = isNaming ? units.slice(0, rider.suggested || 1) : [];
+  const named = isNaming ? units.slice(0, rider.suggested || 1).flat() : [];
   return { rider: rider.number, units: named, results: [], path: [] };
 }
 
@@ -109,12 +113,13 @@ function extendPath(hex) {
 }
 
 function inspect(hex, id) {
-  const targets = [...DATA.targets.keys()].filter((n) => DATA.targets[n].hex === hex);
+  const targets = liveTargets().flatMap(([n, target]) => (target.hex === hex ? [n] : []));
   const here = unitsInPlay().filter((unit) => shownAt(unit) === hex && unit.errands.length);
   const idle = here.find((unit) => !orderOf(unit.id)) ?? here[0];
   const unit = here.find((each) => each.id === id) ?? (targets.length ? undefined : idle);
-  if (unit && hand.hex === hex && hand.units.length) takeUp(toggled(hand.units, unit.id));
-  else if (unit && !targets.length) takeUp([unit.id], hex);
+  const ids = unit && counterOf(unit.id);
+  if (unit && hand.hex === hex && hand.units.length) takeUp(toggledAll(hand.units, ids));
+  else if (unit && !targets.length) takeUp(ids, hex);
   else if (targets.length === 1) beginAttack(targets[0]);
   else hand = { ...emptyHand(), hex };
 }
@@ -122,10 +127,11 @@ function inspect(hex, id) {
 function tap(hex, id) {
   const attack = openAttack();
   const isOwnStack = hex === hand.hex && hand.units.length;
+  const joining = attack && id ? freeFor(attack).filter((free) => counterOf(id).includes(free)) : [];
   if (clickable().includes(hex) && !isOwnStack) {
     if (openLine()) extendPath(hex);
     else send(hand.verb, hex);
-  } else if (attack && id && isFreeFor(attack, id)) toggleAttacker(id);
+  } else if (joining.length) setAttackers(toggledAll(attack.units, joining));
   else if (hex) inspect(hex, id);
   else hand = emptyHand();
 }

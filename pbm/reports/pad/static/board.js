@@ -20,19 +20,27 @@ function hexMark(hex, kind) {
   return svg("use", { href: "#hexagon", x, y, class: kind, "data-hex": hex });
 }
 
+// On a globe an arrow goes the short way round, and so may leave one edge and come in at the other.
 function arrow(hexes, kind) {
-  const points = hexes.map((hex) => [...DATA.hexes[hex]]);
+  const points = [];
+  for (const [x, y] of hexes.map((hex) => DATA.hexes[hex])) {
+    const laps = DATA.girth && points.length ? Math.round((points.at(-1)[0] - x) / DATA.girth) : 0;
+    points.push([x + laps * DATA.girth, y]);
+  }
+  const shift = DATA.hexes[hexes.at(-1)][0] - points.at(-1)[0];
   const [tip, before] = [points.at(-1), points.at(-2)];
   const angle = Math.atan2(tip[1] - before[1], tip[0] - before[0]);
   // It stops short, so that a counter does not hide its head.
   tip[0] -= 58 * Math.cos(angle);
   tip[1] -= 58 * Math.sin(angle);
   const turn = `translate(${tip}) rotate(${(angle * 180) / Math.PI})`;
-  return svg(
-    "g",
-    { class: `arrow ${kind}` },
-    svg("polyline", { points: points.join(" ") }),
-    svg("path", { d: "M14 0L-14 15V-15z", transform: turn }),
+  return [...new Set([0, shift])].map((across) =>
+    svg(
+      "g",
+      { class: `arrow ${kind}`, transform: `translate(${across} 0)` },
+      svg("polyline", { points: points.join(" ") }),
+      svg("path", { d: "M14 0L-14 15V-15z", transform: turn }),
+    ),
   );
 }
 
@@ -43,42 +51,47 @@ function arrows() {
     if (stops.length > 1) trails.set(`${kind} ${stops}`, arrow(stops, kind));
   };
   for (const order of draft.sent) {
-    add([UNITS.get(order.unit).hex, errandOf(order).via[order.place], order.place], "move");
+    const via = errandOf(order).via[order.place]?.split(" ") ?? [];
+    add([UNITS.get(order.unit).hex, ...via, order.place], "move");
   }
   for (const attack of draft.attacks) {
     const { hex, riders } = targetOf(attack);
     for (const id of attack.units) add([shownAt(UNITS.get(id)), hex], "attack");
     for (const line of attack === draft.attacks[hand.attack] ? attack.riders : []) {
       const { units, along } = riders[line.rider];
-      add([units.length && !along ? UNITS.get(units[0]).hex : hex, ...line.path], "retreat");
+      const start = units.length && !along ? LISTED.get(units[0])?.hex : hex;
+      add([start, ...line.path], "retreat");
     }
   }
-  return [...trails.values()];
+  return [...trails.values()].flat();
 }
 
 // Side by side, in the grid that shows them largest.
-function stack(hex, units) {
+function stack(hex, pieces) {
+  const units = counters(pieces);
   const sizeIn = (columns) =>
     Math.min(ROOM[0] / columns, ROOM[1] / Math.ceil(units.length / columns), 74);
   const columns = units.map((_, n) => n + 1).reduce((a, b) => (sizeIn(b) > sizeIn(a) ? b : a));
   const [size, rows] = [sizeIn(columns), Math.ceil(units.length / columns)];
   const chosen = draft.attacks[hand.attack]?.units ?? hand.units;
-  return units.map((unit, n) => {
+  return units.map((ids, n) => {
+    const unit = UNITS.get(ids[0]);
     const row = Math.floor(n / columns);
     const inRow = Math.min(columns, units.length - row * columns);
     const x = DATA.hexes[hex][0] + ((n % columns) - (inRow - 1) / 2) * size;
     const y = DATA.hexes[hex][1] + 1 + (row - (rows - 1) / 2) * size;
     counterSpots.push({ id: unit.id, x, y, half: size / 2 });
     const half = DATA.counter / 2 + 2;
-    const state = chosen.includes(unit.id)
+    const state = ids.some((id) => chosen.includes(id))
       ? "chosen"
-      : orderOf(unit.id) || attackOf(unit.id)
+      : orderOf(unit.id) || ids.every(attackOf)
         ? "done"
         : "";
     return svg(
       "g",
-      { transform: `translate(${x} ${y}) scale(${size / DATA.counter})`, "data-unit": unit.id },
+      { transform: `translate(${x} ${y}) scale(${size / DATA.counter})`, "data-unit": unit.name },
       svg("use", { href: `#u${unit.face}` }),
+      unit.count && svg("text", { class: "count", y: 26.5, fill: unit.ink }, ids.length),
       state &&
         svg("rect", { class: state, x: -half, y: -half, width: 2 * half, height: 2 * half, rx: 6 }),
     );
@@ -105,7 +118,7 @@ function drawBoard() {
     if (hex) stacks.set(hex, [...(stacks.get(hex) ?? []), unit]);
   }
   const open = clickable().filter(isHex);
-  const targets = open.length ? [] : [...new Set(DATA.targets.map((target) => target.hex))];
+  const targets = open.length ? [] : [...new Set(liveTargets().map(([, target]) => target.hex))];
   counterSpots = [];
   byId("marks").replaceChildren(
     ...open.map((hex) => hexMark(hex, "open")),

@@ -3,17 +3,38 @@
 
 const byId = (id) => document.getElementById(id);
 const DATA = JSON.parse(byId("data").textContent);
-const UNITS = new Map(DATA.units.map((unit, face) => [unit.id, { ...unit, face, errands: [] }]));
+const LISTED = new Map(
+  DATA.units.map((unit, face) => [unit.id, { ...unit, name: unit.id, face, errands: [] }]),
+);
+// A force is held as so many pieces, each of which can be given its own order.
+const UNITS = new Map(
+  [...LISTED.values()]
+    .flatMap((unit) =>
+      unit.count
+        ? Array.from({ length: unit.count }, (_, n) => ({ ...unit, id: `${unit.id}#${n}` }))
+        : unit,
+    )
+    .map((unit) => [unit.id, unit]),
+);
 
 for (const errand of DATA.errands) {
   const places = DATA.places[errand.places].split(" ").filter(Boolean);
-  UNITS.get(errand.unit).errands.push({ ...errand, places, via: DATA.places[errand.via] });
+  LISTED.get(errand.unit).errands.push({ ...errand, places, via: DATA.places[errand.via] });
 }
 
 const isHex = (place) => Object.hasOwn(DATA.hexes, place);
 const named = (hex) => (Object.hasOwn(DATA.names, hex) ? `${hex} (${DATA.names[hex]})` : hex);
 const toggled = (list, item) =>
   list.includes(item) ? list.filter((other) => other !== item) : [...list, item];
+const without = (list, items) => list.filter((item) => !items.includes(item));
+const toggledAll = (list, items) =>
+  items.some((item) => list.includes(item)) ? without(list, items) : [...list, ...items];
+
+function grouped(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]);
+  return [...groups.values()];
+}
 
 function furnish(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {

@@ -1,6 +1,6 @@
 // The unfinished letter, with its history, kept in the browser between visits.
 
-const BLANK = { sent: [], attacks: [], typed: "", answer: 0 };
+const BLANK = { sent: [], attacks: [], bought: {}, typed: "", answer: 0 };
 const MOST_UNDONE = 200;
 
 let draft = restore();
@@ -21,6 +21,7 @@ function restore() {
     // Another release may have made the pad with other lists.
     const fits =
       kept.sent.every((order) => errandOf(order)) &&
+      kept.attacks.every(({ units }) => units.every((id) => UNITS.has(id))) &&
       kept.attacks.every(({ target, label, riders }) => {
         const found = DATA.targets[target];
         return found?.label === label && riders.every(({ rider }) => found.riders[rider]);
@@ -72,5 +73,29 @@ function unitsInPlay() {
 
 function shownAt(unit) {
   const place = orderOf(unit.id)?.place;
-  return place ? (isHex(place) ? place : null) : unit.hex;
+  if (!place || errandOf(orderOf(unit.id)).stays) return unit.hex;
+  return isHex(place) ? place : null;
 }
+
+const listedName = (id) => UNITS.get(id).name;
+
+// What an attack calls a unit. A force goes by where it will be, and has no name if it is spent.
+function fightingName(id) {
+  const unit = UNITS.get(id);
+  if (!unit.count) return id;
+  return orderOf(id) && errandOf(orderOf(id)).spends ? "" : `${unit.label}-${shownAt(unit)}`;
+}
+
+// As a letter names them: the pieces of a force are counted.
+function spelt(ids, nameOf = listedName) {
+  const one = (some) => (UNITS.get(some[0]).count ? `${some.length}x` : "") + nameOf(some[0]);
+  return grouped(ids, nameOf).map(one).join(" ");
+}
+
+// The pieces of a force that have the same order are one counter.
+function counters(units) {
+  const keyOf = ({ id, name }) => [name, orderOf(id)?.verb, orderOf(id)?.place].join();
+  return grouped(units, keyOf).map((some) => some.map((unit) => unit.id));
+}
+
+const counterOf = (id) => counters(unitsInPlay()).find((ids) => ids.includes(id));

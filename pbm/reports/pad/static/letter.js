@@ -23,7 +23,7 @@ function errandGroups() {
   }
   return groups.map((g) => ({
     ...g,
-    text: fill(g.line, { hex: g.hex, units: g.units.join(" ") }),
+    text: fill(g.line, { hex: g.hex, units: spelt(g.units) }),
   }));
 }
 
@@ -31,19 +31,25 @@ function riderText(attack, line) {
   const rider = targetOf(attack).riders[line.rider];
   if (!ridersFor(attack).some(({ number }) => number === line.rider)) return null;
   return fill(rider.line, {
-    units: line.units.filter((id) => attack.units.includes(id)).join(" "),
+    units: spelt(
+      line.units.filter((id) => attack.units.includes(id)),
+      fightingName,
+    ),
     path: line.path.join(" "),
     results: line.results.join(" "),
   });
 }
 
 function attackLines(attack) {
-  const head = fill(targetOf(attack).line, { units: attack.units.join(" "), boost: attack.boost });
+  const units = spelt(attack.units, fightingName);
+  const head = fill(targetOf(attack).line, { units, boost: attack.boost });
   if (!head || !(attack.units.length || attack.boost)) return [];
   const lines = attack.riders.toSorted((a, b) => a.rider - b.rider);
   const texts = lines.map((line) => riderText(attack, line)).filter(Boolean);
   return [head, ...[...new Set(texts)].map((text) => `  ${text}`)];
 }
+
+const WARES = DATA.shop?.wares ?? [];
 
 function letterText() {
   const clicked = [
@@ -52,6 +58,7 @@ function letterText() {
       .map((group) => group.text)
       .filter(Boolean),
     ...draft.attacks.flatMap(attackLines),
+    ...WARES.map(({ line }) => fill(line, { count: draft.bought[line] })).filter(Boolean),
   ];
   const typed = draft.typed.split("\n").filter((line) => line.trim());
   // Standing orders and later phases leave this phase without an order.

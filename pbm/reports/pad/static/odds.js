@@ -1,6 +1,23 @@
 // Adds up the strengths that the game has given, and looks the total up in its table.
 
-const attackersOf = (target) => target.sums.at(-1).attackers.map(([id]) => id);
+// Those that could attack each target, as the letter leaves them.
+function attackersByTarget() {
+  const able = grouped([...UNITS.keys()], fightingName);
+  const byName = new Map(able.map((ids) => [fightingName(ids[0]), ids]));
+  return (target) => target.sums.at(-1).attackers.flatMap(([name]) => byName.get(name) ?? []);
+}
+
+const attackersOf = (target) => attackersByTarget()(target);
+
+// With their numbers. One that only a force could reach is left out until a force does.
+function liveTargets() {
+  const attackers = attackersByTarget();
+  return [...DATA.targets.entries()].filter(([, t]) => t.boost || attackers(t).length);
+}
+
+// In the rider's order, which puts the likeliest first.
+const ridersUnits = (rider, attack) =>
+  rider.units.flatMap((name) => attack.units.filter((id) => fightingName(id) === name));
 
 function figure(whole, scale) {
   return String(Math.round((100 * whole) / scale) / 100);
@@ -9,12 +26,14 @@ function figure(whole, scale) {
 function sumOf(attack) {
   const target = targetOf(attack);
   const sums = target.sums.map((sum) => ({ ...sum, strengths: new Map(sum.attackers) }));
-  return sums.find((sum) => attack.units.every((id) => sum.strengths.has(id))) ?? sums.at(-1);
+  const names = attack.units.map(fightingName);
+  return sums.find((sum) => names.every((name) => sum.strengths.has(name))) ?? sums.at(-1);
 }
 
 function strengthOf(attack, id) {
   const { riders, sums } = targetOf(attack);
-  const strength = sumOf(attack).strengths.get(id) ?? new Map(sums.at(-1).attackers).get(id);
+  const name = fightingName(id);
+  const strength = sumOf(attack).strengths.get(name) ?? new Map(sums.at(-1).attackers).get(name);
   const factors = attack.riders.filter((line) => line.units.includes(id));
   return strength * Math.max(1, ...factors.map((line) => riders[line.rider].factor));
 }
@@ -29,7 +48,11 @@ function prospects(attack) {
   return (defenses.length ? defenses : [["", null]]).map(([label, defense]) => {
     const against = defense ?? target.scale;
     const table = DATA.tables[target.table];
-    const column = table.findLast(({ odds: [n, d] }) => total * d >= n * against);
+    const reaches = ({ odds, difference }) =>
+      odds
+        ? total * odds[1] >= odds[0] * against
+        : (total - against) * difference[1] >= difference[0] * target.scale;
+    const column = table.findLast(reaches) ?? { label: "too weak to attack", cells: [] };
     const results = new Map();
     for (const [result, isStandIn] of column.cells) {
       const seen = results.get(result) ?? { faces: 0, isStandIn: false };
@@ -45,14 +68,16 @@ function prospects(attack) {
 function doubtsAbout(attack) {
   const doubts = [targetOf(attack).estimate];
   if (draft.attacks[0] !== attack) doubts.push("Earlier attacks may change these odds.");
-  if (attack.units.some(orderOf)) doubts.push("Strengths are from where the units now stand.");
+  const moved = attack.units.filter(orderOf).map((id) => UNITS.get(id));
+  if (moved.some((unit) => unit.count)) doubts.push("It counts on their arriving, and in supply.");
+  else if (moved.length) doubts.push("Strengths are from where the units now stand.");
   return doubts.filter(Boolean);
 }
 
 const ridersFor = (attack) =>
   targetOf(attack)
     .riders.map((rider, number) => ({ ...rider, number }))
-    .filter(({ units }) => !units.length || units.some((id) => attack.units.includes(id)));
+    .filter((rider) => !rider.units.length || ridersUnits(rider, attack).length);
 
 const linesOf = (attack, rider) => attack.riders.filter((line) => line.rider === rider.number);
 

@@ -15,25 +15,42 @@ const small = (text, label, action, isOff = false) =>
     disabled: isOff && "",
   });
 
-function unitChip(unit, isOn, action, extra = unit.what) {
-  const text = [html("b", {}, unit.id), " ", extra];
-  return chip(text, isOn, doing(action), { "data-chip": unit.id, title: unit.notes || undefined });
+function howMany(label, count, most, set) {
+  const option = (_, n) => html("option", { selected: n === count && "" }, n);
+  return html(
+    "select",
+    { "aria-label": `How many: ${label}`, change: (e) => doing(() => set(+e.target.value))() },
+    Array.from({ length: most + 1 }, option),
+  );
+}
+
+// Puts a unit into a list or takes it out. Of a force, any part can be chosen.
+function unitChip(ids, list, set, extra = UNITS.get(ids[0]).what, nameOf = listedName) {
+  const [name, taken] = [nameOf(ids[0]), ids.filter((id) => list.includes(id)).length];
+  const text = [html("b", {}, spelt(ids, nameOf)), extra && ` ${extra}`];
+  const toggle = doing(() => set(toggledAll(list, ids)));
+  const title = UNITS.get(ids[0]).notes || undefined;
+  const whole = chip(text, taken > 0, toggle, { "data-chip": name, title });
+  if (!taken || ids.length === 1) return whole;
+  const take = (count) => set([...without(list, ids), ...ids.slice(0, count)]);
+  return html("span", { class: "force" }, whole, howMany(name, taken, ids.length, take));
 }
 
 function stackHere() {
   const units = unitsInPlay().filter((unit) => shownAt(unit) === hand.hex);
   const [able, others] = [true, false].map((is) => units.filter((u) => !!u.errands.length === is));
-  const targets = [...DATA.targets.entries()].filter(([, target]) => target.hex === hand.hex);
-  const describe = ({ id, what, notes }) =>
-    html("li", {}, html("b", {}, id), ` ${what}`, notes && ` (${notes})`);
+  const targets = liveTargets().filter(([, target]) => target.hex === hand.hex);
+  const describe = (ids) => {
+    const { what, notes } = UNITS.get(ids[0]);
+    return html("li", {}, html("b", {}, spelt(ids)), ` ${what}`, notes && ` (${notes})`);
+  };
   return [
     html("h2", {}, named(hand.hex)),
-    others.length > 0 && html("ul", { class: "units" }, others.map(describe)),
+    others.length > 0 && html("ul", { class: "units" }, counters(others).map(describe)),
     row(
-      able.map((u) =>
-        unitChip(u, hand.units.includes(u.id), () => takeUp(toggled(hand.units, u.id))),
-      ),
-      able.length > 1 && small("All", "Take the whole stack", () => takeUp(able.map((u) => u.id))),
+      counters(able).map((ids) => unitChip(ids, hand.units, takeUp)),
+      counters(able).length > 1 &&
+        small("All", "Take the whole stack", () => takeUp(able.map((u) => u.id))),
     ),
     row(
       targets.map(([n, target]) =>
@@ -50,9 +67,9 @@ function errandsInHand() {
   const verbs = handVerbs();
   const places = clickable();
   const estimate = hand.verb && handErrands(hand.verb)[0].estimate;
-  const notes = hand.units.length === 1 && UNITS.get(hand.units[0]).notes;
+  const notes = new Set(hand.units.map(listedName)).size === 1 && UNITS.get(hand.units[0]).notes;
   const advice = places.length
-    ? `Click a marked hex for ${hand.units.join(", ")}.`
+    ? `Click a marked hex for ${spelt(hand.units).replaceAll(" ", ", ")}.`
     : "No hex is open to all of these.";
   return [
     row(
@@ -89,8 +106,9 @@ function tray() {
   const left = units.filter((unit) => !orderOf(unit.id));
   if (!units.length) return [];
   const boxes = [...new Set(left.map((unit) => unit.place))];
-  const pick = (unit) => () => {
-    takeUp(hand.units.length === 1 && hand.units[0] === unit.id ? [] : [unit.id], "");
+  const pick = (ids) => (chosen) => {
+    const taken = chosen.filter((id) => ids.includes(id));
+    takeUp(taken, "");
     bringIntoSight(clickable().filter(isHex));
   };
   return [
@@ -100,11 +118,32 @@ function tray() {
       { class: "row tray" },
       boxes.flatMap((box) => [
         boxes.length > 1 && html("h3", {}, box),
-        ...left
-          .filter((u) => u.place === box)
-          .map((u) => unitChip(u, hand.units.includes(u.id), pick(u))),
+        ...counters(left.filter((u) => u.place === box)).map((ids) =>
+          unitChip(ids, hand.units, pick(ids)),
+        ),
       ]),
     ),
+  ];
+}
+
+function shop() {
+  if (!WARES.length) return [];
+  const countOf = ({ line }) => draft.bought[line] ?? 0;
+  const left = WARES.reduce((sum, ware) => sum - countOf(ware) * ware.price, DATA.shop.budget);
+  const offer = (ware) => {
+    const most = Math.min(ware.most, countOf(ware) + Math.floor(left / ware.price));
+    const buy = (count) => change(({ bought }) => (bought[ware.line] = count));
+    return html(
+      "div",
+      { class: "row ware" },
+      howMany(ware.label, countOf(ware), ware.price ? most : ware.most, buy),
+      html("span", {}, html("b", {}, ware.label), ` ${ware.note}`),
+    );
+  };
+  return [
+    html("h2", {}, `${DATA.shop.currency}: ${left} of ${DATA.shop.budget} left`),
+    WARES.map(offer),
+    DATA.shop.note && hint(DATA.shop.note),
   ];
 }
 
@@ -185,9 +224,10 @@ function riderEditor(attack, line, n) {
     ),
     isOpen && [
       rider.line.includes("{units}") &&
-        picks(
-          "units",
-          rider.units.filter((id) => attack.units.includes(id)),
+        row(
+          grouped(ridersUnits(rider, attack), fightingName).map((ids) =>
+            unitChip(ids, line.units, (all) => change(() => (line.units = all)), "", fightingName),
+          ),
         ),
       rider.results.length > 0 && [
         hint("Only on these results, if you pick any:"),
@@ -200,21 +240,17 @@ function riderEditor(attack, line, n) {
 
 function attackEditor(attack) {
   const target = targetOf(attack);
-  const free = attackersOf(target).filter((id) => isFreeFor(attack, id));
+  const free = freeFor(attack);
   const others = draft.attacks.reduce((sum, a) => sum + (a === attack ? 0 : a.boost), 0);
   const boostBy = (n) => () => change(() => (attack.boost += n));
   const riders = ridersFor(attack);
   const isBegun = attack.units.length > 0;
   return [
     row(
-      free.map((id) =>
-        unitChip(
-          UNITS.get(id),
-          attack.units.includes(id),
-          () => toggleAttacker(id),
-          figure(strengthOf(attack, id), target.scale),
-        ),
-      ),
+      grouped(free, fightingName).map((ids) => {
+        const strength = figure(ids.length * strengthOf(attack, ids[0]), target.scale);
+        return unitChip(ids, attack.units, setAttackers, strength, fightingName);
+      }),
       free.length > 1 && small("All", "Attack with all", () => change(() => (attack.units = free))),
     ),
     target.boost &&
@@ -280,7 +316,7 @@ function sentOrders() {
       hand = emptyHand();
     };
     return row(
-      button(text || `${verb} ${units.join(" ")}`, doing(pick), { class: "line" }),
+      button(text || `${verb} ${spelt(units)}`, doing(pick), { class: "line" }),
       small("\u00d7", "Remove this order", remove),
     );
   });
@@ -288,8 +324,12 @@ function sentOrders() {
 
 function opening() {
   if (DATA.answers.length) return "Choose an answer, or type your own.";
+  if (DATA.targets.length && DATA.units.some((unit) => unit.count)) {
+    return "Click your forces to move them. Then click a hex with a red rim to attack it.";
+  }
   if (DATA.targets.length) return "Click a hex with a red rim to attack it.";
   if (offTheMap().length) return "Click a unit, here or on the map, to see where it can go.";
+  if (WARES.length) return "Choose how many of each to start.";
   return DATA.errands.length
     ? "Click one of your units to see where it can go."
     : "This letter's orders are typed.";
@@ -300,6 +340,7 @@ function show() {
   const scrolled = document.querySelector(".tray")?.scrollTop;
   const work = [
     isIdle && hint(opening()),
+    isIdle && DATA.typed && hint(DATA.typed),
     answers(),
     hand.hex && !openAttack() && stackHere(),
     hand.units.length > 0 && errandsInHand(),
@@ -308,6 +349,7 @@ function show() {
       draft.attacks.map(attackItem),
     ],
     tray(),
+    shop(),
     draft.sent.length > 0 && [html("h2", {}, "Orders"), sentOrders()],
   ];
   byId("work").replaceChildren(...html("div", {}, work).childNodes);

@@ -61,19 +61,19 @@ function press(event) {
   const isCommand = event.ctrlKey || event.metaKey;
   const history = { z: event.shiftKey ? redo : undo, y: redo }[event.key.toLowerCase()];
   const action = isCommand ? history : KEYS[event.key];
-  if (!action || event.target.matches("textarea, input")) return;
+  if (!action || event.target.matches("textarea, input, select")) return;
   event.preventDefault();
   action();
 }
 
 function find(event) {
   const wanted = event.target.value.trim().toUpperCase();
-  const unit = unitsInPlay().find(({ id }) => id.toUpperCase() === wanted);
+  const unit = unitsInPlay().find(({ name }) => name.toUpperCase() === wanted);
   const town = Object.keys(DATA.names).find((hex) => DATA.names[hex].toUpperCase() === wanted);
   const hex = unit ? shownAt(unit) : (town ?? wanted);
   if (!hex || !isHex(hex)) return;
   lookAt([hex], camera.zoom, Math.max(camera.zoom, 0.5));
-  if (unit?.errands.length) takeUp([unit.id], hex);
+  if (unit?.errands.length) takeUp(counterOf(unit.id), hex);
   else if (!clickable().length) hand = { ...emptyHand(), hex };
   show();
 }
@@ -83,7 +83,7 @@ function whereToStart() {
   const units = [...UNITS.values()];
   const choices = [
     DATA.answers.flat().flatMap((line) => line.split(" ")),
-    DATA.targets.map((target) => target.hex),
+    liveTargets().map(([, target]) => target.hex),
     units.filter((unit) => unit.errands.length).map((unit) => unit.hex),
     offTheMap()
       .slice(0, 1)

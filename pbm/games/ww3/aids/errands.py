@@ -1,0 +1,161 @@
+"""Where each force can go."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+
+from pbm.engine.aids import Errand
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.paths import spread
+from pbm.engine.position import Unit
+from pbm.games.ww3 import (
+    amphibious,
+    forces,
+    kinds,
+    naval_movement,
+    overruns,
+    pipelines,
+    reinforcements,
+    restrictions,
+    setup,
+    strategic,
+    zones,
+)
+from pbm.games.ww3.board import POOL, Board
+from pbm.games.ww3.deeds import Deed
+from pbm.games.ww3.kinds import ASW, FLEETS, LAND, NAVAL, SUPPLY, TROOPS
+from pbm.games.ww3.movement import March
+from pbm.games.ww3.orders import Overrun, Ship
+
+_STACKING = "Stacking is not counted."
+_RATIOS = "The range, and the ships that must stay in port, are not counted (12.1)."
+
+
+def allows(check: Callable[..., object], *arguments: object) -> bool:
+    try:
+        check(*arguments)
+    except IllegalOrderError:
+        return False
+    return True
+
+
+def _can(board: Board, *deeds: Deed) -> bool:
+    trial = board.scratch()
+    return all(allows(deed.do, trial) for deed in deeds)
+
+
+def _offered(errands: Iterable[Errand]) -> Iterator[Errand]:
+    return (errand for errand in errands if errand.places)
+
+
+def _stacking(unit: Unit) -> str:
+    return _STACKING if kinds.kind(unit) in TROOPS else ""
+
+
+def of_setup(board: Board, side: str) -> Iterator[Errand]:
+    line = "place {units} {hex}"
+    for name, (unit, *_) in forces.grouped(board.at(POOL, side)).items():
+        yield Errand(name, "place", line, setup.places_for(board, unit), estimate=_stacking(unit))
+    for name, (unit, *_) in forces.grouped(board.on_map(side, *FLEETS)).items():
+        if setup.may_go_on_station(board, unit):
+            yield Errand(name, "place", line, _waters(board, unit), estimate=_RATIOS)
+
+
+def of_production(board: Board, side: str) -> Iterator[Errand]:
+    for name, (unit, *_) in forces.grouped(reinforcements.waiting(board, side)).items():
+        if places := reinforcements.places_for(board, unit):
+            yield Errand(name, "enter", "enter {units} {hex}", places, estimate=_stacking(unit))
+
+
+def _waters(board: Board, unit: Unit) -> list[str]:
+    closed = naval_movement.closed_to(board, [unit])
+    reach = board.ground.by_sea(unit.place, naval_movement.range_of(unit), closed)
+    return sorted(reach.keys() - {unit.place})
+
+
+def at_sea(board: Board, side: str) -> Iterator[Errand]:
+    areas = pipelines.areas(board, side)
+    for name, (unit, *_) in forces.grouped(board.on_map(side, *NAVAL)).items():
+        sail = partial(Errand, name, "sail", "sail {units} to {hex}")
+        if kinds.kind(unit) == ASW:
+            guarded = sorted(zones.sea_zone(board, unit).intersection(areas))
+            line = "escort {hex} with {units}"
+            yield from _offered(
+                [
+                    sail([h for h in naval_movement.airfields(board, unit) if h != unit.place]),
+                    Errand(name, "escort", line, guarded, stays=True, spends=True),
+                ]
+            )
+        elif forces.passes(naval_movement.check_can_sail, unit):
+            estimate = _RATIOS if kinds.kind(unit) in FLEETS else ""
+            yield from _offered([sail(_waters(board, unit), estimate=estimate)])
+
+
+def on_land(board: Board, side: str) -> Iterator[Errand]:
+    for name, units in forces.grouped(board.on_map(side, *TROOPS, SUPPLY)).items():
+        unit = units[0]
+        rails = strategic.stations(board, unit, strategic.HEXES_BY_LAND).keys() - {unit.place}
+        limit = f"Only {strategic.POINTS_BY_LAND} points go by rail in a turn. {_STACKING}"
+        line = "rail {units} to {hex}"
+        rail = Errand(name, "rail", line, sorted(rails), estimate=limit, spends=True)
+        by_sea = _assault(board, name, unit), _ship(board, name, unit)
+        yield from _offered([_move(board, name, unit), _overrun(board, name, units), rail, *by_sea])
+
+
+def _move(board: Board, name: str, unit: Unit) -> Errand:
+    """A path into or across a neutral is spelt out, since `to` might take another."""
+    march = March(board, unit)
+    paths, neutral = march.destinations(), board.neutral_land()
+    plain = march.destinations(neutral)
+    via = {goal: "to" if goal in plain else " ".join(path[:-1]) for goal, path in paths.items()}
+    invades = " To enter a neutral is to invade it." if neutral & paths.keys() else ""
+    return Errand(
+        name, "move", "move {units} {hex}", sorted(paths), via, estimate=_STACKING + invades
+    )
+
+
+def _overrun(board: Board, name: str, units: Sequence[Unit]) -> Errand:
+    unit, via = units[0], {}
+    near = spread([unit.place], board.ground.exits.__getitem__, March(board, unit).allowance)
+    for hex_ in sorted(near) if kinds.kind(unit) == LAND else ():
+        if len(board.others_at(hex_, unit.side, *TROOPS)) != 1:
+            continue
+        if path := March(board, unit, (hex_,)).destinations().get(hex_):
+            order = Overrun(path=path, units=(name,))
+            if _can(board, overruns.Overrunning(side=unit.side, order=order, victims=(hex_,))):
+                via[hex_] = " ".join(path[:-1])
+    estimate = f"Fewer than the whole force may fall short of +{overruns.DIFFERENTIAL}."
+    return Errand(name, "overrun", "overrun {hex} with {units}", list(via), via, estimate=estimate)
+
+
+def _assault(board: Board, name: str, unit: Unit) -> Errand:
+    side, beaches = unit.side, []
+    boats = len(amphibious.boats_at(board, side, unit.place))
+    if boats and forces.passes(amphibious.check_can_embark, unit):
+        closed = amphibious.closed_waters(board, side)
+        offshore = board.ground.by_sea(unit.place, amphibious.RANGE - 1, closed)
+        coast = {there for here in offshore for there in board.ground.lanes[here]} - {unit.place}
+        beaches = [
+            hex_
+            for hex_ in sorted(coast & board.ground.coast)
+            if allows(amphibious.check_beach, board, side, hex_)
+            and allows(restrictions.check_may_enter, board, unit, hex_)
+            and not board.others_at(hex_, side, *TROOPS)
+            and (kinds.kind(unit) == LAND or board.holds(side, hex_))
+        ]
+    estimate = f"The amphibious units here carry {boats}. {_STACKING}"
+    return Errand(name, "assault", "assault {hex} with {units}", beaches, estimate=estimate)
+
+
+def _ship(board: Board, name: str, unit: Unit) -> Errand:
+    side, ports = unit.side, board.ports(unit.side)
+
+    def can_reach(port: str) -> bool:
+        order = Ship(units=(f"1x{name}",), hex=port)
+        kinds_ = strategic.TurningDown, strategic.Redeploying
+        return _can(board, *(kind(side=side, number=1, order=order) for kind in kinds_))
+
+    is_linked = unit.place in ports and pipelines.areas(board, side)
+    ends = ports - restrictions.closed_to(board, unit) - {unit.place} if is_linked else ()
+    estimate = f"Each point needs a merchant ship in every Holding Area. {_STACKING}"
+    goals = list(filter(can_reach, sorted(ends)))
+    return Errand(name, "ship", "ship {units} to {hex}", goals, estimate=estimate, spends=True)
