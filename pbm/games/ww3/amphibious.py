@@ -1,5 +1,7 @@
 """5.5 Amphibious assault."""
 
+from collections.abc import Sequence
+
 from pbm.engine import events
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
@@ -48,9 +50,8 @@ def check_beach(board: Board, side: str, hex_: str) -> None:
     if hex_ not in board.ground.coast:
         raise IllegalOrderError("5.5", f"{hex_} is not a coastal hex", way_out)
     if weather.bars_landing(board, hex_):
-        raise IllegalOrderError(
-            "5.5.7", f"it is winter, and {hex_} is in the Weather Area", way_out
-        )
+        message = f"it is winter, and {hex_} is in the Weather Area"
+        raise IllegalOrderError("5.5.7", message, way_out)
     if board.enemies_at(hex_, side, *FLEETS, CD):
         raise IllegalOrderError("5.5.4", f"{hex_} holds enemy naval combat units", way_out)
     if hex_ in uncontested(board, side)[0]:
@@ -58,28 +59,28 @@ def check_beach(board: Board, side: str, hex_: str) -> None:
         raise IllegalOrderError("5.5.2", message, "bring a Surf-A within two hexes of it")
 
 
+def _impassable(board: Board, side: str) -> frozenset[str]:
+    return waters.blocked(board, side) | waters.shut_canals(board, side)
+
+
 def closed_waters(board: Board, side: str) -> frozenset[str]:
+    return _impassable(board, side).union(*uncontested(board, side))
+
+
+def _approach(board: Board, side: str, port: str, beach: str) -> tuple[str, ...]:
+    def avoiding(*watched: frozenset[str]) -> tuple[str, ...] | None:
+        closed = _impassable(board, side).union(*watched) - {beach}
+        return waters.route(board, side, port, beach, closed, RANGE)
+
     air, naval = uncontested(board, side)
-    return waters.blocked(board, side) | waters.shut_canals(board, side) | air | naval
-
-
-def _approach(board: Board, side: str, port: str, hex_: str) -> tuple[str, ...]:
-    closed = closed_waters(board, side) - {hex_}
-    if route := waters.route(board, side, port, hex_, closed, RANGE):
+    if route := avoiding(air, naval):
         return route
-    air, naval = uncontested(board, side)
-    for rule, lifted, what in (
-        ("5.5.3", naval - air, "naval zones"),
-        ("5.5.2", naval | air, "Air Zones"),
-    ):
-        if waters.route(
-            board, side, port, hex_, closed - lifted | waters.blocked(board, side) - {hex_}, RANGE
-        ):
-            message = f"every route from {port} to {hex_} passes uncontested enemy {what}"
-            raise IllegalOrderError(rule, message, "cover the way with your fleets")
-    raise IllegalOrderError(
-        "5.5.1", f"{hex_} is over {RANGE} hexes by open sea from {port}", "choose another"
-    )
+    if not avoiding():
+        message = f"{beach} is over {RANGE} hexes by open sea from {port}"
+        raise IllegalOrderError("5.5.1", message, "choose another")
+    rule, what = ("5.5.3", "naval zones") if avoiding(air) else ("5.5.2", "Air Zones")
+    message = f"every route from {port} to {beach} passes uncontested enemy {what}"
+    raise IllegalOrderError(rule, message, "cover the way with your fleets")
 
 
 def check_can_embark(unit: Unit) -> None:
@@ -89,45 +90,47 @@ def check_can_embark(unit: Unit) -> None:
         raise IllegalOrderError("5.5.1", message, "it must reach the port with one to spare")
 
 
-class Assaulting(Deed):
+def _check_can_take(board: Board, party: Sequence[Unit], beach: str) -> None:
     """A hex with land units can be taken only as an overrun (5.2)."""
+    side, troops = party[0].side, kinds.of(party, LAND)
+    if not troops and not board.holds(side, beach):
+        raise IllegalOrderError("5.5", "supply units cannot take a beach", "send troops first")
+    if board.others_at(beach, side, *TROOPS):
+        overruns.check_can_overrun(board, troops, beach)
 
+
+class Assaulting(Deed):
     name = "assaulting"
 
     order: Assault
 
     def _plan(self, board: Board) -> list["Landing"]:
-        side, hex_ = self.side, self.order.hex
-        check_beach(board, side, hex_)
-        units = forces.pick(board, side, self.order.units, check_can_embark, (LAND,))
-        landings: list[Landing] = []
-        for port, waiting in forces.by_place(stacking.fitting(board, units, hex_)).items():
-            if len(boats := boats_at(board, side, port)) < (len(waiting) if board.strict else 1):
-                message = (
-                    f"{port} has {len(boats)} amphibious units ready, for {len(waiting)} points"
-                )
-                raise IllegalOrderError(
-                    "5.5.1", message, "each needs one that has not sailed this turn"
-                )
-            party, route = waiting[: len(boats)], _approach(board, side, port, hex_)
-            for unit in party:
-                restrictions.check_may_enter(board, unit, hex_)
-            if not landings and board.others_at(hex_, side, *TROOPS):
-                overruns.check_can_overrun(board, kinds.of(party, LAND) or party[:1], hex_)
-            if not landings and not kinds.of(party, LAND) and not board.holds(side, hex_):
-                raise IllegalOrderError(
-                    "5.5", "supply units cannot take a beach", "send troops first"
-                )
-            boats = boats[: len(party)]
-            landings.append(Landing(side=side, units=ids(party), boats=ids(boats), route=route))
+        beach = self.order.hex
+        check_beach(board, self.side, beach)
+        units = forces.pick(board, self.side, self.order.units, check_can_embark, (LAND,))
+        parties = forces.by_place(stacking.fitting(board, units, beach))
+        landings = [self._embark(board, port, party) for port, party in parties.items()]
+        _check_can_take(board, board.surviving(landings[0].units), beach)
         return landings
 
+    def _embark(self, board: Board, port: str, party: Sequence[Unit]) -> "Landing":
+        """5.5: one point to a boat. If some have been sunk since the letter, fewer go."""
+        boats = boats_at(board, self.side, port)[: len(party)]
+        if not boats or (board.strict and len(boats) < len(party)):
+            message = f"{port} has {len(boats)} amphibious units ready, for {len(party)} points"
+            way_out = "each needs one that has not sailed this turn"
+            raise IllegalOrderError("5.5.1", message, way_out)
+        route = _approach(board, self.side, port, self.order.hex)
+        for unit in party:
+            restrictions.check_may_enter(board, unit, self.order.hex)
+        return Landing(
+            side=self.side, units=ids(party[: len(boats)]), boats=ids(boats), route=route
+        )
+
     def do(self, board: Board) -> None:
-        landings, hex_ = self._plan(board), self.order.hex
-        if board.others_at(hex_, self.side, *TROOPS):
-            neutrals.invade(board, self.side, [hex_], self.order)
-            foe = board.others_at(hex_, self.side, *TROOPS)[0].side
-            board.then(*confrontation.if_contested(board, self.side, foe, hex_))
+        landings, beach = self._plan(board), self.order.hex
+        if board.others_at(beach, self.side, *TROOPS):
+            board.then(*overruns.challenge(board, self.side, beach))
         board.then(*landings, *confrontation.aftermath(board))
 
     def foresee(self, board: Board) -> None:

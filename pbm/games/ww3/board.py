@@ -85,6 +85,15 @@ class Board(Play):
     def holds(self, side: str, hex_: str) -> bool:
         return hex_ in self.ground.land and self.holder(hex_) == side
 
+    @kept
+    def territory(self, side: str) -> frozenset[str]:
+        """All the land hexes that it holds."""
+        return frozenset(hex_ for hex_ in self.ground.land if self.holder(hex_) == side)
+
+    def leader(self, side: str) -> str:
+        """The nation that builds its ships."""
+        return self.scenario.blocs[side].nations[0]
+
     def is_struck(self, hex_: str) -> bool:
         """23.3.4: it has lost its port, industry and communications for now."""
         return f"struck:{hex_}" in self.position.tracks
@@ -94,9 +103,9 @@ class Board(Play):
 
     @kept
     def neutral_land(self) -> frozenset[str]:
-        countries, nation_of = set(self.ground.country.values()), self.scenario.nation_of
+        countries, nation_of = self.ground.countries, self.scenario.nation_of
         neutral = (country for country in countries if self.side_of(nation_of(country)) == NEUTRAL)
-        return self.ground.within(*sorted(neutral))
+        return self.ground.within(*neutral)
 
     @kept
     def ports(self, side: str) -> frozenset[str]:
@@ -149,17 +158,27 @@ class Board(Play):
         if changes := [events.mark(u.id, m, None) for u in units for m in marks if m in u.marks]:
             self.emit("step", "", changes)
 
+    def move(self, units: Sequence[Unit], path: Sequence[str], how: str, rule: str) -> None:
+        """The units start in one hex."""
+        side, start = units[0].side, units[0].place
+        changes = [events.place(unit.id, path[-1]) for unit in units]
+        facts = {"side": side, "units": told(units), "start": start, "path": path, "how": how}
+        self.emit("moved", rule, changes, audience=None, **facts)
+
     def eliminate(self, units: Sequence[Unit], rule: str, cause: str) -> None:
         groups: dict[tuple[str, str], list[Unit]] = {}
         for unit in self.surviving(ids(units)):
             groups.setdefault((unit.side, unit.place), []).append(unit)
         for (side, place), group in groups.items():
-            changes = [
-                events.mark(unit.id, mark, None) for unit in group for mark in sorted(unit.marks)
-            ]
-            changes += [events.place(unit.id, LOST) for unit in group]
+            changes = taking_off(group, LOST)
             facts = {"side": side, "hex": place, "units": told(group), "cause": cause}
             self.emit("eliminated", rule, changes, audience=None, **facts)
+
+
+def taking_off(units: Sequence[Unit], box: str) -> list[events.Change]:
+    """A unit that leaves the map loses its marks."""
+    changes = [events.mark(unit.id, mark, None) for unit in units for mark in sorted(unit.marks)]
+    return [*changes, *(events.place(unit.id, box) for unit in units)]
 
 
 def ids(units: Iterable[Unit]) -> tuple[str, ...]:

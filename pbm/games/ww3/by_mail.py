@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from pbm.engine import events
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order, of_type
 from pbm.engine.steps import Orders, Phase
@@ -13,8 +12,8 @@ from pbm.games.ww3 import (
     forms,
     industry,
     kinds,
-    losses,
     overruns,
+    phases,
     production,
     reinforcements,
     stacking,
@@ -22,15 +21,13 @@ from pbm.games.ww3 import (
     strategic,
     strikes,
     supply,
-    transit,
-    zones,
 )
 from pbm.games.ww3.amphibious import Assaulting
 from pbm.games.ww3.board import DUE, Board
 from pbm.games.ww3.deeds import Deed
 from pbm.games.ww3.escorts import Escorting
 from pbm.games.ww3.kinds import FLEETS, LAND, NAVAL, SUPPLY, TROOPS, WEAPONS
-from pbm.games.ww3.movement import MOVED, Marching
+from pbm.games.ww3.movement import Marching
 from pbm.games.ww3.naval_combat import Engaging
 from pbm.games.ww3.naval_movement import Sailing
 from pbm.games.ww3.naval_supply import TracingRoutes
@@ -55,7 +52,6 @@ from pbm.games.ww3.orders import (
     Sail,
     Ship,
 )
-from pbm.games.ww3.strengths import RETREATED
 
 
 class Letter(Phase[Board]):
@@ -76,11 +72,11 @@ class Naval(Letter):
     def carry_out(self, board: Board, side: str, orders: Orders) -> None:
         voyages = of_type(Sail, orders)
         moves: list[Deed] = [
-            StartOfNavalSupply(side=side),
+            phases.StartOfNavalSupply(side=side),
             *(stations.Running(side=side, order=order) for order in of_type(Run, orders)),
             *(stations.Basing(side=side, order=order) for order in of_type(Base, orders)),
             TracingRoutes(side=side),
-            StartOfNavalMovement(side=side),
+            phases.StartOfNavalMovement(side=side),
             *(Sailing(side=side, order=order) for order in voyages),
             *(Escorting(side=side, order=order) for order in of_type(Escort, orders)),
         ]
@@ -91,7 +87,7 @@ class Naval(Letter):
                 deeds.try_out(trial, moves)
                 _check_ratios(trial, side, voyages)
                 deeds.try_out(trial, attacks)
-        board.then(*moves, *attacks, EndOfNavalCombat(side=side))
+        board.then(*moves, *attacks, phases.EndOfNavalCombat(side=side))
 
     def form(self, board: Board, side: str) -> Mapping[str, object]:
         return forms.naval(board, side)
@@ -100,32 +96,10 @@ class Naval(Letter):
 def _check_ratios(board: Board, side: str, voyages: Sequence[Sail]) -> None:
     """12.1. A fleet that is out of supply already may make for anywhere."""
     adrift = [u for u in stations.allot(board, side)[1] if stations.ADRIFT not in u.marks]
+    last_to = {order.hex: order for order in voyages}
     for hex_, units in forces.by_place(kinds.of(adrift, *FLEETS)).items() if voyages else ():
-        with board.judging(next((o for o in reversed(voyages) if o.hex == hex_), voyages[-1])):
+        with board.judging(last_to.get(hex_, voyages[-1])):
             raise stations.why_unsupported(board, units)
-
-
-class StartOfNavalSupply(Deed):
-    name = "start-of-naval-supply"
-
-    def do(self, board: Board) -> None:
-        board.emit("stage", "4.2.1", side=self.side, stage="naval")
-        board.unmark(self.side, transit.SAILED, transit.MET)
-
-
-class StartOfNavalMovement(Deed):
-    name = "start-of-naval-movement"
-
-    def do(self, board: Board) -> None:
-        transit.forget(board, self.side)
-
-
-class EndOfNavalCombat(Deed):
-    name = "end-of-naval-combat"
-
-    def do(self, board: Board) -> None:
-        board.unmark(None, combat.FOUGHT, combat.ATTACKED, transit.MET)
-        stations.scuttle(board, self.side)
 
 
 class Land(Letter):
@@ -138,14 +112,14 @@ class Land(Letter):
         return bool(board.on_map(side, *TROOPS, SUPPLY, *WEAPONS))
 
     def carry_out(self, board: Board, side: str, orders: Orders) -> None:
-        moves = [StartOfLandMovement(side=side), *_moves(board, side, orders)]
+        moves = [phases.StartOfLandMovement(side=side), *_moves(board, side, orders)]
         shifts = list(enumerate((o for o in orders if isinstance(o, Rail | Ship)), start=1))
         attacks = enumerate(of_type(Attack, orders), start=1)
         fighting: list[Deed] = [
             *(strategic.TurningDown(side=side, number=n, order=order) for n, order in shifts),
-            StartOfLandCombat(side=side),
+            phases.StartOfLandCombat(side=side),
             *(combat.Attacking(side=side, number=n, order=order) for n, order in attacks),
-            EndOfLandCombat(side=side),
+            phases.EndOfLandCombat(side=side),
             *_strikes(side, orders),
             *(strategic.Redeploying(side=side, number=n, order=order) for n, order in shifts),
         ]
@@ -155,7 +129,8 @@ class Land(Letter):
                 _check_stacking(trial, side, of_type(Move, orders))
                 deeds.try_out(trial, fighting)
                 _warn_of_hunger(trial, side)
-        board.then(*moves, EndOfLandMovement(side=side), *fighting, EndOfLandStage(side=side))
+        board.then(*moves, phases.EndOfLandMovement(side=side))
+        board.then(*fighting, phases.EndOfLandStage(side=side))
 
     def form(self, board: Board, side: str) -> Mapping[str, object]:
         return forms.land(board, side)
@@ -182,11 +157,10 @@ def _strikes(side: str, orders: Orders) -> Iterator[Deed]:
 
 def _check_stacking(board: Board, side: str, moves: Sequence[Move]) -> None:
     """5.2.3, 7.0: a letter that overstacks a hex is returned, and costs its writer nothing."""
+    last_to = {order.goal or order.path[-1]: order for order in moves if order.goal or order.path}
     for hex_ in stacking.overstacked(board, side):
-        if last := next(
-            (o for o in reversed(moves) if (o.goal or "".join(o.path[-1:])) == hex_), None
-        ):
-            with board.judging(last):
+        if hex_ in last_to:
+            with board.judging(last_to[hex_]):
                 raise stacking.too_many(hex_, len(board.at(hex_, side, *TROOPS)))
         else:
             board.warn(None, "7.0", f"{hex_} is still overstacked, and will lose the excess")
@@ -195,52 +169,6 @@ def _check_stacking(board: Board, side: str, moves: Sequence[Move]) -> None:
 def _warn_of_hunger(board: Board, side: str) -> None:
     if hungry := [unit for unit in board.on_map(side, LAND) if not supply.is_supplied(board, unit)]:
         board.warn(None, "9.3.2", f"left out of supply: {' '.join(forces.names(hungry))}")
-
-
-class StartOfLandMovement(Deed):
-    name = "start-of-land-movement"
-
-    def do(self, board: Board) -> None:
-        board.emit("stage", "4.2.2", side=self.side, stage="land")
-        board.unmark(self.side, zones.LANDED)
-
-
-class EndOfLandMovement(Deed):
-    """A retreat may overstack a hex (8.7), until its owner has had the chance to move."""
-
-    name = "end-of-land-movement"
-
-    def do(self, board: Board) -> None:
-        for hex_ in stacking.overstacked(board, self.side):
-            stack = board.at(hex_, self.side, *TROOPS)
-            losses.inflict(board, stack, len(stack) - stacking.LIMIT, "overstacked")
-
-
-class StartOfLandCombat(Deed):
-    name = "start-of-land-combat"
-
-    def do(self, board: Board) -> None:
-        supply.begin_combat_phase(board)
-
-
-class EndOfLandCombat(Deed):
-    name = "end-of-land-combat"
-
-    def do(self, board: Board) -> None:
-        supply.end_combat_phase(board)
-        strikes.clear_the_damage(board, self.side)
-
-    def foresee(self, board: Board) -> None:
-        strikes.clear_the_damage(board, self.side)
-
-
-class EndOfLandStage(Deed):
-    name = "end-of-land-stage"
-
-    def do(self, board: Board) -> None:
-        fought = combat.FOUGHT, combat.ATTACKED, combat.ADVANCED
-        board.unmark(None, MOVED, RETREATED, combat.FACE_DOWN, *fought)
-        board.emit("step", "5.4", [events.track(strategic.TRAFFIC, None)])
 
 
 class Production(Letter):
@@ -264,9 +192,8 @@ class Production(Letter):
             return
         for other in (order for order in orders if not isinstance(order, Enter)):
             with board.judging(other):
-                raise IllegalOrderError(
-                    "24.3.1", "nothing is built in this scenario", "drop this line"
-                )
+                message = "nothing is built in this scenario"
+                raise IllegalOrderError("24.3.1", message, "drop this line")
 
     def form(self, board: Board, side: str) -> Mapping[str, object]:
         return forms.production(board, side)

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from pbm.engine import events
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
-from pbm.games.ww3 import forces, kinds, neutrals
-from pbm.games.ww3.board import TRACK, Board, ids, told
-from pbm.games.ww3.kinds import AMPH, ASW, CD, FLEETS, ICBM, SAC, SUPPLY, TROOPS
-from pbm.games.ww3.withdrawal import PutToSea
+from pbm.games.ww3 import kinds, neutrals, withdrawal
+from pbm.games.ww3.board import TRACK, Board
+from pbm.games.ww3.kinds import ASW, CD, ICBM, SAC, SUPPLY, TROOPS
 
 DEFENSELESS = (SUPPLY, ICBM, SAC)  # 9.2.3, 23.3.3
 YARD = "yard"
@@ -24,12 +23,9 @@ def go(
     order: Order | None = None,
 ) -> None:
     """Take land units from one hex along a path that has been found legal."""
-    side, start = units[0].side, units[0].place
+    side = units[0].side
     neutrals.invade(board, side, path, order)
-    changes = [events.place(unit.id, path[-1]) for unit in units]
-    board.emit(
-        "moved", rule, changes, side=side, units=told(units), start=start, path=path, how=how
-    )
+    board.move(units, path, how, rule)
     for hex_ in path if kinds.of(units, *TROOPS) else ():
         occupy(board, side, hex_)
 
@@ -40,9 +36,7 @@ def occupy(board: Board, side: str, hex_: str) -> None:
         _capture(board, side, hex_)
     board.eliminate(board.enemies_at(hex_, side, *DEFENSELESS), "9.2.3", "captured")
     board.eliminate(board.enemies_at(hex_, side, CD, ASW), "8.5.5", "captured")
-    for foe in board.foes(side):
-        if ships := board.at(hex_, foe, *FLEETS, AMPH):  # 8.5.4
-            board.then(PutToSea(owner=foe, units=ids(ships), hex=hex_))
+    withdrawal.drive_out_ships(board, side, hex_)
 
 
 def _capture(board: Board, side: str, hex_: str) -> None:
@@ -65,26 +59,26 @@ def _note_the_visit(board: Board, side: str, country: str) -> None:
 
 def master(board: Board, country: str) -> str | None:
     """5.4.1: the side to which a country is wholly friendly. None while it is fought over."""
-    nation = board.scenario.nation_of(country)
-    side, is_settled = board.position.tracks.get(f"master:{country}") or (
-        board.side_of(nation),
-        True,
-    )
+    if (claim := board.position.tracks.get(f"master:{country}")) is None:
+        return board.side_of(board.scenario.nation_of(country))
+    side, is_settled = claim
     return side if is_settled else None
+
+
+def award(country: str, side: str) -> events.Change:
+    return events.track(f"master:{country}", [side, True])
 
 
 def settle_countries(board: Board) -> None:
     """As a turn ends, a country goes to the one side that has land units in it, or last had."""
-    present: dict[str, set[str]] = {}
-    for side in board.sides:
-        for hex_ in forces.by_place(board.on_map(side, *TROOPS)):
-            present.setdefault(board.ground.country[hex_], set()).add(side)
     changes = []
-    for country in sorted(set(board.ground.country.values())):
+    for country in board.ground.countries:
         if master(board, country) is None:
-            last = board.position.tracks[f"master:{country}"][0]
-            first, *others = sorted(present.get(country, [last]))
-            changes += [] if others else [events.track(f"master:{country}", [first, True])]
+            last_visitor, _ = board.position.tracks[f"master:{country}"]
+            hexes = board.ground.within(country)
+            claimants = [s for s in board.sides if hexes & board.troop_hexes(s)] or [last_visitor]
+            if len(claimants) == 1:
+                changes.append(award(country, claimants[0]))
     if changes:
         board.emit("step", "5.4.1", changes)
 

@@ -17,8 +17,8 @@ SHIPS = (*SURFACE, SS, SSN)  # 15.3.5
 def charge_of(board: Board, unit: Unit) -> str | None:
     """The Holding Area that a unit is escorting. A ship does so by being in it."""
     area = unit.place if kinds.kind(unit) in SHIPS else unit.marks.get(ESCORTING)
-    is_near = area and area in zones.sea_zone(board, unit)
-    return area if area and is_near and pipelines.areas(board, unit.side)[area] else None
+    is_guarded = area in pipelines.areas(board, unit.side) and area in zones.sea_zone(board, unit)
+    return area if is_guarded else None
 
 
 def of_area(board: Board, side: str, area: str) -> list[Unit]:
@@ -34,9 +34,8 @@ class Escorting(Deed):
         area, check = self.order.hex, forces.only("15.3.6", "an ASW; ships escort by stacking", ASW)
         units = forces.pick(board, self.side, self.order.units, check, (ASW,))
         if area and not board.at(area, self.side, MS):
-            raise IllegalOrderError(
-                "15.3.6", f"you have no merchant ships in {area}", "name their hex"
-            )
+            message = f"you have no merchant ships in {area}"
+            raise IllegalOrderError("15.3.6", message, "name their hex")
         for unit in units:
             if area and area not in zones.sea_zone(board, unit):
                 message = f"{area} is not in the zone of {forces.name_of(unit)}"

@@ -43,9 +43,8 @@ def spelling(setting: Setting, word: str) -> str | None:
     if not (found := _NAME.fullmatch(word.casefold())):
         return None
     count, nation, face, place = found.groups()
-    what = (
-        ALL if (nation, face) == (ALL, None) else read_label(setting.scenario.nations, nation, face)
-    )
+    is_all = nation == ALL and not face
+    what = ALL if is_all else read_label(setting.scenario.nations, nation, face)
     if what and (place in setting.map.hexes or place in (POOL, DUE, STOCK, LOST)):
         return f"{count}x{what}-{place}" if count else f"{what}-{place}"
     return None

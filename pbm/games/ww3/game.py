@@ -16,41 +16,25 @@ from pbm.engine.world import World
 from pbm.errors import WrongCallError
 from pbm.games.ww3 import (
     aids,
-    amphibious,
-    by_mail,
-    combat,
     confrontation,
     forces,
     forms,
     industry,
     invariants,
-    naval_combat,
     neutrals,
     orders,
-    overruns,
     player,
-    retreats,
     roster,
     rulings,
     sequence,
     setup,
-    stations,
-    strategic,
-    strikes,
     traces,
-    transit,
 )
 from pbm.games.ww3.board import LOST, Board, Setting
 from pbm.games.ww3.charts import Charts
-from pbm.games.ww3.escorts import Escorting
 from pbm.games.ww3.ground import Ground
-from pbm.games.ww3.losses import Losses
-from pbm.games.ww3.movement import Marching
-from pbm.games.ww3.naval_movement import Sailing
-from pbm.games.ww3.naval_supply import TracingRoutes
 from pbm.games.ww3.scenario import Scenario
-from pbm.games.ww3.victory import Verdict
-from pbm.games.ww3.withdrawal import PutToSea
+from pbm.games.ww3.steps import STEPS
 
 _NUCLEAR = (
     *(orders.Nuke, orders.Bomb, orders.Restore, orders.Chit, orders.Contest),
@@ -62,39 +46,7 @@ class WorldWar3(Game[Board]):
     revisions = (Revision(1, "0.1.0", "The rules as first released."),)
     orders = orders.ORDERS
     waivers = ("contest", "retaliation")
-    steps = (
-        *(setup.Opening, setup.Setup, by_mail.Naval, by_mail.Land, by_mail.Production),
-        *(
-            confrontation.Chits,
-            neutrals.AllyDraw,
-            setup.Deployment,
-            neutrals.Entries,
-            neutrals.ChinaRoll,
-        ),
-        *(sequence.GameTurn, sequence.StartOfProduction, sequence.EndOfTurn, Verdict),
-        *(by_mail.StartOfNavalSupply, stations.Running, stations.Basing, TracingRoutes),
-        *(by_mail.StartOfNavalMovement, Sailing, Escorting, transit.Passage, transit.TransitAttack),
-        *(naval_combat.Engaging, naval_combat.SeaFight, naval_combat.Riposte),
-        *(naval_combat.Counterattack, by_mail.EndOfNavalCombat, by_mail.StartOfLandMovement),
-        *(
-            Marching,
-            overruns.Overrunning,
-            overruns.Onrush,
-            amphibious.Assaulting,
-            amphibious.Landing,
-        ),
-        *(by_mail.EndOfLandMovement, strategic.TurningDown, by_mail.StartOfLandCombat),
-        *(combat.Attacking, combat.Battle, Losses, retreats.FallBack, retreats.LandRetreat),
-        *(combat.Pursuit, combat.Advancing, PutToSea, by_mail.EndOfLandCombat),
-        *(strikes.Nuking, strikes.Retaliation, strikes.Bombing, strikes.BombRoll),
-        *(
-            confrontation.Contesting,
-            confrontation.Brink,
-            confrontation.FirstDraw,
-            confrontation.SecondDraw,
-        ),
-        *(strategic.Redeploying, by_mail.EndOfLandStage),
-    )
+    steps = STEPS
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
@@ -128,9 +80,8 @@ class WorldWar3(Game[Board]):
 
     def check_standing(self, board: Board, side: str, order: Standing) -> None:
         if type(order) in self._out_of_use():
-            raise IllegalOrderError(
-                order.rule, "this game is played without that option", "drop this line"
-            )
+            message = "this game is played without that option"
+            raise IllegalOrderError(order.rule, message, "drop this line")
         if isinstance(order, orders.StandingChit):
             confrontation.check_chit(order.number)
 
@@ -158,10 +109,11 @@ class WorldWar3(Game[Board]):
     def _out_of_use(self) -> set[type[Order]]:
         options, scenario = self._setting.options, self._setting.scenario
         unused: set[type[Order]] = set() if confrontation.OPTION in options else {*_NUCLEAR}
-        unused |= set() if neutrals.CHINA_ROLLS in options else {orders.StandingChina}
-        return unused | (
-            set() if scenario.has_production else {orders.Build, orders.Rebuild, orders.Refit}
-        )
+        if neutrals.CHINA_ROLLS not in options:
+            unused.add(orders.StandingChina)
+        if not scenario.has_production:
+            unused |= {orders.Build, orders.Rebuild, orders.Refit}
+        return unused
 
     def in_use(self, side: str | None, kinds: Iterable[type[Order]]) -> list[type[Order]]:
         return [kind for kind in kinds if kind not in self._out_of_use()]

@@ -16,7 +16,7 @@ class Ground:
         self.country = {
             n: hex_.country for n, hex_ in hexmap.hexes.items() if hex_.terrain != "sea"
         }
-        self.land = frozenset(self.country)
+        self.land, self.countries = frozenset(self.country), sorted(set(self.country.values()))
         self.coast, self.communications = self.having("coast"), self.having("comm")
         self.ports, self.industry = self.having("port"), self.having("industrial")
         self.restricted, self.canals = self.having("restricted"), self.having("canal")

@@ -1,5 +1,7 @@
 """17.0, 18.1 and 19.0 Which industrial hexes work, and the Production Points that they give."""
 
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
 from pbm.games.ww3 import pipelines, supply
@@ -16,44 +18,36 @@ def _output(board: Board, side: str, hex_: str) -> Fraction:
     return Fraction(1, 2) if has_garrison and taken < board.turn else Fraction(0)
 
 
+def _customers(board: Board, market: str) -> frozenset[str]:
+    """A market's industrial hexes, if they are the West's own. The East has oil (19.1.1)."""
+    hexes = board.ground.industry & board.ground.within(*board.scenario.markets[market])
+    return frozenset(hex_ for hex_ in hexes if board.owner(hex_) == WEST)
+
+
 def oil_shortfalls(board: Board) -> dict[str, int]:
     """By pipeline, for those whose market is the West's."""
-    lines = board.scenario.pipelines.items()
-    markets = {
-        name: board.ground.within(*board.scenario.markets[line.market]) for name, line in lines
-    }
-    ours = (
-        name
-        for name, hexes in markets.items()
-        if any(board.owner(h) == WEST for h in hexes & board.ground.industry)
-    )
     return {
-        name: pipelines.shortfall(board, board.scenario.pipelines[name])
-        for name in ours
-        if board.scenario.pipelines[name].oil
+        name: pipelines.shortfall(board, line)
+        for name, line in board.scenario.pipelines.items()
+        if line.oil and _customers(board, line.market)
     }
+
+
+def _without_oil(board: Board, output: Mapping[str, Fraction]) -> Iterator[str]:
+    """18.1.6 lets the West say which, so those go first that give it least or nothing."""
+    idle: Counter[str] = Counter()
+    for name, shortfall in oil_shortfalls(board).items():
+        idle[board.scenario.pipelines[name].market] += shortfall
+    for market, count in idle.items():
+        yield from sorted(_customers(board, market), key=lambda h: (output.get(h, 0), h))[:count]
 
 
 @kept
 def working(board: Board, side: str) -> dict[str, Fraction]:
-    """With what each counts for.
-
-    18.1.6 lets the West say which hexes lack oil, so those go first that give it least or nothing.
-    """
+    """With what each counts for."""
     output = {hex_: _output(board, side, hex_) for hex_ in supply.sources(board, side)}
-    shortfalls = oil_shortfalls(board) if side == WEST else {}  # 19.1.1
-    for market, countries in board.scenario.markets.items():
-        idle = sum(
-            n for name, n in shortfalls.items() if board.scenario.pipelines[name].market == market
-        )
-        hexes = (
-            h
-            for h in board.ground.industry & board.ground.within(*countries)
-            if board.owner(h) == WEST
-        )
-        for hex_ in sorted(hexes, key=lambda h: (output.get(h, 0), h))[:idle]:
-            output.pop(hex_, None)
-    return {hex_: share for hex_, share in output.items() if share}
+    idle = set(_without_oil(board, output)) if side == WEST else set()
+    return {hex_: share for hex_, share in output.items() if share and hex_ not in idle}
 
 
 def points(board: Board, side: str) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pbm.engine.steps import Step
 from pbm.games.ww3 import forces, kinds
 from pbm.games.ww3.board import Board
-from pbm.games.ww3.by_mail import EndOfLandStage, EndOfNavalCombat, StartOfLandCombat
+from pbm.games.ww3.phases import EndOfLandStage, EndOfNavalCombat, StartOfLandCombat
 from pbm.games.ww3.scenario import NEUTRAL
 
 

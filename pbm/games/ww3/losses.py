@@ -22,7 +22,7 @@ def cheapest_first(board: Board, units: Sequence[Unit], first: Sequence[str] = (
 
     def worth(unit: Unit) -> tuple[int, int, bool, str]:
         face, price = kinds.face(unit), board.charts.prices.get((kinds.kind(unit), "rebuild"))
-        leads = kinds.nation(unit) == board.scenario.blocs[unit.side].nations[0]
+        leads = kinds.nation(unit) == board.leader(unit.side)
         rank = first.index(face) if face in first else len(first)
         return rank, price.points if price else 0, leads, forces.name_of(unit)
 

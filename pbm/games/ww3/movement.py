@@ -6,12 +6,11 @@ from itertools import pairwise
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.paths import Reach
 from pbm.engine.position import Unit
-from pbm.games.ww3 import control, forces, kinds, restrictions, weather, zones
+from pbm.games.ww3 import control, forces, restrictions, weather, zones
 from pbm.games.ww3.board import Board
 from pbm.games.ww3.deeds import Deed
 from pbm.games.ww3.kinds import LAND, SUPPLY, TROOPS
 from pbm.games.ww3.orders import Move
-from pbm.games.ww3.scenario import NEUTRAL
 
 Path = tuple[str, ...]
 
@@ -42,19 +41,15 @@ class March:
         self._board, self._unit, self._name = board, unit, forces.name_of(unit)
         self.allowance = weather.allowance(board, unit.place)
         self._zones = zones.enemy_zones(board, unit.side, tuple(victims))
-        self._occupied = board.troop_hexes(*board.foes(unit.side), NEUTRAL).difference(victims)
-        if kinds.kind(unit) == SUPPLY:  # it drives nobody out
-            self._occupied |= board.enemy_ship_hexes(unit.side)
+        self._occupied = restrictions.occupied(board, unit).difference(victims)
         self._closed = restrictions.closed_to(board, unit) | self._occupied
 
     def _steps(self, here: str, avoid: Collection[str]) -> list[tuple[str, int]]:
-        if here in self._zones and here != self._unit.place:  # 5.2.4
-            return []
-        ways = (
-            t for t in self._board.ground.exits[here] if t not in self._closed and t not in avoid
-        )
-        ways = (t for t in ways if not (here in self._zones and t in self._zones))  # 5.2.2
-        return [(there, cost(self._board, here, there)) for there in ways]
+        ways = [t for t in self._board.ground.exits[here] if t not in self._closed]
+        if here in self._zones:
+            is_start = here == self._unit.place  # 5.2.4
+            ways = [there for there in ways if is_start and there not in self._zones]  # 5.2.2
+        return [(there, cost(self._board, here, there)) for there in ways if there not in avoid]
 
     def destinations(self, avoid: Collection[str] = ()) -> dict[str, Path]:
         start = self._unit.place
@@ -65,23 +60,32 @@ class March:
     def spent(self, path: Path) -> int:
         return sum(cost(self._board, *step) for step in pairwise((self._unit.place, *path)))
 
+    def left_after(self, path: Path) -> int:
+        return max(self.allowance - self.spent(path), 0)
+
     def path_for(self, listed: Path, goal: str = "") -> Path:
         """The legal path that an order means: the hexes listed, then the cheapest way on."""
         start = self._unit.place
         path = listed[1:] if listed[:1] == (start,) else listed
         self._check_steps(path)
         if goal and goal != (start, *path)[-1]:
-            path += self._way_on((start, *path)[-1], goal, is_whole=not path)
+            path += self._way_on(path, goal)
         if not path:
             way_out = "list the hexes that it enters, or write `to` and the last one"
             raise IllegalOrderError("5.0", f"{self._name} would stay where it is", way_out)
-        if path[1:] and (needed := self.spent(path)) > self.allowance:  # 5.2.5
-            far = max(
-                n for n in range(1, len(path)) if n == 1 or self.spent(path[:n]) <= self.allowance
-            )
-            message = f"{self._name} needs {needed} movement points, and has {self.allowance}"
-            raise IllegalOrderError("5.1.2", message, f"it can get as far as {path[far - 1]}")
+        self._check_cost(path)
         return path
+
+    def _can_afford(self, path: Path) -> bool:
+        return len(path) == 1 or self.spent(path) <= self.allowance  # 5.2.5
+
+    def _check_cost(self, path: Path) -> None:
+        if self._can_afford(path):
+            return
+        message = f"{self._name} needs {self.spent(path)} movement points, and has {self.allowance}"
+        while not self._can_afford(path):
+            path = path[:-1]
+        raise IllegalOrderError("5.1.2", message, f"it can get as far as {path[-1]}")
 
     def _check_steps(self, path: Path) -> None:
         for number, (here, there) in enumerate(pairwise((self._unit.place, *path))):
@@ -97,28 +101,24 @@ class March:
     def _check_entry(self, hex_: str) -> None:
         restrictions.check_may_enter(self._board, self._unit, hex_)
         if hex_ in self._occupied:
-            what = (
-                "land units" if self._board.others_at(hex_, self._unit.side, *TROOPS) else "ships"
-            )
-            message = f"{hex_} holds {what} that are not yours"
+            has_troops = self._board.others_at(hex_, self._unit.side, *TROOPS)
+            message = f"{hex_} holds {'land units' if has_troops else 'ships'} that are not yours"
             raise IllegalOrderError("5.2", message, "stop next to it, and attack; or `overrun` it")
 
-    def _way_on(self, start: str, goal: str, *, is_whole: bool) -> Path:
+    def _way_on(self, path: Path, goal: str) -> Path:
         """A short cut invades no neutral: only a goal or a listed hex does."""
         self._check_entry(goal)
-        ground = self._board.ground
+        ground, here = self._board.ground, (self._unit.place, *path)[-1]
         avoid = self._board.neutral_land() - ground.within(ground.country[goal])
-        if is_whole and (path := self.destinations(avoid).get(goal)):
-            return path
-        reach = Reach(start, lambda here: self._steps(here, avoid), goal=goal)
-        if goal not in reach.cost:
-            if goal in ground.exits[start]:
-                self._check_steps((goal,) if is_whole else (start, goal))
-            message = (
-                f"the enemy, his zones, borders or the sea bar every way from {start} to {goal}"
-            )
-            raise IllegalOrderError("5.2", message, "choose another hex")
-        return reach.path(goal)
+        if not path and (whole := self.destinations(avoid).get(goal)):
+            return whole
+        reach = Reach(here, lambda hex_: self._steps(hex_, avoid), goal=goal)
+        if goal in reach.cost:
+            return reach.path(goal)
+        if goal in ground.exits[here]:
+            self._check_steps((*path, goal))
+        message = f"the enemy, his zones, borders or the sea bar every way from {here} to {goal}"
+        raise IllegalOrderError("5.2", message, "choose another hex")
 
 
 def parties(units: Sequence[Unit]) -> list[list[Unit]]:
@@ -133,12 +133,11 @@ class Marching(Deed):
 
     def do(self, board: Board) -> None:
         order, plans = self.order, []
-        for party in parties(
-            forces.pick(board, self.side, order.units, check_is_fresh, (LAND, SUPPLY))
-        ):
+        units = forces.pick(board, self.side, order.units, check_is_fresh, (LAND, SUPPLY))
+        for party in parties(units):
             march = March(board, party[0])
             path = march.path_for(order.path, order.goal)
-            plans.append((party, path, max(march.allowance - march.spent(path), 0)))
+            plans.append((party, path, march.left_after(path)))
         for party, path, left in plans:
             if order.goal and path[1:]:
                 board.note(order, f"{forces.name_of(party[0])} goes by {' '.join(path)}")

@@ -1,12 +1,12 @@
 """12.0 Naval movement."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
-from pbm.engine import events
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.games.ww3 import escorts, forces, kinds, stations, surprise, transit, waters
-from pbm.games.ww3.board import Board, told
+from pbm.games.ww3.board import Board
 from pbm.games.ww3.deeds import Deed
 from pbm.games.ww3.kinds import AMPH, ASW, CD, FLEETS, MS, NAVAL, SURF_A
 from pbm.games.ww3.orders import Sail
@@ -29,19 +29,17 @@ def check_can_sail(unit: Unit) -> None:
         raise IllegalOrderError("12.0", message, "give its whole route in one order, with `via`")
 
 
+def _are_merchants(units: Sequence[Unit]) -> bool:
+    """12.5: their move is only a change of schedules, which no enemy unit bars."""
+    return all(kinds.kind(unit) == MS for unit in units)
+
+
 def closed_to(board: Board, units: Sequence[Unit]) -> frozenset[str]:
     """The hexes that they cannot pass through."""
     side, start = units[0].side, units[0].place
-    if all(kinds.kind(unit) == MS for unit in units):  # 12.5: this is only a change of schedules
+    if _are_merchants(units):
         return waters.shut_canals(board, side)
-    closed = waters.closed_to(board, units)
-    if surprise.is_first_strike(board, side):  # 21.1.1: nobody has closed the straits yet
-        closed -= (
-            board.troop_hexes(*board.foes(side))
-            - board.enemy_ship_hexes(side)
-            - board.ground.canals
-        )
-    return closed | surprise.barred_waters(board, side, start)
+    return waters.closed_to(board, units) | surprise.barred_waters(board, side, start)
 
 
 def check_may_stop(board: Board, units: Sequence[Unit], hex_: str) -> None:
@@ -50,36 +48,38 @@ def check_may_stop(board: Board, units: Sequence[Unit], hex_: str) -> None:
         raise IllegalOrderError("12.6", f"{hex_} is all land", elsewhere)
     if hex_ in surprise.barred_waters(board, side, units[0].place):
         raise IllegalOrderError("21.1.1", f"{name} cannot leave its own seas on turn 1", elsewhere)
-    if hex_ in board.ground.canals and hex_ in waters.closed_to(board, units) - waters.blocked(
-        board, side
-    ):
+    if hex_ in waters.blocked(board, side) and not _are_merchants(units):
+        raise IllegalOrderError("12.6", f"{hex_} holds enemy units", elsewhere)
+    if hex_ in waters.canals_closed_to(board, units):
         rule = "21.6.1" if kinds.of(units, SURF_A) else "21.6.2"
         raise IllegalOrderError(rule, f"the canal in {hex_} is closed to {name}", elsewhere)
-    if hex_ in waters.blocked(board, side) and len(kinds.of(units, MS)) < len(units):
-        raise IllegalOrderError("12.6", f"{hex_} holds enemy units", elsewhere)
 
 
 def route_for(board: Board, units: Sequence[Unit], stops: Sequence[str]) -> tuple[str, ...]:
-    first, closed = units[0], closed_to(board, units)
     check_may_stop(board, units, stops[-1])
-    route, most = tuple[str, ...](), min(map(range_of, units))
+    slowest, closed = min(units, key=range_of), closed_to(board, units)
+    route: tuple[str, ...] = ()
     for number, stop in enumerate(stops):
-        here = (first.place, *route)[-1]
-        later = sum(map(board.map.distance, stops[number:], stops[number + 1 :]))
-        leg = waters.route(board, first.side, here, stop, closed, most - len(route) - later)
-        if leg is None:
-            message = f"no open route of {most} hexes takes {forces.name_of(first)} to {stop}"
-            way_out = "enemy units, land and closed canals bar the way (12.6, 21.6)"
-            raise IllegalOrderError("12.1" if most == FLEET_RANGE else "12.5", message, way_out)
+        here = route[-1] if route else slowest.place
+        later = sum(board.map.distance(*leg) for leg in pairwise(stops[number:]))
+        left = range_of(slowest) - len(route) - later
+        if (leg := waters.route(board, slowest.side, here, stop, closed, left)) is None:
+            raise _no_route(slowest, stop)
         route += leg
     return route
 
 
+def _no_route(unit: Unit, stop: str) -> IllegalOrderError:
+    rule = {AMPH: "5.5.1", MS: "12.5"}.get(kinds.kind(unit), "12.1")
+    message = f"no open route of {range_of(unit)} hexes takes {forces.name_of(unit)} to {stop}"
+    way_out = "enemy units, land and closed canals bar the way (12.6, 21.6)"
+    return IllegalOrderError(rule, message, way_out)
+
+
 def airfields(board: Board, unit: Unit) -> list[str]:
     """12.3: any friendly land hex in range."""
-    held = (hex_ for hex_ in sorted(board.ground.land) if board.holder(hex_) == unit.side)
-    free = (hex_ for hex_ in held if hex_ not in waters.blocked(board, unit.side))
-    return [hex_ for hex_ in free if board.map.distance(unit.place, hex_) <= OTHERS_RANGE]
+    free = board.territory(unit.side) - waters.blocked(board, unit.side)
+    return sorted(hex_ for hex_ in free if board.map.distance(unit.place, hex_) <= OTHERS_RANGE)
 
 
 def _parties(units: Sequence[Unit]) -> list[list[Unit]]:
@@ -107,26 +107,18 @@ class Sailing(Deed):
     def _route(self, board: Board, party: Sequence[Unit]) -> tuple[str, ...]:
         if kinds.kind(party[0]) != ASW:
             return route_for(board, party, (*self.order.way, self.order.hex))
-        if self.order.hex not in airfields(board, party[0]):
-            message = (
-                f"{self.order.hex} is not friendly land within {OTHERS_RANGE} hexes of the ASW"
-            )
+        if (hex_ := self.order.hex) not in airfields(board, party[0]):
+            message = f"{hex_} is not friendly land within {OTHERS_RANGE} hexes of the ASW"
             raise IllegalOrderError("12.3", message, "choose another hex")
-        return (self.order.hex,)
+        return (hex_,)
 
     def _go(self, board: Board, party: Sequence[Unit], route: tuple[str, ...]) -> None:
         start, fleets = party[0].place, kinds.of(party, *FLEETS)
-        board.mark(
-            [unit for unit in fleets if stations.is_in_port(board, unit)], stations.HOME, start
-        )
+        leaving_port = [unit for unit in fleets if stations.is_in_port(board, unit)]
+        board.mark(leaving_port, stations.HOME, start)
         board.mark(party, SAILED)
         board.mark(party, escorts.ESCORTING, None)
-        how = "flew" if kinds.kind(party[0]) == ASW else "sailed"
-        changes = [events.place(unit.id, route[-1]) for unit in party]
-        facts = {"side": self.side, "units": told(party), "start": start, "path": route, "how": how}
-        board.emit("moved", "12.0", changes, audience=None, **facts)
-        if risks := transit.risks(board, fleets, (start, *route)):
-            board.note(
-                self.order, f"the route is {' '.join(route)}; the enemy watches {' '.join(risks)}"
-            )
+        board.move(party, route, "flew" if kinds.kind(party[0]) == ASW else "sailed", "12.0")
+        if risks := " ".join(transit.risks(board, fleets, (start, *route))):
+            board.note(self.order, f"the route is {' '.join(route)}; the enemy watches {risks}")
         transit.pass_along(board, fleets, (start, *route), "movement")

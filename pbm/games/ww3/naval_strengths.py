@@ -7,10 +7,10 @@ from typing import Literal
 
 from pbm.engine.position import Unit
 from pbm.engine.strengths import Term, term, total
-from pbm.games.ww3 import forces, kinds, losses, stations, surprise
+from pbm.games.ww3 import escorts, forces, kinds, losses, stations, surprise
 from pbm.games.ww3.board import Board, label
 from pbm.games.ww3.charts import Result
-from pbm.games.ww3.kinds import ASW, CD, LAND, SURFACE
+from pbm.games.ww3.kinds import ASW, CD, LAND, MS, SUBS, SURFACE
 from pbm.games.ww3.strengths import HALF, Sum
 
 Manner = Literal["attack", "transit", "counterattack"]
@@ -52,12 +52,22 @@ def add_up(
         term(f"{len(units)}x{name}", sum(attack_of(board, unit) for unit in units), *factors)
         for name, units in forces.grouped(attackers).items()
     ]
-    terms, doubled = (
-        _defense(board, defenders, manner),
-        surprise.defense_multiple(board, defenders[0].side),
-    )
+    terms = _defense(board, defenders, manner)
+    doubled = surprise.defense_multiple(board, defenders[0].side)
     theirs = [term(t.unit, t.printed, *t.factors, ("surprise", Fraction(doubled))) for t in terms]
     return Sum(ours, theirs, int(total(ours)), ceil(total(terms)) * doubled)
+
+
+def vulnerable(board: Board, attackers: Sequence[Unit], defenders: Sequence[Unit]) -> list[Unit]:
+    """15.3.6: aircraft can sink an ASW. One that is escorting falls to any ship but a sub."""
+    has_aircraft = any(map(kinds.has_aircraft, attackers))
+    has_ships = any(kinds.kind(unit) not in SUBS for unit in attackers)
+    is_convoy = bool(kinds.of(defenders, MS))
+
+    def is_exposed(asw: Unit) -> bool:
+        return has_aircraft or (has_ships and is_convoy and bool(escorts.charge_of(board, asw)))
+
+    return [unit for unit in defenders if kinds.kind(unit) != ASW or is_exposed(unit)]
 
 
 def at_risk(attackers: Sequence[Unit], defenders: Sequence[Unit]) -> list[Unit]:

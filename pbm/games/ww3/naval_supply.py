@@ -1,10 +1,18 @@
 """4.2.1.1 and 16.0 The Naval Supply Phase."""
 
+from pbm.engine.position import Unit
 from pbm.games.ww3 import forces, stations, transit, waters
 from pbm.games.ww3.board import Board, told
 from pbm.games.ww3.deeds import Deed
 from pbm.games.ww3.kinds import NAVAL
-from pbm.games.ww3.stations import ADRIFT, HOME
+from pbm.games.ww3.stations import ADRIFT, HOME, Station
+
+
+def _route_home(board: Board, station: Station) -> tuple[str, ...]:
+    """It starts with the fleet's own hex."""
+    first, closed = station.units[0], waters.closed_to(board, station.units) - {station.port}
+    route = waters.route(board, first.side, first.place, station.port, closed, station.most)
+    return (first.place, *(route or ()))
 
 
 class TracingRoutes(Deed):
@@ -18,13 +26,9 @@ class TracingRoutes(Deed):
         for hex_, units in forces.by_place(adrift).items():
             board.emit("adrift", "16.0", side=self.side, hex=hex_, units=told(units))
             board.warn(None, "16.1.2", f"out of supply this turn: {' '.join(forces.names(units))}")
-        together: dict[tuple[str, ...], list[str]] = {}
+        together: dict[tuple[str, ...], list[Unit]] = {}  # 13.2.2
         for station in found:
-            start, closed = station.units[0].place, waters.closed_to(board, station.units)
-            route = waters.route(
-                board, self.side, start, station.port, closed - {station.port}, station.most
-            )
             board.mark(station.units, HOME, station.port)
-            together.setdefault((start, *(route or ())), []).extend(u.id for u in station.units)
-        for route, names in together.items():
-            transit.pass_along(board, board.surviving(names), route, "supply")
+            together.setdefault(_route_home(board, station), []).extend(station.units)
+        for route, units in together.items():
+            transit.pass_along(board, units, route, "supply")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pbm.engine import events, standing
 from pbm.engine.orders import Order
 from pbm.engine.steps import Action, DiceStep, Roll
-from pbm.games.ww3 import kinds
+from pbm.games.ww3 import forces, kinds, withdrawal
 from pbm.games.ww3.board import Board
 from pbm.games.ww3.chits import ChitDraw
 from pbm.games.ww3.orders import StandingChina
@@ -24,14 +24,21 @@ def title(board: Board, nation: str) -> str:
 def join(board: Board, nation: str, side: str, rule: str) -> None:
     if board.side_of(nation) != NEUTRAL:
         return
-    units = (unit for unit in board.position.units.values() if kinds.nation(unit) == nation)
+    units = [unit for unit in board.position.units.values() if kinds.nation(unit) == nation]
     changes = [events.side(unit.id, side) for unit in units]
     changes.append(events.track(f"joined:{nation}", [side, board.turn]))
     board.emit("joined", rule, changes, nation=title(board, nation), side=side)
-    is_drawn = any(ally.nation == nation for ally in board.scenario.allies) and not board.turn
-    for code, other in board.scenario.nations.items():
-        if other.follows == nation and board.scenario.uses("21.3.1") and not is_drawn:
-            join(board, code, side, "21.3.1")
+    for hex_ in forces.by_place(units):  # 12.6: ships could stack with them until now
+        withdrawal.drive_out_ships(board, side, hex_)
+    for follower in _followers(board, nation):
+        join(board, follower, side, "21.3.1")
+
+
+def _followers(board: Board, nation: str) -> list[str]:
+    """21.3.1. Before the game, each has a chit of its own (24.2.2)."""
+    if not board.turn or not board.scenario.uses("21.3.1"):
+        return []
+    return [code for code, other in board.scenario.nations.items() if other.follows == nation]
 
 
 def turns_at_war(board: Board, nation: str) -> int:
@@ -92,15 +99,7 @@ class AllyDraw(ChitDraw):
     def drawn(self, board: Board, chit: int, rolls: tuple[int, ...]) -> None:
         ally = next(ally for ally in board.scenario.allies if ally.nation == self.nation)
         facts = {"nation": title(board, ally.nation), "side": ally.side, "least": ally.least}
-        board.emit(
-            "ally-drawn",
-            "24.2.2",
-            (),
-            None,
-            chit=chit,
-            rolls=rolls,
-            stand_in=ally.stand_in,
-            **facts,
-        )
+        draw = {"chit": chit, "rolls": rolls, "stand_in": ally.stand_in}
+        board.emit("ally-drawn", "24.2.2", audience=None, **draw, **facts)
         if chit >= ally.least:
             join(board, ally.nation, ally.side, "24.2.2")

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
+from typing import Any
 
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
+from pbm.engine.steps import Step
 from pbm.games.ww3 import confrontation, control, forces, neutrals, stacking, strengths
 from pbm.games.ww3.board import Board, ids
 from pbm.games.ww3.deeds import Deed
@@ -23,9 +25,8 @@ def check_can_overrun(board: Board, attackers: Sequence[Unit], hex_: str) -> Non
     if len(defenders) > 1:
         message = f"{hex_} holds {len(defenders)} land points, and only one can be overrun"
         raise IllegalOrderError("5.6.1", message, "attack it")
-    if (
-        sum_ := strengths.add_up(board, attackers, defenders, overrun=True)
-    ).differential < DIFFERENTIAL:
+    sum_ = strengths.add_up(board, attackers, defenders, overrun=True)
+    if sum_.differential < DIFFERENTIAL:
         message = f"{sum_.attack} against the {sum_.defense} of {hex_} is less than +{DIFFERENTIAL}"
         raise IllegalOrderError("5.6.1", message, "add points from the same hex, or attack it")
 
@@ -33,6 +34,13 @@ def check_can_overrun(board: Board, attackers: Sequence[Unit], hex_: str) -> Non
 def crush(board: Board, side: str, hex_: str, order: Order | None) -> None:
     neutrals.invade(board, side, [hex_], order)
     board.eliminate(board.others_at(hex_, side, *TROOPS), "5.6.1", "overrun")
+
+
+def challenge(board: Board, side: str, hex_: str) -> list[Step[Any]]:
+    """23.3.2: the steps by which the victim's owner may contest an overrun."""
+    neutrals.invade(board, side, [hex_], None)
+    foe = board.others_at(hex_, side, *TROOPS)[0].side
+    return confrontation.if_contested(board, side, foe, hex_)
 
 
 def victims(board: Board, side: str, orders: Sequence[Overrun]) -> tuple[str, ...]:
@@ -66,7 +74,7 @@ class Overrunning(Deed):
             if hex_ in occupied:
                 check_can_overrun(board, [replace(unit, place=here) for unit in units], hex_)
         units = stacking.fitting(board, units, path[-1]) if path[-1] != units[0].place else units
-        board.mark(units, MOVED, max(march.allowance - march.spent(path), 0))  # 5.6.2
+        board.mark(units, MOVED, march.left_after(path))  # 5.6.2
         return units, path
 
     def do(self, board: Board) -> None:
@@ -91,17 +99,14 @@ class Onrush(Deed):
     """Any contest for the first hex has been decided."""
 
     def do(self, board: Board) -> None:
-        if self.is_settled and confrontation.is_held_back(board):
-            board.then(*confrontation.aftermath(board))
-            return
         if self.is_settled:
-            crush(board, self.side, self.path[0], None)
             board.then(*confrontation.aftermath(board))
+            if confrontation.is_held_back(board):
+                return
+            crush(board, self.side, self.path[0], None)
         clear = tuple(takewhile(lambda h: not board.others_at(h, self.side, *TROOPS), self.path))
         if clear:
             control.go(board, board.surviving(self.units), clear, "overran", "5.6")
         if rest := self.path[len(clear) :]:
-            neutrals.invade(board, self.side, rest[:1], None)
-            foe = board.others_at(rest[0], self.side, *TROOPS)[0].side
-            board.then(*confrontation.if_contested(board, self.side, foe, rest[0]))
+            board.then(*challenge(board, self.side, rest[0]))
             board.then(Onrush(side=self.side, units=self.units, path=rest, is_settled=True))

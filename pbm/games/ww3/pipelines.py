@@ -65,7 +65,9 @@ def voyage(
 
 
 def source_of(board: Board, line: Line) -> frozenset[str]:
-    return board.ground.having(line.source) or board.ground.within(line.source)
+    """Its oil port, or the developed part of its country: Hawaii and Alaska are not enough."""
+    ground = board.ground
+    return ground.having(line.source) or ground.within(line.source) & ground.communications
 
 
 def is_intact(board: Board, line: Line) -> bool:

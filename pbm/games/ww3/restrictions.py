@@ -39,6 +39,12 @@ def closed_to(board: Board, unit: Unit) -> frozenset[str]:
     return beyond_its_limit(board, unit).union(() if is_invader else board.neutral_land())
 
 
+def occupied(board: Board, unit: Unit) -> frozenset[str]:
+    """5.2. Troops drive ships out of their way, and a supply unit cannot."""
+    troops = board.troop_hexes(*board.foes(unit.side), NEUTRAL)
+    return troops if kinds.kind(unit) in TROOPS else troops | board.enemy_ship_hexes(unit.side)
+
+
 def _check_neutrality(board: Board, unit: Unit, hex_: str) -> None:
     if hex_ in board.neutral_land() and hex_ in closed_to(board, unit):
         country = board.ground.country[hex_]

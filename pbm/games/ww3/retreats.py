@@ -6,14 +6,14 @@ from pbm.engine.position import Unit
 from pbm.engine.steps import Action
 from pbm.games.ww3 import control, forces, restrictions, stacking, zones
 from pbm.games.ww3.board import Board, ids
-from pbm.games.ww3.scenario import NEUTRAL, WEST
+from pbm.games.ww3.scenario import WEST
 from pbm.games.ww3.strengths import RETREATED
 from pbm.games.ww3.withdrawal import Withdrawal
 
 
 def ways_back(board: Board, unit: Unit, vacated: Sequence[str]) -> list[str]:
     side = unit.side
-    closed = restrictions.closed_to(board, unit) | board.troop_hexes(*board.foes(side), NEUTRAL)
+    closed = restrictions.closed_to(board, unit) | restrictions.occupied(board, unit)
     closed = closed.union(vacated, board.neutral_land() if side == WEST else ())  # 8.7.2
     ways = [hex_ for hex_ in board.ground.open_exits(unit.place) if hex_ not in closed]  # 8.7.1
     clear = [hex_ for hex_ in ways if hex_ not in zones.enemy_zones(board, side)]

@@ -9,22 +9,28 @@ from pbm.games.ww3.board import LOST, POOL, Board, label
 from pbm.games.ww3.kinds import ASW, MS, NAVAL, TROOPS
 
 
-def apply(board: Board, ruling: Ruling) -> None:
+def _check_is_between_letters(board: Board) -> None:
+    if board.position.at(POOL):
+        raise IllegalOrderError("", "the set-up is not over", "wait until it is, or rewind")
+    if board.position.steps[-1]["step"] not in ("naval", "land", "production"):
+        message = "a letter is still being carried out"
+        raise IllegalOrderError("", message, "wait until it is done, or rewind")
+
+
+def _meant(board: Board, ruling: Ruling) -> list[Unit]:
     force = forces.parse(ruling.unit)
     units = [unit for unit in board.position.at(force.place) if label(unit) == force.label]
     if len(units) < max(force.count, 1):
         raise IllegalOrderError("", f"there is no {ruling.unit}", "see `pbm position`")
     if (force.place == LOST) != (ruling.verb == "restore"):
-        raise IllegalOrderError(
-            "", "only lost units are restored, and they cannot be moved or removed"
-        )
-    if board.position.at(POOL):
-        raise IllegalOrderError("", "the set-up is not over", "wait until it is, or rewind")
-    if board.position.steps[-1]["step"] not in ("naval", "land", "production"):
-        raise IllegalOrderError(
-            "", "a letter is still being carried out", "wait until it is done, or rewind"
-        )
-    units = units[: force.count or None]
+        message = "only lost units are restored, and they cannot be moved or removed"
+        raise IllegalOrderError("", message)
+    return units[: force.count or None]
+
+
+def apply(board: Board, ruling: Ruling) -> None:
+    units = _meant(board, ruling)
+    _check_is_between_letters(board)
     if ruling.verb == "remove":
         board.eliminate(units, "", "ruling")
         return
@@ -43,9 +49,8 @@ def _check_place(board: Board, units: list[Unit], hex_: str) -> None:
     if kind not in NAVAL:
         restrictions.check_may_enter(board, first, hex_)
         if (hex_ in board.neutral_land()) != (first.place in board.neutral_land()):
-            raise IllegalOrderError(
-                "21.5", "this would cross a neutral's border", "only a letter can"
-            )
+            message = "this would cross a neutral's border"
+            raise IllegalOrderError("21.5", message, "only a letter can")
         stacking.fitting(board, units, hex_)
     if kind != MS and hex_ in waters.blocked(board, first.side):
         raise IllegalOrderError("5.2", f"{hex_} holds enemy units", "move those first")

@@ -103,8 +103,8 @@ class Scenario(_Data):
     added: tuple[Force, ...] = ()
     absent: tuple[str, ...] = ()
     """The nations and the kinds of unit that are left out of `forces`."""
-    placed_freely: tuple[str, ...] = ()
-    """The nations whose units in `forces` the player places."""
+    placed_freely: dict[str, tuple[str, ...]] = {}
+    """The nations whose units in `forces` the player places, with the countries open to them."""
     allies: tuple[Ally, ...] = ()
     conquests: tuple[Conquest, ...] = ()
     without: tuple[str, ...] = ()

@@ -5,6 +5,7 @@ from pbm.engine.steps import Action
 from pbm.games.ww3 import control, neutrals, reinforcements, setup
 from pbm.games.ww3.board import Board
 from pbm.games.ww3.by_mail import Land, Naval, Production
+from pbm.games.ww3.phases import BeforeLandStage
 from pbm.games.ww3.victory import Verdict
 
 
@@ -16,16 +17,12 @@ class GameTurn(Action[Board]):
     def run(self, board: Board) -> None:
         scenario = board.scenario
         turn = max(board.turn + 1, scenario.first_turn)
-        board.emit(
-            "player-turn",
-            "4.1",
-            [events.track("turn", turn)],
-            turn=turn,
-            season=board.charts.season[turn],
-        )
+        change, season = events.track("turn", turn), board.charts.season[turn]
+        board.emit("player-turn", "4.1", [change], turn=turn, season=season)
         board.then(neutrals.Entries())
         board.then(*(Naval(sides=(side,)) for side in board.sides if side not in scenario.no_navy))
-        board.then(*(Land(sides=(side,)) for side in board.sides if scenario.has_land_stage))
+        for side in board.sides if scenario.has_land_stage else ():
+            board.then(BeforeLandStage(side=side), Land(sides=(side,)))
         board.then(StartOfProduction(), Production(sides=board.sides), EndOfTurn())
 
 

@@ -1,6 +1,7 @@
 """22.0, 23.1, 23.4 and 24.0 The orders of battle, and what the players place themselves."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from pbm.engine import events
 from pbm.engine.figures import listing, some_of
@@ -34,15 +35,17 @@ def muster(board: Board) -> None:
         kind = LAND if force.kind == SD and MOBILE_DEFENSE in board.options else force.kind
         hexes = force.at.split() or [POOL]
         places = [POOL if _is_free(board, force) else hex_ for hex_ in hexes] * force.count
-        changes = production.new_units(
-            board, board.side_of(force.nation), force.nation, kind, places
-        )
-        board.emit("step", "22.0", changes)
+        side = board.side_of(force.nation)
+        board.emit("step", "22.0", production.new_units(board, side, force.nation, kind, places))
+
+
+def _is_free_russian(board: Board, nation: str, kind: str) -> bool:
+    return (nation, kind) == ("SU", LAND) and FREE_SETUP in board.options  # 23.1
 
 
 def _is_free(board: Board, force: Force) -> bool:
-    is_russian = (force.nation, force.kind) == ("SU", LAND) and FREE_SETUP in board.options
-    return is_russian or force.nation in board.scenario.placed_freely
+    is_listed = force.nation in board.scenario.placed_freely
+    return is_listed or _is_free_russian(board, force.nation, force.kind)
 
 
 def conquer(board: Board, turn: int) -> None:
@@ -50,69 +53,80 @@ def conquer(board: Board, turn: int) -> None:
     for conquest in (each for each in board.scenario.conquests if each.turn == turn):
         for hex_ in sorted(board.ground.within(*conquest.countries).union(conquest.hexes)):
             control.occupy(board, EAST, hex_)
-        changes = [
-            events.track(f"master:{country}", [EAST, True]) for country in conquest.countries
-        ]
-        board.emit(
-            "conquest",
-            "24.4.1" if turn else "24.3.1",
-            changes,
-            places=[*conquest.countries, *conquest.hexes],
-        )
+        changes = [control.award(country, EAST) for country in conquest.countries]
+        places = [*conquest.countries, *conquest.hexes]
+        board.emit("conquest", "24.4.1" if turn else "24.3.1", changes, places=places)
+
+
+def _is_stranded(board: Board, unit: Unit) -> bool:
+    """It would start in a country that is not its side's. Merchant ships are not really there."""
+    is_abroad = unit.place in board.ground.land and not board.holds(unit.side, unit.place)
+    return is_abroad and unit.side != NEUTRAL and kinds.kind(unit) != MS
 
 
 class Deployment(Action[Board]):
-    """Once the blocs are known. A unit in a country that is not its side's is placed anew."""
+    """Once the blocs are known."""
 
     name = "deployment"
 
     def run(self, board: Board) -> None:
-        units = (
-            u for u in board.position.units.values() if u.side != NEUTRAL and kinds.kind(u) != MS
-        )
-        abroad = [
-            u for u in units if u.place in board.ground.land and not board.holds(u.side, u.place)
-        ]
-        board.emit("step", "22.0", [events.place(unit.id, POOL) for unit in abroad])
-        starts = {
-            side: [h for h in sorted(board.ground.industry) if board.holder(h) == side]
-            for side in board.sides
-        }
+        stranded = [unit for unit in board.position.units.values() if _is_stranded(board, unit)]
+        board.emit("step", "22.0", [events.place(unit.id, POOL) for unit in stranded])
+        starts = {s: sorted(board.ground.industry & board.territory(s)) for s in board.sides}
         board.emit("step", "22.0", [events.track("industry", starts)])
         if FREE_SETUP in board.options:  # 23.1
-            board.then(
-                Setup(sides=tuple(side for side in board.sides if side != EAST)),
-                Setup(sides=(EAST,)),
-            )
+            board.then(Setup(sides=tuple(board.foes(EAST))), Setup(sides=(EAST,)))
         elif sides := tuple(side for side in board.sides if board.at(POOL, side)):
             board.then(Setup(sides=sides))
 
 
+def _countries_for(board: Board, unit: Unit) -> Sequence[str]:
+    """Those to which the set-up of a land unit is confined."""
+    if kinds.kind(unit) == ICBM:  # 23.3.3
+        return board.nation(unit).countries[:1]
+    if _is_free_russian(board, kinds.nation(unit), kinds.kind(unit)):
+        return FREE_SETUP_COUNTRIES
+    return board.scenario.placed_freely.get(kinds.nation(unit), board.ground.countries)  # 24.3.4
+
+
 def places_for(board: Board, unit: Unit) -> list[str]:
     ground, side, kind = board.ground, unit.side, kinds.kind(unit)
-    held = frozenset(hex_ for hex_ in ground.land if board.holder(hex_) == side)
     if kind == MS:
-        return sorted(ground.water - waters.shut_canals(board, side) - (ground.land - held))
+        foreign = ground.land - board.territory(side)
+        return sorted(ground.water - waters.shut_canals(board, side) - foreign)
     if kind in (*FLEETS, AMPH):
         return sorted(board.ports(side) - ground.canals)
     if kind in (CD, ASW, PORT):
-        return sorted(held & ground.coast - (board.ports(side) if kind == PORT else set()))
-    if kind == ICBM:  # 23.3.3
-        return sorted(ground.within(board.nation(unit).countries[0]) - ground.industry)
-    if (
-        kind == LAND
-        and side == EAST
-        and FREE_SETUP in board.options
-        and not board.scenario.conquests
-    ):
-        return sorted(ground.within(*FREE_SETUP_COUNTRIES))
-    return sorted(held - restrictions.closed_to(board, unit))
+        return sorted(reinforcements.shore_sites(board, unit))
+    places = board.territory(side) & ground.within(*_countries_for(board, unit))
+    closed = ground.industry if kind == ICBM else restrictions.closed_to(board, unit)
+    return sorted(places - closed)
 
 
 def may_go_on_station(board: Board, unit: Unit) -> bool:
     """23.1"""
     is_free = FREE_SETUP in board.options and unit.side == EAST and kinds.kind(unit) in FLEETS
     return is_free and unit.place != POOL and stations.HOME not in unit.marks
+
+
+def _check_may_set_up(board: Board, unit: Unit, hex_: str) -> None:
+    name = forces.name_of(unit)
+    if may_go_on_station(board, unit):
+        naval_movement.route_for(board, [unit], [hex_])
+    elif unit.place != POOL:
+        raise IllegalOrderError("22.0", f"{name} must stay where it is", "leave it out")
+    elif hex_ not in (places := places_for(board, unit)):
+        way_out = f"it can go to {some_of(board.ground.nearest(places, hex_), 6)}"
+        raise IllegalOrderError("22.0", f"{name} cannot set up in {hex_}", way_out)
+
+
+def _check_stations(board: Board, side: str, placings: Sequence[Place]) -> None:
+    """12.1, 23.1: the fleets that start at sea have their reliefs in port."""
+    adrift = [unit for unit in stations.allot(board, side)[1] if stations.HOME in unit.marks]
+    last_to = {order.hex: order for order in placings}
+    for hex_, units in forces.by_place(adrift).items():
+        with board.judging(last_to.get(hex_), carried_out=True):
+            raise stations.why_unsupported(board, units)
 
 
 class Opening(Phase[Board]):
@@ -140,33 +154,14 @@ class Setup(Phase[Board]):
                 self._place(board, side, order)
         ports = board.at(POOL, side, PORT)  # 24.3.2
         board.emit("step", "19.3.3", [events.place(port.id, STOCK) for port in ports])
-        with board.judging(None):
-            if (left := board.at(POOL, side)) and not board.faults:
+        if (left := board.at(POOL, side)) and not board.faults:
+            with board.judging(None):
                 message = f"no line places {listing(forces.names(left))}"
                 raise IllegalOrderError("22.0", message, "every unit must be set up")
-        adrift = [unit for unit in stations.allot(board, side)[1] if stations.HOME in unit.marks]
-        for hex_, units in forces.by_place(adrift).items():
-            with board.judging(
-                next(o for o in reversed(placings) if o.hex == hex_), carried_out=True
-            ):
-                raise stations.why_unsupported(board, units)
+        _check_stations(board, side, placings)
 
     def _place(self, board: Board, side: str, order: Place) -> None:
-        def check(unit: Unit) -> None:
-            if may_go_on_station(board, unit):
-                naval_movement.route_for(board, [unit], [order.hex])
-            elif unit.place != POOL:
-                raise IllegalOrderError(
-                    "22.0", f"{forces.name_of(unit)} must stay where it is", "leave it out"
-                )
-            elif order.hex not in (places := places_for(board, unit)):
-                message = f"{forces.name_of(unit)} cannot set up in {order.hex}"
-                raise IllegalOrderError(
-                    "22.0",
-                    message,
-                    f"it can go to {some_of(board.ground.nearest(places, order.hex), 6)}",
-                )
-
+        check = partial(_check_may_set_up, board, hex_=order.hex)
         units = stacking.fitting(board, forces.pick(board, side, order.units, check), order.hex)
         for port in kinds.of(units, PORT)[:1]:
             reinforcements.open_port(board, port, order.hex)

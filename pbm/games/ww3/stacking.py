@@ -20,12 +20,20 @@ def too_many(hex_: str, points: int) -> IllegalOrderError:
     return IllegalOrderError("7.0", message, f"the limit is {LIMIT}")
 
 
+def with_room(board: Board, units: Sequence[Unit], hex_: str) -> list[Unit]:
+    """As many of them as could enter the hex."""
+    troops = kinds.of(units, *TROOPS)
+    excess = troops[max(room(board, troops[0].side, hex_), 0) :] if troops else []
+    return [unit for unit in units if unit not in excess]
+
+
 def fitting(board: Board, units: Sequence[Unit], hex_: str) -> list[Unit]:
     """Those that have room. While a letter is being tried, all must."""
-    troops, free = kinds.of(units, *TROOPS), max(room(board, units[0].side, hex_), 0)
-    if len(troops) > free and (board.strict or not free):
-        raise too_many(hex_, LIMIT - room(board, units[0].side, hex_) + len(troops))
-    return [unit for unit in units if unit not in troops[free:]]
+    going = with_room(board, units, hex_)
+    if len(going) < len(units) and (board.strict or not going):
+        troops = [*board.at(hex_, units[0].side, *TROOPS), *kinds.of(units, *TROOPS)]
+        raise too_many(hex_, len(troops))
+    return going
 
 
 def overstacked(board: Board, side: str) -> list[str]:

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
+from math import ceil
 
 from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
@@ -62,6 +64,17 @@ def _groups(units: Sequence[Unit]) -> list[list[Unit]]:
     return [groups[key] for key in sorted(groups)]
 
 
+def _ports_in_range(board: Board, group: Sequence[Unit]) -> dict[str, int]:
+    """12.1.2: with the distance to each. Their home port comes first, and then the nearest."""
+    first, ports = group[0], bases(board, group[0])
+    far = board.ground.by_sea(first.place, LONGEST_ROUTE, waters.closed_to(board, group) - ports)
+    in_range = (
+        port for port in ports & far.keys() if board.charts.ratios[column(first)][far[port]]
+    )
+    ranked = sorted(in_range, key=lambda port: (port != first.marks.get(HOME), far[port], port))
+    return {port: far[port] for port in ranked}
+
+
 class _Reserves:
     """The ships in each port that no group has claimed yet (12.1.3)."""
 
@@ -74,17 +87,9 @@ class _Reserves:
     def stations(self, group: list[Unit]) -> Iterator[Station]:
         board, first = self._board, group[0]
         ratios = board.charts.ratios[column(first)]
-        closed = waters.closed_to(board, group) - bases(board, first)
-        far = board.ground.by_sea(first.place, LONGEST_ROUTE, closed)
-        ports = sorted(
-            bases(board, first) & far.keys(), key=lambda p: (p != first.marks.get(HOME), far[p], p)
-        )
-        for port in ports:
-            if (
-                group
-                and (ratio := ratios[far[port]])
-                and (count := self._claim(group, port, ratio))
-            ):
+        for port, distance in _ports_in_range(board, group).items():
+            ratio = ratios[distance]
+            if group and ratio and (count := self._claim(group, port, ratio)):
                 most = max(n for n, other in enumerate(ratios) if other == ratio)
                 yield Station(tuple(group[:count]), port, most)
                 group = group[count:]
@@ -95,7 +100,7 @@ class _Reserves:
             return len(group)
         key = group[0].place, *pool, ratio
         count = min(len(group), self._spare[key] + self._free[pool] * at_sea // in_port)
-        needed = -(-max(count - self._spare[key], 0) * in_port // at_sea)
+        needed = ceil(max(count - self._spare[key], 0) * Fraction(in_port, at_sea))
         self._free[pool] -= needed
         self._spare[key] += needed * at_sea // in_port - count
         return count
@@ -114,21 +119,15 @@ def allot(board: Board, side: str) -> tuple[list[Station], list[Unit]]:
 
 
 def why_unsupported(board: Board, units: Sequence[Unit]) -> IllegalOrderError:
-    first, names = units[0], listing(forces.names(units))
-    closed = waters.closed_to(board, units) - bases(board, first)
-    far = board.ground.by_sea(first.place, LONGEST_ROUTE, closed)
-    ratios = board.charts.ratios[column(first)]
-    ports = sorted((far[p], p) for p in bases(board, first) & far.keys() if ratios[far[p]])
-    if not ports:
-        return IllegalOrderError(
-            "12.1", f"{names} would be out of range of your ports", "stay nearer"
-        )
-    distance, port = next((p for p in ports if p[1] == first.marks.get(HOME)), ports[0])
-    at_sea, in_port = ratios[distance] or (0, 0)
+    names = listing(forces.names(units))
+    if not (ports := _ports_in_range(board, units)):
+        message = f"{names} would be out of range of your ports"
+        return IllegalOrderError("12.1", message, "stay nearer")
+    port, distance = next(iter(ports.items()))
+    at_sea, in_port = board.charts.ratios[column(units[0])][distance] or (0, 0)
+    message = f"too few ships are in port to keep {names} on station"
     way_out = f"at {distance} hexes from {port}, {in_port} must stay there for each {at_sea} at sea"
-    return IllegalOrderError(
-        "12.1", f"too few ships are in port to keep {names} on station", way_out
-    )
+    return IllegalOrderError("12.1", message, way_out)
 
 
 def scuttle(board: Board, side: str) -> None:
@@ -145,9 +144,8 @@ class Running(Deed):
     def do(self, board: Board) -> None:
         wanted = self.order.mode
         able, what = ((SS,), "a conventional sub") if wanted == "snort" else (SUBS, "a sub")
-        units = forces.pick(
-            board, self.side, self.order.units, forces.only("12.2", what, *able), able
-        )
+        check = forces.only("12.2", what, *able)
+        units = forces.pick(board, self.side, self.order.units, check, able)
         board.mark(units, MODE, None if wanted == "silent" else wanted)
 
 

@@ -13,7 +13,6 @@ from pbm.games.ww3.deeds import Deed
 from pbm.games.ww3.kinds import LAND, SUPPLY, TROOPS
 from pbm.games.ww3.movement import MOVED, parties
 from pbm.games.ww3.orders import Rail, Ship
-from pbm.games.ww3.scenario import NEUTRAL
 
 POINTS_BY_LAND, HEXES_BY_LAND, HEXES_TO_A_PORT, HEXES_BY_SEA = 2, 16, 12, 25  # 5.4, 5.4.3
 TRAFFIC = "traffic"
@@ -24,11 +23,11 @@ _BY_LAND = "land"
 def stations(board: Board, unit: Unit, most: int) -> dict[str, int]:
     """5.4, 5.4.1, 5.4.2: where a point can go by land."""
     ground, side = board.ground, unit.side
-    countries = {c for c in set(ground.country.values()) if control.master(board, c) == side}
-    closed = restrictions.closed_to(board, unit) | zones.enemy_zones(board, side)
-    closed |= board.troop_hexes(*board.foes(side), NEUTRAL) | board.enemy_ship_hexes(side)
-    lines = ground.communications & ground.within(*sorted(countries)) - closed
-    lines = frozenset(hex_ for hex_ in lines if not board.is_struck(hex_))
+    countries = (c for c in ground.countries if control.master(board, c) == side)
+    closed = restrictions.closed_to(board, unit) | restrictions.occupied(board, unit)
+    closed |= zones.enemy_zones(board, side)
+    friendly = ground.communications & ground.within(*countries)
+    lines = frozenset(hex_ for hex_ in friendly - closed if not board.is_struck(hex_))
     return spread(lines & {unit.place}, lambda here: lines & set(ground.exits[here]), most)
 
 
@@ -61,28 +60,29 @@ def beachheads(board: Board, side: str) -> set[str]:
     return {u.place for u in board.on_map(side, LAND) if u.marks.get(zones.LANDED) == board.turn}
 
 
+def _check_port(board: Board, side: str, hex_: str) -> None:
+    if hex_ not in board.ports(side):  # 5.4.5
+        raise IllegalOrderError("5.4.3", f"{hex_} is not a friendly port", "go from port to port")
+    if hex_ in zones.enemy_zones(board, side):  # naval zones do not matter (5.4.6)
+        message = f"{hex_} is in an enemy zone of control"
+        raise IllegalOrderError("5.4.2", message, "use another port")
+
+
 def _go_by_sea(board: Board, unit: Unit, port: str, goal: str) -> None:
-    side, landings = unit.side, beachheads(board, unit.side)
-    for end in (port, *([] if goal in landings else [goal])):  # 5.4.3, 5.4.5
-        if end not in board.ports(side):
-            raise IllegalOrderError(
-                "5.4.3", f"{end} is not a friendly port", "go from port to port"
-            )
-        if end in zones.enemy_zones(board, side):  # naval zones do not matter (5.4.6)
-            message = f"{end} is in an enemy zone of control"
-            raise IllegalOrderError("5.4.2", message, "use another port")
+    side, areas = unit.side, pipelines.areas(board, unit.side)
+    _check_port(board, side, port)
+    if goal not in beachheads(board, side):
+        _check_port(board, side, goal)
     restrictions.check_may_enter(board, unit, goal)
-    areas = pipelines.areas(board, side)
-    way = pipelines.voyage(board, side, (port, goal), areas - _traffic(board), HEXES_BY_SEA)
-    if way is None and pipelines.voyage(board, side, (port, goal), areas, HEXES_BY_SEA):
+    if way := pipelines.voyage(board, side, (port, goal), areas - _traffic(board), HEXES_BY_SEA):
+        _book(board, *way)
+    elif pipelines.voyage(board, side, (port, goal), areas, HEXES_BY_SEA):
         message = f"the pipeline from {port} to {goal} can carry no more points this turn"
-        raise IllegalOrderError(
-            "5.4.4", message, "each needs one merchant ship in every Holding Area"
-        )
-    if way is None:
+        way_out = "each needs one merchant ship in every Holding Area"
+        raise IllegalOrderError("5.4.4", message, way_out)
+    else:
         message = f"no pipeline of {HEXES_BY_SEA} hexes or fewer joins {port} and {goal}"
         raise IllegalOrderError("5.4.3", message, "sail merchant ships to fill the gaps")
-    _book(board, *way)
 
 
 def check_can_turn_down(unit: Unit, *, by_land: bool) -> None:
@@ -91,9 +91,8 @@ def check_can_turn_down(unit: Unit, *, by_land: bool) -> None:
     if FACE_DOWN in unit.marks:
         raise IllegalOrderError("5.4.7", f"{name} has a strategic move already", "give it one")
     if by_land and left is not None:
-        raise IllegalOrderError(
-            "5.4", f"{name} has moved in this turn", "it can march or go by rail"
-        )
+        message = f"{name} has moved in this turn"
+        raise IllegalOrderError("5.4", message, "it can march or go by rail")
     if left == 0:
         message = f"{name} has no movement point left"
         raise IllegalOrderError("5.4.3", message, "it must reach the port with one to spare")
@@ -129,9 +128,8 @@ class Redeploying(Deed):
         if not (units := [unit for unit in units if unit.marks.get(FACE_DOWN) == self.number]):
             return
         if any(unit.place == order.hex for unit in units):
-            raise IllegalOrderError(
-                "5.4", f"these units are in {order.hex} already", "drop this line"
-            )
+            message = f"these units are in {order.hex} already"
+            raise IllegalOrderError("5.4", message, "drop this line")
         for party in parties(stacking.fitting(board, units, order.hex)):
             if going := self._booked(board, party):
                 control.go(board, going, (order.hex,), order.order, order.rule, order)

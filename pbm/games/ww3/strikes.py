@@ -1,6 +1,7 @@
 """23.3.3 and 23.3.4 Nuclear and conventional strikes."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 
 from pbm.engine import events
 from pbm.engine.letter import IllegalOrderError
@@ -35,19 +36,17 @@ def check_can_strike(board: Board, unit: Unit, hex_: str) -> None:
         raise IllegalOrderError("23.3.3", f"{hex_} is {far} hexes from {name}", "its range is 6")
 
 
-def _launch(board: Board, side: str, order: Nuke | Bomb) -> Unit:
+def _launch(board: Board, side: str, order: Nuke | Bomb) -> None:
     if confrontation.OPTION not in board.options:
         raise IllegalOrderError("23.3", "this game is played without Armageddon", "drop this line")
-    weapon = forces.pick(
-        board, side, [order.unit], lambda u: check_can_strike(board, u, order.hex)
-    )[0]
+    check = partial(check_can_strike, board, hex_=order.hex)
+    weapon = forces.pick(board, side, [order.unit], check)[0]
     kind = "nuked" if isinstance(order, Nuke) else "bombed"
     board.emit(kind, order.rule, side=side, hex=order.hex, start=weapon.place, units=told([weapon]))
     if kinds.kind(weapon) == SSBN:
         losses.deplete(board, weapon, order.rule)
     else:
         board.eliminate([weapon], order.rule, "expended")
-    return weapon
 
 
 def _victims(board: Board, hex_: str) -> list[Unit]:
@@ -96,12 +95,10 @@ class Retaliation(Choice[Board]):
     attacker: str
 
     def _order(self, board: Board, hex_: str) -> Nuke | None:
-        def is_able(unit: Unit) -> bool:
-            return forces.passes(lambda u: check_can_strike(board, u, hex_), unit)
-
-        weapons = sorted(filter(is_able, arsenal(board, self.owner)), key=kinds.kind)
+        check = partial(check_can_strike, board, hex_=hex_)
+        weapons = [unit for unit in arsenal(board, self.owner) if forces.passes(check, unit)]
         if weapons and victim_of(board, self.owner, hex_) == self.attacker:
-            return Nuke(hex=hex_, unit=forces.name_of(weapons[0]))
+            return Nuke(hex=hex_, unit=forces.name_of(min(weapons, key=kinds.kind)))
         return None
 
     def answers(self, board: Board) -> Iterator[Orders]:
@@ -112,7 +109,8 @@ class Retaliation(Choice[Board]):
         hexes = {*(unit.place for unit in units), *board.ground.industry}
         ranked = sorted(hexes, key=lambda hex_: (-len(_victims(board, hex_)), hex_))
         orders = filter(None, (self._order(board, hex_) for hex_ in ranked))
-        yield from ([order] for order in [next(orders, None)] if order)
+        if best := next(orders, None):
+            yield [best]
         yield []
         yield from ([order] for order in orders)
 
@@ -124,9 +122,8 @@ class Retaliation(Choice[Board]):
 
     def carry_out(self, board: Board, answer: Orders) -> None:
         if len(orders := of_type(Nuke, answer)) > 1:
-            raise IllegalOrderError(
-                self.rule, "you may answer one strike with one", "keep one line"
-            )
+            message = "you may answer one strike with one"
+            raise IllegalOrderError(self.rule, message, "keep one line")
         for order in orders:
             if _nuke(board, self.owner, order) != self.attacker:
                 message = f"{order.hex} does not belong to the side that struck you"
@@ -157,9 +154,8 @@ class Bombing(Deed):
         board.then(BombRoll(side=self.side, hex=hex_))
         if _BOMBED not in board.position.tracks:
             board.emit("step", "23.3.4", [events.track(_BOMBED, True)])
-            board.warn(
-                self.order, "23.3.4", "the first such strike may end the game, and then you lose"
-            )
+            message = "the first such strike may end the game, and then you lose"
+            board.warn(self.order, "23.3.4", message)
             board.then(Chits(sides=(self.side, board.holder(hex_)), hex=hex_), Brink())
 
 

@@ -1,12 +1,12 @@
 """9.0 Land supply."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from pbm.engine.position import Unit
 from pbm.games.ww3 import kinds, pipelines, zones
-from pbm.games.ww3.board import Board, kept
+from pbm.games.ww3.board import Board, ids, kept
 from pbm.games.ww3.ground import Ground
 from pbm.games.ww3.kinds import LAND, SD, SUPPLY
 from pbm.games.ww3.scenario import NEUTRAL
@@ -57,10 +57,10 @@ def _trace(
     def onward(here: str, leapt: int, climbed: bool) -> Iterator[tuple[str, int, bool]]:
         yield from ((p, 0, False) for ports in crossings if here in ports for p in ports)  # 9.2.4
         for there in ground.exits[here] if leapt < LEAP else ():
-            if not ((climbs := ground.is_mountain(here, there)) and climbed):
-                yield (
-                    (there, 0, False) if there in depots else (there, leapt + 1, climbs or climbed)
-                )
+            climbs = ground.is_mountain(here, there)
+            if climbs and climbed:  # 9.4.1
+                continue
+            yield (there, 0, False) if there in depots else (there, leapt + 1, climbs or climbed)
 
     queue = deque((hex_, 0, False) for hex_ in starts if hex_ not in blocked)
     seen = set(queue)
@@ -100,19 +100,22 @@ def phases_of_grace(board: Board) -> int:
     return len(board.sides)
 
 
+def _forget_hunger(board: Board, still_hungry: Sequence[Unit]) -> None:
+    marked = [unit for unit in board.position.units.values() if HUNGER in unit.marks]
+    board.mark([unit for unit in marked if unit not in still_hungry], HUNGER, None)
+
+
 def begin_combat_phase(board: Board) -> None:
     hungry = _unsupplied(board)
-    fed = (u for u in board.position.units.values() if HUNGER in u.marks and u not in hungry)
-    board.mark(list(fed), HUNGER, None)
+    _forget_hunger(board, hungry)
     board.mark((unit for unit in hungry if HUNGER not in unit.marks), HUNGER, 0)
 
 
 def end_combat_phase(board: Board) -> None:
     """9.3.2: only a phase counts through the whole of which a unit was out of supply."""
-    begin = [unit for unit in _unsupplied(board) if HUNGER in unit.marks]
-    fed = (u for u in board.position.units.values() if HUNGER in u.marks and u not in begin)
-    board.mark(list(fed), HUNGER, None)
-    starved = [unit for unit in begin if unit.marks[HUNGER] + 1 >= phases_of_grace(board)]
-    for unit in begin:
+    hungry = [unit for unit in _unsupplied(board) if HUNGER in unit.marks]
+    _forget_hunger(board, hungry)
+    for unit in hungry:
         board.mark([unit], HUNGER, unit.marks[HUNGER] + 1)
+    starved = [u for u in board.surviving(ids(hungry)) if u.marks[HUNGER] >= phases_of_grace(board)]
     board.eliminate(starved, "9.3.2", "starved")

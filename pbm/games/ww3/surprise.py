@@ -4,7 +4,7 @@ from pbm.games.ww3.board import Board
 from pbm.games.ww3.scenario import EAST
 
 ATTACK_MULTIPLES = {1: 4, 2: 3, 3: 2}  # 21.1.2
-CONFINED = {"2526": ("baltic",), "2227": ("black-sea", "mediterranean", "red-sea")}  # 21.1.1
+INLAND_SEAS = (("baltic",), ("black-sea", "mediterranean", "red-sea"))  # 21.1.1
 
 
 def _has_it(board: Board, side: str) -> bool:
@@ -27,6 +27,14 @@ def is_first_strike(board: Board, side: str) -> bool:
 
 def barred_waters(board: Board, side: str, start: str) -> frozenset[str]:
     """21.1.1: the Baltic and Black Sea fleets cannot get far on the first turn."""
-    if is_first_strike(board, side) and start in CONFINED:
-        return board.ground.water - board.ground.having(*CONFINED[start])
+    for seas in INLAND_SEAS if is_first_strike(board, side) else ():
+        if start in (inside := board.ground.having(*seas)):
+            return board.ground.water - inside
     return frozenset()
+
+
+def unguarded_straits(board: Board, side: str) -> frozenset[str]:
+    """21.1.1: the enemy's land units have not closed them yet. His ships still bar the way."""
+    if not is_first_strike(board, side):
+        return frozenset()
+    return (board.ground.restricted | board.ground.canals) - board.enemy_ship_hexes(side)

@@ -90,9 +90,7 @@ class Passage(Action[Board]):
         ships = board.surviving(self.units)
         groups = [kinds.of(ships, *SURFACE), *([sub] for sub in kinds.of(ships, *SUBS))]
         for foe in board.foes(ships[0].side) if ships else ():
-            near = [
-                unit for unit in zones.watchers(board, foe) if hex_ in zones.sea_zone(board, unit)
-            ]
+            near = [u for u in zones.watchers(board, foe) if hex_ in zones.sea_zone(board, u)]
             for targets in (group for group in groups if group and _is_wanted(board, foe, group)):
                 attackers = [unit for unit in near if _can_attack(board, unit, targets)]
                 sum_ = naval_strengths.add_up(board, attackers, targets, hex_, "transit")

@@ -18,7 +18,7 @@ def _started_with(board: Board, side: str) -> list[str]:
 
 
 def _conquered(board: Board, side: str) -> int:
-    held = {hex_ for hex_ in board.ground.industry if board.holder(hex_) == side}
+    held = board.ground.industry & board.territory(side)
     return sum(board.owner(hex_) != side for hex_ in held.difference(_started_with(board, side)))
 
 
@@ -51,23 +51,33 @@ def _best(scores: Mapping[str, Fraction | int]) -> list[str]:
     return [] if best[1:] else best
 
 
+def _by_tonnage(board: Board) -> list[str]:
+    """24.4.3: one of the East's two aims makes a draw."""
+    aims = (
+        len(board.at(LOST, WEST)) >= EXCHANGE_RATE * len(board.at(LOST, EAST)),
+        len(board.at(LOST, WEST, MS)) >= MERCHANTS_TO_SINK,
+    )
+    if all(aims):
+        return [EAST]
+    return [] if any(aims) else [WEST]
+
+
+def _by_ratio(board: Board) -> list[str]:
+    """24.5.3, 24.6.2: among the blocs that have all their own hexes."""
+    records = {side: _record(board, side) for side in board.sides}
+    ratios = {s: Fraction(r["conquered"], max(r["started"], 1)) for s, r in records.items()}
+    return _best({side: ratio for side, ratio in ratios.items() if not records[side]["lost"]})
+
+
 def winners(board: Board) -> list[str]:
     match board.scenario.victory:
         case "industry":  # 24.1.4, 24.2.3
             return _best({side: len(industry.linked(board, side)) for side in board.sides})
         case "invasion":  # 24.3.6
             return [WEST if _retaken(board) >= HEXES_TO_RETAKE else EAST]
-        case "tonnage":  # 24.4.3
-            sunk, lost = len(board.at(LOST, WEST)), len(board.at(LOST, EAST))
-            met = (sunk >= EXCHANGE_RATE * lost) + (
-                len(board.at(LOST, WEST, MS)) >= MERCHANTS_TO_SINK
-            )
-            return [[WEST], [], [EAST]][met]
-    records = {side: _record(board, side) for side in board.sides}  # 24.5.3, 24.6.2
-    whole = {side: r for side, r in records.items() if not r["lost"]}
-    return _best(
-        {side: Fraction(r["conquered"], max(r["started"], 1)) for side, r in whole.items()}
-    )
+        case "tonnage":
+            return _by_tonnage(board)
+    return _by_ratio(board)
 
 
 class Verdict(Action[Board]):

@@ -32,10 +32,17 @@ def blocked(board: Board, side: str) -> frozenset[str]:
     return board.enemy_ship_hexes(side) | board.troop_hexes(*board.foes(side))
 
 
+def canals_closed_to(board: Board, units: Sequence[Unit]) -> frozenset[str]:
+    if kinds.of(units, SURF_A):  # 21.6.1
+        return board.ground.canals
+    return shut_canals(board, units[0].side)
+
+
 def closed_to(board: Board, units: Sequence[Unit]) -> frozenset[str]:
+    """The hexes that ships cannot pass through."""
     side = units[0].side
-    canals = board.ground.canals if kinds.of(units, SURF_A) else shut_canals(board, side)  # 21.6.1
-    return blocked(board, side) | canals
+    guarded = blocked(board, side) - surprise.unguarded_straits(board, side)
+    return guarded | canals_closed_to(board, units)
 
 
 @kept
@@ -60,15 +67,15 @@ def _route(
     closed: frozenset[str],
     most: int,
 ) -> tuple[str, ...] | None:
-    lanes = ground.lanes
-    for step, danger in ((1, _DETOUR), (most + 1, 1)):
-
-        def onward(here: str, step: int = step, danger: int = danger) -> list[tuple[str, int]]:
-            return [(t, step + danger * (t in dangers)) for t in lanes[here] if t not in closed]
+    def cheapest(step: int, danger: int) -> tuple[str, ...] | None:
+        def onward(here: str) -> list[tuple[str, int]]:
+            ways = (there for there in ground.lanes[here] if there not in closed)
+            return [(there, step + danger * (there in dangers)) for there in ways]
 
         reach = Reach(start, onward, goal=goal)
-        if goal not in reach.cost:
-            return None
-        if len(path := reach.path(goal)) <= most:
-            return path
-    return None
+        return reach.path(goal) if goal in reach.cost else None
+
+    path = cheapest(step=1, danger=_DETOUR)
+    if path and len(path) > most:
+        path = cheapest(step=most + 1, danger=1)
+    return path if path is not None and len(path) <= most else None

@@ -3,14 +3,14 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 
-from pbm.engine import events
 from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Standing, of_type
 from pbm.engine.position import Unit
 from pbm.engine.steps import Choice, Orders
 from pbm.games.ww3 import forces, waters
-from pbm.games.ww3.board import Board, told
+from pbm.games.ww3.board import Board, ids
+from pbm.games.ww3.kinds import AMPH, FLEETS
 from pbm.games.ww3.orders import Retreat, StandingRetreat
 
 
@@ -40,9 +40,12 @@ class Withdrawal(Choice[Board]):
         return 0
 
     def answers(self, board: Board) -> Iterator[Orders]:
-        if self._waiting(board):
-            ways = self._toward(board, board.home(self.owner))
-            yield from ([Retreat(hex=hex_)] for hex_ in ways) if ways else [[]]
+        if not self._waiting(board):
+            return
+        ways = self._toward(board, board.home(self.owner))
+        yield from ([Retreat(hex=hex_)] for hex_ in ways)
+        if not ways:
+            yield []
 
     def standing(self, board: Board, orders: Mapping[str, Standing]) -> Orders | None:
         order = orders.get("retreat")
@@ -62,9 +65,8 @@ class Withdrawal(Choice[Board]):
             named = order.units and forces.pick_among(board, order.units, waiting, self.rule)
             self.go(board, named or waiting, order.hex)
         if left := self._waiting(board):
-            raise IllegalOrderError(
-                self.rule, f"no line moves {listing(forces.names(left))}", way_out
-            )
+            message = f"no line moves {listing(forces.names(left))}"
+            raise IllegalOrderError(self.rule, message, way_out)
 
     def question(self, board: Board) -> Mapping[str, object]:
         return {"units": forces.names(self._waiting(board)), "hex": self.hex}
@@ -76,10 +78,15 @@ class PutToSea(Withdrawal):
     name, rule = "put-to-sea", "8.5.4"
 
     def ways(self, board: Board, units: Sequence[Unit]) -> list[str]:
-        closed = waters.closed_to(board, units)
+        closed = waters.closed_to(board, units) | waters.blocked(board, self.owner)
         return [hex_ for hex_ in board.ground.lanes[self.hex] if hex_ not in closed]
 
     def go(self, board: Board, units: Sequence[Unit], hex_: str) -> None:
-        changes = [events.place(unit.id, hex_) for unit in units]
-        facts = {"side": self.owner, "units": told(units), "start": self.hex, "path": [hex_]}
-        board.emit("moved", self.rule, changes, audience=None, how="put-to-sea", **facts)
+        board.move(units, [hex_], "put-to-sea", self.rule)
+
+
+def drive_out_ships(board: Board, side: str, hex_: str) -> None:
+    """8.5.4, 12.6: enemy ships cannot stay in a hex with a side's units."""
+    for foe in board.foes(side):
+        if ships := board.at(hex_, foe, *FLEETS, AMPH):
+            board.then(PutToSea(owner=foe, units=ids(ships), hex=hex_))

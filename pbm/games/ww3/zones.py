@@ -13,13 +13,16 @@ from pbm.games.ww3.scenario import NEUTRAL
 
 LANDED = "landed"
 """The mark of an amphibious assault, with its turn. It lasts until the side's next land letter."""
+ZONELESS = "zoneless"
+"""The mark of such a unit during an enemy's Land Movement and Combat Phases (5.5.8)."""
 
 AIRCRAFT_REACH = 2  # 13.1
+_WATCHERS = (*FLEETS, CD, ASW, LAND)
 
 
 def land_zone(board: Board, unit: Unit) -> list[str]:
     """6.0. A neutral's is felt only by one who has crossed its border (6.6.2)."""
-    if LANDED in unit.marks:  # 5.5.8
+    if ZONELESS in unit.marks:
         return []
     around, country = board.ground.open_exits(unit.place), board.ground.country
     if kinds.kind(unit) == SD or unit.side == NEUTRAL:  # 6.6.1
@@ -31,7 +34,7 @@ def land_zone(board: Board, unit: Unit) -> list[str]:
 def enemy_zones(board: Board, side: str, ignoring: Collection[str] = ()) -> frozenset[str]:
     """`ignoring` holds the hexes of units that are to be overrun (5.6.3)."""
     units = (u for other in (*board.foes(side), NEUTRAL) for u in board.on_map(other, *TROOPS))
-    alike = {(u.place, u.counter, LANDED in u.marks): u for u in units if u.place not in ignoring}
+    alike = {(u.place, u.counter, ZONELESS in u.marks): u for u in units if u.place not in ignoring}
     return frozenset(hex_ for unit in alike.values() for hex_ in land_zone(board, unit))
 
 
@@ -43,7 +46,7 @@ def unopposed_zones(board: Board, side: str) -> frozenset[str]:
 def sea_zone(board: Board, unit: Unit) -> frozenset[str]:
     """The hexes in which a unit bears on ships. For mobile land points, their Air Zone (6.5)."""
     face = kinds.face(unit)
-    if face == "ASWD" or LANDED in unit.marks or kinds.kind(unit) not in (*FLEETS, CD, ASW, LAND):
+    if face == "ASWD" or ZONELESS in unit.marks or kinds.kind(unit) not in _WATCHERS:
         return frozenset()  # 13.1, 15.4.2
     return _sea_zone(board.ground, unit.place, "air" if kinds.has_aircraft(unit) else face)
 
@@ -64,7 +67,7 @@ def sea_zones(board: Board, units: Iterable[Unit]) -> frozenset[str]:
 
 def watchers(board: Board, side: str) -> list[Unit]:
     """The side's units that could have a zone at sea."""
-    return board.on_map(side, *FLEETS, CD, ASW, LAND)
+    return board.on_map(side, *_WATCHERS)
 
 
 def is_airborne(unit: Unit) -> bool:

@@ -2,9 +2,10 @@
 
 from pbm.engine.aids import Aids
 from pbm.engine.steps import Phase
-from pbm.games.ww3 import by_mail, confrontation, setup
+from pbm.games.ww3 import by_mail, confrontation, phases, setup
 from pbm.games.ww3.aids import errands, shop, targets
 from pbm.games.ww3.board import Board
+from pbm.games.ww3.naval_supply import TracingRoutes
 
 
 def offer(board: Board, side: str, phase: Phase[Board]) -> Aids:
@@ -12,12 +13,13 @@ def offer(board: Board, side: str, phase: Phase[Board]) -> Aids:
     if isinstance(phase, setup.Setup):
         return Aids(list(errands.of_setup(board, side)))
     if isinstance(phase, by_mail.Naval):
-        by_mail.StartOfNavalSupply(side=side).do(board)
+        phases.StartOfNavalSupply(side=side).do(board)
+        TracingRoutes(side=side).do(board)
         voyages = list(errands.at_sea(board, side))
         typed = "Type `run`, `base`, `engage whole`, and a route with `via`."
         return Aids(voyages, list(targets.at_sea(board, side, voyages)), typed=typed)
     if isinstance(phase, by_mail.Land):
-        by_mail.StartOfLandMovement(side=side).do(board)
+        phases.StartOfLandMovement(side=side).do(board)
         moves = list(errands.on_land(board, side))
         strikes = "`nuke`, `bomb`, " if confrontation.OPTION in board.options else ""
         typed = (

@@ -18,11 +18,11 @@ from pbm.games.ww3 import (
     zones,
 )
 from pbm.games.ww3.board import Board
-from pbm.games.ww3.by_mail import StartOfNavalSupply
 from pbm.games.ww3.kinds import AMPH, ASW, FLEETS, LAND, MS, SS, SUBS, SURF_A, SURFACE
 from pbm.games.ww3.naval_movement import Sailing, closed_to
 from pbm.games.ww3.naval_supply import TracingRoutes
 from pbm.games.ww3.orders import Base, Engage, Escort, Raid, Run, Sail
+from pbm.games.ww3.phases import StartOfNavalSupply
 from pbm.games.ww3.player.draft import Draft
 from pbm.games.ww3.scenario import WEST
 from pbm.games.ww3.transit import SAILED

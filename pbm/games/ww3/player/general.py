@@ -20,11 +20,11 @@ from pbm.games.ww3 import (
     supply,
 )
 from pbm.games.ww3.board import Board
-from pbm.games.ww3.by_mail import StartOfLandMovement
 from pbm.games.ww3.kinds import LAND, SUPPLY, TROOPS
 from pbm.games.ww3.movement import MOVED, March, Marching
 from pbm.games.ww3.orders import Advance, Assault, Attack, Bomb, Move, Nuke, Overrun, Rail, Ship
 from pbm.games.ww3.overruns import Overrunning
+from pbm.games.ww3.phases import StartOfLandMovement
 from pbm.games.ww3.player.draft import Draft
 
 FAR = 99
