@@ -8,6 +8,7 @@ import shapely
 from pbm.worlds.maps import read_map
 
 from .draft import Atlas, Draft
+from .edges import mark_rim, part_islands
 from .geography import gather
 from .grid import Grid, numbers
 from .insets import paste_hexes, paste_hexsides
@@ -15,6 +16,7 @@ from .land import bar_ships, survey
 from .layers import spread
 from .natural_earth import NaturalEarth
 from .overrides import override_hexes, override_hexsides
+from .passes import PASS, open_passes
 from .places import settle
 from .projection import Projection
 from .recipe import Recipe
@@ -39,6 +41,8 @@ def build(recipe: Recipe, natural_earth: Path, root: Path) -> Atlas:
         places |= paste_hexes(draft, grid, inset, source)
     for layer in recipe.layers:
         spread(draft, grid, Projection(window), layer)
+    mark_rim(draft, recipe.window.columns[0], recipe.rim)
+    part_islands(draft)
 
     _lay_rivers(draft, grid, earth, recipe)
     for inset, source in insets.items():
@@ -71,4 +75,7 @@ def _lay_routes(
         railways.lay(recipe.secondary_rail, (SECONDARY, ROAD))
     if recipe.roads:
         Surveyor(draft, grid, earth.roads(), places).lay(recipe.roads, (ROAD,))
+    if recipe.passes:
+        Surveyor(draft, grid, earth.roads(), places).lay(recipe.passes, (PASS,))
+        open_passes(draft)
     clear_zones(draft)

@@ -9,6 +9,7 @@ from .recipe import Sheet
 SEA = "sea"
 LAND = "land"
 BLOCKED = "blocked"
+MOUNTAIN = "mountain"
 
 _OUTRANKS = {
     "major-airbase": "minor-airbase",

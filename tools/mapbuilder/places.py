@@ -25,7 +25,7 @@ def settle(draft: Draft, grid: Grid, geography: Geography, recipe: Recipe) -> di
         if place.hex:
             number: str | None = grid.find(place.hex)
         else:
-            point = projection.to_grid(*gazetteer.look_up(place).degrees)
+            point = projection.to_grid(*(place.at or gazetteer.look_up(place).degrees))
             number = _home(draft, grid, geography, point)
         if not number or not draft.is_land(number):
             raise PbmError(f"{place.name} is in no land hex of its country; pin it to one")

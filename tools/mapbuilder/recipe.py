@@ -124,6 +124,8 @@ class Place(Table):
     """A name that GeoNames knows, and its country code."""
     airfield: str | None = None
     """The ICAO code."""
+    at: Pair | None = None
+    """Longitude and latitude, for a place that no gazetteer has."""
     hex: str | None = None
     why: str = ""
     label: bool = True
@@ -196,6 +198,13 @@ class Override(Table):
     why: str
 
 
+class Rim(Table):
+    """The features of land hexes at the edge of the window."""
+
+    all: tuple[str, ...] = ()
+    west: tuple[str, ...] = ()
+
+
 Routes = tuple[tuple[str, ...], ...]
 """Each route runs through its stops in order. A stop is a place or a hex."""
 
@@ -219,4 +228,7 @@ class Recipe(Table):
     primary_rail: Routes = ()
     secondary_rail: Routes = ()
     roads: Routes = ()
+    passes: Routes = ()
+    """Highways that are not drawn, but make a pass of each mountain hex on their way."""
+    rim: Rim = Rim()
     overrides: tuple[Override, ...] = ()

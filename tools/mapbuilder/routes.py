@@ -7,7 +7,7 @@ import shapely
 
 from pbm.errors import PbmError, did_you_mean
 
-from .draft import BLOCKED, SEA, Draft
+from .draft import BLOCKED, MOUNTAIN, SEA, Draft
 from .grid import Grid, side
 from .paths import Graph
 from .recipe import Routes
@@ -17,7 +17,7 @@ _ZONE = "comm-zone"
 
 _NO_REAL_LINE = 1.5
 _BORDER = 0.5
-_ROUGH = 0.3
+_CLIMB = {"rough": 0.3, MOUNTAIN: 0.5}
 _PASS = 3.0
 """A route crosses a blocked hexside only to save a long way round, and then opens it."""
 _SHARED = 0.8
@@ -35,7 +35,7 @@ class Surveyor:
         costs = {
             pair: (1.0 if real.intersects(shapely.LineString(ends)) else _NO_REAL_LINE)
             + _BORDER * draft.is_border(pair)
-            + _ROUGH * sum(draft.cells[number].terrain == "rough" for number in pair)
+            + sum(_CLIMB.get(draft.cells[number].terrain, 0) for number in pair)
             + _PASS * (BLOCKED in draft.sides[pair])
             for pair, ends in grid.sides.items()
             if draft.is_land(*pair) and SEA not in draft.sides[pair]
