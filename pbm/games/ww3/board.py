@@ -122,8 +122,12 @@ class Board(Play):
 
     @kept
     def on_map(self, side: str, *kinds_: str) -> list[Unit]:
-        units = (u for u in self.position.units.values() if u.side == side)
-        return [u for u in units if u.place in self.map.hexes and kinds.kind(u) in kinds_]
+        return [unit for kind, unit in self._fielded(side) if kind in kinds_]
+
+    @kept
+    def _fielded(self, side: str) -> list[tuple[str, Unit]]:
+        units, hexes = self.position.units.values(), self.map.hexes
+        return [(kinds.kind(u), u) for u in units if u.side == side and u.place in hexes]
 
     def at(self, place: str, side: str, *kinds_: str) -> list[Unit]:
         """A side's units of some kinds, or of all."""

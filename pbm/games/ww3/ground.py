@@ -13,6 +13,7 @@ WEATHER_ROWS = range(21, 31)  # 5.3
 class Ground:
     def __init__(self, hexmap: HexMap) -> None:
         self._map, self.neighbours = hexmap, hexmap.neighbours
+        self.having, self.open_exits = cache(self._having), cache(self._open_exits)
         self.country = {
             n: hex_.country for n, hex_ in hexmap.hexes.items() if hex_.terrain != "sea"
         }
@@ -28,7 +29,7 @@ class Ground:
         self.within = cache(self._within)
         self.by_sea = lru_cache(maxsize=1024)(self._by_sea)
 
-    def having(self, *features: str) -> frozenset[str]:
+    def _having(self, *features: str) -> frozenset[str]:
         return frozenset(self._map.having(*features))
 
     def _links(self, hexes: frozenset[str], barrier: str) -> dict[str, tuple[str, ...]]:
@@ -50,7 +51,7 @@ class Ground:
     def is_mountain(self, a: str, b: str) -> bool:
         return "mountain" in self._map.between(a, b)
 
-    def open_exits(self, hex_: str) -> list[str]:
+    def _open_exits(self, hex_: str) -> list[str]:
         """Those that are not across a Blocked hexside."""
         return [there for there in self.exits[hex_] if not self.is_mountain(hex_, there)]
 
