@@ -15,7 +15,10 @@ OPTION = "armageddon"
 CHITS = range(1, 10)
 DOCTRINE_CHIT = 5
 _TRACK = "chits"
-"""While a confrontation lasts: the attacker and the defender, each with his chit."""
+"""While a confrontation lasts: the attacker and the defender, each with his chit.
+
+The rehearsal of a chit that is written ahead has only its writer's.
+"""
 
 
 def check_chit(number: int) -> None:
@@ -59,7 +62,7 @@ class Chits(Phase[Board]):
 def is_held_back(board: Board) -> bool:
     """23.3.2, 23.3.5: there is a confrontation, and the attacker's chit is not the higher."""
     played: list[tuple[str, int]] = board.position.tracks.get(_TRACK, [])
-    return bool(played) and played[0][1] <= played[1][1]
+    return len(played) > 1 and played[0][1] <= played[1][1]
 
 
 def if_contested(board: Board, side: str, foe: str, hex_: str) -> list[Step[Any]]:
@@ -103,7 +106,7 @@ class Brink(Action[Board]):
     def run(self, board: Board) -> None:
         if played := board.position.tracks.get(_TRACK):
             board.emit("step", "23.3.1", [events.track(_TRACK, None)])
-            board.then(FirstDraw(attacker=played[0][0], total=played[0][1] + played[1][1]))
+            board.then(FirstDraw(attacker=played[0][0], total=sum(chit for _, chit in played)))
 
 
 class FirstDraw(ChitDraw):
