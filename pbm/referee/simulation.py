@@ -53,7 +53,7 @@ class Tally:
     events: Counter[str] = field(default_factory=Counter)
     orders: Counter[str] = field(default_factory=Counter)
     post: Counter[str] = field(default_factory=Counter)
-    """What the player-turns cost. Questions count among the letters."""
+    """What the player-turns, or whole turns, cost. Questions count among the letters."""
 
     def add(self, other: "Tally") -> None:
         self.games += other.games
@@ -138,12 +138,15 @@ class Simulation:
         events = [event for entry in entries for event in entry.events]
         self.tally.events.update(name for event in events for name in _tallied_as(event))
         games.update(self.referee.game.feats(events))
+        self._count_the_post(entries, _name_of_turns(events))
+
+    def _count_the_post(self, entries: Iterable[Entry], turns: str) -> None:
         filed = "standing auto" if self._habits.auto else "other standing orders"
         habit = f"with {filed if self._habits.standing else 'no standing orders'}"
         for cost in _cost_of_turns(entries):
             self.tally.post.update({f"{habit}: {what}": n for what, n in cost.items()})
-            if self._habits.standing:
-                self.tally.post[f"{habit}: player-turns that took {cost['letters']} letters"] += 1
+            self.tally.post[f"{habit}: {turns}"] += 1
+            self.tally.post[f"{habit}: {turns} that took {cost['letters']} letters"] += 1
 
 
 @dataclass
@@ -181,14 +184,20 @@ def _trading_days(folder: Path) -> dict[date, Path]:
     return days
 
 
+def _name_of_turns(events: Iterable[Event]) -> str:
+    """An event `player-turn` that names no side opens a whole turn, in which all the sides move."""
+    has_sides = any(event.kind == "player-turn" and "side" in event.facts for event in events)
+    return "player-turns" if has_sides else "whole turns"
+
+
 def _cost_of_turns(entries: Iterable[Entry]) -> list[Counter[str]]:
-    """A letter or a page counts in the player-turn that waited for it."""
+    """A letter or a page counts in the turn that waited for it."""
     turns: list[Counter[str]] = [Counter()]
     for entry in entries:
         if isinstance(entry.cause, LetterTaken):
             turns[-1].update(letters=1, questions=entry.cause.kind == QUESTION)
         turns[-1]["market days"] += isinstance(entry.cause, PageTaken)
-        turns += (Counter({"player-turns": 1}) for e in entry.events if e.kind == "player-turn")
+        turns += (Counter() for e in entry.events if e.kind == "player-turn")
     return turns[1:]
 
 
