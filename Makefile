@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SOAK := $(BIN)/pbm simulate --audit --scenario
 
-.PHONY: demo test lint soak soak-moscow soak-campaigns soak-red-star
+.PHONY: demo test lint soak soak-moscow soak-campaigns soak-red-star soak-ww3
 
 demo: .venv/.plays
 	$(BIN)/pbm demo
@@ -17,7 +17,7 @@ lint: .venv/.tests
 	$(BIN)/lint-imports
 
 # Too long for every run: whole games, each audited.
-soak: soak-moscow soak-campaigns soak-red-star
+soak: soak-moscow soak-campaigns soak-red-star soak-ww3
 
 soak-red-star: .venv/.plays
 	for file in scenarios/red-star/*.toml; do \
@@ -42,6 +42,19 @@ soak-campaigns: .venv/.plays
 	$(SOAK) moscow/campaign --seed 5 --option no-fog --option two-player --option nuclear
 	$(SOAK) moscow/1998 --games 4
 	$(SOAK) moscow/1998 --seed 5 --option no-fog --option two-player
+
+soak-ww3: .venv/.plays
+	$(SOAK) ww3/standard --games 5 --option china-joins
+	$(SOAK) ww3/standard --games 5 --seed 6 --option china-rolls --option free-setup --option armageddon
+	$(SOAK) ww3/limited --games 5
+	$(SOAK) ww3/limited --games 5 --seed 6 --option armageddon --option mobile-defense
+	$(SOAK) ww3/land --games 5
+	$(SOAK) ww3/land --games 5 --seed 6 --option mobile-defense
+	$(SOAK) ww3/naval --games 10
+	$(SOAK) ww3/three-way --games 5
+	$(SOAK) ww3/three-way --games 5 --seed 6 --option free-setup --option armageddon
+	$(SOAK) ww3/1984 --games 5
+	$(SOAK) ww3/1984 --games 5 --seed 6 --option free-setup --option mobile-defense
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "pbm needs Python 3.11 or newer; try make PYTHON=python3.11")'

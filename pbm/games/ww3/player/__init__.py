@@ -5,19 +5,23 @@ from pbm.engine.orders import Order, Standing
 from pbm.engine.steps import Phase
 from pbm.games.ww3 import confrontation, neutrals, orders
 from pbm.games.ww3.board import Board
-from pbm.games.ww3.player import admiral, general, quartermaster
+from pbm.games.ww3.player.admiral import Admiral
+from pbm.games.ww3.player.general import General
+from pbm.games.ww3.player.minister import Minister
+from pbm.games.ww3.player.quartermaster import Quartermaster
 
 
 def propose(board: Board, side: str, phase: Phase[Board], chance: Chance) -> list[Order]:
     match phase.name:
         case "setup":
-            return quartermaster.set_up(board.scratch(), side, chance)
+            return Quartermaster(board, side, chance).set_up()
         case "naval":
-            return admiral.Admiral(board, side, chance).write()
+            return Admiral(board, side, chance).write()
         case "land":
-            return general.General(board, side, chance).write()
+            return General(board, side, chance).write()
         case "production":
-            return quartermaster.plan(board.scratch(), side, chance)
+            plan = Minister(board, side, chance).write() if board.scenario.has_production else []
+            return [*Quartermaster(board, side, chance).bring_in(), *plan]
         case "chits":
             return [orders.Chit(number=chance.choice((1, 2, 3)))]
     return []

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 
+from pbm.engine.game import Chance
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
 from pbm.games.ww3 import (
@@ -14,176 +15,204 @@ from pbm.games.ww3 import (
     reinforcements,
     stations,
     supply,
+    transit,
     waters,
     zones,
 )
 from pbm.games.ww3.board import Board
-from pbm.games.ww3.kinds import AMPH, ASW, FLEETS, LAND, MS, SS, SUBS, SURF_A, SURFACE
-from pbm.games.ww3.naval_movement import Sailing, closed_to
+from pbm.games.ww3.kinds import AMPH, ASW, FLEETS, MS, SS, SUBS, SURF_A, SURF_B, SURFACE
+from pbm.games.ww3.naval_movement import OTHERS_RANGE, Sailing, closed_to
 from pbm.games.ww3.naval_supply import TracingRoutes
 from pbm.games.ww3.orders import Base, Engage, Escort, Raid, Run, Sail
 from pbm.games.ww3.phases import StartOfNavalSupply
-from pbm.games.ww3.player.draft import Draft
-from pbm.games.ww3.scenario import WEST
-from pbm.games.ww3.transit import SAILED
+from pbm.games.ww3.player import merchants
+from pbm.games.ww3.player.draft import Draft, until_one_works
 
 _REACH = 16
 """Beyond this, too many ships would have to stay in port."""
+_TRIES = 3
+
+
+def stations_near(board: Board, unit: Unit, hexes: Iterable[str], chance: Chance) -> list[str]:
+    """A few stations in or next to some hexes. Near and unwatched ones are the likelier."""
+    far = board.ground.by_sea(unit.place, _REACH, closed_to(board, [unit]))
+    near = {there for hex_ in hexes for there in (hex_, *board.ground.lanes[hex_])}
+    watched = waters.watched(board, unit.side)
+
+    def drawback(hex_: str) -> float:
+        return far[hex_] / 4 + 2 * (hex_ in watched) + 4 * chance.random()
+
+    return sorted(sorted(near & far.keys() - {unit.place}), key=drawback)[:_TRIES]
+
+
+def convoys(board: Board, side: str) -> list[str]:
+    """The enemy's Holding Areas."""
+    return sorted({area for foe in board.foes(side) for area in pipelines.areas(board, foe)})
 
 
 class Admiral(Draft):
-    _is_moving = False
-
     def write(self) -> list[Order]:
         self.attempt(StartOfNavalSupply(side=self.side))
-        self._modes_and_ports()
+        self._change_modes()
+        self._change_ports()
         self.attempt(TracingRoutes(side=self.side))
-        self._is_moving = True
         self._mend_pipelines()
+        self._widen_the_troop_lane()
         self._send_home()
         self._gather_boats()
+        self._cover_the_beaches()
         self._put_to_sea()
-        self._is_moving = False
         self._escort()
         self._attack()
         return self.orders
 
     def is_sound(self, trial: Board) -> bool:
-        if not self._is_moving:
+        """No voyage leaves a fleet without the ships in port that it needs."""
+        fleets = self.board.on_map(self.side, *FLEETS)
+        if all(trial.unit(unit.id).place == unit.place for unit in fleets):
             return True
         adrift = kinds.of(stations.allot(trial, self.side)[1], *FLEETS)
         return all(stations.ADRIFT in unit.marks for unit in adrift)
 
-    def _idle(self, *kinds_: str) -> dict[str, list[Unit]]:
+    def _idle(self, *kinds_: str) -> list[list[Unit]]:
         units = self.board.on_map(self.side, *kinds_)
-        return forces.grouped(unit for unit in units if SAILED not in unit.marks)
+        return list(forces.grouped(u for u in units if transit.SAILED not in u.marks).values())
 
     def _sail(self, units: Sequence[Unit], hex_: str) -> bool:
+        """Now and then with `via`, so that this spelling is tried too."""
         way = (units[0].place,) if self.whim(0.05) and kinds.kind(units[0]) != ASW else ()
         order = Sail(units=forces.names(units), way=way, hex=hex_)
         return self.attempt(Sailing(side=self.side, order=order))
 
-    def _modes_and_ports(self) -> None:
-        for name, subs in self._idle(*SUBS).items():
-            if self.whim(0.15):
-                modes = ("silent", "fast", "snort" if kinds.kind(subs[0]) == SS else "silent")
-                order = Run(units=(name,), mode=self.chance.choice(modes))
-                self.attempt(stations.Running(side=self.side, order=order))
-        for station in stations.allot(self.board, self.side)[0]:
+    def _sail_to_one_of(self, units: Sequence[Unit], hexes: Sequence[str]) -> bool:
+        return until_one_works(partial(self._sail, units), hexes[:_TRIES])
+
+    def _change_modes(self) -> None:
+        for subs in self._idle(*SUBS):
             if self.whim(0.1):
-                port = self.board.ground.nearest(
-                    stations.bases(self.board, station.units[0]), station.units[0].place
-                )[0]
-                self.attempt(
-                    stations.Basing(
-                        side=self.side, order=Base(units=forces.names(station.units), hex=port)
-                    )
-                )
+                modes = ("silent", "fast", "snort" if kinds.kind(subs[0]) == SS else "silent")
+                order = Run(units=(forces.name_of(subs[0]),), mode=self.chance.choice(modes))
+                self.attempt(stations.Running(side=self.side, order=order))
+
+    def _change_ports(self) -> None:
+        board = self.board
+        for station in stations.allot(board, self.side)[0]:
+            first = station.units[0]
+            port = board.ground.nearest(stations.bases(board, first), first.place)[0]
+            if port != station.port and self.whim(0.3):
+                order = Base(units=forces.names(station.units), hex=port)
+                self.attempt(stations.Basing(side=self.side, order=order))
+
+    def _spare_merchants(self) -> list[list[Unit]]:
+        spare = pipelines.areas(self.board, self.side) - merchants.berths(self.board, self.side)
+        return [ships[:n] for ships in self._idle(MS) if (n := spare[ships[0].place])]
 
     def _mend_pipelines(self) -> None:
-        """From the fullest Holding Areas to the emptiest of the printed ones."""
+        """With spare ships; or for a link, with any that only carry oil."""
+        shut, links = waters.shut_canals(self.board, self.side), merchants.links(self.board)
+        for area in merchants.gaps(self.board, self.side):
+            near = self.board.ground.by_sea(area, OTHERS_RANGE, shut)
+            ships = sorted(self._spare_merchants(), key=len, reverse=True)
+            if area in links:
+                ships += [tankers for tankers in self._idle(MS) if tankers[0].place not in links]
+            if ship := next((first for first, *_ in ships if first.place in near), None):
+                self._sail([ship], area)
+
+    def _widen_the_troop_lane(self) -> None:
+        for ships in self._spare_merchants():
+            if ships[0].place not in (lane := merchants.troop_lane(self.board)):
+                self._sail_to_one_of(ships, lane)
+
+    def _havens(self, unit: Unit) -> Iterable[str]:
+        """Where it should go to be refitted or supplied; nowhere, if it needs neither."""
         board = self.board
-        lines = board.scenario.pipelines.values() if self.side == WEST else ()
-        wanted = sorted(lines, key=lambda line: (not line.links, len(line.areas)))
-        for area in dict.fromkeys(area for line in wanted for area in line.areas):
-            ships = pipelines.areas(board, self.side)
-            spare = [
-                units
-                for units in self._idle(MS).values()
-                if ships[units[0].place] > max(ships[area] + 1, 2 - (not ships[area]))
-            ]
-            spare.sort(key=lambda units: -ships[units[0].place])
-            any(self._sail(units[:1], area) for units in spare[:3])
+        if kinds.DEPLETED in unit.marks and board.scenario.has_production:
+            is_asw = kinds.kind(unit) == ASW
+            return (supply.sources if is_asw else reinforcements.yards)(board, self.side)
+        return stations.bases(board, unit) if stations.ADRIFT in unit.marks else ()
 
     def _send_home(self) -> None:
-        board = self.board
-        for units in self._idle(*FLEETS, ASW).values():
-            first = units[0]
-            if kinds.DEPLETED in first.marks:
-                ports = (
-                    supply.sources(board, self.side)
-                    if kinds.kind(first) == ASW
-                    else reinforcements.yards(board, self.side)
-                )
-            elif stations.ADRIFT in first.marks or self.whim(0.05):
-                ports = stations.bases(board, first)
-            else:
-                continue
-            if first.place not in ports:
-                any(
-                    self._sail(units, port) for port in board.ground.nearest(ports, first.place)[:3]
-                )
+        for units in self._idle(*FLEETS, ASW):
+            here, havens = units[0].place, list(self._havens(units[0]))
+            if here not in havens:
+                self._sail_to_one_of(units, self.board.ground.nearest(havens, here))
 
     def _gather_boats(self) -> None:
-        """At the port that has the most troops in or near it."""
-        board = self.board
-        troops = board.on_map(self.side, LAND)
-        ports = sorted(board.ports(self.side) - zones.enemy_zones(board, self.side))
-        ports.sort(key=lambda p: -sum(board.map.distance(u.place, p) <= 1 for u in troops))
-        for boats in self._idle(AMPH).values():
-            if not board.at(boats[0].place, self.side, LAND) or boats[0].place not in ports:
-                any(self._sail(boats, port) for port in ports[:3] if port != boats[0].place)
+        """Not while the surprise lasts: the attacker's have work, and the defender's would sink."""
+        survey = self.survey
+        if survey.staging and not (survey.has_surprise or survey.is_surprised):
+            for boats in self._idle(AMPH):
+                if boats[0].place != survey.staging:
+                    self._sail(boats, survey.staging)
 
-    def _stations(self, unit: Unit) -> Iterable[str]:
-        """Where it could raid or fight; or for a Surf-A, cover a landing."""
-        board, foes = self.board, self.board.foes(self.side)
-        prey = [u.place for foe in foes for u in board.on_map(foe, *SURFACE, AMPH)]
-        convoys = [area for foe in foes for area in pipelines.areas(board, foe)]
-        if kinds.kind(unit) == SURF_A and self.whim(0.5):
-            prey = [
-                hex_
-                for hex_ in sorted(board.ground.industry & board.ground.coast)
-                if board.holder(hex_) in foes
-            ]
-        far = board.ground.by_sea(unit.place, _REACH, closed_to(board, [unit]))
-        radius = dict.fromkeys(convoys, 2) | dict.fromkeys(prey, 1)
-        near = {h for hex_, n in radius.items() for h in board.ground.by_sea(hex_, n)} & far.keys()
-        watched = waters.watched(board, self.side)
-        return sorted(
-            sorted(near), key=lambda h: far[h] / 4 + 2 * (h in watched) + 4 * self.chance.random()
-        )[:3]
+    def _cover_the_beaches(self) -> None:
+        """5.5.2: a Surf-A for each of the best beaches that has no air cover."""
+        port = self.survey.staging
+        if not port or self.survey.is_surprised or not self.board.at(port, self.side, AMPH):
+            return
+        for beach in self.survey.beaches_from(port)[:_TRIES]:
+            carriers = [ships[0] for ships in self._idle(SURF_A) if kinds.has_aircraft(ships[0])]
+            if not carriers:
+                return
+            nearest = min(carriers, key=lambda unit: self.board.map.distance(unit.place, beach))
+            if not self._has_cover(beach):
+                offshore = stations_near(self.board, nearest, [beach], self.chance)
+                self._sail_to_one_of([nearest], offshore)
+
+    def _has_cover(self, beach: str) -> bool:
+        aircraft = filter(zones.is_airborne, zones.watchers(self.board, self.side))
+        return beach in zones.sea_zones(self.board, aircraft)
+
+    def _prey(self, unit: Unit) -> list[str]:
+        """Subs at sea are safe from attack, but not from aircraft that watch their routes."""
+        board = self.board
+        hunted = (*SURFACE, *SUBS) if kinds.kind(unit) == SURF_A else SURFACE
+        ships = [u.place for foe in board.foes(self.side) for u in board.on_map(foe, *hunted)]
+        return [*ships, *convoys(board, self.side)]
+
+    def _is_busy(self, unit: Unit) -> bool:
+        if escorts.charge_of(self.board, unit):
+            return self.survey.is_surprised
+        return kinds.DEPLETED in unit.marks or bool(naval_combat.nearest_areas(self.board, unit))
 
     def _put_to_sea(self) -> None:
-        board = self.board
-        for units in self._idle(*escorts.SHIPS).values():
-            first = units[0]
-            has_prey = naval_combat.nearest_areas(board, first) and not escorts.charge_of(
-                board, first
-            )
-            if kinds.DEPLETED in first.marks or self.whim(0.8 if has_prey else 0.25):
+        """25.1: the side that is surprised only escorts, and the other ignores its losses."""
+        for units in self._idle(*escorts.SHIPS):
+            if self._is_busy(units[0]) and not self.whim(0.15):
                 continue
-            while units:
-                party = units[: 1 if kinds.kind(first) in SUBS else max(len(units) - 1, 1)]
-                if not any(
-                    self._sail(party, hex_) for hex_ in self._stations(first) if hex_ != first.place
-                ):
-                    break
-                del units[: len(party)]
+            if not self.survey.is_surprised:
+                self._hunt(units)
+            elif kinds.kind(units[0]) == SURF_B:
+                areas = pipelines.areas(self.board, self.side)
+                self._sail_to_one_of(units, self.board.ground.nearest(areas, units[0].place))
+
+    def _hunt(self, units: list[Unit]) -> None:
+        """All together if the ports can keep so many at sea, and else half."""
+        hexes = stations_near(self.board, units[0], self._prey(units[0]), self.chance)
+        if not self._sail_to_one_of(units, hexes[:1]):
+            self._sail_to_one_of(units[: max(len(units) // 2, 1)], hexes)
 
     def _escort(self) -> None:
-        for name, units in forces.grouped(self.board.on_map(self.side, ASW)).items():
-            areas = sorted(
-                zones.sea_zone(self.board, units[0]) & pipelines.areas(self.board, self.side).keys()
-            )
-            if areas and self.whim(0.3):
-                order = Escort(units=(name,), hex=self.chance.choice(["", *areas]))
+        board = self.board
+        for name, units in forces.grouped(board.on_map(self.side, ASW)).items():
+            areas = sorted(zones.sea_zone(board, units[0]) & set(pipelines.areas(board, self.side)))
+            is_escorting = bool(escorts.charge_of(board, units[0]))
+            if areas and self.whim(0.1 if is_escorting else 0.5):
+                order = Escort(units=(name,), hex="" if is_escorting else self.chance.choice(areas))
                 self.attempt(escorts.Escorting(side=self.side, order=order))
 
     def _attack(self) -> None:
-        board, side = self.board, self.side
-        areas = sorted({area for foe in board.foes(side) for area in pipelines.areas(board, foe)})
-        targets: list[Engage | Raid] = [Raid(hex=area, units=()) for area in areas]
-        targets += [Engage(hex=hex_, units=()) for hex_ in sorted(board.enemy_ship_hexes(side))]
-        for target in targets:
-            near = [
-                u
-                for u in board.on_map(side, *naval_combat.FIGHTERS)
-                if board.map.distance(u.place, target.hex) <= pipelines.REACH
-            ]
-            if able := [
-                u
-                for u in near
-                if forces.passes(partial(naval_combat.check_can_reach, board, order=target), u)
-            ]:
-                order = target.model_copy(update={"units": forces.names(able)})
-                self.attempt(naval_combat.Engaging(side=side, number=0, order=order))
+        for area in convoys(self.board, self.side):
+            self._fall_on(Raid(hex=area, units=()))
+        for hex_ in sorted(self.board.enemy_ship_hexes(self.side)):
+            self._fall_on(Engage(hex=hex_, units=()))
+
+    def _fall_on(self, target: Engage | Raid) -> None:
+        """With every unit that can reach it."""
+        board = self.board
+        fighters = board.on_map(self.side, *naval_combat.FIGHTERS)
+        near = (u for u in fighters if board.map.distance(u.place, target.hex) <= pipelines.REACH)
+        check = partial(naval_combat.check_can_reach, board, order=target)
+        if able := [unit for unit in near if forces.passes(check, unit)]:
+            order = target.model_copy(update={"units": forces.names(able)})
+            self.attempt(naval_combat.Engaging(side=self.side, number=0, order=order))

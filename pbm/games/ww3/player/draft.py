@@ -1,14 +1,26 @@
 """A letter in the making, with the position that its orders so far would give."""
 
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
 from pbm.engine.game import Chance
 from pbm.engine.orders import Order
 from pbm.games.ww3 import deeds
 from pbm.games.ww3.board import Board
+from pbm.games.ww3.player.survey import Survey
+
+T = TypeVar("T")
+
+
+def until_one_works(attempt: Callable[[T], bool], choices: Iterable[T]) -> bool:
+    """Try the choices in turn, and say whether one was taken."""
+    return any(map(attempt, choices))
 
 
 class Draft:
     def __init__(self, board: Board, side: str, chance: Chance) -> None:
         self.board, self.side, self.chance = board.scratch(), side, chance
+        self.survey = Survey(board, side)
         self.orders: list[Order] = []
 
     def whim(self, odds: float) -> bool:
@@ -21,7 +33,8 @@ class Draft:
         if trial.faults or not self.is_sound(trial):
             return False
         self.board.position = trial.position
-        self.orders += filter(None, [steps[0].source])
+        if order := steps[0].source:
+            self.orders.append(order)
         return True
 
     def is_sound(self, trial: Board) -> bool:

@@ -1,132 +1,94 @@
-"""How a simulated player sets up, and what he builds."""
+"""Where a simulated player puts his forces: at the set-up, and as they are built."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from pbm.engine import events
-from pbm.engine.game import Chance
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
-from pbm.games.ww3 import (
-    forces,
-    industry,
-    kinds,
-    production,
-    reinforcements,
-    setup,
-    stacking,
-    supply,
-)
-from pbm.games.ww3.board import LOST, POOL, Board
-from pbm.games.ww3.kinds import AMPH, LAND, MS, NAVAL, PORT, TROOPS
-from pbm.games.ww3.orders import Build, Enter, Place, Rebuild, Refit, Restore
-from pbm.games.ww3.player.general import FAR, distances
-from pbm.games.ww3.scenario import WEST
-
-_TASTES = {LAND: 12, AMPH: 2, MS: 1}
-"""How much likelier than anything else each is to be built."""
+from pbm.games.ww3 import forces, kinds, reinforcements, setup, stacking, supply, zones
+from pbm.games.ww3.board import POOL
+from pbm.games.ww3.kinds import AMPH, FLEETS, LAND, MS, PORT, SSBN, TROOPS
+from pbm.games.ww3.orders import Enter, Place
+from pbm.games.ww3.player import admiral, merchants
+from pbm.games.ww3.player.draft import Draft
+from pbm.games.ww3.player.survey import FAR, REAR
 
 
-def _spread_out(
-    board: Board, units: list[Unit], places: list[str], away: dict[str, int], chance: Chance
-) -> list[tuple[tuple[str, ...], str]]:
-    """A few at a time, forward but in supply. It moves them on `board`."""
-    side, kind, found = units[0].side, kinds.kind(units[0]), []
-    supplied, lines = supply.network(board, side), board.scenario.pipelines.values()
-    areas = {area for line in lines for area in line.areas}
+class Quartermaster(Draft):
+    def set_up(self) -> list[Order]:
+        """Ports stay in stock. Merchant ships come first, for the supply that they carry."""
+        groups = forces.grouped(self.board.at(POOL, self.side)).values()
+        for units in sorted(groups, key=lambda units: kinds.kind(units[0]) != MS):
+            if kinds.kind(units[0]) != PORT:
+                shares = self._share_out(units, setup.places_for(self.board, units[0]))
+                self.orders += [Place(units=names, hex=hex_) for names, hex_ in shares]
+        return [*self.orders, *self._put_on_station()]
 
-    def dislike(hex_: str) -> float:
+    def _put_on_station(self) -> Iterator[Place]:
+        """23.1: one fleet of each force starts next to the enemy's merchant ships."""
+        board = self.board
+        fleets = [u for u in board.on_map(self.side, *FLEETS) if setup.may_go_on_station(board, u)]
+        convoys = admiral.convoys(board, self.side)
+        for first, *others in forces.grouped(fleets).values():
+            if others and kinds.kind(first) != SSBN:
+                for hex_ in admiral.stations_near(board, first, convoys, self.chance)[:1]:
+                    yield Place(units=forces.names([first]), hex=hex_)
+
+    def bring_in(self) -> list[Order]:
+        """Now and then a force is left out, to go where the referee puts it."""
+        for units in forces.grouped(reinforcements.waiting(self.board, self.side)).values():
+            places = reinforcements.places_for(self.board, units[0])
+            if kinds.kind(units[0]) == PORT:
+                sites = zip(units, filter(self._needs_a_port, places), strict=False)
+                self.orders += [Enter(units=forces.names([u]), hex=hex_) for u, hex_ in sites]
+            elif self.whim(0.95):
+                shares = self._share_out(units, places)
+                self.orders += [Enter(units=names, hex=hex_) for names, hex_ in shares]
+        return self.orders
+
+    def _needs_a_port(self, hex_: str) -> bool:
+        """A beachhead does (5.5.5), and so does any coast on which troops are out of supply."""
+        troops = self.board.at(hex_, self.side, LAND)
+        return any(zones.LANDED in u.marks or not supply.is_supplied(self.board, u) for u in troops)
+
+    def _share_out(
+        self, units: list[Unit], places: Sequence[str]
+    ) -> Iterator[tuple[tuple[str, ...], str]]:
+        """A few at a time, each to the best place that has room. It moves them on the board."""
+        kind = kinds.kind(units[0])
+        while units and (free := [hex_ for hex_ in places if self._room(kind, hex_) > 0]):
+            hex_ = self._best(kind, free)
+            count = min(self._share(kind, hex_), self._room(kind, hex_))
+            party, units = units[:count], units[count:]
+            yield forces.names(party), hex_
+            self.board.emit("step", "", [events.place(unit.id, hex_) for unit in party])
+
+    def _room(self, kind: str, hex_: str) -> int:
+        return stacking.room(self.board, self.side, hex_) if kind in TROOPS else FAR
+
+    def _share(self, kind: str, hex_: str) -> int:
+        if kind in TROOPS and (lack := self.survey.lack(self.board, hex_)) > 0:
+            return lack
+        return {MS: 1, AMPH: FAR}.get(kind) or self.chance.choice((2, 3, 4))
+
+    def _best(self, kind: str, places: Sequence[str]) -> str:
+        board, survey = self.board, self.survey
         if kind == MS:
-            return len(board.at(hex_, side, MS)) + FAR * (hex_ not in areas) + chance.random()
-        lure = 6 * (hex_ in board.ground.industry) + 12 * bool(
-            board.at(hex_, side, AMPH if kind == LAND else LAND)
+            wanted = [*merchants.gaps(board, self.side), *merchants.troop_lane(board)]
+            return board.ground.nearest(places, wanted[0])[0]
+        if kind == AMPH and survey.is_surprised:
+            return board.ground.nearest(places, board.home(self.side))[0]
+        if kind == AMPH and survey.staging:
+            return board.ground.nearest(places, survey.staging)[0]
+        posts = (post for post in survey.short_posts(board) if kind in TROOPS and post in places)
+        supplied = supply.network(board, self.side)
+        return next(posts, None) or min(places, key=partial(self._drawback, supplied))
+
+    def _drawback(self, supplied: frozenset[str], hex_: str) -> float:
+        """Forward, but in supply. The staging port comes first."""
+        survey = self.survey
+        lure = (
+            2 * REAR * (hex_ == survey.staging and survey.away(self.board.home(self.side)) == FAR)
         )
-        return (
-            min(away.get(hex_, FAR), 12) - lure + FAR * (hex_ not in supplied) + 6 * chance.random()
-        )
-
-    while units and (
-        free := [h for h in places if kind not in TROOPS or stacking.room(board, side, h) > 0]
-    ):
-        hex_ = min(free, key=dislike)
-        most = (
-            min(chance.choice((2, 3, 4)), stacking.room(board, side, hex_)) if kind in TROOPS else 2
-        )
-        party, units = units[:most], units[most:]
-        found.append((forces.names(party), hex_))
-        board.emit("step", "", [events.place(unit.id, hex_) for unit in party])
-    return found
-
-
-def set_up(board: Board, side: str, chance: Chance) -> list[Order]:
-    away, orders = distances(board, side), list[Order]()
-    groups = forces.grouped(board.at(POOL, side)).values()
-    for units in sorted(
-        groups, key=lambda units: (kinds.kind(units[0]) != MS, kinds.kind(units[0]) != AMPH)
-    ):
-        if kinds.kind(units[0]) != PORT:
-            placings = _spread_out(board, units, setup.places_for(board, units[0]), away, chance)
-            orders += [Place(units=names, hex=hex_) for names, hex_ in placings]
-    return orders
-
-
-def _entries(board: Board, side: str, chance: Chance) -> list[Order]:
-    away, orders = distances(board, side), list[Order]()
-    for name, units in forces.grouped(reinforcements.waiting(board, side)).items():
-        places = reinforcements.places_for(board, units[0])
-        if kinds.kind(units[0]) == PORT:
-            beaches = [
-                h
-                for h in places
-                if board.at(h, side, LAND) and h not in supply.network(board, side)
-            ]
-            orders += [Enter(units=(f"1x{name}",), hex=hex_) for hex_ in beaches[: len(units)]]
-        elif chance.random() < 0.9:
-            orders += [
-                Enter(units=n, hex=h) for n, h in _spread_out(board, units, places, away, chance)
-            ]
-    return orders
-
-
-def plan(board: Board, side: str, chance: Chance) -> list[Order]:
-    orders = _entries(board.scratch(), side, chance)
-    if not board.scenario.has_production:
-        return orders
-    prices, options = board.charts.prices, list[tuple[Order, int]]()
-    for unit in board.on_map(side, *NAVAL):
-        if forces.passes(lambda u: production.check_can_refit(board, u), unit):
-            options.append(
-                (Refit(units=forces.names([unit])), prices[kinds.kind(unit), "refit"].points)
-            )
-    ruins = (
-        h for h in sorted(board.ground.industry) if board.position.tracks.get(f"ruined:{h}") == 0
-    )
-    options += [
-        (Restore(hex=h), prices[production.INDUSTRY, "rebuild"].points)
-        for h in ruins
-        if board.holds(side, h)
-    ]
-    lost = [
-        u
-        for u in board.at(LOST, side)
-        if forces.passes(lambda u: production.check_can_rebuild(board, u), u)
-    ]
-    chance.shuffle(lost)
-    lost = [u for u in lost if kinds.kind(u) in (LAND, MS) or chance.random() < 0.1][:8]
-    options += [
-        (Rebuild(units=forces.names([u])), prices[kinds.kind(u), "rebuild"].points) for u in lost
-    ]
-    offered = production.catalogue(board, side)
-    tastes = _TASTES if side == WEST else {LAND: 30}
-    menu = [
-        what
-        for what in offered
-        for _ in range(tastes.get(what.partition("-")[2] or LAND, 0) * 3 + 1)
-    ]
-    options += [
-        (Build(count=1, what=(what := chance.choice(menu)).lower()), offered[what].points)
-        for _ in range(12)
-    ]
-    left = industry.points(board, side)
-    for order, cost in options:
-        if cost <= left:
-            left -= cost
-            orders.append(order)
-    return orders
+        return survey.pull(hex_) - lure + FAR * (hex_ not in supplied) + 3 * self.chance.random()
