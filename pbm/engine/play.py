@@ -1,10 +1,11 @@
 """What a rule works on: a position that it may change only by emitting events."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self
+from functools import wraps
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
 
 from pbm.engine.events import Change, Event, Json, plain, pop, track
 from pbm.engine.letter import IllegalOrderError, Remark
@@ -140,3 +141,26 @@ class Play:
 
     def note(self, order: Order | None, message: str, rule: str = "") -> None:
         self.advice.append(Remark("note", order.line if order else 0, message, rule))
+
+
+_Play = TypeVar("_Play", bound=Play)
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+
+def kept(
+    work: Callable[Concatenate[_Play, _Arguments], _Result],
+) -> Callable[Concatenate[_Play, _Arguments], _Result]:
+    """Keeps a result until a unit or a track changes. Callers must not edit it."""
+
+    @wraps(work)
+    def keeping(play: _Play, /, *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
+        memo, tracks = play.position.memo, play.position.tracks
+        if memo.get("tracks") is not tracks:
+            memo.update(tracks=tracks, results={})
+        results: dict[Hashable, _Result] = memo["results"]
+        if (key := (work, args, *kwargs.items())) not in results:
+            results[key] = work(play, *args, **kwargs)
+        return results[key]
+
+    return keeping

@@ -1,0 +1,54 @@
+"""Tactical Advantage, an optional rule. Every die of the game is a `Throw`, so any can be re-rolled."""
+
+from abc import abstractmethod
+from typing import ClassVar
+
+from pbm.engine import events, standing
+from pbm.engine.steps import DiceStep, Roll
+from pbm.games.gulf.board import Board
+from pbm.games.gulf.orders import StandingReroll
+from pbm.games.gulf.scenario import PACT, foe
+
+OPTION = "advantage"
+_USED = "advantage-used"
+
+
+def holder(board: Board) -> str | None:
+    """It changes hands every turn, used or not, and so goes by the war turn."""
+    if OPTION not in board.options or not board.war_turn or board.track(_USED) == board.turn:
+        return None
+    return PACT if board.war_turn % 2 else foe(PACT)
+
+
+class Throw(DiceStep[Board]):
+    topic: ClassVar[str] = "other"
+
+    side: str = ""
+    """Who rolls, if the roll is not both players' alike."""
+    is_final: bool = False
+
+    @abstractmethod
+    def settle(self, board: Board, roll: Roll) -> None: ...
+
+    def resolve(self, board: Board, roll: Roll) -> bool:
+        if (
+            not self.is_final
+            and (side := holder(board))
+            and self._is_unwanted(board, side, roll.die)
+        ):
+            board.emit(
+                "rerolled",
+                "Tactical Advantage",
+                [events.track(_USED, board.turn)],
+                side=side,
+                roll=roll.number,
+            )
+            board.then(self.model_copy(update={"is_final": True}))
+        else:
+            self.settle(board, roll)
+        return True
+
+    def _is_unwanted(self, board: Board, side: str, die: int) -> bool:
+        whose = "enemy" if self.side == foe(side) else "my"
+        orders = standing.of_kind(board, side, StandingReroll)
+        return any((o.whose, o.kind) == (whose, self.topic) and str(die) in o.faces for o in orders)

@@ -1,0 +1,187 @@
+"""The position in this game's words."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from pbm.engine import events
+from pbm.engine.hexmap import HexMap
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.play import Play, kept
+from pbm.engine.position import Position, Unit
+from pbm.games.gulf.charts import Charts
+from pbm.games.gulf.counters import Aircraft, Counter, Piece
+from pbm.games.gulf.ground import Ground
+from pbm.games.gulf.scenario import NEUTRAL, Nation, Scenario, foe
+
+WAITING, ELIMINATED, REMOVED = "waiting", "eliminated", "removed"
+"""Only the eliminated count as losses."""
+MOUNTAIN, REBEL, DISRUPTED = "mountain", "rebel", "disrupted"
+_LASTING = (MOUNTAIN, REBEL)
+
+SLOTS_IN_A_TURN = 10
+"""The clock gives each movement phase of the game a number, so that "one full turn" is a sum."""
+
+
+@dataclass(frozen=True)
+class Setting:
+    """All that stays the same throughout a game."""
+
+    map: HexMap
+    ground: Ground
+    charts: Charts
+    scenario: Scenario
+    options: frozenset[str]
+
+
+class Board(Play):
+    def __init__(self, position: Position, setting: Setting) -> None:
+        super().__init__(position)
+        self.map, self.ground, self.charts = setting.map, setting.ground, setting.charts
+        self.scenario, self.options = setting.scenario, setting.options
+
+    def track(self, name: str, default: events.Json = None) -> events.Json:
+        return self.position.tracks.get(name, default)
+
+    def set_track(self, name: str, value: object) -> None:
+        if self.track(name) != value:
+            self.emit("step", "", [events.track(name, value)])
+
+    def since(self, event: str) -> int | None:
+        """How many turns ago something happened, such as a side's mobilization."""
+        turn: int | None = self.track(f"when:{event}")
+        return None if turn is None else self.turn - turn
+
+    @property
+    def war_turn(self) -> int:
+        """0 for any pre-war turn."""
+        return self.since("mobilization:pact") or 0
+
+    @property
+    def clock(self) -> int:
+        return int(self.track("clock", 0))
+
+    def home(self, side: str) -> str:
+        return self.ground.find(self.scenario.homes[side])
+
+    def side_of(self, nation: str) -> str:
+        return str(self.track(f"side:{nation}") or self.scenario.nations[nation].side)
+
+    def side_of_country(self, country: str) -> str:
+        nation = self.scenario.government.get(country)
+        return self.side_of(nation) if nation else NEUTRAL
+
+    @kept
+    def neutral_countries(self) -> frozenset[str]:
+        return frozenset(
+            c for c in set(self.ground.country.values()) if self.side_of_country(c) == NEUTRAL
+        )
+
+    def holder(self, hex_: str) -> str:
+        """Of a city, port, airfield or oilfield."""
+        held = self.track(f"held:{hex_}")
+        return str(held[0]) if held else self.side_of_country(self.ground.country[hex_])
+
+    def held_all_impulse(self, side: str, hex_: str) -> bool:
+        held = self.track(f"held:{hex_}")
+        return self.holder(hex_) == side and not (held and held[1] >= self.track("impulse", 0))
+
+    @kept
+    def cities(self) -> frozenset[str]:
+        """A devastated one is a city no more."""
+        return frozenset(
+            city for city in self.ground.cities if not self.track(f"devastated:{city}")
+        )
+
+    def is_major_city(self, hex_: str) -> bool:
+        return hex_ in self.ground.having("major-city") and hex_ in self.cities()
+
+    def unit(self, name: str) -> Unit:
+        return self.position.units[name]
+
+    def is_air(self, unit: Unit) -> bool:
+        return unit.counter in self.charts.aircraft
+
+    def counter(self, unit: Unit) -> Counter:
+        return self.charts.counters[
+            f"{unit.counter} {MOUNTAIN}" if MOUNTAIN in unit.marks else unit.counter
+        ]
+
+    def aircraft(self, unit: Unit) -> Aircraft:
+        return self.charts.aircraft[unit.counter]
+
+    def piece(self, unit: Unit) -> Piece:
+        return self.aircraft(unit) if self.is_air(unit) else self.counter(unit)
+
+    def code(self, unit: Unit) -> str:
+        """Its nation's."""
+        return self.piece(unit).nation
+
+    def nation(self, unit: Unit) -> Nation:
+        return self.scenario.nations[self.code(unit)]
+
+    def is_at_home(self, unit: Unit, hex_: str = "") -> bool:
+        return self.ground.country.get(hex_ or unit.place) == self.nation(unit).country
+
+    def points(self, units: Iterable[Unit]) -> int:
+        return sum(1 if self.is_air(unit) else self.counter(unit).points for unit in units)
+
+    def surviving(self, names_: Iterable[str]) -> list[Unit]:
+        return [u for name in names_ if (u := self.unit(name)).place not in (ELIMINATED, REMOVED)]
+
+    @kept
+    def troops(self, side: str) -> list[Unit]:
+        """Its ground units on the map."""
+        return [
+            u for u in self.position.units.values() if u.side == side and u.place in self.map.hexes
+        ]
+
+    @kept
+    def hexes_of(self, side: str) -> frozenset[str]:
+        return frozenset(unit.place for unit in self.troops(side))
+
+    def stack(self, side: str, hex_: str) -> list[Unit]:
+        """Units that nobody controls are ignored for every purpose but strikes."""
+        return [unit for unit in self.position.at(hex_) if unit.side == side]
+
+    def enemies_at(self, hex_: str, side: str) -> list[Unit]:
+        return self.stack(foe(side), hex_)
+
+    def of_nation(self, nation: str) -> list[Unit]:
+        return [unit for unit in self.position.units.values() if self.code(unit) == nation]
+
+    def own(self, side: str, name: str, *, air: bool = False) -> Unit:
+        unit, way_out = self.unit(name), "leave it out"
+        if unit.side != side:
+            raise IllegalOrderError("", f"you do not control {name}", way_out)
+        if self.is_air(unit) != air:
+            raise IllegalOrderError("", f"{name} is {'not ' if air else ''}an air unit", way_out)
+        if unit.place in (ELIMINATED, REMOVED):
+            raise IllegalOrderError("", f"{name} has been {unit.place}", way_out)
+        return unit
+
+    def mark(self, units: Iterable[Unit], mark: str, value: object = True) -> None:
+        """None takes the mark off."""
+        now = (self.unit(unit.id) for unit in units)
+        if changes := [events.mark(u.id, mark, value) for u in now if u.marks.get(mark) != value]:
+            self.emit("step", "", changes)
+
+    def unmark(self, *marks: str) -> None:
+        units = (unit for unit in self.position.units.values() if unit.marks)
+        if changes := [events.mark(u.id, m, None) for u in units for m in marks if m in u.marks]:
+            self.emit("step", "", changes)
+
+    def eliminate(self, units: Sequence[Unit], rule: str, place: str = ELIMINATED) -> None:
+        if units := self.surviving(names(units)):
+            changes = [
+                events.mark(u.id, m, None)
+                for u in units
+                for m in sorted(u.marks)
+                if m not in _LASTING
+            ]
+            changes += [events.place(unit.id, place) for unit in units]
+            where = [[unit.side, unit.place] for unit in units]
+            self.emit("eliminated", rule, changes, units=names(units), where=where, place=place)
+
+
+def names(units: Iterable[Unit]) -> tuple[str, ...]:
+    return tuple(unit.id for unit in units)

@@ -1,0 +1,277 @@
+"""The letters of a turn."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from pbm.engine import deeds
+from pbm.engine.deeds import Deed
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.orders import Order, of_type
+from pbm.engine.steps import Orders, Phase
+from pbm.games.gulf import (
+    air_transport,
+    attacks,
+    diplomacy,
+    forms,
+    impulses,
+    interdiction,
+    movement,
+    naps,
+    naval_transport,
+    neutrals,
+    new_units,
+    quiet,
+    stacking,
+    strengths,
+    strikes,
+    theaters,
+    transport,
+    zones,
+)
+from pbm.games.gulf.battle import Attacking
+from pbm.games.gulf.board import Board
+from pbm.games.gulf.orders import (
+    Airlift,
+    Attack,
+    DeepStrike,
+    Discard,
+    Drop,
+    Enter,
+    Exit,
+    Expedition,
+    Invade,
+    Land,
+    Move,
+    Operate,
+    Organize,
+    PlayCard,
+    Restrain,
+    Reveal,
+    Ship,
+    Strike,
+    Superiority,
+    Transfer,
+)
+from pbm.games.gulf.scenario import NATO, foe
+from pbm.games.gulf.theaters import AVAILABLE
+
+
+class Opening(Phase[Board]):
+    """It only names the day on whose page a card of each deck is set aside."""
+
+    name, rule, accepts = "opening", "Diplomacy Game Options", ()
+
+    def carry_out(self, board: Board, side: str, orders: Orders) -> None:
+        return
+
+
+class Diplomacy(Phase[Board]):
+    """Sealed. It also holds what a side announces in the rest of the Initial Segment."""
+
+    name, rule = "diplomacy", "Diplomacy Phase"
+    accepts = (PlayCard, Discard, Operate, Invade, Reveal, Restrain)
+
+    def carry_out(self, board: Board, side: str, orders: Orders) -> None:
+        diplomacy.choose(
+            board, side, [order for order in orders if isinstance(order, PlayCard | Discard)]
+        )
+        if of_type(Operate, orders):
+            quiet.stir(board, side)
+        for order in of_type(Restrain, orders)[:1]:
+            with board.judging(order):
+                _restrain(board, side)
+        declared: list[Deed[Board]] = [
+            neutrals.Invading(side=side, order=order) for order in of_type(Invade, orders)
+        ]
+        declared += [
+            neutrals.Revealing(side=side, order=order) for order in of_type(Reveal, orders)
+        ]
+        if board.strict:
+            with board.dry_run() as trial:
+                deeds.try_out(trial, declared)
+        board.set_track(
+            "declarations",
+            [*board.track("declarations", ()), *(d.to_json() for d in declared)] or None,
+        )
+
+    def form(self, board: Board, side: str) -> Mapping[str, object]:
+        return forms.diplomacy(board, side)
+
+
+def _restrain(board: Board, side: str) -> None:
+    if naps.OPTION not in board.options or not board.war_turn:
+        message = "there is no nuclear escalation before the war, or without that option"
+        raise IllegalOrderError("Escalation and Restraint", message, "drop this line")
+    board.set_track("restraint", [*board.track("restraint", ()), side])
+    board.emit("restraint", "Escalation and Restraint", side=side)
+
+
+class Air(Phase[Board]):
+    """Air superiority and deep strikes. NATO writes when it has seen the Pact's."""
+
+    name, rule = "air", "Air Superiority Allocation"
+    accepts = (Superiority, DeepStrike, Transfer)
+
+    def has_business(self, board: Board, side: str) -> bool:
+        has_missiles = naps.level(board) >= naps.DEEP_STRIKES_FROM and naps.left(
+            board, side, "missile"
+        )
+        return quiet.is_astir(board, side) and bool(
+            theaters.in_box(board, side, AVAILABLE) or has_missiles
+        )
+
+    def carry_out(self, board: Board, side: str, orders: Orders) -> None:
+        for commitment in of_type(Superiority, orders):
+            theaters.commit(board, side, commitment)
+        if side == NATO:
+            theaters.settle_superiority(board)
+        for transfer in of_type(Transfer, orders):
+            theaters.order_transfer(board, side, transfer)
+        for order in of_type(DeepStrike, orders):
+            with board.judging(order):
+                strikes.declare(board, side, order)
+
+    def form(self, board: Board, side: str) -> Mapping[str, object]:
+        return forms.air(board, side)
+
+
+class Strikes(Phase[Board]):
+    name, rule, accepts = "strikes", "Sequencing", (Strike,)
+
+    segment: str
+
+    def has_business(self, board: Board, side: str) -> bool:
+        bombers = any(
+            board.aircraft(u).ratings["strike"].value
+            for u in theaters.in_box(board, side, AVAILABLE)
+        )
+        has_missiles = naps.level(board) >= naps.INTERDICTION_FROM and naps.left(
+            board, side, "missile"
+        )
+        return (
+            quiet.is_astir(board, side)
+            and bool(board.troops(foe(side)))
+            and bool(bombers or has_missiles)
+        )
+
+    def carry_out(self, board: Board, side: str, orders: Orders) -> None:
+        for order in of_type(Strike, orders):
+            with board.judging(order):
+                strikes.declare(board, side, order, self.segment)
+
+    def form(self, board: Board, side: str) -> Mapping[str, object]:
+        return {**forms.air(board, side), "segment": self.segment}
+
+
+class Operations(Phase[Board]):
+    """A movement phase and its combat phase: moves of every kind in the order listed, then attacks."""
+
+    name, rule = "operations", "When Units Move"
+    accepts = (Organize, Expedition, Enter, Move, Exit, Airlift, Drop, Ship, Land, Attack)
+
+    def has_business(self, board: Board, side: str) -> bool:
+        return quiet.is_astir(board, side) and bool(
+            forms.operating(board, side) or forms.arriving(board, side)
+        )
+
+    def stack(self, board: Board, side: str, order: Order, hex_: str) -> Sequence[str]:
+        """Those that are in the hex as the phase begins."""
+        return [unit.id for unit in board.stack(side, hex_) if not impulses.why_idle(board, unit)]
+
+    def carry_out(self, board: Board, side: str, orders: Orders) -> None:
+        moves = [deed for order in orders for deed in _moves(side, order)]
+        fights = [
+            Attacking(side=side, number=n, order=o)
+            for n, o in enumerate(of_type(Attack, orders), start=1)
+        ]
+        if orders:
+            board.emit("phase", self.rule, side=side, title=impulses.now(board).title)
+        if board.strict:
+            with board.dry_run() as trial:
+                deeds.try_out(trial, [*moves, EndOfMovement(side=side)])
+                _check_stacking(trial, side, orders)
+                deeds.try_out(trial, fights)
+                _check_landings(trial, of_type(Land, orders))
+        board.then(*moves, EndOfMovement(side=side), *fights, EndOfCombat(side=side))
+
+    def form(self, board: Board, side: str) -> Mapping[str, object]:
+        return forms.operations(board, side)
+
+
+class Exploitation(Operations):
+    """A second echelon sub-impulse, or the reserve impulse: for units that are out of enemy zones."""
+
+    name = "exploitation"
+
+
+def _moves(side: str, order: Order) -> Iterator[Deed[Board]]:
+    match order:
+        case Organize():
+            yield new_units.Organizing(side=side, order=order)
+        case Expedition():
+            yield neutrals.Borrowing(side=side, order=order)
+        case Enter():
+            yield from (
+                new_units.Entering(side=side, unit=name, order=order) for name in order.units
+            )
+        case Move():
+            yield from (
+                movement.Marching(side=side, unit=name, order=order) for name in order.units
+            )
+        case Exit():
+            yield from (
+                new_units.Exiting(side=side, unit=name, order=order) for name in order.units
+            )
+        case Airlift() | Drop():
+            yield air_transport.Airlifting(side=side, order=order)
+        case Ship():
+            yield naval_transport.Shipping(side=side, order=order)
+        case Land():
+            yield naval_transport.Assaulting(side=side, order=order)
+
+
+def _check_stacking(board: Board, side: str, orders: Orders) -> None:
+    """A letter that overstacks a hex is returned. One that the dice overstacked may stay so."""
+    for hex_ in sorted(board.hexes_of(side)):
+        if error := stacking.breach(board, hex_, stack := board.stack(side, hex_)):
+            arrivals = {unit.id for unit in stack if interdiction.LEFT in unit.marks}
+            movers = (
+                o
+                for o in reversed(orders)
+                if not isinstance(o, Attack) and arrivals & set(getattr(o, "units", ()))
+            )
+            if culprit := next(movers, None):
+                with board.judging(culprit):
+                    raise error
+
+
+def _check_landings(board: Board, landings: Sequence[Land]) -> None:
+    for order in landings:
+        units = map(board.unit, order.units)
+        if idle := [
+            u.id for u in units if zones.LANDING in u.marks and attacks.FOUGHT not in u.marks
+        ]:
+            with board.judging(order):
+                message = f"{idle[0]} lands against the enemy, and must attack"
+                raise IllegalOrderError(order.rule, message, f"add it to an attack on {order.hex}")
+
+
+class EndOfMovement(Deed[Board]):
+    name = "end-of-movement"
+
+    def do(self, board: Board) -> None:
+        board.set_track(zones.OPENING_MOVE, None)
+
+
+class EndOfCombat(Deed[Board]):
+    name = "end-of-combat"
+
+    def do(self, board: Board) -> None:
+        naval_transport.settle_landings(board, list(board.position.units.values()))
+        moving = (
+            movement.MOVED,
+            interdiction.LEFT,
+            transport.CARRIED,
+            transport.TURNED_BACK,
+            naval_transport.REARGUARD,
+        )
+        board.unmark(*moving, attacks.FOUGHT, strengths.RETREATED, impulses.ENGAGED)

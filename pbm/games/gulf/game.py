@@ -1,0 +1,267 @@
+"""The Third World War: Persian Gulf as the engine sees it."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+
+from pbm.engine import dealer
+from pbm.engine.events import Event
+from pbm.engine.game import Chance, Column, Game, Revision
+from pbm.engine.interventions import Ruling
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.orders import Order, Standing
+from pbm.engine.position import Position
+from pbm.engine.steps import Orders, Phase, Step
+from pbm.engine.view import Trace, UnitView
+from pbm.engine.world import World
+from pbm.errors import WrongCallError
+from pbm.games.gulf import (
+    advance,
+    advantage,
+    air_combat,
+    air_transport,
+    allegiance,
+    battle,
+    by_mail,
+    chits,
+    deep_strikes,
+    diplomacy,
+    escalation,
+    forms,
+    interdiction,
+    invariants,
+    maintenance,
+    movement,
+    naps,
+    naval_transport,
+    neutrals,
+    new_units,
+    odds,
+    orders,
+    player,
+    results,
+    retreats,
+    roster,
+    rulings,
+    sequence,
+    setup,
+    strikes,
+    supply,
+    traces,
+    transport,
+    victory,
+    weather,
+)
+from pbm.games.gulf.board import ELIMINATED, Board, Setting
+from pbm.games.gulf.charts import Charts
+from pbm.games.gulf.ground import Ground
+from pbm.games.gulf.scenario import NATO, PACT, Scenario
+
+
+class Gulf(Game[Board]):
+    revisions = (Revision(1, "0.1.0", "The rules as first released."),)
+    orders = orders.ORDERS
+    waivers = ("support", "intercept", "resupply", "mobilize", "strikes", "exploitation")
+    steps = (
+        *(
+            by_mail.Opening,
+            by_mail.Diplomacy,
+            by_mail.Air,
+            by_mail.Strikes,
+            by_mail.Operations,
+            by_mail.Exploitation,
+        ),
+        *(
+            sequence.GameTurn,
+            sequence.FirstDeal,
+            dealer.Cut,
+            chits.Deal,
+            sequence.Declarations,
+            sequence.Hostilities,
+        ),
+        *(
+            diplomacy.Showing,
+            diplomacy.Substitution,
+            diplomacy.CardsTakeEffect,
+            diplomacy.WhoWasFirst,
+        ),
+        *(
+            allegiance.Upheaval,
+            allegiance.RebellionRoll,
+            allegiance.Untangling,
+            allegiance.Deadlock,
+        ),
+        *(neutrals.Invading, neutrals.Revealing, neutrals.Activation, neutrals.Borrowing),
+        *(
+            maintenance.Maintenance,
+            maintenance.MaintenanceRoll,
+            maintenance.RunwayDamage,
+            maintenance.GroundingRoll,
+        ),
+        *(
+            maintenance.Grounding,
+            maintenance.CraterRepair,
+            maintenance.Consolidation,
+            weather.WeatherRoll,
+        ),
+        *(
+            strikes.FlyMissions,
+            strikes.Mission,
+            strikes.Delivery,
+            interdiction.StrikeRoll,
+            interdiction.Blast,
+        ),
+        *(air_combat.FirstRound, air_combat.SecondRound, air_combat.Volley, air_combat.Shot),
+        *(air_combat.AirDefense, air_combat.Flak, air_combat.Landing),
+        *(deep_strikes.LogisticsRoll, deep_strikes.RunwayRoll, deep_strikes.RunwayBlast),
+        *(
+            supply.SupplyPhase,
+            supply.SupplyRoll,
+            supply.CutOff,
+            supply.Emergency,
+            sequence.CriticalLosses,
+        ),
+        *(
+            sequence.Segment,
+            sequence.Impulse,
+            new_units.TerritorialRoll,
+            new_units.Organizing,
+            new_units.Entering,
+        ),
+        *(
+            movement.Marching,
+            movement.Leg,
+            new_units.Exiting,
+            transport.StormRoll,
+            air_transport.Airlifting,
+        ),
+        *(
+            air_transport.Airway,
+            air_transport.Approach,
+            air_transport.DropFlak,
+            air_transport.Touchdown,
+        ),
+        *(
+            naval_transport.Shipping,
+            naval_transport.Assaulting,
+            naval_transport.Beaching,
+            by_mail.EndOfMovement,
+        ),
+        *(
+            battle.Attacking,
+            battle.Showdown,
+            battle.Battle,
+            results.Disrupting,
+            results.Reprieve,
+            results.Exchange,
+        ),
+        *(
+            retreats.Retreating,
+            advance.Advancing,
+            by_mail.EndOfCombat,
+            sequence.Regroup,
+            sequence.Surrenders,
+        ),
+        *(sequence.FinalSegment, escalation.Escalation, sequence.EndOfTurn, victory.Verdict),
+    )
+
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        if {chits.UNCERTAINTY, diplomacy.RANDOM} <= set(world.options):
+            raise WrongCallError("the cards are either uncertain or random; choose one option")
+        scenario = Scenario.model_validate(world.scenario)
+        charts = Charts(world, scenario)
+        self._setting = Setting(
+            world.map,
+            Ground(world.map, charts, scenario),
+            charts,
+            scenario,
+            frozenset(world.options),
+        )
+
+    def play(self, position: Position) -> Board:
+        return Board(position, self._setting)
+
+    @property
+    def has_secret_draws(self) -> bool:
+        return True
+
+    def start(self, board: Board) -> None:
+        setup.muster(board)
+        if chits.UNCERTAINTY in board.options:
+            board.then(by_mail.Opening(sides=(PACT, NATO)), sequence.FirstDeal())
+        board.then(sequence.GameTurn())
+
+    def boxes(self) -> Sequence[str]:
+        return list(self._setting.scenario.theaters)
+
+    def check_standing(self, board: Board, side: str, order: Standing) -> None:
+        if type(order) in self._out_of_use(side):
+            raise IllegalOrderError(
+                order.rule, "this game is played without that rule", "drop this line"
+            )
+        is_for_air = isinstance(order, orders.StandingSupport | orders.StandingIntercept)
+        for name in getattr(order, "units", ()):
+            if name not in board.position.units or board.is_air(board.unit(name)) != is_for_air:
+                raise IllegalOrderError(
+                    order.rule,
+                    f"{name} is not {'an air' if is_for_air else 'a ground'} unit",
+                    "leave it out",
+                )
+
+    def describe(self, board: Board) -> list[UnitView]:
+        return roster.views(board)
+
+    def traces(self, board: Board, told: Sequence[Event]) -> Iterator[Trace]:
+        return traces.of(board, told)
+
+    def rule(self, board: Board, ruling: Ruling) -> None:
+        rulings.apply(board, ruling)
+
+    def summary(self, board: Board) -> Mapping[str, object]:
+        return forms.summary(board)
+
+    def scores(self, board: Board) -> Mapping[str, Mapping[str, int]]:
+        lost = {side: board.points(board.stack(side, ELIMINATED)) for side in (PACT, NATO)}
+        return {"losses": lost, "points": {PACT: int(victory.points(board))}}
+
+    def feats(self, told: Sequence[Event]) -> Iterable[str]:
+        kinds = {event.kind for event in told}
+        is_war = any(event.kind == "player-turn" and event.facts["war_turn"] for event in told)
+        return [
+            *["war broke out"] * is_war,
+            *["the Iranian Army rebelled"] * ("rebellion" in kinds),
+        ]
+
+    def _out_of_use(self, side: str | None) -> set[type[Order]]:
+        options, scenario = self._setting.options, self._setting.scenario
+        is_nuclear = naps.OPTION in options
+        in_use: dict[type[Order], object] = {
+            **dict.fromkeys(
+                (orders.Restrain, orders.Nukes, orders.StandingNaps, orders.StandingRegroup),
+                is_nuclear,
+            ),
+            **dict.fromkeys(
+                (orders.PlayCard, orders.Discard, orders.Operate, orders.StandingMobilize),
+                not scenario.prelude,
+            ),
+            **dict.fromkeys((orders.Invade, orders.Exit, orders.Organize), side != NATO),
+            orders.Reveal: side != PACT,
+            orders.StandingDevastate: is_nuclear and scenario.strategic_strikes,
+            orders.StandingReroll: advantage.OPTION in options,
+        }
+        return {kind for kind, is_used in in_use.items() if not is_used}
+
+    def in_use(self, side: str | None, kinds: Iterable[type[Order]]) -> list[type[Order]]:
+        return [kind for kind in kinds if kind not in self._out_of_use(side)]
+
+    def column(self, attack: Fraction, defense: Fraction) -> Column:
+        return self._setting.charts.results.column(odds.level_of(attack, defense))
+
+    def broken_invariants(self, board: Board, done: Step[Board]) -> Iterator[str]:
+        return invariants.broken(board, done)
+
+    def random_orders(self, board: Board, side: str, phase: Phase[Board], chance: Chance) -> Orders:
+        return player.propose(board, side, phase, chance)
+
+    def random_standing(self, board: Board, side: str, chance: Chance) -> Sequence[Standing]:
+        return player.standing_orders(board, side, chance)

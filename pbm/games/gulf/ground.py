@@ -1,0 +1,102 @@
+"""What the map means, and what its terrain costs each class of unit."""
+
+from functools import cache, lru_cache
+
+from pbm.engine.hexmap import HexMap
+from pbm.errors import PbmError, did_you_mean
+from pbm.games.gulf.charts import Charts, Terrain
+from pbm.games.gulf.counters import Kind
+from pbm.games.gulf.scenario import Scenario
+
+CITIES = ("major-city", "minor-city")
+RIVERS = ("major-river", "minor-river")
+HEIGHTS = ("mountain", "pass")
+
+
+class Ground:
+    def __init__(self, hexmap: HexMap, charts: Charts, scenario: Scenario) -> None:
+        self._map, self._terrain = hexmap, charts.terrain
+        self.having, self.within = cache(self._having), cache(self._within)
+        self.steps = cache(self._steps)
+        self.union = lru_cache(maxsize=256)(frozenset[str]().union)
+        self.country = {
+            n: hex_.country for n, hex_ in hexmap.hexes.items() if hex_.terrain != "sea"
+        }
+        self.land = frozenset(self.country)
+        self.cities, self.ports = self.having(*CITIES), self.having("port", "island")
+        self.prizes = self.cities | self.ports | self.having("airfield", "oilfield")
+        self.theater = {
+            h: name for name, t in scenario.theaters.items() for h in self.having(t.feature)
+        }
+        self._towns = {hex_.name: number for number, hex_ in hexmap.hexes.items() if hex_.name}
+        if strays := sorted(hexmap.hexes.keys() - self.theater.keys()):
+            raise PbmError(f"hex {strays[0]} is in no theater")
+
+    def _having(self, *features: str) -> frozenset[str]:
+        return frozenset(self._map.having(*features))
+
+    def _within(self, *countries: str) -> frozenset[str]:
+        return frozenset(hex_ for hex_, country in self.country.items() if country in countries)
+
+    def find(self, town: str) -> str:
+        """A hex, by its name or its number."""
+        if hex_ := self._towns.get(town) or (town.zfill(4) if town.zfill(4) in self.land else ""):
+            return hex_
+        raise PbmError(f"the map has no town or land hex '{town}'{did_you_mean(town, self._towns)}")
+
+    def terrain_name(self, hex_: str) -> str:
+        return self._map.hexes[hex_].terrain
+
+    def terrain(self, hex_: str) -> Terrain:
+        return self._terrain[self.terrain_name(hex_)]
+
+    def is_wilderness(self, hex_: str) -> bool:
+        return self.terrain_name(hex_).startswith("wilderness")
+
+    def is_across_water(self, a: str, b: str) -> bool:
+        """A full sea or lake hexside, bridged or not."""
+        return "sea" in self._map.between(a, b) or not self.land.issuperset((a, b))
+
+    def river(self, a: str, b: str) -> str | None:
+        """The Bosporus, a `strait`, is fought across as a major river."""
+        features = self._map.between(a, b)
+        return (
+            "major-river"
+            if "strait" in features
+            else next((r for r in RIVERS if r in features), None)
+        )
+
+    def nearest(self, hexes: "frozenset[str] | set[str] | list[str]", to: str) -> list[str]:
+        return sorted(hexes, key=lambda hex_: (self._map.distance(hex_, to), hex_))
+
+    def entry_cost(self, kind: Kind, hex_: str, *, by_pass: bool = True) -> int | None:
+        """None if the unit cannot enter."""
+        name, column = self.terrain_name(hex_), kind.mobility
+        name = "mountain" if name == "pass" and not by_pass else name
+        if name == "mountain" and "mountain" in kind.abilities:
+            column = "specialist"
+        elif self.is_wilderness(hex_) and "light" in kind.abilities:
+            column = "light"
+        elif self.is_wilderness(hex_) and kind.abilities & {"overland", "ski", "mountain"}:
+            column = "specialist"
+        return self._terrain[name].costs.get(column)
+
+    def _steps(self, kind: Kind, here: str) -> dict[str, int]:
+        """What terrain alone makes of each way out of a hex."""
+        costs = ((there, self._cost(kind, here, there)) for there in self._map.neighbours[here])
+        return {there: cost for there, cost in costs if cost is not None}
+
+    def _cost(self, kind: Kind, here: str, there: str) -> int | None:
+        side, flies = self._map.between(here, there), kind.mobility == "airmobile"
+        if "sea" in side and "bridge" not in side and not (flies or "amphibious" in kind.abilities):
+            return None
+        if (
+            self.terrain_name(here) == "pass"
+            and "pass" not in side
+            and not (flies or "mountain" in kind.abilities)
+        ):
+            return None
+        if (cost := self.entry_cost(kind, there, by_pass="pass" in side)) is None:
+            return None
+        river = next((r for r in RIVERS if r in side), None)
+        return cost + (self._terrain[river].costs[kind.mobility] if river else 0)

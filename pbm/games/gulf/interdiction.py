@@ -1,0 +1,107 @@
+"""Strike/Interdiction Missions: what a strike does to a hex, and its marker to all who enter."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pbm.engine import events
+from pbm.engine.position import Unit
+from pbm.engine.steps import Roll, Step
+from pbm.games.gulf import disruption
+from pbm.games.gulf.advantage import Throw
+from pbm.games.gulf.board import Board
+from pbm.games.gulf.scenario import NEUTRAL, foe
+
+LOWEST_HIT = 5
+LEFT = "left"
+"""The mark of a unit that has moved in this phase, with the movement points that it has left."""
+_TRACK = "strikes"
+
+
+def markers(board: Board, hex_: str = "") -> list[dict[str, Any]]:
+    """Each has its hex, its side, the segment that placed it, its value, and if it is nuclear."""
+    return [marker for marker in board.track(_TRACK, []) if hex_ in ("", marker["hex"])]
+
+
+def marked_hexes(board: Board) -> frozenset[str]:
+    return frozenset(marker["hex"] for marker in markers(board))
+
+
+def lift_markers(board: Board, segment: str) -> None:
+    board.set_track(_TRACK, [m for m in markers(board) if m["segment"] != segment] or None)
+
+
+def provoke(board: Board, side: str, hex_: str) -> None:
+    """Nations and Factions: an uncommitted faction that is hit commits to the other side."""
+    factions = {
+        board.code(unit) for unit in board.stack(NEUTRAL, hex_) if board.nation(unit).is_faction
+    }
+    if factions:
+        board.set_track(
+            "provoked", dict.fromkeys(sorted(factions), foe(side)) | board.track("provoked", {})
+        )
+
+
+def hit(board: Board, side: str, hex_: str, segment: str, value: int, bombs: int) -> None:
+    """Uncommitted units suffer like any others. Each bomb takes one enemy unit, the largest first."""
+    marker = {
+        "hex": hex_,
+        "side": side,
+        "segment": segment,
+        "value": value,
+        "is_nuclear": bool(bombs),
+    }
+    change = events.track(_TRACK, [*markers(board), marker])
+    board.emit("struck", "Missions", [change], side=side, hex=hex_, value=value, bombs=bombs)
+    units = board.position.at(hex_)
+    board.then(*(StrikeRoll(side=side, unit=unit.id, dice=value) for unit in units if value))
+    others = sorted(
+        (unit for unit in units if unit.side != side),
+        key=lambda u: (u.side == NEUTRAL, -board.counter(u).defense, u.id),
+    )
+    board.then(*(Blast(side=side, unit=unit.id) for unit in others[:bombs]))
+
+
+def gauntlet(board: Board, units: Sequence[Unit], hexes: Sequence[str]) -> list[Step[Any]]:
+    """The rolls against units that have entered these hexes."""
+    rolls: list[Step[Any]] = []
+    for marker in (marker for hex_ in hexes for marker in markers(board, hex_)):
+        side = marker["side"]
+        rolls += [
+            StrikeRoll(side=side, unit=u.id, dice=marker["value"]) for u in units if marker["value"]
+        ]
+        rolls += [Blast(side=side, unit=unit.id) for unit in units if marker["is_nuclear"]]
+    return rolls
+
+
+class StrikeRoll(Throw):
+    name, topic = "strike-roll", "strike"
+
+    unit: str
+    dice: int
+    """Still to be rolled, with this one."""
+
+    def purpose(self) -> str:
+        return f"strike on {self.unit}"
+
+    def settle(self, board: Board, roll: Roll) -> None:
+        is_hit = roll.die >= LOWEST_HIT
+        board.emit("strike-roll", "Missions", unit=self.unit, roll=roll.number, is_hit=is_hit)
+        disruption.inflict(board, [board.unit(self.unit)], is_hit, "Missions")
+        for unit in board.surviving([self.unit]):
+            if is_hit and unit.marks.get(LEFT):
+                board.mark([unit], LEFT, unit.marks[LEFT] - 1)
+            if self.dice > 1:
+                board.then(StrikeRoll(side=self.side, unit=self.unit, dice=self.dice - 1))
+
+
+class Blast(Throw):
+    name, topic = "blast", "strike"
+
+    unit: str
+
+    def purpose(self) -> str:
+        return f"nuclear strike on {self.unit}"
+
+    def settle(self, board: Board, roll: Roll) -> None:
+        board.emit("blast", "Types of Nuclear Attacks", unit=self.unit, roll=roll.number)
+        disruption.inflict(board, [board.unit(self.unit)], roll.die, "Types of Nuclear Attacks")

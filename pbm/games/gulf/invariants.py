@@ -1,0 +1,28 @@
+"""What must hold between phases. Simulations check it; the limits are restated, not imported."""
+
+from collections.abc import Iterator
+
+from pbm.engine.steps import Step
+from pbm.games.gulf.board import Board
+from pbm.games.gulf.scenario import NATO, PACT
+from pbm.games.gulf.sequence import EndOfTurn, Impulse
+
+
+def broken(board: Board, done: Step[Board]) -> Iterator[str]:
+    if not isinstance(done, Impulse | EndOfTurn):
+        return
+    for hex_ in sorted(board.hexes_of(PACT) & board.hexes_of(NATO)):
+        yield f"{hex_} holds units of both sides"
+    for unit in (*board.troops(PACT), *board.troops(NATO)):
+        if unit.place not in board.ground.land:
+            yield f"{unit.id} is at sea"
+        elif unit.place in board.ground.prizes and board.holder(unit.place) not in (
+            unit.side,
+            "neutral",
+        ):
+            yield f"{unit.place} is not held by the side of {unit.id}"
+        if unit.marks.get("disrupted", 0) >= board.counter(unit).proficiency:
+            yield f"{unit.id} has outlived its proficiency"
+    for unit in board.position.units.values():
+        if marks := {"hits", "tasked", "landing", "moved"}.intersection(unit.marks):
+            yield f"{unit.id} is still marked {min(marks)}"

@@ -1,0 +1,91 @@
+"""Each unit, with what a player needs to know of its state."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from pbm.engine.position import Unit
+from pbm.engine.view import Marker, Symbol, UnitView
+from pbm.games.gulf import disruption, isolation, theaters
+from pbm.games.gulf.board import REBEL, REMOVED, WAITING, Board
+from pbm.games.gulf.counters import MISSIONS
+from pbm.games.gulf.scenario import NATO, NEUTRAL, PACT
+from pbm.games.gulf.supply import UNSUPPLIED
+
+_SYMBOLS: dict[str, Symbol] = {
+    "armor": "armor",
+    "mechanized": "mechanized",
+    "motor rifle": "mechanized",
+    "motorized": "motorized",
+    "mountain": "mountain",
+    "marine": "marine",
+    "airborne": "airborne",
+    "desant": "airborne",
+    "airmobile": "airmobile",
+    "attack helicopter": "attack-helicopter",
+}
+_COLOURS: dict[str, Literal["red", "blue"]] = {PACT: "red", NATO: "blue"}
+_MARKERS = (
+    Marker("U", UNSUPPLIED),
+    Marker("I", "isolated"),
+    *(Marker(f"D{n}", f"disrupted {n}") for n in range(1, 9)),
+)
+
+
+def views(board: Board) -> list[UnitView]:
+    units = (unit for unit in board.position.units.values() if unit.place != REMOVED)
+    return [(_air if board.is_air(unit) else _ground)(board, unit) for unit in units]
+
+
+def _ground(board: Board, unit: Unit) -> UnitView:
+    counter, notes = board.counter(unit), tuple(_notes(board, unit))
+    return UnitView(
+        id=unit.id,
+        side=unit.side,
+        nation=counter.nation,
+        kind=f"{counter.kind.name} ({counter.points})",
+        hex=unit.place if unit.place in board.map.hexes else None,
+        place=unit.place,
+        attack=counter.attack,
+        defense=counter.defense,
+        strengths=f"{counter.attack}-{counter.defense}-{counter.proficiency}",
+        notes=notes,
+        markers=tuple(marker for marker in _MARKERS if marker.meaning in notes),
+        symbol=_SYMBOLS.get(counter.kind.name, "infantry"),
+        force=_COLOURS.get(unit.side),
+    )
+
+
+def _notes(board: Board, unit: Unit) -> Iterator[str]:
+    if army := board.counter(unit).army:
+        yield f"army {army}"
+    if level := disruption.level(unit):
+        yield f"disrupted {level}"
+    yield from (mark for mark in (UNSUPPLIED, REBEL) if mark in unit.marks)
+    if unit.side != NEUTRAL and isolation.is_isolated(board, unit):
+        yield "isolated"
+    yield from _arrival(board, unit)
+
+
+def _arrival(board: Board, unit: Unit) -> Iterator[str]:
+    if unit.place == WAITING and (arrives := board.piece(unit).arrives):
+        yield "{} +{}".format(*arrives)
+
+
+def _air(board: Board, unit: Unit) -> UnitView:
+    aircraft = board.aircraft(unit)
+    ratings = [aircraft.ratings[mission] for mission in MISSIONS]
+    is_based = unit.place in board.scenario.theaters
+    return UnitView(
+        id=unit.id,
+        side=unit.side,
+        nation=aircraft.nation,
+        kind=f"{aircraft.model}, {aircraft.range} range",
+        hex=None,
+        place=unit.place,
+        attack=ratings[1].value,
+        defense=ratings[0].value,
+        strengths="-".join(f"{rating.value}{'w' * rating.is_all_weather}" for rating in ratings),
+        notes=(theaters.box(unit),) if is_based else tuple(_arrival(board, unit)),
+        symbol="fighter" if ratings[0].value > ratings[2].value else "bomber",
+        force=_COLOURS.get(unit.side),
+    )

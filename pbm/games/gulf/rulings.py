@@ -1,0 +1,41 @@
+"""A referee's ruling. It needs no movement points, but must leave a position that could arise."""
+
+from pbm.engine import events
+from pbm.engine.interventions import Ruling
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.position import Unit
+from pbm.games.gulf import borders, control, stacking, theaters
+from pbm.games.gulf.board import ELIMINATED, REMOVED, Board
+from pbm.games.gulf.scenario import NEUTRAL
+
+
+def apply(board: Board, ruling: Ruling) -> None:
+    unit = board.unit(ruling.unit)
+    if (is_gone := unit.place in (ELIMINATED, REMOVED)) != (ruling.verb == "restore"):
+        raise IllegalOrderError(
+            "",
+            f"{unit.id} is {'out of' if is_gone else 'in'} play",
+            "restore it" if is_gone else "move it",
+        )
+    if theaters.TASKED in unit.marks:
+        raise IllegalOrderError("", f"{unit.id} has a mission", "wait until it is flown, or rewind")
+    if ruling.verb == "remove":
+        board.eliminate([unit], "")
+        return
+    _check_place(board, unit, ruling.place)
+    board.emit("step", "", [events.place(unit.id, ruling.place)])
+    if unit.side != NEUTRAL:
+        control.capture(board, unit.side, ruling.place)
+
+
+def _check_place(board: Board, unit: Unit, place: str) -> None:
+    if board.is_air(unit):
+        theaters.check_theater(board, place)
+        return
+    if place not in board.ground.land or board.enemies_at(place, unit.side):
+        raise IllegalOrderError(
+            "", f"{place} is not land that is free of the enemy", "name another hex"
+        )
+    borders.check_may_enter(board, unit, place)
+    if error := stacking.breach(board, place, stacking.with_arrivals(board, place, [unit])):
+        raise error

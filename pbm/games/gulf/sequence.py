@@ -1,0 +1,187 @@
+"""The Sequence of Play, in the order of the expanded sequence."""
+
+from pbm.engine import dealer
+from pbm.engine.steps import Action
+from pbm.games.gulf import (
+    allegiance,
+    chits,
+    diplomacy,
+    impulses,
+    interdiction,
+    morale,
+    naps,
+    neutrals,
+    new_units,
+    quiet,
+    regrouping,
+    shortages,
+    theaters,
+    weather,
+)
+from pbm.games.gulf.board import Board
+from pbm.games.gulf.by_mail import Air, Diplomacy, Exploitation, Operations, Strikes
+from pbm.games.gulf.control import BUSY
+from pbm.games.gulf.escalation import Escalation
+from pbm.games.gulf.impulses import SLOTS
+from pbm.games.gulf.maintenance import Maintenance
+from pbm.games.gulf.scenario import NATO, PACT
+from pbm.games.gulf.strikes import FlyMissions
+from pbm.games.gulf.supply import UNSUPPLIED, SupplyPhase
+from pbm.games.gulf.victory import Verdict
+
+_SEGMENTS: dict[str | None, tuple[tuple[str, tuple[int, ...]], ...]] = {
+    None: ((PACT, (1, 2, 3, 4, 5)), (NATO, (6, 7))),
+    PACT: ((PACT, (1, 2, 6, 4, 5)), (NATO, (3, 7))),
+    NATO: ((NATO, (6, 1, 2, 3)), (PACT, (4, 5, 7))),
+}
+"""The phases of each segment: as a rule, and when both sides enter Iran, by which invaded first."""
+
+
+class GameTurn(Action[Board]):
+    name = "game-turn"
+
+    def run(self, board: Board) -> None:
+        board.set_track("turn", board.turn + 1)
+        board.emit("player-turn", "Sequence of Play", turn=board.turn, war_turn=board.war_turn)
+        diplomacy.assess_lateness(board)
+        board.then(Diplomacy(sides=(PACT, NATO)), FirstDeal(), diplomacy.Showing(), Declarations())
+        board.then(
+            neutrals.Activation(),
+            allegiance.Upheaval(),
+            Maintenance(),
+            Hostilities(),
+            FinalSegment(),
+        )
+
+
+class FirstDeal(Action[Board]):
+    """As soon as a letter has named a page."""
+
+    name = "first-deal"
+
+    def run(self, board: Board) -> None:
+        if not board.track("dealt"):
+            board.set_track("dealt", True)
+            board.then(dealer.Cut(), chits.Deal())
+
+
+class Declarations(Action[Board]):
+    """The invasions, and the chits to be shown, that the diplomacy letters announced."""
+
+    name = "declarations"
+
+    def run(self, board: Board) -> None:
+        kinds = {kind.name: kind for kind in (neutrals.Invading, neutrals.Revealing)}
+        for fields in map(dict, board.track("declarations", ())):
+            board.then(kinds[fields.pop("step")].model_validate(fields))
+        board.set_track("declarations", None)
+
+
+class Hostilities(Action[Board]):
+    """All from the weather to NATO's surrender phase. A quiet turn has none of it."""
+
+    name = "hostilities"
+
+    def run(self, board: Board) -> None:
+        if not quiet.settle(board):
+            board.emit("quiet", "Pre-war Turns")
+            for segment in (PACT, NATO):
+                interdiction.lift_markers(board, segment)
+            morale.determine(board)
+            return
+        weather.determine(board)
+        board.then(
+            Air(sides=(PACT,)), Air(sides=(NATO,)), FlyMissions(), SupplyPhase(), CriticalLosses()
+        )
+        for side, numbers in _SEGMENTS[board.track("confusion")]:
+            board.then(
+                Segment(side=side), *(Impulse(number=n) for n in numbers), Surrenders(side=side)
+            )
+
+
+class CriticalLosses(Action[Board]):
+    name = "critical-losses"
+
+    def run(self, board: Board) -> None:
+        morale.determine(board)
+
+
+class Segment(Action[Board]):
+    """Its Strike/Interdiction Phase."""
+
+    name = "segment"
+
+    side: str
+
+    def run(self, board: Board) -> None:
+        board.emit("segment", "Sequence of Play", side=self.side)
+        interdiction.lift_markers(board, self.side)
+        board.then(*(Strikes(sides=(side,), segment=self.side) for side in (PACT, NATO)))
+        board.then(FlyMissions(), allegiance.Upheaval())
+
+
+class Impulse(Action[Board]):
+    """One movement phase and its combat phase."""
+
+    name = "impulse"
+
+    number: int
+
+    def run(self, board: Board) -> None:
+        slot = SLOTS[self.number]
+        impulses.begin(board, slot)
+        if slot.side == NATO and slot.is_first:
+            board.then(*new_units.territorial_rolls(board))
+        board.then((Exploitation if slot.is_exploitation else Operations)(sides=(slot.side,)))
+        board.then(allegiance.Upheaval(), *[Regroup(side=slot.side)] * slot.ends_impulse)
+
+
+class Regroup(Action[Board]):
+    name = "regroup"
+
+    side: str
+
+    def run(self, board: Board) -> None:
+        regrouping.regroup(board, self.side)
+        board.unmark(BUSY)
+
+
+class Surrenders(Action[Board]):
+    name = "surrenders"
+
+    side: str
+
+    def run(self, board: Board) -> None:
+        morale.take_surrenders(board, self.side)
+
+
+class FinalSegment(Action[Board]):
+    name = "final-segment"
+
+    def run(self, board: Board) -> None:
+        theaters.land_all(board)
+        board.unmark(UNSUPPLIED)
+        for side in (PACT, NATO):
+            theaters.put(board, theaters.in_box(board, side, theaters.GROUNDED), theaters.AVAILABLE)
+        board.then(
+            *[Escalation()] * bool(naps.OPTION in board.options and board.war_turn), EndOfTurn()
+        )
+
+
+class EndOfTurn(Action[Board]):
+    name = "end-of-turn"
+
+    def run(self, board: Board) -> None:
+        weather.clear_up(board)
+        for track in ("naps", "restraint", "confusion", "stirred"):
+            board.set_track(track, None)
+        scenario = board.scenario
+        war_turns = (
+            shortages.EXTENDED_WAR_TURNS
+            if shortages.EXTENDED in board.options
+            else scenario.war_turns
+        )
+        is_peace = (
+            board.since("mobilization:pact") is None and board.turn >= scenario.last_turn_of_peace
+        )
+        board.then(Verdict() if is_peace or board.war_turn >= war_turns else GameTurn())

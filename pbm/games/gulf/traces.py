@@ -1,0 +1,41 @@
+"""What the map shows of a letter and its battles."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from pbm.engine.events import Event
+from pbm.engine.view import Trace
+from pbm.games.gulf.board import Board
+
+_WAYS: dict[str, Literal["retreat", "flight", "voyage"]] = {
+    "retreated": "retreat",
+    "airlift": "flight",
+    "dropped": "flight",
+    "ship": "voyage",
+    "landed": "voyage",
+}
+
+
+def of(board: Board, told: Sequence[Event]) -> Iterator[Trace]:
+    for trace in (trace for event in told for trace in _of_event(event)):
+        if hexes := tuple(place for place in trace.hexes if place in board.map.hexes):
+            yield Trace(trace.kind, trace.side, hexes)
+
+
+def _of_event(event: Event) -> Iterator[Trace]:
+    facts = event.facts
+    match event.kind:
+        case "moved":
+            yield Trace(
+                _WAYS.get(facts["how"], "move"), facts["side"], (facts["start"], *facts["path"])
+            )
+        case "battle":
+            yield from (
+                Trace("attack", facts["side"], (start, facts["hex"])) for start in facts["starts"]
+            )
+        case "struck":
+            yield Trace("attack", facts["side"], (facts["hex"],))
+        case "disrupted":
+            yield from (Trace("loss", side, (place,)) for side, place in facts["where"])
+        case "eliminated":
+            yield from (Trace("elimination", side, (place,)) for side, place in facts["where"])

@@ -1,0 +1,72 @@
+"""Zones of Control."""
+
+from collections.abc import Mapping
+
+from pbm.engine.play import kept
+from pbm.engine.position import Unit
+from pbm.games.gulf import weather
+from pbm.games.gulf.board import Board
+from pbm.games.gulf.ground import HEIGHTS
+from pbm.games.gulf.scenario import NATO, PACT, US, foe
+
+STANDARD, AIRMOBILE = "standard ZOC", "airmobile ZOC"
+DIVISION = 3
+"""Stacking points."""
+LANDING = "landing"
+"""The mark of a unit that is making an opposed landing, with the hex."""
+OPENING_MOVE = "opening-move"
+"""The track that is set during the Pact's first movement phase of the war."""
+
+
+def kind_of(board: Board, unit: Unit) -> str:
+    counter = board.counter(unit)
+    flies = counter.is_airmobile or (counter.nation == US and counter.points == DIVISION)
+    return AIRMOBILE if flies and weather.at(board, unit.place) != weather.SEVERE else STANDARD
+
+
+def _stops_at_the_border(board: Board, unit: Unit, hex_: str) -> bool:
+    here, there = board.ground.country[unit.place], board.ground.country.get(hex_)
+    if there is None or here == there:
+        return False
+    if (
+        unit.side == NATO
+        and board.track(OPENING_MOVE)
+        and board.scenario.nations[board.scenario.government.get(there, US)].side == PACT
+    ):
+        return True
+    if unit.side == NATO and there == "USSR" and not board.war_turn:
+        return True
+    return not board.neutral_countries().isdisjoint((here, there))
+
+
+def _reaches(board: Board, unit: Unit, hex_: str) -> bool:
+    """For a standard zone."""
+    ground, counter = board.ground, board.counter(unit)
+    if ground.is_across_water(unit.place, hex_):
+        return False
+    if ground.terrain_name(hex_) in HEIGHTS:
+        return counter.can("mountain", "ski")
+    return not ground.is_wilderness(hex_) or counter.can("light", "mountain", "ski", "overland")
+
+
+def zone_of(board: Board, unit: Unit) -> list[str]:
+    if LANDING in unit.marks or unit.place not in board.ground.land:
+        return []
+    around = (
+        h for h in board.map.neighbours[unit.place] if not _stops_at_the_border(board, unit, h)
+    )
+    is_airmobile = kind_of(board, unit) == AIRMOBILE
+    return [hex_ for hex_ in around if is_airmobile or _reaches(board, unit, hex_)]
+
+
+@kept
+def of_side(board: Board, side: str) -> Mapping[str, str]:
+    """Each hex that the side's zones cover, with the stronger kind."""
+    zones: dict[str, str] = {}
+    for unit in sorted(board.troops(side), key=lambda unit: kind_of(board, unit) == AIRMOBILE):
+        zones |= dict.fromkeys(zone_of(board, unit), kind_of(board, unit))
+    return zones
+
+
+def against(board: Board, side: str) -> Mapping[str, str]:
+    return of_side(board, foe(side))
