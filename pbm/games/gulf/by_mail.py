@@ -178,7 +178,7 @@ class Operations(Phase[Board]):
         return [unit.id for unit in board.stack(side, hex_) if not impulses.why_idle(board, unit)]
 
     def carry_out(self, board: Board, side: str, orders: Orders) -> None:
-        moves = [deed for order in orders for deed in _moves(side, order)]
+        moves = [deed for order in orders for deed in moves_of(side, order)]
         fights = [
             Attacking(side=side, number=n, order=o)
             for n, o in enumerate(of_type(Attack, orders), start=1)
@@ -203,7 +203,7 @@ class Exploitation(Operations):
     name = "exploitation"
 
 
-def _moves(side: str, order: Order) -> Iterator[Deed[Board]]:
+def moves_of(side: str, order: Order) -> Iterator[Deed[Board]]:
     match order:
         case Organize():
             yield new_units.Organizing(side=side, order=order)
