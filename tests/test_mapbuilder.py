@@ -10,17 +10,29 @@ from click.testing import CliRunner
 from pbm.errors import PbmError
 from tools.mapbuilder.__main__ import main
 from tools.mapbuilder.draft import Cell, Draft
+from tools.mapbuilder.edges import mark_rim, part_islands
 from tools.mapbuilder.grid import Grid, numbers
 from tools.mapbuilder.overrides import override_hexes, override_hexsides
+from tools.mapbuilder.passes import open_passes
 from tools.mapbuilder.paths import Graph
 from tools.mapbuilder.reading import read_recipe
-from tools.mapbuilder.recipe import Area, Claim, Layer, Nudge, Override, River, Sheet, TerrainRule
+from tools.mapbuilder.recipe import (
+    Area,
+    Claim,
+    Layer,
+    Nudge,
+    Override,
+    Rim,
+    River,
+    Sheet,
+    TerrainRule,
+)
 from tools.mapbuilder.terrain import classify
 
 ROOT = Path(__file__).resolve().parents[1]
 RECIPES = ROOT / "tools" / "mapbuilder" / "recipes"
 KOREA, SHEETS = read_recipe(RECIPES / "korea.toml"), read_recipe(RECIPES / "sheets")
-WORLD = read_recipe(RECIPES / "world")
+WORLD, GULF = read_recipe(RECIPES / "world"), read_recipe(RECIPES / "gulf")
 GRID = Grid("rows-up-even-right", numbers((1, 3), (1, 3)))
 ROW = math.sqrt(3) / 2
 
@@ -85,7 +97,9 @@ def test_a_stale_override_is_refused(draft):
         override_hexsides(draft, GRID, [Override(hexsides=("0101 0303",), why="")])
 
 
-@pytest.mark.parametrize("recipe", [KOREA, SHEETS, WORLD], ids=["korea", "sheets", "world"])
+@pytest.mark.parametrize(
+    "recipe", [KOREA, SHEETS, WORLD, GULF], ids=["korea", "sheets", "world", "gulf"]
+)
 def test_every_pin_and_override_has_a_reason(recipe):
     assert all(place.why for place in recipe.places if place.hex)
     assert all(item.why for item in (*recipe.overrides, *recipe.landfills, *recipe.lakes))
@@ -238,6 +252,32 @@ def test_a_road_opens_a_pass_only_where_it_must(draft):
     assert not having(draft, "blocked")
 
 
+def test_a_highway_is_a_pass_only_in_mountains_without_a_town(draft):
+    for number in ("0102", "0203", "0301"):
+        draft.cells[number].terrain = "mountain"
+    draft.cells["0203"].name = "Town"
+    for side in [("0101", "0102"), ("0102", "0103"), ("0103", "0203")]:
+        draft.sides[side].add("pass")
+    open_passes(draft)
+    terrains = [draft.cells[number].terrain for number in ("0101", "0102", "0203", "0301")]
+    assert terrains == ["clear", "pass", "rough", "mountain"]
+    assert having(draft, "pass") == {"0101 0102", "0102 0103"}
+
+
+def test_only_land_at_the_rim_is_marked(draft):
+    draft.cells["0101"] = Cell()
+    mark_rim(draft, 1, Rim(all=("edge",), west=("west",)))
+    marks = [draft.cells[number].features for number in ("0101", "0201", "0202", "0203")]
+    assert marks == [set(), {"edge", "west"}, set(), {"edge"}]
+
+
+def test_an_island_is_parted_from_the_land_beside_it(draft):
+    draft.cells["0101"].features.add("island")
+    draft.cells["0102"] = Cell()
+    part_islands(draft)
+    assert having(draft, "sea") == {"0101 0201"}
+
+
 def test_a_misspelt_stop_is_refused(draft):
     with pytest.raises(PbmError, match="a route passes B, not a place"):
         lay_road(draft, "A", "B")
@@ -246,8 +286,8 @@ def test_a_misspelt_stop_is_refused(draft):
 @pytest.mark.skipif("NATURAL_EARTH" not in os.environ, reason="NATURAL_EARTH names no folder")
 @pytest.mark.parametrize(
     ("name", "recipe", "count"),
-    [("korea", KOREA, 4), ("sheets", SHEETS, 17), ("world", WORLD, 4)],
-    ids=["korea", "sheets", "world"],
+    [("korea", KOREA, 4), ("sheets", SHEETS, 17), ("world", WORLD, 4), ("gulf", GULF, 4)],
+    ids=["korea", "sheets", "world", "gulf"],
 )
 def test_the_shipped_maps_are_what_the_recipes_build(tmp_path, name, recipe, count):
     extra("shapely")
