@@ -1,5 +1,6 @@
 """Matches the words of one order against the syntax that its class declares."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,6 +17,7 @@ from pbm.engine.syntax import Slot, field_of
 from pbm.errors import did_you_mean
 from pbm.letters.lines import Line, Word
 
+_COUNT = re.compile(r"([0-9]{1,2})[xX*\N{MULTIPLICATION SIGN}]?")
 _EXPECTED = {"unit": "a unit", "hex": "a hex", "place": "a hex", "number": "a number"}
 
 
@@ -41,15 +43,20 @@ class Names:
         self.boxes = {name.casefold(): name for name in game.boxes()}
 
     def made_whole(self, words: Line) -> Line:
-        """`NW 1221` or `NW-1221`, and `Eastern USA`, each as the one word that is meant."""
+        """`NW 1221` or `NW-1221`, `Eastern USA`, and `3 x SU-2325`, each as one word."""
         whole, start = [], 0
         while start < len(words):
             runs = (words[start : start + length] for length in (3, 2, 1))
-            found = ((len(run), name) for run in runs if (name := self._place(run)))
+            found = ((len(r), name) for r in runs if (name := self._place(r) or self._part(r)))
             length, text = next(found, (1, words[start].text))
             whole.append(Word(text, words[start].line))
             start += length
         return whole
+
+    def _part(self, words: Line) -> str:
+        """Of a force, with its count written apart."""
+        count = _COUNT.fullmatch("".join(word.text for word in words[:-1]))
+        return (count and self.spelling(f"{count[1]}x{words[-1].text}")) or ""
 
     def _place(self, words: Line) -> str:
         name = "-".join(word.text for word in words)

@@ -10,6 +10,13 @@ from pbm.engine.world import Cell, Chart, Row, World, one_of
 
 SEASONS = ("winter", "spring", "summer", "fall")
 
+_NEEDED = {
+    ("LAND", "build"),
+    ("industry", "rebuild"),
+    *((kind, "refit") for kind in ("SA", "SSBN", "ASW")),
+}
+"""The prices that the rules cannot do without."""
+_NO_EFFECT = ("-", "\N{EN DASH}", "\N{EM DASH}", "\N{BULLET}")
 _RESULT = re.compile(r"(\d{1,2}) ?(D?)", re.IGNORECASE)
 
 
@@ -20,6 +27,8 @@ class Result:
 
 
 def result_of(text: str) -> Result:
+    if text in _NO_EFFECT:
+        return Result(0, depletes=False)
     if not (found := _RESULT.fullmatch(text)):
         raise ValueError("is not a number of losses, with D after it if it depletes")
     return Result(int(found[1]), bool(found[2]))
@@ -116,14 +125,14 @@ def _prices(chart: Chart) -> dict[tuple[str, str], Price]:
         )
         for row in chart.rows
         for work in ("build", "rebuild", "refit")
-        if f"{work} points" in row.cells
+        if (row.name, work) in _NEEDED or row.cells.keys() & {f"{work} points", f"{work} turns"}
     }
 
 
 def _ratio(text: str) -> Ratio | None:
     if (word := text.casefold()) in ("any", "none"):
         return (1, 0) if word == "any" else None
-    if not (found := re.fullmatch(r"([1-9]\d?) to ([1-9]\d?)", word)):
+    if not (found := re.fullmatch(r"([1-9]\d?)(?: to | ?: ?)([1-9]\d?)", word)):
         raise ValueError("is not `any`, `none`, or a ratio such as 2 to 1")
     return int(found[1]), int(found[2])
 

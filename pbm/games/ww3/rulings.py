@@ -21,7 +21,7 @@ def _meant(board: Board, ruling: Ruling) -> list[Unit]:
     force = forces.parse(ruling.unit)
     units = [unit for unit in board.position.at(force.place) if label(unit) == force.label]
     if len(units) < max(force.count, 1):
-        raise IllegalOrderError("", f"there is no {ruling.unit}", "see `pbm position`")
+        raise IllegalOrderError("", f"there is no {ruling.unit}", "see `pbm show`")
     if (force.place == LOST) != (ruling.verb == "restore"):
         message = "only lost units are restored, and they cannot be moved or removed"
         raise IllegalOrderError("", message)
