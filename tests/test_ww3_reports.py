@@ -9,10 +9,14 @@ from test_aids import offers
 from test_map_action import hexes_in, texts, unit
 
 from pbm.engine.view import Trace
+from pbm.errors import PbmError
+from pbm.games.ww3.charts import Charts, result_of
+from pbm.referee.demo import example_named, play_example
 from pbm.reports.map import crop, draw_map
 from pbm.reports.map.shapes import WIDTH
 from pbm.reports.map.sheet import Sheet
 from pbm.worlds.catalogue import load_world
+from tools.refresh_example import kept_reports
 
 SIDES = ["east", "west"]
 
@@ -143,3 +147,49 @@ def test_what_the_pad_offers_is_legal_and_adds_up_as_check_says(scenario, letter
             assert verdict(ware.line.format(count=1)).faults == []
             offered.add(ware.label.split()[0])
     assert offered >= set(expected.split())
+
+
+@pytest.mark.parametrize("count", ["3x", "3 x ", "3x ", "3 ", "3 \N{MULTIPLICATION SIGN} "])
+def test_a_count_may_stand_apart_from_its_force(ashore, count):
+    letter = ashore.letter("east", f"attack 2324 with {count}SU-2325")
+    assert "12 to 6 is +6" in pbm("check", ashore.path, letter, "--postmark", POSTMARK).output
+
+
+def test_an_owner_may_type_a_ratio_with_a_colon_and_no_loss_as_a_dash(tmp_path):
+    assert pbm("charts", "ww3", tmp_path / "mine").exit_code == 0
+    for name, old, new in (("range", "5 to 1", "2:1"), ("combat", "1", "-")):
+        path = tmp_path / "mine" / f"{name}.csv"
+        text = path.read_text("utf-8")
+        path.write_text(text.replace(f",{old} [stand-in]", f",{new}", 1), "utf-8")
+    charts = Charts(load_world("ww3/standard", tmp_path / "mine"))
+    assert charts.ratios["surface"][11] == (2, 1)
+    assert result_of(charts.land.column(0).cells[0].value).losses == 0
+
+
+def test_the_kept_reports_of_the_example_are_what_the_game_gives(tmp_path):
+    example = example_named("ruhr")
+    play_example(example, tmp_path / "ruhr", lambda _told: None)
+    kept = {path.name: path.read_text("utf-8") for path in (example.folder / "reports").iterdir()}
+    assert kept == kept_reports(example, tmp_path / "ruhr"), "run `python -m tools.refresh_example`"
+    assert Table(tmp_path / "ruhr").json("audit")["ok"]
+    assert pbm("report", tmp_path / "ruhr", "--book").exit_code == 0
+    assert "2 battles" in (tmp_path / "ruhr" / "book" / "index.html").read_text("utf-8")  # on land
+
+
+def test_the_letters_in_the_manual_are_those_of_the_example():
+    letters = example_named("ruhr").folder / "letters"
+    manual = (letters.parents[2] / "docs" / "games" / "ww3.md").read_text("utf-8")
+    shown = re.findall(r"```(east|west)\n(.*?)```", manual, re.DOTALL)
+    assert len(shown) == 6
+    for number, (side, body) in enumerate(shown, start=1):
+        assert body in (letters / f"{number:02}-{side}.txt").read_text("utf-8")
+
+
+@pytest.mark.parametrize("cells", [",2 [stand-in]", ","], ids=["half", "both"])
+def test_a_price_that_the_rules_need_cannot_be_left_blank(tmp_path, cells):
+    assert pbm("charts", "ww3", tmp_path / "mine").exit_code == 0
+    path = tmp_path / "mine" / "production.csv"
+    old, text = "8 [stand-in],3 [stand-in],2 [stand-in]", path.read_text("utf-8")
+    path.write_text(text.replace(old, f"8 [stand-in],{cells}"), "utf-8")
+    with pytest.raises(PbmError, match=r"SA.*refit points"):
+        Charts(load_world("ww3/standard", tmp_path / "mine"))

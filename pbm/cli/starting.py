@@ -22,7 +22,7 @@ from pbm.errors import PbmError, WrongCallError, did_you_mean
     help="Another of the folders in examples/.",
 )
 def demo(folder: Path | None, name: str | None) -> None:
-    """Adjudicate and audit a whole example game."""
+    """Adjudicate and audit an example game."""
     from pbm.cli.auditing import tell_audit
     from pbm.cli.reporting import write_book
     from pbm.files.saving import unused

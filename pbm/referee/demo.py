@@ -28,6 +28,8 @@ class Example:
     """The reports that are kept beside it."""
     options: list[str] = field(default_factory=list)
     first: bool = False
+    whole: bool = True
+    """False for one that is only the opening of a game."""
 
 
 def examples() -> dict[str, Example]:
@@ -55,5 +57,6 @@ def play_example(example: Example, path: Path, say: Callable[[str], None]) -> No
             shutil.copyfile(example.folder / "letters" / row["file"], letter)
             Round(office, say).take(postmark=datetime.fromisoformat(row["postmark"]))
         office.write_reports()
-        if not office.referee.status.finished:
+        status = office.referee.status
+        if not status.finished and (example.whole or status.draw_due):
             raise PbmError("the example game has stopped short of its end; please report this")

@@ -22,9 +22,9 @@ class Help:
     clauses: tuple["Help", ...]
 
 
-def help_for(kinds: Iterable[type[Order]]) -> tuple[Help, ...]:
+def help_for(kinds: Iterable[type[Order]], in_use: Sieve = list) -> tuple[Help, ...]:
     return tuple(
-        Help(k.name(), k.usage(), k.help(), k.example, k.rule, help_for(k.clause_types()))
+        Help(k.name(), k.usage(), k.help(), k.example, k.rule, help_for(in_use(k.clause_types())))
         for k in kinds
     )
 
@@ -35,7 +35,7 @@ def crib(game: type[Game[Any]], in_use: Sieve = list) -> dict[str, object]:
     clauses = {clause for order in orders for clause in order.clause_types()}
     return {
         "letters": {k: [order.name() for order in kinds[k]] for k in kinds if kinds[k] != [Pass]},
-        "orders": help_for(order for order in orders if order not in clauses),
+        "orders": help_for((order for order in orders if order not in clauses), in_use),
         "standing": tuple(
             _with_own_example(game, h) for h in help_for(in_use(standing_orders(game)))
         ),

@@ -31,13 +31,26 @@ def comment(text: str) -> str:
 
 
 def columns(rows: Sequence[Sequence[object]]) -> str:
-    """A short and very wide table comes in parts, each with the first column."""
+    """A short and very wide table comes in parts, each with the first column.
+
+    A long one that is very wide and mostly blank comes as a list.
+    """
     cells = [[str(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     ends = [end - 2 for end in accumulate(width + 2 for width in widths)]
     if len(rows) <= _SHORT_TABLE and ends[2:] and ends[-1] > _WIDEST_TABLE:
         return "\n\n".join(_in_parts(cells, widths))
+    if ends[-1:] > [_WIDEST_TABLE] and 2 * sum(row.count("") for row in cells) > len(cells) * len(
+        widths
+    ):
+        return "\n".join(_as_list(cells[0], row) for row in cells[1:])
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+
+
+def _as_list(headings: list[str], row: list[str]) -> str:
+    pairs = zip(headings[1:], row[1:], strict=True)
+    listed = ", ".join(unbroken(f"{heading}: {cell}") for heading, cell in pairs if cell)
+    return wrap(f"{row[0]}  {listed}", 4)
 
 
 def _in_parts(cells: list[list[str]], widths: list[int]) -> Iterator[str]:

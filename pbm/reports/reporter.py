@@ -171,12 +171,13 @@ class Reporter:
             return {}
         play, step = self._game.play(view), self._game.next_step(view)
         assert isinstance(step, Phase | Choice)
+        in_use = partial(self._game.in_use, side)
         return self._values(view, side) | {
             "letter": wanted,
             "key": self.key_of(side),
             "step": step.name,
             "facts": step.form(play, side) if isinstance(step, Phase) else step.question(play),
-            "orders": help_for(self._game.in_use(side, step.accepts)),
+            "orders": help_for(in_use(step.accepts), in_use),
             "answers": [list(lines_of(self._game.load_orders(a))) for a in wanted.answers],
         }
 

@@ -34,7 +34,7 @@ def naval(board: Board, side: str) -> Facts:
     found, adrift = stations.allot(board, side)
     ships = board.on_map(side, *(kind for kind in NAVAL if kind != MS))
     return {
-        "ships": [name for names in _by_hex(ships).values() for name in names],
+        "ships": _by_hex(ships),
         "stations": [{"units": forces.names(each.units), "port": each.port} for each in found],
         "adrift": forces.names(adrift),
         "escorts": forces.names(unit for unit in ships if escorts.charge_of(board, unit)),

@@ -90,10 +90,12 @@ class Book:
         cause, position = entries[0].cause, self._log.position(entries[-1].number)
         position.secrets = {s: v for s, v in position.secrets.items() if s in self._reader.known}
         battles = [
-            event.facts["hex"]
+            event.facts.get("hex") or event.facts["hexes"][0]
             for entry in entries
             for event in entry.events
-            if event.audience in (None, self._reader.side) and {"hex", "roll"} <= event.facts.keys()
+            if event.audience in (None, self._reader.side)
+            and "roll" in event.facts
+            and (event.facts.get("hex") or event.facts.get("hexes"))
         ]
         return Chapter(
             number,

@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import lcm
 from typing import Any, Generic, TypeVar
 
-from pbm.engine.aids import Aids, Errand, Table, Target
+from pbm.engine.aids import Aids, Errand, Shifts, Table, Target
 from pbm.engine.events import Json, canonical
 from pbm.engine.game import Game
 from pbm.engine.position import Position
@@ -64,6 +64,8 @@ def gather(
         "targets": [_target(target, tables) for target in aids.targets],
         "shop": aids.shop and asdict(aids.shop),
         "typed": aids.typed,
+        "picks": [asdict(pick) for pick in aids.picks],
+        "movesFirst": aids.moves_first,
         "answers": values["answers"],
     }
     return {**data, "places": places.values, "tables": tables.values}, "".join(faces)
@@ -116,10 +118,16 @@ def _target(target: Target, tables: _Shelf[Json]) -> Json:
             for s in target.sums
         ],
         "table": target.table and tables.put(_table(target.table)),
+        "shifts": target.shifts and _shifts(target.shifts),
         "riders": [asdict(rider) for rider in target.riders],
         "boost": target.boost
         and {**vars(target.boost), "strength": int(target.boost.strength * scale)},
     }
+
+
+def _shifts(shifts: Shifts) -> Json:
+    bands = [[least.numerator, least.denominator, by] for least, by in shifts.bands]
+    return {**vars(shifts), "bands": bands}
 
 
 def _table(table: Table) -> Json:

@@ -31,8 +31,8 @@ function takeUp(units, hex = hand.hex) {
 function cancel(edited, ids) {
   const parts = edited.sent.filter((o) => ids.includes(o.unit)).flatMap((o) => errandOf(o).becomes);
   edited.sent = edited.sent.filter(({ unit }) => !ids.includes(unit) && !parts.includes(unit));
-  // A force attacks from where it stands, so one that is sent elsewhere leaves its attack.
-  const pieces = ids.filter((id) => UNITS.get(id).count);
+  // One that attacks from where it is sent leaves its attack when it is sent elsewhere.
+  const pieces = ids.filter((id) => DATA.movesFirst || UNITS.get(id).count);
   for (const attack of edited.attacks) attack.units = without(attack.units, pieces);
 }
 

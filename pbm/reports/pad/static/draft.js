@@ -1,6 +1,6 @@
 // The unfinished letter, with its history, kept in the browser between visits.
 
-const BLANK = { sent: [], attacks: [], bought: {}, typed: "", answer: 0 };
+const BLANK = { sent: [], attacks: [], bought: {}, picked: {}, typed: "", answer: 0 };
 const MOST_UNDONE = 200;
 
 let draft = restore();
@@ -84,6 +84,13 @@ function fightingName(id) {
   const unit = UNITS.get(id);
   if (!unit.count) return id;
   return orderOf(id) && errandOf(orderOf(id)).spends ? "" : `${unit.label}-${shownAt(unit)}`;
+}
+
+// What a target's sums call it.
+function summedName(id) {
+  const order = DATA.movesFirst && orderOf(id);
+  if (!order) return fightingName(id);
+  return errandOf(order).spends ? "" : `${id}@${order.place}`;
 }
 
 // As a letter names them: the pieces of a force are counted.

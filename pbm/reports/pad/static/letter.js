@@ -54,6 +54,7 @@ const WARES = DATA.shop?.wares ?? [];
 function letterText() {
   const clicked = [
     ...(draft.answer ? [`answer ${draft.answer}`] : []),
+    ...Object.values(draft.picked).filter(Boolean),
     ...errandGroups()
       .map((group) => group.text)
       .filter(Boolean),

@@ -2,8 +2,8 @@
 
 // Those that could attack each target, as the letter leaves them.
 function attackersByTarget() {
-  const able = grouped([...UNITS.keys()], fightingName);
-  const byName = new Map(able.map((ids) => [fightingName(ids[0]), ids]));
+  const able = grouped([...UNITS.keys()], summedName);
+  const byName = new Map(able.map((ids) => [summedName(ids[0]), ids]));
   return (target) => target.sums.at(-1).attackers.flatMap(([name]) => byName.get(name) ?? []);
 }
 
@@ -26,17 +26,32 @@ function figure(whole, scale) {
 function sumOf(attack) {
   const target = targetOf(attack);
   const sums = target.sums.map((sum) => ({ ...sum, strengths: new Map(sum.attackers) }));
-  const names = attack.units.map(fightingName);
+  const names = attack.units.map(summedName);
   return sums.find((sum) => names.every((name) => sum.strengths.has(name))) ?? sums.at(-1);
 }
 
 function strengthOf(attack, id) {
   const { riders, sums } = targetOf(attack);
-  const name = fightingName(id);
+  const name = summedName(id);
   const strength = sumOf(attack).strengths.get(name) ?? new Map(sums.at(-1).attackers).get(name);
   const factors = attack.riders.filter((line) => line.units.includes(id));
   return strength * Math.max(1, ...factors.map((line) => riders[line.rider].factor));
 }
+
+// Each cause that moves the column, with how far.
+function shiftsOf(attack) {
+  const { shifts, riders } = targetOf(attack);
+  if (!shifts) return [];
+  const total = attack.units.reduce((sum, id) => sum + shifts.ratings[summedName(id)], 0);
+  const band = shifts.bands.findLast(([least, per]) => total * per >= least * attack.units.length);
+  return [
+    ...Object.entries(shifts.fixed),
+    [shifts.quality, (band ?? shifts.bands[0])[2]],
+    ...attack.riders.map((line) => [riders[line.rider].pool, riders[line.rider].shift]),
+  ].filter(([, by]) => by);
+}
+
+const signed = (number) => (number > 0 ? `+${number}` : `${number}`);
 
 // One reading for each roll: the sum, the column, and how many faces give each result.
 function prospects(attack) {
@@ -45,6 +60,8 @@ function prospects(attack) {
   const total = attack.units.reduce((sum, id) => sum + strengthOf(attack, id), boost);
   if (target.table === null || !total) return [];
   const { defenses } = sumOf(attack);
+  const shifts = shiftsOf(attack);
+  const shifted = shifts.map(([cause, by]) => `, ${signed(by)} for ${cause}`).join("");
   return (defenses.length ? defenses : [["", null]]).map(([label, defense]) => {
     const against = defense ?? target.scale;
     const table = DATA.tables[target.table];
@@ -52,14 +69,19 @@ function prospects(attack) {
       odds
         ? total * odds[1] >= odds[0] * against
         : (total - against) * difference[1] >= difference[0] * target.scale;
-    const column = table.findLast(reaches) ?? { label: "too weak to attack", cells: [] };
+    const reached = table.findLastIndex(reaches);
+    const moved = shifts.reduce((sum, [, by]) => sum + by, reached);
+    const column =
+      reached < 0
+        ? { label: "too weak to attack", cells: [] }
+        : table[Math.min(Math.max(moved, 0), table.length - 1)];
     const results = new Map();
     for (const [result, isStandIn] of column.cells) {
       const seen = results.get(result) ?? { faces: 0, isStandIn: false };
       results.set(result, { faces: seen.faces + 1, isStandIn: seen.isStandIn || isStandIn });
     }
     const to = defense === null ? "" : ` to ${figure(defense, target.scale)}`;
-    const sum = `${figure(total, target.scale)}${to}`;
+    const sum = `${figure(total, target.scale)}${to}${shifted && `${shifted},`}`;
     return { label, sum, column: column.label, results, sides: column.cells.length };
   });
 }
@@ -70,6 +92,7 @@ function doubtsAbout(attack) {
   if (draft.attacks[0] !== attack) doubts.push("Earlier attacks may change these odds.");
   const moved = attack.units.filter(orderOf).map((id) => UNITS.get(id));
   if (moved.some((unit) => unit.count)) doubts.push("It counts on their arriving, and in supply.");
+  else if (moved.length && DATA.movesFirst) doubts.push("It counts on their arriving unharmed.");
   else if (moved.length) doubts.push("Strengths are from where the units now stand.");
   return doubts.filter(Boolean);
 }
@@ -80,6 +103,14 @@ const ridersFor = (attack) =>
     .filter((rider) => !rider.units.length || ridersUnits(rider, attack).length);
 
 const linesOf = (attack, rider) => attack.riders.filter((line) => line.rider === rider.number);
+
+// Whether a rider can still be put under an attack.
+function isAtHand(attack, rider) {
+  if (!rider.pool) return true;
+  const under = (one) => one.riders.map((line) => targetOf(one).riders[line.rider]);
+  const isTaken = draft.attacks.flatMap(under).some(({ line }) => line === rider.line);
+  return !isTaken && under(attack).filter(({ pool }) => pool === rider.pool).length < rider.room;
+}
 
 // The results that call for a path which the letter does not give, though one exists.
 function uncovered(attack) {

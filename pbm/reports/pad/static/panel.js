@@ -162,6 +162,18 @@ function answers() {
   );
 }
 
+function picks() {
+  const offer = ({ group, line, note }) => {
+    const isOn = draft.picked[group] === line;
+    const toggle = doing(() => change(({ picked }) => (picked[group] = isOn ? "" : line)));
+    return chip([html("b", {}, line), note && ` ${note}`], isOn, toggle, { "data-pick": line });
+  };
+  return grouped(DATA.picks, ({ group }) => group).map((some) => [
+    html("h2", {}, some[0].group),
+    row(some.map(offer)),
+  ]);
+}
+
 function oddsOf(attack) {
   const open = uncovered(attack);
   const bar = ({ results, sides }) =>
@@ -200,7 +212,7 @@ function riderEditor(attack, line, n) {
   const rider = targetOf(attack).riders[line.rider];
   const edit = (field, item) =>
     doing(() => change(() => (line[field] = toggled(line[field], item))));
-  const picks = (field, items) =>
+  const chips = (field, items) =>
     row(items.map((item) => chip(item, line[field].includes(item), edit(field, item))));
   const remove = () => {
     change(() => attack.riders.splice(n, 1));
@@ -231,7 +243,7 @@ function riderEditor(attack, line, n) {
         ),
       rider.results.length > 0 && [
         hint("Only on these results, if you pick any:"),
-        picks("results", rider.results),
+        chips("results", rider.results),
       ],
       advice && hint(advice),
     ],
@@ -269,7 +281,9 @@ function attackEditor(attack) {
       row(
         riders.some((rider) => rider.suggested) &&
           button("Fill in the rest", doing(suggestRiders), { class: "small main" }),
-        riders.map((rider) => small(`+ ${rider.label}`, rider.label, () => beginRider(rider))),
+        riders
+          .filter((rider) => isAtHand(attack, rider))
+          .map((rider) => small(`+ ${rider.label}`, rider.label, () => beginRider(rider))),
       ),
     ],
   ];
@@ -324,7 +338,8 @@ function sentOrders() {
 
 function opening() {
   if (DATA.answers.length) return "Choose an answer, or type your own.";
-  if (DATA.targets.length && DATA.units.some((unit) => unit.count)) {
+  if (DATA.picks.length) return "Click an order to put it in the letter.";
+  if (DATA.targets.length && (DATA.movesFirst || DATA.units.some((unit) => unit.count))) {
     return "Click your forces to move them. Then click a hex with a red rim to attack it.";
   }
   if (DATA.targets.length) return "Click a hex with a red rim to attack it.";
@@ -342,6 +357,7 @@ function show() {
     isIdle && hint(opening()),
     isIdle && DATA.typed && hint(DATA.typed),
     answers(),
+    picks(),
     hand.hex && !openAttack() && stackHere(),
     hand.units.length > 0 && errandsInHand(),
     draft.attacks.length > 0 && [
