@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SOAK := $(BIN)/pbm simulate --audit --scenario
 
-.PHONY: demo test lint soak soak-moscow soak-campaigns soak-red-star soak-ww3
+.PHONY: demo test lint soak soak-moscow soak-campaigns soak-red-star soak-ww3 soak-gulf
 
 demo: .venv/.plays
 	$(BIN)/pbm demo
@@ -17,7 +17,7 @@ lint: .venv/.tests
 	$(BIN)/lint-imports
 
 # Too long for every run: whole games, each audited.
-soak: soak-moscow soak-campaigns soak-red-star soak-ww3
+soak: soak-moscow soak-campaigns soak-red-star soak-ww3 soak-gulf
 
 soak-red-star: .venv/.plays
 	for file in scenarios/red-star/*.toml; do \
@@ -55,6 +55,14 @@ soak-ww3: .venv/.plays
 	$(SOAK) ww3/three-way --games 5 --seed 6 --option free-setup --option armageddon
 	$(SOAK) ww3/1984 --games 5
 	$(SOAK) ww3/1984 --games 5 --seed 6 --option free-setup --option mobile-defense
+
+soak-gulf: .venv/.plays
+	$(SOAK) gulf/gulf --games 5
+	$(SOAK) gulf/gulf --games 3 --seed 6 --option uncertainty --option nuclear --option chemical
+	$(SOAK) gulf/gulf --seed 9 --option random-cards --option advantage --option theaters
+	$(SOAK) gulf/gulf --seed 10 --option extended --option nuclear
+	$(SOAK) gulf/war --games 5
+	$(SOAK) gulf/war --games 5 --seed 6 --option nuclear --option chemical --option advantage
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "pbm needs Python 3.11 or newer; try make PYTHON=python3.11")'

@@ -141,6 +141,10 @@ class Game(ABC, Generic[PlayT]):
         """What a simulation should count in one game's events, besides their kinds."""
         return ()
 
+    def kind_of_turn(self, told: Sequence[Event], /) -> str:
+        """For a game whose turns differ: what a simulation counts this one's letters under."""
+        return ""
+
     def in_use(self, side: str | None, kinds: Iterable[type[Order]]) -> list[type[Order]]:
         """Those of some kinds of order that a side, or any side, can give. Forms show no others."""
         return list(kinds)

@@ -1,7 +1,7 @@
 """Simulated games. Random legal players write real letters, and the real referee takes them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
@@ -138,15 +138,17 @@ class Simulation:
         events = [event for entry in entries for event in entry.events]
         self.tally.events.update(name for event in events for name in _tallied_as(event))
         games.update(self.referee.game.feats(events))
-        self._count_the_post(entries, _name_of_turns(events))
+        self._count_the_post(entries, events)
 
-    def _count_the_post(self, entries: Iterable[Entry], turns: str) -> None:
+    def _count_the_post(self, entries: Iterable[Entry], events: Sequence[Event]) -> None:
         filed = "standing auto" if self._habits.auto else "other standing orders"
         habit = f"with {filed if self._habits.standing else 'no standing orders'}"
-        for cost in _cost_of_turns(entries):
-            self.tally.post.update({f"{habit}: {what}": n for what, n in cost.items()})
-            self.tally.post[f"{habit}: {turns}"] += 1
-            self.tally.post[f"{habit}: {turns} that took {cost['letters']} letters"] += 1
+        for cost, told in zip(_cost_of_turns(entries), _by_turn(events), strict=True):
+            kind, turns = self.referee.game.kind_of_turn(told), _name_of_turns(told)
+            group = f"{habit}, {kind}" if kind else habit
+            self.tally.post.update({f"{group}: {what}": n for what, n in cost.items()})
+            self.tally.post[f"{group}: {turns}"] += 1
+            self.tally.post[f"{group}: {turns} that took {cost['letters']} letters"] += 1
 
 
 @dataclass
@@ -188,6 +190,14 @@ def _name_of_turns(events: Iterable[Event]) -> str:
     """An event `player-turn` that names no side opens a whole turn, in which all the sides move."""
     has_sides = any(event.kind == "player-turn" and "side" in event.facts for event in events)
     return "player-turns" if has_sides else "whole turns"
+
+
+def _by_turn(events: Iterable[Event]) -> list[list[Event]]:
+    turns: list[list[Event]] = [[]]
+    for event in events:
+        turns += [[]] if event.kind == "player-turn" else []
+        turns[-1].append(event)
+    return turns[1:]
 
 
 def _cost_of_turns(entries: Iterable[Entry]) -> list[Counter[str]]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from pbm.engine import dealer
+from pbm.engine.aids import Aids
 from pbm.engine.events import Event
 from pbm.engine.game import Chance, Column, Game, Revision
 from pbm.engine.interventions import Ruling
@@ -17,6 +18,7 @@ from pbm.errors import WrongCallError
 from pbm.games.gulf import (
     advance,
     advantage,
+    aids,
     air_combat,
     air_transport,
     allegiance,
@@ -183,7 +185,7 @@ class Gulf(Game[Board]):
 
     @property
     def has_secret_draws(self) -> bool:
-        return True
+        return chits.are_drawn(self._setting.scenario, self._setting.options)
 
     def start(self, board: Board) -> None:
         setup.muster(board)
@@ -214,6 +216,9 @@ class Gulf(Game[Board]):
     def traces(self, board: Board, told: Sequence[Event]) -> Iterator[Trace]:
         return traces.of(board, told)
 
+    def aids(self, board: Board, side: str, phase: Phase[Board]) -> Aids:
+        return aids.offer(board, side, phase)
+
     def rule(self, board: Board, ruling: Ruling) -> None:
         rulings.apply(board, ruling)
 
@@ -232,9 +237,15 @@ class Gulf(Game[Board]):
             *["the Iranian Army rebelled"] * ("rebellion" in kinds),
         ]
 
+    def kind_of_turn(self, told: Sequence[Event]) -> str:
+        if told[0].facts["war_turn"]:
+            return "at war"
+        return "quiet" if any(event.kind == "quiet" for event in told) else "before the war"
+
     def _out_of_use(self, side: str | None) -> set[type[Order]]:
         options, scenario = self._setting.options, self._setting.scenario
-        is_nuclear = naps.OPTION in options
+        is_nuclear, nations = naps.OPTION in options, scenario.nations.values()
+        reactions = {chit.does for nation in nations for chit in nation.chits}
         in_use: dict[type[Order], object] = {
             **dict.fromkeys(
                 (orders.Restrain, orders.Nukes, orders.StandingNaps, orders.StandingRegroup),
@@ -244,8 +255,10 @@ class Gulf(Game[Board]):
                 (orders.PlayCard, orders.Discard, orders.Operate, orders.StandingMobilize),
                 not scenario.prelude,
             ),
-            **dict.fromkeys((orders.Invade, orders.Exit, orders.Organize), side != NATO),
-            orders.Reveal: side != PACT,
+            **dict.fromkeys((orders.Exit, orders.Organize), side != NATO),
+            orders.Invade: side != NATO and any(nation.is_invadable for nation in nations),
+            orders.Reveal: side != PACT and "hosts-us" in reactions,
+            orders.Expedition: "expedition" in reactions,
             orders.StandingDevastate: is_nuclear and scenario.strategic_strikes,
             orders.StandingReroll: advantage.OPTION in options,
         }
