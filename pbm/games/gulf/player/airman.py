@@ -10,6 +10,8 @@ from pbm.games.gulf.board import Board
 from pbm.games.gulf.orders import DeepStrike, Escort, Nukes, Strike, Superiority, Transfer
 from pbm.games.gulf.scenario import foe
 
+_Clauses = tuple[Escort | Nukes, ...]
+
 
 def rated(board: Board, unit: Unit, mission: str) -> int:
     return board.aircraft(unit).ratings[mission].value
@@ -39,7 +41,10 @@ def allocate(board: Board, side: str, chance: Chance) -> Iterator[Order]:
             yield Superiority(units=(unit.id,), theater=theater)
             escorts[theater] += [Escort(units=(unit.id,))] * (chance.random() < 0.3)
         elif board.war_turn and rated(board, unit, "strike") > 1 and chance.random() < 0.4:
-            clauses = (*escorts[theater][:1], *_bombs(board, unit, naps.DEEP_STRIKES_FROM))
+            clauses: _Clauses = (
+                *escorts[theater][:1],
+                *_bombs(board, unit, naps.DEEP_STRIKES_FROM),
+            )
             del escorts[theater][:1]
             target = chance.choice(("logistics", "runways"))
             yield DeepStrike(target=target, theater=theater, unit=unit.id, clauses=clauses)
@@ -60,7 +65,7 @@ def strike(board: Board, side: str, chance: Chance) -> Iterator[Order]:
             escorts = theaters.patrols(board, side, board.ground.theater[hex_])[
                 : chance.random() < 0.3
             ]
-            clauses = (
+            clauses: _Clauses = (
                 *(Escort(units=(escort.id,)) for escort in escorts),
                 *_bombs(board, unit, naps.INTERDICTION_FROM),
             )
