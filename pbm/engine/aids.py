@@ -71,6 +71,11 @@ class Rider:
     """It multiplies the strength of the units that it names."""
     suggested: int = 0
     """How many of its units a sensible letter names; for a path alone, 1."""
+    shift: int = 0
+    """The columns that it moves the odds by."""
+    pool: str = ""
+    """It can go under only one attack, with at most `room` riders of this pool in all."""
+    room: int = 1
 
 
 @dataclass(frozen=True)
@@ -80,6 +85,18 @@ class Boost:
     label: str
     strength: Fraction
     most: int
+
+
+@dataclass(frozen=True)
+class Shifts:
+    """The columns by which the odds are moved, and for what."""
+
+    fixed: Mapping[str, int]
+    quality: str
+    ratings: Mapping[str, int]
+    """Each attacker's quality, by the names of the sums."""
+    bands: Sequence[tuple[Fraction, int]]
+    """The least average rating that earns each shift, from the lowest upward."""
 
 
 @dataclass(frozen=True)
@@ -94,6 +111,7 @@ class Target:
     riders: Sequence[Rider] = ()
     boost: Boost | None = None
     estimate: str = ""
+    shifts: Shifts | None = None
 
 
 @dataclass(frozen=True)
@@ -116,6 +134,15 @@ class Shop:
 
 
 @dataclass(frozen=True)
+class Pick:
+    """A whole order, to take or leave. A letter has one at most of each group."""
+
+    group: str
+    line: str
+    note: str = ""
+
+
+@dataclass(frozen=True)
 class Aids:
     errands: Sequence[Errand] = ()
     targets: Sequence[Target] = ()
@@ -124,6 +151,13 @@ class Aids:
     shop: Shop | None = None
     typed: str = ""
     """Which of the letter's orders cannot be clicked, if that is not plain."""
+    picks: Sequence[Pick] = ()
+    moves_first: bool = False
+    """A unit attacks from where its errand ends, and the sums then call it as `posted` does."""
+
+
+def posted(unit: str, hex_: str) -> str:
+    return f"{unit}@{hex_}"
 
 
 def uncounted(name: str) -> str:
