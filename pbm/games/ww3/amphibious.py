@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from pbm.engine import events
+from pbm.engine.deeds import Deed
 from pbm.engine.letter import IllegalOrderError
+from pbm.engine.play import kept
 from pbm.engine.position import Unit
 from pbm.games.ww3 import (
     confrontation,
@@ -18,8 +20,7 @@ from pbm.games.ww3 import (
     weather,
     zones,
 )
-from pbm.games.ww3.board import Board, ids, kept
-from pbm.games.ww3.deeds import Deed
+from pbm.games.ww3.board import Board, ids
 from pbm.games.ww3.kinds import AMPH, CD, FLEETS, LAND, SUPPLY, TROOPS
 from pbm.games.ww3.movement import MOVED
 from pbm.games.ww3.orders import Assault
@@ -99,7 +100,7 @@ def _check_can_take(board: Board, party: Sequence[Unit], beach: str) -> None:
         overruns.check_can_overrun(board, troops, beach)
 
 
-class Assaulting(Deed):
+class Assaulting(Deed[Board]):
     name = "assaulting"
 
     order: Assault
@@ -140,7 +141,7 @@ class Assaulting(Deed):
             landing.do(board)
 
 
-class Landing(Deed):
+class Landing(Deed[Board]):
     name = "landing"
 
     units: tuple[str, ...]

@@ -1,13 +1,11 @@
 """The position in this game's words."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import wraps
-from typing import Concatenate, ParamSpec, TypeVar
 
 from pbm.engine import events
 from pbm.engine.hexmap import HexMap
-from pbm.engine.play import Play
+from pbm.engine.play import Play, kept
 from pbm.engine.position import Position, Unit
 from pbm.games.ww3 import kinds
 from pbm.games.ww3.charts import Charts
@@ -17,9 +15,6 @@ from pbm.games.ww3.scenario import NEUTRAL, Nation, Scenario
 
 # The places off the map: to be set up, in production, to appear now, stockpiled, destroyed.
 POOL, TRACK, DUE, STOCK, LOST = "pool", "track", "due", "stock", "lost"
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -32,22 +27,6 @@ class Setting:
     charts: Charts
     scenario: Scenario
     options: frozenset[str]
-
-
-def kept(work: Callable[Concatenate["Board", P], T]) -> Callable[Concatenate["Board", P], T]:
-    """Keeps a result until a unit or a track changes. Callers must not edit it."""
-
-    @wraps(work)
-    def keeping(board: "Board", /, *args: P.args, **kwargs: P.kwargs) -> T:
-        memo, tracks = board.position.memo, board.position.tracks
-        if memo.get("tracks") is not tracks:
-            memo.update(tracks=tracks, results={})
-        results: dict[Hashable, T] = memo["results"]
-        if (key := (work, args, *kwargs.items())) not in results:
-            results[key] = work(board, *args, **kwargs)
-        return results[key]
-
-    return keeping
 
 
 class Board(Play):

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from pbm.engine import deeds
+from pbm.engine.deeds import Deed
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order, of_type
 from pbm.engine.steps import Orders, Phase
 from pbm.games.ww3 import (
     combat,
-    deeds,
     forces,
     forms,
     industry,
@@ -24,7 +25,6 @@ from pbm.games.ww3 import (
 )
 from pbm.games.ww3.amphibious import Assaulting
 from pbm.games.ww3.board import DUE, Board
-from pbm.games.ww3.deeds import Deed
 from pbm.games.ww3.escorts import Escorting
 from pbm.games.ww3.kinds import FLEETS, LAND, NAVAL, SUPPLY, TROOPS, WEAPONS
 from pbm.games.ww3.movement import Marching
@@ -71,7 +71,7 @@ class Naval(Letter):
 
     def carry_out(self, board: Board, side: str, orders: Orders) -> None:
         voyages = of_type(Sail, orders)
-        moves: list[Deed] = [
+        moves: list[Deed[Board]] = [
             phases.StartOfNavalSupply(side=side),
             *(stations.Running(side=side, order=order) for order in of_type(Run, orders)),
             *(stations.Basing(side=side, order=order) for order in of_type(Base, orders)),
@@ -115,7 +115,7 @@ class Land(Letter):
         moves = [phases.StartOfLandMovement(side=side), *_moves(board, side, orders)]
         shifts = list(enumerate((o for o in orders if isinstance(o, Rail | Ship)), start=1))
         attacks = enumerate(of_type(Attack, orders), start=1)
-        fighting: list[Deed] = [
+        fighting: list[Deed[Board]] = [
             *(strategic.TurningDown(side=side, number=n, order=order) for n, order in shifts),
             phases.StartOfLandCombat(side=side),
             *(combat.Attacking(side=side, number=n, order=order) for n, order in attacks),
@@ -136,7 +136,7 @@ class Land(Letter):
         return forms.land(board, side)
 
 
-def _moves(board: Board, side: str, orders: Orders) -> Iterator[Deed]:
+def _moves(board: Board, side: str, orders: Orders) -> Iterator[Deed[Board]]:
     victims = overruns.victims(board, side, of_type(Overrun, orders))
     for order in orders:
         if isinstance(order, Move):
@@ -147,7 +147,7 @@ def _moves(board: Board, side: str, orders: Orders) -> Iterator[Deed]:
             yield Assaulting(side=side, order=order)
 
 
-def _strikes(side: str, orders: Orders) -> Iterator[Deed]:
+def _strikes(side: str, orders: Orders) -> Iterator[Deed[Board]]:
     for order in orders:
         if isinstance(order, Nuke):
             yield strikes.Nuking(side=side, order=order)

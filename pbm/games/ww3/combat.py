@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from pbm.engine.deeds import Deed
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action, DiceStep, Roll
@@ -21,7 +22,6 @@ from pbm.games.ww3 import (
 )
 from pbm.games.ww3.board import Board, ids
 from pbm.games.ww3.control import DEFENSELESS
-from pbm.games.ww3.deeds import Deed
 from pbm.games.ww3.kinds import LAND, SD, TROOPS
 from pbm.games.ww3.orders import Advance, Attack
 from pbm.games.ww3.retreats import FallBack
@@ -84,7 +84,7 @@ def _check_advances(board: Board, order: Attack) -> None:
             raise IllegalOrderError("8.5.1", "an advance must name a hex of its attack", way_out)
 
 
-class Attacking(Deed):
+class Attacking(Deed[Board]):
     name = "attacking"
 
     number: int
@@ -122,7 +122,7 @@ class Attacking(Deed):
         board.note(self.order, results.prospects(board.charts.land, sum_))
 
 
-class Advancing(Deed):
+class Advancing(Deed[Board]):
     """8.5.2: zones of control do not matter."""
 
     name = "advancing"

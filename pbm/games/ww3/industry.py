@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
+from pbm.engine.play import kept
 from pbm.games.ww3 import pipelines, supply
-from pbm.games.ww3.board import Board, kept
+from pbm.games.ww3.board import Board
 from pbm.games.ww3.kinds import TROOPS
 from pbm.games.ww3.scenario import WEST
 

@@ -3,12 +3,12 @@
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
+from pbm.engine.deeds import Deed
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.paths import Reach
 from pbm.engine.position import Unit
 from pbm.games.ww3 import control, forces, restrictions, weather, zones
 from pbm.games.ww3.board import Board
-from pbm.games.ww3.deeds import Deed
 from pbm.games.ww3.kinds import LAND, SUPPLY, TROOPS
 from pbm.games.ww3.orders import Move
 
@@ -126,7 +126,7 @@ def parties(units: Sequence[Unit]) -> list[list[Unit]]:
     return list(forces.grouped(units).values())
 
 
-class Marching(Deed):
+class Marching(Deed[Board]):
     name = "marching"
 
     order: Move

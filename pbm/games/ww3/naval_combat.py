@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pbm.engine.deeds import Deed
 from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
@@ -21,7 +22,6 @@ from pbm.games.ww3 import (
 )
 from pbm.games.ww3.board import Board, ids
 from pbm.games.ww3.combat import ATTACKED, FOUGHT
-from pbm.games.ww3.deeds import Deed
 from pbm.games.ww3.kinds import ASW, CD, LAND, MS, NAVAL, SSBN, SUBS
 from pbm.games.ww3.orders import Engage, Raid
 
@@ -108,7 +108,7 @@ def defenders_of(board: Board, side: str, order: Engage | Raid) -> list[Unit]:
     return units
 
 
-class Engaging(Deed):
+class Engaging(Deed[Board]):
     name = "engaging"
 
     number: int

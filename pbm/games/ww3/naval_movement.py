@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from pbm.engine.deeds import Deed
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.games.ww3 import escorts, forces, kinds, stations, surprise, transit, waters
 from pbm.games.ww3.board import Board
-from pbm.games.ww3.deeds import Deed
 from pbm.games.ww3.kinds import AMPH, ASW, CD, FLEETS, MS, NAVAL, SURF_A
 from pbm.games.ww3.orders import Sail
 from pbm.games.ww3.transit import SAILED
@@ -91,7 +91,7 @@ def _parties(units: Sequence[Unit]) -> list[list[Unit]]:
     return list(parties.values())
 
 
-class Sailing(Deed):
+class Sailing(Deed[Board]):
     name = "sailing"
 
     order: Sail

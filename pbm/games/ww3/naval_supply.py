@@ -1,9 +1,9 @@
 """4.2.1.1 and 16.0 The Naval Supply Phase."""
 
+from pbm.engine.deeds import Deed
 from pbm.engine.position import Unit
 from pbm.games.ww3 import forces, stations, transit, waters
 from pbm.games.ww3.board import Board, told
-from pbm.games.ww3.deeds import Deed
 from pbm.games.ww3.kinds import NAVAL
 from pbm.games.ww3.stations import ADRIFT, HOME, Station
 
@@ -15,7 +15,7 @@ def _route_home(board: Board, station: Station) -> tuple[str, ...]:
     return (first.place, *(route or ()))
 
 
-class TracingRoutes(Deed):
+class TracingRoutes(Deed[Board]):
     name = "tracing-routes"
 
     def do(self, board: Board) -> None:

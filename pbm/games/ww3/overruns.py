@@ -5,13 +5,13 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Any
 
+from pbm.engine.deeds import Deed
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
 from pbm.engine.steps import Step
 from pbm.games.ww3 import confrontation, control, forces, neutrals, stacking, strengths
 from pbm.games.ww3.board import Board, ids
-from pbm.games.ww3.deeds import Deed
 from pbm.games.ww3.kinds import LAND, TROOPS
 from pbm.games.ww3.movement import MOVED, March, Path, check_is_fresh, parties
 from pbm.games.ww3.orders import Overrun
@@ -54,7 +54,7 @@ def _check_is_mobile(unit: Unit) -> None:
     check_is_fresh(unit)
 
 
-class Overrunning(Deed):
+class Overrunning(Deed[Board]):
     name = "overrunning"
 
     order: Overrun
@@ -88,7 +88,7 @@ class Overrunning(Deed):
         control.go(board, units, path, "overran", "5.6", self.order)
 
 
-class Onrush(Deed):
+class Onrush(Deed[Board]):
     """As far as the next victim, whose owner may contest the overrun (23.3.2)."""
 
     name = "onrush"

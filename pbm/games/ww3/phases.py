@@ -1,6 +1,7 @@
 """4.2 What happens, with no order, as a side's phases begin and end."""
 
 from pbm.engine import events
+from pbm.engine.deeds import Deed
 from pbm.games.ww3 import (
     combat,
     losses,
@@ -13,13 +14,12 @@ from pbm.games.ww3 import (
     zones,
 )
 from pbm.games.ww3.board import Board
-from pbm.games.ww3.deeds import Deed
 from pbm.games.ww3.kinds import LAND, TROOPS
 from pbm.games.ww3.movement import MOVED
 from pbm.games.ww3.strengths import RETREATED
 
 
-class StartOfNavalSupply(Deed):
+class StartOfNavalSupply(Deed[Board]):
     name = "start-of-naval-supply"
 
     def do(self, board: Board) -> None:
@@ -27,14 +27,14 @@ class StartOfNavalSupply(Deed):
         board.unmark(self.side, transit.SAILED, transit.MET)
 
 
-class StartOfNavalMovement(Deed):
+class StartOfNavalMovement(Deed[Board]):
     name = "start-of-naval-movement"
 
     def do(self, board: Board) -> None:
         transit.forget(board, self.side)
 
 
-class EndOfNavalCombat(Deed):
+class EndOfNavalCombat(Deed[Board]):
     name = "end-of-naval-combat"
 
     def do(self, board: Board) -> None:
@@ -42,7 +42,7 @@ class EndOfNavalCombat(Deed):
         stations.scuttle(board, self.side)
 
 
-class BeforeLandStage(Deed):
+class BeforeLandStage(Deed[Board]):
     """5.5.8. It comes before the letter is asked for, so that the form shows the true zones."""
 
     name = "before-land-stage"
@@ -52,7 +52,7 @@ class BeforeLandStage(Deed):
         board.mark([unit for unit in theirs if zones.LANDED in unit.marks], zones.ZONELESS)
 
 
-class StartOfLandMovement(Deed):
+class StartOfLandMovement(Deed[Board]):
     name = "start-of-land-movement"
 
     def do(self, board: Board) -> None:
@@ -60,7 +60,7 @@ class StartOfLandMovement(Deed):
         board.unmark(self.side, zones.LANDED)
 
 
-class EndOfLandMovement(Deed):
+class EndOfLandMovement(Deed[Board]):
     """A retreat may overstack a hex (8.7), until its owner has had the chance to move."""
 
     name = "end-of-land-movement"
@@ -71,14 +71,14 @@ class EndOfLandMovement(Deed):
             losses.inflict(board, stack, len(stack) - stacking.LIMIT, "overstacked")
 
 
-class StartOfLandCombat(Deed):
+class StartOfLandCombat(Deed[Board]):
     name = "start-of-land-combat"
 
     def do(self, board: Board) -> None:
         supply.begin_combat_phase(board)
 
 
-class EndOfLandCombat(Deed):
+class EndOfLandCombat(Deed[Board]):
     name = "end-of-land-combat"
 
     def do(self, board: Board) -> None:
@@ -90,7 +90,7 @@ class EndOfLandCombat(Deed):
         strikes.clear_the_damage(board, self.side)
 
 
-class EndOfLandStage(Deed):
+class EndOfLandStage(Deed[Board]):
     name = "end-of-land-stage"
 
     def do(self, board: Board) -> None:

@@ -5,8 +5,9 @@ from collections.abc import Collection, Mapping
 from functools import lru_cache
 
 from pbm.engine.paths import Reach, spread
+from pbm.engine.play import kept
 from pbm.games.ww3 import waters
-from pbm.games.ww3.board import Board, kept
+from pbm.games.ww3.board import Board
 from pbm.games.ww3.ground import Ground
 from pbm.games.ww3.kinds import MS
 from pbm.games.ww3.scenario import WEST, Line

@@ -1,9 +1,10 @@
 """11.0, 21.2, 21.3, 21.5 and 21.7 Where a land unit may not go."""
 
 from pbm.engine.letter import IllegalOrderError
+from pbm.engine.play import kept
 from pbm.engine.position import Unit
 from pbm.games.ww3 import forces, kinds
-from pbm.games.ww3.board import Board, kept
+from pbm.games.ww3.board import Board
 from pbm.games.ww3.kinds import LAND, SD, TROOPS
 from pbm.games.ww3.scenario import NEUTRAL, WEST, Limit
 

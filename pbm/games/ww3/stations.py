@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil
 
+from pbm.engine.deeds import Deed
 from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
+from pbm.engine.play import kept
 from pbm.engine.position import Unit
 from pbm.games.ww3 import forces, kinds, supply, waters
-from pbm.games.ww3.board import Board, kept
-from pbm.games.ww3.deeds import Deed
+from pbm.games.ww3.board import Board
 from pbm.games.ww3.kinds import ASW, CD, FLEETS, SS, SUBS, SURF_A, SURFACE
 from pbm.games.ww3.orders import Base, Run
 
@@ -136,7 +137,7 @@ def scuttle(board: Board, side: str) -> None:
     board.eliminate(lost, "16.1.2", "starved")
 
 
-class Running(Deed):
+class Running(Deed[Board]):
     name = "running"
 
     order: Run
@@ -149,7 +150,7 @@ class Running(Deed):
         board.mark(units, MODE, None if wanted == "silent" else wanted)
 
 
-class Basing(Deed):
+class Basing(Deed[Board]):
     name = "basing"
 
     order: Base

@@ -3,13 +3,13 @@
 from collections import Counter
 
 from pbm.engine import events
+from pbm.engine.deeds import Deed
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.paths import spread
 from pbm.engine.position import Unit
 from pbm.games.ww3 import control, forces, pipelines, restrictions, stacking, zones
 from pbm.games.ww3.board import Board
 from pbm.games.ww3.combat import FACE_DOWN
-from pbm.games.ww3.deeds import Deed
 from pbm.games.ww3.kinds import LAND, SUPPLY, TROOPS
 from pbm.games.ww3.movement import MOVED, parties
 from pbm.games.ww3.orders import Rail, Ship
@@ -98,7 +98,7 @@ def check_can_turn_down(unit: Unit, *, by_land: bool) -> None:
         raise IllegalOrderError("5.4.3", message, "it must reach the port with one to spare")
 
 
-class TurningDown(Deed):
+class TurningDown(Deed[Board]):
     """5.4: as the Land Movement Phase ends."""
 
     name = "turning-down"
@@ -117,7 +117,7 @@ class TurningDown(Deed):
         board.mark(units, FACE_DOWN, self.number)
 
 
-class Redeploying(Deed):
+class Redeploying(Deed[Board]):
     name = "redeploying"
 
     number: int

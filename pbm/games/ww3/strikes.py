@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 
 from pbm.engine import events
+from pbm.engine.deeds import Deed
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Standing, of_type
 from pbm.engine.position import Unit
@@ -11,7 +12,6 @@ from pbm.engine.steps import Choice, DiceStep, Orders, Roll
 from pbm.games.ww3 import confrontation, forces, kinds, losses, neutrals, stations, supply
 from pbm.games.ww3.board import Board, told
 from pbm.games.ww3.confrontation import Brink, Chits
-from pbm.games.ww3.deeds import Deed
 from pbm.games.ww3.kinds import MS, SSBN, WEAPONS
 from pbm.games.ww3.orders import Bomb, Nuke, StandingRetaliation
 
@@ -74,7 +74,7 @@ def _nuke(board: Board, side: str, order: Nuke) -> str:
     return foe
 
 
-class Nuking(Deed):
+class Nuking(Deed[Board]):
     name = "nuking"
 
     order: Nuke
@@ -140,7 +140,7 @@ def is_bombable(board: Board, side: str, hex_: str) -> bool:
     return hex_ in ground.industry | ground.communications | board.ports(foe)
 
 
-class Bombing(Deed):
+class Bombing(Deed[Board]):
     name = "bombing"
 
     order: Bomb

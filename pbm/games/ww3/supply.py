@@ -4,9 +4,10 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
+from pbm.engine.play import kept
 from pbm.engine.position import Unit
 from pbm.games.ww3 import kinds, pipelines, zones
-from pbm.games.ww3.board import Board, ids, kept
+from pbm.games.ww3.board import Board, ids
 from pbm.games.ww3.ground import Ground
 from pbm.games.ww3.kinds import LAND, SD, SUPPLY
 from pbm.games.ww3.scenario import NEUTRAL

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from pbm.engine.paths import Reach
+from pbm.engine.play import kept
 from pbm.engine.position import Unit
 from pbm.games.ww3 import kinds, surprise, zones
-from pbm.games.ww3.board import Board, kept
+from pbm.games.ww3.board import Board
 from pbm.games.ww3.ground import Ground
 from pbm.games.ww3.kinds import SURF_A
 from pbm.games.ww3.scenario import WEST

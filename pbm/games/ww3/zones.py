@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from pbm.engine.paths import spread
+from pbm.engine.play import kept
 from pbm.engine.position import Unit
 from pbm.games.ww3 import kinds
-from pbm.games.ww3.board import Board, kept
+from pbm.games.ww3.board import Board
 from pbm.games.ww3.ground import Ground
 from pbm.games.ww3.kinds import ASW, CD, FLEETS, LAND, SD, TROOPS
 from pbm.games.ww3.scenario import NEUTRAL

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 from pbm.engine.aids import Errand
+from pbm.engine.deeds import Deed
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.paths import spread
 from pbm.engine.position import Unit
@@ -21,7 +22,6 @@ from pbm.games.ww3 import (
     zones,
 )
 from pbm.games.ww3.board import POOL, Board
-from pbm.games.ww3.deeds import Deed
 from pbm.games.ww3.kinds import ASW, FLEETS, LAND, NAVAL, SUPPLY, TROOPS
 from pbm.games.ww3.movement import March
 from pbm.games.ww3.orders import Overrun, Ship
@@ -38,7 +38,7 @@ def allows(check: Callable[..., object], *arguments: object) -> bool:
     return True
 
 
-def _can(board: Board, *deeds: Deed) -> bool:
+def _can(board: Board, *deeds: Deed[Board]) -> bool:
     trial = board.scratch()
     return all(allows(deed.do, trial) for deed in deeds)
 

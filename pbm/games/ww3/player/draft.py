@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
+from pbm.engine import deeds
 from pbm.engine.game import Chance
 from pbm.engine.orders import Order
-from pbm.games.ww3 import deeds
 from pbm.games.ww3.board import Board
 from pbm.games.ww3.player.survey import Survey
 
@@ -26,7 +26,7 @@ class Draft:
     def whim(self, odds: float) -> bool:
         return self.chance.random() < odds
 
-    def attempt(self, *steps: deeds.Deed) -> bool:
+    def attempt(self, *steps: deeds.Deed[Board]) -> bool:
         """Keep the first step's order, if all of them can be done."""
         trial = self.board.scratch()
         deeds.try_out(trial, steps)
