@@ -23,6 +23,7 @@ from tests.casebook.table import same
 
 _RIGGED_DIE = 6
 _BOXES = "(available|superiority|flown|shot down|grounded)"
+_HEADING = r'([A-Z][^"]*?)'
 _RATING = r"(\dw?)"
 _EUROPEAN = ("wilderness", "arctic", "strait")
 """What the rules know, and the key of the shipped map lacks."""
@@ -264,6 +265,10 @@ class Table(table.Table):
             return super().rig(result)
         return Gulf(world), _RIGGED_DIE
 
+    @directive(f"expect refused(?: {_HEADING})?[ on line NUMBER][ QUOTE]")
+    def refused(self, rule: str | None, line: str | None, words: str | None) -> None:
+        super().refused(rule, line, words)
+
     def _due(self) -> str:
         due = super()._due()
         return f"both {due.split()[-1]}" if ", " in due else due
@@ -344,7 +349,8 @@ class Table(table.Table):
     @directive(r"expect battle (\S+) to (\S+) at (\S+)")
     def battle(self, attack: str, defense: str, column: str) -> None:
         """The last one since the last letter."""
-        assert (battles := self.happened("battle")), "there was no battle"
+        battles = self.happened("battle")
+        assert battles, "there was no battle"
         found = "{attack} to {defense} at {column}".format(**battles[-1].facts)
         same(found, f"{attack} to {defense} at {column}")
 
