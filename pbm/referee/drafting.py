@@ -62,8 +62,8 @@ class Drafter:
             attackers = [name for name in target.sums[-1].attackers if name in present]
             if lines := [f"  {line}" for line in _suggested(target.riders, attackers)]:
                 attack = [_heading(target, attackers), *lines]
-                may_be_too_weak = target.table and target.table.by_difference
-                if not may_be_too_weak or self._is_legal(attack):
+                is_doubtful = target.shifts or (target.table and target.table.by_difference)
+                if not is_doubtful or self._is_legal(attack):
                     attacks.append(attack)
         return attacks
 

@@ -28,6 +28,16 @@ from pbm.games.gulf.scenario import NATO, NEUTRAL, PACT, foe
 Facts = dict[str, object]
 
 
+def hosts(board: Board, side: str) -> list[str]:
+    """The nations whose pro-US chit NATO has seen, and not yet shown."""
+    secrets = (
+        (code, chits.known_to(board, side, code))
+        for code, nation in board.scenario.nations.items()
+        if nation.chits and side == NATO and not board.track(f"chit:{code}")
+    )
+    return [code for code, chit in secrets if chit and chit.does == "hosts-us"]
+
+
 def diplomacy(board: Board, side: str) -> Facts:
     def listed(number: int) -> Facts:
         card = cards.card(board, side, number)
@@ -40,22 +50,14 @@ def diplomacy(board: Board, side: str) -> Facts:
             "number": number,
             "title": card.title,
             "pulls": pulls,
+            "stand_in": card.stand_in,
             "why_not": cards.why_not(board, side, number),
         }
 
-    secrets = (
-        (code, chits.known_to(board, side, code))
-        for code, n in board.scenario.nations.items()
-        if n.chits
-    )
     return {
         "cards": list(map(listed, cards.playable(board, side))),
         "invadable": neutrals.invadable(board) if side == PACT else [],
-        "hosts": [
-            code
-            for code, chit in secrets
-            if chit and chit.does == "hosts-us" and side == NATO and not board.track(f"chit:{code}")
-        ],
+        "hosts": hosts(board, side),
         "is_war": bool(board.war_turn),
         "is_nuclear": naps.OPTION in board.options,
     }
@@ -102,7 +104,8 @@ def operations(board: Board, side: str) -> Facts:
     for unit in sorted(operating(board, side), key=lambda unit: (unit.place, unit.id)):
         stacks.setdefault(unit.place, []).append((unit.id, movement.allowance(board, unit)))
     gates: dict[tuple[tuple[str, ...], bool, bool], list[str]] = {}
-    for unit in arriving(board, side):
+    fallen = new_units.fallen_guards(board, side)
+    for unit in new_units.due(board, side):
         gate = new_units.gate_of(board, unit)
         gates.setdefault(
             (tuple(new_units.entry_places(board, unit)), gate.by_air, bool(gate.by_sea)), []
@@ -115,6 +118,7 @@ def operations(board: Board, side: str) -> Facts:
         "arrivals": [
             {"units": u, "places": p, "by_air": a, "by_sea": s} for (p, a, s), u in gates.items()
         ],
+        "guards": names(fallen),
         "lift": air_transport.points_left(board, side)
         if impulses.now(board).number != impulses.RESERVE
         else 0,
@@ -133,6 +137,7 @@ def summary(board: Board) -> Facts:
         "points": str(score),
         "level": victory.level(board, score),
         "levels": board.charts.levels,
+        "ends": board.charts.track_ends,
         "influence": {
             m: box
             for m, box in markers.items()

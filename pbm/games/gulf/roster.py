@@ -5,7 +5,7 @@ from typing import Literal
 
 from pbm.engine.position import Unit
 from pbm.engine.view import Marker, Symbol, UnitView
-from pbm.games.gulf import disruption, isolation, theaters
+from pbm.games.gulf import disruption, isolation, new_units, theaters
 from pbm.games.gulf.board import REBEL, REMOVED, WAITING, Board
 from pbm.games.gulf.counters import MISSIONS
 from pbm.games.gulf.scenario import NATO, NEUTRAL, PACT
@@ -24,6 +24,7 @@ _SYMBOLS: dict[str, Symbol] = {
     "attack helicopter": "attack-helicopter",
 }
 _COLOURS: dict[str, Literal["red", "blue"]] = {PACT: "red", NATO: "blue"}
+_CLOCKS = {"smd": "card 9", "alert": "card 9", "mobilization": "card 11"}
 _MARKERS = (
     Marker("U", UNSUPPLIED),
     Marker("I", "isolated"),
@@ -42,7 +43,7 @@ def _ground(board: Board, unit: Unit) -> UnitView:
         id=unit.id,
         side=unit.side,
         nation=counter.nation,
-        kind=f"{counter.kind.name} ({counter.points})",
+        kind=counter.kind.name,
         hex=unit.place if unit.place in board.map.hexes else None,
         place=unit.place,
         attack=counter.attack,
@@ -56,6 +57,8 @@ def _ground(board: Board, unit: Unit) -> UnitView:
 
 
 def _notes(board: Board, unit: Unit) -> Iterator[str]:
+    if (points := board.counter(unit).points) > 1:
+        yield f"{points} SP"
     if army := board.counter(unit).army:
         yield f"army {army}"
     if level := disruption.level(unit):
@@ -67,25 +70,38 @@ def _notes(board: Board, unit: Unit) -> Iterator[str]:
 
 
 def _arrival(board: Board, unit: Unit) -> Iterator[str]:
-    if unit.place == WAITING and (arrives := board.piece(unit).arrives):
-        yield "{} +{}".format(*arrives)
+    if unit.place != WAITING:
+        return
+    if new_units.AWAY in unit.marks:
+        yield "in transit"
+    elif new_units.turns_overdue(board, unit) is not None:
+        yield "due"
+    elif arrives := board.piece(unit).arrives:
+        clock, turns = arrives
+        yield f"{_CLOCKS.get(clock, clock)} +{turns}"
 
 
 def _air(board: Board, unit: Unit) -> UnitView:
     aircraft = board.aircraft(unit)
     ratings = [aircraft.ratings[mission] for mission in MISSIONS]
-    is_based = unit.place in board.scenario.theaters
+    printed = "-".join(f"{rating.value}{'w' * rating.is_all_weather}" for rating in ratings)
+    place, notes = unit.place, list(_arrival(board, unit))
+    if unit.place in board.scenario.theaters:
+        theater = unit.marks.get(theaters.PATROL, unit.place)
+        place = theater if unit.side == NEUTRAL else f"{theater}, {theaters.box(unit)}"
+        notes += [f"from {unit.place}"] * (theater != unit.place)
+        notes += [f"bound for {there}" for there in [unit.marks.get(theaters.BOUND)] if there]
     return UnitView(
         id=unit.id,
         side=unit.side,
         nation=aircraft.nation,
-        kind=f"{aircraft.model}, {aircraft.range} range",
+        kind=aircraft.model,
         hex=None,
-        place=unit.place,
+        place=place,
         attack=ratings[1].value,
         defense=ratings[0].value,
-        strengths="-".join(f"{rating.value}{'w' * rating.is_all_weather}" for rating in ratings),
-        notes=(theaters.box(unit),) if is_based else tuple(_arrival(board, unit)),
+        strengths=f"{printed} {aircraft.range[0].upper()}",
+        notes=tuple(notes),
         symbol="fighter" if ratings[0].value > ratings[2].value else "bomber",
         force=_COLOURS.get(unit.side),
     )

@@ -1,0 +1,38 @@
+"""The cards, and what else a diplomacy letter can announce."""
+
+from collections.abc import Iterator
+
+from pbm.engine.aids import Pick
+from pbm.games.gulf import allegiance, diplomacy, forms, naps, neutrals
+from pbm.games.gulf.board import Board
+from pbm.games.gulf.cards import Card
+from pbm.games.gulf.scenario import PACT
+
+_CARD = "Your card"
+
+
+def of_diplomacy(board: Board, side: str) -> Iterator[Pick]:
+    cards = {n: diplomacy.card(board, side, n) for n in diplomacy.playable(board, side)}
+    for number, card in cards.items():
+        if not diplomacy.why_not(board, side, number):
+            yield Pick(_CARD, f"play {number}", _described(board, card))
+    yield from (Pick(_CARD, f"discard {number}", card.title) for number, card in cards.items())
+    for code in neutrals.invadable(board) if side == PACT else ():
+        yield Pick(board.scenario.nations[code].name, f"invade {code}")
+    for code in forms.hosts(board, side):
+        yield Pick(board.scenario.nations[code].name, f"reveal {code}", "It is pro-US")
+    if not board.war_turn:
+        yield Pick("This turn", "operate", "Ask for the letters in which you move and fly")
+    elif naps.OPTION in board.options:
+        yield Pick("This turn", "restrain", "Use no nuclear weapons")
+
+
+def _described(board: Board, card: Card) -> str:
+    republic = allegiance.committed(board, allegiance.IRG)
+    pulls = {
+        marker: pull.instead if republic and pull.if_irg == republic else pull.boxes
+        for marker, pull in card.influence.items()
+        if not allegiance.committed(board, marker)
+    }
+    moves = [f"{m} {abs(n)} {'US' if n > 0 else 'Soviet'}" for m, n in pulls.items() if n]
+    return f"{card.title}: {', '.join(moves)}" if moves else card.title

@@ -1,0 +1,128 @@
+"""What can be attacked, by the units where they stand or wherever an errand could take them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from pbm.engine.aids import Errand, Rider, Shifts, Sum, Table, Target, posted
+from pbm.engine.position import Unit
+from pbm.engine.strengths import total
+from pbm.games.gulf import (
+    artillery,
+    attacks,
+    doctrine,
+    forms,
+    isolation,
+    naps,
+    odds,
+    sorties,
+    strengths,
+    theaters,
+    zones,
+)
+from pbm.games.gulf.aids.errands import allows, can
+from pbm.games.gulf.board import SLOTS_IN_A_TURN, Board, names
+from pbm.games.gulf.orders import Escort, Nukes
+from pbm.games.gulf.scenario import foe
+
+_MARGIN = 20
+"""Odds beyond the table's ends still count, since a shift may bring them back."""
+_HAIR = Fraction(1, 1000)
+"""Less than any two averages of proficiency can differ by."""
+_DOUBTS = "The enemy's air units, the stacking limit, and whom your moves isolate are not counted."
+
+
+def of(board: Board, side: str, errands: Sequence[Errand]) -> Iterator[Target]:
+    table = _table(board)
+    goals = [(_after(board, e), frozenset(e.places)) for e in errands if not e.spends]
+    for hex_ in sorted(board.hexes_of(foe(side))):
+        around = board.map.neighbours[hex_]
+        near = {unit.id: unit for unit in forms.operating(board, side) if unit.place in around}
+        for unit, places in (goal for goal in goals if goal[0].side == side):
+            near |= {posted(unit.id, h): replace(unit, place=h) for h in around if h in places}
+            if hex_ in places:
+                near[posted(unit.id, hex_)] = replace(
+                    unit, marks={**unit.marks, zones.LANDING: hex_}
+                )
+        able = {n: u for n, u in near.items() if allows(attacks.check_may_attack, board, u, hex_)}
+        if able:
+            yield _target(board, hex_, able, table)
+
+
+def _after(board: Board, errand: Errand) -> Unit:
+    """A unit that has come by air or sea is not isolated."""
+    unit = board.unit(errand.unit)
+    if errand.verb not in ("drop", "land"):
+        return unit
+    return replace(unit, marks={**unit.marks, isolation.SUSTAINED: board.clock + SLOTS_IN_A_TURN})
+
+
+def _table(board: Board) -> Table:
+    def least(level: int) -> Fraction:
+        return Fraction(1, 1 - level) if level <= 0 else max(Fraction(level), Fraction(3, 2))
+
+    first, *levels = range(odds.LOWEST - _MARGIN, odds.HIGHEST + _MARGIN)
+    column = board.charts.results.column
+    return Table([(Fraction(0), column(first)), *((least(n), column(n)) for n in levels)])
+
+
+def _target(board: Board, hex_: str, able: Mapping[str, Unit], table: Table) -> Target:
+    units = list({unit.id: board.unit(unit.id) for unit in able.values()}.values())
+    defenders = board.enemies_at(hex_, units[0].side)
+    sum_ = strengths.add_up(board, list(able.values()), defenders)
+    theirs = sum_.proficiencies[1]
+    gaps = (whole + hair for whole in range(-_MARGIN, _MARGIN) for hair in (0, _HAIR))
+    bands: dict[int, Fraction] = {}
+    for gap in map(Fraction, gaps):
+        bands.setdefault(odds.proficiency_shift(gap), theirs + gap)
+    return Target(
+        hex_,
+        f"Attack {hex_}",
+        f"attack {hex_} with {{units}}",
+        [
+            Sum(
+                {name: term.strength for name, term in zip(able, sum_.attackers, strict=True)},
+                [("", total(sum_.defenders))],
+            )
+        ],
+        table,
+        [*_from_the_air(board, units, defenders), *_on_the_ground(board, able, defenders)],
+        estimate=_DOUBTS,
+        shifts=Shifts(
+            {cause: by for cause, by in sum_.shifts.items() if cause != "proficiency"},
+            "proficiency",
+            {name: strengths.proficiency(board, unit) for name, unit in able.items()},
+            [(least, by) for by, least in bands.items()],
+        ),
+    )
+
+
+def _from_the_air(
+    board: Board, attackers: Sequence[Unit], defenders: Sequence[Unit]
+) -> Iterator[Rider]:
+    side, hex_ = attackers[0].side, defenders[0].place
+    target = sorties.over(board, "battles", hex_, [*attackers, *defenders])
+    is_wooded = "air" in board.ground.terrain(hex_).halves
+    for unit in theaters.in_box(board, side, theaters.AVAILABLE):
+        if can(board, sorties.task, side, unit.id, target, "ground attack"):
+            by = sorties.rating(board, unit, "ground attack", target.theater, is_wooded)
+            yield Rider(f"Support: {unit.id} ({by})", f"support {unit.id}", shift=by, pool="air")
+    room = theaters.flight_size(board, side, target.theater)
+    for name in names(theaters.patrols(board, side, target.theater)):
+        if can(board, sorties.task_escorts, side, [Escort(units=(name,))], target):
+            yield Rider(f"Escort: {name}", f"escort {name}", pool="top cover", room=room)
+
+
+def _on_the_ground(
+    board: Board, able: Mapping[str, Unit], defenders: Sequence[Unit]
+) -> Iterator[Rider]:
+    units, hex_ = doctrine.by_worth(board, able.values(), strongest=True), defenders[0].place
+    ranked = list(dict.fromkeys(names(units)))
+    for count in range(1, naps.level(board) * len(defenders) + 1):
+        if can(board, artillery.aim, Nukes(count=count), units, defenders):
+            yield Rider(f"NAPs: {count}", f"naps {count}")
+    yield Rider("Advance", "advance {units}", ranked, suggested=1)
+    around = sorted(board.ground.land.intersection(board.map.neighbours[hex_]))
+    paths = [(goal,) for goal in around if not board.enemies_at(goal, units[0].side)]
+    yield Rider("Advance beyond", "advance {units} to {path}", ranked, paths)
+    yield Rider("Lose in an exchange", "lose {units}", ranked[::-1])
