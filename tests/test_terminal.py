@@ -52,10 +52,10 @@ def test_status_says_who_owes_what_and_its_commands_work(tmp_path):
     assert pbm(*adjudicate[:-1], game.letter("south", SETUPS["south"])).exit_code == 0
 
 
-def test_status_names_the_page_that_is_due(played):
-    while not (day := played.status["page_due"]):
-        played.play_on(letters=1)
-    said, path = pbm("status", played.path).stdout, str(played.path)
+def test_status_names_the_page_that_is_due(table):
+    while not (day := table.status["page_due"]):
+        table.play_on(letters=1)
+    said, path = pbm("status", table.path).stdout, str(table.path)
     assert f"the page of {day}" in said
     assert commands_in(said) == [["pages", "fetch", path], ["adjudicate", path]]
 
@@ -158,13 +158,13 @@ def completions(line):
         ("pbm adj", ["adjudicate"]),
         ("pbm new g --scenario moscow/k", ["moscow/korea"]),
         ("pbm charts red-star/10", ["red-star/10-airmobile-attack"]),
-        ("pbm new g --scenario moscow/nato --option ", ["nuclear", "reliability"]),
+        ("pbm new g --scenario moscow/nato --option ", ["fog", "nuclear", "reliability"]),
         ("pbm new g --option hid", ["hidden"]),
         ("pbm demo --example ", ["horloff", "korea", "ruhr"]),
         ("pbm odds r", ["red-star"]),
         ("pbm show GAME --side ", ["north", "south"]),
         ("pbm referee resign GAME ", ["north", "south"]),
-        ("pbm draft no-such-game --side u", ["ussr", "us"]),
+        ("pbm draft no-such-game --side u", ["us", "ussr"]),
     ],
 )
 def test_completion(line, offered, request):
