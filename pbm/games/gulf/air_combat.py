@@ -39,62 +39,73 @@ def _hit(board: Board, units: Sequence[str], result: str) -> list[events.Change]
     return [events.mark(unit.id, HITS, [*unit.marks.get(HITS, ()), result]) for unit in struck]
 
 
+def _firepower(board: Board, name: str, theater: str) -> int:
+    unit = board.unit(name)
+    return 0 if "SX" in hits(unit) else sorties.rating(board, unit, "superiority", theater)
+
+
+def held_back(board: Board, ours: Flight, theirs: Flight) -> Flight:
+    """An attacker's top cover with nothing to protect goes up only if the defender's aircraft do.
+
+    That stands for the last steps of Ground Attack Mission Sequencing, in which he would answer.
+    """
+    if ours.load or theirs.load:
+        return ours
+    board.mark(map(board.unit, ours.fighters), theaters.TASKED, None)
+    return Flight()
+
+
 def steps(theater: str, ours: Flight, theirs: Flight) -> list[Step[Any]]:
     if not (ours.fighters or theirs.fighters):
         return []
-    return [
-        FirstRound(theater=theater, flights=(ours, theirs)),
-        SecondRound(theater=theater, flights=(ours, theirs)),
-    ]
+    return [round_(theater=theater, flights=(ours, theirs)) for round_ in (FirstRound, SecondRound)]
 
 
-class FirstRound(Action[Board]):
+class _Round(Action[Board]):
+    theater: str
+    flights: tuple[Flight, Flight]
+
+    def facing(self) -> tuple[tuple[Flight, Flight], ...]:
+        """Each flight, with its enemy."""
+        return self.flights, self.flights[::-1]
+
+    def fighters(self) -> tuple[str, ...]:
+        return tuple(name for flight in self.flights for name in flight.fighters)
+
+
+class FirstRound(_Round):
     """The highest rating fires first. Both of a side's units fire at the enemy's best."""
 
     name = "first-round"
 
-    theater: str
-    flights: tuple[Flight, Flight]
-
     def run(self, board: Board) -> None:
         if not all(flight.fighters for flight in self.flights):
             return
-        fighters = (board.unit(name) for flight in self.flights for name in flight.fighters)
-        ratings = {
-            unit.id: sorties.rating(board, unit, "superiority", self.theater) for unit in fighters
-        }
-        aims = {
-            name: max(other.fighters, key=ratings.__getitem__)
-            for flight, other in (self.flights, self.flights[::-1])
-            for name in flight.fighters
-        }
+        ratings = {name: _firepower(board, name, self.theater) for name in self.fighters()}
+        aims: dict[str, tuple[str, ...]] = {}
+        for ours, theirs in self.facing():
+            aims |= dict.fromkeys(ours.fighters, (max(theirs.fighters, key=ratings.__getitem__),))
         for rating in sorted(set(ratings.values()), reverse=True):
-            together: dict[str, tuple[str, ...]] = {
-                name: (aims[name],) for name in ratings if ratings[name] == rating
-            }
+            together = {name: aim for name, aim in aims.items() if ratings[name] == rating}
             board.then(Volley(theater=self.theater, aims=together, bonus=0))
 
 
-class SecondRound(Action[Board]):
+def _still_up(board: Board, flight: Flight) -> list[str]:
+    return [name for name in flight.fighters if hits(board.unit(name)) <= {"H"}]
+
+
+class SecondRound(_Round):
     """Only if one side alone still has fighters up."""
 
     name = "second-round"
 
-    theater: str
-    flights: tuple[Flight, Flight]
-
     def run(self, board: Board) -> None:
-        left = [
-            [n for n in flight.fighters if hits(board.unit(n)) <= {"H"}] for flight in self.flights
-        ]
-        for ours, theirs, other in zip(left, left[::-1], self.flights[::-1], strict=True):
-            if ours and not theirs and other.load:
-                board.then(
-                    Volley(theater=self.theater, aims=dict.fromkeys(ours, other.load), bonus=1)
-                )
-        board.then(
-            Landing(units=tuple(name for flight in self.flights for name in flight.fighters))
-        )
+        for ours, theirs in self.facing():
+            hunters = _still_up(board, ours)
+            if hunters and theirs.load and not _still_up(board, theirs):
+                aims = dict.fromkeys(hunters, theirs.load)
+                board.then(Volley(theater=self.theater, aims=aims, bonus=1))
+        board.then(Landing(units=self.fighters()))
 
 
 class Volley(Action[Board]):
@@ -107,20 +118,10 @@ class Volley(Action[Board]):
     bonus: int
 
     def run(self, board: Board) -> None:
-        for name in sorted(self.aims):
-            unit = board.unit(name)
-            if "SX" not in hits(unit) and (
-                rating := sorties.rating(board, unit, "superiority", self.theater)
-            ):
-                board.then(
-                    Shot(
-                        side=unit.side,
-                        unit=name,
-                        rating=rating,
-                        targets=self.aims[name],
-                        bonus=self.bonus,
-                    )
-                )
+        for name, aim in sorted(self.aims.items()):
+            if rating := _firepower(board, name, self.theater):
+                side = board.unit(name).side
+                board.then(Shot(side=side, unit=name, rating=rating, targets=aim, bonus=self.bonus))
 
 
 class Shot(Throw):
@@ -137,22 +138,17 @@ class Shot(Throw):
     def settle(self, board: Board, roll: Roll) -> None:
         table = board.charts.air_combat
         cell = table[str(min(self.rating, len(table)))][roll.die + self.bonus - 1]
-        facts = {
-            "unit": self.unit,
-            "rating": self.rating,
-            "targets": self.targets,
-            "bonus": self.bonus,
-        }
-        changes = _hit(board, self.targets, cell.value)
         board.emit(
             "shot",
             "Air Combat",
-            changes,
-            None,
+            _hit(board, self.targets, cell.value),
+            unit=self.unit,
+            rating=self.rating,
+            targets=self.targets,
+            bonus=self.bonus,
             roll=roll.number,
             result=cell.value,
             source=cell.source,
-            **facts,
         )
 
 
@@ -178,13 +174,15 @@ class Flak(Throw):
 
     def settle(self, board: Board, roll: Roll) -> None:
         cell = board.charts.air_defense[self.column][roll.die - 1]
-        facts = {
-            "units": [self.unit],
-            "roll": roll.number,
-            "result": cell.value,
-            "source": cell.source,
-        }
-        board.emit("flak", "Air Defense Fire", _hit(board, [self.unit], cell.value), None, **facts)
+        board.emit(
+            "flak",
+            "Air Defense Fire",
+            _hit(board, [self.unit], cell.value),
+            units=[self.unit],
+            roll=roll.number,
+            result=cell.value,
+            source=cell.source,
+        )
 
 
 class Landing(Action[Board]):
@@ -194,6 +192,6 @@ class Landing(Action[Board]):
 
     def run(self, board: Board) -> None:
         units = board.surviving(self.units)
-        if down := [unit for unit in units if not hits(unit).isdisjoint(("SH", "SX"))]:
-            board.emit("shot-down", "Air Combat", units=names(down))
+        if down := names(filter(theaters.is_shot_down, units)):
+            board.emit("shot-down", "Air Combat", units=down)
         theaters.land(board, units)

@@ -5,19 +5,26 @@ from collections.abc import Sequence
 from pbm.engine import events
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action, Roll
-from pbm.games.gulf import chits, control, disruption, quiet
+from pbm.games.gulf import chits, control, disruption, morale, quiet
 from pbm.games.gulf.advantage import Throw
 from pbm.games.gulf.board import REBEL, Board, names
+from pbm.games.gulf.interdiction import PROVOKED
 from pbm.games.gulf.retreats import Retreating
 from pbm.games.gulf.scenario import NATO, NEUTRAL, PACT, foe
 
 IRG, ARMY, CENTRISTS, KURDS = "RG", "IA", "CEN", "KU"
 RULE = "Nations and Factions"
+_REBELLION = "rebellion"
+"""The track that says `first` while the Centrists might yet cause a second, and then `done`."""
 
 
 def committed(board: Board, marker: str) -> str | None:
     side: str | None = board.track(f"committed:{marker}")
     return side
+
+
+def has_joined(board: Board, nation: str) -> bool:
+    return board.since(f"joining:{nation}") is not None
 
 
 def hand_over(board: Board, units: Sequence[Unit], side: str) -> None:
@@ -27,7 +34,7 @@ def hand_over(board: Board, units: Sequence[Unit], side: str) -> None:
 
 def join(board: Board, nation: str, side: str, rule: str = RULE) -> None:
     """Its side takes control of its forces."""
-    if board.since(f"joining:{nation}") is not None:
+    if has_joined(board, nation):
         return
     changes = [
         events.track(f"side:{nation}", side),
@@ -44,41 +51,45 @@ def commit(board: Board, marker: str, side: str) -> None:
     """The Iranian Army's marker only says which way it would rebel."""
     if committed(board, marker):
         return
-    board.emit(
-        "committed", RULE, [events.track(f"committed:{marker}", side)], marker=marker, side=side
-    )
+    changes = [events.track(f"committed:{marker}", side)]
+    board.emit("committed", RULE, changes, marker=marker, side=side)
     nation = board.scenario.nations.get(marker)
     if nation and marker != ARMY and not nation.needs_intervention:
         join(board, marker, side)
 
 
 class Upheaval(Action[Board]):
-    """After any commitment: the factions that have been provoked, rebellion, and shared hexes."""
+    """At the end of a phase: those who have been provoked commit, and shared hexes are cleared."""
 
     name = "upheaval"
 
+    is_diplomacy: bool = False
+    """Only in that phase does the Iranian Army rebel."""
+
     def run(self, board: Board) -> None:
-        for faction, side in sorted(board.track("provoked", {}).items()):
-            commit(board, IRG if faction == ARMY else faction, side)
-        board.set_track("provoked", None)
-        army, stage = committed(board, ARMY), board.track("rebellion")
-        if army and committed(board, IRG) == foe(army):
-            has_centrists = committed(board, CENTRISTS) == army
-            if stage is None or (stage == "first" and has_centrists):
-                self._rebel(board, army, is_second=stage is not None, has_centrists=has_centrists)
+        for code, side in sorted(board.track(PROVOKED, {}).items()):
+            commit(board, IRG if code == ARMY else code, side)
+        board.set_track(PROVOKED, None)
+        if self.is_diplomacy:
+            _rebel(board)
         board.then(Untangling())
 
-    def _rebel(self, board: Board, side: str, *, is_second: bool, has_centrists: bool) -> None:
-        change = events.track("rebellion", "done" if committed(board, CENTRISTS) else "first")
-        board.emit("rebellion", RULE, [change], side=side, is_second=is_second)
-        loyal = (u for u in board.troops(foe(side)) if board.code(u) == ARMY)
-        bonus = -1 if is_second else int(has_centrists)
-        board.then(
-            *(
-                RebellionRoll(side=side, unit=u.id, needs=board.counter(u).proficiency + bonus)
-                for u in loyal
-            )
-        )
+
+def _rebel(board: Board) -> None:
+    side, before = committed(board, ARMY), board.track(_REBELLION)
+    if not side or committed(board, IRG) != foe(side):
+        return
+    has_centrists, is_second = committed(board, CENTRISTS) == side, before is not None
+    if is_second and not (before == "first" and has_centrists):
+        return
+    change = events.track(_REBELLION, "done" if committed(board, CENTRISTS) else "first")
+    board.emit("rebellion", RULE, [change], side=side, is_second=is_second)
+    # The Centrists take 1 from the die; a second rebellion needs less than the proficiency.
+    margin = -1 if is_second else int(has_centrists)
+    for unit in board.troops(foe(side)):
+        if board.code(unit) == ARMY:
+            needs = board.counter(unit).proficiency + margin
+            board.then(RebellionRoll(side=side, unit=unit.id, needs=needs))
 
 
 class RebellionRoll(Throw):
@@ -91,23 +102,33 @@ class RebellionRoll(Throw):
         return f"loyalty of {self.unit}"
 
     def settle(self, board: Board, roll: Roll) -> None:
-        changes = [events.mark(self.unit, REBEL)] if roll.die <= self.needs else []
-        board.emit(
-            "loyalty",
-            RULE,
-            changes,
-            unit=self.unit,
-            needs=self.needs,
-            roll=roll.number,
-            result="rebels" if changes else "loyal",
-        )
-        if changes:
-            hand_over(board, [board.unit(self.unit)], self.side)
+        unit, rebels = board.unit(self.unit), roll.die <= self.needs
+        result = "rebels" if rebels else "loyal"
+        board.emit("loyalty", RULE, unit=unit.id, needs=self.needs, roll=roll.number, result=result)
+        if rebels:
+            board.mark([unit], REBEL)
+            hand_over(board, [unit], self.side)
 
 
-def _weight(board: Board, units: Sequence[Unit]) -> int:
-    counters = ((board.counter(unit), disruption.level(unit)) for unit in units)
-    return sum(c.attack + c.defense + c.proficiency - worn for c, worn in counters)
+def _weight(board: Board, unit: Unit) -> int:
+    """Isolation lowers proficiency only in a combat phase, so it does not count here."""
+    counter = board.counter(unit)
+    worn = disruption.level(unit) + (morale.of(board, unit) == morale.DEMORALIZED)
+    return counter.attack + counter.defense + counter.proficiency - worn
+
+
+def _drive_out(board: Board, side: str, hex_: str) -> None:
+    units = names(board.stack(side, hex_))
+    board.then(Retreating(owner=side, units=units, hex=hex_, is_clash=True))
+
+
+def _clash(board: Board, hex_: str) -> None:
+    weights = {s: sum(_weight(board, u) for u in board.stack(s, hex_)) for s in (PACT, NATO)}
+    board.emit("clash", RULE, hex=hex_, weights=weights)
+    if weights[PACT] == weights[NATO]:
+        board.then(Deadlock(hex=hex_))
+    else:
+        _drive_out(board, min(weights, key=weights.__getitem__), hex_)
 
 
 class Untangling(Action[Board]):
@@ -116,24 +137,13 @@ class Untangling(Action[Board]):
     name = "untangling"
 
     def run(self, board: Board) -> None:
-        if not (shared := board.hexes_of(PACT) & board.hexes_of(NATO)):
-            for side in (PACT, NATO):
-                for hex_ in sorted(board.hexes_of(side) & board.ground.prizes):
-                    control.capture(board, side, hex_)
+        if shared := board.hexes_of(PACT) & board.hexes_of(NATO):
+            _clash(board, min(shared))
+            board.then(self)
             return
-        weights = {side: _weight(board, board.stack(side, min(shared))) for side in (PACT, NATO)}
-        board.emit("clash", RULE, hex=min(shared), weights=weights)
-        if weights[PACT] == weights[NATO]:
-            board.then(Deadlock(hex=min(shared)))
-        else:
-            _drive_out(board, min(weights, key=weights.__getitem__), min(shared))
-        board.then(self)
-
-
-def _drive_out(board: Board, side: str, hex_: str) -> None:
-    board.then(
-        Retreating(owner=side, units=names(board.stack(side, hex_)), hex=hex_, is_clash=True)
-    )
+        for side in (PACT, NATO):
+            for hex_ in sorted(board.hexes_of(side) & board.ground.prizes):
+                control.capture(board, side, hex_)
 
 
 class Deadlock(Throw):

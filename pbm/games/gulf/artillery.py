@@ -18,9 +18,13 @@ def _has_guns(board: Board, units: Sequence[Unit]) -> bool:
     return any("N" in board.counter(unit).letters for unit in units)
 
 
-def _spread(board: Board, count: int, targets: Sequence[Unit]) -> Barrage:
+def _strongest_first(board: Board, units: Sequence[Unit]) -> Sequence[str]:
+    return names(doctrine.by_worth(board, units, strongest=True))
+
+
+def _spread(board: Board, count: int, targets: Sequence[str]) -> Barrage:
     """One at a time, in turn. No unit takes more than the conflict level."""
-    return Counter((list(names(targets)) * naps.level(board))[:count])
+    return Counter((list(targets) * naps.level(board))[:count])
 
 
 def aim(
@@ -28,35 +32,33 @@ def aim(
 ) -> Barrage:
     side, hex_ = attackers[0].side, defenders[0].place
     if not _has_guns(board, attackers):
-        raise IllegalOrderError(
-            naps.RULE, "no unit in this attack has nuclear weapons", "drop this line"
-        )
-    named = [unit for name in dict.fromkeys(clause.units) for unit in defenders if unit.id == name]
-    if len(named) < len(set(clause.units)):
-        raise IllegalOrderError(
-            naps.RULE, f"not all of these units are in {hex_}", "name the defenders"
-        )
-    barrage = _spread(
-        board, clause.count, named or doctrine.by_worth(board, defenders, strongest=True)
-    )
+        message = "no unit in this attack has nuclear weapons"
+        raise IllegalOrderError(naps.RULE, message, "drop this line")
+    if not set(clause.units) <= set(names(defenders)):
+        message = f"not all of these units are in {hex_}"
+        raise IllegalOrderError(naps.RULE, message, "name the defenders")
+    targets = list(dict.fromkeys(clause.units)) or _strongest_first(board, defenders)
+    barrage = _spread(board, clause.count, targets)
     if naps.level(board) and barrage.total() < clause.count:
         message = f"no unit can take more than {naps.level(board)}, the conflict level"
         raise IllegalOrderError(naps.RULE, message, f"use {barrage.total()}")
-    naps.spend(board, side, "artillery", clause.count, hex_, 1)
+    naps.spend(board, side, "artillery", clause.count, hex_, naps.ARTILLERY_FROM)
+    if barrage:
+        interdiction.provoke(board, side, hex_)
     return barrage
 
 
 def reply(
     board: Board, defenders: Sequence[Unit], attackers: Sequence[Unit], *, is_shelled: bool
 ) -> Barrage:
+    """The attackers have come out of their hexes, so no city protects them (Limits on Use)."""
     side = defenders[0].side
     order = next(iter(standing.of_kind(board, side, StandingNaps)), None)
     if not order or (order.when and not is_shelled) or not _has_guns(board, defenders):
         return Counter()
-    targets = (unit for unit in attackers if not naps.is_spared(board, side, unit.place))
     count = min(order.count, naps.left(board, side, "artillery"))
-    if barrage := _spread(board, count, doctrine.by_worth(board, targets, strongest=True)):
-        naps.spend(board, side, "artillery", barrage.total(), "", 1)
+    if barrage := _spread(board, count, _strongest_first(board, attackers)):
+        naps.spend(board, side, "artillery", barrage.total(), "", naps.ARTILLERY_FROM)
     return barrage
 
 
@@ -64,5 +66,4 @@ def fire(board: Board, side: str, barrage: Barrage) -> None:
     if barrage:
         board.emit("shelled", naps.RULE, side=side, count=barrage.total())
     for name, count in sorted(barrage.items()):
-        interdiction.provoke(board, side, board.unit(name).place)
         disruption.inflict(board, [board.unit(name)], count, naps.RULE)

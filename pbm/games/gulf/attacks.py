@@ -26,7 +26,13 @@ from pbm.games.gulf.orders import Advance, Attack, Lose
 FOUGHT = "fought"
 RULE = "Restrictions on Combat"
 _OUT = "leave it out"
-_BINDING = ("Neutrals", "Invasion", "Pre-war Turns", "Restrictions on Operations")
+_BINDING = (
+    "Neutrals",
+    "Invasion",
+    "Diplomacy Phase",
+    "Pre-war Turns",
+    "Restrictions on Operations",
+)
 """The bans on entering a hex that forbid attacking it too."""
 
 

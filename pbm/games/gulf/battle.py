@@ -78,6 +78,7 @@ class Attacking(Deed[Board]):
             fighters=sorties.interceptors(board, enemy, target) if ours.load or support else (),
             load=support,
         )
+        ours = air_combat.held_back(board, ours, theirs)
         air = {self.side: ours.model_dump(), enemy: theirs.model_dump()}
         board.emit(
             "attack",

@@ -21,6 +21,9 @@ class Influence:
     if_irg: str = ""
     """`instead` is used if the Islamic Republic is committed to this side."""
 
+    def given(self, irg: str | None) -> int:
+        return self.instead if irg == self.if_irg else self.boxes
+
 
 @dataclass(frozen=True)
 class Card:

@@ -2,11 +2,17 @@
 
 from pbm.engine import events
 from pbm.engine.steps import Roll
+from pbm.games.gulf import naps
 from pbm.games.gulf.advantage import Throw
 from pbm.games.gulf.board import Board
 from pbm.games.gulf.scenario import foe
+from pbm.games.gulf.shortages import Handful
 
 CRATERS, WRECKS, SHORTAGE = "craters", "wrecks", "shortage"
+
+_BY_BOMBS = ("nil", "nil", "nil", CRATERS, CRATERS, WRECKS)
+_BY_NAPS = (CRATERS, CRATERS, CRATERS, CRATERS, WRECKS, WRECKS)
+"""What each face of the die does to runways."""
 
 
 def tally(board: Board, what: str, side: str, theater: str) -> int:
@@ -14,55 +20,41 @@ def tally(board: Board, what: str, side: str, theater: str) -> int:
 
 
 def add(board: Board, what: str, side: str, theater: str, count: int) -> events.Change:
-    return events.track(
-        f"{what}:{side}:{theater}", max(tally(board, what, side, theater) + count, 0) or None
-    )
+    total = max(tally(board, what, side, theater) + count, 0)
+    return events.track(f"{what}:{side}:{theater}", total or None)
 
 
 def hit(board: Board, side: str, target: str, theater: str, rating: int, bombs: int) -> None:
     """A nuclear strike comes on top of the conventional one."""
-    if target == "logistics":
-        dice = ((rating, False), (bombs, True))
-        board.then(
-            *(
-                LogisticsRoll(side=side, theater=theater, dice=n, is_nuclear=big)
-                for n, big in dice
-                if n
-            )
-        )
-    else:
-        board.then(
-            *[RunwayRoll(side=side, theater=theater)] * rating,
-            *[RunwayBlast(side=side, theater=theater)] * bombs,
-        )
+    if target == "runways":
+        board.then(*[RunwayRoll(side=side, theater=theater)] * rating)
+        board.then(*[RunwayBlast(side=side, theater=theater)] * bombs)
+        return
+    for dice, is_nuclear in ((rating, False), (bombs, True)):
+        if dice:
+            board.then(LogisticsRoll(side=side, theater=theater, dice=dice, is_nuclear=is_nuclear))
 
 
-class LogisticsRoll(Throw):
+class LogisticsRoll(Handful):
     name, topic = "logistics-roll", "strike"
 
-    theater: str
-    dice: int
     is_nuclear: bool
-    total: int = 0
-    rolls: tuple[int, ...] = ()
 
     def purpose(self) -> str:
         return f"logistical strike in {self.theater}"
 
-    def settle(self, board: Board, roll: Roll) -> None:
-        total, rolls = self.total + roll.die, (*self.rolls, roll.number)
-        if len(rolls) < self.dice:
-            board.then(self.model_copy(update={"total": total, "rolls": rolls, "is_final": False}))
-            return
+    def count(self, board: Board, total: int, rolls: tuple[int, ...]) -> None:
+        # Half, rounded down; or one and a half times, rounded up.
         points = (3 * total + 1) // 2 if self.is_nuclear else total // 2
-        change = add(board, SHORTAGE, foe(self.side), self.theater, points)
-        facts = {
-            "theater": self.theater,
-            "rolls": rolls,
-            "points": points,
-            "is_nuclear": self.is_nuclear,
-        }
-        board.emit("logistics-hit", "Missions", [change], None, **facts)
+        board.emit(
+            "logistics-hit",
+            "Missions",
+            [add(board, SHORTAGE, foe(self.side), self.theater, points)],
+            theater=self.theater,
+            rolls=rolls,
+            points=points,
+            is_nuclear=self.is_nuclear,
+        )
 
 
 class RunwayRoll(Throw):
@@ -75,17 +67,9 @@ class RunwayRoll(Throw):
         return f"runway cratering in {self.theater}"
 
     def settle(self, board: Board, roll: Roll) -> None:
-        crater_from, wreck_from = (1, 5) if self.is_nuclear else (4, 6)
-        what = WRECKS if roll.die >= wreck_from else CRATERS if roll.die >= crater_from else None
-        changes = [add(board, what, foe(self.side), self.theater, 1)] if what else []
-        board.emit(
-            "runway-hit",
-            "Missions",
-            changes,
-            theater=self.theater,
-            roll=roll.number,
-            result=what or "nil",
-        )
+        theater, what = self.theater, (_BY_NAPS if self.is_nuclear else _BY_BOMBS)[roll.die - 1]
+        damage = [] if what == "nil" else [add(board, what, foe(self.side), theater, 1)]
+        board.emit("runway-hit", "Missions", damage, theater=theater, roll=roll.number, result=what)
 
 
 class RunwayBlast(Throw):
@@ -97,7 +81,5 @@ class RunwayBlast(Throw):
         return f"hits of a nuclear strike on runways in {self.theater}"
 
     def settle(self, board: Board, roll: Roll) -> None:
-        board.emit(
-            "runway-blast", "Types of Nuclear Attacks", theater=self.theater, roll=roll.number
-        )
+        board.emit("runway-blast", naps.RULE, theater=self.theater, roll=roll.number)
         board.then(*[RunwayRoll(side=self.side, theater=self.theater, is_nuclear=True)] * roll.die)

@@ -9,22 +9,33 @@ from pbm.games.gulf.advantage import Throw
 from pbm.games.gulf.board import REMOVED, WAITING, Board
 from pbm.games.gulf.new_units import AWAY
 from pbm.games.gulf.orders import StandingDevastate
-from pbm.games.gulf.scenario import NATO, PACT
+from pbm.games.gulf.scenario import NATO, PACT, foe
 
 RULE, EXCHANGE = "Escalation and Restraint", "Strategic Nuclear Exchange"
-DE_ESCALATES_ON, B52_RECALLED_AT = 7, 3
+DE_ESCALATES_ON = 7
+B52, B52_RECALLED_AT = "B-52", 3
 _HISTORY = "nuclear-turns"
-"""The track with the conflict level of each war turn, and last of all the one reached."""
+"""The track with the conflict level at which each war turn was fought."""
+_TARGETS = "targets"
+"""A side's secret: the cities that it has written down."""
+
+_STOPS_AT_ONE = Fraction(-2)
+_EACH_TURN_AT = {2: Fraction(1, 2), 3: Fraction(1, 2), 4: Fraction(-1, 2), 5: Fraction(-1, 2)}
 
 
 def adjustment(board: Board) -> Fraction:
     """Victory Point Adjustments"""
     levels = board.track(_HISTORY, [])
     if max([*levels, naps.level(board)]) == 1:
-        return Fraction(-2)
-    return Fraction(
-        sum(level in (2, 3) for level in levels) - sum(level >= 4 for level in levels), 2
-    )
+        return _STOPS_AT_ONE
+    return Fraction(sum(_EACH_TURN_AT.get(level, 0) for level in levels))
+
+
+def _next_level(board: Board, total: int) -> int:
+    level = naps.level(board)
+    if total <= board.charts.escalation[str(level)]:
+        return min(level + 1, naps.STRATEGIC)
+    return max(level - 1, 0) if total >= DE_ESCALATES_ON else level
 
 
 class Escalation(Throw):
@@ -34,63 +45,59 @@ class Escalation(Throw):
         return "nuclear escalation"
 
     def settle(self, board: Board, roll: Roll) -> None:
-        level, charts = naps.level(board), board.charts
-        total = roll.die + charts.restraint[str(level)] * len(board.track("restraint", ()))
-        step = (
-            1 if total <= charts.escalation[str(level)] else -1 if total >= DE_ESCALATES_ON else 0
-        )
-        now = min(max(level + step, 0), naps.STRATEGIC)
-        changes = [
-            events.track("nuclear-level", now),
-            events.track(_HISTORY, [*board.track(_HISTORY, []), level]),
-        ]
-        board.emit(
-            "escalation", RULE, changes, roll=roll.number, total=total, before=level, level=now
-        )
+        was = naps.level(board)
+        total = roll.die + board.charts.restraint[str(was)] * len(naps.restrained(board))
+        now = _next_level(board, total)
+        history = [*board.track(_HISTORY, []), was]
+        move = [events.track("nuclear-level", now), events.track(_HISTORY, history)]
+        board.emit("escalation", RULE, move, roll=roll.number, total=total, before=was, level=now)
         if now >= B52_RECALLED_AT:
-            bombers = [
-                u
-                for u in board.position.units.values()
-                if board.is_air(u) and board.aircraft(u).model == "B-52"
-            ]
-            board.eliminate(bombers, "Special Air Units", REMOVED)
-        _devastate(board)
+            _recall_bombers(board)
+        for side in (PACT, NATO):
+            _devastate(board, side)
         if now == naps.STRATEGIC:
             _exchange(board)
+
+
+def _recall_bombers(board: Board) -> None:
+    aircraft = filter(board.is_air, board.position.units.values())
+    bombers = [unit for unit in aircraft if board.aircraft(unit).model == B52]
+    board.eliminate(bombers, "Special Air Units", REMOVED)
 
 
 def _exchange(board: Board) -> None:
     if not naps.has_gone_strategic(board):
         board.emit("strategic-exchange", EXCHANGE, [events.track("strategic", True)])
-        board.eliminate(
-            [unit for unit in board.position.at(WAITING) if AWAY not in unit.marks], EXCHANGE
-        )
-    for side in (PACT, NATO) if board.scenario.strategic_strikes else ():
-        wanted = (
-            hex_
-            for order in standing.of_kind(board, side, StandingDevastate)
-            for hex_ in order.hexes
-        )
-        cities = [
-            hex_
-            for hex_ in dict.fromkeys(wanted)
-            if hex_ in board.cities() and not naps.is_spared(board, side, hex_)
-        ]
-        change = events.secret(side, "targets", cities[: board.scenario.strategic_strikes] or None)
-        board.emit("step", EXCHANGE, [change], audience=side)
+        reinforcements = [unit for unit in board.position.at(WAITING) if AWAY not in unit.marks]
+        board.eliminate(reinforcements, EXCHANGE)
+    if count := board.scenario.strategic_strikes:
+        for side in (PACT, NATO):
+            _write_down(board, side, _targets(board, side)[:count])
 
 
-def _devastate(board: Board) -> None:
+def _is_fair_game(board: Board, side: str, city: str) -> bool:
+    is_hostile = board.side_of_country(board.ground.country[city]) == foe(side)
+    return is_hostile and not naps.is_spared(board, side, city)
+
+
+def _targets(board: Board, side: str) -> list[str]:
+    """Those of its standing order, and then the largest, since the strikes are not optional."""
+    cities = [city for city in board.cities() if _is_fair_game(board, side, city)]
+    orders = standing.of_kind(board, side, StandingDevastate)
+    listed = [hex_ for order in orders for hex_ in order.hexes if hex_ in cities]
+    largest = sorted(cities, key=lambda city: (not board.is_major_city(city), city))
+    return list(dict.fromkeys([*listed, *largest]))
+
+
+def _write_down(board: Board, side: str, cities: list[str]) -> None:
+    board.emit("step", EXCHANGE, [events.secret(side, _TARGETS, cities or None)], audience=side)
+
+
+def _devastate(board: Board, side: str) -> None:
     """The cities that were written down a turn ago."""
-    for side in (PACT, NATO):
-        if cities := board.secret(side, "targets"):
-            board.emit("step", EXCHANGE, [events.secret(side, "targets", None)], audience=side)
-            for city in cities:
-                board.emit(
-                    "devastated",
-                    EXCHANGE,
-                    [events.track(f"devastated:{city}", board.turn)],
-                    side=side,
-                    hex=city,
-                )
-                board.eliminate(board.position.at(city), EXCHANGE)
+    if cities := board.secret(side, _TARGETS):
+        _write_down(board, side, [])
+        for city in cities:
+            changes = [events.track(f"devastated:{city}", board.turn)]
+            board.emit("devastated", EXCHANGE, changes, side=side, hex=city)
+            board.eliminate(board.position.at(city), EXCHANGE)

@@ -6,14 +6,17 @@ from typing import Any
 from pbm.engine import events
 from pbm.engine.position import Unit
 from pbm.engine.steps import Roll, Step
-from pbm.games.gulf import disruption
+from pbm.games.gulf import disruption, naps
 from pbm.games.gulf.advantage import Throw
 from pbm.games.gulf.board import Board
+from pbm.games.gulf.borders import IRAN
 from pbm.games.gulf.scenario import NEUTRAL, foe
 
 LOWEST_HIT = 5
 LEFT = "left"
 """The mark of a unit that has moved in this phase, with the movement points that it has left."""
+PROVOKED = "provoked"
+"""The track of the Iranians who were hit in this phase, with the side that each will join."""
 _TRACK = "strikes"
 
 
@@ -31,45 +34,37 @@ def lift_markers(board: Board, segment: str) -> None:
 
 
 def provoke(board: Board, side: str, hex_: str) -> None:
-    """Nations and Factions: an uncommitted faction that is hit commits to the other side."""
-    factions = {
-        board.code(unit) for unit in board.stack(NEUTRAL, hex_) if board.nation(unit).is_faction
-    }
-    if factions:
-        board.set_track(
-            "provoked", dict.fromkeys(sorted(factions), foe(side)) | board.track("provoked", {})
-        )
+    """Nations and Factions: uncommitted Iranians who are hit commit to the other side."""
+    bystanders = (u for u in board.stack(NEUTRAL, hex_) if board.nation(u).country == IRAN)
+    if provoked := dict.fromkeys(sorted(map(board.code, bystanders)), foe(side)):
+        board.set_track(PROVOKED, provoked | board.track(PROVOKED, {}))
+
+
+def _nuclear_targets(board: Board, side: str, hex_: str) -> list[Unit]:
+    """The enemy's units, the strongest first, and then the uncommitted."""
+    others = (unit for unit in board.position.at(hex_) if unit.side != side)
+    return sorted(others, key=lambda u: (u.side == NEUTRAL, -board.counter(u).defense, u.id))
+
+
+def _strike_rolls(side: str, units: Sequence[Unit], value: int) -> list["StrikeRoll"]:
+    return [StrikeRoll(side=side, unit=unit.id, dice=value) for unit in units if value]
 
 
 def hit(board: Board, side: str, hex_: str, segment: str, value: int, bombs: int) -> None:
-    """Uncommitted units suffer like any others. Each bomb takes one enemy unit, the largest first."""
-    marker = {
-        "hex": hex_,
-        "side": side,
-        "segment": segment,
-        "value": value,
-        "is_nuclear": bool(bombs),
-    }
-    change = events.track(_TRACK, [*markers(board), marker])
+    """Uncommitted units suffer like any others. No unit takes more than one NAP."""
+    marker = {"hex": hex_, "side": side, "segment": segment, "value": value}
+    change = events.track(_TRACK, [*markers(board), {**marker, "is_nuclear": bool(bombs)}])
     board.emit("struck", "Missions", [change], side=side, hex=hex_, value=value, bombs=bombs)
-    units = board.position.at(hex_)
-    board.then(*(StrikeRoll(side=side, unit=unit.id, dice=value) for unit in units if value))
-    others = sorted(
-        (unit for unit in units if unit.side != side),
-        key=lambda u: (u.side == NEUTRAL, -board.counter(u).defense, u.id),
-    )
-    board.then(*(Blast(side=side, unit=unit.id) for unit in others[:bombs]))
+    board.then(*_strike_rolls(side, board.position.at(hex_), value))
+    board.then(*(Blast(side=side, unit=u.id) for u in _nuclear_targets(board, side, hex_)[:bombs]))
 
 
 def gauntlet(board: Board, units: Sequence[Unit], hexes: Sequence[str]) -> list[Step[Any]]:
     """The rolls against units that have entered these hexes."""
     rolls: list[Step[Any]] = []
     for marker in (marker for hex_ in hexes for marker in markers(board, hex_)):
-        side = marker["side"]
-        rolls += [
-            StrikeRoll(side=side, unit=u.id, dice=marker["value"]) for u in units if marker["value"]
-        ]
-        rolls += [Blast(side=side, unit=unit.id) for unit in units if marker["is_nuclear"]]
+        rolls += _strike_rolls(marker["side"], units, marker["value"])
+        rolls += [Blast(side=marker["side"], unit=u.id) for u in units if marker["is_nuclear"]]
     return rolls
 
 
@@ -86,12 +81,11 @@ class StrikeRoll(Throw):
     def settle(self, board: Board, roll: Roll) -> None:
         is_hit = roll.die >= LOWEST_HIT
         board.emit("strike-roll", "Missions", unit=self.unit, roll=roll.number, is_hit=is_hit)
-        disruption.inflict(board, [board.unit(self.unit)], is_hit, "Missions")
+        disruption.inflict(board, [board.unit(self.unit)], int(is_hit), "Missions")
         for unit in board.surviving([self.unit]):
             if is_hit and unit.marks.get(LEFT):
                 board.mark([unit], LEFT, unit.marks[LEFT] - 1)
-            if self.dice > 1:
-                board.then(StrikeRoll(side=self.side, unit=self.unit, dice=self.dice - 1))
+            board.then(*_strike_rolls(self.side, [unit], self.dice - 1))
 
 
 class Blast(Throw):
@@ -103,5 +97,5 @@ class Blast(Throw):
         return f"nuclear strike on {self.unit}"
 
     def settle(self, board: Board, roll: Roll) -> None:
-        board.emit("blast", "Types of Nuclear Attacks", unit=self.unit, roll=roll.number)
-        disruption.inflict(board, [board.unit(self.unit)], roll.die, "Types of Nuclear Attacks")
+        board.emit("blast", naps.RULE, unit=self.unit, roll=roll.number)
+        disruption.inflict(board, [board.unit(self.unit)], roll.die, naps.RULE)

@@ -12,7 +12,7 @@ from pbm.engine.steps import Action, Choice, Orders, Roll
 from pbm.games.gulf import deep_strikes, doctrine, new_units, shortages, theaters
 from pbm.games.gulf.advantage import Throw
 from pbm.games.gulf.board import Board, names
-from pbm.games.gulf.deep_strikes import CRATERS, WRECKS
+from pbm.games.gulf.deep_strikes import CRATERS, WRECKS, tally
 from pbm.games.gulf.orders import Lose
 from pbm.games.gulf.scenario import NATO, PACT, foe
 from pbm.games.gulf.theaters import AVAILABLE, FLOWN, GROUNDED, SHOT_DOWN
@@ -26,30 +26,30 @@ def _at_random(board: Board, what: str, units: Sequence[Unit]) -> list[Unit]:
     return board.surviving(dealer.shuffled(board, what, names(units), secretly=False))
 
 
+def _needs_a_draw(board: Board, side: str, theater: str) -> bool:
+    is_damaged = any(tally(board, what, side, theater) for what in (CRATERS, WRECKS))
+    return is_damaged or len(theaters.in_box(board, side, SHOT_DOWN, theater)) > 1
+
+
 class Maintenance(Action[Board]):
     name = "maintenance"
 
     def run(self, board: Board) -> None:
         new_units.receive_air(board)
-        flown = (unit for side in (PACT, NATO) for unit in theaters.in_box(board, side, FLOWN))
-        board.then(*(MaintenanceRoll(side=unit.side, unit=unit.id) for unit in flown))
         displays = _displays(board)
-        cratered = [d for d in displays if deep_strikes.tally(board, CRATERS, *d)]
-        wrecked = any(deep_strikes.tally(board, WRECKS, *d) for d in displays)
-        if (
-            cratered
-            or wrecked
-            or any(theaters.in_box(board, side, SHOT_DOWN)[1:] for side in (PACT, NATO))
-        ):
+        for side in (PACT, NATO):
+            flown = theaters.in_box(board, side, FLOWN)
+            board.then(*(MaintenanceRoll(side=side, unit=unit.id) for unit in flown))
+        if any(_needs_a_draw(board, side, theater) for side, theater in displays):
             board.then(dealer.Cut())
         board.then(RunwayDamage())
         for side, theater in displays:
             if dice := shortages.air_dice(board, side):
                 board.then(GroundingRoll(side=foe(side), theater=theater, dice=dice))
-        board.then(
-            *(CraterRepair(side=side, theater=theater) for side, theater in cratered),
-            Consolidation(),
-        )
+        for side, theater in displays:
+            if tally(board, CRATERS, side, theater):
+                board.then(CraterRepair(side=side, theater=theater))
+        board.then(Consolidation())
 
 
 class MaintenanceRoll(Throw):
@@ -61,46 +61,44 @@ class MaintenanceRoll(Throw):
         return f"maintenance of {self.unit}"
 
     def settle(self, board: Board, roll: Roll) -> None:
-        needs = board.aircraft(unit := board.unit(self.unit)).maintenance
+        unit = board.unit(self.unit)
+        needs = board.aircraft(unit).maintenance
+        is_ready = roll.die <= needs
         board.emit(
             "maintenance",
             "Maintenance",
             unit=unit.id,
             needs=needs,
             roll=roll.number,
-            is_ready=roll.die <= needs,
+            is_ready=is_ready,
         )
-        theaters.put(board, [unit] if roll.die <= needs else [], AVAILABLE)
+        if is_ready:
+            theaters.put(board, [unit], AVAILABLE)
 
 
-class RunwayDamage(Action[Board]):
-    """Carrier aircraft and B-52s are never touched by it."""
-
-    name = "runway-damage"
-
-    def run(self, board: Board) -> None:
-        for side, theater in _displays(board):
-            exposed = [
-                u
-                for u in theaters.in_box(board, side, AVAILABLE, theater)
-                if "R" not in board.aircraft(u).letters
-            ]
-            wrecks, craters = (
-                deep_strikes.tally(board, what, side, theater) for what in (WRECKS, CRATERS)
-            )
-            drawn = _at_random(board, f"runways {side} {theater}", exposed)
-            for box, units in (
-                (SHOT_DOWN, drawn[:wrecks]),
-                (GROUNDED, drawn[wrecks : wrecks + craters]),
-            ):
-                _ground(board, units, box)
-            board.set_track(f"{WRECKS}:{side}:{theater}", None)
+def _on_runways(board: Board, side: str, theater: str) -> list[Unit]:
+    """Carrier aircraft and B-52s are based elsewhere."""
+    available = theaters.in_box(board, side, AVAILABLE, theater)
+    return [unit for unit in available if "R" not in board.aircraft(unit).letters]
 
 
 def _ground(board: Board, units: Sequence[Unit], box: str) -> None:
     if units:
         board.emit("grounded", "Grounding Procedure", units=names(units), result=box)
         theaters.put(board, units, box)
+
+
+class RunwayDamage(Action[Board]):
+    name = "runway-damage"
+
+    def run(self, board: Board) -> None:
+        for side, theater in _displays(board):
+            wrecks, craters = (tally(board, what, side, theater) for what in (WRECKS, CRATERS))
+            exposed = _on_runways(board, side, theater)
+            drawn = _at_random(board, f"runways {side} {theater}", exposed)
+            _ground(board, drawn[:wrecks], SHOT_DOWN)
+            _ground(board, drawn[wrecks : wrecks + craters], GROUNDED)
+            board.set_track(f"{WRECKS}:{side}:{theater}", None)
 
 
 class GroundingRoll(shortages.ShortageRoll):
@@ -110,7 +108,9 @@ class GroundingRoll(shortages.ShortageRoll):
         return f"air units grounded in {self.theater}"
 
     def apply(self, board: Board, total: int) -> None:
-        board.then(Grounding(owner=foe(self.side), theater=self.theater, count=total))
+        owner = foe(self.side)
+        if count := min(total, len(theaters.in_box(board, owner, AVAILABLE, self.theater))):
+            board.then(Grounding(owner=owner, theater=self.theater, count=count))
 
 
 class Grounding(Choice[Board]):
@@ -121,32 +121,29 @@ class Grounding(Choice[Board]):
     theater: str
     count: int
 
-    def _available(self, board: Board, *, strongest: bool = False) -> list[Unit]:
-        return doctrine.by_worth(
-            board, theaters.in_box(board, self.owner, AVAILABLE, self.theater), strongest=strongest
-        )
+    def _available(self, board: Board, *, strongest: bool = False) -> tuple[str, ...]:
+        units = theaters.in_box(board, self.owner, AVAILABLE, self.theater)
+        return names(doctrine.by_worth(board, units, strongest=strongest))
+
+    def _owed(self, board: Board) -> int:
+        """A referee's ruling may have taken units away since the roll."""
+        return min(self.count, len(self._available(board)))
 
     def answers(self, board: Board) -> Iterator[Orders]:
-        for units in combinations(
-            self._available(board), min(self.count, len(self._available(board)))
-        ):
-            yield from [[Lose(units=names(units))]] if units else []
+        for units in filter(None, combinations(self._available(board), self._owed(board))):
+            yield [Lose(units=units)]
 
     def standing(self, board: Board, orders: Mapping[str, Standing]) -> Orders | None:
         if (strongest := doctrine.loses_strongest(orders)) is None:
             return None
-        return [Lose(units=names(self._available(board, strongest=strongest)[: self.count]))]
+        return [Lose(units=self._available(board, strongest=strongest)[: self.count])]
 
     def carry_out(self, board: Board, answer: Orders) -> None:
-        available, named = (
-            self._available(board),
-            {n for order in of_type(Lose, answer) for n in order.units},
-        )
-        if not named <= set(names(available)) or len(named) != min(self.count, len(available)):
-            message = (
-                f"you must ground {min(self.count, len(available))} of your available units there"
-            )
-            raise IllegalOrderError(self.rule, message, f"choose among {listing(names(available))}")
+        available, owed = self._available(board), self._owed(board)
+        named = {name for order in of_type(Lose, answer) for name in order.units}
+        if len(named) != owed or not named.issubset(available):
+            message = f"you must ground {owed} of your available units there"
+            raise IllegalOrderError(self.rule, message, f"choose among {listing(available)}")
         _ground(board, board.surviving(sorted(named)), GROUNDED)
 
     def question(self, board: Board) -> Mapping[str, object]:
@@ -162,15 +159,14 @@ class CraterRepair(Throw):
         return f"crater repair in {self.theater}"
 
     def settle(self, board: Board, roll: Roll) -> None:
-        change = deep_strikes.add(board, CRATERS, self.side, self.theater, -roll.die)
         board.emit(
             "craters-repaired",
             "Crater Repair",
-            [change],
+            [deep_strikes.add(board, CRATERS, self.side, self.theater, -roll.die)],
             side=self.side,
             theater=self.theater,
             roll=roll.number,
-            left=change[2] or 0,
+            left=max(tally(board, CRATERS, self.side, self.theater) - roll.die, 0),
         )
 
 
@@ -181,9 +177,8 @@ class Consolidation(Action[Board]):
 
     def run(self, board: Board) -> None:
         for side, theater in _displays(board):
-            cup = _at_random(
-                board, f"losses {side} {theater}", theaters.in_box(board, side, SHOT_DOWN, theater)
-            )
+            down = theaters.in_box(board, side, SHOT_DOWN, theater)
+            cup = _at_random(board, f"losses {side} {theater}", down)
             if half := len(cup) // 2:
                 board.emit("salvaged", "Loss Consolidation", units=names(cup[:half]))
                 theaters.put(board, cup[:half], FLOWN)

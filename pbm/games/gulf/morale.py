@@ -4,11 +4,10 @@ from pbm.engine import events
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.games.gulf.board import ELIMINATED, REMOVED, Board
-from pbm.games.gulf.scenario import foe
+from pbm.games.gulf.scenario import NATO, foe
 
 SHAKEN, DEMORALIZED = "shaken", "demoralized"
-TURKISH_DISMAY = 5
-"""What the US Kurdistan card takes from both of Turkey's levels."""
+_OUT = "leave it out"
 
 
 def of(board: Board, unit: Unit) -> str | None:
@@ -17,83 +16,67 @@ def of(board: Board, unit: Unit) -> str | None:
 
 
 def losses(board: Board, nation: str) -> int:
-    return board.points(
-        unit for unit in board.position.at(ELIMINATED) if board.code(unit) == nation
-    )
+    return board.points(u for u in board.position.at(ELIMINATED) if board.code(u) == nation)
 
 
 def _state(board: Board, nation: str) -> str | None:
-    lost = losses(board, nation) + TURKISH_DISMAY * (
-        nation == "TK" and board.track("kurdistan") == "nato"
-    )
-    if lost >= board.charts.demoralized[nation]:
+    strain = losses(board, nation)
+    if board.track("kurdistan") == NATO:
+        strain += board.scenario.nations[nation].kurdish_dismay
+    if strain >= board.charts.demoralized[nation]:
         return DEMORALIZED
-    return SHAKEN if lost >= board.charts.shaken[nation] else None
+    return SHAKEN if strain >= board.charts.shaken[nation] else None
+
+
+def _disband_those_abroad(board: Board, nation: str) -> None:
+    on_map = (unit for unit in board.of_nation(nation) if unit.place in board.map.hexes)
+    board.eliminate([unit for unit in on_map if not board.is_at_home(unit)], "Demoralized", REMOVED)
 
 
 def determine(board: Board) -> None:
     for nation in (code for code in board.charts.shaken if code in board.scenario.nations):
         if (before := board.track(f"morale:{nation}")) == DEMORALIZED:
-            on_map = (unit for unit in board.of_nation(nation) if unit.place in board.map.hexes)
-            board.eliminate(
-                [unit for unit in on_map if not board.is_at_home(unit)], "Demoralized", REMOVED
-            )
+            _disband_those_abroad(board, nation)
         elif (state := _state(board, nation)) and state != before:
-            change = events.track(f"morale:{nation}", state)
-            board.emit(
-                "morale",
-                "Critical Losses",
-                [change],
-                nation=nation,
-                result=state,
-                lost=losses(board, nation),
-            )
+            changes, lost = [events.track(f"morale:{nation}", state)], losses(board, nation)
+            board.emit("morale", "Critical Losses", changes, nation=nation, result=state, lost=lost)
 
 
 def check_will_attack(board: Board, unit: Unit, hex_: str) -> None:
     if of(board, unit) == DEMORALIZED:
-        raise IllegalOrderError(
-            "Demoralized", f"the nation of {unit.id} is demoralized", "leave it out"
-        )
+        raise IllegalOrderError("Demoralized", f"the nation of {unit.id} is demoralized", _OUT)
     if of(board, unit) == SHAKEN and not (board.is_at_home(unit) and board.is_at_home(unit, hex_)):
         message = f"the nation of {unit.id} is shaken, and attacks only within its own borders"
-        raise IllegalOrderError("Shaken", message, "leave it out")
+        raise IllegalOrderError("Shaken", message, _OUT)
 
 
 def check_heads_home(board: Board, unit: Unit, goal: str) -> None:
     """A demoralized unit that moves must get nearer to its own country, or stay in it."""
-    home = board.ground.within(board.nation(unit).country)
-    if (
-        of(board, unit) != DEMORALIZED
-        or goal in home
-        or not home
-        or unit.place not in board.map.hexes
-    ):
+    if of(board, unit) != DEMORALIZED or unit.place not in board.map.hexes:
         return
-    before, after = (
-        min(board.map.distance(place, hex_) for hex_ in home) for place in (unit.place, goal)
-    )
-    if after >= before:
-        raise IllegalOrderError(
-            "Demoralized", f"{unit.id} must make for home", "move it toward its border"
-        )
+    home = board.ground.within(board.nation(unit).country)
+
+    def way_home(start: str) -> int:
+        return min((board.map.distance(start, hex_) for hex_ in home), default=0)
+
+    if way_home(goal) and way_home(goal) >= way_home(unit.place):
+        message = f"{unit.id} must make for home"
+        raise IllegalOrderError("Demoralized", message, "move it toward its border")
 
 
 def has_surrendered(board: Board, nation: str) -> bool:
     return bool(board.track(f"surrendered:{nation}"))
 
 
+def _is_overrun(board: Board, country: str, enemy: str) -> bool:
+    towns = board.ground.within(country) & (board.cities() | board.ground.ports)
+    return {board.holder(town) for town in towns} == {enemy}
+
+
 def take_surrenders(board: Board, side: str) -> None:
     for code, nation in board.scenario.nations.items():
-        towns = board.ground.within(nation.country) & (board.cities() | board.ground.ports)
-        is_lost = towns and all(board.holder(town) == foe(side) for town in towns)
-        if (
-            nation.surrenders
-            and board.side_of(code) == side
-            and is_lost
-            and not has_surrendered(board, code)
-        ):
-            board.emit(
-                "surrendered", "Surrender", [events.track(f"surrendered:{code}", True)], nation=code
-            )
+        is_fighting = board.side_of(code) == side and not has_surrendered(board, code)
+        if nation.surrenders and is_fighting and _is_overrun(board, nation.country, foe(side)):
+            changes = [events.track(f"surrendered:{code}", True)]
+            board.emit("surrendered", "Surrender", changes, nation=code)
             board.eliminate(board.of_nation(code), "Surrender", REMOVED)

@@ -6,7 +6,8 @@ from pbm.games.gulf.board import Board
 
 OPTION = "nuclear"
 RULE = "Types of Nuclear Attacks"
-INTERDICTION_FROM, DEEP_STRIKES_FROM, STRATEGIC = 2, 3, 5
+ARTILLERY_FROM, INTERDICTION_FROM, DEEP_STRIKES_FROM, STRATEGIC = 1, 2, 3, 5
+_DROP = "drop this line"
 
 
 def level(board: Board) -> int:
@@ -18,34 +19,44 @@ def has_gone_strategic(board: Board) -> bool:
     return bool(board.track("strategic"))
 
 
+def restrained(board: Board) -> list[str]:
+    """The sides that show restraint on this turn."""
+    return list(board.track("restraint", ()))
+
+
+def _used(board: Board, side: str, kind: str) -> int:
+    return int(board.track("naps", {}).get(f"{side} {kind}", 0))
+
+
 def left(board: Board, side: str, kind: str) -> int:
-    if side in board.track("restraint", ()):
+    if side in restrained(board):
         return 0
-    return board.charts.naps[side, kind][str(level(board))] - int(
-        board.track("naps", {}).get(f"{side} {kind}", 0)
-    )
+    return board.charts.naps[side, kind][str(level(board))] - _used(board, side, kind)
 
 
 def is_spared(board: Board, side: str, hex_: str) -> bool:
     """Limits on Use"""
-    nation = board.scenario.government.get(board.ground.country.get(hex_, ""))
-    is_ours = nation and (board.side_of(nation) == side or morale.has_surrendered(board, nation))
-    return bool(is_ours) and hex_ in board.cities()
+    if hex_ not in board.cities():
+        return False
+    country = board.ground.country[hex_]
+    has_surrendered = morale.has_surrendered(board, board.scenario.government.get(country, ""))
+    return has_surrendered or board.side_of_country(country) == side
 
 
 def spend(board: Board, side: str, kind: str, count: int, hex_: str, least_level: int) -> None:
     if OPTION not in board.options:
-        raise IllegalOrderError(
-            RULE, "this game is played without nuclear weapons", "drop this line"
-        )
+        raise IllegalOrderError(RULE, "this game is played without nuclear weapons", _DROP)
     if level(board) < least_level:
         message = f"this needs conflict level {least_level}, and the level is {level(board)}"
-        raise IllegalOrderError(RULE, message, "drop this line")
+        raise IllegalOrderError(RULE, message, _DROP)
+    if side in restrained(board):
+        message = "you have announced restraint for this turn"
+        raise IllegalOrderError("Escalation and Restraint", message, _DROP)
     if is_spared(board, side, hex_):
         message = f"{hex_} is a city of a friendly nation, or of one that has surrendered"
-        raise IllegalOrderError("Limits on Use", message, "drop this line")
+        raise IllegalOrderError("Limits on Use", message, _DROP)
     if count > left(board, side, kind):
         message = f"you have {left(board, side, kind)} {kind} NAPs left for this turn"
         raise IllegalOrderError(RULE, message, "use fewer")
-    used = board.track("naps", {})
-    board.set_track("naps", {**used, f"{side} {kind}": used.get(f"{side} {kind}", 0) + count})
+    spent = {f"{side} {kind}": _used(board, side, kind) + count}
+    board.set_track("naps", board.track("naps", {}) | spent)

@@ -1,31 +1,42 @@
 """Neutrals: the Neutral Activation Phase."""
 
+from collections.abc import Sequence
+
 from pbm.engine import events
 from pbm.engine.dealer import DEALER
 from pbm.engine.deeds import Deed
 from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
+from pbm.engine.position import Unit
 from pbm.engine.steps import Action
-from pbm.games.gulf import allegiance, chits
+from pbm.games.gulf import allegiance, chits, diplomacy
 from pbm.games.gulf.board import WAITING, Board, names
 from pbm.games.gulf.borders import EXPEDITION
+from pbm.games.gulf.cards import ALERT
 from pbm.games.gulf.orders import Expedition, Invade, Reveal
 from pbm.games.gulf.scenario import NATO, NEUTRAL, PACT
 
 EXPEDITIONARY_POINTS = 10
 LOAN = "loan"
 """The track that names a neutral, and the side that may choose its expeditionary force."""
+_DROP = "drop this line"
+
+
+def _note(board: Board, track: str, name: str) -> None:
+    board.set_track(track, sorted({*board.track(track, ()), name}))
+
+
+def _is_invadable(board: Board, code: str) -> bool:
+    nation = board.scenario.nations[code]
+    if nation.country in board.track("passage", ()):
+        return True  # outright, even if the demand for passage has brought it into the war
+    has_lent_troops = board.track("lent", {}).get(code) == PACT
+    return nation.is_invadable and board.side_of(code) == NEUTRAL and not has_lent_troops
 
 
 def invadable(board: Board) -> list[str]:
-    """Not a nation whose expeditionary force the Pact has."""
-    lent = board.track("lent", {})
-    neutrals = (
-        code
-        for code, n in board.scenario.nations.items()
-        if n.is_invadable and board.side_of(code) == NEUTRAL
-    )
-    return [code for code in neutrals if lent.get(code) != PACT] if board.war_turn else []
+    codes = board.scenario.nations if board.war_turn else ()
+    return [code for code in codes if _is_invadable(board, code)]
 
 
 class Invading(Deed[Board]):
@@ -33,36 +44,35 @@ class Invading(Deed[Board]):
 
     order: Invade
 
-    def do(self, board: Board) -> None:
-        code, able = self.order.nation.upper(), invadable(board)
+    def _check(self, board: Board, code: str) -> None:
         if self.side != PACT or not board.war_turn:
-            raise IllegalOrderError(
-                "Pre-war Turns",
-                "only the Pact invades neutrals, and not before War Turn 1",
-                "drop this line",
-            )
-        if code not in able:
-            raise IllegalOrderError(
-                "Invasion",
-                f"{code} is not a neutral that you may invade",
-                f"you may invade {listing(able, 'or') or 'none'}",
-            )
-        country = board.scenario.nations[code].country
-        others = [other for other in board.track("passage", ()) if other != country]
-        if self.order.extent and board.ground.within(country).isdisjoint(
-            board.ground.having("arctic")
-        ):
-            raise IllegalOrderError(
-                "Invasion", f"{country} has no Arctic hexes", "leave out `arctic`"
-            )
-        changes = [
-            events.track("passage", [*others, country] if self.order.extent else others or None)
-        ]
-        board.emit("invaded", "Invasion", changes, nation=code, is_arctic=bool(self.order.extent))
+            message = "only the Pact invades neutrals, and not before War Turn 1"
+            raise IllegalOrderError("Pre-war Turns", message, _DROP)
+        if code not in (able := invadable(board)):
+            message = f"{code} is not a neutral that you may invade"
+            way_out = f"you may invade {listing(able, 'or') or 'none'}"
+            raise IllegalOrderError("Invasion", message, way_out)
+        country, ground = board.scenario.nations[code].country, board.ground
+        if self.order.extent and ground.within(country).isdisjoint(ground.having("arctic")):
+            message = f"{country} has no Arctic hexes"
+            raise IllegalOrderError("Invasion", message, "leave out `arctic`")
+
+    def do(self, board: Board) -> None:
+        code, is_arctic = self.order.nation.upper(), bool(self.order.extent)
+        self._check(board, code)
+        country, passage = board.scenario.nations[code].country, set(board.track("passage", ()))
+        passage = passage | {country} if is_arctic else passage - {country}
+        changes = [events.track("passage", sorted(passage) or None)]
+        board.emit("invaded", "Invasion", changes, nation=code, is_arctic=is_arctic)
         chit = chits.known_to(board, DEALER, code)
-        if not (self.order.extent and chit and chit.does == "allows-passage"):
-            board.set_track("invaded", sorted({*board.track("invaded", ()), code}))
+        if not (is_arctic and chit and chit.does == "allows-passage"):
+            _note(board, "invaded", code)
             allegiance.join(board, code, NATO, "Invasion")
+
+
+def _could_host(board: Board, side: str, code: str) -> bool:
+    is_known = side == NATO and code in board.scenario.nations
+    return is_known and chits.could_be(board, code, "hosts-us")
 
 
 class Revealing(Deed[Board]):
@@ -70,17 +80,23 @@ class Revealing(Deed[Board]):
 
     order: Reveal
 
+    def foresee(self, board: Board) -> None:
+        """The letter that alerts the RDF is written before its writer has seen the chit."""
+        code = self.order.nation.upper()
+        if _could_host(board, self.side, code) and diplomacy.is_playing(board, self.side, ALERT):
+            message = "if the chit is not pro-US this lapses, and the Pact will know why"
+            board.warn(self.order, self.order.rule, message, "or reveal it on a later turn")
+        else:
+            self.do(board)
+
     def do(self, board: Board) -> None:
         code = self.order.nation.upper()
-        chit = chits.known_to(board, self.side, code) if code in board.scenario.nations else None
-        if self.side != NATO or not chit or chit.does != "hosts-us":
-            raise IllegalOrderError(
-                self.order.rule, f"you have seen no pro-US chit for {code}", "drop this line"
-            )
+        chit = _could_host(board, self.side, code) and chits.known_to(board, self.side, code)
+        if not chit or chit.does != "hosts-us":
+            message = f"you have seen no pro-US chit for {code}"
+            raise IllegalOrderError(self.order.rule, message, _DROP)
         chits.turn_up(board, code, self.side)
-        board.set_track(
-            "hosts", sorted({*board.track("hosts", ()), board.scenario.nations[code].country})
-        )
+        _note(board, "hosts", board.scenario.nations[code].country)
 
 
 class Activation(Action[Board]):
@@ -89,30 +105,25 @@ class Activation(Action[Board]):
     name = "activation"
 
     def run(self, board: Board) -> None:
-        if "TK" in board.scenario.nations and (board.war_turn or board.since("mobilization:nato")):
-            allegiance.join(board, "TK", NATO)
+        is_called_up = board.war_turn or board.since("mobilization:nato")
         for code, nation in board.scenario.nations.items():
-            if board.war_turn and board.side_of(code) == NEUTRAL and nation.chits:
-                self._react(board, code)
+            if nation.is_inactive_ally and is_called_up:
+                allegiance.join(board, code, NATO)
+            elif nation.chits and board.war_turn and board.side_of(code) == NEUTRAL:
+                _react(board, code)
 
-    def _react(self, board: Board, code: str) -> None:
-        if board.war_turn == 1 and any(
-            chit.does == "expedition" for chit in board.scenario.nations[code].chits
-        ):
-            chits.turn_up(board, code)
-        if not (chit := chits.known_to(board, DEALER, code)) or chit.turn != board.war_turn:
-            return
-        if chit.does == "joins":
-            allegiance.join(board, code, chit.side, chits.RULE)
-        elif chit.does == "expedition" and (invader := board.track("invader")):
-            changes = [events.track(LOAN, [code, invader]), events.track("lent", {code: invader})]
-            board.emit(
-                "expedition-offered",
-                "Iraq Neutral Reaction Chits",
-                changes,
-                nation=code,
-                side=invader,
-            )
+
+def _react(board: Board, code: str) -> None:
+    if board.war_turn == board.scenario.nations[code].commits_by:
+        chits.turn_up(board, code)
+    if not (chit := chits.known_to(board, DEALER, code)) or chit.turn != board.war_turn:
+        return
+    if chit.does == "joins":
+        allegiance.join(board, code, chit.side, chits.RULE)
+    elif chit.does == "expedition" and (invader := board.track("invader")):
+        changes = [events.track(LOAN, [code, invader]), events.track("lent", {code: invader})]
+        rule = "Iraq Neutral Reaction Chits"
+        board.emit("expedition-offered", rule, changes, nation=code, side=invader)
 
 
 class Borrowing(Deed[Board]):
@@ -120,26 +131,26 @@ class Borrowing(Deed[Board]):
 
     order: Expedition
 
+    def _check_force(self, board: Board, code: str, units: Sequence[Unit]) -> None:
+        for unit in units:
+            if (
+                board.code(unit) != code
+                or unit.place == WAITING
+                or "T" in board.piece(unit).letters
+            ):
+                message = f"{unit.id} is not a regular unit of that nation, in play"
+                raise IllegalOrderError(self.order.rule, message, "leave it out")
+        aircraft = sum(map(board.is_air, units))
+        if aircraft > 1 or board.points(units) - aircraft > EXPEDITIONARY_POINTS:
+            message = "the force is ten stacking points and one air unit at most"
+            raise IllegalOrderError(self.order.rule, message, "name fewer")
+
     def do(self, board: Board) -> None:
         (code, side), rule = board.track(LOAN, ["", ""]), self.order.rule
         if side != self.side or board.side_of(code) != NEUTRAL:
-            raise IllegalOrderError(
-                rule, "no expeditionary force is yours to choose", "drop this line"
-            )
+            raise IllegalOrderError(rule, "no expeditionary force is yours to choose", _DROP)
         units = board.surviving(dict.fromkeys(self.order.units))
-        if strays := [
-            u.id
-            for u in units
-            if board.code(u) != code or u.place == WAITING or "T" in board.piece(u).letters
-        ]:
-            raise IllegalOrderError(
-                rule, f"{strays[0]} is not a regular unit of that nation, in play", "leave it out"
-            )
-        ground = [unit for unit in units if not board.is_air(unit)]
-        if board.points(ground) > EXPEDITIONARY_POINTS or len(units) - len(ground) > 1:
-            raise IllegalOrderError(
-                rule, "the force is ten stacking points and one air unit at most", "name fewer"
-            )
+        self._check_force(board, code, units)
         board.emit("expedition", rule, [events.track(LOAN, None)], side=side, units=names(units))
-        board.mark(ground, EXPEDITION, False)
+        board.mark((unit for unit in units if not board.is_air(unit)), EXPEDITION, False)
         allegiance.hand_over(board, units, side)

@@ -1,11 +1,11 @@
-"""Before the war, a side with nothing afoot writes only its diplomacy letter."""
+"""Before the war, a turn in which nothing is afoot has only its two diplomacy letters."""
 
 from pbm.games.gulf import new_units
 from pbm.games.gulf.board import WAITING, Board
 from pbm.games.gulf.scenario import NATO, PACT
 
 _TRACK = "stirred"
-"""The sides that operate on this turn. One that has just gained forces, or has asked to, does."""
+"""The sides that have a reason to operate on this turn, such as new forces or their own wish."""
 
 
 def stir(board: Board, side: str) -> None:
@@ -16,17 +16,24 @@ def is_astir(board: Board, side: str) -> bool:
     return side in board.track(_TRACK, ())
 
 
+def _countries(board: Board, side: str) -> set[str]:
+    return {board.ground.country.get(hex_, "") for hex_ in board.hexes_of(side)}
+
+
+def _has_arrivals(board: Board, side: str) -> bool:
+    troops = (unit for unit in board.stack(side, WAITING) if not board.is_air(unit))
+    return any(new_units.turns_overdue(board, u) == 0 or new_units.AWAY in u.marks for u in troops)
+
+
+def _has_reason(board: Board, side: str) -> bool:
+    enters_iran = board.since(f"invade:{side}") == 0
+    return is_astir(board, side) or enters_iran or _has_arrivals(board, side)
+
+
 def settle(board: Board) -> bool:
-    """Whether either side operates. Both do at war, or with forces in one country."""
-    pact, nato = (
-        {board.ground.country.get(hex_) for hex_ in board.hexes_of(side)} for side in (PACT, NATO)
-    )
-    for side in (PACT, NATO):
-        waiting = (u for u in board.position.at(WAITING) if u.side == side and not board.is_air(u))
-        has_arrivals = any(
-            new_units.turns_overdue(board, unit) == 0 or new_units.AWAY in unit.marks
-            for unit in waiting
-        )
-        if board.war_turn or pact & nato or has_arrivals or board.since(f"invade:{side}") == 0:
-            stir(board, side)
-    return bool(board.track(_TRACK))
+    """Whether the turn is played out. If one side operates both do, so none is caught idle."""
+    is_contested = bool(board.war_turn or _countries(board, PACT) & _countries(board, NATO))
+    is_played = is_contested or any(_has_reason(board, side) for side in (PACT, NATO))
+    if is_played:
+        board.set_track(_TRACK, [NATO, PACT])
+    return is_played

@@ -37,6 +37,12 @@ class Nation(_Data):
     is_limited: bool = False
     is_invadable: bool = False
     needs_intervention: bool = False
+    is_inactive_ally: bool = False
+    """It counts as neutral until the war, or until the turn after NATO mobilizes."""
+    commits_by: int | None = None
+    """The last war turn on which it can commit to a side. Its chit is turned up then."""
+    kurdish_dismay: int = 0
+    """What NATO's Kurdistan card takes from both of its critical loss levels."""
     stays_home: bool = False
     surrenders: bool = False
     traces: Literal["side", "home-cities", "major-cities", "home-only", "west-edge", "never"] = (
@@ -131,6 +137,8 @@ class Scenario(_Data):
     """Towns whose garrison is never isolated while it stays, as in West Berlin."""
     off_map_net: tuple[str, ...] = ()
     """The countries at whose edges the Pact's transport net begins."""
+    pact_homelands: tuple[str, ...] = ()
+    """The countries that NATO cannot strike in the Pact's segment of the first war turn."""
     strategic_strikes: int = 0
     """Cities that each side devastates in a turn, at conflict level 5."""
     levels: str = "victory"

@@ -1,10 +1,10 @@
 """Missions and Sequencing: who may fly one, and who goes up to meet it.
 
-The side that is not writing answers by its standing orders, which are secret and were filed
-before the enemy's letter was written.
+The side that is not writing answers by its standing orders, which are secret.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -15,11 +15,15 @@ from pbm.engine.orders import Order, StandingWaiver, of_type
 from pbm.engine.position import Unit
 from pbm.games.gulf import morale, theaters, weather
 from pbm.games.gulf.board import Board, names
+from pbm.games.gulf.borders import IRAN
 from pbm.games.gulf.orders import Escort, StandingIntercept, StandingSupport
-from pbm.games.gulf.scenario import NATO, PACT
+from pbm.games.gulf.scenario import NATO, PACT, SOVIET, US
 from pbm.games.gulf.theaters import AVAILABLE, TASKED
 
 Threat = Literal["deep", "strikes", "transport", "battles"]
+
+_LARGEST_FLIGHT = 2
+_OUT = "leave it out"
 
 
 class Target(BaseModel):
@@ -42,34 +46,40 @@ def _has_the_heart(board: Board, unit: Unit, target: Target, *, intercepts: bool
     """Shaken, and Demoralized."""
     if (state := morale.of(board, unit)) is None:
         return True
-    is_home = bool(target.hex) and board.is_at_home(unit, target.hex)
     if target.threat == "battles":
-        kin = [
-            other
-            for other in map(board.unit, target.troops)
-            if board.code(other) == board.code(unit)
-        ]
-        return bool(kin) and (state == morale.SHAKEN or any(map(board.is_at_home, kin)))
+        troops = map(board.unit, target.troops)
+        kin = [other for other in troops if board.code(other) == board.code(unit)]
+        return bool(kin) if state == morale.SHAKEN else any(map(board.is_at_home, kin))
+    is_home = bool(target.hex) and board.is_at_home(unit, target.hex)
     if state == morale.SHAKEN:
         return intercepts or (target.threat == "strikes" and is_home)
     return intercepts and is_home
+
+
+def _closed_sky(board: Board, unit: Unit, target: Target) -> IllegalOrderError | None:
+    """The limits of the diplomacy game bind aircraft as they do troops."""
+    country = board.ground.country.get(target.hex)
+    is_soviet = country and board.scenario.government.get(country) == SOVIET
+    if is_soviet and unit.side == NATO and not board.war_turn:
+        message = "NATO flies no mission in the Soviet Union before the war"
+        return IllegalOrderError("Pre-war Turns", message, _OUT)
+    is_superpower = board.code(unit) in (US, SOVIET)
+    if country == IRAN and is_superpower and board.since(f"invade:{unit.side}") is None:
+        message = f"{unit.id} cannot fly in Iran until you have played Invade/Intervene"
+        return IllegalOrderError("Diplomacy Phase", message, _OUT)
+    return None
 
 
 def check_may_fly(board: Board, unit: Unit, target: Target) -> None:
     """For all but interceptors."""
     if not _has_the_heart(board, unit, target, intercepts=False):
         state = str(morale.of(board, unit))
-        raise IllegalOrderError(
-            state.title(), f"the nation of {unit.id} is {state}", "leave it out"
-        )
+        raise IllegalOrderError(state.title(), f"the nation of {unit.id} is {state}", _OUT)
     if target.threat == "deep" and board.aircraft(unit).range == "short":
-        raise IllegalOrderError(
-            "Missions", f"{unit.id} has too short a range for a deep strike", "leave it out"
-        )
-    if unit.side == NATO and not board.war_turn and board.ground.country.get(target.hex) == "USSR":
-        raise IllegalOrderError(
-            "Pre-war Turns", "NATO flies no mission in the USSR before the war", "leave it out"
-        )
+        message = f"{unit.id} has too short a range for a deep strike"
+        raise IllegalOrderError("Missions", message, _OUT)
+    if error := _closed_sky(board, unit, target):
+        raise error
 
 
 def task(board: Board, side: str, name: str, target: Target, mission: str) -> Unit:
@@ -84,10 +94,13 @@ def task(board: Board, side: str, name: str, target: Target, mission: str) -> Un
 def task_escorts(
     board: Board, side: str, clauses: Sequence[Order], target: Target
 ) -> tuple[str, ...]:
+    """Once a letter is accepted, a mission goes on without an escort that cannot fly."""
     escorts: list[Unit] = []
     for name in (name for clause in of_type(Escort, clauses) for name in clause.units):
         try:
-            escorts.append(_escort(board, board.own(side, name, air=True), target, escorts))
+            unit = board.own(side, name, air=True)
+            _check_may_escort(board, unit, target, escorts)
+            escorts.append(unit)
         except IllegalOrderError:
             if board.strict:
                 raise
@@ -95,18 +108,21 @@ def task_escorts(
     return names(escorts)
 
 
-def _escort(board: Board, unit: Unit, target: Target, others: Sequence[Unit]) -> Unit:
+def _most_escorts(board: Board, side: str, target: Target) -> int:
+    # The Pact writes its deep strikes before NATO has contested the air.
+    is_undecided = target.threat == "deep" and side == PACT
+    return _LARGEST_FLIGHT if is_undecided else theaters.flight_size(board, side, target.theater)
+
+
+def _check_may_escort(board: Board, unit: Unit, target: Target, others: Sequence[Unit]) -> None:
     if unit in others or unit not in theaters.patrols(board, unit.side, target.theater):
-        message = (
-            f"{unit.id} is not in the air superiority box of {target.theater}, or has a mission"
-        )
-        raise IllegalOrderError("Air Superiority Allocation", message, "leave it out")
+        box = f"the air superiority box of {target.theater}"
+        message = f"{unit.id} is not in {box}, or has a mission"
+        raise IllegalOrderError("Air Superiority Allocation", message, _OUT)
     check_may_fly(board, unit, target)
-    is_settled = target.threat != "deep" or unit.side != PACT
-    if len(others) == (theaters.flight_size(board, unit.side, target.theater) if is_settled else 2):
+    if len(others) == _most_escorts(board, unit.side, target):
         message = f"{unit.id} is one escort too many"
         raise IllegalOrderError("Missions", message, "it is one, or two with air superiority")
-    return unit
 
 
 def halvings(unit: Unit) -> int:
@@ -115,7 +131,8 @@ def halvings(unit: Unit) -> int:
 
 def halved(value: int, times: int) -> int:
     """All halving is done before rounding, and a half rounds up."""
-    return (2 * value + (1 << times)) >> (times + 1)
+    divisor = 1 << times
+    return (2 * value + divisor) // (2 * divisor)
 
 
 def rating(board: Board, unit: Unit, mission: str, theater: str, is_wooded: bool = False) -> int:
@@ -131,39 +148,40 @@ def _is_waived(board: Board, side: str, what: str) -> bool:
 def _in_turn(
     board: Board, able: Sequence[Unit], listed: Sequence[str], mission: str, theater: str
 ) -> list[Unit]:
+    """Those that a standing order lists, or else the best first."""
     if listed:
         return [unit for name in dict.fromkeys(listed) for unit in able if unit.id == name]
     return sorted(able, key=lambda unit: (-rating(board, unit, mission, theater), unit.id))
 
 
+def _may_intercept(board: Board, unit: Unit, target: Target) -> bool:
+    is_willing = _has_the_heart(board, unit, target, intercepts=True)
+    return is_willing and not _closed_sky(board, unit, target)
+
+
 def interceptors(board: Board, side: str, target: Target) -> tuple[str, ...]:
     """Or, over a battle, the defender's top cover."""
     order = next(iter(standing.of_kind(board, side, StandingIntercept)), StandingIntercept())
-    if _is_waived(board, side, "intercept") or target.threat not in (
-        order.threats or [target.threat]
-    ):
+    is_wanted = not order.threats or target.threat in order.threats
+    if not is_wanted or _is_waived(board, side, "intercept"):
         return ()
-    is_barred = (
-        side == NATO and not board.war_turn and board.ground.country.get(target.hex) == "USSR"
-    )
-    able = [
-        u
-        for u in theaters.patrols(board, side, target.theater)
-        if _has_the_heart(board, u, target, intercepts=True)
-    ]
-    flight = _in_turn(board, [] if is_barred else able, order.units, "superiority", target.theater)
-    board.mark(flight := flight[: theaters.flight_size(board, side, target.theater)], TASKED)
+    patrols = theaters.patrols(board, side, target.theater)
+    able = [unit for unit in patrols if _may_intercept(board, unit, target)]
+    ranked = _in_turn(board, able, order.units, "superiority", target.theater)
+    flight = ranked[: theaters.flight_size(board, side, target.theater)]
+    board.mark(flight, TASKED)
     return names(flight)
 
 
 def defensive_support(board: Board, side: str, target: Target) -> tuple[str, ...]:
     order = next(iter(standing.of_kind(board, side, StandingSupport)), StandingSupport())
-    if _is_waived(board, side, "support") or target.hex not in (order.hexes or [target.hex]):
+    is_wanted = not order.hexes or target.hex in order.hexes
+    if not is_wanted or _is_waived(board, side, "support"):
         return ()
     available = theaters.in_box(board, side, AVAILABLE)
     for unit in _in_turn(board, available, order.units, "ground attack", target.theater):
-        try:
-            return (task(board, side, unit.id, target, "ground attack").id,)
-        except IllegalOrderError:
-            continue
+        # A mission might cost it the transfer that its owner has ordered.
+        if order.units or theaters.BOUND not in unit.marks:
+            with suppress(IllegalOrderError):
+                return (task(board, side, unit.id, target, "ground attack").id,)
     return ()

@@ -2,6 +2,7 @@
 
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import of_type
+from pbm.engine.position import Unit
 from pbm.engine.steps import Action
 from pbm.games.gulf import air_combat, deep_strikes, interdiction, naps, sorties, theaters
 from pbm.games.gulf.air_combat import AirDefense, Flight, Landing
@@ -15,88 +16,81 @@ DECLARED = "declared"
 _DROP = "drop this line"
 
 
-def _check_deep(board: Board, side: str, order: DeepStrike) -> Target:
+def _declared(board: Board) -> list["Mission"]:
+    return [Mission.model_validate(fields) for fields in board.track(DECLARED, [])]
+
+
+def _aim_deep(board: Board, side: str, order: DeepStrike) -> Target:
     theaters.check_theater(board, order.theater)
     if not board.war_turn:
         raise IllegalOrderError("Pre-war Turns", "no deep strike is flown before the war", _DROP)
     if side == NATO and board.war_turn == 1:
-        raise IllegalOrderError(
-            "War Turns", "NATO flies no deep strike on the first war turn", _DROP
-        )
+        message = "NATO flies no deep strike on the first war turn"
+        raise IllegalOrderError("War Turns", message, _DROP)
     return Target(threat="deep", theater=order.theater)
 
 
-def _check_hex(board: Board, side: str, order: Strike, segment: str) -> Target:
-    country = board.ground.country.get(order.hex)
-    if country is None or (
-        country in board.neutral_countries() and not board.enemies_at(order.hex, side)
-    ):
-        raise IllegalOrderError(
-            "Neutrals", f"{order.hex} is sea, or in a neutral country", "choose another hex"
-        )
-    is_pact_land = (
-        board.scenario.nations[board.scenario.government[country]].side == PACT
-        and country != "Afghanistan"
-    )
-    if side == NATO and is_pact_land and board.war_turn == 1 and segment == PACT:
-        raise IllegalOrderError(
-            "War Turns", f"NATO cannot strike {country} until its own segment", _DROP
-        )
-    alike = (
-        m for m in board.track(DECLARED, []) if (m["side"], m["target"]["hex"]) == (side, order.hex)
-    )
-    if order.unit and any(mission["unit"] for mission in alike):
-        raise IllegalOrderError(
-            "Missions", f"you have a mission to {order.hex} already", "one unit strikes a hex"
-        )
-    return sorties.over(board, "strikes", order.hex)
+def _is_off_limits(board: Board, side: str, hex_: str) -> bool:
+    """A neutral is left alone, but for enemy factions in it and enemy troops passing through."""
+    if (country := board.ground.country.get(hex_)) not in board.neutral_countries():
+        return country is None
+    is_crossed = country in board.track("passage", ())
+    return not any(is_crossed or board.nation(u).is_faction for u in board.enemies_at(hex_, side))
+
+
+def _aim_at_hex(board: Board, side: str, hex_: str, segment: str) -> Target:
+    if _is_off_limits(board, side, hex_):
+        message = f"{hex_} is sea, or in a neutral country"
+        raise IllegalOrderError("Neutrals", message, "choose another hex")
+    country, is_outbreak = board.ground.country[hex_], board.war_turn == 1 and segment == PACT
+    if side == NATO and is_outbreak and country in board.scenario.pact_homelands:
+        message = f"NATO cannot strike {country} until its own segment"
+        raise IllegalOrderError("War Turns", message, _DROP)
+    if any((other.side, other.target.hex) == (side, hex_) for other in _declared(board)):
+        message = f"you have a mission to {hex_} already"
+        raise IllegalOrderError("Missions", message, "one unit, or one missile, strikes a hex")
+    return sorties.over(board, "strikes", hex_)
+
+
+def _bomb_load(board: Board, unit: Unit, theater: str) -> int:
+    is_nuclear = "N" in board.aircraft(unit).letters
+    return sorties.rating(board, unit, "strike", theater) if is_nuclear else 0
 
 
 def _arm(board: Board, side: str, order: DeepStrike | Strike, target: Target) -> int:
+    """The NAPs that the mission takes."""
     least = naps.DEEP_STRIKES_FROM if target.threat == "deep" else naps.INTERDICTION_FROM
     if not order.unit:
         if order.clauses:
-            raise IllegalOrderError(
-                naps.RULE, "a missile is one NAP, and needs no escort", "add `with` and a unit"
-            )
+            message = "a missile is one NAP, and needs no escort"
+            raise IllegalOrderError(naps.RULE, message, "add `with` and a unit")
         naps.spend(board, side, "missile", 1, target.hex, least)
         return 1
     if bombs := sum(clause.count for clause in of_type(Nukes, order.clauses)):
-        unit = board.unit(order.unit)
-        most = sorties.rating(board, unit, "strike", target.theater) * (
-            "N" in board.aircraft(unit).letters
-        )
-        if bombs > most:
-            raise IllegalOrderError(naps.RULE, f"{unit.id} can carry {most} NAPs", "use fewer")
+        if bombs > (most := _bomb_load(board, board.unit(order.unit), target.theater)):
+            raise IllegalOrderError(naps.RULE, f"{order.unit} can carry {most} NAPs", "use fewer")
         naps.spend(board, side, "air", bombs, target.hex, least)
     return bombs
 
 
 def declare(board: Board, side: str, order: DeepStrike | Strike, segment: str = "") -> None:
-    is_deep = isinstance(order, DeepStrike)
-    target = (
-        _check_deep(board, side, order)
-        if isinstance(order, DeepStrike)
-        else _check_hex(board, side, order, segment)
-    )
+    if isinstance(order, DeepStrike):
+        target, aim = _aim_deep(board, side, order), order.target
+    else:
+        target, aim = _aim_at_hex(board, side, order.hex, segment), segment
     trial = board.scratch()  # a faulty order must not tie up its units
     if order.unit:
         sorties.task(trial, side, order.unit, target, "strike")
     bombs = _arm(trial, side, order, target)
     escorts = sorties.task_escorts(trial, side, order.clauses, target)
     board.adopt(trial)
-    aim = order.target if isinstance(order, DeepStrike) else segment
     mission = Mission(
         side=side, unit=order.unit, escorts=escorts, target=target, aim=aim, bombs=bombs
     )
     board.set_track(DECLARED, [*board.track(DECLARED, []), mission.model_dump(mode="json")])
-    facts = {
-        "unit": order.unit,
-        "escorts": escorts,
-        "at": target.theater if is_deep else target.hex,
-    }
+    at, how = (target.hex, "strike") if target.hex else (target.theater, aim)
     board.emit(
-        "declared", "Sequencing", (), None, side=side, how=aim if is_deep else "strike", **facts
+        "declared", "Sequencing", side=side, how=how, unit=order.unit, escorts=escorts, at=at
     )
 
 
@@ -104,7 +98,7 @@ class FlyMissions(Action[Board]):
     name = "fly-missions"
 
     def run(self, board: Board) -> None:
-        board.then(*map(Mission.model_validate, board.track(DECLARED, [])))
+        board.then(*_declared(board))
         board.set_track(DECLARED, None)
 
 
@@ -123,52 +117,54 @@ class Mission(_Sortie):
 
     escorts: tuple[str, ...]
 
-    def run(self, board: Board) -> None:
-        target, delivery = self.target, Delivery(**self.model_dump(exclude={"escorts"}))
-        if target.hex:
-            interdiction.provoke(board, self.side, target.hex)
-        size = theaters.flight_size(board, self.side, target.theater)
+    def _take_off(self, board: Board) -> Flight:
+        """A second escort stays in its box if its side did not win air superiority."""
+        size = theaters.flight_size(board, self.side, self.target.theater)
         board.mark(map(board.unit, self.escorts[size:]), theaters.TASKED, None)
-        ours = Flight(fighters=self.escorts[:size], load=(self.unit,))
-        theirs = Flight(
-            fighters=sorties.interceptors(board, foe(self.side), target) if self.unit else ()
-        )
-        facts = {"unit": self.unit, "escorts": ours.fighters, "interceptors": theirs.fighters}
+        return Flight(fighters=self.escorts[:size], load=(self.unit,))
+
+    def run(self, board: Board) -> None:
+        target, ours = self.target, self._take_off(board)
+        interceptors = sorties.interceptors(board, foe(self.side), target) if self.unit else ()
         board.emit(
             "mission",
             "Missions",
-            (),
-            None,
             side=self.side,
             at=target.hex or target.theater,
-            **facts,
+            unit=self.unit,
+            escorts=ours.fighters,
+            interceptors=interceptors,
         )
+        if target.hex:
+            interdiction.provoke(board, self.side, target.hex)
+        delivery = Delivery(**self.model_dump(exclude={"escorts"}))
         if not self.unit:
             board.then(delivery)
             return
-        board.then(*air_combat.steps(target.theater, ours, theirs))
-        board.then(
-            AirDefense(unit=self.unit, column="interdiction" if target.hex else self.aim), delivery
-        )
-        board.then(Landing(units=(self.unit,)))
+        flak = AirDefense(unit=self.unit, column="interdiction" if target.hex else self.aim)
+        board.then(*air_combat.steps(target.theater, ours, Flight(fighters=interceptors)))
+        board.then(flak, delivery, Landing(units=(self.unit,)))
 
 
 class Delivery(_Sortie):
     name = "delivery"
 
+    def _what_arrives(self, board: Board) -> tuple[int, int]:
+        """The strike rating, and the NAPs."""
+        if not self.unit:
+            return 0, self.bombs
+        unit, hex_ = board.unit(self.unit), self.target.hex
+        if not air_combat.gets_through(unit):
+            return 0, 0
+        is_wooded = bool(hex_) and "air" in board.ground.terrain(hex_).halves
+        rating = sorties.rating(board, unit, "strike", self.target.theater, is_wooded)
+        if theaters.is_shot_down(unit):
+            return rating, 0
+        return rating, sorties.halved(self.bombs, sorties.halvings(unit))
+
     def run(self, board: Board) -> None:
-        target, rating, bombs = self.target, 0, self.bombs
-        if self.unit:
-            if not air_combat.gets_through(unit := board.unit(self.unit)):
-                return
-            is_wooded = bool(target.hex) and "air" in board.ground.terrain(target.hex).halves
-            rating = sorties.rating(board, unit, "strike", target.theater, is_wooded)
-            bombs = (
-                0
-                if "SH" in air_combat.hits(unit)
-                else sorties.halved(bombs, sorties.halvings(unit))
-            )
-        if not target.hex:
-            deep_strikes.hit(board, self.side, self.aim, target.theater, rating, bombs)
+        rating, bombs = self._what_arrives(board)
+        if not self.target.hex:
+            deep_strikes.hit(board, self.side, self.aim, self.target.theater, rating, bombs)
         elif rating or bombs:
-            interdiction.hit(board, self.side, target.hex, self.aim, rating, bombs)
+            interdiction.hit(board, self.side, self.target.hex, self.aim, rating, bombs)

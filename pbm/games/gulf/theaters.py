@@ -10,19 +10,16 @@ from pbm.games.gulf.board import WAITING, Board, names
 from pbm.games.gulf.orders import Superiority, Transfer
 from pbm.games.gulf.scenario import NATO, PACT, foe
 
-AVAILABLE, SUPERIORITY, FLOWN, SHOT_DOWN, GROUNDED = (
-    "available",
-    "superiority",
-    "flown",
-    "shot down",
-    "grounded",
-)
+AVAILABLE, SUPERIORITY, FLOWN = "available", "superiority", "flown"
+SHOT_DOWN, GROUNDED = "shot down", "grounded"
 BOX, PATROL, BOUND, TASKED, HITS = "box", "patrol", "bound", "tasked", "hits"
 """Marks: its box, the theater of its air superiority box, and of its transfer; that it has a
 mission; and the results that it has suffered on it."""
 
-_MISSION_REACH = {"short": 0, "medium": 0, "long": 1, "intercontinental": 99}
-_TRANSFER_REACH = {"short": 0, "medium": 1, "long": 99, "intercontinental": 99}
+_ANYWHERE = 99
+_MISSION_REACH = {"short": 0, "medium": 0, "long": 1, "intercontinental": _ANYWHERE}
+_TRANSFER_REACH = {"short": 0, "medium": 1, "long": _ANYWHERE, "intercontinental": _ANYWHERE}
+"""In theaters, after a mission."""
 _OUT = "leave it out"
 
 
@@ -32,12 +29,17 @@ def box(unit: Unit) -> str:
 
 def in_box(board: Board, side: str, name: str, theater: str = "") -> list[Unit]:
     """By the theater in which they are based."""
-    units = (u for t in board.scenario.theaters if theater in ("", t) for u in board.position.at(t))
+    bases = [theater] if theater else board.scenario.theaters
+    units = (unit for base in bases for unit in board.position.at(base))
     return [unit for unit in units if unit.side == side and box(unit) == name]
 
 
 def put(board: Board, units: Iterable[Unit], name: str) -> None:
     board.mark(units, BOX, None if name == AVAILABLE else name)
+
+
+def is_shot_down(unit: Unit) -> bool:
+    return not {"SH", "SX"}.isdisjoint(unit.marks.get(HITS, ()))
 
 
 def _apart(board: Board, one: str, other: str) -> int:
@@ -47,22 +49,22 @@ def _apart(board: Board, one: str, other: str) -> int:
 
 def check_theater(board: Board, place: str) -> None:
     if place not in board.scenario.theaters:
-        raise IllegalOrderError(
-            "Basics", f"{place} is not a theater", f"they are {' '.join(board.scenario.theaters)}"
-        )
+        way_out = f"they are {' '.join(board.scenario.theaters)}"
+        raise IllegalOrderError("Basics", f"{place} is not a theater", way_out)
 
 
 def check_is_ready(board: Board, unit: Unit, theater: str, mission: str) -> None:
     """For a unit that is to leave the available box."""
-    check_theater(board, theater)
+    aircraft = board.aircraft(unit)
     if unit.place == WAITING or box(unit) != AVAILABLE or TASKED in unit.marks:
         raise IllegalOrderError("Missions", f"{unit.id} is not in the available box", _OUT)
-    if _apart(board, unit.place, theater) > _MISSION_REACH[board.aircraft(unit).range]:
-        message = f"{unit.id} has {board.aircraft(unit).range} range, and is based in {unit.place}"
+    check_theater(board, theater)
+    if _apart(board, unit.place, theater) > _MISSION_REACH[aircraft.range]:
+        message = f"{unit.id} has {aircraft.range} range, and is based in {unit.place}"
         raise IllegalOrderError("Basics", message, "`transfer` it, or choose another")
-    if not (printed := board.aircraft(unit).ratings[mission]).value:
+    if not aircraft.ratings[mission].value:
         raise IllegalOrderError("Missions", f"{unit.id} has no {mission} rating", _OUT)
-    if not weather.rating_in(board, theater, printed):
+    if not weather.rating_in(board, theater, aircraft.ratings[mission]):
         message = f"{unit.id} has no {mission} rating in {weather.in_theater(board, theater)}"
         raise IllegalOrderError("Weather Effects", message, _OUT)
 
@@ -71,35 +73,29 @@ def commit(board: Board, side: str, order: Superiority) -> None:
     for name in order.units:
         with board.judging(order):
             unit = board.own(side, name, air=True)
-            check_is_ready(board, unit, theater := order.theater or unit.place, "superiority")
+            theater = order.theater or unit.place
+            check_is_ready(board, unit, theater, "superiority")
             changes = [events.mark(name, BOX, SUPERIORITY), events.mark(name, PATROL, theater)]
             board.emit("step", order.rule, changes)
 
 
 def patrols(board: Board, side: str, theater: str) -> list[Unit]:
     """Those in the theater's air superiority box that have no mission yet."""
-    units = in_box(board, side, SUPERIORITY)
-    return [unit for unit in units if unit.marks[PATROL] == theater and TASKED not in unit.marks]
+    return [unit for unit in _committed(board, side, theater) if TASKED not in unit.marks]
+
+
+def _committed(board: Board, side: str, theater: str) -> list[Unit]:
+    return [unit for unit in in_box(board, side, SUPERIORITY) if unit.marks[PATROL] == theater]
 
 
 def settle_superiority(board: Board) -> None:
     for theater in board.scenario.theaters:
-        ours = {
-            s: [u for u in in_box(board, s, SUPERIORITY) if u.marks[PATROL] == theater]
-            for s in (PACT, NATO)
-        }
-        winner = next((side for side in ours if len(ours[side]) > len(ours[foe(side)])), None)
-        if any(ours.values()):
-            change = events.track(f"superiority:{theater}", winner)
-            units = {side: names(units) for side, units in ours.items()}
-            board.emit(
-                "superiority",
-                "Air Superiority Allocation",
-                [change],
-                theater=theater,
-                side=winner,
-                units=units,
-            )
+        units = {side: names(_committed(board, side, theater)) for side in (PACT, NATO)}
+        winner = next((side for side in units if len(units[side]) > len(units[foe(side)])), None)
+        if any(units.values()):
+            changes = [events.track(f"superiority:{theater}", winner)]
+            rule = "Air Superiority Allocation"
+            board.emit("superiority", rule, changes, theater=theater, side=winner, units=units)
 
 
 def has_superiority(board: Board, side: str, theater: str) -> bool:
@@ -110,60 +106,65 @@ def flight_size(board: Board, side: str, theater: str) -> int:
     return 2 if has_superiority(board, side, theater) else 1
 
 
+def _check_may_base(board: Board, unit: Unit, theater: str) -> None:
+    aircraft = board.aircraft(unit)
+    if aircraft.bases and theater not in aircraft.bases:
+        message = f"{unit.id} cannot be based in {theater}"
+        raise IllegalOrderError("Special Air Units", message, _OUT)
+    is_assigned = borders.AREAS in board.options and aircraft.area
+    if is_assigned and theater not in board.scenario.areas[aircraft.area]:
+        message = f"{unit.id} belongs to {aircraft.area}"
+        raise IllegalOrderError("Restrictions on Operations", message, _OUT)
+
+
+def check_may_transfer(board: Board, unit: Unit, theater: str) -> None:
+    check_theater(board, theater)
+    if unit.place in (WAITING, theater):
+        raise IllegalOrderError("Transfer", f"{unit.id} is there already, or has not arrived", _OUT)
+    if box(unit) not in (AVAILABLE, SUPERIORITY):
+        raise IllegalOrderError("Transfer", f"{unit.id} is in the {box(unit)} box", _OUT)
+    _check_may_base(board, unit, theater)
+    if weather.SEVERE in (weather.in_theater(board, end) for end in (unit.place, theater)):
+        raise IllegalOrderError("Weather Effects", "nothing transfers in severe storms", _OUT)
+
+
 def order_transfer(board: Board, side: str, order: Transfer) -> None:
     for name in order.units:
         with board.judging(order):
-            check_theater(board, order.theater)
-            aircraft = board.aircraft(unit := board.own(side, name, air=True))
-            if unit.place in (WAITING, order.theater):
-                raise IllegalOrderError(
-                    "Transfer", f"{name} is there already, or has not arrived", _OUT
-                )
-            if aircraft.bases and order.theater not in aircraft.bases:
-                raise IllegalOrderError(
-                    "Special Air Units", f"{name} cannot be based in {order.theater}", _OUT
-                )
-            if (
-                borders.AREAS in board.options
-                and aircraft.area
-                and order.theater not in board.scenario.areas[aircraft.area]
-            ):
-                raise IllegalOrderError(
-                    "Restrictions on Operations", f"{name} belongs to {aircraft.area}", _OUT
-                )
+            unit = board.own(side, name, air=True)
+            check_may_transfer(board, unit, order.theater)
             board.mark([unit], BOUND, order.theater)
 
 
-def _transfer(board: Board, unit: Unit) -> bool:
-    there = unit.marks.get(BOUND)
-    if not there or weather.SEVERE in (weather.in_theater(board, t) for t in (unit.place, there)):
-        return False
+def _transfer(board: Board, unit: Unit) -> None:
+    there = unit.marks[BOUND]
     changes = [events.place(unit.id, there), events.mark(unit.id, BOUND, None)]
     board.emit("transferred", "Transfer", changes, unit=unit.id, theater=there)
-    return True
+
+
+def _flies_on(board: Board, unit: Unit) -> bool:
+    """Whether it has a transfer that it can make straight from a mission."""
+    reach = _TRANSFER_REACH[board.aircraft(unit).range]
+    return BOUND in unit.marks and _apart(board, unit.place, unit.marks[BOUND]) <= reach
 
 
 def land(board: Board, units: Sequence[Unit]) -> None:
     """After a mission, or an abort."""
     for unit in board.surviving(names(units)):
-        is_down = not {"SH", "SX"}.isdisjoint(unit.marks.get(HITS, ()))
         for mark in (PATROL, TASKED, HITS):
             board.mark([unit], mark, None)
-        put(board, [unit], SHOT_DOWN if is_down else FLOWN)
-        reach = _TRANSFER_REACH[board.aircraft(unit).range]
-        if not is_down and _apart(board, unit.place, unit.marks.get(BOUND, unit.place)) <= reach:
+        put(board, [unit], SHOT_DOWN if is_shot_down(unit) else FLOWN)
+        if not is_shot_down(unit) and _flies_on(board, unit):
             _transfer(board, unit)
 
 
 def land_all(board: Board) -> None:
     """The Aircraft Landing Phase. The Pact transfers first."""
     for side in (PACT, NATO):
-        put(board, in_box(board, side, SUPERIORITY), FLOWN)
-        put(
-            board,
-            [unit for unit in in_box(board, side, AVAILABLE) if _transfer(board, unit)],
-            FLOWN,
-        )
+        leaving = [unit for unit in in_box(board, side, AVAILABLE) if BOUND in unit.marks]
+        put(board, [*in_box(board, side, SUPERIORITY), *leaving], FLOWN)
+        for unit in leaving:
+            _transfer(board, unit)
     board.unmark(PATROL, TASKED, BOUND)
     for theater in board.scenario.theaters:
         board.set_track(f"superiority:{theater}", None)

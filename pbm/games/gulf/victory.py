@@ -4,49 +4,61 @@ from fractions import Fraction
 
 from pbm.engine.steps import Action
 from pbm.games.gulf import chits, escalation, isolation, morale
+from pbm.games.gulf.allegiance import ARMY
 from pbm.games.gulf.board import Board
-from pbm.games.gulf.scenario import NATO, PACT
+from pbm.games.gulf.scenario import NATO, NEUTRAL, PACT
 
-SURRENDER, SHADOW = 2, 2
+SURRENDER = 2
+"""Victory Points for each invaded neutral that surrenders."""
+SHADOW = 2
+"""The hexes within which a NATO unit keeps a cut-off objective from the Pact."""
+
+
+def _is_on_the_mainland(board: Board, hex_: str) -> bool:
+    is_bridged = any("bridge" in board.map.between(hex_, h) for h in board.map.neighbours[hex_])
+    return is_bridged or hex_ not in board.ground.having("island")
 
 
 def worth(board: Board, hex_: str) -> int:
     """Of its city, port or airfield. A port counts only on the mainland, and outside a city."""
-    features = board.map.hexes[hex_].features
-    if hex_ in board.ground.cities:
-        return (1 + board.is_major_city(hex_)) * (hex_ in board.cities()) + ("airfield" in features)
-    is_linked = "island" not in features or any(
-        "bridge" in board.map.between(hex_, h) for h in board.map.neighbours[hex_]
-    )
-    return ("port" in features and is_linked) + ("airfield" in features)
+    airfield = hex_ in board.ground.having("airfield")
+    if hex_ in board.cities():
+        return 1 + board.is_major_city(hex_) + airfield
+    is_port = hex_ in board.ground.having("port") and hex_ not in board.ground.cities
+    return (is_port and _is_on_the_mainland(board, hex_)) + airfield
+
+
+def _government(board: Board, hex_: str) -> str:
+    return board.scenario.government.get(board.ground.country[hex_], "")
 
 
 def _is_besieged(board: Board, hex_: str) -> bool:
     """A NATO prize in the Pact's own lands, cut off, with no help near."""
-    nation = board.scenario.government.get(board.ground.country[hex_])
-    if (
-        not nation
-        or board.scenario.nations[nation].side != PACT
-        or not isolation.is_cut_off(board, NATO, hex_)
-    ):
+    nation = board.scenario.nations.get(_government(board, hex_))
+    if not nation or nation.side != PACT or not isolation.is_cut_off(board, NATO, hex_):
         return False
     near = (unit for unit in board.troops(NATO) if board.map.distance(unit.place, hex_) <= SHADOW)
     return all(isolation.is_isolated(board, unit) for unit in near)
 
 
+def _is_garrisoned(board: Board, hex_: str) -> bool:
+    """A faction does not control a town in which its neutral government still has troops."""
+    government = _government(board, hex_)
+    if board.side_of_country(board.ground.country[hex_]) != NEUTRAL:
+        return False
+    return any(board.code(unit) in (government, ARMY) for unit in board.stack(NEUTRAL, hex_))
+
+
 def _scored_at(board: Board, hex_: str) -> int:
-    oil = int(hex_ in board.ground.having("oilfield"))
-    if board.holder(hex_) != PACT:
-        return (
-            oil + worth(board, hex_)
-            if board.holder(hex_) == NATO and _is_besieged(board, hex_)
-            else 0
-        )
-    is_invaded = board.scenario.government.get(board.ground.country[hex_]) in board.track(
-        "invaded", ()
-    )
-    counts = not is_invaded and worth(board, hex_) and not isolation.is_cut_off(board, PACT, hex_)
-    return oil + (worth(board, hex_) if counts else 0)
+    holder, oil = board.holder(hex_), int(hex_ in board.ground.having("oilfield"))
+    if holder == NATO and _is_besieged(board, hex_):
+        return oil + worth(board, hex_)
+    if holder != PACT or _is_garrisoned(board, hex_):
+        return 0
+    is_invaded = _government(board, hex_) in board.track("invaded", ())
+    if is_invaded or not worth(board, hex_) or isolation.is_cut_off(board, PACT, hex_):
+        return oil
+    return oil + worth(board, hex_)
 
 
 def tally(board: Board) -> dict[str, Fraction]:
@@ -64,11 +76,10 @@ def points(board: Board) -> Fraction:
 
 
 def level(board: Board, score: Fraction) -> str:
-    """Such as `pact marginal`, or `draw`."""
-    levels = sorted(board.charts.levels, key=board.charts.levels.__getitem__)
-    return next(
-        (name for name in reversed(levels) if board.charts.levels[name] <= score), levels[0]
-    )
+    """Such as `pact marginal`, or `draw`. The lowest level has no floor."""
+    floors = board.charts.levels
+    lowest, *others = sorted(floors, key=floors.__getitem__)
+    return next((name for name in reversed(others) if floors[name] <= score), lowest)
 
 
 class Verdict(Action[Board]):
@@ -77,11 +88,7 @@ class Verdict(Action[Board]):
     def run(self, board: Board) -> None:
         for nation in board.scenario.nations:
             chits.turn_up(board, nation)
-        winner, _, degree = level(board, score := points(board)).partition(" ")
-        board.end(
-            winner if degree else None,
-            "Victory Points",
-            points=score,
-            tally=tally(board),
-            degree=degree,
-        )
+        score = points(board)
+        side, _, degree = level(board, score).partition(" ")
+        winner = side if degree else None
+        board.end(winner, "Victory Points", points=score, tally=tally(board), degree=degree)
