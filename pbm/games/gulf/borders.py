@@ -46,7 +46,8 @@ def _diplomacy(board: Board, unit: Unit) -> Iterator[Ban]:
     if code in (US, SOVIET) and board.since(f"invade:{unit.side}") is None:
         yield Ban(ground.within(IRAN), "Diplomacy Phase", "you have not played Invade/Intervene")
     if unit.side == NATO and not board.war_turn:
-        yield Ban(ground.within("USSR"), "Pre-war Turns", "the war has not begun")
+        soviet_union = ground.within(board.scenario.nations[SOVIET].country)
+        yield Ban(soviet_union, "Pre-war Turns", "the war has not begun")
     if code == SAUDI and unit.side == NATO and not board.since("us-in-iran"):
         yield Ban(
             abroad(board, unit),

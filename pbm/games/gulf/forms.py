@@ -44,7 +44,7 @@ def diplomacy(board: Board, side: str) -> Facts:
         pulls = {
             m: vars(pull)
             for m, pull in card.influence.items()
-            if not allegiance.committed(board, m)
+            if cards.is_open_to_influence(board, m)
         }
         return {
             "number": number,

@@ -48,7 +48,7 @@ class Nation(_Data):
     traces: Literal["side", "home-cities", "major-cities", "home-only", "west-edge", "never"] = (
         "side"
     )
-    """Where it can trace communications to. All but `home-only` may use their side's sources too."""
+    """Where it traces communications to. All but `home-only` may use their side's sources too."""
     rivals: tuple[str, ...] = ()
     chits: tuple[Chit, ...] = ()
     chit_seen_by: str = ""
@@ -138,7 +138,7 @@ class Scenario(_Data):
     off_map_net: tuple[str, ...] = ()
     """The countries at whose edges the Pact's transport net begins."""
     pact_homelands: tuple[str, ...] = ()
-    """The countries that NATO cannot strike in the Pact's segment of the first war turn."""
+    """The countries that NATO's zones and strikes do not reach as the war opens."""
     strategic_strikes: int = 0
     """Cities that each side devastates in a turn, at conflict level 5."""
     levels: str = "victory"

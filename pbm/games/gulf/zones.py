@@ -7,7 +7,7 @@ from pbm.engine.position import Unit
 from pbm.games.gulf import weather
 from pbm.games.gulf.board import Board
 from pbm.games.gulf.ground import HEIGHTS
-from pbm.games.gulf.scenario import NATO, PACT, US, foe
+from pbm.games.gulf.scenario import NATO, SOVIET, US, foe
 
 STANDARD, AIRMOBILE = "standard ZOC", "airmobile ZOC"
 DIVISION = 3
@@ -28,13 +28,9 @@ def _stops_at_the_border(board: Board, unit: Unit, hex_: str) -> bool:
     here, there = board.ground.country[unit.place], board.ground.country.get(hex_)
     if there is None or here == there:
         return False
-    if (
-        unit.side == NATO
-        and board.track(OPENING_MOVE)
-        and board.scenario.nations[board.scenario.government.get(there, US)].side == PACT
-    ):
+    if unit.side == NATO and board.track(OPENING_MOVE) and there in board.scenario.pact_homelands:
         return True
-    if unit.side == NATO and there == "USSR" and not board.war_turn:
+    if unit.side == NATO and there == board.scenario.nations[SOVIET].country and not board.war_turn:
         return True
     return not board.neutral_countries().isdisjoint((here, there))
 
