@@ -20,6 +20,7 @@ from pbm.games import gulf
 from pbm.games.gulf.game import Gulf
 from pbm.referee.demo import example_named, play_example
 from pbm.reports.layout import WIDTH
+from pbm.worlds.catalogue import load_world
 from tools.refresh_example import kept_reports
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -65,30 +66,34 @@ def front(dawn, tmp_path_factory):
 
 
 def macros_in(*templates):
+    """Each with the facts that it reads."""
     texts = ((ROOT / "templates" / name).read_text("utf-8") for name in templates)
-    return {name for text in texts for name in re.findall(r"{% macro (\w+)", text)}
+    macros = (m for text in texts for m in re.findall(r"(?s){% macro (\w+)(.*?)endmacro", text))
+    return {name: set(re.findall(r"\be\.(?!get\b)(\w+)", body)) for name, body in macros}
 
 
-def test_every_kind_of_event_has_a_macro():
+def test_every_kind_of_event_has_a_macro_and_the_facts_that_it_reads():
     sources = Path(gulf.__file__).parent.rglob("*.py")
     nodes = (node for path in sources for node in ast.walk(ast.parse(path.read_text("utf-8"))))
     calls = (n for n in nodes if isinstance(n, ast.Call) and getattr(n.func, "attr", "") == "emit")
-    kinds = [call.args[0] for call in calls]
-    named = {n.value for kind in kinds for n in ast.walk(kind) if isinstance(n, ast.Constant)}
-    assert len(named) > 50 and not any(isinstance(kind, ast.Name) for kind in kinds)
-    assert {kind.replace("-", "_") for kind in named} <= macros_in("events.j2", "gulf/events.j2")
+    macros, emitted = macros_in("events.j2", "gulf/events.j2"), list(calls)
+    assert len(emitted) > 50
+    for call in emitted:
+        kind, given = ast.literal_eval(call.args[0]), {word.arg for word in call.keywords}
+        read = macros[kind.replace("-", "_")]
+        assert None in given or read <= {*given, "rule"}, kind
 
 
 def test_every_letter_and_question_has_a_form():
     questions = {f"ask_{step.name}" for step in Gulf.steps if issubclass(step, Choice)}
     needed = {name.replace("-", "_") for name in (*Gulf.phases(), *questions)}
-    assert needed <= macros_in("gulf/forms.j2")
+    assert needed <= macros_in("gulf/forms.j2").keys()
 
 
 def test_the_first_report_marks_stand_ins_and_neutrals(peace):
     report = peace.report("pact")
     assert "1 Back the Tudeh*: RG 1 US" in report and "figures are STAND-INS" in report
-    assert "RG, the Islamic Republic 0 3" in report
+    assert "0: RG (the Islamic Republic), IA (the Iranian Army)" in report
     assert "SU-75R" in report.partition("Neutral")[2] and "naps" not in report
     sides = {unit["id"]: unit["side"] for unit in peace.json("show")["units"]}
     assert (sides["IQ-3T"], sides["AF-17"]) == ("neutral", "pact")
@@ -108,6 +113,25 @@ def test_air_units_are_listed_by_theater_and_box(front):
 
 def test_odds_reads_the_table():
     assert "1.5:1" in pbm("odds", "gulf", 7, 4).output
+
+
+def corrected(tmp_path, chart, old, new):
+    assert pbm("charts", "gulf", tmp_path / "mine").exit_code == 0
+    path = tmp_path / "mine" / f"{chart}.csv"
+    assert old in (text := path.read_text("utf-8"))
+    path.write_text(text.replace(old, new, 1), "utf-8")
+    return tmp_path / "mine"
+
+
+def test_an_owner_may_write_the_odds_as_his_chart_does(tmp_path):
+    folder = corrected(tmp_path, "combat", "1 to 1,1.5 to 1", "1:1,1.5:1")
+    assert Gulf(load_world("gulf/war", folder)).column(Fraction(3), Fraction(2)).label == "1.5:1"
+
+
+def test_a_reinforcement_cannot_be_given_a_gate_that_does_not_exist(tmp_path):
+    folder = corrected(tmp_path, "units", "rdf [stand-in]", "Bushehr")
+    result = pbm("new", tmp_path / "gulf", "--scenario", "gulf/gulf", "--charts", folder)
+    assert result.exit_code == 1 and "'Bushehr' is not a gate" in result.output
 
 
 def test_a_card_is_sealed_by_mail_until_both_have_written(tmp_path, no_pictures):
@@ -233,6 +257,36 @@ def test_units_move_up_and_attack_at_the_odds_that_check_gives(front, open_pad):
         "  advance SU-23R",
     ]
     checked(front, pad)
+
+
+def test_a_drop_and_a_voyage_are_clicked_and_a_unit_sent_away_leaves_its_attack(front, open_pad):
+    pad = open_pad(front, "pact")
+    pad.counter("SU-104a", "5520")
+    pad.press("drop")
+    pad.hex("4821", "4820")
+    pad.chip("SU-104a")
+    assert pad.orders == ["drop SU-104a on 4821", "attack 4820 with SU-104a"]
+    checked(front, pad)
+    pad.press("drop SU-104a on 4821", "Cancel order", "Put down")
+    pad.counter("SU-810M", "5527")
+    pad.press("ship")
+    pad.hex("5024")
+    assert pad.orders == ["ship SU-810M to 5024"]
+    checked(front, pad)
+
+
+def test_a_strike_is_clicked_with_its_escort(dawn, open_pad, tmp_path):
+    game = Table(shutil.copytree(dawn.path, tmp_path / "gulf"))
+    game.play("pact", "superiority SU-MiG29a\nstanding cancel strikes")
+    game.play("nato", "pass")
+    pad = open_pad(game, "pact")
+    pad.chip("SU-Su24a")
+    pad.hex("4820")
+    pad.press("Put down")
+    pad.chip("SU-MiG29a")
+    pad.press("escort")
+    assert pad.orders == ["strike 4820 with SU-Su24a", "escort SU-MiG29a"]
+    checked(game, pad)
 
 
 def test_the_kept_reports_of_the_example_are_what_the_game_gives(tmp_path):

@@ -100,7 +100,7 @@ def _key(heading: str) -> str:
     """Headings match in any case, 1.00 as 1, and odds whether written 1 to 4, 1-4 or 1:4."""
     plain = re.sub(r"^(\d+)[.,]0+$", r"\1", " ".join(heading.casefold().split()))
     plain = plain.replace("\u2019", "'")  # a spreadsheet curls an apostrophe
-    return re.sub(r"^(\d+) ?(?:to|[-:\u2013]) ?(\d+)\+?$", r"\1 to \2", plain)
+    return re.sub(r"^(\d+|1\.5) ?(?:to|[-:\u2013]) ?(\d+)\+?$", r"\1 to \2", plain)
 
 
 def _owners(chart: Chart, path: Path) -> Chart:

@@ -35,7 +35,7 @@ class Card:
 
 
 def read_boxes(text: str) -> int:
-    if not (found := re.fullmatch(r"0|(\d) (US|SOVIET)", text.strip().upper())):
+    if not (found := re.fullmatch(r"0|(\d) ?(US|SOVIET)", text.strip().upper())):
         raise ValueError("is not 0, or boxes and a direction, such as 2 US or 1 Soviet")
     return int(found[1]) * _TOWARD[found[2]] if found[1] else 0
 

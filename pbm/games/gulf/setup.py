@@ -1,5 +1,7 @@
 """The set-up, from the charts, and for a scenario that starts at war from its prelude."""
 
+from collections.abc import Iterator
+
 from pbm.engine import events
 from pbm.errors import PbmError
 from pbm.games.gulf import allegiance
@@ -11,6 +13,12 @@ from pbm.games.gulf.scenario import NEUTRAL, Prelude
 
 def _place(board: Board, name: str, piece: Piece) -> str:
     if piece.arrives:
+        gates = board.scenario.gates
+        if name in board.charts.counters and piece.start and piece.start not in gates:
+            raise PbmError(
+                f"units.csv, row {name}, column start: '{piece.start}' is not a gate; write "
+                f"{', '.join(gates)}, or nothing for a city of its own country"
+            )
         return WAITING
     try:
         return piece.start if name in board.charts.aircraft else board.ground.find(piece.start)
@@ -18,42 +26,44 @@ def _place(board: Board, name: str, piece: Piece) -> str:
         raise PbmError(f"units.csv, row {name}, column start: {error}") from None
 
 
-def muster(board: Board) -> None:
-    scenario, changes = board.scenario, []
-    havens = set(map(board.ground.find, scenario.havens))
+def _deploy(board: Board) -> Iterator[events.Change]:
+    havens = set(map(board.ground.find, board.scenario.havens))
     for name, piece in (board.charts.counters | board.charts.aircraft).items():
-        nation = scenario.nations[piece.nation]
-        if not name.endswith(f" {MOUNTAIN}"):
-            place = _place(board, name, piece)
-            changes.append(
-                events.create(name, NEUTRAL if nation.is_dormant else nation.side, name, place)
-            )
-            changes += [events.mark(name, HAVEN)] * (place in havens)
-    board.emit("step", "", changes)
-    if scenario.prelude:
-        _go_to_war(board, scenario.prelude)
+        if name.endswith(f" {MOUNTAIN}"):
+            continue
+        nation, place = board.scenario.nations[piece.nation], _place(board, name, piece)
+        yield events.create(name, NEUTRAL if nation.is_dormant else nation.side, name, place)
+        if place in havens:
+            yield events.mark(name, HAVEN)
 
 
-def _go_to_war(board: Board, prelude: Prelude) -> None:
-    tracks = {f"when:{event}": turn for event, turn in prelude.clocks.items()}
-    tracks |= {f"when:joining:{nation}": 0 for nation in prelude.joined}
-    sides = {f"committed:{marker}": side for marker, side in prelude.committed.items()}
-    sides |= {f"side:{nation}": side for nation, side in prelude.joined.items()}
-    facts = {
-        **tracks,
-        **sides,
+def muster(board: Board) -> None:
+    board.emit("step", "", list(_deploy(board)))
+    if board.scenario.prelude:
+        _go_to_war(board, board.scenario.prelude)
+
+
+def _history(prelude: Prelude) -> dict[str, events.Json]:
+    """The tracks that diplomacy would have left."""
+    return {
+        **{f"when:{event}": turn for event, turn in prelude.clocks.items()},
+        **{f"when:joining:{nation}": 0 for nation in prelude.joined},
+        **{f"committed:{marker}": side for marker, side in prelude.committed.items()},
+        **{f"side:{nation}": side for nation, side in prelude.joined.items()},
         "turn": prelude.turn - 1,
         "invader": prelude.invader,
         "conflict": True,
     }
-    changes = [events.track(name, value) for name, value in facts.items()]
+
+
+def _go_to_war(board: Board, prelude: Prelude) -> None:
+    changes = [events.track(name, value) for name, value in _history(prelude).items()]
     for unit in board.position.units.values():
         if (code := board.code(unit)) in prelude.joined:
             changes.append(events.side(unit.id, prelude.joined[code]))
         if code in prelude.absent:
             changes.append(events.place(unit.id, REMOVED))
-    changes += [
-        events.place(name, board.ground.find(town)) for name, town in prelude.places.items()
-    ]
+    for name, town in prelude.places.items():
+        changes.append(events.place(name, board.ground.find(town)))
     board.emit("step", "", changes)
     board.then(allegiance.Untangling())

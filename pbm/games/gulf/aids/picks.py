@@ -35,4 +35,5 @@ def _described(board: Board, card: Card) -> str:
         if not allegiance.committed(board, marker)
     }
     moves = [f"{m} {abs(n)} {'US' if n > 0 else 'Soviet'}" for m, n in pulls.items() if n]
-    return f"{card.title}: {', '.join(moves)}" if moves else card.title
+    title = f"{card.title} (stand-in)" if card.stand_in else card.title
+    return f"{title}: {', '.join(moves)}" if moves else title

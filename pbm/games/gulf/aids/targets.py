@@ -89,7 +89,11 @@ def _target(board: Board, hex_: str, able: Mapping[str, Unit], table: Table) -> 
         [*_from_the_air(board, units, defenders), *_on_the_ground(board, able, defenders)],
         estimate=_DOUBTS,
         shifts=Shifts(
-            {cause: by for cause, by in sum_.shifts.items() if cause != "proficiency"},
+            {
+                cause.replace("-", " "): by
+                for cause, by in sum_.shifts.items()
+                if cause != "proficiency"
+            },
             "proficiency",
             {name: strengths.proficiency(board, unit) for name, unit in able.items()},
             [(least, by) for by, least in bands.items()],
