@@ -88,7 +88,7 @@ class Stage(stage.Stage):
             self._rows[chart][name] = {"nation": name.partition("-")[0], **cells, **more}
             self._places[name] = place
 
-    @directive(r"unit UNITS ([a-z][a-z -]*)(?: \((\d)\))? (\d+)-(\d+)-(\d+) at WORD[ with (.+)]")
+    @directive(r"unit UNITS ([a-z][a-z -]*)(?: \((\d+)\))? (\d+)-(\d+)-(\d+) at WORD[ with (.+)]")
     def unit(self, names: str, kind: str, points: str | None, *rest: str) -> None:
         attack, defense, proficiency, place, extras = rest
         cells = {"attack": attack, "defense": defense, "proficiency": proficiency}
@@ -297,6 +297,10 @@ class Table(table.Table):
             return (unit.place, theaters.box(unit)) if is_based else (unit.place,)
 
         same(sum(where in place(unit) for unit in self._named(names)), int(count))
+
+    @directive(r"expect UNITS (?:is|are) (.+ \d+w?-\d+w?-\d+w?)")
+    def counter(self, names: str, printed: str) -> None:
+        super().counter(names, printed)
 
     @directive("expect UNITS (eliminated|removed)")
     def lost(self, names: str, place: str) -> None:

@@ -5,27 +5,22 @@ from pbm.engine.position import Unit
 from pbm.engine.steps import Action
 from pbm.games.gulf import borders, control, doctrine, interdiction, naval_transport, stacking
 from pbm.games.gulf.board import Board
-from pbm.games.gulf.ground import CITIES
 from pbm.games.gulf.movement import Path
 from pbm.games.gulf.orders import Advance, Attack
+from pbm.games.gulf.zones import LANDING
 
 RULE = "Advance after Combat"
 
 
 def _must_stop(board: Board, start: str, target: str) -> bool:
-    features = board.map.hexes[target].features if target in board.cities() else ()
-    kinds = (
-        board.ground.terrain_name(target),
-        *(city for city in CITIES if city in features),
-        board.ground.river(start, target),
-    )
+    kinds = (*board.terrain_of(target), board.ground.river(start, target))
     return any(kind and board.charts.terrain[kind].stops_advance for kind in kinds)
 
 
 def _can_step(board: Board, unit: Unit, here: str, there: str) -> bool:
-    is_passable = there in board.ground.steps(
-        board.counter(unit).kind, here
-    ) or "strait" in board.map.between(here, there)
+    """Whoever attacked across the Bosporus may follow across it."""
+    is_strait = here == unit.place and "strait" in board.map.between(here, there)
+    is_passable = is_strait or there in board.ground.steps(board.counter(unit).kind, here)
     is_open = there in board.ground.land and there not in borders.closed_to(board, unit)
     return is_passable and is_open and not board.enemies_at(there, unit.side)
 
@@ -49,31 +44,29 @@ class Advancing(Action[Board]):
     order: Attack
     units: tuple[str, ...]
 
+    def _goals(self) -> dict[str, str]:
+        goals: dict[str, str] = {}
+        for clause in of_type(Advance, self.order.clauses):
+            for name in clause.units:
+                goals.setdefault(name, clause.hex or self.order.hex)
+        return goals
+
     def run(self, board: Board) -> None:
-        target, on_foot = (
-            self.order.hex,
-            [u.id for u in board.surviving(self.units) if "landing" not in u.marks],
-        )
-        naval_transport.settle_landings(board, board.surviving(self.units))
+        target, goals, attackers = self.order.hex, self._goals(), board.surviving(self.units)
+        naval_transport.settle_landings(board, attackers)
         if board.enemies_at(target, self.side):
             return
-        clauses = of_type(Advance, self.order.clauses)
-        goals = {
-            name: clause.hex or target
-            for clause in reversed(clauses)
-            for name in reversed(clause.units)
-            if name in on_foot
-        }
-        ranked = doctrine.by_worth(board, board.surviving(on_foot), strongest=True)
-        for unit in sorted(
-            ranked, key=lambda unit: (goals.get(unit.id) != target, unit.id in goals)
-        ):
+        on_foot = (unit for unit in attackers if LANDING not in unit.marks)
+        ranked = doctrine.by_worth(board, on_foot, strongest=True)
+        # Those sent to the hex, then those without orders, and last those sent beyond it.
+        for unit in sorted(ranked, key=lambda u: (goals.get(u.id) != target, u.id in goals)):
             if not board.stack(self.side, target):
-                self._go(board, unit, path_for(board, unit, target, target))
+                _go(board, unit, path_for(board, unit, target, target))
             elif unit.id in goals:
-                self._go(board, unit, path_for(board, unit, target, goals[unit.id]))
+                _go(board, unit, path_for(board, unit, target, goals[unit.id]))
 
-    def _go(self, board: Board, unit: Unit, path: Path) -> None:
-        if path:
-            control.go(board, [unit], path, "advanced", RULE)
-            board.then(*interdiction.gauntlet(board, [unit], path))
+
+def _go(board: Board, unit: Unit, path: Path) -> None:
+    if path:
+        control.go(board, [unit], path, "advanced", RULE)
+        board.then(*interdiction.gauntlet(board, [unit], path))

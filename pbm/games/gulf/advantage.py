@@ -1,4 +1,4 @@
-"""Tactical Advantage, an optional rule. Every die of the game is a `Throw`, so any can be re-rolled."""
+"""Tactical Advantage, an option. Every die of the game is a `Throw`, so any can be re-rolled."""
 
 from abc import abstractmethod
 from typing import ClassVar
@@ -31,18 +31,10 @@ class Throw(DiceStep[Board]):
     def settle(self, board: Board, roll: Roll) -> None: ...
 
     def resolve(self, board: Board, roll: Roll) -> bool:
-        if (
-            not self.is_final
-            and (side := holder(board))
-            and self._is_unwanted(board, side, roll.die)
-        ):
-            board.emit(
-                "rerolled",
-                "Tactical Advantage",
-                [events.track(_USED, board.turn)],
-                side=side,
-                roll=roll.number,
-            )
+        side = None if self.is_final else holder(board)
+        if side and self._is_unwanted(board, side, roll.die):
+            used = events.track(_USED, board.turn)
+            board.emit("rerolled", "Tactical Advantage", [used], side=side, roll=roll.number)
             board.then(self.model_copy(update={"is_final": True}))
         else:
             self.settle(board, roll)

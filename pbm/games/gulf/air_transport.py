@@ -27,23 +27,25 @@ from pbm.games.gulf.orders import Airlift, Drop
 from pbm.games.gulf.scenario import foe
 from pbm.games.gulf.transport import TURNED_BACK
 
-_OUT = "leave it out"
+ASSAULT_FACTOR, SHOT_DOWN_DISRUPTIONS = 2, 2
+_FLAK_DISRUPTIONS = {"AD": 1, "A2D": 2}
+_LIFT, _OUT = "lift", "leave it out"
+AIRLIFT, ASSAULT = "Air Transport", "Airborne Assault"
+
+
+def _points_lost(board: Board, side: str) -> int:
+    return int(board.track(f"lift-lost:{side}", 0))
 
 
 def points_left(board: Board, side: str) -> int:
     """For this impulse."""
-    return max(
-        board.scenario.lift[side]
-        - int(board.track(f"lift-lost:{side}", 0))
-        - impulses.spent(board, "lift"),
-        0,
-    )
+    fleet = board.scenario.lift[side] - _points_lost(board, side)
+    return max(fleet - impulses.spent(board, _LIFT), 0)
 
 
 def cost(board: Board, units: Sequence[Unit], *, is_assault: bool) -> int:
-    return sum(board.counter(u).points * board.counter(u).kind.lift for u in units) * (
-        1 + is_assault
-    )
+    points = sum(counter.points * counter.kind.lift for counter in map(board.counter, units))
+    return points * ASSAULT_FACTOR if is_assault else points
 
 
 def airfields(board: Board, side: str) -> frozenset[str]:
@@ -52,26 +54,23 @@ def airfields(board: Board, side: str) -> frozenset[str]:
 
 
 def destinations(board: Board, side: str) -> list[str]:
-    friendly = (hex_ for hex_ in airfields(board, side) if sea_lanes.is_friendly(board, side, hex_))
-    return sorted(h for h in friendly if board.held_all_impulse(side, h) or board.holder(h) != side)
+    fields = airfields(board, side)
+    return sorted(h for h in fields if sea_lanes.was_friendly_all_impulse(board, side, h))
 
 
 def check_can_take_off(board: Board, unit: Unit, order: Airlift | Drop) -> None:
     movement.check_has_not_moved(unit)
     if isinstance(order, Drop) and not board.counter(unit).can("airborne"):
         raise IllegalOrderError(order.rule, f"{unit.id} is not airborne", _OUT)
-    if unit.place == WAITING:
-        if not new_units.gate_of(board, unit).by_air:
-            raise IllegalOrderError("New Units", f"{unit.id} does not come by air", "use `enter`")
-    elif unit.place not in airfields(board, unit.side):
+    if unit.place == WAITING and not new_units.gate_of(board, unit).by_air:
+        raise IllegalOrderError("New Units", f"{unit.id} does not come by air", "use `enter`")
+    if unit.place != WAITING and unit.place not in airfields(board, unit.side):
         message = f"{unit.id} is not in a city or airfield that is out of enemy zones"
         raise IllegalOrderError(order.rule, message, _OUT)
-    if weather.SEVERE in (
-        weather.at(board, hex_) for hex_ in (unit.place, order.hex) if hex_ != WAITING
-    ):
-        raise IllegalOrderError(
-            "Weather Effects", "no transport flies in severe storms", "drop this line"
-        )
+    skies = (weather.at(board, hex_) for hex_ in (unit.place, order.hex) if hex_ != WAITING)
+    if weather.SEVERE in skies:
+        message = "no transport flies in severe storms"
+        raise IllegalOrderError("Weather Effects", message, "drop this line")
 
 
 class Airlifting(Deed[Board]):
@@ -79,40 +78,49 @@ class Airlifting(Deed[Board]):
 
     order: Airlift | Drop
 
+    @property
+    def _is_assault(self) -> bool:
+        return isinstance(self.order, Drop)
+
+    def _claim_destination(self, board: Board) -> None:
+        hex_, rule = self.order.hex, self.order.rule
+        transport.check_is_allowed(board, self.side, rule, hex_, is_assault=self._is_assault)
+        if board.enemies_at(hex_, self.side):
+            raise IllegalOrderError(rule, f"{hex_} holds enemy units", "choose another hex")
+        if not self._is_assault and hex_ not in destinations(board, self.side):
+            what = "a city or airfield, out of enemy zones, that you held as the impulse began"
+            raise IllegalOrderError(rule, f"{hex_} is not {what}", "choose another")
+        if impulses.spent(board, flight := f"flight:{board.clock}:{hex_}"):
+            message = f"all that fly to {hex_} are one mission"
+            raise IllegalOrderError(rule, message, "join the two lines")
+        impulses.spend(board, flight, 1)
+
+    def _pay(self, board: Board, units: Sequence[Unit]) -> None:
+        points = cost(board, units, is_assault=self._is_assault)
+        if points > (left := points_left(board, self.side)):
+            message = f"this takes {points} air transport points, and {left} are left"
+            raise IllegalOrderError(
+                "Air Transport Costs", f"{message} for the impulse", "send fewer"
+            )
+        impulses.spend(board, _LIFT, points)
+
     def _plan(self, board: Board) -> "Airway":
-        order, side, is_assault = self.order, self.side, isinstance(self.order, Drop)
-        transport.check_is_allowed(board, side, order.rule, order.hex, is_assault=is_assault)
-        if board.enemies_at(order.hex, side):
-            raise IllegalOrderError(
-                order.rule, f"{order.hex} holds enemy units", "choose another hex"
-            )
-        if not is_assault and order.hex not in destinations(board, side):
-            message = f"{order.hex} is not a city or airfield, out of enemy zones, that you held as the impulse began"
-            raise IllegalOrderError(order.rule, message, "choose another")
-        if impulses.spent(board, flight := f"flight:{board.clock}:{order.hex}"):
-            raise IllegalOrderError(
-                order.rule, f"all that fly to {order.hex} are one mission", "join the two lines"
-            )
-        units = transport.passengers(board, side, order.units, order.hex)
+        order, side, hex_, is_assault = self.order, self.side, self.order.hex, self._is_assault
+        self._claim_destination(board)
+        units = transport.passengers(board, side, order.units, hex_)
         for unit in units:
             check_can_take_off(board, unit, order)
-        if (points := cost(board, units, is_assault=is_assault)) > points_left(board, side):
-            message = f"this takes {points} air transport points, and {points_left(board, side)} are left for the impulse"
-            raise IllegalOrderError("Air Transport Costs", message, "send fewer")
-        impulses.spend(board, "lift", points)
-        impulses.spend(board, flight, 1)
+        self._pay(board, units)
         transport.embark(board, units, may_attack=is_assault)
-        escorts = sorties.task_escorts(
-            board, side, order.clauses, sorties.over(board, "transport", order.hex)
-        )
-        return Airway(
-            side=side, units=names(units), escorts=escorts, hex=order.hex, is_assault=is_assault
-        )
+        target = sorties.over(board, "transport", hex_)
+        cover = sorties.task_escorts(board, side, order.clauses, target)
+        return Airway(side=side, units=names(units), escorts=cover, hex=hex_, is_assault=is_assault)
 
     def do(self, board: Board) -> None:
         airway = self._plan(board)
-        storms = transport.storm_rolls(board, board.surviving(airway.units), airway.hex)
-        board.then(*(storms if airway.is_assault else ()), airway)
+        if self._is_assault:
+            board.then(*transport.storm_rolls(board, board.surviving(airway.units), airway.hex))
+        board.then(airway)
 
     def foresee(self, board: Board) -> None:
         airway = self._plan(board)
@@ -135,19 +143,13 @@ class Airway(Action[Board]):
             theaters.land(board, board.surviving(self.escorts))
             return
         target = sorties.over(board, "transport", self.hex)
+        ours = Flight(fighters=self.escorts, load=units)
         theirs = Flight(fighters=sorties.interceptors(board, foe(self.side), target))
+        fighters = {"escorts": ours.fighters, "interceptors": theirs.fighters}
         board.emit(
-            "airway",
-            "Air Transport",
-            side=self.side,
-            units=units,
-            hex=self.hex,
-            escorts=self.escorts,
-            interceptors=theirs.fighters,
+            "airway", AIRLIFT, (), None, side=self.side, units=units, hex=self.hex, **fighters
         )
-        board.then(
-            *air_combat.steps(target.theater, Flight(fighters=self.escorts, load=units), theirs)
-        )
+        board.then(*air_combat.steps(target.theater, ours, theirs))
         board.then(Approach(side=self.side, units=units, hex=self.hex, is_assault=self.is_assault))
 
 
@@ -163,35 +165,25 @@ class Approach(Action[Board]):
 
     def run(self, board: Board) -> None:
         units = board.surviving(self.units)
-        hits, touchdown = (
-            air_combat.hits(units[0]),
-            Touchdown(units=self.units, hex=self.hex, is_assault=self.is_assault),
-        )
         board.mark(units, theaters.HITS, None)
-        if not hits:
-            board.then(
-                *[DropFlak(side=foe(self.side), units=self.units, hex=self.hex)] * self.is_assault,
-                touchdown,
-            )
+        if air_combat.hits(units[0]):
+            self._turn_back(board, units, is_shot_down=theaters.is_shot_down(units[0]))
             return
+        if self.is_assault:
+            board.then(DropFlak(side=foe(self.side), units=self.units, hex=self.hex))
+        board.then(Touchdown(units=self.units, hex=self.hex, is_assault=self.is_assault))
+
+    def _turn_back(self, board: Board, units: Sequence[Unit], *, is_shot_down: bool) -> None:
+        lost = (cost(board, units, is_assault=self.is_assault) + 1) // 2 if is_shot_down else 0
+        total = _points_lost(board, self.side) + lost
+        change = events.track(f"lift-lost:{self.side}", total or None)
         board.mark(units, TURNED_BACK)
-        lost = (
-            0
-            if hits.isdisjoint(("SH", "SX"))
-            else (cost(board, units, is_assault=self.is_assault) + 1) // 2
-        )
-        track = f"lift-lost:{self.side}"
-        board.emit(
-            "turned-back",
-            "Air Transport",
-            [events.track(track, board.track(track, 0) + lost or None)],
-            units=self.units,
-            lost=lost,
-        )
-        if lost and self.is_assault:
-            board.eliminate(units, "Airborne Assault")
-        elif lost:
-            disruption.inflict(board, units, 2, "Air Transport")
+        board.emit("turned-back", AIRLIFT, [change], units=self.units, lost=lost)
+        impulses.spend(board, _LIFT, -lost)  # they were among those spent, and count once
+        if is_shot_down and self.is_assault:
+            board.eliminate(units, ASSAULT)
+        elif is_shot_down:
+            disruption.inflict(board, units, SHOT_DOWN_DISRUPTIONS, AIRLIFT)
 
 
 class DropFlak(Throw):
@@ -206,18 +198,11 @@ class DropFlak(Throw):
     def settle(self, board: Board, roll: Roll) -> None:
         bonus = int(self.hex in zones.of_side(board, self.side))
         cell = board.charts.air_defense["airborne assault"][roll.die + bonus - 1]
-        board.emit(
-            "flak",
-            "Air Defense Fire",
-            units=self.units,
-            roll=roll.number,
-            bonus=bonus,
-            result=cell.value,
-            source=cell.source,
-        )
-        if cell.value != "nil":
+        read = {"roll": roll.number, "bonus": bonus, "result": cell.value, "source": cell.source}
+        board.emit("flak", "Air Defense Fire", (), None, units=self.units, **read)
+        if count := _FLAK_DISRUPTIONS.get(cell.value):
             board.mark(units := board.surviving(self.units), TURNED_BACK)
-            disruption.inflict(board, units, 2 if cell.value == "A2D" else 1, "Airborne Assault")
+            disruption.inflict(board, units, count, ASSAULT)
 
 
 class Touchdown(Action[Board]):
@@ -228,7 +213,5 @@ class Touchdown(Action[Board]):
     is_assault: bool
 
     def run(self, board: Board) -> None:
-        how, rule = (
-            ("dropped", "Airborne Assault") if self.is_assault else ("airlift", "Air Transport")
-        )
+        how, rule = ("dropped", ASSAULT) if self.is_assault else ("airlift", AIRLIFT)
         transport.arrive(board, transport.still_going(board, self.units), self.hex, how, rule)

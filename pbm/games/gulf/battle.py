@@ -1,12 +1,13 @@
 """Combat Resolution: air missions, nuclear attacks, air combat, and then the die."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 from pbm.engine.deeds import Deed
 from pbm.engine.letter import IllegalOrderError
-from pbm.engine.orders import Order
+from pbm.engine.orders import Order, of_type
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action, Roll
 from pbm.games.gulf import air_combat, artillery, attacks, odds, results, sorties, strengths
@@ -16,6 +17,8 @@ from pbm.games.gulf.air_combat import AirDefense, Flight, Landing
 from pbm.games.gulf.board import Board, names
 from pbm.games.gulf.orders import Attack, Nukes, Support
 from pbm.games.gulf.scenario import foe
+
+_MISSION = "ground attack"
 
 
 @contextmanager
@@ -29,83 +32,87 @@ def _or_lapse(board: Board, side: str, clause: Order) -> Iterator[None]:
         board.emit("order-lapsed", error.rule, side=side, order=clause.text(), why=error.message)
 
 
+def _check_is_alone(clauses: Sequence[Support | Nukes]) -> None:
+    if clauses[1:]:
+        message = f"an attack has one `{clauses[0].order}` line"
+        raise IllegalOrderError("Missions", message, "keep one")
+
+
+@dataclass(frozen=True)
+class _Plan:
+    attackers: list[Unit]
+    defenders: list[Unit]
+    target: sorties.Target
+    flight: Flight
+    barrage: artillery.Barrage
+
+
 class Attacking(Deed[Board]):
     name = "attacking"
 
     number: int
     order: Attack
 
-    def _plan(self, board: Board) -> tuple[list[Unit], sorties.Target, Flight, artillery.Barrage]:
+    def _support(self, board: Board, target: sorties.Target) -> tuple[str, ...]:
+        _check_is_alone(clauses := of_type(Support, self.order.clauses))
+        for clause in clauses:
+            with _or_lapse(board, self.side, clause):
+                return (sorties.task(board, self.side, clause.unit, target, _MISSION).id,)
+        return ()
+
+    def _barrage(self, board: Board, ours: list[Unit], theirs: list[Unit]) -> artillery.Barrage:
+        _check_is_alone(clauses := of_type(Nukes, self.order.clauses))
+        for clause in clauses:
+            with _or_lapse(board, self.side, clause):
+                return artillery.aim(board, clause, ours, theirs)
+        return Counter()
+
+    def _plan(self, board: Board) -> _Plan:
         order, side = self.order, self.side
-        attackers, defenders = (
-            attacks.declare(board, side, order),
-            board.enemies_at(order.hex, side),
-        )
+        attackers = attacks.declare(board, side, order)
+        defenders = board.enemies_at(order.hex, side)
         target = sorties.over(board, "battles", order.hex, [*attackers, *defenders])
-        support, barrage = tuple[str, ...](), Counter[str]()
-        for clause in order.clauses:
-            with _or_lapse(board, side, clause):
-                if (isinstance(clause, Support) and support) or (
-                    isinstance(clause, Nukes) and barrage
-                ):
-                    raise IllegalOrderError(
-                        "Missions", f"an attack has one `{clause.order}` line", "keep one"
-                    )
-                if isinstance(clause, Support):
-                    support = (sorties.task(board, side, clause.unit, target, "ground attack").id,)
-                elif isinstance(clause, Nukes):
-                    barrage = artillery.aim(board, clause, attackers, defenders)
-        return (
-            attackers,
-            target,
-            Flight(fighters=sorties.task_escorts(board, side, order.clauses, target), load=support),
-            barrage,
-        )
+        support = self._support(board, target)
+        barrage = self._barrage(board, attackers, defenders)
+        cover = sorties.task_escorts(board, side, order.clauses, target)
+        return _Plan(attackers, defenders, target, Flight(fighters=cover, load=support), barrage)
 
     def foresee(self, board: Board) -> None:
         """All attacks are declared before any is fought, so none counts on another's success."""
-        attackers = self._plan(board)[0]
+        attackers = self._plan(board).attackers
         attacks.check_clauses(board, self.order)
         board.note(self.order, attacks.prospects(board, attackers, self.order.hex))
 
+    def _defenders_flight(self, board: Board, plan: _Plan) -> Flight:
+        """Top cover goes up only if there is a ground attack to protect or to meet."""
+        enemy = foe(self.side)
+        support = sorties.defensive_support(board, enemy, plan.target)
+        is_wanted = plan.flight.load or support
+        cover = sorties.interceptors(board, enemy, plan.target) if is_wanted else ()
+        return Flight(fighters=cover, load=support)
+
+    def _exchange_fire(self, board: Board, plan: _Plan) -> None:
+        """Both sides have chosen their artillery NAPs before any falls."""
+        is_shelled = bool(plan.barrage)
+        reply = artillery.reply(board, plan.defenders, plan.attackers, is_shelled=is_shelled)
+        artillery.fire(board, self.side, plan.barrage)
+        artillery.fire(board, foe(self.side), reply)
+
     def do(self, board: Board) -> None:
-        (attackers, target, ours, barrage), enemy = self._plan(board), foe(self.side)
-        defenders, support = (
-            board.enemies_at(target.hex, self.side),
-            sorties.defensive_support(board, enemy, target),
-        )
-        theirs = Flight(
-            fighters=sorties.interceptors(board, enemy, target) if ours.load or support else (),
-            load=support,
-        )
-        ours = air_combat.held_back(board, ours, theirs)
-        air = {self.side: ours.model_dump(), enemy: theirs.model_dump()}
-        board.emit(
-            "attack",
-            "Ground Combat",
-            side=self.side,
-            number=self.number,
-            hex=target.hex,
-            units=names(attackers),
-            air=air,
-        )
-        reply = artillery.reply(board, defenders, attackers, is_shelled=bool(barrage))
-        artillery.fire(board, self.side, barrage)
-        artillery.fire(board, enemy, reply)
-        board.then(*air_combat.steps(target.theater, ours, theirs))
+        plan, side, order = self._plan(board), self.side, self.order
+        theirs = self._defenders_flight(board, plan)
+        ours = air_combat.held_back(board, plan.flight, theirs)
+        units, bombers = names(plan.attackers), (*ours.load, *theirs.load)
+        air = {side: ours.model_dump(), foe(side): theirs.model_dump()}
+        facts = {"number": self.number, "hex": order.hex, "units": units, "air": air}
+        board.emit("attack", "Ground Combat", (), None, side=side, **facts)
+        self._exchange_fire(board, plan)
         board.then(
-            *(AirDefense(unit=name, column="ground attack") for name in (*ours.load, *support))
+            *air_combat.steps(plan.target.theater, ours, theirs),
+            *(AirDefense(unit=name, column=_MISSION) for name in bombers),
+            Showdown(side=side, number=self.number, order=order, units=units, air=bombers),
+            Advancing(side=side, order=order, units=units),
         )
-        board.then(
-            Showdown(
-                side=self.side,
-                number=self.number,
-                order=self.order,
-                units=names(attackers),
-                air=(*ours.load, *support),
-            )
-        )
-        board.then(Advancing(side=self.side, order=self.order, units=names(attackers)))
 
 
 class Showdown(Action[Board]):
@@ -120,24 +127,19 @@ class Showdown(Action[Board]):
     air: tuple[str, ...]
 
     def _shift(self, board: Board, unit: Unit) -> int:
+        if not air_combat.gets_through(unit):
+            return 0
         hex_ = self.order.hex
         is_wooded = "air" in board.ground.terrain(hex_).halves
-        rating = sorties.rating(board, unit, "ground attack", board.ground.theater[hex_], is_wooded)
-        return rating * air_combat.gets_through(unit) * (1 if unit.side == self.side else -1)
+        rating = sorties.rating(board, unit, _MISSION, board.ground.theater[hex_], is_wooded)
+        return rating if unit.side == self.side else -rating
 
     def run(self, board: Board) -> None:
+        side, order, units = self.side, self.order, self.units
         shift = sum(self._shift(board, unit) for unit in board.surviving(self.air))
         board.then(Landing(units=self.air))
-        if board.surviving(self.units) and board.enemies_at(self.order.hex, self.side):
-            board.then(
-                Battle(
-                    side=self.side,
-                    number=self.number,
-                    order=self.order,
-                    units=self.units,
-                    shift=shift,
-                )
-            )
+        if board.surviving(units) and board.enemies_at(order.hex, side):
+            board.then(Battle(side=side, number=self.number, order=order, units=units, shift=shift))
 
 
 class Battle(Throw):
@@ -152,28 +154,19 @@ class Battle(Throw):
         return f"attack {self.number} on {self.order.hex}"
 
     def settle(self, board: Board, roll: Roll) -> None:
-        attackers, defenders = (
-            board.surviving(self.units),
-            board.enemies_at(self.order.hex, self.side),
-        )
+        attackers = board.surviving(self.units)
+        defenders = board.enemies_at(self.order.hex, self.side)
         sum_ = strengths.add_up(board, attackers, defenders, self.shift)
         column = board.charts.results.column(sum_.level)
-        cell, starts = column.cells[roll.die - 1], sorted({unit.place for unit in attackers})
-        read = {
+        cell = column.cells[roll.die - 1]
+        facts = sum_.facts() | {
+            "side": self.side,
+            "hex": self.order.hex,
+            "starts": sorted({unit.place for unit in attackers}),
             "column": column.label,
             "roll": roll.number,
             "result": cell.value,
             "source": cell.source,
         }
-        board.emit(
-            "battle",
-            "Combat Resolution",
-            (),
-            None,
-            side=self.side,
-            hex=self.order.hex,
-            starts=starts,
-            **sum_.facts(),
-            **read,
-        )
+        board.emit("battle", "Combat Resolution", (), None, **facts)
         results.apply(board, odds.result_of(cell.value), attackers, defenders, self.order)

@@ -10,12 +10,12 @@ from pbm.engine.play import Play, kept
 from pbm.engine.position import Position, Unit
 from pbm.games.gulf.charts import Charts
 from pbm.games.gulf.counters import Aircraft, Counter, Piece
-from pbm.games.gulf.ground import Ground
+from pbm.games.gulf.ground import CITIES, Ground
 from pbm.games.gulf.scenario import NEUTRAL, Nation, Scenario, foe
 
 WAITING, ELIMINATED, REMOVED = "waiting", "eliminated", "removed"
 """Only the eliminated count as losses."""
-MOUNTAIN, REBEL, DISRUPTED = "mountain", "rebel", "disrupted"
+MOUNTAIN, REBEL, DISRUPTED, UNSUPPLIED = "mountain", "rebel", "disrupted", "unsupplied"
 _LASTING = (MOUNTAIN, REBEL)
 
 SLOTS_IN_A_TURN = 10
@@ -72,25 +72,31 @@ class Board(Play):
 
     @kept
     def neutral_countries(self) -> frozenset[str]:
-        return frozenset(
-            c for c in set(self.ground.country.values()) if self.side_of_country(c) == NEUTRAL
-        )
+        countries = set(self.ground.country.values())
+        return frozenset(c for c in countries if self.side_of_country(c) == NEUTRAL)
 
     def holder(self, hex_: str) -> str:
         """Of a city, port, airfield or oilfield."""
         held = self.track(f"held:{hex_}")
         return str(held[0]) if held else self.side_of_country(self.ground.country[hex_])
 
-    def held_all_impulse(self, side: str, hex_: str) -> bool:
+    def fell_this_impulse(self, hex_: str) -> bool:
         held = self.track(f"held:{hex_}")
-        return self.holder(hex_) == side and not (held and held[1] >= self.track("impulse", 0))
+        return bool(held and held[1] >= self.track("impulse", 0))
 
     @kept
     def cities(self) -> frozenset[str]:
         """A devastated one is a city no more."""
-        return frozenset(
-            city for city in self.ground.cities if not self.track(f"devastated:{city}")
-        )
+        return self.ground.cities - self.ruins()
+
+    @kept
+    def ruins(self) -> frozenset[str]:
+        return frozenset(city for city in self.ground.cities if self.track(f"devastated:{city}"))
+
+    def terrain_of(self, hex_: str) -> list[str]:
+        """Its rows of the terrain effects chart: the ground, and any city."""
+        features = self.map.hexes[hex_].features if hex_ in self.cities() else ()
+        return [self.ground.terrain_name(hex_), *(city for city in CITIES if city in features)]
 
     def is_major_city(self, hex_: str) -> bool:
         return hex_ in self.ground.having("major-city") and hex_ in self.cities()
@@ -102,9 +108,8 @@ class Board(Play):
         return unit.counter in self.charts.aircraft
 
     def counter(self, unit: Unit) -> Counter:
-        return self.charts.counters[
-            f"{unit.counter} {MOUNTAIN}" if MOUNTAIN in unit.marks else unit.counter
-        ]
+        is_mountain = MOUNTAIN in unit.marks
+        return self.charts.counters[f"{unit.counter} {MOUNTAIN}" if is_mountain else unit.counter]
 
     def aircraft(self, unit: Unit) -> Aircraft:
         return self.charts.aircraft[unit.counter]
@@ -131,9 +136,8 @@ class Board(Play):
     @kept
     def troops(self, side: str) -> list[Unit]:
         """Its ground units on the map."""
-        return [
-            u for u in self.position.units.values() if u.side == side and u.place in self.map.hexes
-        ]
+        units = self.position.units.values()
+        return [unit for unit in units if unit.side == side and unit.place in self.map.hexes]
 
     @kept
     def hexes_of(self, side: str) -> frozenset[str]:
@@ -172,12 +176,8 @@ class Board(Play):
 
     def eliminate(self, units: Sequence[Unit], rule: str, place: str = ELIMINATED) -> None:
         if units := self.surviving(names(units)):
-            changes = [
-                events.mark(u.id, m, None)
-                for u in units
-                for m in sorted(u.marks)
-                if m not in _LASTING
-            ]
+            marks = ((unit.id, mark) for unit in units for mark in sorted(unit.marks))
+            changes = [events.mark(name, m, None) for name, m in marks if m not in _LASTING]
             changes += [events.place(unit.id, place) for unit in units]
             where = [[unit.side, unit.place] for unit in units]
             self.emit("eliminated", rule, changes, units=names(units), where=where, place=place)

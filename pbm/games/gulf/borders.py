@@ -20,8 +20,17 @@ class Ban:
     hexes: frozenset[str]
     rule: str
     reason: str
+    bars_attack: bool = False
+    """It also forbids an attack from outside."""
     yields: bool = False
     """A retreat with no other route may break it."""
+    is_fatal: bool = False
+    """A unit that has no retreat but to break it is lost."""
+
+
+def _abroad(board: Board, unit: Unit) -> frozenset[str]:
+    home = board.nation(unit).country
+    return board.ground.within(*sorted(set(board.scenario.government) - {home}))
 
 
 def _neutrals(board: Board, unit: Unit) -> Iterator[Ban]:
@@ -30,74 +39,78 @@ def _neutrals(board: Board, unit: Unit) -> Iterator[Ban]:
         closed.discard(board.nation(unit).country)
     if board.code(unit) == US:
         closed -= set(board.track("hosts", ()))
-    hexes = ground.within(*sorted(closed))
-    passage = ground.within(*board.track("passage", ())) & ground.having("arctic")
-    yield Ban(hexes - passage if unit.side == PACT else hexes, "Neutrals", "it is neutral")
-    if unit.side == PACT:
-        yield Ban(
-            ground.within(*board.track("passage", ())) - passage,
-            "Invasion",
-            "you sought only Arctic passage",
-        )
+    violated = ground.within(*board.track("passage", ()) if unit.side == PACT else ())
+    passage = violated & ground.having("arctic")
+    neutral = ground.within(*sorted(closed))
+    yield Ban(neutral - passage, "Neutrals", "it is neutral", bars_attack=True)
+    yield Ban(violated - passage, "Invasion", "you sought only Arctic passage", bars_attack=True)
 
 
 def _diplomacy(board: Board, unit: Unit) -> Iterator[Ban]:
     ground, code = board.ground, board.code(unit)
     if code in (US, SOVIET) and board.since(f"invade:{unit.side}") is None:
-        yield Ban(ground.within(IRAN), "Diplomacy Phase", "you have not played Invade/Intervene")
+        reason = "you have not played Invade/Intervene"
+        yield Ban(ground.within(IRAN), "Diplomacy Phase", reason, bars_attack=True)
     if unit.side == NATO and not board.war_turn:
         soviet_union = ground.within(board.scenario.nations[SOVIET].country)
-        yield Ban(soviet_union, "Pre-war Turns", "the war has not begun")
+        yield Ban(soviet_union, "Pre-war Turns", "the war has not begun", bars_attack=True)
     if code == SAUDI and unit.side == NATO and not board.since("us-in-iran"):
-        yield Ban(
-            abroad(board, unit),
-            "Nations and Factions",
-            "US units were not in Iran last turn",
-            yields=True,
-        )
+        reason = "US units were not in Iran last turn"
+        yield Ban(_abroad(board, unit), "Nations and Factions", reason, yields=True)
 
 
-def abroad(board: Board, unit: Unit) -> frozenset[str]:
-    home = board.nation(unit).country
-    return board.ground.within(*sorted(set(board.scenario.government) - {home}))
+def _home_ties(board: Board, unit: Unit) -> Iterator[Ban]:
+    if board.counter(unit).is_territorial:
+        yield Ban(_abroad(board, unit), "Territorial Reservists", "territorials stay at home")
+    if board.nation(unit).stays_home:
+        reason = "its nation's units stay at home"
+        yield Ban(_abroad(board, unit), "Nations and Factions", reason, is_fatal=True)
+
+
+def rival_ban(board: Board, countries: frozenset[str]) -> Ban:
+    return Ban(board.ground.within(*sorted(countries)), "Rivalry", "it is a rival's", yields=True)
+
+
+def _other_areas(board: Board, unit: Unit) -> Iterator[Ban]:
+    if AREAS in board.options and (area := board.counter(unit).area):
+        ours, theaters = board.scenario.areas[area], board.scenario.theaters
+        hexes = board.ground.having(*(t.feature for n, t in theaters.items() if n not in ours))
+        yield Ban(hexes, "Restrictions on Operations", f"it belongs to {area}", bars_attack=True)
+
+
+def _fresh_ruins(board: Board) -> Ban:
+    cities = (c for c in board.ruins() if board.track(f"devastated:{c}") == board.turn - 1)
+    return Ban(frozenset(cities), "Strategic Nuclear Exchange", "it has just been devastated")
 
 
 def bans(board: Board, unit: Unit) -> Iterator[Ban]:
-    ground, counter = board.ground, board.counter(unit)
     yield from _neutrals(board, unit)
     yield from _diplomacy(board, unit)
-    if "T" in counter.letters:
-        yield Ban(abroad(board, unit), "Territorial Reservists", "territorials stay at home")
-    if board.nation(unit).stays_home:
-        yield Ban(abroad(board, unit), "Nations and Factions", "its nation's units stay at home")
-    if rivals := rivalry.countries_of_rivals(board, unit) - {ground.country.get(unit.place)}:
-        yield Ban(ground.within(*sorted(rivals)), "Rivalry", "it is a rival's", yields=True)
-    if AREAS in board.options and counter.area:
-        others = (
-            t.feature
-            for name, t in board.scenario.theaters.items()
-            if name not in board.scenario.areas[counter.area]
-        )
-        yield Ban(
-            ground.having(*others), "Restrictions on Operations", f"it belongs to {counter.area}"
-        )
-    fresh = (
-        city
-        for city in ground.cities - board.cities()
-        if board.track(f"devastated:{city}") == board.turn - 1
-    )
-    yield Ban(frozenset(fresh), "Strategic Nuclear Exchange", "it has just been devastated")
+    yield from _home_ties(board, unit)
+    # One that has retreated into a rival's country may stay there.
+    here = board.ground.country.get(unit.place)
+    yield rival_ban(board, rivalry.countries_of_rivals(board, unit) - {here})
+    yield from _other_areas(board, unit)
+    yield _fresh_ruins(board)
 
 
-def closed_to(board: Board, unit: Unit, *, retreating: bool = False) -> frozenset[str]:
-    return board.ground.union(
-        *(ban.hexes for ban in bans(board, unit) if not (retreating and ban.yields))
-    )
+def closed_to(board: Board, unit: Unit) -> frozenset[str]:
+    return board.ground.union(*(ban.hexes for ban in bans(board, unit)))
+
+
+def check_ban(board: Board, unit: Unit, hex_: str, ban: Ban) -> None:
+    if hex_ in ban.hexes:
+        where = board.ground.country.get(hex_, "the sea")
+        message = f"{unit.id} may not enter {hex_}, in {where}: {ban.reason}"
+        raise IllegalOrderError(ban.rule, message, "choose another hex")
 
 
 def check_may_enter(board: Board, unit: Unit, hex_: str) -> None:
     for ban in bans(board, unit):
-        if hex_ in ban.hexes:
-            where = board.ground.country.get(hex_, "the sea")
-            message = f"{unit.id} may not enter {hex_}, in {where}: {ban.reason}"
-            raise IllegalOrderError(ban.rule, message, "choose another hex")
+        check_ban(board, unit, hex_, ban)
+
+
+def is_too_far_out(board: Board, side: str, hex_: str) -> bool:
+    """Airmobile units hug the coast, unless their side has air superiority."""
+    ground = board.ground
+    return hex_ in ground.open_sea and board.track(f"superiority:{ground.theater[hex_]}") != side

@@ -6,6 +6,7 @@ from pbm.engine import deeds
 from pbm.engine.deeds import Deed
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order, of_type
+from pbm.engine.position import Unit
 from pbm.engine.steps import Orders, Phase
 from pbm.games.gulf import (
     air_transport,
@@ -71,30 +72,30 @@ class Diplomacy(Phase[Board]):
     accepts = (PlayCard, Discard, Operate, Invade, Reveal, Restrain)
 
     def carry_out(self, board: Board, side: str, orders: Orders) -> None:
-        diplomacy.choose(
-            board, side, [order for order in orders if isinstance(order, PlayCard | Discard)]
-        )
+        diplomacy.choose(board, side, [o for o in orders if isinstance(o, PlayCard | Discard)])
         if of_type(Operate, orders):
             quiet.stir(board, side)
         for order in of_type(Restrain, orders)[:1]:
             with board.judging(order):
                 _restrain(board, side)
-        declared: list[Deed[Board]] = [
-            neutrals.Invading(side=side, order=order) for order in of_type(Invade, orders)
-        ]
-        declared += [
-            neutrals.Revealing(side=side, order=order) for order in of_type(Reveal, orders)
-        ]
+        declared = list(_declarations(side, orders))
         if board.strict:
             with board.dry_run() as trial:
                 deeds.try_out(trial, declared)
-        board.set_track(
-            "declarations",
-            [*board.track("declarations", ()), *(d.to_json() for d in declared)] or None,
-        )
+        pending = [*board.track("declarations", ()), *(deed.to_json() for deed in declared)]
+        board.set_track("declarations", pending or None)
 
     def form(self, board: Board, side: str) -> Mapping[str, object]:
         return forms.diplomacy(board, side)
+
+
+def _declarations(side: str, orders: Orders) -> Iterator[Deed[Board]]:
+    yield from (neutrals.Invading(side=side, order=order) for order in of_type(Invade, orders))
+    yield from (neutrals.Revealing(side=side, order=order) for order in of_type(Reveal, orders))
+
+
+def _has_missiles(board: Board, side: str, from_level: int) -> bool:
+    return naps.level(board) >= from_level and bool(naps.left(board, side, "missile"))
 
 
 def _restrain(board: Board, side: str) -> None:
@@ -112,12 +113,9 @@ class Air(Phase[Board]):
     accepts = (Superiority, DeepStrike, Transfer)
 
     def has_business(self, board: Board, side: str) -> bool:
-        has_missiles = naps.level(board) >= naps.DEEP_STRIKES_FROM and naps.left(
-            board, side, "missile"
-        )
-        return quiet.is_astir(board, side) and bool(
-            theaters.in_box(board, side, AVAILABLE) or has_missiles
-        )
+        has_missiles = _has_missiles(board, side, naps.DEEP_STRIKES_FROM)
+        has_means = has_missiles or bool(theaters.in_box(board, side, AVAILABLE))
+        return has_means and quiet.is_astir(board, side)
 
     def carry_out(self, board: Board, side: str, orders: Orders) -> None:
         for commitment in of_type(Superiority, orders):
@@ -140,18 +138,10 @@ class Strikes(Phase[Board]):
     segment: str
 
     def has_business(self, board: Board, side: str) -> bool:
-        bombers = any(
-            board.aircraft(u).ratings["strike"].value
-            for u in theaters.in_box(board, side, AVAILABLE)
-        )
-        has_missiles = naps.level(board) >= naps.INTERDICTION_FROM and naps.left(
-            board, side, "missile"
-        )
-        return (
-            quiet.is_astir(board, side)
-            and bool(board.troops(foe(side)))
-            and bool(bombers or has_missiles)
-        )
+        available = map(board.aircraft, theaters.in_box(board, side, AVAILABLE))
+        has_bombers = any(aircraft.ratings["strike"].value for aircraft in available)
+        has_means = has_bombers or _has_missiles(board, side, naps.INTERDICTION_FROM)
+        return has_means and quiet.is_astir(board, side) and bool(board.troops(foe(side)))
 
     def carry_out(self, board: Board, side: str, orders: Orders) -> None:
         for order in of_type(Strike, orders):
@@ -163,15 +153,14 @@ class Strikes(Phase[Board]):
 
 
 class Operations(Phase[Board]):
-    """A movement phase and its combat phase: moves of every kind in the order listed, then attacks."""
+    """A movement phase and its combat phase: all moves in the order listed, then the attacks."""
 
     name, rule = "operations", "When Units Move"
     accepts = (Organize, Expedition, Enter, Move, Exit, Airlift, Drop, Ship, Land, Attack)
 
     def has_business(self, board: Board, side: str) -> bool:
-        return quiet.is_astir(board, side) and bool(
-            forms.operating(board, side) or forms.arriving(board, side)
-        )
+        has_units = forms.operating(board, side) or forms.arriving(board, side)
+        return bool(has_units) and quiet.is_astir(board, side)
 
     def stack(self, board: Board, side: str, order: Order, hex_: str) -> Sequence[str]:
         """Those that are in the hex as the phase begins."""
@@ -179,10 +168,8 @@ class Operations(Phase[Board]):
 
     def carry_out(self, board: Board, side: str, orders: Orders) -> None:
         moves = [deed for order in orders for deed in moves_of(side, order)]
-        fights = [
-            Attacking(side=side, number=n, order=o)
-            for n, o in enumerate(of_type(Attack, orders), start=1)
-        ]
+        numbered = enumerate(of_type(Attack, orders), start=1)
+        fights = [Attacking(side=side, number=n, order=order) for n, order in numbered]
         if orders:
             board.emit("phase", self.rule, side=side, title=impulses.now(board).title)
         if board.strict:
@@ -198,7 +185,7 @@ class Operations(Phase[Board]):
 
 
 class Exploitation(Operations):
-    """A second echelon sub-impulse, or the reserve impulse: for units that are out of enemy zones."""
+    """A second echelon sub-impulse, or the reserve impulse: for units out of enemy zones."""
 
     name = "exploitation"
 
@@ -210,17 +197,11 @@ def moves_of(side: str, order: Order) -> Iterator[Deed[Board]]:
         case Expedition():
             yield neutrals.Borrowing(side=side, order=order)
         case Enter():
-            yield from (
-                new_units.Entering(side=side, unit=name, order=order) for name in order.units
-            )
+            yield from (new_units.Entering(side=side, unit=u, order=order) for u in order.units)
         case Move():
-            yield from (
-                movement.Marching(side=side, unit=name, order=order) for name in order.units
-            )
+            yield from (movement.Marching(side=side, unit=u, order=order) for u in order.units)
         case Exit():
-            yield from (
-                new_units.Exiting(side=side, unit=name, order=order) for name in order.units
-            )
+            yield from (new_units.Exiting(side=side, unit=u, order=order) for u in order.units)
         case Airlift() | Drop():
             yield air_transport.Airlifting(side=side, order=order)
         case Ship():
@@ -229,27 +210,27 @@ def moves_of(side: str, order: Order) -> Iterator[Deed[Board]]:
             yield naval_transport.Assaulting(side=side, order=order)
 
 
+def _last_to_arrive(orders: Orders, stack: Sequence[Unit]) -> Order | None:
+    arrivals = {unit.id for unit in stack if interdiction.LEFT in unit.marks}
+    kinds = (Enter, Move, Airlift, Drop, Ship, Land)
+    moves = (order for order in reversed(orders) if isinstance(order, kinds))
+    return next((order for order in moves if arrivals.intersection(order.units)), None)
+
+
 def _check_stacking(board: Board, side: str, orders: Orders) -> None:
     """A letter that overstacks a hex is returned. One that the dice overstacked may stay so."""
     for hex_ in sorted(board.hexes_of(side)):
-        if error := stacking.breach(board, hex_, stack := board.stack(side, hex_)):
-            arrivals = {unit.id for unit in stack if interdiction.LEFT in unit.marks}
-            movers = (
-                o
-                for o in reversed(orders)
-                if not isinstance(o, Attack) and arrivals & set(getattr(o, "units", ()))
-            )
-            if culprit := next(movers, None):
-                with board.judging(culprit):
-                    raise error
+        stack = board.stack(side, hex_)
+        error = stacking.breach(board, hex_, stack)
+        if error and (culprit := _last_to_arrive(orders, stack)):
+            with board.judging(culprit):
+                raise error
 
 
 def _check_landings(board: Board, landings: Sequence[Land]) -> None:
     for order in landings:
-        units = map(board.unit, order.units)
-        if idle := [
-            u.id for u in units if zones.LANDING in u.marks and attacks.FOUGHT not in u.marks
-        ]:
+        opposed = (unit for unit in map(board.unit, order.units) if zones.LANDING in unit.marks)
+        if idle := [unit.id for unit in opposed if attacks.FOUGHT not in unit.marks]:
             with board.judging(order):
                 message = f"{idle[0]} lands against the enemy, and must attack"
                 raise IllegalOrderError(order.rule, message, f"add it to an attack on {order.hex}")
@@ -267,11 +248,6 @@ class EndOfCombat(Deed[Board]):
 
     def do(self, board: Board) -> None:
         naval_transport.settle_landings(board, list(board.position.units.values()))
-        moving = (
-            movement.MOVED,
-            interdiction.LEFT,
-            transport.CARRIED,
-            transport.TURNED_BACK,
-            naval_transport.REARGUARD,
-        )
-        board.unmark(*moving, attacks.FOUGHT, strengths.RETREATED, impulses.ENGAGED)
+        board.unmark(movement.MOVED, movement.REARGUARD, interdiction.LEFT, impulses.ENGAGED)
+        board.unmark(transport.EMBARKED, transport.CARRIED, transport.TURNED_BACK)
+        board.unmark(attacks.FOUGHT, strengths.RETREATED)

@@ -44,22 +44,14 @@ class Charts:
         weather = {"first": ("clear", "poor"), "second": ("overcast", "storms", "severe storms")}
         self.weather = _table(world.chart("weather"), weather)
         track, deck = world.chart("influence"), world.chart("cards")
-        self.influence = {
-            row.name: track.read(row, "start", cards.read_boxes) for row in track.rows
-        }
-        self.track_ends = _numbers(track, "end")
-        self.cards = {
-            row.name: cards.read_card(deck, row, tuple(self.influence)) for row in deck.rows
-        }
+        self.influence = {r.name: track.read(r, "start", cards.read_boxes) for r in track.rows}
+        self.track_ends, markers = _numbers(track, "end"), tuple(self.influence)
+        self.cards = {row.name: cards.read_card(deck, row, markers) for row in deck.rows}
         losses, nuclear, victory = map(world.chart, ("critical-losses", "nuclear", "victory"))
         self.shaken, self.demoralized = _numbers(losses, "shaken"), _numbers(losses, "demoralized")
-        self.escalation, self.restraint = (
-            _numbers(nuclear, "escalates on"),
-            _numbers(nuclear, "restraint"),
-        )
-        self.naps = {
-            (s, kind): _numbers(nuclear, f"{s} {kind}") for s in (PACT, NATO) for kind in NAPS
-        }
+        self.escalation = _numbers(nuclear, "escalates on")
+        self.restraint = _numbers(nuclear, "restraint")
+        self.naps = {(s, n): _numbers(nuclear, f"{s} {n}") for s in (PACT, NATO) for n in NAPS}
         self.levels = _numbers(victory, scenario.levels)
         """By name, the least Victory Points for each."""
 
@@ -76,6 +68,10 @@ def _table(chart: Chart, allowed: dict[str, tuple[str, ...]]) -> Table:
     return {column: [cell(row, column) for row in chart.rows] for column in chart.columns}
 
 
+def _classes(text: str) -> frozenset[str]:
+    return frozenset(map(one_of(*MOBILITIES, "air"), words(text)))
+
+
 def _terrain(chart: Chart, row: Row) -> Terrain:
     def number(column: str) -> int:
         return chart.read(row, column, lambda text: read_whole(text or "0"))
@@ -85,8 +81,6 @@ def _terrain(chart: Chart, row: Row) -> Terrain:
         stacking=number("stacking"),
         arctic_stacking=number("arctic stacking"),
         shift=number("shift left"),
-        halves=chart.read(
-            row, "halves", lambda text: frozenset(map(one_of(*MOBILITIES, "air"), words(text)))
-        ),
+        halves=chart.read(row, "halves", _classes),
         stops_advance=chart.read(row, "stops advance", one_of("yes", "no", "")) == "yes",
     )

@@ -7,7 +7,7 @@ from pbm.engine.position import Unit
 from pbm.games.gulf.board import Board, names
 from pbm.games.gulf.borders import EXPEDITION, IRAN
 from pbm.games.gulf.isolation import HAVEN
-from pbm.games.gulf.scenario import NATO, PACT, SOVIET, US
+from pbm.games.gulf.scenario import SOVIET, US
 
 BUSY = "busy"
 """The mark of a unit that has moved or attacked in this impulse, and so cannot regroup."""
@@ -24,27 +24,40 @@ def go(board: Board, units: Sequence[Unit], path: Sequence[str], how: str, rule:
     for hex_ in path:
         capture(board, side, hex_)
     for country in sorted({board.ground.country.get(hex_, "") for hex_ in path} - {""}):
-        _note_entry(board, units, country)
+        if country == IRAN:
+            _enter_iran(board, units)
+        _look_for_conflict(board, units, country)
+
+
+def _is_at_peace(board: Board, country: str) -> bool:
+    """Its guests, and its own units that are lent to a side, take nothing from it.
+
+    Iran's factions fight over its towns whatever its government does.
+    """
+    is_fought_over = country == IRAN or country in board.track("passage", ())
+    return country in board.neutral_countries() and not is_fought_over
 
 
 def capture(board: Board, side: str, hex_: str) -> None:
-    if hex_ in board.ground.prizes and board.holder(hex_) != side:
-        is_guest = board.ground.country[hex_] in board.track("hosts", ()) and side == NATO
-        if not is_guest or board.holder(hex_) == PACT:
-            change = events.track(f"held:{hex_}", [side, board.clock])
-            board.emit("captured", "Victory Points", [change], side=side, hex=hex_)
+    if hex_ not in board.ground.prizes or board.holder(hex_) == side:
+        return
+    if not _is_at_peace(board, board.ground.country[hex_]):
+        change = events.track(f"held:{hex_}", [side, board.clock])
+        board.emit("captured", "Victory Points", [change], side=side, hex=hex_)
 
 
-def _note_entry(board: Board, units: Sequence[Unit], country: str) -> None:
-    codes = set(map(board.code, units))
-    if country == IRAN:
-        board.mark((unit for unit in units if EXPEDITION in unit.marks), EXPEDITION)
-        if US in codes and board.since("us-in-iran") is None:
-            board.set_track("when:us-in-iran", board.turn)
-    if not board.track("conflict") and (
-        other := {US: SOVIET, SOVIET: US}.get(min(codes & {US, SOVIET}, default=""))
-    ):
-        if any(board.ground.country.get(unit.place) == country for unit in board.of_nation(other)):
-            board.emit(
-                "conflict", "Diplomacy Phase", [events.track("conflict", True)], country=country
-            )
+def _enter_iran(board: Board, units: Sequence[Unit]) -> None:
+    board.mark((unit for unit in units if EXPEDITION in unit.marks), EXPEDITION)
+    if US in map(board.code, units) and board.since("us-in-iran") is None:
+        board.set_track("when:us-in-iran", board.turn)
+
+
+def _look_for_conflict(board: Board, units: Sequence[Unit], country: str) -> None:
+    """U.S.-Soviet Conflict: one enters a country where the other is."""
+    if board.track("conflict"):
+        return
+    hexes = board.ground.within(country)
+    present = (unit for unit in board.position.units.values() if unit.place in hexes)
+    arriving = {US, SOVIET}.intersection(map(board.code, units))
+    if arriving and {US, SOVIET} <= arriving.union(map(board.code, present)):
+        board.emit("conflict", "Diplomacy Phase", [events.track("conflict", True)], country=country)

@@ -36,6 +36,14 @@ class Piece:
     area: str
     stand_in: bool
 
+    @property
+    def is_territorial(self) -> bool:
+        return "T" in self.letters
+
+    @property
+    def is_chemical(self) -> bool:
+        return "C" in self.letters
+
 
 @dataclass(frozen=True)
 class Counter(Piece):
@@ -74,15 +82,20 @@ def words(text: str) -> tuple[str, ...]:
     return tuple(word for word in re.split(r"[;,\s]+", text) if word)
 
 
+def _abilities(text: str) -> frozenset[str]:
+    return frozenset(map(one_of(*ABILITIES), words(text)))
+
+
+def _letters(text: str) -> str:
+    return "".join(map(one_of(*"NCTR"), "".join(words(text))))
+
+
 def read_kind(chart: Chart, row: Row) -> Kind:
-    abilities = chart.read(
-        row, "abilities", lambda text: frozenset(map(one_of(*ABILITIES), words(text)))
-    )
     return Kind(
-        row.name,
-        chart.read(row, "mobility", one_of(*MOBILITIES)),
-        abilities,
-        chart.read(row, "lift", read_whole),
+        name=row.name,
+        mobility=chart.read(row, "mobility", one_of(*MOBILITIES)),
+        abilities=chart.read(row, "abilities", _abilities),
+        lift=chart.read(row, "lift", read_whole),
     )
 
 
@@ -96,9 +109,7 @@ def _arrival(text: str) -> tuple[str, int] | None:
 def _piece(chart: Chart, row: Row, nations: tuple[str, ...]) -> Piece:
     return Piece(
         nation=chart.read(row, "nation", one_of(*nations)),
-        letters=chart.read(
-            row, "letters", lambda text: "".join(map(one_of(*"NCTR"), "".join(words(text))))
-        ),
+        letters=chart.read(row, "letters", _letters),
         start=chart.read(row, "start", str),
         arrives=chart.read(row, "arrives", _arrival),
         area=chart.read(row, "area", str),

@@ -29,9 +29,7 @@ def foremost(board: Board, units: Iterable[Unit]) -> list[Unit]:
     """The nearest to their enemy first."""
 
     def gap(unit: Unit) -> int:
-        return min(
-            (board.map.distance(unit.place, hex_) for hex_ in board.hexes_of(foe(unit.side))),
-            default=0,
-        )
+        enemies = board.hexes_of(foe(unit.side))
+        return min((board.map.distance(unit.place, hex_) for hex_ in enemies), default=0)
 
     return sorted(units, key=gap)

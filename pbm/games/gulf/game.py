@@ -58,113 +58,111 @@ from pbm.games.gulf.charts import Charts
 from pbm.games.gulf.ground import Ground
 from pbm.games.gulf.scenario import NATO, PACT, Scenario
 
+_LETTERS = (
+    by_mail.Opening,
+    by_mail.Diplomacy,
+    by_mail.Air,
+    by_mail.Strikes,
+    by_mail.Operations,
+    by_mail.Exploitation,
+    by_mail.EndOfMovement,
+    by_mail.EndOfCombat,
+)
+_THE_TURN = (
+    sequence.GameTurn,
+    sequence.FirstDeal,
+    sequence.Declarations,
+    sequence.Hostilities,
+    sequence.CriticalLosses,
+    sequence.Segment,
+    sequence.Impulse,
+    sequence.Regroup,
+    sequence.Surrenders,
+    sequence.FinalSegment,
+    sequence.EndOfTurn,
+    dealer.Cut,
+    chits.Deal,
+    weather.WeatherRoll,
+    escalation.Escalation,
+    victory.Verdict,
+)
+_POLITICS = (
+    diplomacy.Showing,
+    diplomacy.Substitution,
+    diplomacy.CardsTakeEffect,
+    diplomacy.WhoWasFirst,
+    allegiance.Upheaval,
+    allegiance.RebellionRoll,
+    allegiance.Untangling,
+    allegiance.Deadlock,
+    neutrals.Invading,
+    neutrals.Revealing,
+    neutrals.Activation,
+    neutrals.Borrowing,
+)
+_AIR_WAR = (
+    maintenance.Maintenance,
+    maintenance.MaintenanceRoll,
+    maintenance.RunwayDamage,
+    maintenance.GroundingRoll,
+    maintenance.Grounding,
+    maintenance.CraterRepair,
+    maintenance.Consolidation,
+    strikes.FlyMissions,
+    strikes.Mission,
+    strikes.Delivery,
+    interdiction.StrikeRoll,
+    interdiction.Blast,
+    air_combat.FirstRound,
+    air_combat.SecondRound,
+    air_combat.Volley,
+    air_combat.Shot,
+    air_combat.AirDefense,
+    air_combat.Flak,
+    air_combat.Landing,
+    deep_strikes.LogisticsRoll,
+    deep_strikes.RunwayRoll,
+    deep_strikes.RunwayBlast,
+)
+_LOGISTICS = (
+    supply.SupplyPhase,
+    supply.SupplyRoll,
+    supply.CutOff,
+    supply.Emergency,
+    new_units.TerritorialRoll,
+    new_units.Organizing,
+    new_units.Entering,
+    new_units.Exiting,
+    movement.Marching,
+    movement.Leg,
+    transport.StormRoll,
+    air_transport.Airlifting,
+    air_transport.Airway,
+    air_transport.Approach,
+    air_transport.DropFlak,
+    air_transport.Touchdown,
+    naval_transport.Shipping,
+    naval_transport.Assaulting,
+    naval_transport.Beaching,
+)
+_COMBAT = (
+    battle.Attacking,
+    battle.Showdown,
+    battle.Battle,
+    results.Disrupting,
+    results.Grazing,
+    results.Reprieve,
+    results.Exchange,
+    retreats.Retreating,
+    advance.Advancing,
+)
+
 
 class Gulf(Game[Board]):
     revisions = (Revision(1, "0.1.0", "The rules as first released."),)
     orders = orders.ORDERS
     waivers = ("support", "intercept", "resupply", "mobilize", "strikes", "exploitation")
-    steps = (
-        *(
-            by_mail.Opening,
-            by_mail.Diplomacy,
-            by_mail.Air,
-            by_mail.Strikes,
-            by_mail.Operations,
-            by_mail.Exploitation,
-        ),
-        *(
-            sequence.GameTurn,
-            sequence.FirstDeal,
-            dealer.Cut,
-            chits.Deal,
-            sequence.Declarations,
-            sequence.Hostilities,
-        ),
-        *(
-            diplomacy.Showing,
-            diplomacy.Substitution,
-            diplomacy.CardsTakeEffect,
-            diplomacy.WhoWasFirst,
-        ),
-        *(
-            allegiance.Upheaval,
-            allegiance.RebellionRoll,
-            allegiance.Untangling,
-            allegiance.Deadlock,
-        ),
-        *(neutrals.Invading, neutrals.Revealing, neutrals.Activation, neutrals.Borrowing),
-        *(
-            maintenance.Maintenance,
-            maintenance.MaintenanceRoll,
-            maintenance.RunwayDamage,
-            maintenance.GroundingRoll,
-        ),
-        *(
-            maintenance.Grounding,
-            maintenance.CraterRepair,
-            maintenance.Consolidation,
-            weather.WeatherRoll,
-        ),
-        *(
-            strikes.FlyMissions,
-            strikes.Mission,
-            strikes.Delivery,
-            interdiction.StrikeRoll,
-            interdiction.Blast,
-        ),
-        *(air_combat.FirstRound, air_combat.SecondRound, air_combat.Volley, air_combat.Shot),
-        *(air_combat.AirDefense, air_combat.Flak, air_combat.Landing),
-        *(deep_strikes.LogisticsRoll, deep_strikes.RunwayRoll, deep_strikes.RunwayBlast),
-        *(
-            supply.SupplyPhase,
-            supply.SupplyRoll,
-            supply.CutOff,
-            supply.Emergency,
-            sequence.CriticalLosses,
-        ),
-        *(
-            sequence.Segment,
-            sequence.Impulse,
-            new_units.TerritorialRoll,
-            new_units.Organizing,
-            new_units.Entering,
-        ),
-        *(
-            movement.Marching,
-            movement.Leg,
-            new_units.Exiting,
-            transport.StormRoll,
-            air_transport.Airlifting,
-        ),
-        *(
-            air_transport.Airway,
-            air_transport.Approach,
-            air_transport.DropFlak,
-            air_transport.Touchdown,
-        ),
-        *(
-            naval_transport.Shipping,
-            naval_transport.Assaulting,
-            naval_transport.Beaching,
-            by_mail.EndOfMovement,
-        ),
-        *(
-            battle.Attacking,
-            battle.Showdown,
-            battle.Battle,
-            results.Disrupting,
-            results.Reprieve,
-            results.Exchange,
-        ),
-        *(
-            retreats.Retreating,
-            advance.Advancing,
-            by_mail.EndOfCombat,
-            sequence.Regroup,
-            sequence.Surrenders,
-        ),
-        *(sequence.FinalSegment, escalation.Escalation, sequence.EndOfTurn, victory.Verdict),
-    )
+    steps = (*_LETTERS, *_THE_TURN, *_POLITICS, *_AIR_WAR, *_LOGISTICS, *_COMBAT)
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
@@ -172,13 +170,8 @@ class Gulf(Game[Board]):
             raise WrongCallError("the cards are either uncertain or random; choose one option")
         scenario = Scenario.model_validate(world.scenario)
         charts = Charts(world, scenario)
-        self._setting = Setting(
-            world.map,
-            Ground(world.map, charts, scenario),
-            charts,
-            scenario,
-            frozenset(world.options),
-        )
+        ground = Ground(world.map, charts, scenario)
+        self._setting = Setting(world.map, ground, charts, scenario, frozenset(world.options))
 
     def play(self, position: Position) -> Board:
         return Board(position, self._setting)
@@ -198,17 +191,13 @@ class Gulf(Game[Board]):
 
     def check_standing(self, board: Board, side: str, order: Standing) -> None:
         if type(order) in self._out_of_use(side):
-            raise IllegalOrderError(
-                order.rule, "this game is played without that rule", "drop this line"
-            )
+            message = "this game is played without that rule"
+            raise IllegalOrderError(order.rule, message, "drop this line")
         is_for_air = isinstance(order, orders.StandingSupport | orders.StandingIntercept)
         for name in getattr(order, "units", ()):
             if name not in board.position.units or board.is_air(board.unit(name)) != is_for_air:
-                raise IllegalOrderError(
-                    order.rule,
-                    f"{name} is not {'an air' if is_for_air else 'a ground'} unit",
-                    "leave it out",
-                )
+                message = f"{name} is not {'an air' if is_for_air else 'a ground'} unit"
+                raise IllegalOrderError(order.rule, message, "leave it out")
 
     def describe(self, board: Board) -> list[UnitView]:
         return roster.views(board)

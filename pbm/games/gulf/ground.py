@@ -1,5 +1,6 @@
 """What the map means, and what its terrain costs each class of unit."""
 
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from pbm.engine.hexmap import HexMap
@@ -19,15 +20,14 @@ class Ground:
         self.having, self.within = cache(self._having), cache(self._within)
         self.steps = cache(self._steps)
         self.union = lru_cache(maxsize=256)(frozenset[str]().union)
-        self.country = {
-            n: hex_.country for n, hex_ in hexmap.hexes.items() if hex_.terrain != "sea"
-        }
+        self.country = {n: h.country for n, h in hexmap.hexes.items() if h.terrain != "sea"}
         self.land = frozenset(self.country)
+        sea = hexmap.hexes.keys() - self.land
+        self.open_sea = frozenset(h for h in sea if self.land.isdisjoint(hexmap.neighbours[h]))
         self.cities, self.ports = self.having(*CITIES), self.having("port", "island")
         self.prizes = self.cities | self.ports | self.having("airfield", "oilfield")
-        self.theater = {
-            h: name for name, t in scenario.theaters.items() for h in self.having(t.feature)
-        }
+        theaters = scenario.theaters.items()
+        self.theater = {hex_: name for name, t in theaters for hex_ in self.having(t.feature)}
         self._towns = {hex_.name: number for number, hex_ in hexmap.hexes.items() if hex_.name}
         if strays := sorted(hexmap.hexes.keys() - self.theater.keys()):
             raise PbmError(f"hex {strays[0]} is in no theater")
@@ -60,13 +60,9 @@ class Ground:
     def river(self, a: str, b: str) -> str | None:
         """The Bosporus, a `strait`, is fought across as a major river."""
         features = self._map.between(a, b)
-        return (
-            "major-river"
-            if "strait" in features
-            else next((r for r in RIVERS if r in features), None)
-        )
+        return "major-river" if "strait" in features else _river_among(features)
 
-    def nearest(self, hexes: "frozenset[str] | set[str] | list[str]", to: str) -> list[str]:
+    def nearest(self, hexes: Iterable[str], to: str) -> list[str]:
         return sorted(hexes, key=lambda hex_: (self._map.distance(hex_, to), hex_))
 
     def entry_cost(self, kind: Kind, hex_: str, *, by_pass: bool = True) -> int | None:
@@ -88,15 +84,17 @@ class Ground:
 
     def _cost(self, kind: Kind, here: str, there: str) -> int | None:
         side, flies = self._map.between(here, there), kind.mobility == "airmobile"
-        if "sea" in side and "bridge" not in side and not (flies or "amphibious" in kind.abilities):
+        crosses_water = flies or "amphibious" in kind.abilities or "bridge" in side
+        leaves_a_pass = flies or "mountain" in kind.abilities or "pass" in side
+        if "sea" in side and not crosses_water:
             return None
-        if (
-            self.terrain_name(here) == "pass"
-            and "pass" not in side
-            and not (flies or "mountain" in kind.abilities)
-        ):
+        if self.terrain_name(here) == "pass" and not leaves_a_pass:
             return None
         if (cost := self.entry_cost(kind, there, by_pass="pass" in side)) is None:
             return None
-        river = next((r for r in RIVERS if r in side), None)
+        river = _river_among(side)
         return cost + (self._terrain[river].costs[kind.mobility] if river else 0)
+
+
+def _river_among(features: frozenset[str]) -> str | None:
+    return next((river for river in RIVERS if river in features), None)

@@ -50,9 +50,8 @@ def why_idle(board: Board, unit: Unit) -> IllegalOrderError | None:
         message = f"{unit.id} operates only in its side's first movement and combat phases"
         return IllegalOrderError("Limited Military Abilities", message, "leave it out")
     if ENGAGED in unit.marks:
-        return IllegalOrderError(
-            "When Units Move", f"{unit.id} began this phase in an enemy zone", "leave it out"
-        )
+        message = f"{unit.id} began this phase in an enemy zone"
+        return IllegalOrderError("When Units Move", message, "leave it out")
     return None
 
 
@@ -68,10 +67,7 @@ def begin(board: Board, slot: Slot) -> None:
         board.set_track("spent", None)
     board.set_track(zones.OPENING_MOVE, (board.war_turn == 1 and slot.number == 1) or None)
     if slot.is_exploitation:
-        board.mark(
-            (u for u in board.troops(slot.side) if u.place in zones.against(board, slot.side)),
-            ENGAGED,
-        )
+        board.mark([u for u in board.troops(slot.side) if zones.is_in_contact(board, u)], ENGAGED)
 
 
 def spend(board: Board, what: str, amount: int) -> None:

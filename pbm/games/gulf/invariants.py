@@ -2,10 +2,26 @@
 
 from collections.abc import Iterator
 
+from pbm.engine.position import Unit
 from pbm.engine.steps import Step
-from pbm.games.gulf.board import Board
-from pbm.games.gulf.scenario import NATO, PACT
+from pbm.games.gulf.board import DISRUPTED, Board
+from pbm.games.gulf.movement import MOVED, REARGUARD
+from pbm.games.gulf.scenario import NATO, PACT, foe
 from pbm.games.gulf.sequence import EndOfTurn, Impulse
+from pbm.games.gulf.strengths import RETREATED
+from pbm.games.gulf.theaters import HITS, TASKED
+from pbm.games.gulf.zones import LANDING
+
+_PASSING_MARKS = frozenset((HITS, TASKED, LANDING, MOVED, REARGUARD, RETREATED))
+
+
+def _of_troops(board: Board, unit: Unit) -> Iterator[str]:
+    if unit.place not in board.ground.land:
+        yield f"{unit.id} is at sea"
+    elif unit.place in board.ground.prizes and board.holder(unit.place) == foe(unit.side):
+        yield f"{unit.place} is not held by the side of {unit.id}"
+    if unit.marks.get(DISRUPTED, 0) >= board.counter(unit).proficiency:
+        yield f"{unit.id} has outlived its proficiency"
 
 
 def broken(board: Board, done: Step[Board]) -> Iterator[str]:
@@ -14,15 +30,7 @@ def broken(board: Board, done: Step[Board]) -> Iterator[str]:
     for hex_ in sorted(board.hexes_of(PACT) & board.hexes_of(NATO)):
         yield f"{hex_} holds units of both sides"
     for unit in (*board.troops(PACT), *board.troops(NATO)):
-        if unit.place not in board.ground.land:
-            yield f"{unit.id} is at sea"
-        elif unit.place in board.ground.prizes and board.holder(unit.place) not in (
-            unit.side,
-            "neutral",
-        ):
-            yield f"{unit.place} is not held by the side of {unit.id}"
-        if unit.marks.get("disrupted", 0) >= board.counter(unit).proficiency:
-            yield f"{unit.id} has outlived its proficiency"
+        yield from _of_troops(board, unit)
     for unit in board.position.units.values():
-        if marks := {"hits", "tasked", "landing", "moved"}.intersection(unit.marks):
+        if marks := _PASSING_MARKS.intersection(unit.marks):
             yield f"{unit.id} is still marked {min(marks)}"

@@ -1,19 +1,20 @@
 """Isolation, and the Partisans who bear on it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from pbm.engine.play import kept
 from pbm.engine.position import Unit
 from pbm.games.gulf import borders, sea_lanes, zones
 from pbm.games.gulf.board import Board
 from pbm.games.gulf.counters import Kind
-from pbm.games.gulf.ground import HEIGHTS
 from pbm.games.gulf.scenario import NATO, PACT, foe
 
 SUSTAINED = "sustained"
 """The mark of a unit that came by air or by sea, with the clock until which it needs no line."""
 HAVEN = "haven"
 """The mark of a unit that has not left the haven where it set up."""
+
+Hexes = frozenset[str]
 
 _CONVOY = Kind("", "mechanized", frozenset(), 0)
 _KURDISH_LANDS = {
@@ -24,78 +25,74 @@ _KURDISH_LANDS = {
 """By who played Kurdistan first: whom the partisans fight, and where. Nowhere means everywhere."""
 
 
-def _infested(board: Board, side: str) -> Iterator[tuple[frozenset[str], tuple[str, ...]]]:
+def _hideouts(board: Board, region: Hexes, kinds: tuple[str, ...] = ()) -> Iterator[str]:
+    terrain = board.ground.terrain_name
+    return (h for h in region if (terrain(h) in kinds if kinds else terrain(h) != "clear"))
+
+
+def _infested(board: Board, side: str) -> Iterator[str]:
     ground = board.ground
     for band in board.scenario.partisans:
         if band.against == side and (not band.after or board.since(f"joining:{band.after}")):
-            yield ground.within(*band.countries), band.terrain
+            yield from _hideouts(board, ground.within(*band.countries), band.terrain)
     against, countries = _KURDISH_LANDS.get(board.track("kurdistan"), ("", ()))
     if against == side:
-        yield ground.having("kurdistan") & (ground.within(*countries) or ground.land), ()
+        lands = ground.within(*countries) if countries else ground.land
+        yield from _hideouts(board, ground.having("kurdistan") & lands)
 
 
 @kept
-def _cut(board: Board, side: str) -> frozenset[str]:
+def _cut(board: Board, side: str) -> Hexes:
     """The hexes through which the side cannot trace."""
-    terrain = board.ground.terrain_name
-    wild = {
-        hex_
-        for hexes, kinds in _infested(board, side)
-        for hex_ in hexes
-        if (terrain(hex_) in kinds if kinds else terrain(hex_) != "clear")
-    }
-    threatened = (wild - zones.of_side(board, side).keys()) | zones.against(board, side).keys()
-    return board.hexes_of(foe(side)).union(threatened - board.hexes_of(side))
+    unguarded = set(_infested(board, side)) - zones.of_side(board, side).keys()
+    threatened = unguarded | zones.against(board, side).keys()
+    far_out = (hex_ for hex_ in board.ground.open_sea if borders.is_too_far_out(board, side, hex_))
+    return board.hexes_of(foe(side)).union(threatened - board.hexes_of(side), far_out)
+
+
+def _edge_hexes(board: Board, side: str) -> Iterator[str]:
+    ground = board.ground
+    for edge in (edge for edge in board.scenario.edges if edge.side == side):
+        hexes = ground.having(edge.feature) & ground.within(*edge.countries)
+        yield from (h for h in hexes if side == PACT or ground.terrain_name(h) != "mountain")
 
 
 @kept
-def sources(board: Board, side: str) -> frozenset[str]:
-    ground = board.ground
-    edges = (
-        ground.having(e.feature) & ground.within(*e.countries)
-        for e in board.scenario.edges
-        if e.side == side
-    )
-    passable = (
-        hex_
-        for edge in edges
-        for hex_ in edge
-        if side == PACT or ground.terrain_name(hex_) != HEIGHTS[0]
-    )
-    return sea_lanes.source_ports(board, side).union(passable)
+def sources(board: Board, side: str) -> Hexes:
+    return sea_lanes.source_ports(board, side).union(_edge_hexes(board, side))
 
 
-def _sources_of(board: Board, unit: Unit) -> frozenset[str]:
+def _home_sources(board: Board, unit: Unit) -> Hexes:
     nation, ground = board.nation(unit), board.ground
     home = ground.within(nation.country)
-    towns = home & board.cities() or home & ground.ports
-    own = {
-        "home-cities": towns,
-        "home-only": towns,
-        "major-cities": towns & ground.having("major-city"),
-    }.get(nation.traces, frozenset())
-    own = frozenset(town for town in own if board.holder(town) == unit.side)
-    if nation.traces == "west-edge":
-        own = home & ground.having("west-edge")
-    return own if nation.traces == "home-only" else own | sources(board, unit.side)
+    match nation.traces:
+        case "west-edge":
+            return home & ground.having("west-edge")
+        case "major-cities":
+            towns = home & board.cities() & ground.having("major-city")
+        case "home-cities" | "home-only":
+            towns = home & (board.cities() if home & ground.cities else ground.ports)
+        case _:
+            return frozenset()
+    return frozenset(town for town in towns if board.holder(town) == unit.side)
 
 
-def _ferries(board: Board, side: str, hex_: str) -> Iterable[str]:
+def _sources_of(board: Board, unit: Unit) -> Hexes:
+    own = _home_sources(board, unit)
+    return own if board.nation(unit).traces == "home-only" else own | sources(board, unit.side)
+
+
+def _ferries(board: Board, side: str, hex_: str) -> list[str]:
     """Special Naval Rules: adjacent ports."""
-    ports = board.ground.ports
-    ends = (
-        (port for port in (hex_, *board.map.neighbours[hex_]) if port in ports)
-        if hex_ in ports
-        else ()
-    )
-    held = [port for port in ends if board.holder(port) == side]
-    return held if hex_ in held else ()
+
+    def is_our_port(place: str) -> bool:
+        return place in board.ground.ports and board.holder(place) == side
+
+    return list(filter(is_our_port, board.map.neighbours[hex_])) if is_our_port(hex_) else []
 
 
 @kept
-def _can_trace(
-    board: Board, side: str, kind: Kind, start: str, ends: frozenset[str], closed: frozenset[str]
-) -> bool:
+def _can_trace(board: Board, side: str, kind: Kind, start: str, ends: Hexes, closed: Hexes) -> bool:
     ground, cut, seen, queue = board.ground, _cut(board, side), {start}, [start]
     for here in queue:
         if here in ends:
@@ -108,14 +105,15 @@ def _can_trace(
     return False
 
 
+def _needs_no_line(board: Board, unit: Unit) -> bool:
+    if board.nation(unit).traces == "never" or unit.place not in board.map.hexes:
+        return True
+    is_sustained = unit.marks.get(SUSTAINED, -1) > board.clock
+    return is_sustained or HAVEN in unit.marks or zones.LANDING in unit.marks
+
+
 def is_isolated(board: Board, unit: Unit) -> bool:
-    if (
-        board.nation(unit).traces == "never"
-        or HAVEN in unit.marks
-        or unit.place not in board.map.hexes
-    ):
-        return False
-    if unit.marks.get(SUSTAINED, -1) > board.clock:
+    if _needs_no_line(board, unit):
         return False
     closed, kind = borders.closed_to(board, unit), board.counter(unit).kind
     return not _can_trace(board, unit.side, kind, unit.place, _sources_of(board, unit), closed)

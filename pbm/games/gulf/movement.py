@@ -14,12 +14,12 @@ from pbm.games.gulf import (
     impulses,
     interdiction,
     morale,
+    rivalry,
     stacking,
-    theaters,
     weather,
     zones,
 )
-from pbm.games.gulf.board import Board
+from pbm.games.gulf.board import UNSUPPLIED, Board
 from pbm.games.gulf.control import BUSY
 from pbm.games.gulf.interdiction import LEFT
 from pbm.games.gulf.orders import Move
@@ -30,10 +30,27 @@ Path = tuple[str, ...]
 ALLOWANCE, HALF_ALLOWANCE, RUBBLE = 6, 3, 2
 MOVED = "moved"
 """The mark of a unit that has had its move in this phase, of whatever kind."""
+REARGUARD = "rearguard"
+"""The mark of the units left in a port from which others sailed under fire. One must stay."""
+_HOW, _LIMITS = "How Units Move", "Movement Limitations"
+
+
+def _full_allowance(unit: Unit) -> int:
+    return HALF_ALLOWANCE if UNSUPPLIED in unit.marks else ALLOWANCE
 
 
 def allowance(board: Board, unit: Unit) -> int:
-    return int(unit.marks.get(LEFT, HALF_ALLOWANCE if "unsupplied" in unit.marks else ALLOWANCE))
+    """What is left of it in this phase."""
+    return int(unit.marks.get(LEFT, _full_allowance(unit)))
+
+
+def _has_spent_points(unit: Unit) -> bool:
+    return bool(unit.marks.get(LEFT, ALLOWANCE) < _full_allowance(unit))
+
+
+def is_where_it_began(unit: Unit) -> bool:
+    """A unit that has appeared in a town is, and one that has marched on from an edge is not."""
+    return MOVED not in unit.marks and not _has_spent_points(unit)
 
 
 def zone_cost(board: Board, unit: Unit, hex_: str) -> int:
@@ -42,19 +59,30 @@ def zone_cost(board: Board, unit: Unit, hex_: str) -> int:
     return board.charts.terrain[zone].costs[board.counter(unit).kind.mobility] if zone else 0
 
 
+def check_is_not_the_rearguard(board: Board, unit: Unit) -> None:
+    guards = [other.id for other in board.stack(unit.side, unit.place) if REARGUARD in other.marks]
+    if guards == [unit.id]:
+        message = f"{unit.id} must stay in {unit.place}, to cover those that sailed"
+        raise IllegalOrderError("Naval Transport", message, "leave it out")
+
+
 def on_the_map(board: Board, side: str, name: str) -> Unit:
+    """A unit that is free to leave its hex."""
     unit = board.own(side, name)
     if unit.place not in board.map.hexes:
         raise IllegalOrderError("Movement", f"{name} is not on the map", "`enter` it first")
     impulses.check_operates(board, unit)
+    check_is_not_the_rearguard(board, unit)
     return unit
 
 
+def _moved_already(unit: Unit) -> IllegalOrderError:
+    return IllegalOrderError(_HOW, f"{unit.id} has moved already", "give it one move")
+
+
 def check_has_not_moved(unit: Unit) -> None:
-    if MOVED in unit.marks:
-        raise IllegalOrderError(
-            "How Units Move", f"{unit.id} has moved already", "give it one move"
-        )
+    if not is_where_it_began(unit):
+        raise _moved_already(unit)
 
 
 class March:
@@ -63,29 +91,23 @@ class March:
     def __init__(self, board: Board, unit: Unit) -> None:
         self._board, self._unit, self._kind = board, unit, board.counter(unit).kind
         self._closed, self._enemies = borders.closed_to(board, unit), board.hexes_of(foe(unit.side))
-        self._rubble = board.ground.cities - board.cities()
-        self._zones = {
-            hex_: zone_cost(board, unit, hex_) for hex_ in zones.against(board, unit.side)
-        }
+        self._rivals = borders.rival_ban(board, rivalry.countries_of_rivals(board, unit))
+        self._ruins = board.ruins()
+        self._zones = {h: zone_cost(board, unit, h) for h in zones.against(board, unit.side)}
 
-    def _is_too_far_out(self, hex_: str) -> bool:
-        """Airmobile units hug the coast, unless their side has air superiority."""
-        board = self._board
-        if hex_ in board.ground.land or theaters.has_superiority(
-            board, self._unit.side, board.ground.theater[hex_]
-        ):
+    def _is_open(self, here: str, there: str) -> bool:
+        if there in self._closed or there in self._enemies:
             return False
-        return board.ground.land.isdisjoint(board.map.neighbours[hex_])
+        if there in self._rivals.hexes and here not in self._rivals.hexes:
+            return False
+        return not borders.is_too_far_out(self._board, self._unit.side, there)
 
     def steps(self, here: str) -> dict[str, int]:
-        leaving, costs = (
-            self._zones.get(here, 0),
-            self._board.ground.steps(self._kind, here).items(),
-        )
+        leaving = self._zones.get(here, 0)
         return {
-            there: cost + leaving + self._zones.get(there, 0) + RUBBLE * (there in self._rubble)
-            for there, cost in costs
-            if not (there in self._closed or there in self._enemies or self._is_too_far_out(there))
+            there: cost + leaving + self._zones.get(there, 0) + RUBBLE * (there in self._ruins)
+            for there, cost in self._board.ground.steps(self._kind, here).items()
+            if self._is_open(here, there)
         }
 
     def cost(self, path: Sequence[str]) -> int:
@@ -93,86 +115,72 @@ class March:
 
     def most(self, path: Sequence[str]) -> int:
         """Severe storms hold airmobile units to three points."""
-        board, points = self._board, allowance(self._board, self._unit)
-        is_stormy = self._kind.mobility == "airmobile" and any(
-            weather.at(board, h) == weather.SEVERE for h in (self._unit.place, *path)
-        )
-        return min(points, HALF_ALLOWANCE) if is_stormy else points
+        points = allowance(self._board, self._unit)
+        if self._kind.mobility != "airmobile":
+            return points
+        skies = (weather.at(self._board, hex_) for hex_ in (self._unit.place, *path))
+        return min(points, HALF_ALLOWANCE) if weather.SEVERE in skies else points
 
     def can_afford(self, path: Sequence[str]) -> bool:
-        is_only_move = len(path) == 1 and LEFT not in self._unit.marks
+        is_only_move = len(path) == 1 and not _has_spent_points(self._unit)
         return is_only_move or self.cost(path) <= self.most(path)
+
+    def _can_end(self, path: Path) -> bool:
+        return path[-1] in self._board.ground.land and self.can_afford(path)
 
     def _reach(
         self, start: str, limit: int | None, avoid: Collection[str], goal: str = ""
     ) -> Reach:
-        return Reach(
-            start,
-            lambda here: [s for s in self.steps(here).items() if s[0] not in avoid],
-            limit,
-            goal,
-        )
+        def ways(here: str) -> list[tuple[str, int]]:
+            return [(there, cost) for there, cost in self.steps(here).items() if there not in avoid]
+
+        return Reach(start, ways, limit, goal)
 
     def destinations(self, avoid: Collection[str] = ()) -> dict[str, Path]:
         start = self._unit.place
         reach = self._reach(start, allowance(self._board, self._unit), avoid)
-        found: dict[str, Path] = {
-            there: (there,) for there in self.steps(start) if there not in avoid
-        }
+        found: dict[str, Path] = {h: (h,) for h in self.steps(start) if h not in avoid}
         found |= {goal: reach.path(goal) for goal in reach.cost if goal != start}
-        return {
-            goal: path
-            for goal, path in found.items()
-            if goal in self._board.ground.land and self.can_afford(path)
-        }
+        return {goal: path for goal, path in found.items() if self._can_end(path)}
 
     def check_step(self, here: str, there: str) -> None:
-        name, rule = self._unit.id, "Movement Limitations"
-        if there not in self._board.map.neighbours[here]:
-            raise IllegalOrderError(
-                "How Units Move",
-                f"{there} is not next to {here}",
-                f"list every hex, or write `to {there}`",
-            )
+        board, unit = self._board, self._unit
+        if there not in board.map.neighbours[here]:
+            way_out = f"list every hex, or write `to {there}`"
+            raise IllegalOrderError(_HOW, f"{there} is not next to {here}", way_out)
         self.check_entry(there)
+        if here not in self._rivals.hexes:
+            borders.check_ban(board, unit, there, self._rivals)
         if there not in self.steps(here):
-            terrain = self._board.ground.terrain_name(there)
-            raise IllegalOrderError(
-                rule, f"{name} cannot go from {here} into the {terrain} of {there}", "go round"
-            )
+            terrain = board.ground.terrain_name(there)
+            message = f"{unit.id} cannot go from {here} into the {terrain} of {there}"
+            raise IllegalOrderError(_LIMITS, message, "go round")
 
     def check_entry(self, hex_: str) -> None:
         borders.check_may_enter(self._board, self._unit, hex_)
         if hex_ in self._enemies:
-            raise IllegalOrderError(
-                "Movement Limitations", f"{hex_} holds enemy units", "stop next to it, and attack"
-            )
+            way_out = "stop next to it, and attack"
+            raise IllegalOrderError(_LIMITS, f"{hex_} holds enemy units", way_out)
 
     def path_for(self, listed: Path, goal: str) -> Path:
         """The legal path that an order means: the hexes listed, then the cheapest way on."""
-        unit = self._unit
-        path = listed[1:] if listed[:1] == (unit.place,) else listed
-        for here, there in pairwise((unit.place, *path)):
+        name, start = self._unit.id, self._unit.place
+        path = listed[1:] if listed[:1] == (start,) else listed
+        for here, there in pairwise((start, *path)):
             self.check_step(here, there)
-        if goal and goal != (unit.place, *path)[-1]:
+        if goal and goal != (start, *path)[-1]:
             path = self._extend(path, goal)
         if not path:
-            raise IllegalOrderError(
-                "How Units Move", f"{unit.id} would stay in {unit.place}", "write `to` and a hex"
-            )
+            raise IllegalOrderError(_HOW, f"{name} would stay in {start}", "write `to` and a hex")
         if path[-1] not in self._board.ground.land:
-            raise IllegalOrderError(
-                "Movement Limitations", f"{unit.id} would end its move at sea", "stop on land"
-            )
+            raise IllegalOrderError(_LIMITS, f"{name} would end its move at sea", "stop on land")
         return path
 
     def _extend(self, path: Path, goal: str) -> Path:
         """Round strike markers, if it can afford to."""
         self.check_entry(goal)
-        start, struck = (
-            (self._unit.place, *path)[-1],
-            interdiction.marked_hexes(self._board) - {goal},
-        )
+        start = (self._unit.place, *path)[-1]
+        struck = interdiction.marked_hexes(self._board) - {goal}
         for avoid in dict.fromkeys((struck, frozenset[str]())):
             reach = self._reach(start, ALLOWANCE, avoid, goal)
             if goal in reach.cost and self.can_afford(whole := path + reach.path(goal)):
@@ -180,26 +188,26 @@ class March:
         if goal in self.steps(start):
             return (*path, goal)
         if goal not in (reach := self._reach(start, None, (), goal)).cost:
-            raise IllegalOrderError(
-                "Movement Limitations",
-                f"no way takes {self._unit.id} from {start} to {goal}",
-                "choose another hex",
-            )
+            message = f"no way takes {self._unit.id} from {start} to {goal}"
+            raise IllegalOrderError(_LIMITS, message, "choose another hex")
         return path + reach.path(goal)
+
+    def check_can_afford(self, path: Path) -> None:
+        if not self.can_afford(path):
+            needs = f"{self._unit.id} needs {self.cost(path)} movement points to reach {path[-1]}"
+            part = self.as_far_as_it_can(path)
+            way_out = f"it can get as far as {part[-1]}" if part else "it cannot start"
+            raise IllegalOrderError(_HOW, f"{needs}, and has {self.most(path)}", way_out)
 
     def as_far_as_it_can(self, path: Path) -> Path:
         """For a move that the dice have cut short: to the last hex of it that has room."""
-        board = self._board
-        parts = (path[:length] for length in range(len(path), 0, -1))
-        able = (part for part in parts if self.can_afford(part) and part[-1] in board.ground.land)
-        return next(
-            (
-                part
-                for part in able
-                if part == path or stacking.has_room(board, part[-1], [self._unit])
-            ),
-            (),
-        )
+        for part in (path[:length] for length in range(len(path), 0, -1)):
+            if self._can_end(part) and (part == path or self._has_room(part[-1])):
+                return part
+        return ()
+
+    def _has_room(self, hex_: str) -> bool:
+        return stacking.has_room(self._board, hex_, [self._unit])
 
 
 class Marching(Deed[Board]):
@@ -209,25 +217,20 @@ class Marching(Deed[Board]):
     order: Move
 
     def _plan(self, board: Board) -> Path:
-        check_has_not_moved(unit := on_the_map(board, self.side, self.unit))
-        path = (march := March(board, unit)).path_for(self.order.path, self.order.goal)
+        unit = on_the_map(board, self.side, self.unit)
+        if MOVED in unit.marks:
+            raise _moved_already(unit)
+        march = March(board, unit)
+        path = march.path_for(self.order.path, self.order.goal)
         morale.check_heads_home(board, unit, path[-1])
-        if board.strict and not march.can_afford(path):
-            part = march.as_far_as_it_can(path)
-            message = f"{unit.id} needs {march.cost(path)} movement points to reach {path[-1]}, and has {march.most(path)}"
-            raise IllegalOrderError(
-                "How Units Move",
-                message,
-                f"it can get as far as {part[-1]}" if part else "it cannot start",
-            )
+        if board.strict:
+            march.check_can_afford(path)
         if struck := sorted(interdiction.marked_hexes(board).intersection(path)):
-            board.warn(
-                self.order,
-                "Missions",
-                f"{unit.id} will be struck in {' and '.join(struck)}, and may stop short",
-            )
+            message = f"{unit.id} will be struck in {' and '.join(struck)}, and may stop short"
+            board.warn(self.order, "Missions", message)
         board.mark([unit], MOVED)
         board.mark([unit], BUSY)
+        board.mark([unit], REARGUARD, None)
         return path
 
     def do(self, board: Board) -> None:
@@ -238,9 +241,18 @@ class Marching(Deed[Board]):
 
 
 def _walk(board: Board, unit: Unit, path: Path) -> None:
-    left = max(allowance(board, unit) - March(board, unit).cost(path), 0)
-    board.mark([unit], LEFT, left)
+    march = March(board, unit)
+    board.mark([unit], LEFT, max(march.most(path) - march.cost(path), 0))
     control.go(board, [unit], path, "march", "Movement")
+
+
+def _to_the_first_strike(board: Board, path: Path) -> Path:
+    """A unit cannot pause at sea, and so takes a strike there when it is next over land."""
+    struck = interdiction.marked_hexes(board)
+    for length, hex_ in enumerate(path, start=1):
+        if hex_ in board.ground.land and not struck.isdisjoint(path[:length]):
+            return path[:length]
+    return path
 
 
 class Leg(Action[Board]):
@@ -253,15 +265,11 @@ class Leg(Action[Board]):
 
     def run(self, board: Board) -> None:
         for unit in board.surviving([self.unit]):
-            path, struck = (
-                March(board, unit).as_far_as_it_can(self.path),
-                interdiction.marked_hexes(board),
-            )
-            stop = next((n for n, hex_ in enumerate(path, start=1) if hex_ in struck), len(path))
+            path = March(board, unit).as_far_as_it_can(self.path)
             if path != self.path:
                 board.emit("stopped-short", "Missions", unit=unit.id, hex=(unit.place, *path)[-1])
-            if path:
-                _walk(board, unit, path[:stop])
-                board.then(*interdiction.gauntlet(board, [unit], path[stop - 1 : stop]))
-            if path[stop:]:
-                board.then(Leg(unit=self.unit, path=path[stop:]))
+            if leg := _to_the_first_strike(board, path):
+                _walk(board, unit, leg)
+                board.then(*interdiction.gauntlet(board, [unit], leg))
+            if rest := path[len(leg) :]:
+                board.then(Leg(unit=self.unit, path=rest))

@@ -97,11 +97,8 @@ class DeepStrike(Order):
     a theater nuclear missile."""
 
     order: Literal["deep"] = "deep"
-    syntax, example = (
-        "deep <target> <theater> [with <unit>]",
-        "deep runways Persian-Gulf with SU-Su24a",
-    )
-    rule = "Missions"
+    syntax = "deep <target> <theater> [with <unit>]"
+    example, rule = "deep runways Persian-Gulf with SU-Su24a", "Missions"
 
     target: Annotated[str, Slot("word", words=("logistics", "runways"))]
     theater: Place
@@ -114,11 +111,8 @@ class Transfer(Order):
     the end of a turn that they have spent in the available box."""
 
     order: Literal["transfer"] = "transfer"
-    syntax, example, rule = (
-        "transfer <units> to <theater>",
-        "transfer SU-Su17a to Persian-Gulf",
-        "Transfer",
-    )
+    syntax, example = "transfer <units> to <theater>", "transfer SU-Su17a to Persian-Gulf"
+    rule = "Transfer"
 
     units: Units
     theater: Place
@@ -149,11 +143,8 @@ class Expedition(Order):
     """Choose the Iraqi expeditionary force: up to ten stacking points, and one air unit."""
 
     order: Literal["expedition"] = "expedition"
-    syntax, example, rule = (
-        "expedition <units>",
-        "expedition IQ-3T IQ-1Z IQ-MiG23",
-        "Iraq Neutral Reaction Chits",
-    )
+    syntax, example = "expedition <units>", "expedition IQ-3T IQ-1Z IQ-MiG23"
+    rule = "Iraq Neutral Reaction Chits"
 
     units: Units
 
@@ -270,11 +261,8 @@ class Attack(Order):
     """Attack a hex with units that are next to it once your moves are made."""
 
     order: Literal["attack"] = "attack"
-    syntax, example, rule = (
-        "attack <hex> with <units>",
-        "attack 4416 with SU-75R SU-60R",
-        "Ground Combat",
-    )
+    syntax, example = "attack <hex> with <units>", "attack 4416 with SU-75R SU-60R"
+    rule = "Ground Combat"
 
     hex: Hex
     units: Units
@@ -316,11 +304,8 @@ class StandingSupport(Standing):
     you say, it is in any hex and with the best."""
 
     order: Literal["standing-support"] = "standing-support"
-    syntax, example = (
-        "standing support [<hexes>] [with <units>]",
-        "standing support 4416 with US-A10",
-    )
-    rule = "Missions"
+    syntax = "standing support [<hexes>] [with <units>]"
+    example, rule = "standing support 4416 with US-A10", "Missions"
 
     hexes: Hexes = ()
     units: Units = ()
@@ -398,11 +383,8 @@ class StandingRegroup(Standing):
     """The units that regroup first, once a strategic exchange has limited it."""
 
     order: Literal["standing-regroup"] = "standing-regroup"
-    syntax, example, rule = (
-        "standing regroup <units>",
-        "standing regroup US-24Z",
-        "Strategic Nuclear Exchange",
-    )
+    syntax, example = "standing regroup <units>", "standing regroup US-24Z"
+    rule = "Strategic Nuclear Exchange"
 
     units: Units
 
@@ -411,11 +393,8 @@ class StandingDevastate(Standing):
     """The cities to be hit in a strategic exchange, in order."""
 
     order: Literal["standing-devastate"] = "standing-devastate"
-    syntax, example, rule = (
-        "standing devastate <hexes>",
-        "standing devastate 4922",
-        "Strategic Nuclear Exchange",
-    )
+    syntax, example = "standing devastate <hexes>", "standing devastate 4922"
+    rule = "Strategic Nuclear Exchange"
 
     hexes: Hexes
 
@@ -425,11 +404,8 @@ class StandingReroll(Standing):
     Weather and escalation count as your own."""
 
     order: Literal["standing-reroll"] = "standing-reroll"
-    syntax, example = (
-        "standing reroll <whose> <kind> on <faces>",
-        "standing reroll my combat on 1 2",
-    )
-    rule = "Tactical Advantage"
+    syntax = "standing reroll <whose> <kind> on <faces>"
+    example, rule = "standing reroll my combat on 1 2", "Tactical Advantage"
 
     whose: Annotated[str, Slot("word", words=("my", "enemy"))]
     kind: Annotated[str, Slot("word", words=ROLLS)]
@@ -440,18 +416,8 @@ class StandingReroll(Standing):
 
 
 ORDERS = (
-    *(
-        PlayCard,
-        Discard,
-        Operate,
-        Invade,
-        Reveal,
-        Restrain,
-        Superiority,
-        DeepStrike,
-        Transfer,
-        Strike,
-    ),
+    *(PlayCard, Discard, Operate, Invade, Reveal, Restrain),
+    *(Superiority, DeepStrike, Transfer, Strike),
     *(Organize, Expedition, Enter, Move, Exit, Airlift, Drop, Ship, Land, Attack),
     *(Retreat, Lose, Cut, Resupply),
     *(StandingSupport, StandingIntercept, StandingNaps, StandingRetreat, StandingLose, StandingCut),

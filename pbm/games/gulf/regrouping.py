@@ -1,5 +1,7 @@
 """Regrouping. No unit is ever the worse for it, so all that can, do."""
 
+from collections.abc import Iterator
+
 from pbm.engine import events, standing
 from pbm.engine.position import Unit
 from pbm.games.gulf import disruption, impulses, isolation, naps, rivalry, zones
@@ -8,48 +10,45 @@ from pbm.games.gulf.control import BUSY
 from pbm.games.gulf.orders import StandingRegroup
 from pbm.games.gulf.scenario import PACT
 
+PACT_SCAR = 1
+"""The disruption that a Pact unit never sheds."""
 AFTER_AN_EXCHANGE = 2
 """Units in a theater, in a phase."""
-_FIRST_IMPULSES = (2, 6)
+_ENDS_OF_FIRST_IMPULSES = (2, 6)
+
+
+def _is_rested(board: Board, unit: Unit) -> bool:
+    is_first = impulses.now(board).number in _ENDS_OF_FIRST_IMPULSES
+    return BUSY not in unit.marks and (is_first or not board.nation(unit).is_limited)
+
+
+def _is_safe(board: Board, unit: Unit) -> bool:
+    if unit.place in board.ruins() or rivalry.is_unwelcome(board, unit):
+        return False
+    return not zones.is_in_contact(board, unit) and not isolation.is_isolated(board, unit)
 
 
 def can_regroup(board: Board, unit: Unit) -> bool:
-    if disruption.level(unit) <= (unit.side == PACT) or BUSY in unit.marks:
-        return False
-    if board.nation(unit).is_limited and impulses.now(board).number not in _FIRST_IMPULSES:
-        return False
-    is_unwelcome = board.ground.country.get(unit.place) in rivalry.countries_of_rivals(board, unit)
-    is_in_rubble = unit.place in board.ground.cities - board.cities()
-    if is_unwelcome or is_in_rubble or unit.place in zones.against(board, unit.side):
-        return False
-    return not isolation.is_isolated(board, unit)
+    least = PACT_SCAR if unit.side == PACT else 0
+    return disruption.level(unit) > least and _is_rested(board, unit) and _is_safe(board, unit)
 
 
-def _rationed(board: Board, side: str, able: list[Unit]) -> list[Unit]:
+def _rationed(board: Board, side: str, able: list[Unit]) -> Iterator[Unit]:
     """Those that a standing order names, and then the most disrupted."""
-    first = [
-        name for order in standing.of_kind(board, side, StandingRegroup) for name in order.units
-    ]
-    able = sorted(
-        able,
-        key=lambda u: (
-            first.index(u.id) if u.id in first else len(first),
-            -disruption.level(u),
-            u.id,
-        ),
-    )
-    theater = board.ground.theater
-    return [
-        u
-        for name in board.scenario.theaters
-        for u in [u for u in able if theater[u.place] == name][:AFTER_AN_EXCHANGE]
-    ]
+    orders = standing.of_kind(board, side, StandingRegroup)
+    first = [name for order in orders for name in order.units]
+
+    def claim(unit: Unit) -> tuple[int, int, str]:
+        return [*first, unit.id].index(unit.id), -disruption.level(unit), unit.id
+
+    for theater in board.scenario.theaters:
+        present = (unit for unit in able if board.ground.theater[unit.place] == theater)
+        yield from sorted(present, key=claim)[:AFTER_AN_EXCHANGE]
 
 
 def regroup(board: Board, side: str) -> None:
-    able = [unit for unit in board.troops(side) if can_regroup(board, unit)]
-    if units := _rationed(board, side, able) if naps.has_gone_strategic(board) else able:
-        changes = [
-            events.mark(unit.id, DISRUPTED, disruption.level(unit) - 1 or None) for unit in units
-        ]
+    units = [unit for unit in board.troops(side) if can_regroup(board, unit)]
+    if naps.has_gone_strategic(board):
+        units = list(_rationed(board, side, units))
+    if changes := [events.mark(u.id, DISRUPTED, disruption.level(u) - 1 or None) for u in units]:
         board.emit("regrouped", "Regrouping", changes, units=names(units))

@@ -17,47 +17,50 @@ from pbm.games.gulf.retreats import Retreating
 
 CHEMICAL = "chemical"
 HIGHEST_REPRIEVE = 3
-RULE = "Combat Results"
+LARGEST_TOLL_LISTED = 4
+"""Units in an answer that a question offers. The attacker may write any other."""
+RULE, CHEMICAL_RULE = "Combat Results", "Chemical Warfare Combat Effects"
+
+Force = Sequence[Unit]
 
 
-def apply(
-    board: Board,
-    result: Result,
-    attackers: Sequence[Unit],
-    defenders: Sequence[Unit],
-    order: Attack,
-) -> None:
+def apply(board: Board, result: Result, attackers: Force, defenders: Force, order: Attack) -> None:
     if result.is_exchange:
-        owed = sum(board.counter(unit).defense for unit in defenders)
-        wishes = tuple(name for clause in of_type(Lose, order.clauses) for name in clause.units)
-        board.then(
-            Exchange(owner=attackers[0].side, units=names(attackers), owed=owed, wishes=wishes)
-        )
-    for effect, ours, theirs in (
-        (result.attacker, attackers, defenders),
-        (result.defender, defenders, attackers),
-    ):
+        board.then(_exchange(board, attackers, defenders, order))
+    sides = (result.attacker, attackers, defenders), (result.defender, defenders, attackers)
+    grazed: list[Unit] = []
+    for effect, ours, theirs in sides:
         if effect.eliminates:
             board.eliminate(ours, RULE)
+        elif effect.disruptions == 1 and _has_no_gas(board, theirs):
+            grazed += ours
         else:
-            _disrupt(board, ours, theirs, effect.disruptions)
+            board.then(*_disruptions(board, ours, theirs, effect.disruptions))
+    if grazed:
+        board.then(Grazing(units=names(grazed)))
     if result.defender.retreats:
         board.then(Retreating(owner=defenders[0].side, units=names(defenders), hex=order.hex))
 
 
-def _disrupt(board: Board, ours: Sequence[Unit], theirs: Sequence[Unit], count: int) -> None:
-    if CHEMICAL not in board.options:
-        board.then(Disrupting(units=names(ours), count=count))
-    elif any("C" in board.counter(unit).letters for unit in theirs):
-        exposed = names(unit for unit in ours if "C" not in board.counter(unit).letters)
-        board.then(
-            Disrupting(units=names(ours), count=count),
-            Disrupting(units=exposed, count=1, is_gas=True),
-        )
-    elif count == 1:
-        board.then(Reprieve(side=ours[0].side, units=names(ours)))
-    else:
-        board.then(Disrupting(units=names(ours), count=max(count - 1, 0)))
+def _exchange(board: Board, attackers: Force, defenders: Force, order: Attack) -> "Exchange":
+    owed = sum(board.counter(unit).defense for unit in defenders)
+    wishes = tuple(name for clause in of_type(Lose, order.clauses) for name in clause.units)
+    return Exchange(owner=attackers[0].side, units=names(attackers), owed=owed, wishes=wishes)
+
+
+def _has_no_gas(board: Board, units: Force) -> bool:
+    """Without the option, everyone has."""
+    return CHEMICAL in board.options and not any(board.counter(u).is_chemical for u in units)
+
+
+def _disruptions(board: Board, ours: Force, theirs: Force, count: int) -> Iterator["Disrupting"]:
+    if _has_no_gas(board, theirs):
+        yield Disrupting(units=names(ours), count=max(count - 1, 0))
+        return
+    yield Disrupting(units=names(ours), count=count)
+    if CHEMICAL in board.options:
+        exposed = names(unit for unit in ours if not board.counter(unit).is_chemical)
+        yield Disrupting(units=exposed, count=1, is_gas=True)
 
 
 class Disrupting(Action[Board]):
@@ -68,12 +71,24 @@ class Disrupting(Action[Board]):
     is_gas: bool = False
 
     def run(self, board: Board) -> None:
-        rule = "Chemical Warfare Combat Effects" if self.is_gas else RULE
+        rule = CHEMICAL_RULE if self.is_gas else RULE
         disruption.inflict(board, board.surviving(self.units), self.count, rule)
 
 
+class Grazing(Action[Board]):
+    """An exchange may have left nobody to roll for."""
+
+    name = "grazing"
+
+    units: tuple[str, ...]
+
+    def run(self, board: Board) -> None:
+        if units := board.surviving(self.units):
+            board.then(Reprieve(side=units[0].side, units=names(units)))
+
+
 class Reprieve(Throw):
-    """Against an enemy without chemical weapons, a single disruption may be shaken off."""
+    """A single disruption from an enemy without gas may be shaken off. A battle has one roll."""
 
     name = "reprieve"
 
@@ -84,10 +99,9 @@ class Reprieve(Throw):
 
     def settle(self, board: Board, roll: Roll) -> None:
         is_spared = roll.die <= HIGHEST_REPRIEVE
-        board.emit(
-            "reprieve", "Chemical Warfare Combat Effects", roll=roll.number, is_spared=is_spared
-        )
-        disruption.inflict(board, board.surviving(self.units), not is_spared, RULE)
+        board.emit("reprieve", CHEMICAL_RULE, roll=roll.number, is_spared=is_spared)
+        if not is_spared:
+            disruption.inflict(board, board.surviving(self.units), 1, RULE)
 
 
 class Exchange(Choice[Board]):
@@ -99,43 +113,34 @@ class Exchange(Choice[Board]):
     owed: int
     wishes: tuple[str, ...]
 
-    def _paid(self, board: Board, units: Sequence[Unit]) -> int:
-        return sum(board.counter(unit).attack for unit in units)
+    def _is_enough(self, board: Board, units: Force) -> bool:
+        return sum(board.counter(unit).attack for unit in units) >= self.owed
 
-    def _toll(self, board: Board, ranked: Sequence[Unit]) -> list[Unit] | None:
-        """The first that cover the debt, less any that can be spared. All pay if that is too few."""
-        everyone = board.surviving(self.units)
-        if self._paid(board, everyone) < self.owed:
+    def _toll(self, board: Board, ranked: Force) -> list[Unit] | None:
+        """The first that cover the debt, less any that can be spared. All go if none would do."""
+        if not self._is_enough(board, everyone := board.surviving(self.units)):
             return everyone
-        toll = next(
-            (
-                list(ranked[:n])
-                for n in range(len(ranked) + 1)
-                if self._paid(board, ranked[:n]) >= self.owed
-            ),
-            None,
-        )
-        for unit in reversed(toll or []):
-            if (
-                toll
-                and self._paid(board, rest := [other for other in toll if other != unit])
-                >= self.owed
-            ):
+        if not self._is_enough(board, ranked):
+            return None
+        toll = list(ranked)
+        for unit in reversed(ranked):
+            if self._is_enough(board, rest := [other for other in toll if other != unit]):
                 toll = rest
         return toll
 
-    def _as_orders(self, toll: list[Unit] | None) -> Orders | None:
-        return None if toll is None else [Lose(units=names(toll))] if toll else []
+    def _answer(self, board: Board, ranked: Force) -> Orders | None:
+        if (toll := self._toll(board, ranked)) is None:
+            return None
+        return [Lose(units=names(toll))] if toll else []
 
     def contingency(self, board: Board) -> Orders | None:
         wished = board.surviving(name for name in dict.fromkeys(self.wishes) if name in self.units)
-        return self._as_orders(self._toll(board, wished)) if wished else None
+        return self._answer(board, wished) if wished else None
 
     def answers(self, board: Board) -> Iterator[Orders]:
         ranked, seen = doctrine.by_worth(board, board.surviving(self.units)), []
-        for units in chain(
-            [ranked], *(combinations(ranked, n) for n in range(1, min(len(ranked), 4) + 1))
-        ):
+        groups = (combinations(ranked, n) for n in range(1, LARGEST_TOLL_LISTED + 1))
+        for units in chain([ranked], *groups):
             if (toll := self._toll(board, units)) and set(names(toll)) not in seen:
                 seen.append(set(names(toll)))
                 yield [Lose(units=names(toll))]
@@ -143,24 +148,17 @@ class Exchange(Choice[Board]):
     def standing(self, board: Board, orders: Mapping[str, Standing]) -> Orders | None:
         if (strongest := doctrine.loses_strongest(orders)) is None:
             return None
-        return self._as_orders(
-            self._toll(
-                board, doctrine.by_worth(board, board.surviving(self.units), strongest=strongest)
-            )
-        )
+        ranked = doctrine.by_worth(board, board.surviving(self.units), strongest=strongest)
+        return self._answer(board, ranked)
 
     def carry_out(self, board: Board, answer: Orders) -> None:
         named = dict.fromkeys(name for order in of_type(Lose, answer) for name in order.units)
-        if (
-            not named.keys() <= set(self.units)
-            or (toll := self._toll(board, board.surviving(named))) is None
-        ):
+        all_attacked = named.keys() <= set(self.units)
+        if not all_attacked or (toll := self._toll(board, board.surviving(named))) is None:
             message = f"you owe {self.owed} in attack strength, from the units that attacked"
             raise IllegalOrderError(self.rule, message, f"choose among {listing(self.units)}")
         board.eliminate(toll, self.rule)
 
     def question(self, board: Board) -> Mapping[str, object]:
-        return {
-            "owed": self.owed,
-            "units": {u.id: board.counter(u).attack for u in board.surviving(self.units)},
-        }
+        units = {unit.id: board.counter(unit).attack for unit in board.surviving(self.units)}
+        return {"owed": self.owed, "units": units}

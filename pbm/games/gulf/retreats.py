@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Standing, of_type
@@ -14,88 +15,86 @@ from pbm.games.gulf.orders import Retreat, StandingRetreat
 from pbm.games.gulf.scenario import foe
 from pbm.games.gulf.strengths import RETREATED
 
-LENGTH, LONGEST, TRAPPED = 2, 6, 4
-RULE = "Retreats"
+LENGTH, TRAPPED = 2, 4
+LONGEST, WIDEST = 6, 60
+"""The hexes, and the paths at each length, to which the search for room is held."""
+RULE, FATAL_RULE = "Retreats", "Nations and Factions"
+
+
+class _Drawbacks(NamedTuple):
+    """A rival's country, and then the four priorities. The least is the best."""
+
+    trespasses: bool
+    strike_markers: int
+    zones: int
+    overstacks: bool
+    steps_back: int
 
 
 class Rear:
     """The paths that a stack could take. All its units go the same way."""
 
-    def __init__(self, board: Board, units: Sequence[Unit], *, is_clash: bool = False) -> None:
-        self._board, self._units, self._origin = board, units, units[0].place
-        enemies = [
-            u
-            for u in board.troops(foe(units[0].side))
-            if not (is_clash and u.place == self._origin)
-        ]
-        near = (
-            unit for unit in enemies if board.map.distance(unit.place, self._origin) <= LONGEST + 1
-        )
-        self.zones = {hex_ for unit in near for hex_ in zones.zone_of(board, unit)}
-        self._closed = board.ground.union(
-            *(borders.closed_to(board, u, retreating=True) for u in units)
-        )
-        self._shunned = board.ground.union(*(borders.closed_to(board, unit) for unit in units))
+    def __init__(
+        self, board: Board, units: Sequence[Unit], *, is_clash: bool, may_leave_home: bool = False
+    ) -> None:
+        self._board, self._units = board, units
+        self._side, self._origin = units[0].side, units[0].place
+        bans = [ban for unit in units for ban in borders.bans(board, unit)]
+        firm = (b for b in bans if not b.yields and not (b.is_fatal and may_leave_home))
+        self._closed = board.ground.union(board.hexes_of(foe(self._side)), *(b.hexes for b in firm))
+        self._shunned = board.ground.union(*(ban.hexes for ban in bans if ban.yields))
         self._struck = interdiction.marked_hexes(board)
+        self.zones = self._enemy_zones(is_clash=is_clash)
+
+    def _enemy_zones(self, *, is_clash: bool) -> set[str]:
+        """In a clash, the enemies in the same hex have none."""
+        board, nearest = self._board, int(is_clash)
+        return {
+            hex_
+            for unit in board.troops(foe(self._side))
+            if nearest <= board.map.distance(unit.place, self._origin) <= LONGEST + 1
+            for hex_ in zones.zone_of(board, unit)
+        }
 
     def _onward(self, path: Path) -> list[Path]:
         board, here = self._board, (self._origin, *path)[-1]
-        ways = set(board.map.neighbours[here]).intersection(
-            *(board.ground.steps(board.counter(u).kind, here) for u in self._units)
-        )
-        ways -= {self._origin, *path, *board.hexes_of(foe(self._units[0].side))}
-        return [(*path, there) for there in sorted(ways) if there not in self._closed]
+        ways = set(board.map.neighbours[here]) - {self._origin, *path} - self._closed
+        for unit in self._units:
+            ways &= board.ground.steps(board.counter(unit).kind, here).keys()
+        near = (way for way in sorted(ways) if not borders.is_too_far_out(board, self._side, way))
+        return [(*path, there) for there in near]
 
-    def _is_haven(self, hex_: str) -> bool:
+    def _has_room(self, hex_: str) -> bool:
         return hex_ in self._board.ground.land and stacking.has_room(self._board, hex_, self._units)
 
-    def _drawbacks(self, path: Path) -> tuple[bool, int, int, bool, int]:
-        """A rival's country, and then the four priorities."""
-        backward = sum(
-            self._board.map.distance(self._origin, hex_) < n for n, hex_ in enumerate(path, start=1)
-        )
-        struck, controlled = (
-            len(self._struck.intersection(path)),
-            len(self.zones.intersection(path)),
-        )
-        return (
-            not self._shunned.isdisjoint(path),
-            struck,
-            controlled,
-            not self._is_haven(path[-1]),
-            backward,
+    def _distance(self, hex_: str) -> int:
+        return self._board.map.distance(self._origin, hex_)
+
+    def _drawbacks(self, path: Path) -> _Drawbacks:
+        return _Drawbacks(
+            trespasses=not self._shunned.isdisjoint(path),
+            strike_markers=len(self._struck.intersection(path)),
+            zones=len(self.zones.intersection(path)),
+            overstacks=not self._has_room(path[-1]),
+            steps_back=sum(self._distance(hex_) < n for n, hex_ in enumerate(path, start=1)),
         )
 
     def _best(self, paths: Sequence[Path]) -> list[Path]:
         """The best that end with room, going on from those that do not."""
-        for _, equals in groupby(sorted(paths, key=self._drawbacks), key=self._drawbacks):
-            best = list(equals)
-            if self._is_haven(best[0][-1]):
+        for drawbacks, equals in groupby(sorted(paths, key=self._drawbacks), key=self._drawbacks):
+            if not drawbacks.overstacks:
+                return list(equals)
+            longer = [more for path in equals if len(path) < LONGEST for more in self._onward(path)]
+            if best := self._best(longer[:WIDEST]):
                 return best
-            if longer := self._best(
-                [more for path in best if len(path) < LONGEST for more in self._onward(path)][:60]
-            ):
-                return longer
         return []
 
     def paths(self) -> list[Path]:
-        board, first = self._board, self._onward(())
-        full = [
-            path
-            for step in first
-            for path in self._onward(step)
-            if board.map.distance(self._origin, path[-1]) == LENGTH
-        ]
-        return self._best(
-            [
-                *full,
-                *(
-                    path
-                    for path in first
-                    if board.is_major_city(path[0]) and self._is_haven(path[0])
-                ),
-            ]
-        )
+        first = self._onward(())
+        second = (path for step in first for path in self._onward(step))
+        full = [path for path in second if self._distance(path[-1]) == LENGTH]
+        sheltered = [p for p in first if self._board.is_major_city(p[0]) and self._has_room(p[0])]
+        return self._best([*full, *sheltered])
 
 
 class Retreating(Choice[Board]):
@@ -117,10 +116,8 @@ class Retreating(Choice[Board]):
 
     def _toward(self, board: Board, rally: str) -> list[Orders]:
         rear = self._rear(board)[1]
-        paths = sorted(
-            rear.paths() if rear else [],
-            key=lambda path: (board.map.distance(path[-1], rally), path),
-        )
+        paths = rear.paths() if rear else []
+        paths.sort(key=lambda path: (board.map.distance(path[-1], rally), path))
         return [[Retreat(path=path)] for path in paths] or [[]]
 
     def _may_stay(self, board: Board) -> bool:
@@ -139,43 +136,29 @@ class Retreating(Choice[Board]):
     def carry_out(self, board: Board, answer: Orders) -> None:
         (party, rear), orders = self._rear(board), of_type(Retreat, answer)
         if not orders and self._may_stay(board):
-            board.emit("stood", RULE, units=names(party), hex=self.hex)
+            board.emit("stood", RULE, units=names(board.surviving(self.units)), hex=self.hex)
         elif rear is None:
             self._be_trapped(board, party)
         elif len(orders) != 1 or orders[0].path not in rear.paths():
             message = "that is not a path that the priorities allow"
             raise IllegalOrderError(RULE, message, f"one is `retreat {' '.join(rear.paths()[0])}`")
         else:
-            board.eliminate(
-                [unit for unit in board.surviving(self.units) if unit not in party],
-                "Nations and Factions",
-            )
-            _fall_back(board, party, orders[0].path, rear)
+            board.eliminate([u for u in board.surviving(self.units) if u not in party], FATAL_RULE)
+            self._fall_back(board, party, orders[0].path, rear)
+
+    def _fall_back(self, board: Board, units: Sequence[Unit], path: Path, rear: Rear) -> None:
+        if not self.is_clash:  # which comes outside any combat phase
+            board.mark(units, RETREATED)
+        control.go(board, units, path, "retreated", RULE)
+        disruption.inflict(board, units, len(rear.zones.intersection(path)), RULE)
+        board.then(*interdiction.gauntlet(board, board.surviving(names(units)), path))
 
     def _be_trapped(self, board: Board, units: Sequence[Unit]) -> None:
         board.emit("trapped", RULE, units=names(units), hex=self.hex)
-        is_at_the_border = any(
-            not board.is_at_home(units[0], h) and h in board.ground.land
-            for h in board.map.neighbours[self.hex]
-        )
-        lost = [
-            unit
-            for unit in units
-            if self.is_clash or (board.nation(unit).stays_home and is_at_the_border)
-        ]
-        board.eliminate(lost, "Nations and Factions")
+        is_driven_abroad = Rear(board, units, is_clash=False, may_leave_home=True).paths()
+        board.eliminate(units if self.is_clash or is_driven_abroad else [], FATAL_RULE)
         disruption.inflict(board, units, TRAPPED, RULE)
 
     def question(self, board: Board) -> Mapping[str, object]:
-        return {
-            "units": names(board.surviving(self.units)),
-            "hex": self.hex,
-            "may_stay": self._may_stay(board),
-        }
-
-
-def _fall_back(board: Board, units: Sequence[Unit], path: Path, rear: Rear) -> None:
-    board.mark(units, RETREATED)
-    control.go(board, units, path, "retreated", RULE)
-    disruption.inflict(board, units, len(rear.zones.intersection(path)), RULE)
-    board.then(*interdiction.gauntlet(board, board.surviving(names(units)), path))
+        units = names(board.surviving(self.units))
+        return {"units": units, "hex": self.hex, "may_stay": self._may_stay(board)}

@@ -19,18 +19,23 @@ def _are_rivals(board: Board, one: str, other: str) -> bool:
 
 def among(board: Board, units: Sequence[Unit]) -> tuple[Unit, Unit] | None:
     """Two of these that are rivals."""
-    pairs = combinations(units, 2)
-    return next(
-        ((a, b) for a, b in pairs if _are_rivals(board, party(board, a), party(board, b))), None
-    )
+    for one, other in combinations(units, 2):
+        if _are_rivals(board, party(board, one), party(board, other)):
+            return one, other
+    return None
 
 
 def countries_of_rivals(board: Board, unit: Unit) -> frozenset[str]:
     """Rivalry binds only nations on one side, and keeps nobody from his own country."""
-    ours, governments = party(board, unit), board.scenario.government.items()
-    friends = (
-        (country, nation) for country, nation in governments if board.side_of(nation) == unit.side
+    ours, home = party(board, unit), board.nation(unit).country
+    return frozenset(
+        country
+        for country, nation in board.scenario.government.items()
+        if country != home and _are_rivals(board, ours, nation)
+        if board.side_of(nation) == unit.side
     )
-    return frozenset(c for c, nation in friends if _are_rivals(board, ours, nation)) - {
-        board.nation(unit).country
-    }
+
+
+def is_unwelcome(board: Board, unit: Unit) -> bool:
+    """Whether it is in a rival's country."""
+    return board.ground.country.get(unit.place) in countries_of_rivals(board, unit)

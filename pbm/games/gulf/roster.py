@@ -6,10 +6,9 @@ from typing import Literal
 from pbm.engine.position import Unit
 from pbm.engine.view import Marker, Symbol, UnitView
 from pbm.games.gulf import disruption, isolation, new_units, theaters
-from pbm.games.gulf.board import REBEL, REMOVED, WAITING, Board
+from pbm.games.gulf.board import REBEL, REMOVED, UNSUPPLIED, WAITING, Board
 from pbm.games.gulf.counters import MISSIONS
 from pbm.games.gulf.scenario import NATO, NEUTRAL, PACT
-from pbm.games.gulf.supply import UNSUPPLIED
 
 _SYMBOLS: dict[str, Symbol] = {
     "armor": "armor",

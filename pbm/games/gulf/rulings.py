@@ -12,11 +12,8 @@ from pbm.games.gulf.scenario import NEUTRAL
 def apply(board: Board, ruling: Ruling) -> None:
     unit = board.unit(ruling.unit)
     if (is_gone := unit.place in (ELIMINATED, REMOVED)) != (ruling.verb == "restore"):
-        raise IllegalOrderError(
-            "",
-            f"{unit.id} is {'out of' if is_gone else 'in'} play",
-            "restore it" if is_gone else "move it",
-        )
+        state, way_out = ("out of", "restore it") if is_gone else ("in", "move it")
+        raise IllegalOrderError("", f"{unit.id} is {state} play", way_out)
     if theaters.TASKED in unit.marks:
         raise IllegalOrderError("", f"{unit.id} has a mission", "wait until it is flown, or rewind")
     if ruling.verb == "remove":
@@ -33,9 +30,8 @@ def _check_place(board: Board, unit: Unit, place: str) -> None:
         theaters.check_theater(board, place)
         return
     if place not in board.ground.land or board.enemies_at(place, unit.side):
-        raise IllegalOrderError(
-            "", f"{place} is not land that is free of the enemy", "name another hex"
-        )
+        message = f"{place} is not land that is free of the enemy"
+        raise IllegalOrderError("", message, "name another hex")
     borders.check_may_enter(board, unit, place)
     if error := stacking.breach(board, place, stacking.with_arrivals(board, place, [unit])):
         raise error

@@ -8,6 +8,8 @@ from pydantic import BaseModel, ConfigDict
 PACT, NATO, NEUTRAL = "pact", "nato", "neutral"
 SOVIET, US = "SU", "US"
 
+Line = Literal["side", "home-cities", "major-cities", "home-only", "west-edge", "never"]
+
 
 def foe(side: str) -> str:
     return NATO if side == PACT else PACT
@@ -45,9 +47,7 @@ class Nation(_Data):
     """What NATO's Kurdistan card takes from both of its critical loss levels."""
     stays_home: bool = False
     surrenders: bool = False
-    traces: Literal["side", "home-cities", "major-cities", "home-only", "west-edge", "never"] = (
-        "side"
-    )
+    traces: Line = "side"
     """Where it traces communications to. All but `home-only` may use their side's sources too."""
     rivals: tuple[str, ...] = ()
     chits: tuple[Chit, ...] = ()

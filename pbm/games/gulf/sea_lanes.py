@@ -2,36 +2,39 @@
 
 from pbm.engine.play import kept
 from pbm.games.gulf.board import Board
-from pbm.games.gulf.scenario import Zone, foe
+from pbm.games.gulf.scenario import NATO, NEUTRAL, Zone, foe
+
+
+def _holds_all(board: Board, side: str, towns: tuple[str, ...]) -> bool:
+    return all(board.holder(board.ground.find(town)) == side for town in towns)
+
+
+def _is_open(board: Board, zone: Zone) -> bool:
+    is_denied = zone.denied_by and _holds_all(board, foe(zone.side), zone.denied_by)
+    return _holds_all(board, zone.side, zone.needs) and not is_denied
 
 
 @kept
 def open_to(board: Board, side: str) -> list[Zone]:
-    def all_held(towns: tuple[str, ...], by: str) -> bool:
-        return all(board.holder(board.ground.find(town)) == by for town in towns)
-
-    zones = (
-        zone for zone in board.scenario.zones if zone.side == side and all_held(zone.needs, side)
-    )
-    return [zone for zone in zones if not (zone.denied_by and all_held(zone.denied_by, foe(side)))]
+    return [zone for zone in board.scenario.zones if zone.side == side and _is_open(board, zone)]
 
 
 def group_at(board: Board, side: str, hex_: str) -> str | None:
-    return next(
-        (z.group for z in open_to(board, side) if hex_ in board.ground.having(z.feature)), None
-    )
+    zones = (zone for zone in open_to(board, side) if hex_ in board.ground.having(zone.feature))
+    return next((zone.group for zone in zones), None)
 
 
 def is_friendly(board: Board, side: str, hex_: str) -> bool:
     """A pro-US neutral's ports and airfields serve NATO."""
-    is_host = board.ground.country[hex_] in board.track("hosts", ()) and side == "nato"
-    return board.holder(hex_) == side or (is_host and board.holder(hex_) != foe(side))
+    is_host = side == NATO and board.ground.country[hex_] in board.track("hosts", ())
+    return board.holder(hex_) == side or (is_host and board.holder(hex_) == NEUTRAL)
+
+
+def was_friendly_all_impulse(board: Board, side: str, hex_: str) -> bool:
+    return is_friendly(board, side, hex_) and not board.fell_this_impulse(hex_)
 
 
 def source_ports(board: Board, side: str) -> frozenset[str]:
     features = (zone.feature for zone in open_to(board, side) if zone.is_source)
-    return frozenset(
-        p
-        for p in board.ground.ports & board.ground.having(*features)
-        if is_friendly(board, side, p)
-    )
+    ports = board.ground.ports & board.ground.having(*features)
+    return frozenset(port for port in ports if is_friendly(board, side, port))

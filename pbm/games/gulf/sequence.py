@@ -18,7 +18,7 @@ from pbm.games.gulf import (
     theaters,
     weather,
 )
-from pbm.games.gulf.board import Board
+from pbm.games.gulf.board import UNSUPPLIED, Board
 from pbm.games.gulf.by_mail import Air, Diplomacy, Exploitation, Operations, Strikes
 from pbm.games.gulf.control import BUSY
 from pbm.games.gulf.escalation import Escalation
@@ -26,7 +26,7 @@ from pbm.games.gulf.impulses import SLOTS
 from pbm.games.gulf.maintenance import Maintenance
 from pbm.games.gulf.scenario import NATO, PACT
 from pbm.games.gulf.strikes import FlyMissions
-from pbm.games.gulf.supply import UNSUPPLIED, SupplyPhase
+from pbm.games.gulf.supply import SupplyPhase
 from pbm.games.gulf.victory import Verdict
 
 _SEGMENTS: dict[str | None, tuple[tuple[str, tuple[int, ...]], ...]] = {
@@ -45,13 +45,8 @@ class GameTurn(Action[Board]):
         board.emit("player-turn", "Sequence of Play", turn=board.turn, war_turn=board.war_turn)
         diplomacy.assess_lateness(board)
         board.then(Diplomacy(sides=(PACT, NATO)), FirstDeal(), diplomacy.Showing(), Declarations())
-        board.then(
-            neutrals.Activation(),
-            allegiance.Upheaval(),
-            Maintenance(),
-            Hostilities(),
-            FinalSegment(),
-        )
+        board.then(neutrals.Activation(), allegiance.Upheaval(), Maintenance())
+        board.then(Hostilities(), FinalSegment())
 
 
 class FirstDeal(Action[Board]):
@@ -60,7 +55,7 @@ class FirstDeal(Action[Board]):
     name = "first-deal"
 
     def run(self, board: Board) -> None:
-        if not board.track("dealt"):
+        if not board.track("dealt") and chits.are_drawn(board.scenario, board.options):
             board.set_track("dealt", True)
             board.then(dealer.Cut(), chits.Deal())
 
@@ -90,13 +85,11 @@ class Hostilities(Action[Board]):
             morale.determine(board)
             return
         weather.determine(board)
-        board.then(
-            Air(sides=(PACT,)), Air(sides=(NATO,)), FlyMissions(), SupplyPhase(), CriticalLosses()
-        )
+        board.then(Air(sides=(PACT,)), Air(sides=(NATO,)), FlyMissions())
+        board.then(SupplyPhase(), CriticalLosses())
         for side, numbers in _SEGMENTS[board.track("confusion")]:
-            board.then(
-                Segment(side=side), *(Impulse(number=n) for n in numbers), Surrenders(side=side)
-            )
+            phases = (Impulse(number=number) for number in numbers)
+            board.then(Segment(side=side), *phases, Surrenders(side=side))
 
 
 class CriticalLosses(Action[Board]):
@@ -133,7 +126,9 @@ class Impulse(Action[Board]):
         if slot.side == NATO and slot.is_first:
             board.then(*new_units.territorial_rolls(board))
         board.then((Exploitation if slot.is_exploitation else Operations)(sides=(slot.side,)))
-        board.then(allegiance.Upheaval(), *[Regroup(side=slot.side)] * slot.ends_impulse)
+        board.then(allegiance.Upheaval())
+        if slot.ends_impulse:
+            board.then(Regroup(side=slot.side))
 
 
 class Regroup(Action[Board]):
@@ -163,9 +158,17 @@ class FinalSegment(Action[Board]):
         board.unmark(UNSUPPLIED)
         for side in (PACT, NATO):
             theaters.put(board, theaters.in_box(board, side, theaters.GROUNDED), theaters.AVAILABLE)
-        board.then(
-            *[Escalation()] * bool(naps.OPTION in board.options and board.war_turn), EndOfTurn()
-        )
+        if naps.OPTION in board.options and board.war_turn:
+            board.then(Escalation())
+        board.then(EndOfTurn())
+
+
+def _is_last_turn(board: Board) -> bool:
+    if board.since("mobilization:pact") is None:
+        return board.turn >= board.scenario.last_turn_of_peace
+    is_extended = shortages.EXTENDED in board.options
+    length = shortages.EXTENDED_WAR_TURNS if is_extended else board.scenario.war_turns
+    return board.war_turn >= length
 
 
 class EndOfTurn(Action[Board]):
@@ -175,13 +178,4 @@ class EndOfTurn(Action[Board]):
         weather.clear_up(board)
         for track in ("naps", "restraint", "confusion", "stirred"):
             board.set_track(track, None)
-        scenario = board.scenario
-        war_turns = (
-            shortages.EXTENDED_WAR_TURNS
-            if shortages.EXTENDED in board.options
-            else scenario.war_turns
-        )
-        is_peace = (
-            board.since("mobilization:pact") is None and board.turn >= scenario.last_turn_of_peace
-        )
-        board.then(Verdict() if is_peace or board.war_turn >= war_turns else GameTurn())
+        board.then(Verdict() if _is_last_turn(board) else GameTurn())

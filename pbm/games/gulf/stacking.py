@@ -22,7 +22,7 @@ def limit(board: Board, hex_: str, units: Sequence[Unit]) -> int:
     terrain = board.ground.terrain(hex_)
     most = terrain.arctic_stacking if hex_ in board.ground.having("arctic") else terrain.stacking
     is_mixed = len({formation(board, unit) for unit in units} - {""}) > 1
-    return most - LOSS_OF_INTEGRITY * is_mixed
+    return max(most - LOSS_OF_INTEGRITY, 0) if is_mixed else most
 
 
 def breach(board: Board, hex_: str, units: Sequence[Unit]) -> IllegalOrderError | None:
@@ -31,9 +31,7 @@ def breach(board: Board, hex_: str, units: Sequence[Unit]) -> IllegalOrderError 
         return IllegalOrderError("Rivalry", message, "keep them apart")
     if (points := board.points(units)) > (most := limit(board, hex_, units)):
         message = f"{hex_} would hold {points} stacking points: {listing(names(units))}"
-        return IllegalOrderError(
-            "Stacking Limits", message, f"the limit for them is {max(most, 0)}"
-        )
+        return IllegalOrderError("Stacking Limits", message, f"the limit for them is {most}")
     return None
 
 

@@ -7,19 +7,16 @@ from fractions import Fraction
 from pbm.engine.position import Unit
 from pbm.engine.strengths import Term, term, total
 from pbm.games.gulf import disruption, isolation, morale, odds, zones
-from pbm.games.gulf.board import Board
-from pbm.games.gulf.ground import CITIES
+from pbm.games.gulf.board import UNSUPPLIED, Board
 
 RETREATED = "retreated"
+"""The mark of a unit that has retreated in this combat phase."""
 HALF = Fraction(1, 2)
 
 
 def proficiency(board: Board, unit: Unit) -> int:
-    worn = (
-        disruption.level(unit)
-        + isolation.is_isolated(board, unit)
-        + (morale.of(board, unit) == morale.DEMORALIZED)
-    )
+    is_demoralized = morale.of(board, unit) == morale.DEMORALIZED
+    worn = disruption.level(unit) + isolation.is_isolated(board, unit) + is_demoralized
     return board.counter(unit).proficiency - worn
 
 
@@ -27,22 +24,20 @@ def _average(board: Board, units: Sequence[Unit]) -> Fraction:
     return Fraction(sum(proficiency(board, unit) for unit in units), len(units))
 
 
-def _terrain_of(board: Board, hex_: str) -> list[str]:
-    features = board.map.hexes[hex_].features if hex_ in board.cities() else ()
-    return [board.ground.terrain_name(hex_), *(city for city in CITIES if city in features)]
+def _crossing(board: Board, unit: Unit, hex_: str) -> list[str]:
+    """The river or sea hexside that it attacks across."""
+    if zones.LANDING in unit.marks:
+        return []
+    if river := board.ground.river(unit.place, hex_):
+        return [river]
+    return ["sea"] if board.ground.is_across_water(unit.place, hex_) else []
 
 
 def attack_term(board: Board, unit: Unit, hex_: str) -> Term:
-    counter, causes = board.counter(unit), _terrain_of(board, hex_)
-    if zones.LANDING not in unit.marks:
-        crossing = board.ground.river(unit.place, hex_) or (
-            "sea" if board.ground.is_across_water(unit.place, hex_) else ""
-        )
-        causes += [crossing] * bool(crossing)
-    halved = [
-        cause for cause in causes if counter.kind.mobility in board.charts.terrain[cause].halves
-    ]
-    halved += [mark for mark in ("unsupplied", zones.LANDING) if mark in unit.marks]
+    counter, chart = board.counter(unit), board.charts.terrain
+    obstacles = (*board.terrain_of(hex_), *_crossing(board, unit, hex_))
+    halved = [name for name in obstacles if counter.kind.mobility in chart[name].halves]
+    halved += [mark for mark in (UNSUPPLIED, zones.LANDING) if mark in unit.marks]
     return term(unit.id, counter.attack, *((cause, HALF) for cause in halved))
 
 
@@ -78,7 +73,7 @@ def add_up(board: Board, attackers: Sequence[Unit], defenders: Sequence[Unit], a
     """A unit that has retreated into the hex adds nothing, not even its proficiency."""
     hex_, fresh = defenders[0].place, [unit for unit in defenders if RETREATED not in unit.marks]
     averages = _average(board, attackers), _average(board, fresh or defenders)
-    shifts = {name: -board.charts.terrain[name].shift for name in _terrain_of(board, hex_)}
+    shifts = {name: -board.charts.terrain[name].shift for name in board.terrain_of(hex_)}
     shifts |= {"proficiency": odds.proficiency_shift(averages[0] - averages[1]), "air": air}
     return Sum(
         [attack_term(board, unit, hex_) for unit in attackers],

@@ -9,12 +9,11 @@ from pbm.engine.orders import Standing, of_type
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action, Choice, Orders
 from pbm.games.gulf import deep_strikes, doctrine, shortages
-from pbm.games.gulf.board import Board, names
+from pbm.games.gulf.board import UNSUPPLIED, Board, names
 from pbm.games.gulf.deep_strikes import SHORTAGE
 from pbm.games.gulf.orders import Cut, Resupply, StandingCut, StandingResupply
 from pbm.games.gulf.scenario import NATO, PACT, foe
 
-UNSUPPLIED = "unsupplied"
 PRICE_OF_PRIORITY = 2
 
 
@@ -27,11 +26,8 @@ def _among(
     board: Board, written: Sequence[str], units: Sequence[Unit], rule: str, what: str
 ) -> list[Unit]:
     if strays := [name for name in written if name not in names(units)]:
-        raise IllegalOrderError(
-            rule,
-            f"{strays[0]} is not {what} in that theater",
-            f"choose among {listing(names(units))}",
-        )
+        message = f"{strays[0]} is not {what} in that theater"
+        raise IllegalOrderError(rule, message, f"choose among {listing(names(units))}")
     return board.surviving(dict.fromkeys(written))
 
 
@@ -70,52 +66,48 @@ class CutOff(Choice[Board]):
     def _size(self, board: Board, units: Sequence[Unit]) -> int:
         return len(units) if self.by_units else board.points(units)
 
+    def _targets(self, board: Board) -> list[Unit]:
+        return _in(board, foe(self.owner), self.theater, supplied=True)
+
     def _first_that_fit(self, board: Board, ranked: Sequence[Unit]) -> Orders:
         chosen: list[Unit] = []
         for unit in ranked:
-            chosen += [unit] * (self._size(board, [*chosen, unit]) <= self.amount)
+            if self._size(board, [*chosen, unit]) <= self.amount:
+                chosen.append(unit)
         return [Cut(units=names(chosen))] if chosen else []
 
     def answers(self, board: Board) -> Iterator[Orders]:
         """The doctrine takes those nearest to its own units."""
-        units = doctrine.by_worth(
-            board, _in(board, foe(self.owner), self.theater, supplied=True), strongest=True
-        )
-        if best := self._first_that_fit(board, doctrine.foremost(board, units)):
-            yield best
-            yield from [other] if (other := self._first_that_fit(board, units)) != best else []
-            yield []
+        units = doctrine.by_worth(board, self._targets(board), strongest=True)
+        if not (nearest := self._first_that_fit(board, doctrine.foremost(board, units))):
+            return
+        yield nearest
+        if (strongest := self._first_that_fit(board, units)) != nearest:
+            yield strongest
+        yield []
 
     def standing(self, board: Board, orders: Mapping[str, Standing]) -> Orders | None:
         if not isinstance(order := orders.get("cut"), StandingCut):
             return None
-        units = _in(board, foe(self.owner), self.theater, supplied=True)
-        return self._first_that_fit(
-            board, sorted(units, key=lambda u: (board.map.distance(u.place, order.hex), u.id))
-        )
+        units = self._targets(board)
+        units.sort(key=lambda unit: (board.map.distance(unit.place, order.hex), unit.id))
+        return self._first_that_fit(board, units)
 
     def carry_out(self, board: Board, answer: Orders) -> None:
         written = [name for order in of_type(Cut, answer) for name in order.units]
-        able = _in(board, foe(self.owner), self.theater, supplied=True)
-        if (
-            self._size(
-                board, units := _among(board, written, able, self.rule, "a supplied enemy unit")
-            )
-            > self.amount
-        ):
-            raise IllegalOrderError(
-                self.rule, f"these come to more than {self.amount}", "name fewer"
-            )
-        if units:
-            board.emit(
-                "unsupplied",
-                self.rule,
-                [events.mark(u.id, UNSUPPLIED) for u in units],
-                units=names(units),
-            )
+        units = _among(board, written, self._targets(board), self.rule, "a supplied enemy unit")
+        if self._size(board, units) > self.amount:
+            message = f"these come to more than {self.amount}"
+            raise IllegalOrderError(self.rule, message, "name fewer")
+        if changes := [events.mark(unit.id, UNSUPPLIED) for unit in units]:
+            board.emit("unsupplied", self.rule, changes, units=names(units))
 
     def question(self, board: Board) -> Mapping[str, object]:
         return {"theater": self.theater, "amount": self.amount, "by_units": self.by_units}
+
+
+def _price(board: Board, units: Sequence[Unit]) -> int:
+    return PRICE_OF_PRIORITY * board.points(units)
 
 
 class Emergency(Choice[Board]):
@@ -123,49 +115,45 @@ class Emergency(Choice[Board]):
 
     theater: str
 
+    def _fed(self, board: Board) -> list[Unit]:
+        return _in(board, self.owner, self.theater, supplied=True)
+
+    def _hungry(self, board: Board) -> list[Unit]:
+        return _in(board, self.owner, self.theater, supplied=False)
+
     def _relief(self, board: Board, wanting: Sequence[Unit]) -> Orders:
         """For as many as the rear can pay for."""
-        rear = doctrine.foremost(board, _in(board, self.owner, self.theater, supplied=True))[::-1]
-        wanting = list(wanting)
-        while wanting and board.points(rear) < PRICE_OF_PRIORITY * board.points(wanting):
+        rear, wanting = doctrine.foremost(board, self._fed(board))[::-1], list(wanting)
+        while wanting and board.points(rear) < _price(board, wanting):
             wanting.pop()
-        price = PRICE_OF_PRIORITY * board.points(wanting)
-        donors = next(rear[:n] for n in range(len(rear) + 1) if board.points(rear[:n]) >= price)
+        donors: list[Unit] = []
+        while board.points(donors) < _price(board, wanting):
+            donors.append(rear.pop(0))
         return [Resupply(units=names(wanting), donors=names(donors))] if wanting else []
 
     def answers(self, board: Board) -> Iterator[Orders]:
-        wanting = _in(board, self.owner, self.theater, supplied=False)
-        if reliefs := [relief for unit in wanting if (relief := self._relief(board, [unit]))]:
+        if reliefs := list(filter(None, (self._relief(board, [u]) for u in self._hungry(board)))):
             yield []
             yield from reliefs
 
     def standing(self, board: Board, orders: Mapping[str, Standing]) -> Orders | None:
         if (order := orders.get("resupply")) is None:
             return None
-        wanting = names(_in(board, self.owner, self.theater, supplied=False))
-        listed = order.units if isinstance(order, StandingResupply) else ()
-        return self._relief(
-            board, board.surviving(name for name in dict.fromkeys(listed) if name in wanting)
-        )
+        listed = dict.fromkeys(order.units if isinstance(order, StandingResupply) else ())
+        hungry = names(self._hungry(board))
+        return self._relief(board, board.surviving(name for name in listed if name in hungry))
 
     def carry_out(self, board: Board, answer: Orders) -> None:
         for order in of_type(Resupply, answer):
-            fed, hungry = (
-                _in(board, self.owner, self.theater, supplied=is_fed) for is_fed in (True, False)
-            )
-            units = _among(board, order.units, hungry, self.rule, "an unsupplied unit of yours")
-            donors = _among(board, order.donors, fed, self.rule, "a supplied unit of yours")
-            if board.points(donors) < (price := PRICE_OF_PRIORITY * board.points(units)):
-                raise IllegalOrderError(
-                    self.rule, f"this costs {price} stacking points", "add to those after `from`"
-                )
-            changes = [
-                events.mark(u.id, UNSUPPLIED, u in donors or None) for u in (*units, *donors)
-            ]
-            board.emit("resupplied", self.rule, changes, units=names(units), donors=names(donors))
+            fed, hungry, rule = self._fed(board), self._hungry(board), self.rule
+            units = _among(board, order.units, hungry, rule, "an unsupplied unit of yours")
+            donors = _among(board, order.donors, fed, rule, "a supplied unit of yours")
+            if board.points(donors) < (price := _price(board, units)):
+                message = f"this costs {price} stacking points"
+                raise IllegalOrderError(rule, message, "add to those after `from`")
+            changes = [events.mark(unit.id, UNSUPPLIED, None) for unit in units]
+            changes += [events.mark(unit.id, UNSUPPLIED) for unit in donors]
+            board.emit("resupplied", rule, changes, units=names(units), donors=names(donors))
 
     def question(self, board: Board) -> Mapping[str, object]:
-        return {
-            "theater": self.theater,
-            "units": names(_in(board, self.owner, self.theater, supplied=False)),
-        }
+        return {"theater": self.theater, "units": names(self._hungry(board))}

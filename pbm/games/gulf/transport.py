@@ -5,43 +5,39 @@ from collections.abc import Sequence
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.engine.steps import Roll
-from pbm.games.gulf import (
-    borders,
-    control,
-    impulses,
-    interdiction,
-    morale,
-    new_units,
-    weather,
-)
+from pbm.games.gulf import borders, control, impulses, interdiction, morale, new_units, weather
 from pbm.games.gulf.advantage import Throw
 from pbm.games.gulf.board import SLOTS_IN_A_TURN, WAITING, Board
 from pbm.games.gulf.control import BUSY
 from pbm.games.gulf.ground import HEIGHTS
 from pbm.games.gulf.interdiction import LEFT
 from pbm.games.gulf.isolation import SUSTAINED
-from pbm.games.gulf.movement import MOVED
+from pbm.games.gulf.movement import MOVED, REARGUARD
 
 CARRIED, TURNED_BACK = "carried", "turned-back"
 """Marks of units that may not attack in this phase."""
+EMBARKED = "embarked"
+"""The mark of a unit that has set out by air or by sea in this phase."""
 _DROP = "drop this line"
+
+
+def _check_cards(board: Board, side: str, *, is_assault: bool) -> None:
+    """Before the war."""
+    rule = "Pre-war Turns"
+    if board.since(f"alert:{side}") is None:
+        raise IllegalOrderError(rule, "you have no transport until you play card 9", _DROP)
+    if is_assault and board.since(f"invade:{side}") is None:
+        raise IllegalOrderError(rule, "you make no assault until you play card 10", _DROP)
 
 
 def check_is_allowed(board: Board, side: str, rule: str, hex_: str, *, is_assault: bool) -> None:
     if impulses.now(board).number == impulses.RESERVE:
         raise IllegalOrderError(rule, "nothing is transported in the reserve impulse", _DROP)
-    if not board.war_turn and board.since(f"alert:{side}") is None:
-        raise IllegalOrderError(
-            "Pre-war Turns", "you have no transport until you play card 9", _DROP
-        )
-    if not board.war_turn and is_assault and board.since(f"invade:{side}") is None:
-        raise IllegalOrderError(
-            "Pre-war Turns", "you make no assault until you play card 10", _DROP
-        )
-    if hex_ not in board.ground.land or (is_assault and board.ground.terrain_name(hex_) in HEIGHTS):
-        raise IllegalOrderError(
-            rule, f"{hex_} is {board.ground.terrain_name(hex_)}", "choose another hex"
-        )
+    if not board.war_turn:
+        _check_cards(board, side, is_assault=is_assault)
+    terrain = board.ground.terrain_name(hex_)
+    if hex_ not in board.ground.land or (is_assault and terrain in HEIGHTS):
+        raise IllegalOrderError(rule, f"{hex_} is {terrain}", "choose another hex")
     if is_assault and weather.at(board, hex_) == weather.SEVERE:
         raise IllegalOrderError("Weather Effects", f"there are severe storms over {hex_}", _DROP)
 
@@ -71,8 +67,9 @@ def _passenger(board: Board, side: str, name: str, hex_: str) -> Unit:
 
 
 def embark(board: Board, units: Sequence[Unit], *, may_attack: bool) -> None:
-    board.mark(units, MOVED)
-    board.mark(units, BUSY)
+    for mark in (EMBARKED, MOVED, BUSY):
+        board.mark(units, mark)
+    board.mark(units, REARGUARD, None)
     board.mark(units, LEFT, 0)
     board.mark(units, CARRIED, not may_attack or None)
 
@@ -105,7 +102,6 @@ class StormRoll(Throw):
 
     def settle(self, board: Board, roll: Roll) -> None:
         turns_back = roll.die <= weather.HIGHEST_TURNED_BACK
-        board.emit(
-            "storm", "Weather Effects", unit=self.unit, roll=roll.number, turns_back=turns_back
-        )
+        facts = {"unit": self.unit, "roll": roll.number, "turns_back": turns_back}
+        board.emit("storm", "Weather Effects", (), None, **facts)
         board.mark([board.unit(self.unit)], TURNED_BACK, turns_back or None)

@@ -7,6 +7,8 @@ from pbm.games.gulf.board import Board
 from pbm.games.gulf.counters import Rating
 
 CLEAR, OVERCAST, STORMS, SEVERE = "clear", "overcast", "storms", "severe storms"
+POOR = "poor"
+"""It calls for a second roll."""
 HIGHEST_TURNED_BACK = 3
 
 
@@ -45,20 +47,10 @@ class WeatherRoll(Throw):
 
     def settle(self, board: Board, roll: Roll) -> None:
         cell = board.charts.weather[self.column][roll.die - 1]
-        sky = (
-            OVERCAST
-            if cell.value == "poor" and board.scenario.theaters[self.theater].is_mild
-            else cell.value
-        )
-        changes = [] if sky == "poor" else [events.track(f"weather:{self.theater}", sky)]
-        board.emit(
-            "weather",
-            "Weather",
-            changes,
-            theater=self.theater,
-            result=sky,
-            source=cell.source,
-            roll=roll.number,
-        )
-        if sky == "poor":
+        is_mild = board.scenario.theaters[self.theater].is_mild
+        sky = OVERCAST if cell.value == POOR and is_mild else cell.value
+        changes = [] if sky == POOR else [events.track(f"weather:{self.theater}", sky)]
+        read = {"result": sky, "source": cell.source, "roll": roll.number}
+        board.emit("weather", "Weather", changes, None, theater=self.theater, **read)
+        if sky == POOR:
             board.then(WeatherRoll(theater=self.theater, column="second"))

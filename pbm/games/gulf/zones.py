@@ -11,7 +11,7 @@ from pbm.games.gulf.scenario import NATO, SOVIET, US, foe
 
 STANDARD, AIRMOBILE = "standard ZOC", "airmobile ZOC"
 DIVISION = 3
-"""Stacking points."""
+"""Stacking points, at least."""
 LANDING = "landing"
 """The mark of a unit that is making an opposed landing, with the hex."""
 OPENING_MOVE = "opening-move"
@@ -20,17 +20,22 @@ OPENING_MOVE = "opening-move"
 
 def kind_of(board: Board, unit: Unit) -> str:
     counter = board.counter(unit)
-    flies = counter.is_airmobile or (counter.nation == US and counter.points == DIVISION)
+    flies = counter.is_airmobile or (counter.nation == US and counter.points >= DIVISION)
     return AIRMOBILE if flies and weather.at(board, unit.place) != weather.SEVERE else STANDARD
+
+
+def _closed_to_nato(board: Board) -> tuple[str, ...]:
+    """The countries into which its zones do not yet reach."""
+    if board.track(OPENING_MOVE):
+        return board.scenario.pact_homelands
+    return () if board.war_turn else (board.scenario.nations[SOVIET].country,)
 
 
 def _stops_at_the_border(board: Board, unit: Unit, hex_: str) -> bool:
     here, there = board.ground.country[unit.place], board.ground.country.get(hex_)
     if there is None or here == there:
         return False
-    if unit.side == NATO and board.track(OPENING_MOVE) and there in board.scenario.pact_homelands:
-        return True
-    if unit.side == NATO and there == board.scenario.nations[SOVIET].country and not board.war_turn:
+    if unit.side == NATO and there in _closed_to_nato(board):
         return True
     return not board.neutral_countries().isdisjoint((here, there))
 
@@ -48,11 +53,13 @@ def _reaches(board: Board, unit: Unit, hex_: str) -> bool:
 def zone_of(board: Board, unit: Unit) -> list[str]:
     if LANDING in unit.marks or unit.place not in board.ground.land:
         return []
-    around = (
-        h for h in board.map.neighbours[unit.place] if not _stops_at_the_border(board, unit, h)
-    )
     is_airmobile = kind_of(board, unit) == AIRMOBILE
-    return [hex_ for hex_ in around if is_airmobile or _reaches(board, unit, hex_)]
+    return [
+        hex_
+        for hex_ in board.map.neighbours[unit.place]
+        if not _stops_at_the_border(board, unit, hex_)
+        if is_airmobile or _reaches(board, unit, hex_)
+    ]
 
 
 @kept
@@ -66,3 +73,7 @@ def of_side(board: Board, side: str) -> Mapping[str, str]:
 
 def against(board: Board, side: str) -> Mapping[str, str]:
     return of_side(board, foe(side))
+
+
+def is_in_contact(board: Board, unit: Unit) -> bool:
+    return unit.place in against(board, unit.side)
