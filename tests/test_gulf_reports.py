@@ -118,7 +118,8 @@ def test_odds_reads_the_table():
 def corrected(tmp_path, chart, old, new):
     assert pbm("charts", "gulf", tmp_path / "mine").exit_code == 0
     path = tmp_path / "mine" / f"{chart}.csv"
-    assert old in (text := path.read_text("utf-8"))
+    text = path.read_text("utf-8")
+    assert old in text
     path.write_text(text.replace(old, new, 1), "utf-8")
     return tmp_path / "mine"
 

@@ -11,14 +11,21 @@ from pbm.games.gulf.isolation import HAVEN
 from pbm.games.gulf.scenario import NEUTRAL, Prelude
 
 
+def _check_gate(board: Board, name: str, piece: Piece) -> None:
+    """A reinforcement that names no gate appears in any city of its own country."""
+    gates, country = board.scenario.gates, board.scenario.nations[piece.nation].country
+    towns = {board.map.hexes[hex_].name for hex_ in board.ground.within(country)}
+    if piece.start and piece.start not in {*gates, *towns}:
+        raise PbmError(
+            f"units.csv, row {name}, column start: '{piece.start}' is not a gate, or a town of "
+            f"its own country; the gates are {', '.join(gates)}"
+        )
+
+
 def _place(board: Board, name: str, piece: Piece) -> str:
     if piece.arrives:
-        gates = board.scenario.gates
-        if name in board.charts.counters and piece.start and piece.start not in gates:
-            raise PbmError(
-                f"units.csv, row {name}, column start: '{piece.start}' is not a gate; write "
-                f"{', '.join(gates)}, or nothing for a city of its own country"
-            )
+        if name in board.charts.counters:
+            _check_gate(board, name, piece)
         return WAITING
     try:
         return piece.start if name in board.charts.aircraft else board.ground.find(piece.start)
