@@ -33,6 +33,12 @@ def _crossing(board: Board, unit: Unit, hex_: str) -> list[str]:
     return ["sea"] if board.ground.is_across_water(unit.place, hex_) else []
 
 
+def _crossed_by_all(board: Board, attackers: Sequence[Unit], hex_: str) -> list[str]:
+    """A hexside shifts the odds only if every attacker crosses one; then the easiest does."""
+    crossings = [_crossing(board, unit, hex_) for unit in attackers]
+    return min(crossings, key=lambda names: [board.charts.terrain[name].shift for name in names])
+
+
 def attack_term(board: Board, unit: Unit, hex_: str) -> Term:
     counter, chart = board.counter(unit), board.charts.terrain
     obstacles = (*board.terrain_of(hex_), *_crossing(board, unit, hex_))
@@ -73,7 +79,8 @@ def add_up(board: Board, attackers: Sequence[Unit], defenders: Sequence[Unit], a
     """A unit that has retreated into the hex adds nothing, not even its proficiency."""
     hex_, fresh = defenders[0].place, [unit for unit in defenders if RETREATED not in unit.marks]
     averages = _average(board, attackers), _average(board, fresh or defenders)
-    shifts = {name: -board.charts.terrain[name].shift for name in board.terrain_of(hex_)}
+    obstacles = (*board.terrain_of(hex_), *_crossed_by_all(board, attackers, hex_))
+    shifts = {name: -board.charts.terrain[name].shift for name in obstacles}
     shifts |= {"proficiency": odds.proficiency_shift(averages[0] - averages[1]), "air": air}
     return Sum(
         [attack_term(board, unit, hex_) for unit in attackers],
