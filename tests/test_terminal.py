@@ -160,7 +160,7 @@ def completions(line):
         ("pbm charts red-star/10", ["red-star/10-airmobile-attack"]),
         ("pbm new g --scenario moscow/nato --option ", ["fog", "nuclear", "reliability"]),
         ("pbm new g --option hid", ["hidden"]),
-        ("pbm demo --example ", ["horloff", "korea", "ruhr"]),
+        ("pbm demo --example ", ["horloff", "korea", "ruhr", "tabriz"]),
         ("pbm odds r", ["red-star"]),
         ("pbm show GAME --side ", ["north", "south"]),
         ("pbm referee resign GAME ", ["north", "south"]),

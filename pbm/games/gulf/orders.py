@@ -279,7 +279,7 @@ class Retreat(Order):
 
 
 class Cut(Order):
-    """In answer to a question: the enemy units that are out of supply."""
+    """In answer to a question: the enemy units that go unsupplied."""
 
     order: Literal["cut"] = "cut"
     syntax, example, rule = "cut <units>", "cut SU-75R", "Determining Which Units Are Unsupplied"
@@ -288,8 +288,8 @@ class Cut(Order):
 
 
 class Resupply(Order):
-    """In answer to a question: put units back in supply, at the cost of twice their stacking
-    points in others."""
+    """In answer to a question: put units back in supply, at the cost of others that have twice
+    their stacking points."""
 
     order: Literal["resupply"] = "resupply"
     syntax, example = "resupply <units> from <donors>", "resupply SU-75R from SU-58R SU-88R"
