@@ -1,7 +1,6 @@
 """The errors that a user can cause. Each message names the cause and, where it can, a way out."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 
 class PbmError(Exception):
@@ -14,6 +13,8 @@ class WrongCallError(PbmError):
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """The tail of a message about a misspelt word: '; did you mean X?', or nothing."""
+    from difflib import get_close_matches
+
     spelling = {name.casefold(): name for name in known}
     close = get_close_matches(word.casefold(), spelling, n=1, cutoff=0.6)
     return f"; did you mean {spelling[close[0]]}?" if close else ""

@@ -4,10 +4,10 @@ One row more or less shifts every later roll, so a row that might be a stock is 
 """
 
 import re
-from dataclasses import dataclass
 
 from pbm.dice.columns import Columns, refuse_unit_in_notes
 from pbm.dice.faults import PageError
+from pbm.dice.pages import Listing
 from pbm.dice.volumes import VolumeReader, is_blank
 from pbm.files.spreadsheet import Row
 
@@ -32,15 +32,6 @@ _UNSPLIT_SALES = re.compile(rf"({_SYMBOL.pattern})[ ,;|\t]+[XYZ]?\d[\d,]*", re.I
 _REMARK = re.compile(r"# |//|.*: |(downloaded|exported|generated|printed|as of) ", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"[a-z]{1,2} ?[-\u2013\u2014=] ?[A-Za-z]+[- ]")
 _NUMBER = re.compile(r"\d[\d,. ]*")
-
-
-@dataclass(frozen=True, slots=True)
-class Listing:
-    """A stock's trading on one day. The symbol is trimmed and in capitals; `volume` is shares."""
-
-    symbol: str
-    name: str
-    volume: int
 
 
 def read_listings(rows: list[Row], columns: Columns) -> list[tuple[Row, Listing]]:

@@ -1,14 +1,17 @@
 """A message that the referee has saved as a file, for `pbm check` and `pbm adjudicate`."""
 
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from pbm.engine.letter import Remark
-from pbm.mail.desk import has_key
-from pbm.mail.incoming import Incoming, is_message, read_message
-from pbm.mail.requests import Request, read_request
+from pbm.mail.saved import is_message
 from pbm.referee.postmarks import Arrival
 from pbm.referee.referee import Referee
 from pbm.referee.verdict import Verdict
+
+if TYPE_CHECKING:
+    from pbm.mail.incoming import Incoming
+    from pbm.mail.requests import Request
 
 
 def judge_file(
@@ -18,6 +21,9 @@ def judge_file(
     judge = referee.take_letter if commit else referee.check
     if not is_message(data, name):
         return judge(data, name, postmark)
+    from pbm.mail.incoming import read_message  # a plain letter does without these
+    from pbm.mail.requests import read_request
+
     incoming = read_message(data)
     request = read_request(incoming.letter or "")
     if fault := _fault(referee, incoming, request):
@@ -28,7 +34,9 @@ def judge_file(
     return judge(request.text.encode(errors="replace"), name, postmark, arrival=arrival)
 
 
-def _fault(referee: Referee, incoming: Incoming, request: Request) -> str | None:
+def _fault(referee: Referee, incoming: "Incoming", request: "Request") -> str | None:
+    from pbm.mail.desk import has_key
+
     if incoming.automatic:
         return f"this is automatic mail: {incoming.automatic}"
     if not incoming.letter:

@@ -1,9 +1,8 @@
 """The scenarios that ship, and the games that are installed to play them."""
 
-import tomllib
 from dataclasses import dataclass
 from functools import cache
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoints, distributions, entry_points
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +11,8 @@ from pbm.engine.hexmap import HexMap
 from pbm.engine.world import Chart, World
 from pbm.errors import PbmError, WrongCallError, did_you_mean
 from pbm.files.shipped import shipped
-from pbm.worlds.charts import corrected, read_chart
-from pbm.worlds.joined import PLAN, read_joined
-from pbm.worlds.maps import read_map
+
+_GROUP = "pbm.games"
 
 
 @dataclass(frozen=True)
@@ -43,6 +41,8 @@ def _header(scenario: str) -> dict[str, Any]:
 
 
 def _read(path: Path) -> dict[str, Any]:
+    import tomllib  # like the readers of maps and charts: a game in progress needs none of them
+
     return tomllib.loads(path.read_text(encoding="utf-8"))
 
 
@@ -67,6 +67,8 @@ def scenario_for(prefix: str) -> str:
 
 def load_world(scenario: str, charts: Path | None = None, options: tuple[str, ...] = ()) -> World:
     """A scenario with its map and charts. `charts` is a folder of an owner's corrections."""
+    from pbm.worlds.charts import corrected
+
     header, folder = _header(scenario), _files()[scenario].parent
     offered = header.get("options", {})
     for option in options:
@@ -81,7 +83,7 @@ def load_world(scenario: str, charts: Path | None = None, options: tuple[str, ..
         source=header["source"],
         briefing=header["briefing"],
         sides=header["sides"],
-        map=_map(folder / "maps" / header["map"]).part(*header.get("map-parts", ())),
+        map=_map(folder / "maps" / header["map"]).model_copy().part(*header.get("map-parts", ())),
         charts=corrected(ours, charts) if charts else tuple(ours),
         scenario=_with_parts(header, folder),
         names=header.get("names", {}),
@@ -91,13 +93,20 @@ def load_world(scenario: str, charts: Path | None = None, options: tuple[str, ..
 
 def _chart(folder: Path, name: str, files: str | list[str]) -> Chart:
     """Of several files, the first gives the title and the columns, and the others add rows."""
+    from pbm.worlds.charts import read_chart
+
     stems = [files] if isinstance(files, str) else files
     first, *others = (read_chart(folder / f"{stem}.csv", name) for stem in stems)
     rows = {row.name: row for chart in (first, *others) for row in chart.rows}
     return first.model_copy(update={"rows": tuple(rows.values())})
 
 
+@cache
 def _map(folder: Path) -> HexMap:
+    """Callers take a copy, so that what one of them works out about the map stays with it."""
+    from pbm.worlds.joined import PLAN, read_joined
+    from pbm.worlds.maps import read_map
+
     return read_joined(folder) if (folder / PLAN).exists() else read_map(folder)
 
 
@@ -126,10 +135,16 @@ def _merged(old: Any, new: Any) -> Any:
 
 @cache
 def rules_of(game: str) -> type[Game[Any]]:
-    for entry in entry_points(group="pbm.games", name=game):
+    for entry in _own_games().select(name=game) or entry_points(group=_GROUP, name=game):
         rules: type[Game[Any]] = entry.load()
         return rules
     raise PbmError(f"the rules of '{game}' are not installed; install the latest pbm")
+
+
+def _own_games() -> EntryPoints:
+    """Found without reading the metadata of everything else that is installed."""
+    own = next(iter(distributions(name="pbm")), None)
+    return own.entry_points.select(group=_GROUP) if own else EntryPoints()
 
 
 def game_for(world: World) -> Game[Any]:

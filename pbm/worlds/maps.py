@@ -1,9 +1,9 @@
 """Reads a map from a folder of text files, which a person may have corrected in a spreadsheet."""
 
 import math
-import re
 import tomllib
 from collections.abc import Iterator
+from operator import itemgetter
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -66,20 +66,23 @@ def _check_drawing(blank: HexMap, path: Path) -> None:
 def _read_hexes(path: Path, blank: HexMap) -> dict[str, Hex]:
     found: dict[str, Hex] = {}
     lines: dict[str, int] = {}
-    for line, cells in _table(path, ("hex", "terrain", "country", "name", "features")):
+    alike: dict[tuple[str, ...], Hex] = {}  # most hexes are like some other
+    for line, (written, *rest) in _table(path, ("hex", "terrain", "country", "name", "features")):
         where = f"{path}, line {line}"
-        number = _hex_number(cells["hex"], where)
+        number = _hex_number(written, where)
         if number in found:
             raise PbmError(f"{where}: hex {number} is already on line {lines[number]}")
-        if not cells["terrain"]:
+        terrain, country, name, features = cells = tuple(rest)
+        if not terrain:
             raise PbmError(f"{where}: hex {number} has no terrain")
-        lines[number] = line
-        found[number] = Hex(
-            terrain=_word(cells["terrain"], "terrain", blank, where),
-            country=cells["country"],
-            name=cells["name"],
-            features=_words(cells["features"], "features", blank, where),
-        )
+        if cells not in alike:
+            alike[cells] = Hex(
+                terrain=_word(terrain, "terrain", blank, where),
+                country=country,
+                name=name,
+                features=_words(features, "features", blank, where),
+            )
+        found[number], lines[number] = alike[cells], line
     if not found:
         raise PbmError(f"{path} lists no hexes")
     return dict(sorted(found.items()))
@@ -88,14 +91,14 @@ def _read_hexes(path: Path, blank: HexMap) -> dict[str, Hex]:
 def read_hexsides(path: Path, found: dict[str, Hex], blank: HexMap) -> dict[str, tuple[str, ...]]:
     sides: dict[str, tuple[str, ...]] = {}
     lines: dict[str, int] = {}
-    for line, cells in _table(path, ("hex", "neighbour", "features")):
+    for line, (one, other, words) in _table(path, ("hex", "neighbour", "features")):
         where = f"{path}, line {line}"
-        a, b = sorted(_hex_number(cells[column], where) for column in ("hex", "neighbour"))
+        a, b = sorted((_hex_number(one, where), _hex_number(other, where)))
         for number in (a, b):
             if number not in found:
                 raise PbmError(f"{where}: hex {number} is not on the map")
-        (q, r), other = blank.locate(a), blank.locate(b)
-        if all(hexes.distance((q + turn * blank.girth, r), other) != 1 for turn in (-1, 0, 1)):
+        (q, r), end = blank.locate(a), blank.locate(b)
+        if all(hexes.distance((q + turn * blank.girth, r), end) != 1 for turn in (0, -1, 1)):
             raise PbmError(f"{where}: {a} and {b} are not neighbours")
         pair = f"{a} {b}"
         if pair in lines:
@@ -104,7 +107,7 @@ def read_hexsides(path: Path, found: dict[str, Hex], blank: HexMap) -> dict[str,
                 "list all its features there"
             )
         lines[pair] = line
-        if features := _words(cells["features"], "hexsides", blank, where):
+        if features := _words(words, "hexsides", blank, where):
             sides[pair] = features
     return dict(sorted(sides.items()))
 
@@ -112,19 +115,19 @@ def read_hexsides(path: Path, found: dict[str, Hex], blank: HexMap) -> dict[str,
 def _read_coastline(path: Path) -> list[list[list[float]]]:
     """Lists, not tuples, so that a map is equal to itself after a trip through JSON."""
     shapes: dict[str, list[list[float]]] = {}
-    for line, cells in _table(path, ("shape", "x", "y")):
+    for line, (shape, x, y) in _table(path, ("shape", "x", "y")):
         try:
-            point = [float(cells[axis].replace(",", ".")) for axis in "xy"]
+            point = [float(x.replace(",", ".")), float(y.replace(",", "."))]
         except ValueError:
             point = [math.nan]
         if not all(map(math.isfinite, point)):
             raise PbmError(f"{path}, line {line}: x and y must be numbers")
-        shapes.setdefault(cells["shape"], []).append(point)
+        shapes.setdefault(shape, []).append(point)
     return list(shapes.values())
 
 
-def _table(path: Path, columns: tuple[str, ...]) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row's line and cells by column. Columns may be in any order; others are ignored."""
+def _table(path: Path, columns: tuple[str, ...]) -> Iterator[tuple[int, tuple[str, ...]]]:
+    """Each row's line, and its cells in these columns. The file may have others, in any order."""
     rows = read_rows(read_bytes(path, _LARGEST_FILE), str(path))
     heads = [cell.casefold() for cell in rows[0].cells] if rows else []
     if any(heads.count(column) != 1 for column in columns):
@@ -132,18 +135,19 @@ def _table(path: Path, columns: tuple[str, ...]) -> Iterator[tuple[int, dict[str
             f"{path}, line {rows[0].line if rows else 1}: the first row must name each of these "
             f"columns once: {', '.join(columns)}"
         )
+    pick, padding = itemgetter(*map(heads.index, columns)), ("",) * len(heads)
     for row in rows[1:]:
         if len(row.cells) > len(heads):
             raise PbmError(
                 f"{path}, line {row.line}: there are more cells than columns; "
                 "put spaces, not commas, between features"
             )
-        yield row.line, dict.fromkeys(columns, "") | dict(zip(heads, row.cells, strict=False))
+        yield row.line, pick(row.cells + padding)
 
 
 def _hex_number(cell: str, where: str) -> str:
     # A spreadsheet takes 0539 for a number, and saves 539.
-    number = f"0{cell}" if re.fullmatch("[0-9]{3}", cell) else cell.upper()
+    number = f"0{cell}" if len(cell) == 3 else cell.upper()
     if not hexes.HEX_NUMBER.fullmatch(number):
         raise PbmError(f"{where}: {cell!r} is not a hex number, such as 0539")
     return number

@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from pbm.mail.incoming.headers import Headers, as_sent, without_comments
+from pbm.mail.incoming.headers import Headers, without_comments
+from pbm.mail.saved import as_sent
 
 _FAILURES = ("pass", "fail", "policy", "permerror")
 """A pass that is left over vouches for some other domain than the sender's."""

@@ -1,6 +1,5 @@
 """The headers of a message, read so that no malformed one can raise an error."""
 
-import codecs
 import re
 from datetime import UTC, datetime
 from email.errors import HeaderParseError
@@ -8,7 +7,7 @@ from email.header import decode_header
 from email.parser import BytesHeaderParser
 from email.utils import getaddresses, parsedate_to_datetime
 
-from pbm.mail.incoming.charsets import to_text
+from pbm.files.charsets import to_text
 
 _LONGEST_BLOCK = 500_000
 _LONGEST_VALUE = 8_000
@@ -17,14 +16,6 @@ _ADDRESS = re.compile(r"[^\s@<>,;]{1,64}@[^\s@<>,;]{1,255}")
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,250}>")
 _ENCODED_WORDS = re.compile(r"((?:=\?[!->@-~]+\?[bq]\?[ ->@-~]*\?= ?)+)", re.IGNORECASE)
 _CONTROL_CODES = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-
-
-def as_sent(raw: bytes) -> bytes:
-    """Undoes what an editor does to a saved message: a wide encoding, a mark, other line ends."""
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in raw[:2]:
-        raw = to_text(raw, None).encode()
-    raw = raw.removeprefix(codecs.BOM_UTF8).lstrip()
-    return raw.replace(b"\r\r\n", b"\r\n") if b"\n" in raw else raw.replace(b"\r", b"\n")
 
 
 class Headers:

@@ -1,24 +1,17 @@
 """From the bytes of a message to all that the referee needs of it."""
 
-import re
 from dataclasses import dataclass
 from datetime import datetime
 
 from pbm.errors import PbmError
 from pbm.mail.incoming.automatic import why_automatic
 from pbm.mail.incoming.choice import Choice, choose
-from pbm.mail.incoming.headers import Headers, as_sent
+from pbm.mail.incoming.headers import Headers
 from pbm.mail.incoming.parts import Contents, contents_of
+from pbm.mail.saved import as_sent
 
 LARGEST_MESSAGE = 40_000_000
 """In bytes. The large providers carry less."""
-
-_HEADER_BLOCK = re.compile(rb"(?:From .*\n)?(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)+")
-_MAIL_HEADER = re.compile(
-    rb"^(from|to|subject|date|received|return-path|message-id|mime-version|content-type):",
-    re.IGNORECASE | re.MULTILINE,
-)
-_SAMPLE_BYTES = 65_536
 
 
 @dataclass(frozen=True)
@@ -40,16 +33,6 @@ class Incoming:
     """The letters with orders that stand only inside a quotation."""
     text: str = ""
     """The sender's own words, without what he quotes."""
-
-
-def is_message(data: bytes, name: str) -> bool:
-    """Whether a file is a mail message. Its content decides; `.eml` settles a doubt."""
-    block = _HEADER_BLOCK.match(as_sent(data[:_SAMPLE_BYTES]))
-    names = {found.lower() for found in _MAIL_HEADER.findall(block[0])} if block else set()
-    if name.lower().endswith(".eml"):
-        return bool(names)
-    # A paper letter may be headed From, To and Date too, but no program's headers come with those.
-    return len(names) > 1 and not names <= {b"from", b"to", b"subject", b"date"}
 
 
 def read_message(raw: bytes) -> Incoming:

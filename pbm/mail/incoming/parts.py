@@ -7,9 +7,9 @@ from email import message_from_bytes
 from email.message import Message
 
 from pbm.errors import PbmError
+from pbm.files.charsets import to_text
 from pbm.files.text import decode
 from pbm.mail.incoming import tnef
-from pbm.mail.incoming.charsets import to_text
 from pbm.mail.incoming.flowed import unflow
 from pbm.mail.incoming.headers import without_comments
 from pbm.mail.incoming.html_text import html_to_text

@@ -1,0 +1,117 @@
+"""Reads a page from whatever file a person saved."""
+
+import re
+from itertools import islice
+
+from pbm.dice.columns import Columns, find_table, has_header, refuse_unit_in_notes
+from pbm.dice.faults import PageError
+from pbm.dice.listings import cell_at, read_listings, refuse_stocks_in_titles
+from pbm.dice.pages import Listing, Page
+from pbm.dice.prices import Price, read_price
+from pbm.dice.records import is_json, json_rows
+from pbm.dice.stated_days import day_in_titles, stated_day
+from pbm.dice.typed import typed_rows
+from pbm.errors import PbmError
+from pbm.files.spreadsheet import Row, split_rows
+from pbm.files.text import decode
+
+_MOST_LINES, _MOST_CELLS = 100_000, 1_000_000
+"""Memory goes by these, and not by bytes. A listing of all exchanges has a tenth as many."""
+_CELL_BOUNDARY = re.compile(r"[,;|\t\[{]| +")
+
+_MARKUP = re.compile(r"\s*<(!doctype|!--|\?xml|html|head|body|meta|table|div|script)", re.I)
+_INVENTED = re.compile(r"\binvented\b", re.IGNORECASE)
+
+
+def read(data: bytes, name: str) -> Page:
+    text = decode(data, name)
+    if _MARKUP.match(text):
+        raise PbmError(
+            f"{name} is a web page (HTML or XML), not a table; "
+            "use the site's download link, and save the listing as CSV"
+        )
+    in_json = is_json(text)
+    _check_size(text, name, in_json=in_json)
+    try:
+        return _page_of(json_rows(text) if in_json else _table_rows(text, name))
+    except PageError as fault:
+        place = f", {'record' if in_json else 'line'} {fault.line}" if fault.line else ""
+        raise PbmError(f"{name}{place}: {fault}") from None
+
+
+def _check_size(text: str, name: str, *, in_json: bool) -> None:
+    lines = text.count("{" if in_json else "\n")
+    beyond = islice(_CELL_BOUNDARY.finditer(text), _MOST_CELLS, None)
+    if lines > _MOST_LINES or any(beyond):
+        raise PbmError(
+            f"{name} has more lines or cells than any day's listing; "
+            "save one day of the NYSE, without empty rows below it"
+        )
+
+
+def _table_rows(text: str, name: str) -> list[Row]:
+    rows = split_rows(text, name)
+    return rows if has_header(rows) else typed_rows(text) or rows
+
+
+def _page_of(rows: list[Row]) -> Page:
+    if not rows:
+        raise PageError("the page is empty; download it again")
+    titles, columns, body = find_table(rows)
+    refuse_stocks_in_titles(titles, columns)
+    refuse_unit_in_notes(columns, titles)
+    found = read_listings(body, columns)
+    if not found:
+        raise PageError("the page is empty: no stock has a volume; download it after the close")
+    _refuse_history(found, columns)
+    listings = _one_for_each_symbol(found)
+    return Page(
+        listings=tuple(listings[symbol] for symbol in sorted(listings)),
+        invented=any(_INVENTED.search(cell) for row in titles for cell in row.cells),
+        day=stated_day(_dates(found, columns))
+        or day_in_titles([" ".join(row.cells) for row in titles]),
+        prices=_prices(found, columns),
+    )
+
+
+def _prices(found: list[tuple[Row, Listing]], columns: Columns) -> tuple[Price, ...]:
+    if columns.last is None:
+        return ()
+    prices = (
+        read_price(listing.symbol, cell_at(row, columns.last), cell_at(row, columns.change))
+        for row, listing in found
+    )
+    return tuple(price for price in prices if price)
+
+
+def _dates(found: list[tuple[Row, Listing]], columns: Columns) -> dict[str, int]:
+    """Each date and the first line that has it. An untraded stock may show an older day."""
+    line_of_cell: dict[str, int] = {}
+    for row, listing in found:
+        if listing.volume:
+            line_of_cell.setdefault(cell_at(row, columns.day), row.line)
+    return line_of_cell
+
+
+def _refuse_history(found: list[tuple[Row, Listing]], columns: Columns) -> None:
+    symbol = found[0][1].symbol
+    if all(listing.symbol == symbol for _, listing in found) and len(_dates(found, columns)) > 1:
+        raise PageError(
+            f"every row is for {symbol}, so this looks like one stock's history; "
+            "download the whole NYSE listing for one day"
+        )
+
+
+def _one_for_each_symbol(found: list[tuple[Row, Listing]]) -> dict[str, Listing]:
+    listings: dict[str, Listing] = {}
+    for row, listing in found:
+        earlier = listings.setdefault(listing.symbol, listing)
+        if earlier.volume != listing.volume:
+            raise PageError(
+                f"{listing.symbol} is listed twice, with the volumes {earlier.volume} and "
+                f"{listing.volume}; save one day's listing, with each stock once",
+                row.line,
+            )
+        if listing.name > earlier.name:  # So that the order of the rows decides nothing.
+            listings[listing.symbol] = listing
+    return listings
