@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock, Timeout
 from sqlite_utils import Database
 
 from pbm.errors import PbmError, WrongCallError
@@ -91,6 +90,8 @@ class Folder:
 
     @contextmanager
     def _lock(self) -> Iterator[None]:
+        from filelock import FileLock, Timeout
+
         try:
             with FileLock(self.path / ".lock", _PATIENCE_SECONDS):
                 yield
