@@ -3,11 +3,16 @@
 import json
 import re
 from pathlib import Path
+from random import Random
 
 import pytest
 from conftest import Table, pbm
 
+from pbm.engine.autoplay import Autoplayer
+from pbm.engine.due import letters_due
 from pbm.games.moscow import stacking, victory
+from pbm.referee.simulation import Simulation
+from pbm.worlds.catalogue import load_world
 from tools import measure_fronts
 
 MANUAL = (Path(__file__).parents[1] / "docs" / "games" / "moscow.md").read_text(encoding="utf-8")
@@ -60,6 +65,16 @@ def test_a_simulated_game_ends_and_passes_its_audit(scenario, tmp_path):
     assert Table(tmp_path / "g").status["finished"]
     for happening in ("eliminated", "captured", "moved rail", "mobilized", "audited"):
         assert f"  {happening}\n" in result.output
+
+
+def test_a_drafted_move_thins_the_stack_that_an_hq_is_called_away_from(tmp_path):
+    """With these seeds the last room at the front fits only CZ-PrC, which holds up four units."""
+    game = Simulation(load_world("moscow/nato"), 3, "nato")
+    game.play(letters=3)
+    (wanted,) = letters_due(game.referee.position)
+    player = Autoplayer(game.referee.game, "nato", Random(f"1 {wanted.letter}"))
+    letter = "\n".join(player.write(game.referee.position, wanted).lines())
+    assert game.referee.check(letter.encode(), "it").faults == []
 
 
 def test_a_json_letter_can_name_a_stack(tmp_path):

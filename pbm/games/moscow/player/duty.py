@@ -1,8 +1,10 @@
 """How a simulated player meets 19.16, which dropping an order cannot mend."""
 
+from collections.abc import Iterator
+
 from pbm.engine.orders import Order
 from pbm.engine.steps import Phase
-from pbm.games.moscow import compulsion
+from pbm.games.moscow import compulsion, restrictions
 from pbm.games.moscow.board import Board
 from pbm.games.moscow.movement import Marching
 from pbm.games.moscow.orders import Move
@@ -35,7 +37,21 @@ def close_with_the_enemy(
                 moves.append(Move(units=(unit.id,), goal=goal))
         if not moves:
             break
+        for left in dict.fromkeys(trial.unit(move.units[0]).place for move in moves):
+            moves += _thin_out(board, marching, stacks, left)
         sent = {move.units for move in moves}
         orders = [order for order in orders if getattr(order, "units", None) not in sent]
         orders += [move for move in moves if move.goal != board.unit(move.units[0]).place]
     return orders
+
+
+def _thin_out(board: Board, marching: Marching, stacks: Stacks, hex_: str) -> Iterator[Move]:
+    """8.11: an HQ that is called away leaves room for one unit fewer."""
+    for now in stacks.land_at(hex_):
+        if stacks.is_within_limit(hex_):
+            return
+        if not restrictions.why_tied(unit := board.unit(now.id)) and now.place == hex_:
+            reach = marching.destinations(unit, board.neutral_hexes_for(unit))
+            if goal := next((h for h in reach if h != hex_ and stacks.fits(h, now)), None):
+                stacks.send(now, goal)
+                yield Move(units=(unit.id,), goal=goal)

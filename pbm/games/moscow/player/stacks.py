@@ -21,6 +21,9 @@ class Stacks:
         stack = [*(unit for unit in self._at.get(place, []) if unit not in units), *units]
         return stacking.breach(self._board, place, stack) is None
 
+    def is_within_limit(self, place: str) -> bool:
+        return stacking.breach(self._board, place, self._at[place]) is None
+
     def can_spare(self, unit: Unit) -> bool:
         """An HQ that leaves lowers the stacking limit for those that stay."""
         rest = [other for other in self._at[unit.place] if other != unit]
