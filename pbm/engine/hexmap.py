@@ -1,5 +1,6 @@
 """A map: hexes and hexsides with features whose meaning is the game's business."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, Literal
 
@@ -81,6 +82,10 @@ class HexMap(BaseModel):
             return distance(start, end)
         shifts = (-self.girth, 0, self.girth)
         return min(distance(start, (end[0] + shift, end[1])) for shift in shifts)
+
+    def nearest(self, hexes: Iterable[str], to: str) -> list[str]:
+        """The nearest first; ties by number."""
+        return sorted(hexes, key=lambda hex_: (self.distance(hex_, to), hex_))
 
     def part(self, *features: str) -> "HexMap":
         """The hexes with any of these features, as a map of their own. With none, the whole."""

@@ -1,9 +1,12 @@
 """A letter as the rules see it, and what they have to say about one."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, ParamSpec
 
 from pbm.engine.orders import Order, Pass, Standing, lines_of
+
+_Of = ParamSpec("_Of")
 
 
 @dataclass
@@ -72,3 +75,12 @@ class IllegalOrderError(Exception):
 
     def as_fault(self, line: int) -> Remark:
         return Remark("fault", line, self.message, self.rule, self.way_out)
+
+
+def allows(check: Callable[_Of, object], /, *args: _Of.args, **kwargs: _Of.kwargs) -> bool:
+    """A rule's check, asked as a question."""
+    try:
+        check(*args, **kwargs)
+    except IllegalOrderError:
+        return False
+    return True

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
 from pbm.engine.events import Change, Event, Json, plain, pop, track
 from pbm.engine.letter import IllegalOrderError, Remark
 from pbm.engine.orders import Order
-from pbm.engine.position import Position
+from pbm.engine.position import Position, Unit
 
 if TYPE_CHECKING:
     from pbm.engine.steps import Step
@@ -99,6 +99,12 @@ class Play:
     @property
     def turn(self) -> int:
         return int(self.position.tracks.get("turn", 0))
+
+    def unit(self, name: str) -> Unit:
+        return self.position.units[name]
+
+    def track(self, name: str, default: Json = None) -> Json:
+        return self.position.tracks.get(name, default)
 
     def secret(self, side: str, name: str) -> Json:
         return self.position.secrets.get(side, {}).get(name)

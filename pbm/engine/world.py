@@ -54,6 +54,11 @@ class Chart(BaseModel):
                 f"{self.name}.csv, row {row.name}, column {column}: {found} {error}"
             ) from None
 
+    def cell(self, row: Row, column: str, *words: str) -> Cell:
+        """A cell that must hold one of some words, spelt as they are here."""
+        value = self.read(row, column, one_of(*words))
+        return row.cells[column].model_copy(update={"value": value})
+
 
 def one_of(*words: str) -> Callable[[str], str]:
     """A reader for a cell that must hold one of some words, in any case."""

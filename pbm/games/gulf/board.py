@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pbm.engine import events
 from pbm.engine.hexmap import HexMap
 from pbm.engine.letter import IllegalOrderError
-from pbm.engine.play import Play, kept
+from pbm.engine.marks import OpenlyMarked
+from pbm.engine.play import kept
 from pbm.engine.position import Position, Unit
 from pbm.games.gulf.charts import Charts
 from pbm.games.gulf.counters import Aircraft, Counter, Piece
@@ -33,14 +34,11 @@ class Setting:
     options: frozenset[str]
 
 
-class Board(Play):
+class Board(OpenlyMarked):
     def __init__(self, position: Position, setting: Setting) -> None:
         super().__init__(position)
         self.map, self.ground, self.charts = setting.map, setting.ground, setting.charts
         self.scenario, self.options = setting.scenario, setting.options
-
-    def track(self, name: str, default: events.Json = None) -> events.Json:
-        return self.position.tracks.get(name, default)
 
     def set_track(self, name: str, value: object) -> None:
         if self.track(name) != value:
@@ -101,9 +99,6 @@ class Board(Play):
     def is_major_city(self, hex_: str) -> bool:
         return hex_ in self.ground.having("major-city") and hex_ in self.cities()
 
-    def unit(self, name: str) -> Unit:
-        return self.position.units[name]
-
     def is_air(self, unit: Unit) -> bool:
         return unit.counter in self.charts.aircraft
 
@@ -162,17 +157,6 @@ class Board(Play):
         if unit.place in (ELIMINATED, REMOVED):
             raise IllegalOrderError("", f"{name} has been {unit.place}", way_out)
         return unit
-
-    def mark(self, units: Iterable[Unit], mark: str, value: object = True) -> None:
-        """None takes the mark off."""
-        now = (self.unit(unit.id) for unit in units)
-        if changes := [events.mark(u.id, mark, value) for u in now if u.marks.get(mark) != value]:
-            self.emit("step", "", changes)
-
-    def unmark(self, *marks: str) -> None:
-        units = (unit for unit in self.position.units.values() if unit.marks)
-        if changes := [events.mark(u.id, m, None) for u in units for m in marks if m in u.marks]:
-            self.emit("step", "", changes)
 
     def eliminate(self, units: Sequence[Unit], rule: str, place: str = ELIMINATED) -> None:
         if units := self.surviving(names(units)):

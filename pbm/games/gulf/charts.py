@@ -61,11 +61,10 @@ def _numbers(chart: Chart, column: str) -> dict[str, int]:
 
 
 def _table(chart: Chart, allowed: dict[str, tuple[str, ...]]) -> Table:
-    def cell(row: Row, column: str) -> Cell:
-        value = chart.read(row, column, one_of(*allowed.get(column, AIR_RESULTS)))
-        return row.cells[column].model_copy(update={"value": value})
-
-    return {column: [cell(row, column) for row in chart.rows] for column in chart.columns}
+    return {
+        column: [chart.cell(row, column, *allowed.get(column, AIR_RESULTS)) for row in chart.rows]
+        for column in chart.columns
+    }
 
 
 def _classes(text: str) -> frozenset[str]:

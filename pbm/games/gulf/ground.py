@@ -1,6 +1,5 @@
 """What the map means, and what its terrain costs each class of unit."""
 
-from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from pbm.engine.hexmap import HexMap
@@ -61,9 +60,6 @@ class Ground:
         """The Bosporus, a `strait`, is fought across as a major river."""
         features = self._map.between(a, b)
         return "major-river" if "strait" in features else _river_among(features)
-
-    def nearest(self, hexes: Iterable[str], to: str) -> list[str]:
-        return sorted(hexes, key=lambda hex_: (self._map.distance(hex_, to), hex_))
 
     def entry_cost(self, kind: Kind, hex_: str, *, by_pass: bool = True) -> int | None:
         """None if the unit cannot enter."""

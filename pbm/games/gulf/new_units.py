@@ -136,7 +136,7 @@ class Entering(Deed[Board]):
     def _cost(self, board: Board, unit: Unit) -> int:
         hex_, places = self.order.hex, entry_places(board, unit)
         if hex_ not in places:
-            nearest = some_of(board.ground.nearest(places, hex_), 8) if places else ""
+            nearest = some_of(board.map.nearest(places, hex_), 8) if places else ""
             way_out = nearest and f"it can enter at {nearest}"
             message = f"{unit.id} cannot enter at {hex_}"
             raise IllegalOrderError(RULE, message, way_out or "it must wait, or come by air or sea")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from pbm.engine.events import Event
-from pbm.engine.view import Trace
+from pbm.engine.view import Trace, on_the_map
 from pbm.games.gulf.board import Board
 
 _WAYS: dict[str, Literal["retreat", "flight", "voyage"]] = {
@@ -17,9 +17,7 @@ _WAYS: dict[str, Literal["retreat", "flight", "voyage"]] = {
 
 
 def of(board: Board, told: Sequence[Event]) -> Iterator[Trace]:
-    for trace in (trace for event in told for trace in _of_event(event)):
-        if hexes := tuple(place for place in trace.hexes if place in board.map.hexes):
-            yield Trace(trace.kind, trace.side, hexes)
+    return on_the_map((trace for event in told for trace in _of_event(event)), board.map.hexes)
 
 
 def _of_event(event: Event) -> Iterator[Trace]:

@@ -6,7 +6,7 @@ from itertools import takewhile
 from pbm.engine import events
 from pbm.engine.events import Json
 from pbm.engine.figures import listing
-from pbm.engine.letter import IllegalOrderError
+from pbm.engine.letter import IllegalOrderError, allows
 from pbm.engine.orders import Standing, of_type
 from pbm.engine.position import Unit
 from pbm.engine.steps import Choice, Orders
@@ -123,9 +123,7 @@ def _tied_down(board: Board, leavers: Sequence[Unit]) -> Refusals:
 
 
 def _may_go(board: Board, party: Sequence[Unit], hex_: str) -> bool:
-    try:
-        board.special.check_leaving(board, [(unit, hex_) for unit in party])
-    except IllegalOrderError:
+    if not allows(board.special.check_leaving, board, [(unit, hex_) for unit in party]):
         return False
     return stacking.has_room(board, hex_, party) and not _tied_down(board, party)
 

@@ -165,9 +165,6 @@ class Board(Play):
             self.inviolate_countries() - {self.ground.country.get(unit.place)}
         )
 
-    def unit(self, name: str) -> Unit:
-        return self.position.units[name]
-
     def surviving(self, names: Iterable[str]) -> list[Unit]:
         return [unit for name in names if (unit := self.unit(name)).place != ELIMINATED]
 

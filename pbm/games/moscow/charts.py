@@ -44,7 +44,9 @@ class ResultsTable:
     def __init__(self, chart: Chart) -> None:
         self.odds = [Fraction(heading.replace(" to ", "/")) for heading in chart.columns]
         self._columns = [
-            Column(self._label(index), tuple(_result(chart, row, heading) for row in chart.rows))
+            Column(
+                self._label(index), tuple(chart.cell(row, heading, *RESULTS) for row in chart.rows)
+            )
             for index, heading in enumerate(chart.columns)
         ]
         hopeless = (Cell(value="Ae", source="printed"),) * len(chart.rows)
@@ -85,9 +87,7 @@ class Charts:
 
 def _nuclear(chart: Chart) -> dict[int, list[Cell]]:
     """By Nuclear Points, the cells for die 1 to 6."""
-    return {
-        int(c): [_result(chart, r, c, NUCLEAR_RESULTS) for r in chart.rows] for c in chart.columns
-    }
+    return {int(c): [chart.cell(r, c, *NUCLEAR_RESULTS) for r in chart.rows] for c in chart.columns}
 
 
 def _levels(chart: Chart) -> dict[int, dict[str, Levels]]:
@@ -111,11 +111,6 @@ def _policy(world: World) -> dict[str, tuple[str, ...]]:
 
     allowed = {row.name: chart.read(row, "may enter", places) for row in chart.rows}
     return {nation: names for nation, names in allowed.items() if "any" not in names}
-
-
-def _result(chart: Chart, row: Row, heading: str, results: tuple[str, ...] = RESULTS) -> Cell:
-    value = chart.read(row, heading, one_of(*results))
-    return row.cells[heading].model_copy(update={"value": value})
 
 
 def _terrain(chart: Chart, row: Row) -> Terrain:

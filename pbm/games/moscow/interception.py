@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pbm.engine import events
 from pbm.engine.figures import listing
 from pbm.engine.game import Column
-from pbm.engine.letter import IllegalOrderError
+from pbm.engine.letter import IllegalOrderError, allows
 from pbm.engine.position import Unit
 from pbm.engine.steps import DiceStep, Roll
 from pbm.engine.strengths import Term
@@ -53,11 +53,8 @@ def able_to_intercept(
     supplied = missions.supplied_air(board, side) if supply_counts else set(names(air))
     for hex_ in raids(board, side):
         for unit in (u for u in air if missions.is_in_range(board, u, hex_)):
-            try:
-                _check_may_intercept(board, unit, hex_, supplied)
-            except IllegalOrderError:
-                continue
-            able.setdefault(hex_, []).append(unit)
+            if allows(_check_may_intercept, board, unit, hex_, supplied):
+                able.setdefault(hex_, []).append(unit)
     return able
 
 

@@ -1,7 +1,7 @@
 """15.2 Reinforcements."""
 
 from pbm.engine.figures import some_of
-from pbm.engine.letter import IllegalOrderError
+from pbm.engine.letter import IllegalOrderError, allows
 from pbm.engine.position import Unit
 from pbm.games.moscow import airbases, arrival, carriers, levies, restrictions
 from pbm.games.moscow.board import WAITING, Board
@@ -24,15 +24,8 @@ def _check_due(board: Board, unit: Unit) -> None:
 
 def due(board: Board, side: str) -> list[Unit]:
     """Those whose turn has come, however long ago: they may be withheld."""
-    units = []
-    for unit in board.position.at(WAITING):
-        try:
-            _check_due(board, unit)
-        except IllegalOrderError:
-            continue
-        if unit.side == side:
-            units.append(unit)
-    return units
+    waiting = (unit for unit in board.position.at(WAITING) if unit.side == side)
+    return [unit for unit in waiting if allows(_check_due, board, unit)]
 
 
 def _gate_places(board: Board, unit: Unit, gate: Gate) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from itertools import product
 
-from pbm.engine.letter import IllegalOrderError
+from pbm.engine.letter import IllegalOrderError, allows
 from pbm.engine.position import Unit
 from pbm.games.moscow import discontent, hovercraft
 from pbm.games.moscow.board import Board
@@ -43,11 +43,7 @@ def check_may_attack(board: Board, unit: Unit) -> None:
 
 
 def may_attack(board: Board, unit: Unit) -> bool:
-    try:
-        check_may_attack(board, unit)
-    except IllegalOrderError:
-        return False
-    return True
+    return allows(check_may_attack, board, unit)
 
 
 def lasting_bans(board: Board, unit: Unit) -> Iterator[Ban]:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pbm.engine import events
 from pbm.engine.events import Event
-from pbm.engine.view import Trace
+from pbm.engine.view import Trace, on_the_map
 from pbm.games.moscow.board import Board
 
 _WAYS: dict[str, Literal["retreat", "flight", "voyage"]] = {
@@ -27,9 +27,7 @@ def of(board: Board, told: Sequence[Event]) -> Iterator[Trace]:
             intercepting = {name: event.facts["hex"] for name, _ in event.facts["attackers"]}
         elif event.kind in ("battle", "walkover", "nuked", "moved", "player-turn"):
             intercepting = {}
-        for trace in _of_event(board, event, intercepting):
-            if hexes := tuple(place for place in trace.hexes if place in board.map.hexes):
-                yield Trace(trace.kind, trace.side, hexes)
+        yield from on_the_map(_of_event(board, event, intercepting), board.map.hexes)
         board.position.fold([event])
         if board.is_veiled:
             _follow(board, event)

@@ -108,7 +108,7 @@ class Board(Play):
         self.is_hidden = "hidden" in setting.options
 
     def piece(self, name: str) -> Piece:
-        return self._piece(self.position.units[name])
+        return self._piece(self.unit(name))
 
     def _piece(self, unit: Unit) -> Piece:
         unseen = self.secret(unit.side, unit.id) if self.is_hidden else None
@@ -157,7 +157,7 @@ class Board(Play):
         if name not in self.position.units:
             message = f"{name} has been split or combined"  # only a face-down name ever goes
             raise IllegalOrderError("", message, "name the new units by their codes")
-        if self.position.units[name].side != side:
+        if self.unit(name).side != side:
             raise IllegalOrderError("Movement D", f"{name} is the enemy's", "name your own units")
         piece = self.standing_for(name)
         if piece.place in self.map.hexes or (or_waiting and self.is_waiting(piece)):
@@ -208,9 +208,6 @@ class Board(Play):
     def unmark(self, pieces: Iterable[Piece], *names: str) -> None:
         marked = [piece for piece in pieces if not piece.marks.keys().isdisjoint(names)]
         self.mark(marked, **dict.fromkeys(names))
-
-    def track(self, name: str, default: Json = None) -> Json:
-        return self.position.tracks.get(name, default)
 
 
 def foe(side: str) -> str:

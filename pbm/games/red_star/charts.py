@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from pbm.engine.figures import read_figure, read_whole
 from pbm.engine.game import Column
-from pbm.engine.world import Cell, Chart, Row, World, one_of
+from pbm.engine.world import Cell, Chart, Row, World
 from pbm.games.red_star.counters import above_zero, read_counter
 
 NO_EFFECT, CRIPPLED = "none", "X"
@@ -70,19 +70,14 @@ class Charts:
         }
         """By weapon and readiness: the greatest distance in each column of results."""
         self.nuclear = {
-            c: [_cell(nuclear, row, c, "E", "o") for row in nuclear.rows] for c in nuclear.columns
+            c: [nuclear.cell(row, c, "E", "o") for row in nuclear.rows] for c in nuclear.columns
         }
 
 
 def _result(chart: Chart, row: Row, heading: str) -> Cell:
     if (cell := row.cells.get(heading)) and cell.value in ("\N{BULLET}", "-", "."):
         return cell.model_copy(update={"value": NO_EFFECT})  # as the box prints it
-    return _cell(chart, row, heading, *RESULTS)
-
-
-def _cell(chart: Chart, row: Row, heading: str, *values: str) -> Cell:
-    value = chart.read(row, heading, one_of(*values))
-    return row.cells[heading].model_copy(update={"value": value})
+    return chart.cell(row, heading, *RESULTS)
 
 
 def _terrain(chart: Chart, row: Row) -> Terrain:

@@ -96,7 +96,7 @@ class RedStar(Game[Board]):
 
     def check_standing(self, board: Board, side: str, order: Standing) -> None:
         for name in getattr(order, "units", ()):
-            if not stacks.hex_of(name) and board.position.units[name].side != side:
+            if not stacks.hex_of(name) and board.unit(name).side != side:
                 raise IllegalOrderError("", f"{name} is the enemy's", "name your own units")
         if isinstance(order, orders.StandingFlak) and side != USSR:
             raise IllegalOrderError(

@@ -8,7 +8,7 @@ from pbm.games.red_star.board import GONE, Board, Piece, foe
 
 
 def apply(board: Board, ruling: Ruling) -> None:
-    unit, piece = board.position.units[ruling.unit], board.piece(ruling.unit)
+    unit, piece = board.unit(ruling.unit), board.piece(ruling.unit)
     if not board.turn:
         raise IllegalOrderError("", "the set-up is not over", "wait until it is, or rewind")
     if unit.place not in (*GONE, *board.map.hexes):

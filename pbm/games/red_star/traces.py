@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Literal
 
 from pbm.engine.events import Event
-from pbm.engine.view import Trace
+from pbm.engine.view import Trace, on_the_map
 from pbm.games.red_star.board import ELIMINATED, Board, foe
 
 _WAYS: dict[str, Literal["retreat", "flight"]] = {
@@ -22,18 +22,15 @@ def of(board: Board, told: Sequence[Event]) -> list[Trace]:
     target = ""
     for event in told:
         target = event.facts["hex"] if event.kind == "attack" else target
-        for trace in _of_event(board, event, target):
-            hexes = tuple(place for place in trace.hexes if place in board.map.hexes)
-            if not hexes:
-                continue
+        for trace in on_the_map(_of_event(board, event, target), board.map.hexes):
             if event.kind == "moved":
                 # A march that halts for a look or a shot is told in legs, and drawn as one.
                 index = last_leg.get(event.facts["unit"])
                 if index is not None and _leads_to(traces[index], trace):
-                    traces[index] = replace(trace, hexes=traces[index].hexes + hexes[1:])
+                    traces[index] = replace(trace, hexes=traces[index].hexes + trace.hexes[1:])
                     continue
                 last_leg[event.facts["unit"]] = len(traces)
-            traces.append(replace(trace, hexes=hexes))
+            traces.append(trace)
         board.position.fold([event])
     return traces
 

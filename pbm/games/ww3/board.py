@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from pbm.engine import events
 from pbm.engine.hexmap import HexMap
-from pbm.engine.play import Play, kept
+from pbm.engine.marks import OpenlyMarked
+from pbm.engine.play import kept
 from pbm.engine.position import Position, Unit
 from pbm.games.ww3 import kinds
 from pbm.games.ww3.charts import Charts
@@ -29,7 +30,7 @@ class Setting:
     options: frozenset[str]
 
 
-class Board(Play):
+class Board(OpenlyMarked):
     def __init__(self, position: Position, setting: Setting) -> None:
         super().__init__(position)
         self.sides, self.map, self.ground = setting.sides, setting.map, setting.ground
@@ -50,7 +51,7 @@ class Board(Play):
         return self.scenario.nations[kinds.nation(unit)]
 
     def side_of(self, nation: str) -> str:
-        joined: list[str] | None = self.position.tracks.get(f"joined:{nation}")
+        joined: list[str] | None = self.track(f"joined:{nation}")
         return joined[0] if joined else self.scenario.first_side.get(nation, NEUTRAL)
 
     def owner(self, hex_: str) -> str:
@@ -59,7 +60,7 @@ class Board(Play):
 
     def holder(self, hex_: str) -> str:
         """The side whose land units were last in a land hex; if none were, its owner."""
-        return str(self.position.tracks.get(f"held:{hex_}") or self.owner(hex_))
+        return str(self.track(f"held:{hex_}") or self.owner(hex_))
 
     def holds(self, side: str, hex_: str) -> bool:
         return hex_ in self.ground.land and self.holder(hex_) == side
@@ -89,12 +90,9 @@ class Board(Play):
     @kept
     def ports(self, side: str) -> frozenset[str]:
         """Its friendly ports that are working. A neutral's are open to nobody (21.5)."""
-        built = self.position.tracks.get("ports", ())
+        built = self.track("ports", ())
         ports = (port for port in (*self.ground.ports, *built) if not self.is_struck(port))
         return frozenset(port for port in ports if self.holder(port) == side)
-
-    def unit(self, name: str) -> Unit:
-        return self.position.units[name]
 
     def surviving(self, ids_: Iterable[str]) -> list[Unit]:
         return [unit for name in ids_ if (unit := self.unit(name)).place != LOST]
@@ -129,17 +127,6 @@ class Board(Play):
         """12.6: merchant ships are not really in their hex."""
         solid = [kind for kind in NAVAL if kind != MS]
         return frozenset(u.place for foe in self.foes(side) for u in self.on_map(foe, *solid))
-
-    def mark(self, units: Iterable[Unit], mark: str, value: object = True) -> None:
-        """None takes the mark off."""
-        now = (self.unit(unit.id) for unit in units)
-        if changes := [events.mark(u.id, mark, value) for u in now if u.marks.get(mark) != value]:
-            self.emit("step", "", changes)
-
-    def unmark(self, side: str | None, *marks: str) -> None:
-        units = (u for u in self.position.units.values() if u.marks and side in (None, u.side))
-        if changes := [events.mark(u.id, m, None) for u in units for m in marks if m in u.marks]:
-            self.emit("step", "", changes)
 
     def move(self, units: Sequence[Unit], path: Sequence[str], how: str, rule: str) -> None:
         """The units start in one hex."""

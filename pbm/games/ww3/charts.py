@@ -150,8 +150,7 @@ def _ratios(chart: Chart) -> dict[str, list[Ratio | None]]:
 def _confrontation(chart: Chart) -> dict[tuple[int, int], Cell]:
     """23.3.1: by the Confrontation Total and the first chit."""
     return {
-        (int(total), int(row.name)): row.cells[total].model_copy(update={"value": value})
+        (int(total), int(row.name)): chart.cell(row, total, "NE", "E")
         for row in chart.rows
         for total in chart.columns
-        if (value := chart.read(row, total, one_of("NE", "E")))
     }

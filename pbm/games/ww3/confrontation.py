@@ -52,7 +52,7 @@ class Chits(Phase[Board]):
         if not chosen and self.has_business(board, side):
             board.warn(None, self.rule, f"there is no `chit` line, so you play {DOCTRINE_CHIT}")
         chit = chosen[0].number if chosen else _on_file(board, side, self.hex) or DOCTRINE_CHIT
-        change = events.track(_TRACK, [*board.position.tracks.get(_TRACK, []), [side, chit]])
+        change = events.track(_TRACK, [*board.track(_TRACK, []), [side, chit]])
         board.emit("chit-played", self.rule, [change], side=side, hex=self.hex, chit=chit)
 
     def form(self, board: Board, side: str) -> Mapping[str, object]:
@@ -61,7 +61,7 @@ class Chits(Phase[Board]):
 
 def is_held_back(board: Board) -> bool:
     """23.3.2, 23.3.5: there is a confrontation, and the attacker's chit is not the higher."""
-    played: list[tuple[str, int]] = board.position.tracks.get(_TRACK, [])
+    played: list[tuple[str, int]] = board.track(_TRACK, [])
     return len(played) > 1 and played[0][1] <= played[1][1]
 
 
@@ -104,7 +104,7 @@ class Brink(Action[Board]):
     name = "brink"
 
     def run(self, board: Board) -> None:
-        if played := board.position.tracks.get(_TRACK):
+        if played := board.track(_TRACK):
             board.emit("step", "23.3.1", [events.track(_TRACK, None)])
             board.then(FirstDraw(attacker=played[0][0], total=sum(chit for _, chit in played)))
 

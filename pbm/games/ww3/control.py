@@ -59,7 +59,7 @@ def _note_the_visit(board: Board, side: str, country: str) -> None:
 
 def master(board: Board, country: str) -> str | None:
     """5.4.1: the side to which a country is wholly friendly. None while it is fought over."""
-    if (claim := board.position.tracks.get(f"master:{country}")) is None:
+    if (claim := board.track(f"master:{country}")) is None:
         return board.side_of(board.scenario.nation_of(country))
     side, is_settled = claim
     return side if is_settled else None

@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from pbm.engine.figures import listing
-from pbm.engine.letter import IllegalOrderError
+from pbm.engine.letter import IllegalOrderError, allows
 from pbm.engine.position import Unit
 from pbm.games.ww3 import kinds
 from pbm.games.ww3.board import DUE, LOST, POOL, STOCK, Board, Setting, label
@@ -88,14 +88,6 @@ def only(rule: str, what: str, *allowed: str) -> Check:
     return check
 
 
-def passes(check: Check, unit: Unit) -> bool:
-    try:
-        check(unit)
-    except IllegalOrderError:
-        return False
-    return True
-
-
 def pick(
     board: Board, side: str, written: Sequence[str], check: Check, usual: Sequence[str] = ()
 ) -> list[Unit]:
@@ -133,7 +125,7 @@ def _take(board: Board, name: str, here: Sequence[Unit], check: Check) -> list[U
     if not (meant := [unit for unit in here if force.label in (ALL, label(unit))]):
         way_out = f"there you have {listing(names(here))}" if here else "see your roster"
         raise IllegalOrderError("", f"you have no {name} at this point", way_out)
-    able = [unit for unit in meant if passes(check, unit)]
+    able = [unit for unit in meant if allows(check, unit)]
     if not able or (board.strict and len(able) < force.count <= len(meant)):
         check(next(unit for unit in meant if unit not in able))
     if board.strict and force.count > len(able):

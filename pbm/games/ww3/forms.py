@@ -1,5 +1,6 @@
 """The facts from which the templates make each letter's form, and each report's summary."""
 
+from pbm.engine.letter import allows
 from pbm.engine.position import Unit
 from pbm.games.ww3 import (
     amphibious,
@@ -73,7 +74,7 @@ def production(board: Board, side: str) -> Facts:
         return [name, price.points, price.turns, price.is_stand_in]
 
     def priced(units: list[Unit], work: str, check: forces.Check) -> list[list[object]]:
-        groups = forces.grouped(unit for unit in units if forces.passes(check, unit)).values()
+        groups = forces.grouped(unit for unit in units if allows(check, unit)).values()
         return [row(forces.names(group)[0], kinds.kind(group[0]), work) for group in groups]
 
     waiting = forces.grouped(reinforcements.waiting(board, side)).values()
@@ -85,9 +86,7 @@ def production(board: Board, side: str) -> Facts:
     }
     if not board.scenario.has_production:
         return facts
-    ruins = (
-        h for h in sorted(board.ground.industry) if board.position.tracks.get(f"ruined:{h}") == 0
-    )
+    ruins = (h for h in sorted(board.ground.industry) if board.track(f"ruined:{h}") == 0)
     return facts | {
         "points": industry.points(board, side),
         "build": [

@@ -1,6 +1,5 @@
 """3.1 What the map means."""
 
-from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from pbm.engine.hexmap import HexMap
@@ -57,9 +56,6 @@ class Ground:
 
     def has_weather(self, hex_: str) -> bool:
         return int(hex_[:2]) in WEATHER_ROWS
-
-    def nearest(self, hexes: Iterable[str], to: str) -> list[str]:
-        return sorted(hexes, key=lambda hex_: (self._map.distance(hex_, to), hex_))
 
     def check_step(self, here: str, there: str, rule: str) -> None:
         """Raise unless a land unit could go, or attack, from one hex into the other."""

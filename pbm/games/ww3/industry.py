@@ -13,7 +13,7 @@ from pbm.games.ww3.scenario import WEST
 
 def _output(board: Board, side: str, hex_: str) -> Fraction:
     """Oil apart."""
-    if (taken := board.position.tracks.get(f"taken:{hex_}")) is None:
+    if (taken := board.track(f"taken:{hex_}")) is None:
         return Fraction(1)
     has_garrison = board.owner(hex_) == side or board.at(hex_, side, *TROOPS)  # 19.1.1, 19.2
     return Fraction(1, 2) if has_garrison and taken < board.turn else Fraction(0)

@@ -42,7 +42,7 @@ def _followers(board: Board, nation: str) -> list[str]:
 
 
 def turns_at_war(board: Board, nation: str) -> int:
-    joined = board.position.tracks.get(f"joined:{nation}")
+    joined = board.track(f"joined:{nation}")
     return board.turn - max(joined[1] if joined else 1, 1)
 
 

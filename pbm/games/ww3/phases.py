@@ -24,7 +24,7 @@ class StartOfNavalSupply(Deed[Board]):
 
     def do(self, board: Board) -> None:
         board.emit("stage", "4.2.1", side=self.side, stage="naval")
-        board.unmark(self.side, transit.SAILED, transit.MET)
+        board.unmark(transit.SAILED, transit.MET, side=self.side)
 
 
 class StartOfNavalMovement(Deed[Board]):
@@ -38,7 +38,7 @@ class EndOfNavalCombat(Deed[Board]):
     name = "end-of-naval-combat"
 
     def do(self, board: Board) -> None:
-        board.unmark(None, combat.FOUGHT, combat.ATTACKED, transit.MET)
+        board.unmark(combat.FOUGHT, combat.ATTACKED, transit.MET)
         stations.scuttle(board, self.side)
 
 
@@ -57,7 +57,7 @@ class StartOfLandMovement(Deed[Board]):
 
     def do(self, board: Board) -> None:
         board.emit("stage", "4.2.2", side=self.side, stage="land")
-        board.unmark(self.side, zones.LANDED)
+        board.unmark(zones.LANDED, side=self.side)
 
 
 class EndOfLandMovement(Deed[Board]):
@@ -86,7 +86,7 @@ class EndOfLandCombat(Deed[Board]):
         self.foresee(board)
 
     def foresee(self, board: Board) -> None:
-        board.unmark(None, zones.ZONELESS)  # 5.5.8
+        board.unmark(zones.ZONELESS)  # 5.5.8
         strikes.clear_the_damage(board, self.side)
 
 
@@ -95,5 +95,5 @@ class EndOfLandStage(Deed[Board]):
 
     def do(self, board: Board) -> None:
         fought = combat.FOUGHT, combat.ATTACKED, combat.ADVANCED
-        board.unmark(None, MOVED, RETREATED, combat.FACE_DOWN, *fought)
+        board.unmark(MOVED, RETREATED, combat.FACE_DOWN, *fought)
         board.emit("step", "5.4", [events.track(strategic.TRAFFIC, None)])

@@ -26,7 +26,7 @@ def new_units(
     board: Board, side: str, nation: str, kind: str, places: Sequence[str], **marks: int
 ) -> list[events.Change]:
     """One in each of the places. Units have numbers that no player sees."""
-    last = board.position.tracks.get("numbered", 0)
+    last = board.track("numbered", 0)
     changes = []
     for number, place in enumerate(places, start=last + 1):
         name = f"#{number:04}"
@@ -149,7 +149,7 @@ class Plan:
 
     def _restore(self, order: Restore) -> None:
         board, hex_ = self._board, order.hex
-        if board.position.tracks.get(f"ruined:{hex_}") != 0 or not board.holds(self._side, hex_):
+        if board.track(f"ruined:{hex_}") != 0 or not board.holds(self._side, hex_):
             message = f"{hex_} is not a destroyed industrial hex of yours, or work on it has begun"
             raise IllegalOrderError("23.3.3", message, "drop this line")
         price = board.charts.prices[INDUSTRY, "rebuild"]

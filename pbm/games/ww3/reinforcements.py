@@ -100,7 +100,7 @@ def appear(board: Board, units: Sequence[Unit], hex_: str) -> None:
 
 def open_port(board: Board, unit: Unit, hex_: str) -> None:
     """From now on it belongs to the hex, and can be captured."""
-    change = events.track("ports", sorted({*board.position.tracks.get("ports", ()), hex_}))
+    change = events.track("ports", sorted({*board.track("ports", ()), hex_}))
     board.emit("port-opened", "19.3.3", [change, events.remove(unit.id)], side=unit.side, hex=hex_)
 
 
@@ -129,7 +129,7 @@ def enter(board: Board, side: str, order: Enter) -> None:
 def place_the_rest(board: Board, side: str) -> None:
     """17.2.1, 19.3.2: a unit that cannot appear on its turn is lost."""
     for name, units in forces.grouped(board.at(DUE, side)).items():
-        for hex_ in board.ground.nearest(places_for(board, units[0]), board.home(side)):
+        for hex_ in board.map.nearest(places_for(board, units[0]), board.home(side)):
             if going := stacking.with_room(board, units, hex_):
                 message = f"no line enters {len(going)} of {name}, which go to {hex_}"
                 board.warn(None, "17.2.1", message)

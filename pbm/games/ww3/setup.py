@@ -116,7 +116,7 @@ def _check_may_set_up(board: Board, unit: Unit, hex_: str) -> None:
     elif unit.place != POOL:
         raise IllegalOrderError("22.0", f"{name} must stay where it is", "leave it out")
     elif hex_ not in (places := places_for(board, unit)):
-        way_out = f"it can go to {some_of(board.ground.nearest(places, hex_), 6)}"
+        way_out = f"it can go to {some_of(board.map.nearest(places, hex_), 6)}"
         raise IllegalOrderError("22.0", f"{name} cannot set up in {hex_}", way_out)
 
 

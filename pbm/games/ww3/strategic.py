@@ -32,7 +32,7 @@ def stations(board: Board, unit: Unit, most: int) -> dict[str, int]:
 
 
 def _traffic(board: Board) -> Counter[str]:
-    return Counter(board.position.tracks.get(TRAFFIC, {}))
+    return Counter(board.track(TRAFFIC, {}))
 
 
 def _book(board: Board, *ways: str) -> None:

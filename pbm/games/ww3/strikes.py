@@ -5,7 +5,7 @@ from functools import partial
 
 from pbm.engine import events
 from pbm.engine.deeds import Deed
-from pbm.engine.letter import IllegalOrderError
+from pbm.engine.letter import IllegalOrderError, allows
 from pbm.engine.orders import Standing, of_type
 from pbm.engine.position import Unit
 from pbm.engine.steps import Choice, DiceStep, Orders, Roll
@@ -96,7 +96,7 @@ class Retaliation(Choice[Board]):
 
     def _order(self, board: Board, hex_: str) -> Nuke | None:
         check = partial(check_can_strike, board, hex_=hex_)
-        weapons = [unit for unit in arsenal(board, self.owner) if forces.passes(check, unit)]
+        weapons = [unit for unit in arsenal(board, self.owner) if allows(check, unit)]
         if weapons and victim_of(board, self.owner, hex_) == self.attacker:
             return Nuke(hex=hex_, unit=forces.name_of(min(weapons, key=kinds.kind)))
         return None

@@ -14,7 +14,7 @@ MERCHANTS_TO_SINK, EXCHANGE_RATE = 15, 2  # 24.4.3
 
 
 def _started_with(board: Board, side: str) -> list[str]:
-    return list(board.position.tracks.get("industry", {}).get(side, []))
+    return list(board.track("industry", {}).get(side, []))
 
 
 def _conquered(board: Board, side: str) -> int:

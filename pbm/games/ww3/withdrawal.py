@@ -33,7 +33,7 @@ class Withdrawal(Choice[Board]):
 
     def _toward(self, board: Board, rally: str) -> list[str]:
         """The doctrine invades no neutral, and overstacks no hex, if it can help it."""
-        ways = board.ground.nearest(self.ways(board, self._waiting(board)), rally)
+        ways = board.map.nearest(self.ways(board, self._waiting(board)), rally)
         return sorted(ways, key=lambda hex_: self.drawbacks(board, hex_))
 
     def drawbacks(self, board: Board, hex_: str) -> int:

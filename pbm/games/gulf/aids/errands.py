@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from pbm.engine.aids import Errand
 from pbm.engine.deeds import Deed
-from pbm.engine.letter import IllegalOrderError
+from pbm.engine.letter import allows
 from pbm.engine.play import kept
 from pbm.engine.position import Unit
 from pbm.games.gulf import (
@@ -23,14 +23,6 @@ from pbm.games.gulf.orders import Airlift, Drop, Exit, Land, Ship
 from pbm.games.gulf.scenario import foe
 
 _STACKING = "Stacking is not counted."
-
-
-def allows(check: Callable[..., object], *arguments: object, **named: object) -> bool:
-    try:
-        check(*arguments, **named)
-    except IllegalOrderError:
-        return False
-    return True
 
 
 def can(board: Board, act: Callable[..., object], *arguments: object) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from pbm.engine.aids import Errand, Rider, Shifts, Sum, Table, Target, posted
+from pbm.engine.letter import allows
 from pbm.engine.position import Unit
 from pbm.engine.strengths import total
 from pbm.games.gulf import (
@@ -20,7 +21,7 @@ from pbm.games.gulf import (
     theaters,
     zones,
 )
-from pbm.games.gulf.aids.errands import allows, can
+from pbm.games.gulf.aids.errands import can
 from pbm.games.gulf.board import SLOTS_IN_A_TURN, Board, names
 from pbm.games.gulf.orders import Escort, Nukes
 from pbm.games.gulf.scenario import foe

@@ -54,9 +54,9 @@ class General:
         goals = [hex_ for hex_ in self._goals if hex_ not in closed and hex_ != unit.place]
         if not goals:
             return
-        goal = self._draft.chance.choice(board.ground.nearest(goals, unit.place)[:2])
+        goal = self._draft.chance.choice(board.map.nearest(goals, unit.place)[:2])
         ways = movement.March(board, unit).destinations()
-        for hex_ in board.ground.nearest(list(ways), goal)[:6]:
+        for hex_ in board.map.nearest(list(ways), goal)[:6]:
             if stacking.has_room(board, hex_, [unit]):
                 is_listed = self._draft.whim(0.5)
                 path, end = (ways[hex_], "") if is_listed else ((), hex_)

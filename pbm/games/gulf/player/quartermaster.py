@@ -36,7 +36,7 @@ class Quartermaster:
             self._draft.attempt(Expedition(units=(*units[:3], units[-1])))
 
     def _nearest(self, hexes: list[str] | frozenset[str]) -> list[str]:
-        return self._board.ground.nearest(hexes, self._front)[:_TRIES]
+        return self._board.map.nearest(hexes, self._front)[:_TRIES]
 
     def _ways_on(self, unit: Unit) -> Iterator[Order]:
         board, units = self._board, (unit.id,)

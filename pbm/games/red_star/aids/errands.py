@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from pbm.engine.aids import Aids, Errand
-from pbm.engine.letter import IllegalOrderError
+from pbm.engine.letter import IllegalOrderError, allows
 from pbm.engine.view import UnitView
 from pbm.games.red_star import arrivals, assault, breakdown, entrenchment, roster
 from pbm.games.red_star.board import EXITED, WAITING, Board, Piece, foe
@@ -88,8 +88,7 @@ def _moves(board: Board, piece: Piece) -> Iterator[Errand]:
     with suppress(IllegalOrderError):
         check_can_move(piece)
         yield from _marches(board, piece)
-    with suppress(IllegalOrderError):
-        entrenchment.check_can_dig(board, piece)
+    if allows(entrenchment.check_can_dig, board, piece):
         yield Errand(piece.id, "entrench", "entrench {units}")
     if "entrenched" in piece.marks:
         yield Errand(piece.id, "unentrench", "unentrench {units}")
@@ -100,11 +99,8 @@ def _marches(board: Board, piece: Piece) -> Iterator[Errand]:
     costs = way.costs(piece.place, piece.counter.move * POINT if piece.is_fit else 0)
 
     def can_enter(there: str, *, assaulting: bool = False) -> bool:
-        for here in (hex_ for hex_ in neighbours.get(there, costs) if hex_ in costs):
-            with suppress(IllegalOrderError):
-                way.enter(here, there, costs[here], assaulting=assaulting)
-                return True
-        return False
+        starts = (hex_ for hex_ in neighbours.get(there, costs) if hex_ in costs)
+        return any(allows(way.enter, h, there, costs[h], assaulting=assaulting) for h in starts)
 
     # One hex is always allowed, and crippled enemies can be brushed aside.
     hexes = {*costs, *filter(can_enter, (*neighbours[piece.place], *way.enemies))} - {piece.place}

@@ -1,10 +1,9 @@
 """Where helicopters can fly, and airmobile units can be dropped."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 from pbm.engine.aids import Errand
-from pbm.engine.letter import IllegalOrderError
+from pbm.engine.letter import allows
 from pbm.games.red_star import airmobile, helicopters
 from pbm.games.red_star.board import Board, Piece
 from pbm.games.red_star.scenario import US
@@ -21,7 +20,8 @@ def offered(board: Board, side: str) -> Iterator[Errand]:
         allotted = "Only so many gunships may enter."
         yield Errand(piece.id, "fly", "fly {units} {hex}", sorted(hexes), via, estimate=allotted)
     if waiting := airmobile.droppable(board, side):
-        sites = sorted(_drop_zones(board, waiting[0]))
+        open_ground = sorted(board.ground.area - board.ground.covering)
+        sites = [h for h in open_ground if allows(airmobile.check_site, board, waiting[0], h)]
         for piece in waiting:
             line, one = "drop {units} {hex}", "Only one unit can be dropped in a hex."
             yield Errand(piece.id, "drop", line, sites, estimate=one)
@@ -36,10 +36,3 @@ def _flights(board: Board, piece: Piece) -> Iterator[Errand]:
             line = "fly {units} to {hex}\nobserve {units}"
             yield Errand(piece.id, "fly and observe", line, hexes)
             yield Errand(piece.id, "observe", "observe {units}")
-
-
-def _drop_zones(board: Board, piece: Piece) -> Iterator[str]:
-    for hex_ in board.ground.area - board.ground.covering:
-        with suppress(IllegalOrderError):
-            airmobile.check_site(board, piece, hex_)
-            yield hex_

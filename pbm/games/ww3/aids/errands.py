@@ -1,11 +1,11 @@
 """Where each force can go."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from pbm.engine.aids import Errand
 from pbm.engine.deeds import Deed
-from pbm.engine.letter import IllegalOrderError
+from pbm.engine.letter import allows
 from pbm.engine.paths import spread
 from pbm.engine.position import Unit
 from pbm.games.ww3 import (
@@ -28,14 +28,6 @@ from pbm.games.ww3.orders import Overrun, Ship
 
 _STACKING = "Stacking is not counted."
 _RATIOS = "The range, and the ships that must stay in port, are not counted (12.1)."
-
-
-def allows(check: Callable[..., object], *arguments: object) -> bool:
-    try:
-        check(*arguments)
-    except IllegalOrderError:
-        return False
-    return True
 
 
 def _can(board: Board, *deeds: Deed[Board]) -> bool:
@@ -85,7 +77,7 @@ def at_sea(board: Board, side: str) -> Iterator[Errand]:
                     Errand(name, "escort", line, guarded, stays=True, spends=True),
                 ]
             )
-        elif forces.passes(naval_movement.check_can_sail, unit):
+        elif allows(naval_movement.check_can_sail, unit):
             estimate = _RATIOS if kinds.kind(unit) in FLEETS else ""
             yield from _offered([sail(_waters(board, unit), estimate=estimate)])
 
@@ -130,7 +122,7 @@ def _overrun(board: Board, name: str, units: Sequence[Unit]) -> Errand:
 def _assault(board: Board, name: str, unit: Unit) -> Errand:
     side, beaches = unit.side, []
     boats = len(amphibious.boats_at(board, side, unit.place))
-    if boats and forces.passes(amphibious.check_can_embark, unit):
+    if boats and allows(amphibious.check_can_embark, unit):
         closed = amphibious.closed_waters(board, side)
         offshore = board.ground.by_sea(unit.place, amphibious.RANGE - 1, closed)
         coast = {there for here in offshore for there in board.ground.lanes[here]} - {unit.place}

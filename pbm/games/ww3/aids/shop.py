@@ -1,9 +1,9 @@
 """What a side's Production Points can buy."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from pbm.engine.aids import Shop, Ware
+from pbm.engine.letter import allows
 from pbm.games.ww3 import forces, industry, kinds, production
 from pbm.games.ww3.board import LOST, Board
 from pbm.games.ww3.charts import Price
@@ -34,7 +34,7 @@ def _wares(board: Board, side: str, points: int) -> Iterator[Ware]:
         ("rebuild", board.at(LOST, side), production.check_can_rebuild),
         ("refit", board.on_map(side, *NAVAL), production.check_can_refit),
     ):
-        able = (unit for unit in units if forces.passes(partial(check, board), unit))
+        able = (unit for unit in units if allows(check, board, unit))
         for name, force in forces.grouped(able).items():
             title = kinds.TITLES[kinds.face(force[0])]
             price = board.charts.prices[kinds.kind(force[0]), work]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from pbm.engine.aids import Errand, Rider, Sum, Table, Target, uncounted
+from pbm.engine.letter import allows
 from pbm.engine.paths import spread
 from pbm.engine.position import Unit
 from pbm.games.ww3 import (
@@ -18,7 +19,6 @@ from pbm.games.ww3 import (
     strengths,
     zones,
 )
-from pbm.games.ww3.aids.errands import allows
 from pbm.games.ww3.board import Board
 from pbm.games.ww3.charts import ResultsTable
 from pbm.games.ww3.kinds import ASW, LAND, NAVAL, TROOPS

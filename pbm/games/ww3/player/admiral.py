@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 
 from pbm.engine.game import Chance
+from pbm.engine.letter import allows
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
 from pbm.games.ww3 import (
@@ -98,7 +99,7 @@ class Admiral(Draft):
         board = self.board
         for station in stations.allot(board, self.side)[0]:
             first = station.units[0]
-            port = board.ground.nearest(stations.bases(board, first), first.place)[0]
+            port = board.map.nearest(stations.bases(board, first), first.place)[0]
             if port != station.port and self.whim(0.3):
                 order = Base(units=forces.names(station.units), hex=port)
                 self.attempt(stations.Basing(side=self.side, order=order))
@@ -135,7 +136,7 @@ class Admiral(Draft):
         for units in self._idle(*FLEETS, ASW):
             here, havens = units[0].place, list(self._havens(units[0]))
             if here not in havens:
-                self._sail_to_one_of(units, self.board.ground.nearest(havens, here))
+                self._sail_to_one_of(units, self.board.map.nearest(havens, here))
 
     def _gather_boats(self) -> None:
         """Not while the surprise lasts: the attacker's have work, and the defender's would sink."""
@@ -184,7 +185,7 @@ class Admiral(Draft):
                 self._hunt(units)
             elif kinds.kind(units[0]) == SURF_B:
                 areas = pipelines.areas(self.board, self.side)
-                self._sail_to_one_of(units, self.board.ground.nearest(areas, units[0].place))
+                self._sail_to_one_of(units, self.board.map.nearest(areas, units[0].place))
 
     def _hunt(self, units: list[Unit]) -> None:
         """All together if the ports can keep so many at sea, and else half."""
@@ -213,6 +214,6 @@ class Admiral(Draft):
         fighters = board.on_map(self.side, *naval_combat.FIGHTERS)
         near = (u for u in fighters if board.map.distance(u.place, target.hex) <= pipelines.REACH)
         check = partial(naval_combat.check_can_reach, board, order=target)
-        if able := [unit for unit in near if forces.passes(check, unit)]:
+        if able := [unit for unit in near if allows(check, unit)]:
             order = target.model_copy(update={"units": forces.names(able)})
             self.attempt(naval_combat.Engaging(side=self.side, number=0, order=order))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from pbm.engine.letter import allows
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
 from pbm.games.ww3 import (
@@ -236,7 +237,7 @@ class General(Draft):
         stacks = [board.enemies_at(hex_, side, *TROOPS) for hex_ in hexes]
         near = [u for there in board.ground.exits[hexes[0]] for u in board.at(there, side, LAND)]
         check = partial(combat.check_may_attack, board, hexes=hexes)
-        if not all(stacks) or not (able := [unit for unit in near if forces.passes(check, unit)]):
+        if not all(stacks) or not (able := [unit for unit in near if allows(check, unit)]):
             return False
         defenders = [unit for stack in stacks for unit in stack]
         if strengths.add_up(board, able, defenders).differential < least:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from pbm.engine.game import Chance
+from pbm.engine.letter import allows
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
 from pbm.games.ww3 import forces, industry, kinds, production, reinforcements
@@ -52,13 +53,13 @@ class Minister(Draft):
     def _restore(self) -> None:
         price = self.board.charts.prices[production.INDUSTRY, "rebuild"]
         for hex_ in self.survey.own_industry:
-            if self.board.position.tracks.get(f"ruined:{hex_}") == 0 and self._buy(price, 1):
+            if self.board.track(f"ruined:{hex_}") == 0 and self._buy(price, 1):
                 self.orders.append(Restore(hex=hex_))
 
     def _refit(self) -> None:
         board = self.board
         for units in forces.grouped(board.on_map(self.side, *NAVAL)).values():
-            if forces.passes(lambda unit: production.check_can_refit(board, unit), units[0]):
+            if allows(production.check_can_refit, board, units[0]):
                 price = board.charts.prices[kinds.kind(units[0]), "refit"]
                 if count := self._buy(price, len(units)):
                     self.orders.append(Refit(units=forces.names(units[:count])))

@@ -76,11 +76,11 @@ class Quartermaster(Draft):
         board, survey = self.board, self.survey
         if kind == MS:
             wanted = [*merchants.gaps(board, self.side), *merchants.troop_lane(board)]
-            return board.ground.nearest(places, wanted[0])[0]
+            return board.map.nearest(places, wanted[0])[0]
         if kind == AMPH and survey.is_surprised:
-            return board.ground.nearest(places, board.home(self.side))[0]
+            return board.map.nearest(places, board.home(self.side))[0]
         if kind == AMPH and survey.staging:
-            return board.ground.nearest(places, survey.staging)[0]
+            return board.map.nearest(places, survey.staging)[0]
         posts = (post for post in survey.short_posts(board) if kind in TROOPS and post in places)
         supplied = supply.network(board, self.side)
         return next(posts, None) or min(places, key=partial(self._drawback, supplied))
