@@ -11,7 +11,7 @@ from pbm.games.gulf import borders, impulses, morale, odds, rivalry, stacking, s
 from pbm.games.gulf.board import Board, names
 from pbm.games.gulf.control import BUSY
 from pbm.games.gulf.ground import HEIGHTS
-from pbm.games.gulf.orders import Advance, Attack, Lose
+from pbm.games.gulf.orders import Advance, Attack, Land, Lose
 from pbm.games.gulf.transport import CARRIED, TURNED_BACK
 from pbm.games.gulf.zones import LANDING
 
@@ -128,3 +128,12 @@ def prospects(board: Board, attackers: Sequence[Unit], hex_: str) -> str:
         f"sum: {written_out(sum_.attackers)}, against {written_out(sum_.defenders)}; "
         f"proficiency {ours} to {theirs}"
     )
+
+
+def check_landings(board: Board, landings: Sequence[Land]) -> None:
+    for order in landings:
+        opposed = (unit for unit in map(board.unit, order.units) if LANDING in unit.marks)
+        if idle := [unit.id for unit in opposed if FOUGHT not in unit.marks]:
+            with board.judging(order):
+                message = f"{idle[0]} lands against the enemy, and must attack"
+                raise IllegalOrderError(order.rule, message, f"add it to an attack on {order.hex}")

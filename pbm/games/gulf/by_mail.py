@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from pbm.engine import deeds
 from pbm.engine.deeds import Deed
-from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order, of_type
 from pbm.engine.position import Unit
 from pbm.engine.steps import Orders, Phase
@@ -12,6 +11,7 @@ from pbm.games.gulf import (
     air_transport,
     attacks,
     diplomacy,
+    escalation,
     forms,
     impulses,
     interdiction,
@@ -77,7 +77,7 @@ class Diplomacy(Phase[Board]):
             quiet.stir(board, side)
         for order in of_type(Restrain, orders)[:1]:
             with board.judging(order):
-                _restrain(board, side)
+                escalation.restrain(board, side)
         declared = list(_declarations(side, orders))
         if board.strict:
             with board.dry_run() as trial:
@@ -94,18 +94,6 @@ def _declarations(side: str, orders: Orders) -> Iterator[Deed[Board]]:
     yield from (neutrals.Revealing(side=side, order=order) for order in of_type(Reveal, orders))
 
 
-def _has_missiles(board: Board, side: str, from_level: int) -> bool:
-    return naps.level(board) >= from_level and bool(naps.left(board, side, "missile"))
-
-
-def _restrain(board: Board, side: str) -> None:
-    if naps.OPTION not in board.options or not board.war_turn:
-        message = "there is no nuclear escalation before the war, or without that option"
-        raise IllegalOrderError("Escalation and Restraint", message, "drop this line")
-    board.set_track("restraint", [*board.track("restraint", ()), side])
-    board.emit("restraint", "Escalation and Restraint", side=side)
-
-
 class Air(Phase[Board]):
     """Air superiority and deep strikes. NATO writes when it has seen the Pact's."""
 
@@ -113,7 +101,7 @@ class Air(Phase[Board]):
     accepts = (Superiority, DeepStrike, Transfer)
 
     def has_business(self, board: Board, side: str) -> bool:
-        has_missiles = _has_missiles(board, side, naps.DEEP_STRIKES_FROM)
+        has_missiles = naps.has_missiles(board, side, naps.DEEP_STRIKES_FROM)
         has_means = has_missiles or bool(theaters.in_box(board, side, AVAILABLE))
         return has_means and quiet.is_astir(board, side)
 
@@ -140,7 +128,7 @@ class Strikes(Phase[Board]):
     def has_business(self, board: Board, side: str) -> bool:
         available = map(board.aircraft, theaters.in_box(board, side, AVAILABLE))
         has_bombers = any(aircraft.ratings["strike"].value for aircraft in available)
-        has_means = has_bombers or _has_missiles(board, side, naps.INTERDICTION_FROM)
+        has_means = has_bombers or naps.has_missiles(board, side, naps.INTERDICTION_FROM)
         return has_means and quiet.is_astir(board, side) and bool(board.troops(foe(side)))
 
     def carry_out(self, board: Board, side: str, orders: Orders) -> None:
@@ -159,7 +147,7 @@ class Operations(Phase[Board]):
     accepts = (Organize, Expedition, Enter, Move, Exit, Airlift, Drop, Ship, Land, Attack)
 
     def has_business(self, board: Board, side: str) -> bool:
-        has_units = forms.operating(board, side) or forms.arriving(board, side)
+        has_units = impulses.operating(board, side) or new_units.arriving(board, side)
         return bool(has_units) and quiet.is_astir(board, side)
 
     def stack(self, board: Board, side: str, order: Order, hex_: str) -> Sequence[str]:
@@ -177,7 +165,7 @@ class Operations(Phase[Board]):
                 deeds.try_out(trial, [*moves, EndOfMovement(side=side)])
                 _check_stacking(trial, side, orders)
                 deeds.try_out(trial, fights)
-                _check_landings(trial, of_type(Land, orders))
+                attacks.check_landings(trial, of_type(Land, orders))
         board.then(*moves, EndOfMovement(side=side), *fights, EndOfCombat(side=side))
 
     def form(self, board: Board, side: str) -> Mapping[str, object]:
@@ -225,15 +213,6 @@ def _check_stacking(board: Board, side: str, orders: Orders) -> None:
         if error and (culprit := _last_to_arrive(orders, stack)):
             with board.judging(culprit):
                 raise error
-
-
-def _check_landings(board: Board, landings: Sequence[Land]) -> None:
-    for order in landings:
-        opposed = (unit for unit in map(board.unit, order.units) if zones.LANDING in unit.marks)
-        if idle := [unit.id for unit in opposed if attacks.FOUGHT not in unit.marks]:
-            with board.judging(order):
-                message = f"{idle[0]} lands against the enemy, and must attack"
-                raise IllegalOrderError(order.rule, message, f"add it to an attack on {order.hex}")
 
 
 class EndOfMovement(Deed[Board]):

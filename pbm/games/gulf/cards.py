@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pbm.engine.world import Chart, Row, one_of
 from pbm.games.gulf.scenario import NATO, PACT
 
-BLANK, ALERT, INVADE, MOBILIZE = 12, 9, 10, 11
+ALERT, MOBILIZE, BLANK = 9, 11, 12
 NEEDS = ("", "crisis", "alert", "conflict", "kurdistan", "SY", "JO", "IL")
 DEEDS = ("", "alert", "invade", "mobilize", "kurdistan", "SY", "JO", "IL")
 _TOWARD = {"US": 1, "SOVIET": -1}

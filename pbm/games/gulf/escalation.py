@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from pbm.engine import events, standing
+from pbm.engine.letter import IllegalOrderError
 from pbm.engine.steps import Roll
 from pbm.games.gulf import naps
 from pbm.games.gulf.advantage import Throw
@@ -29,6 +30,14 @@ def adjustment(board: Board) -> Fraction:
     if max([*levels, naps.level(board)]) == 1:
         return _STOPS_AT_ONE
     return Fraction(sum(_EACH_TURN_AT.get(level, 0) for level in levels))
+
+
+def restrain(board: Board, side: str) -> None:
+    if naps.OPTION not in board.options or not board.war_turn:
+        message = "there is no nuclear escalation before the war, or without that option"
+        raise IllegalOrderError(RULE, message, "drop this line")
+    board.set_track("restraint", [*board.track("restraint", ()), side])
+    board.emit("restraint", RULE, side=side)
 
 
 def _next_level(board: Board, total: int) -> int:

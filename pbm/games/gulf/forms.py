@@ -1,41 +1,23 @@
-"""The facts from which the templates make each letter's form, and each report's summary."""
+"""The facts from which the templates make each letter's form."""
 
 from pbm.engine.position import Unit
 from pbm.games.gulf import (
-    advantage,
     air_transport,
-    allegiance,
-    chits,
-    deep_strikes,
     impulses,
-    interdiction,
-    morale,
     movement,
     naps,
     neutrals,
     new_units,
     sorties,
     theaters,
-    victory,
-    weather,
 )
 from pbm.games.gulf import diplomacy as cards
 from pbm.games.gulf.board import Board, names
 from pbm.games.gulf.charts import NAPS
 from pbm.games.gulf.counters import MISSIONS
-from pbm.games.gulf.scenario import NATO, NEUTRAL, PACT, foe
+from pbm.games.gulf.scenario import NATO, PACT, foe
 
 Facts = dict[str, object]
-
-
-def hosts(board: Board, side: str) -> list[str]:
-    """The nations whose pro-US chit NATO has seen, and not yet shown."""
-    secrets = (
-        (code, chits.known_to(board, side, code))
-        for code, nation in board.scenario.nations.items()
-        if nation.chits and side == NATO and not board.track(f"chit:{code}")
-    )
-    return [code for code, chit in secrets if chit and chit.does == "hosts-us"]
 
 
 def diplomacy(board: Board, side: str) -> Facts:
@@ -57,7 +39,7 @@ def diplomacy(board: Board, side: str) -> Facts:
     return {
         "cards": list(map(listed, cards.playable(board, side))),
         "invadable": neutrals.invadable(board) if side == PACT else [],
-        "hosts": hosts(board, side),
+        "hosts": neutrals.revealable(board, side),
         "is_war": bool(board.war_turn),
         "is_nuclear": naps.OPTION in board.options,
     }
@@ -91,85 +73,36 @@ def air(board: Board, side: str) -> Facts:
     }
 
 
-def operating(board: Board, side: str) -> list[Unit]:
-    return [unit for unit in board.troops(side) if not impulses.why_idle(board, unit)]
+def _stacks(board: Board, side: str) -> dict[str, list[tuple[str, int]]]:
+    """By hex: the units that can operate, with their movement points."""
+    stacks: dict[str, list[tuple[str, int]]] = {}
+    for unit in sorted(impulses.operating(board, side), key=lambda unit: (unit.place, unit.id)):
+        stacks.setdefault(unit.place, []).append((unit.id, movement.allowance(unit)))
+    return stacks
 
 
-def arriving(board: Board, side: str) -> list[Unit]:
-    return [*new_units.due(board, side), *new_units.fallen_guards(board, side)]
+def _arrivals(board: Board, side: str) -> list[Facts]:
+    """The units that are due, grouped by the ways in which they can come."""
+    gates: dict[tuple[tuple[str, ...], bool, bool], list[str]] = {}
+    for unit in new_units.due(board, side):
+        gate, places = new_units.gate_of(board, unit), tuple(new_units.entry_places(board, unit))
+        gates.setdefault((places, gate.by_air, bool(gate.by_sea)), []).append(unit.id)
+    return [
+        {"units": units, "places": places, "by_air": by_air, "by_sea": by_sea}
+        for (places, by_air, by_sea), units in gates.items()
+    ]
 
 
 def operations(board: Board, side: str) -> Facts:
-    stacks: dict[str, list[tuple[str, int]]] = {}
-    for unit in sorted(operating(board, side), key=lambda unit: (unit.place, unit.id)):
-        stacks.setdefault(unit.place, []).append((unit.id, movement.allowance(board, unit)))
-    gates: dict[tuple[tuple[str, ...], bool, bool], list[str]] = {}
-    fallen = new_units.fallen_guards(board, side)
-    for unit in new_units.due(board, side):
-        gate = new_units.gate_of(board, unit)
-        gates.setdefault(
-            (tuple(new_units.entry_places(board, unit)), gate.by_air, bool(gate.by_sea)), []
-        ).append(unit.id)
+    slot = impulses.now(board)
     ours = (u for u in board.position.units.values() if u.side == side and not board.is_air(u))
     return {
         **air(board, side),
-        "title": impulses.now(board).title,
-        "stacks": stacks,
-        "arrivals": [
-            {"units": u, "places": p, "by_air": a, "by_sea": s} for (p, a, s), u in gates.items()
-        ],
-        "guards": names(fallen),
-        "lift": air_transport.points_left(board, side)
-        if impulses.now(board).number != impulses.RESERVE
-        else 0,
+        "title": slot.title,
+        "stacks": _stacks(board, side),
+        "arrivals": _arrivals(board, side),
+        "guards": names(new_units.fallen_guards(board, side)),
+        "lift": 0 if slot.number == impulses.RESERVE else air_transport.points_left(board, side),
         "mountain": names(unit for unit in ours if new_units.can_organize(board, unit)),
         "has_expedition": board.track(neutrals.LOAN, ["", ""])[1] == side,
-    }
-
-
-def summary(board: Board) -> Facts:
-    nations, score = board.scenario.nations, victory.points(board)
-    markers = {
-        m: board.track(f"influence:{m}", start) for m, start in board.charts.influence.items()
-    }
-    return {
-        "war_turn": board.war_turn,
-        "points": str(score),
-        "level": victory.level(board, score),
-        "levels": board.charts.levels,
-        "ends": board.charts.track_ends,
-        "influence": {
-            m: box
-            for m, box in markers.items()
-            if not allegiance.committed(board, m) and not board.scenario.prelude
-        },
-        "committed": {
-            s: [m for m in markers if allegiance.committed(board, m) == s] for s in (PACT, NATO)
-        },
-        "sides": {
-            s: [code for code in nations if board.side_of(code) == s] for s in (PACT, NATO, NEUTRAL)
-        },
-        "morale": {
-            code: state
-            for code in nations
-            if (
-                state := "surrendered"
-                if morale.has_surrendered(board, code)
-                else board.track(f"morale:{code}")
-            )
-        },
-        "theaters": {
-            theater: {
-                "weather": weather.in_theater(board, theater),
-                "superiority": board.track(f"superiority:{theater}"),
-                "craters": {
-                    s: deep_strikes.tally(board, deep_strikes.CRATERS, s, theater)
-                    for s in (PACT, NATO)
-                },
-            }
-            for theater in board.scenario.theaters
-        },
-        "strikes": interdiction.markers(board),
-        "nuclear": naps.level(board) if naps.OPTION in board.options else None,
-        "advantage": advantage.holder(board),
     }

@@ -55,6 +55,11 @@ def why_idle(board: Board, unit: Unit) -> IllegalOrderError | None:
     return None
 
 
+def operating(board: Board, side: str) -> list[Unit]:
+    """The units on the map that can move and attack in this phase."""
+    return [unit for unit in board.troops(side) if not why_idle(board, unit)]
+
+
 def check_operates(board: Board, unit: Unit) -> None:
     if error := why_idle(board, unit):
         raise error

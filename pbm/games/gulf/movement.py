@@ -39,7 +39,7 @@ def _full_allowance(unit: Unit) -> int:
     return HALF_ALLOWANCE if UNSUPPLIED in unit.marks else ALLOWANCE
 
 
-def allowance(board: Board, unit: Unit) -> int:
+def allowance(unit: Unit) -> int:
     """What is left of it in this phase."""
     return int(unit.marks.get(LEFT, _full_allowance(unit)))
 
@@ -115,7 +115,7 @@ class March:
 
     def most(self, path: Sequence[str]) -> int:
         """Severe storms hold airmobile units to three points."""
-        points = allowance(self._board, self._unit)
+        points = allowance(self._unit)
         if self._kind.mobility != "airmobile":
             return points
         skies = (weather.at(self._board, hex_) for hex_ in (self._unit.place, *path))
@@ -138,7 +138,7 @@ class March:
 
     def destinations(self, avoid: Collection[str] = ()) -> dict[str, Path]:
         start = self._unit.place
-        reach = self._reach(start, allowance(self._board, self._unit), avoid)
+        reach = self._reach(start, allowance(self._unit), avoid)
         found: dict[str, Path] = {h: (h,) for h in self.steps(start) if h not in avoid}
         found |= {goal: reach.path(goal) for goal in reach.cost if goal != start}
         return {goal: path for goal, path in found.items() if self._can_end(path)}

@@ -34,6 +34,10 @@ def left(board: Board, side: str, kind: str) -> int:
     return board.charts.naps[side, kind][str(level(board))] - _used(board, side, kind)
 
 
+def has_missiles(board: Board, side: str, from_level: int) -> bool:
+    return level(board) >= from_level and bool(left(board, side, "missile"))
+
+
 def is_spared(board: Board, side: str, hex_: str) -> bool:
     """Limits on Use"""
     if hex_ not in board.cities():

@@ -70,6 +70,16 @@ class Invading(Deed[Board]):
             allegiance.join(board, code, NATO, "Invasion")
 
 
+def revealable(board: Board, side: str) -> list[str]:
+    """The nations whose pro-US chit NATO has seen, and not yet shown."""
+    secrets = (
+        (code, chits.known_to(board, side, code))
+        for code, nation in board.scenario.nations.items()
+        if nation.chits and side == NATO and not board.track(f"chit:{code}")
+    )
+    return [code for code, chit in secrets if chit and chit.does == "hosts-us"]
+
+
 def _could_host(board: Board, side: str, code: str) -> bool:
     is_known = side == NATO and code in board.scenario.nations
     return is_known and chits.could_be(board, code, "hosts-us")

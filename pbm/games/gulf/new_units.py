@@ -85,6 +85,10 @@ def fallen_guards(board: Board, side: str) -> list[Unit]:
     return [unit for unit in fallen if board.code(unit) == GUARDS and not board.is_air(unit)]
 
 
+def arriving(board: Board, side: str) -> list[Unit]:
+    return [*due(board, side), *fallen_guards(board, side)]
+
+
 def gate_of(board: Board, unit: Unit) -> Gate:
     if AWAY in unit.marks:
         sea = unit.marks[AWAY][1]
@@ -153,7 +157,7 @@ class Entering(Deed[Board]):
             impulses.spend(board, f"appeared:{hex_}", 1)
         board.mark([unit], AWAY, None)
         board.mark([unit], BUSY)
-        board.mark([unit], LEFT, max(movement.allowance(board, unit) - cost, 0))
+        board.mark([unit], LEFT, max(movement.allowance(unit) - cost, 0))
         control.go(board, [unit], (hex_,), "entered", RULE)
         board.then(*interdiction.gauntlet(board, [unit], (hex_,)))
 
@@ -170,7 +174,7 @@ class Exiting(Deed[Board]):
         if self.side != PACT or unit.place not in edge or naps.has_gone_strategic(board):
             raise IllegalOrderError(rule, f"{unit.id} is not at an edge where the net runs", _OUT)
         cost = OFF_THE_EDGE + movement.zone_cost(board, unit, unit.place)
-        if movement.allowance(board, unit) < cost:
+        if movement.allowance(unit) < cost:
             message = f"{unit.id} has too few movement points left"
             raise IllegalOrderError(rule, message, f"it needs {cost} to leave")
         depart(board, unit, rule)

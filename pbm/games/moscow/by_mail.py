@@ -21,6 +21,7 @@ from pbm.games.moscow import (
     marines,
     missions,
     mobilization,
+    movers,
     neutrals,
     quotas,
     reinforcements,
@@ -225,7 +226,7 @@ class Mechanized(Letter):
     def _has_choices(self, board: Board, side: str) -> bool:
         return bool(
             board.is_veiled
-            or forms.mechanized_units(board, side)
+            or movers.mechanized_units(board, side)
             or board.ships(side)
             or space_marines.ready(board, side)
             or any(quotas.replaceable(board, side))

@@ -1,4 +1,4 @@
-"""The facts from which the templates make each letter's form, and each report's summary."""
+"""The facts from which the templates make each letter's form."""
 
 from pbm.engine.position import Unit
 from pbm.games.moscow import (
@@ -8,48 +8,28 @@ from pbm.games.moscow import (
     attack_list,
     camouflage,
     carriers,
-    collapse,
     compulsion,
     grid,
     headquarters,
     interception,
     marines,
     mobilization,
+    movers,
     quotas,
     railroads,
     reinforcements,
     replacements,
-    restrictions,
     samurai,
     space_marines,
     stacking,
     strategic,
-    supply,
     warheads,
     weather,
 )
 from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.movement import Marching, points
-from pbm.games.moscow.scenario import NEUTRAL
 
 Facts = dict[str, object]
-
-
-def free_units(board: Board, side: str) -> list[Unit]:
-    """The land units, on the map or on the grid, that nothing keeps in place."""
-    units, pinned = (*board.land_units(side), *board.boxed(side)), board.special.pinned(board, side)
-    waiting = {*pinned, *(unit.id for unit in units if "orbital" in unit.marks)}
-    return [unit for unit in units if unit.id not in waiting and not restrictions.why_tied(unit)]
-
-
-def can_march(board: Board, unit: Unit) -> bool:
-    box = board.scenario.grid.get(unit.place)
-    return not box or bool(box.gateway)
-
-
-def mechanized_units(board: Board, side: str) -> list[Unit]:
-    units = free_units(board, side)
-    return [unit for unit in units if board.counter(unit).is_mechanized and can_march(board, unit)]
 
 
 def _movers(marching: Marching, units: list[Unit]) -> dict[str, list[Facts]]:
@@ -98,15 +78,13 @@ def _specials(board: Board, side: str) -> Facts:
 
 
 def movement(board: Board, side: str) -> Facts:
-    land, marching = free_units(board, side), Marching(board, side, full=True)
-    supplied, lines = (
-        [u for u in land if u.id in marching.supplied],
-        railroads.Railroads(board, side),
-    )
+    land, marching = movers.free_units(board, side), Marching(board, side, full=True)
+    supplied = [unit for unit in land if unit.id in marching.supplied]
+    lines = railroads.Railroads(board, side)
     return {
         "baseless": _baseless(board, side),
         "overstacked": stacking.overstacked_hexes(board, side),
-        "movers": _movers(marching, [unit for unit in land if can_march(board, unit)]),
+        "movers": _movers(marching, [unit for unit in land if movers.can_march(board, unit)]),
         "weather": weather.forecast(board),
         "pinned": sorted(marching.pinned),
         "boxes": _boxes(board, land),
@@ -156,7 +134,7 @@ def combat(board: Board, side: str) -> Facts:
 
 def reaction(board: Board, side: str) -> Facts:
     command = headquarters.Command(board, side)
-    able = [unit for unit in mechanized_units(board, side) if command.reaches(unit)]
+    able = [unit for unit in movers.mechanized_units(board, side) if command.reaches(unit)]
     owed = advance.owed(board, side).items()
     return {
         "baseless": _baseless(board, side),
@@ -175,7 +153,7 @@ def mechanized(board: Board, side: str) -> Facts:
     affordable = [unit for unit in dead if replacements.can_pay(board, unit, reduced=True)]
     return {
         "baseless": _baseless(board, side),
-        "movers": _movers(Marching(board, side, full=False), mechanized_units(board, side)),
+        "movers": _movers(Marching(board, side, full=False), movers.mechanized_units(board, side)),
         "arrivals": [{"units": u, "places": p, "by_rail": rail} for (p, rail), u in gates.items()],
         "replaceable": {unit.id: replacements.price(board, unit) for unit in affordable},
         "rested": {u.id: replacements.price(board, u) for u in replacements.rested(board, side)},
@@ -191,54 +169,4 @@ def _quotas(board: Board, side: str) -> list[Facts]:
     return [
         {"kinds": quota.kinds, "most": allowance[quota], "units": names(units)}
         for quota, units in quotas.replaceable(board, side).items()
-    ]
-
-
-def summary(board: Board) -> Facts:
-    """Nothing, for a scenario that the capitals decide."""
-    if board.scenario.is_for_capitals:
-        return {}
-    nuclear = board.sides if warheads.OPTION in board.options else ()
-    return {
-        **board.special.standing(board),
-        **_weather(board),
-        "at_peace": [side for side in board.sides if board.is_at_peace(side)],
-        "replacements": {
-            side: [[*pool, left] for pool, left in pools.items()]
-            for side in board.sides
-            if (pools := replacements.points(board, side))
-        },
-        "warheads": {side: warheads.points_left(board, side) for side in nuclear},
-        "favoured": {s: units for s in board.sides if (units := supply.favoured(board, s))},
-        "nations": _nations(board),
-    }
-
-
-def _weather(board: Board) -> Facts:
-    if not (board.charts.weather and board.turn):
-        return {}
-    now = weather.forecast(board)
-    return {"weather": now, "areas": {f"weather-{a}": ", ".join(kinds) for a, kinds in now.items()}}
-
-
-def _nations(board: Board) -> list[Facts]:
-    """Those on this map whose allegiance is, or was, in doubt."""
-    first = board.scenario.first_side
-    present = {board.nation(unit) for unit in board.position.units.values()}
-    return [
-        {
-            "nation": nation,
-            "side": board.side_of(nation),
-            "stance": board.stance(nation),
-            "leaving": nation in board.nations_being_left(),
-            "roused": board.is_roused(nation),
-            "collapsed": collapse.has_collapsed(board, nation),
-        }
-        for nation in first
-        if nation in present
-        and (
-            first[nation] == NEUTRAL
-            or board.stance(nation)
-            or collapse.has_collapsed(board, nation)
-        )
     ]

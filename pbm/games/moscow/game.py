@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
-from pbm.engine import dealer, events
+from pbm.engine import events
 from pbm.engine.aids import Aids
 from pbm.engine.figures import some_of
 from pbm.engine.game import Chance, Column, Game, Record, Revision
@@ -17,50 +17,33 @@ from pbm.engine.world import World
 from pbm.errors import PbmError
 from pbm.games.moscow import (
     aids,
-    battle,
-    by_mail,
     campaigns,
-    forms,
     fronts,
-    headquarters,
     invariants,
-    levies,
-    naval_combat,
     neutral_setup,
-    nuclear,
     orders,
     peace,
     player,
-    reliability,
     repertoire,
     revolt,
     roster,
     rulings,
-    samurai,
     scores,
     sequence,
-    tallies,
+    summary,
     traces,
     untried,
     veil,
-    weather,
 )
-from pbm.games.moscow.advance import AdvanceChoice
-from pbm.games.moscow.airbases import Rebase, ReturnToBase, guest_bases
-from pbm.games.moscow.airborne import Touchdown
-from pbm.games.moscow.allegiance import Clash
+from pbm.games.moscow.airbases import guest_bases
 from pbm.games.moscow.board import UNPLACED, WAITING, Board, Setting
 from pbm.games.moscow.charts import Charts
-from pbm.games.moscow.exchange import Losses
 from pbm.games.moscow.ground import Ground
-from pbm.games.moscow.interception import Dogfight
 from pbm.games.moscow.korea import Korea
-from pbm.games.moscow.mobilization import MobilizationRoll
-from pbm.games.moscow.retreat import RetreatChoice
 from pbm.games.moscow.scenario import Force, Scenario
 from pbm.games.moscow.setup import Setup
 from pbm.games.moscow.special import SpecialRules
-from pbm.games.moscow.stacking import Overstack
+from pbm.games.moscow.steps import STEPS
 
 SPECIAL_RULES: dict[str, type[SpecialRules]] = {
     "korea": Korea,
@@ -76,29 +59,12 @@ class Moscow(Game[Board]):
     revisions = (Revision(1, "0.1.0", "The rules as first released."),)
     orders = orders.ORDERS
     waivers = ("interception", "reaction", "advance")
-    steps = (
-        *(Setup, by_mail.Movement, by_mail.Interception, by_mail.Combat),
-        *(by_mail.Reaction, by_mail.Mechanized, neutral_setup.PlaceNeutrals),
-        *(sequence.GameTurn, sequence.PlayerTurn, sequence.EndOfInterception),
-        *(sequence.EndOfCombat, sequence.Verdict),
-        *(Dogfight, battle.Battle, battle.Pursuit, battle.EndOfBattle, ReturnToBase, Touchdown),
-        *(nuclear.NuclearAttack, nuclear.Escalation, nuclear.ArmageddonRoll),
-        *(headquarters.RateHeadquarters, headquarters.RatingRoll, MobilizationRoll),
-        *(reliability.ReliabilityRoll, reliability.EndOfGrace),
-        *(reliability.SecondThoughts, reliability.SecondRoll),
-        *(RetreatChoice, AdvanceChoice, Losses, Rebase, Overstack),
-        *(sequence.Answers, sequence.EndOfReaction, Clash, weather.WeatherRoll),
-        *(dealer.Cut, untried.FirstDeal, untried.Deal, levies.DrawLots, levies.CallUp),
-        *(naval_combat.NavalStrike, naval_combat.Wreckage, revolt.CallToRevolt, revolt.RevoltRoll),
-        *(tallies.VictoryCheck, campaigns.Shakeout, campaigns.MixTheDead, samurai.Sacrifice),
-    )
+    steps = STEPS
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        charts, scenario = (
-            Charts(world),
-            Scenario.model_validate(world.scenario).under(world.options),
-        )
+        charts = Charts(world)
+        scenario = Scenario.model_validate(world.scenario).under(world.options)
         _check_nations(charts, scenario)
         ground, special = Ground(world.map, charts, scenario), SPECIAL_RULES[scenario.special]()
         self._backs = untried.backs(scenario, charts.counters)
@@ -167,7 +133,7 @@ class Moscow(Game[Board]):
         rulings.apply(board, ruling)
 
     def summary(self, board: Board) -> Mapping[str, object]:
-        return forms.summary(board)
+        return summary.of(board)
 
     def aids(self, board: Board, side: str, phase: Phase[Board]) -> Aids:
         return aids.offer(board, side, phase)

@@ -137,7 +137,7 @@ class AttackList:
             hex=hex_,
             targets=tuple(targets),
             units=tuple(firer.code for firer in firers),
-            tripled=weapons.tripled(self._board, order.clauses, firers),
+            tripled=weapons.tripled(order.clauses, firers),
             at_mover=self._mover is not None,
         )
 

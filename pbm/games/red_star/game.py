@@ -16,50 +16,35 @@ from pbm.engine.world import World
 from pbm.errors import WrongCallError
 from pbm.games.red_star import (
     aids,
-    by_mail,
     forces,
     invariants,
     nuclear,
     orders,
     player,
+    repertoire,
     roster,
     rulings,
     scores,
     sequence,
+    summary,
     traces,
     tray,
 )
-from pbm.games.red_star.air_defense import Flak, FlakAtHovering
-from pbm.games.red_star.assault import CloseAssaults, Repulse
 from pbm.games.red_star.board import Board, Setting
 from pbm.games.red_star.charts import NO_EFFECT, Charts, odds_of
-from pbm.games.red_star.entrenchment import DigIn
-from pbm.games.red_star.flights import Flights
 from pbm.games.red_star.ground import Ground
-from pbm.games.red_star.hidden import Look
-from pbm.games.red_star.marches import March
-from pbm.games.red_star.opportunity import OpportunityFire, warn_if_outranked
-from pbm.games.red_star.results import DisruptionRecord, Shot
-from pbm.games.red_star.retreats import FallBack, RetreatChoice
-from pbm.games.red_star.scenario import US, USSR, Scenario
+from pbm.games.red_star.opportunity import warn_if_outranked
+from pbm.games.red_star.scenario import USSR, Scenario
 from pbm.games.red_star.setup import Setup
 from pbm.games.red_star.sight import Sight
-from pbm.games.red_star.victory import Verdict
-from pbm.games.red_star.volleys import FireSegment, Volleys
+from pbm.games.red_star.steps import STEPS
 
 
 class RedStar(Game[Board]):
     revisions = (Revision(1, "0.1.0", "The rules as first released."),)
     orders = orders.ORDERS
     waivers = ("offensive", "defensive", "fire")
-    steps = (
-        *(Setup, nuclear.NuclearExchange, by_mail.Offensive, by_mail.Movement, by_mail.Defensive),
-        *(sequence.Initiative, sequence.Opening, sequence.GameTurn, sequence.PlayerTurn),
-        *(sequence.StartOfMovement, sequence.EndOfMovement, sequence.EndOfTurn, Verdict),
-        *(nuclear.Detonation, nuclear.Blast, Flights, Flak, FlakAtHovering, Look),
-        *(FireSegment, Volleys, Shot, FallBack, March, DigIn, CloseAssaults, Repulse),
-        *(DisruptionRecord, OpportunityFire, RetreatChoice),
-    )
+    steps = STEPS
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
@@ -70,10 +55,8 @@ class RedStar(Game[Board]):
                 "troops are prepared against nuclear weapons; add `--option nuclear`"
             )
         charts = Charts(world, scenario.parts)
-        ground, recruits = (
-            Ground(world.map, charts, scenario),
-            forces.muster(scenario, charts.counters, options),
-        )
+        ground = Ground(world.map, charts, scenario)
+        recruits = forces.muster(scenario, charts.counters, options)
         self._setting = Setting(scenario, options, charts, ground, Sight(ground), recruits)
 
     def play(self, position: Position) -> Board:
@@ -117,7 +100,7 @@ class RedStar(Game[Board]):
         rulings.apply(board, ruling)
 
     def summary(self, board: Board) -> Mapping[str, object]:
-        return roster.summary(board)
+        return summary.of(board)
 
     def scores(self, board: Board) -> Mapping[str, Mapping[str, int]]:
         return scores.scores(board)
@@ -126,25 +109,10 @@ class RedStar(Game[Board]):
         return aids.offer(board.scratch(), side, phase)
 
     def in_use(self, side: str | None, kinds: Iterable[type[Order]]) -> list[type[Order]]:
-        scenario, options = self._setting.scenario, self._setting.options
-        own = [r for r in self._setting.recruits.values() if side in (None, r.force.side)]
-        flying, is_us = {r.counter.kind for r in own if r.counter.is_helicopter}, side != USSR
-        kinds, everyone = list(kinds), self._setting.recruits.values()
+        kinds = list(kinds)
         is_setup = orders.Place in kinds and orders.Move not in kinds
-        usable: dict[type[Order], object] = {
-            orders.Nuke: any(nuclear.is_armed(options, s) for s in (US, USSR) if side in (None, s)),
-            orders.Support: is_us and scenario.air == "called",
-            orders.Resupply: is_us and scenario.resupply,
-            orders.Drop: any(recruit.force.arrives == "drop" for recruit in own),
-            orders.Fly: flying,
-            orders.Relocate: flying,
-            orders.Observe: "observer" in flying,
-            orders.Exit: side != US and scenario.exit,
-            orders.Entrench: not is_setup or any(side in (None, s) for s in scenario.entrenched),
-            orders.StandingFlak: side != US
-            and any(r.force.arrives in ("air", "drop") for r in everyone),
-        }
-        return [kind for kind in kinds if usable.get(kind, True)]
+        unused = repertoire.out_of_use(self._setting, side, is_setup=is_setup)
+        return [kind for kind in kinds if kind not in unused]
 
     def column(self, attack: Fraction, defense: Fraction) -> Column:
         """With no effect shown as the rulebook shows it."""

@@ -83,7 +83,7 @@ class MoveList:
     def _tripled(self, order: Moving) -> tuple[str, ...]:
         board = self._board
         party = [board.standing_for(name) for name in order.units if name in board.position.units]
-        return weapons.tripled(board, order.clauses, party)
+        return weapons.tripled(order.clauses, party)
 
     def _for_each(self, order: Order, names: tuple[str, ...]) -> None:
         for name in names:

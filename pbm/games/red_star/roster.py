@@ -1,9 +1,8 @@
-"""What a report says of each unit, and of the state of the battle."""
+"""Each counter, with what a player needs to know of its state."""
 
 from collections.abc import Iterator
 
 from pbm.engine.view import Marker, Symbol, UnitView
-from pbm.games.red_star import airstrikes, spotting, victory
 from pbm.games.red_star.board import GONE, WAITING, Board, Piece, ids, in_order
 from pbm.games.red_star.scenario import US, USSR
 
@@ -89,13 +88,3 @@ def _markers(piece: Piece) -> Iterator[Marker]:
         yield Marker(f"D{turns}", f"disrupted for {turns} turn{'s' * (turns > 1)}")
     if "entrenched" in piece.marks:
         yield Marker("E", "entrenched")
-
-
-def summary(board: Board) -> dict[str, object]:
-    """Under hidden movement the score is a secret until the end."""
-    return {
-        "standing": victory.standing(board) if board.turn and not board.is_hidden else None,
-        "air": spotting.has_air_superiority(board, US),
-        "strikes": {side: airstrikes.left(board, side) for side in board.scenario.strikes},
-        "turns": board.scenario.turns,
-    }

@@ -72,7 +72,7 @@ def tripling(board: Board, side: str, attackers: Sequence[str], hex_: str) -> li
     return [piece.code for piece in named if can_triple(piece)]
 
 
-def tripled(board: Board, clauses: Iterable[Order], attackers: Sequence[Piece]) -> tuple[str, ...]:
+def tripled(clauses: Iterable[Order], attackers: Sequence[Piece]) -> tuple[str, ...]:
     """Weapons G, and Combat C: the codes of the attackers that a `triple` line names."""
     by_name = {name: piece for piece in attackers for name in (piece.id, piece.code)}
     names = [name for clause in of_type(Triple, clauses) for name in clause.units]

@@ -1,4 +1,4 @@
-"""The facts from which the templates make each letter's form, and each report's summary."""
+"""The facts from which the templates make each letter's form."""
 
 from pbm.engine.letter import allows
 from pbm.engine.position import Unit
@@ -8,21 +8,17 @@ from pbm.games.ww3 import (
     forces,
     industry,
     kinds,
-    neutrals,
-    pipelines,
     reinforcements,
     stacking,
     stations,
     strikes,
     supply,
     surprise,
-    victory,
     weather,
 )
 from pbm.games.ww3 import production as plans
-from pbm.games.ww3.board import LOST, TRACK, Board, label
+from pbm.games.ww3.board import LOST, Board
 from pbm.games.ww3.kinds import LAND, MS, NAVAL, SUPPLY
-from pbm.games.ww3.scenario import NEUTRAL
 
 Facts = dict[str, object]
 
@@ -101,52 +97,3 @@ def production(board: Board, side: str) -> Facts:
         ),
         "restore": [hex_ for hex_ in ruins if board.holder(hex_) == side],
     }
-
-
-def _track(board: Board, side: str) -> dict[int, list[str]]:
-    """17.2.2: it is open to all."""
-    turns: dict[int, list[str]] = {}
-    for unit in board.at(TRACK, side):
-        turns.setdefault(unit.marks[reinforcements.READY], []).append(label(unit))
-    return {
-        t: [f"{due.count(n)} {n}" for n in sorted(set(due))] for t, due in sorted(turns.items())
-    }
-
-
-def summary(board: Board) -> Facts:
-    tracks, nations = board.position.tracks, board.scenario.nations
-    facts: Facts = {
-        "season": board.season,
-        "standing": victory.standing(board),
-        "neutrals": [n.name for code, n in nations.items() if board.side_of(code) == NEUTRAL],
-        "joined": {
-            side: [
-                neutrals.title(board, n[7:])
-                for n in tracks
-                if n.startswith("joined:") and tracks[n][0] == side
-            ]
-            for side in board.sides
-        },
-        "cut_off": sorted(pipelines.cut_off_countries(board))
-        if board.scenario.has_land_stage
-        else [],
-        "damage": sorted(
-            name.split(":")[::-1] for name in tracks if name.startswith(("struck:", "ruined:"))
-        ),
-        "ports": tracks.get("ports", []),
-        "captured": {
-            side: [
-                h
-                for h in sorted(board.ground.industry | board.ground.ports)
-                if board.holder(h) == side != board.owner(h)
-            ]
-            for side in board.sides
-        },
-    }
-    if board.scenario.has_production:
-        facts["industry"] = {
-            side: str(sum(industry.working(board, side).values())) for side in board.sides
-        }
-        facts["oil"] = {name: n for name, n in industry.oil_shortfalls(board).items() if n}
-        facts["track"] = {side: _track(board, side) for side in board.sides}
-    return facts

@@ -18,28 +18,24 @@ from pbm.games.ww3 import (
     aids,
     confrontation,
     forces,
-    forms,
-    industry,
     invariants,
     neutrals,
     orders,
     player,
+    repertoire,
     roster,
     rulings,
+    scores,
     sequence,
     setup,
+    summary,
     traces,
 )
-from pbm.games.ww3.board import LOST, Board, Setting
+from pbm.games.ww3.board import Board, Setting
 from pbm.games.ww3.charts import Charts
 from pbm.games.ww3.ground import Ground
 from pbm.games.ww3.scenario import Scenario
 from pbm.games.ww3.steps import STEPS
-
-_NUCLEAR = (
-    *(orders.Nuke, orders.Bomb, orders.Restore, orders.Chit, orders.Contest),
-    *(orders.StandingChit, orders.StandingContest, orders.StandingRetaliation),
-)
 
 
 class WorldWar3(Game[Board]):
@@ -79,7 +75,7 @@ class WorldWar3(Game[Board]):
         return forces.spelling(self._setting, word)
 
     def check_standing(self, board: Board, side: str, order: Standing) -> None:
-        if type(order) in self._out_of_use():
+        if type(order) in repertoire.out_of_use(self._setting):
             message = "this game is played without that option"
             raise IllegalOrderError(order.rule, message, "drop this line")
         if isinstance(order, orders.StandingChit):
@@ -98,25 +94,14 @@ class WorldWar3(Game[Board]):
         rulings.apply(board, ruling)
 
     def summary(self, board: Board) -> Mapping[str, object]:
-        return forms.summary(board)
+        return summary.of(board)
 
     def scores(self, board: Board) -> Mapping[str, Mapping[str, int]]:
-        return {
-            "losses": {side: len(board.at(LOST, side)) for side in board.sides},
-            "industry": {side: len(industry.working(board, side)) for side in board.sides},
-        }
-
-    def _out_of_use(self) -> set[type[Order]]:
-        options, scenario = self._setting.options, self._setting.scenario
-        unused: set[type[Order]] = set() if confrontation.OPTION in options else {*_NUCLEAR}
-        if neutrals.CHINA_ROLLS not in options:
-            unused.add(orders.StandingChina)
-        if not scenario.has_production:
-            unused |= {orders.Build, orders.Rebuild, orders.Refit}
-        return unused
+        return scores.scores(board)
 
     def in_use(self, side: str | None, kinds: Iterable[type[Order]]) -> list[type[Order]]:
-        return [kind for kind in kinds if kind not in self._out_of_use()]
+        unused = repertoire.out_of_use(self._setting)
+        return [kind for kind in kinds if kind not in unused]
 
     def column(self, attack: Fraction, defense: Fraction) -> Column:
         return self._setting.charts.land.look_up(attack, defense)

@@ -10,7 +10,7 @@ from pbm.engine.position import Unit
 from pbm.games.gulf import (
     air_transport,
     borders,
-    forms,
+    impulses,
     morale,
     naval_transport,
     new_units,
@@ -36,7 +36,7 @@ def _can_do(board: Board, deed: Deed[Board]) -> bool:
 
 
 def of(board: Board, side: str) -> Iterator[Errand]:
-    for unit in (*forms.operating(board, side), *forms.arriving(board, side)):
+    for unit in (*impulses.operating(board, side), *new_units.arriving(board, side)):
         ways = [*_on_foot(board, unit), *_by_air(board, side, unit)]
         yield from (errand for errand in (*ways, *_by_sea(board, side, unit)) if errand.places)
         order = Exit(units=(unit.id,))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pbm.engine.aids import Pick
-from pbm.games.gulf import allegiance, diplomacy, forms, naps, neutrals
+from pbm.games.gulf import allegiance, diplomacy, naps, neutrals
 from pbm.games.gulf.board import Board
 from pbm.games.gulf.cards import Card
 from pbm.games.gulf.scenario import PACT
@@ -19,7 +19,7 @@ def of_diplomacy(board: Board, side: str) -> Iterator[Pick]:
     yield from (Pick(_CARD, f"discard {number}", card.title) for number, card in cards.items())
     for code in neutrals.invadable(board) if side == PACT else ():
         yield Pick(board.scenario.nations[code].name, f"invade {code}")
-    for code in forms.hosts(board, side):
+    for code in neutrals.revealable(board, side):
         yield Pick(board.scenario.nations[code].name, f"reveal {code}", "It is pro-US")
     if not board.war_turn:
         yield Pick("This turn", "operate", "Ask for the letters in which you move and fly")

@@ -12,7 +12,7 @@ from pbm.games.gulf import (
     artillery,
     attacks,
     doctrine,
-    forms,
+    impulses,
     isolation,
     naps,
     odds,
@@ -38,7 +38,7 @@ def of(board: Board, side: str, errands: Sequence[Errand]) -> Iterator[Target]:
     goals = [(_after(board, e), frozenset(e.places)) for e in errands if not e.spends]
     for hex_ in sorted(board.hexes_of(foe(side))):
         around = board.map.neighbours[hex_]
-        near = {unit.id: unit for unit in forms.operating(board, side) if unit.place in around}
+        near = {unit.id: unit for unit in impulses.operating(board, side) if unit.place in around}
         for unit, places in (goal for goal in goals if goal[0].side == side):
             near |= {posted(unit.id, h): replace(unit, place=h) for h in around if h in places}
             if hex_ in places:

@@ -6,7 +6,7 @@ from pbm.engine.position import Unit
 from pbm.games.gulf import (
     borders,
     disruption,
-    forms,
+    impulses,
     movement,
     naps,
     rivalry,
@@ -31,7 +31,7 @@ class General:
         self._goals = sorted({*self._enemies, *draft.prizes()})
 
     def write(self) -> None:
-        for unit in forms.operating(self._board, self._side):
+        for unit in impulses.operating(self._board, self._side):
             if movement.MOVED not in unit.marks and not self._stays(unit):
                 self._march(unit)
         for hex_ in self._enemies:

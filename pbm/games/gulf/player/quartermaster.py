@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
-from pbm.games.gulf import air_transport, forms, neutrals, new_units, sea_lanes
+from pbm.games.gulf import air_transport, impulses, neutrals, new_units, sea_lanes
 from pbm.games.gulf.board import WAITING, names
 from pbm.games.gulf.orders import Airlift, Drop, Enter, Exit, Expedition, Land, Organize, Ship
 from pbm.games.gulf.player.draft import Draft
@@ -22,7 +22,10 @@ class Quartermaster:
     def write(self) -> None:
         draft, board = self._draft, self._board
         self._borrow()
-        for unit in (*forms.arriving(board, self._side), *forms.operating(board, self._side)):
+        for unit in (
+            *new_units.arriving(board, self._side),
+            *impulses.operating(board, self._side),
+        ):
             if new_units.can_organize(board, unit) and draft.whim(0.4):
                 draft.attempt(Organize(units=(unit.id,)))
             is_off_the_map = unit.place not in board.map.hexes

@@ -9,12 +9,12 @@ from pbm.games.moscow import (
     airbases,
     airborne,
     carriers,
-    forms,
     grid,
     headquarters,
     marines,
     missions,
     mobilization,
+    movers,
     neutral_setup,
     quotas,
     railroads,
@@ -73,7 +73,7 @@ def _marches(marching: Marching, units: Iterable[Unit], estimate: str = "") -> I
 
 def movement(board: Board, side: str) -> Iterator[Errand]:
     marching = Marching(board, side, full=True)
-    free = forms.free_units(board, side)
+    free = movers.free_units(board, side)
     yield from _marches(marching, free)
     yield from _transport(board, side, [unit for unit in free if unit.id in marching.supplied])
     for unit in free:
@@ -133,13 +133,13 @@ def reaction(board: Board, side: str) -> Iterator[Errand]:
         unit = board.unit(name)
         yield from _to(unit, "advance", advance.open_hexes(board, unit, trails))
     command = headquarters.Command(board, side)
-    able = (unit for unit in forms.mechanized_units(board, side) if command.reaches(unit))
+    able = (unit for unit in movers.mechanized_units(board, side) if command.reaches(unit))
     rated = "An HQ can move only as many units as its rating."
     yield from _marches(Marching(board, side, full=False), able, rated)
 
 
 def mechanized(board: Board, side: str) -> Iterator[Errand]:
-    yield from _marches(Marching(board, side, full=False), forms.mechanized_units(board, side))
+    yield from _marches(Marching(board, side, full=False), movers.mechanized_units(board, side))
     for unit in reinforcements.due(board, side):
         yield from _to(unit, "enter", reinforcements.entry_places(board, unit))
     supply, paid = Supply(board, side, "movement"), "Your points may not pay for all."

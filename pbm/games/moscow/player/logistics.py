@@ -8,9 +8,9 @@ from pbm.engine.position import Unit
 from pbm.games.moscow import (
     airborne,
     carriers,
-    forms,
     grid,
     mobilization,
+    movers,
     railroads,
     samurai,
     space_marines,
@@ -38,7 +38,7 @@ class Logistics:
 
     def _free(self) -> list[Unit]:
         march = self._march
-        units = [u for u in forms.free_units(self._board, self._side) if u.id not in march.ordered]
+        units = [u for u in movers.free_units(self._board, self._side) if u.id not in march.ordered]
         self._chance.shuffle(units)
         return [u for u in units if march.stacks.can_spare(u)]
 
@@ -82,7 +82,7 @@ class Logistics:
     def _ships(self) -> Iterator[Order]:
         board = self._board
         for unit in self._free() if not board.scenario.is_for_capitals else ():
-            is_boxed = not forms.can_march(board, unit) or (
+            is_boxed = not movers.can_march(board, unit) or (
                 unit.place == "Alaska" and self._whim(0.2)
             )
             places = grid.sailings(board, unit) if is_boxed or self._whim(0.4) else []

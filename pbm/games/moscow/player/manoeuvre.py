@@ -3,7 +3,15 @@
 from pbm.engine.game import Chance
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
-from pbm.games.moscow import advance, airborne, forms, headquarters, hovercraft, marches, marines
+from pbm.games.moscow import (
+    advance,
+    airborne,
+    headquarters,
+    hovercraft,
+    marches,
+    marines,
+    movers,
+)
 from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.movement import Marching, Path
 from pbm.games.moscow.orders import Advance, Carry, Move, Sail
@@ -25,7 +33,7 @@ class Manoeuvre:
 
     def everyone(self) -> list[Order]:
         board, away = self._board, self.aims.distances()
-        units = [u for u in forms.free_units(board, self._side) if forms.can_march(board, u)]
+        units = [u for u in movers.free_units(board, self._side) if movers.can_march(board, u)]
         self._chance.shuffle(units)
         # HQs pick up their riders first, and the front makes room for the rear.
         units.sort(key=lambda unit: (not marches.seats(board, unit), away.get(unit.place, FAR)))
@@ -116,6 +124,6 @@ def react(board: Board, side: str, chance: Chance) -> list[Order]:
             hex_ = chance.choice(list(advance.open_hexes(board, board.unit(name), trails)))
             orders.append(Advance(units=(name,), hex=hex_))
     command, march = headquarters.Command(board, side), Manoeuvre(board, side, chance, full=False)
-    able = forms.mechanized_units(board, side)
+    able = movers.mechanized_units(board, side)
     chosen = [unit for unit in able if command.reaches(unit)][: sum(command.ratings.values())]
     return orders + [order for unit in chosen if (order := march.order_for(unit))]

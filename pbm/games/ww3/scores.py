@@ -1,0 +1,13 @@
+"""How the war stands in figures, for the book's charts."""
+
+from pbm.games.ww3 import (
+    industry,
+)
+from pbm.games.ww3.board import LOST, Board
+
+
+def scores(board: Board) -> dict[str, dict[str, int]]:
+    return {
+        "losses": {side: len(board.at(LOST, side)) for side in board.sides},
+        "industry": {side: len(industry.working(board, side)) for side in board.sides},
+    }
