@@ -8,7 +8,9 @@ WIDTH = 76
 FORM_WIDTH = 68
 """Mail programs wrap at 72, and the tail of a wrapped comment would read as an order."""
 
-_WIDEST_TABLE, _SHORT_TABLE = 100, 12
+_Rows = list[list[str]]
+
+_GAP = "  "
 _GLUE = "\N{NO-BREAK SPACE}"
 
 
@@ -31,35 +33,54 @@ def comment(text: str) -> str:
 
 
 def columns(rows: Sequence[Sequence[object]]) -> str:
-    """A short and very wide table comes in parts, each with the first column.
+    """A table whose first row is its headings, no wider than a mail's lines.
 
-    A long one that is very wide and mostly blank comes as a list.
+    One that is too wide has its headings folded, and then comes in parts, each with the first
+    column. If it is mostly blank it comes as a list.
     """
-    cells = [[str(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    ends = [end - 2 for end in accumulate(width + 2 for width in widths)]
-    if len(rows) <= _SHORT_TABLE and ends[2:] and ends[-1] > _WIDEST_TABLE:
-        return "\n\n".join(_in_parts(cells, widths))
-    if ends[-1:] > [_WIDEST_TABLE] and 2 * sum(row.count("") for row in cells) > len(cells) * len(
-        widths
-    ):
-        return "\n".join(_as_list(cells[0], row) for row in cells[1:])
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+    headings, *body = [[str(cell) for cell in row] for row in rows]
+    if _width([headings, *body]) <= WIDTH or len(headings) == 1:
+        return _ruled([headings, *body])
+    if 2 * sum(row.count("") for row in body) > len(rows) * len(headings):
+        return "\n".join(_as_list(headings, row) for row in body)
+    return "\n\n".join(map(_ruled, _in_parts([*_folded(headings), *body])))
+
+
+def _widths(rows: _Rows) -> list[int]:
+    return [max(map(len, column)) for column in zip(*rows, strict=True)]
+
+
+def _width(rows: _Rows) -> int:
+    return sum(width + len(_GAP) for width in _widths(rows)) - len(_GAP)
+
+
+def _ruled(rows: _Rows) -> str:
+    widths = _widths(rows)
+    return "\n".join(_GAP.join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+
+def _folded(headings: list[str]) -> _Rows:
+    """Two rows, with each heading's last word in the second. Odds such as `1 to 4` stay whole."""
+    halves = [("", "", text) if text[:1].isdigit() else text.rpartition(" ") for text in headings]
+    return [[upper for upper, _, _ in halves], [lower for _, _, lower in halves]]
+
+
+def _in_parts(rows: _Rows) -> Iterator[_Rows]:
+    """A part leaves out the rows that are blank in it."""
+    first, *widths = _widths(rows)
+    start = 1
+    while widths:
+        ends = accumulate(width + len(_GAP) for width in widths)
+        count = max(1, sum(first + end <= WIDTH for end in ends))
+        parts = ([row[0], *row[start : start + count]] for row in rows)
+        yield [row for row in parts if any(row[1:]) or (start == 1 and row[0])]
+        start, widths = start + count, widths[count:]
 
 
 def _as_list(headings: list[str], row: list[str]) -> str:
     pairs = zip(headings[1:], row[1:], strict=True)
     listed = ", ".join(unbroken(f"{heading}: {cell}") for heading, cell in pairs if cell)
     return wrap(f"{row[0]}  {listed}", 4)
-
-
-def _in_parts(cells: list[list[str]], widths: list[int]) -> Iterator[str]:
-    start = 1
-    while start < len(widths):
-        ends = accumulate(width + 2 for width in widths[start:])
-        stop = start + max(1, sum(widths[0] + end <= WIDTH for end in ends))
-        yield columns([[row[0], *row[start:stop]] for row in cells])
-        start = stop
 
 
 def _lines(text: str) -> Iterator[tuple[str, str]]:

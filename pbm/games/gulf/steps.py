@@ -1,4 +1,4 @@
-"""Every kind of step that can wait on a game's stack, by chapter."""
+"""Every kind of step that can wait on a game's stack, by chapter. Cribs follow this order."""
 
 from pbm.engine import dealer
 from pbm.games.gulf import (

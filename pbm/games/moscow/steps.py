@@ -1,4 +1,4 @@
-"""Every kind of step that can wait on a game's stack, by chapter."""
+"""Every kind of step that can wait on a game's stack, by chapter. Cribs follow this order."""
 
 from pbm.engine import dealer
 from pbm.games.moscow import (
@@ -34,11 +34,10 @@ STEPS = (
     *(by_mail.Movement, by_mail.Interception, by_mail.Combat, by_mail.Reaction, by_mail.Mechanized),
     *(sequence.GameTurn, sequence.PlayerTurn, sequence.Answers, sequence.EndOfInterception),
     *(sequence.EndOfCombat, sequence.EndOfReaction, sequence.Verdict, tallies.VictoryCheck),
-    *(weather.WeatherRoll, stacking.Overstack),
-    *(headquarters.RateHeadquarters, headquarters.RatingRoll),
-    *(interception.Dogfight, airbases.ReturnToBase, airbases.Rebase),
-    *(battle.Battle, battle.Pursuit, battle.EndOfBattle),
-    *(exchange.Losses, retreat.RetreatChoice, advance.AdvanceChoice),
+    *(weather.WeatherRoll, headquarters.RateHeadquarters, headquarters.RatingRoll),
+    *(interception.Dogfight, battle.Battle, battle.Pursuit, battle.EndOfBattle),
+    *(retreat.RetreatChoice, advance.AdvanceChoice, exchange.Losses),
+    *(airbases.ReturnToBase, airbases.Rebase, stacking.Overstack),
     *(dealer.Cut, untried.FirstDeal, untried.Deal),
     *(nuclear.NuclearAttack, nuclear.Escalation, nuclear.ArmageddonRoll),
     *(naval_combat.NavalStrike, naval_combat.Wreckage, airborne.Touchdown, samurai.Sacrifice),

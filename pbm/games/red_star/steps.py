@@ -1,4 +1,4 @@
-"""Every kind of step that can wait on a game's stack, by chapter."""
+"""Every kind of step that can wait on a game's stack, by chapter. Cribs follow this order."""
 
 from pbm.games.red_star import (
     air_defense,
@@ -26,7 +26,7 @@ STEPS = (
     *(nuclear.Detonation, nuclear.Blast),
     *(flights.Flights, air_defense.Flak, air_defense.FlakAtHovering),
     *(volleys.FireSegment, volleys.Volleys, results.Shot, results.DisruptionRecord),
-    *(retreats.FallBack, retreats.RetreatChoice),
     *(marches.March, opportunity.OpportunityFire, entrenchment.DigIn, hidden.Look),
     *(assault.CloseAssaults, assault.Repulse),
+    *(retreats.FallBack, retreats.RetreatChoice),
 )
