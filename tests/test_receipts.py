@@ -79,6 +79,7 @@ def test_a_receipt_catches_a_shortened_log(table, tmp_path):
     (problem,) = audit(table, "--receipt", receipt)["problems"]
     assert problem.startswith("entry 3, receipt:") and "shortened" in problem
 
+    (table.path / "journal").unlink()  # or pbm would bring the entry back
     table.play("north", "pass")
     (problem,) = audit(table, "--receipt", receipt)["problems"]
     assert "rewritten" in problem

@@ -1,16 +1,46 @@
 """Opens a log's SQLite file, and refuses one that this release cannot safely read."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 from sqlite_utils import Database
 
 from pbm.errors import PbmError
+from pbm.files.saving import replacing
 from pbm.log import schema
 
-_PATIENCE_SECONDS = 30
+PATIENCE_SECONDS = 30
+
+_BUSY = ("SQLITE_BUSY", "SQLITE_LOCKED")
+_OF_THE_DISK = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM")
+
+
+class DamagedError(PbmError):
+    def __init__(self, path: object, cause: object) -> None:
+        super().__init__(
+            f"{path} is damaged ({cause}), and was left as it is; "
+            "`pbm restore` mends it from a backup"
+        )
+
+
+class NewerFormatError(PbmError):
+    def __init__(self, what: object, version: int, known: int) -> None:
+        super().__init__(
+            f"{what} has format {version}, and this pbm reads up to format {known}; upgrade pbm"
+        )
+
+
+class LogFile(Database):
+    after_commit: Callable[[], None] | None = None
+
+    @contextmanager
+    def atomic(self) -> Iterator[Database]:
+        with super().atomic():
+            yield self
+        if self.after_commit and not self.conn.in_transaction:
+            self.after_commit()
 
 
 def in_memory() -> Database:
@@ -21,40 +51,57 @@ def in_memory() -> Database:
 
 def save(db: Database, path: Path) -> None:
     """Write a whole log to a new file, which appears complete or not at all."""
-    unfinished = path.with_name(f".{path.name}.new")
-    unfinished.unlink(missing_ok=True)
-    with closing(sqlite3.connect(unfinished)) as copy:
-        db.conn.backup(copy)
-    unfinished.replace(path)
+    with explained(path), replacing(path) as unfinished:
+        copy(db.conn, unfinished)
+
+
+def copy(source: sqlite3.Connection, path: Path) -> None:
+    """As it stands at one moment, whoever is writing to it."""
+    with closing(sqlite3.connect(path)) as target:
+        target.execute("PRAGMA journal_mode = OFF")  # half a copy is thrown away, not mended
+        source.backup(target)
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[Database]:
-    try:
-        address = f"{path.resolve().as_uri()}?mode=rw"  # never creates a file
-        with closing(sqlite3.connect(address, _PATIENCE_SECONDS, uri=True)) as connection:
-            db = Database(connection, execute_plugins=False)
-            _check_format(db, path)
-            schema.migrate(db)
-            yield db
-    except sqlite3.Error as error:
-        raise PbmError(f"{path}: {error}; {_way_out(error)}") from None
+def opened(path: Path) -> Iterator[LogFile]:
+    address = f"{path.resolve().as_uri()}?mode=rw"  # never creates a file
+    with explained(path), closing(sqlite3.connect(address, PATIENCE_SECONDS, uri=True)) as file:
+        db = LogFile(file, execute_plugins=False)
+        _check_format(db, path)
+        # With less, a power cut can undo a commit whose receipt has gone out.
+        file.execute("PRAGMA synchronous = EXTRA")
+        file.execute("PRAGMA fullfsync = ON")
+        schema.migrate(db)
+        yield db
 
 
 def _check_format(db: Database, path: Path) -> None:
-    if db.execute("PRAGMA application_id").fetchone()[0] != schema.APPLICATION_ID:
-        raise PbmError(f"{path} is not a pbm log; restore it from a backup")
-    version, known = schema.version_of(db), len(schema.MIGRATIONS)
-    if version > known:
-        raise PbmError(
-            f"{path} has format {version}, and this pbm reads up to format {known}; upgrade pbm"
-        )
+    try:
+        mark, version = db.execute("PRAGMA application_id").fetchone()[0], schema.version_of(db)
+        db.execute("SELECT 1 FROM sqlite_master")
+    except UnicodeDecodeError:  # of SQLite's message, which quotes the damage
+        raise DamagedError(path, "its list of tables cannot be read") from None
+    if mark != schema.APPLICATION_ID or version < 1:
+        raise DamagedError(path, "it is not a pbm log")
+    if version > len(schema.MIGRATIONS):
+        raise NewerFormatError(path, version, len(schema.MIGRATIONS))
 
 
-def _way_out(error: sqlite3.Error) -> str:
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.Error as error:
+        raise trouble_with(path, error) from None
+
+
+def trouble_with(path: object, error: sqlite3.Error) -> PbmError:
     code = getattr(error, "sqlite_errorname", "")
-    if code.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
-        return "close the program that has it open, and try again"
-    if code.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN")):
-        return "nothing was lost: check the disk and the permissions, and try again"
-    return "it seems damaged, and was left as it is; restore it from a backup"
+    if code.startswith(_BUSY):
+        return PbmError(f"{path}: {error}; close the program that has it open, and try again")
+    if code.startswith(_OF_THE_DISK):
+        return PbmError(
+            f"{path}: {error}; nothing was lost: check the disk's space and permissions, "
+            "and try again"
+        )
+    return DamagedError(path, " ".join(str(error).split())[:80])

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import asdict
 from datetime import date, datetime
 from itertools import groupby
@@ -36,15 +36,21 @@ UNREADABLE = (
 _PARTS_EACH = 1_000_000
 
 
-def rows_of(entry: Entry, owners: Collection[str], previous: str) -> Rows:
+def rows_of(
+    entry: Entry,
+    owners: Collection[str],
+    previous: str,
+    salt_for: Callable[[str], str] | None = None,
+) -> Rows:
     """The entry's rows, salted, committed and chained. The referee is always an owner too."""
     kind, table, cause = _cause_row(entry.cause)
+    salts = {o: salt_for(o) if salt_for else token_hex(16) for o in sorted([*owners, REFEREE])}
     tables = {
         table: [cause],
         "events": list(_event_rows(entry.events, owners)),
         "rolls": [{**asdict(roll), "spent": int(roll.spent)} for roll in entry.rolls],
         # Everyone has a row in every entry, so that the public part does not show who has secrets.
-        "secrets": [_secret_row(entry, owner) for owner in sorted([*owners, REFEREE])],
+        "secrets": [_secret_row(entry, owner, salt) for owner, salt in salts.items()],
     }
     rows = {name: [{"entry": entry.number, **row} for row in tables[name]] for name in tables}
     head = {
@@ -123,10 +129,10 @@ def _event_rows(events: Iterable[Event], owners: Collection[str]) -> Iterator[Ro
         }
 
 
-def _secret_row(entry: Entry, owner: str) -> Row:
+def _secret_row(entry: Entry, owner: str, salt: str) -> Row:
     return {
         "owner": owner,
-        "salt": token_hex(16),
+        "salt": salt,
         "content": canonical(entry.secrets.get(owner, {})),
         "raw": entry.raw if owner == REFEREE else None,
     }

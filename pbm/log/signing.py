@@ -1,13 +1,12 @@
 """The game's Ed25519 key, which signs a receipt for each entry."""
 
-import os
+import hmac
 from base64 import b64decode, b64encode
 from pathlib import Path
 from secrets import token_bytes
 
 from pbm.errors import PbmError
-
-_OWNER_ONLY = 0o600
+from pbm.files.saving import OWNER_ONLY, save_bytes
 
 
 class Signer:
@@ -20,28 +19,24 @@ class Signer:
     def sign(self, message: bytes) -> str:
         return b64encode(self._key.sign(message)).decode()
 
+    def salt(self, label: str) -> str:
+        """As good as random to anyone without the key, and the same each time to its holder."""
+        return hmac.digest(self._key.private_bytes_raw(), label.encode(), "sha256")[:16].hex()
+
     def save(self, path: Path) -> None:
-        """The file is never, even for a moment, readable by anyone else."""
-        unfinished = path.with_name(f".{path.name}.new")
-        unfinished.unlink(missing_ok=True)
-        flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
-        with os.fdopen(os.open(unfinished, flags, _OWNER_ONLY), "w") as file:
-            file.write(f"{self._key.private_bytes_raw().hex()}\n")
-            file.flush()
-            os.fsync(file.fileno())
-        unfinished.replace(path)
+        save_bytes(path, f"{self._key.private_bytes_raw().hex()}\n".encode(), private=True)
 
     @classmethod
     def load(cls, path: Path) -> "Signer":
         if path.stat().st_mode & 0o077:  # as a copy of the folder may have left it
-            path.chmod(_OWNER_ONLY)
+            path.chmod(OWNER_ONLY)
         try:
             if len(seed := bytes.fromhex(path.read_text(encoding="ascii"))) != 32:
                 raise ValueError
         except ValueError:
             raise PbmError(
-                f"{path} is damaged; restore it from a backup, or delete it to go on with a new "
-                "key, which every player is then told of"
+                f"{path} is damaged; `pbm restore` mends it from a backup, or delete it to go on "
+                "with a new key, which every player is then told of"
             ) from None
         return cls(seed)
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 
 from sqlite_utils import Database
 
@@ -36,6 +36,12 @@ class Log:
             raise _damaged("entry 0")
         return cause
 
+    @cached_property
+    def secret(self) -> str:
+        """Random, fixed when the game is created, and in no copy but a referee's."""
+        (row,) = self._select("salt FROM secrets WHERE entry = 0 AND owner = ?", REFEREE)
+        return str(row["salt"])
+
     def status(self) -> Status:
         return read_status(self.db)
 
@@ -48,7 +54,9 @@ class Log:
         founding = entry.cause if isinstance(entry.cause, Founding) else self.founding
         with self.db.atomic():
             before = self.status() if entry.number else None
-            rows = rows_of(entry, founding.owners, before.head if before else chain.NO_ENTRY)
+            previous = before.head if before else chain.NO_ENTRY
+            salt_for = partial(self._salt, signer, previous) if before else None
+            rows = rows_of(entry, founding.owners, previous, salt_for)
             (head,), receipt = rows["entries"], receipt_for(rows, founding.name, signer.public)
             head["signature"] = signer.sign(message(receipt.statement))
             for table, inserted in rows.items():
@@ -58,6 +66,10 @@ class Log:
             write_status(self.db, status)
             self._announce(entry, status)
         return status
+
+    def _salt(self, signer: Signer, previous: str, owner: str) -> str:
+        """Not random, so that a lost entry can be made again. The key alone does not give it."""
+        return signer.salt(f"{self.secret} {previous} {owner}")
 
     def _announce(self, entry: Entry, status: Status) -> None:
         """Queue the mail that tells each registered player of an entry."""
@@ -199,5 +211,5 @@ def _reading(what: str) -> Iterator[None]:
 def _damaged(what: str) -> PbmError:
     return PbmError(
         f"{what} cannot be read from the log; `pbm audit` says what is wrong, "
-        "and a backup of log.db mends it"
+        "and `pbm restore` mends it from a backup"
     )

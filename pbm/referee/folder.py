@@ -1,13 +1,16 @@
-"""A game's folder: log.db, signing.key, templates/, reports/, receipts/, inbox/ and pages/."""
+"""A game's folder: its files, its lock, and the care with which its log is opened."""
 
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from sqlite_utils import Database
 
 from pbm.errors import PbmError, WrongCallError
+from pbm.files.saving import make_folder, set_aside
 from pbm.log import database
 from pbm.log.signing import Signer
 
@@ -21,6 +24,15 @@ class Folder:
     @property
     def log(self) -> Path:
         return self.path / "log.db"
+
+    @property
+    def journal(self) -> Path:
+        return self.path / "journal"
+
+    @property
+    def hold(self) -> Path:
+        """There from a restore until the game is known to lack nothing."""
+        return self.path / "restored.json"
 
     @property
     def templates(self) -> Path:
@@ -62,34 +74,64 @@ class Folder:
     def create(self, db: Database, signer: Signer | None = None) -> None:
         """Make the folder for a log that was built elsewhere."""
         self.check_is_free()
-        for folder in (self.reports, self.inbox, self.pages):
-            folder.mkdir(parents=True, exist_ok=True)
-        with self._lock():
+        self.make()
+        with self.lock():
             self.check_is_free()
+            for left_by_another_game in (self.log, self.journal, self.hold):
+                set_aside(left_by_another_game, "old")
             if signer:
                 signer.save(self.signing_key)
             database.save(db, self.log)
 
+    def make(self) -> None:
+        for folder in (self.reports, self.inbox, self.pages):
+            make_folder(folder)
+
     @contextmanager
     def reading(self) -> Iterator[Database]:
         self._check_is_game()
-        with database.opened(self.log) as db, db.atomic():
+        with database.opened(self.log) as db, db.atomic(), self._suspecting_damage(db):
             yield db
 
     @contextmanager
     def writing(self) -> Iterator[Database]:
-        self._check_is_game()
-        with self._lock(), database.opened(self.log) as db:
-            yield db
+        """Each commit goes to the journal too, before the caller hears of it."""
+        from pbm.log import soundness
+        from pbm.log.journal import Journal
 
-    def _check_is_game(self) -> None:
-        if not self.log.is_file():
-            raise WrongCallError(
-                f"{self.path} is not a game's folder: it has no log.db; `pbm new` makes one"
-            )
+        self._check_is_game()
+        with self.lock(), database.opened(self.log) as db, self._suspecting_damage(db):
+            soundness.check_quickly(db, self.log)
+            journal = Journal(self.journal)
+            journal.agree_with(db)
+            db.after_commit = partial(journal.keep_up, db)
+            yield db
+            journal.keep_up(db)
 
     @contextmanager
-    def _lock(self) -> Iterator[None]:
+    def _suspecting_damage(self, db: Database) -> Iterator[None]:
+        """Rows that have been overwritten can cause any error at all."""
+        try:
+            yield
+        except (OSError, PbmError, sqlite3.Error):
+            raise
+        except Exception:
+            from pbm.log import soundness
+
+            soundness.check_fully(db, self.log)
+            raise
+
+    def _check_is_game(self) -> None:
+        if self.log.is_file():
+            return
+        if self.journal.is_file():
+            raise PbmError(f"{self.log} is missing; `pbm restore` brings it back from a backup")
+        raise WrongCallError(
+            f"{self.path} is not a game's folder: it has no log.db; `pbm new` makes one"
+        )
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
         from filelock import FileLock, Timeout
 
         try:
