@@ -1,7 +1,7 @@
-"""Ties the lines of a case to methods, by pattern."""
+"""Ties the lines of a case to methods, by pattern, and reads and compares their words."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import cache
 
 _HEX = r"(?:[NS][EW])?\d{4}"
@@ -41,6 +41,17 @@ def find(kind: type, text: str) -> tuple[Callable, tuple[str | None, ...]] | Non
     if len(found) > 1:
         raise CaseError("this can be read in two ways")
     return found[0] if found else None
+
+
+def same(found: object, expected: object) -> None:
+    assert found == expected, f"found {found}, and not {expected}"
+
+
+def among(names: str, known: Container[str]) -> list[str]:
+    """The units that a line names."""
+    if strangers := [name for name in names.split() if name not in known]:
+        raise CaseError(f"there is no unit {strangers[0]}")
+    return names.split()
 
 
 def hexes(text: str) -> list[str]:

@@ -3,8 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from pbm.engine import dealer, events, loop, standing
-from pbm.engine.play import winners_of
+from pbm.engine import dealer, events, loop
 from pbm.engine.position import Position, Unit
 from pbm.engine.steps import Step
 from pbm.engine.world import World
@@ -15,13 +14,11 @@ from pbm.games.gulf.counters import MISSIONS
 from pbm.games.gulf.game import Gulf
 from pbm.games.gulf.scenario import NATO, NEUTRAL, PACT
 from pbm.games.gulf.sequence import GameTurn, Hostilities
-from pbm.letters.reader import read_letter
 from tests.casebook import stage, table
-from tests.casebook.directives import CaseError, directive, hexes
+from tests.casebook.directives import CaseError, among, directive, hexes, same
 from tests.casebook.stage import SEAL, with_chart, with_row
-from tests.casebook.table import same
+from tests.casebook.table import RIGGED_DIE
 
-_RIGGED_DIE = 6
 _BOXES = "(available|superiority|flown|shot down|grounded)"
 _HEADING = r'([A-Z][^"]*?)'
 _RATING = r"(\dw?)"
@@ -46,11 +43,11 @@ class Stage(stage.Stage):
     """Without a `start` line the scenario begins as shipped. With one, it has only these units."""
 
     def __init__(self) -> None:
+        super().__init__()
         self._rows: dict[str, dict[str, dict[str, object]]] = {"units": {}, "aircraft": {}}
         self._places: dict[str, str] = {}
         self._marks: list[events.Change] = []
         self._facts: list[events.Change] = []
-        self._standing: list[tuple[str, str]] = []
         self._start: tuple[str | None, ...] = ()
 
     def _known(self, table: str, word: str) -> str:
@@ -113,16 +110,13 @@ class Stage(stage.Stage):
 
     @directive("unit UNITS at WORD")
     def moved(self, names: str, place: str) -> None:
-        self._places |= dict.fromkeys(self._declared(names), place)
-
-    def _declared(self, names: str) -> list[str]:
-        if strangers := [name for name in names.split() if name not in self._places]:
-            raise CaseError(f"there is no unit {strangers[0]}")
-        return names.split()
+        self._places |= dict.fromkeys(among(names, self._places), place)
 
     @directive("UNITS marked WORD[ = (.+)]")
     def marked(self, names: str, mark: str, value: str | None) -> None:
-        self._marks += [events.mark(name, mark, _value(value)) for name in self._declared(names)]
+        self._marks += [
+            events.mark(name, mark, _value(value)) for name in among(names, self._places)
+        ]
 
     @directive("UNITS disrupted NUMBER")
     def disrupted(self, names: str, level: str) -> None:
@@ -136,7 +130,7 @@ class Stage(stage.Stage):
 
     @directive("UNITS on side WORD")
     def handed_over(self, names: str, side: str) -> None:
-        self._marks += [events.side(name, side) for name in self._declared(names)]
+        self._marks += [events.side(name, side) for name in among(names, self._places)]
 
     @directive("track (.+?) = (.+)")
     def track(self, name: str, value: str) -> None:
@@ -168,10 +162,6 @@ class Stage(stage.Stage):
     def captured(self, where: str, side: str) -> None:
         self._facts += [events.track(f"held:{hex_}", [side, 0]) for hex_ in self.on_map(where)]
 
-    @directive(r"WORD has filed\s(.+)")
-    def filed(self, side: str, orders: str) -> None:
-        self._standing.append((side, orders))
-
     @directive("start (?:verdict|turn NUMBER(?:, WORD[ WORD])?)")
     def start(self, *moment: str | None) -> None:
         self._start = moment
@@ -198,8 +188,7 @@ class Stage(stage.Stage):
         board.emit("step", "", [events.track("dealt", True), *self._facts])
         board.emit("step", "", [*self._musters(board), *self._marks])
         _garrison(board)
-        for side, orders in self._standing:
-            _file(game, board, side, orders)
+        self.file_standing_orders(game, board)
         _wind_on(board, *self._start)
         return board.position
 
@@ -218,12 +207,6 @@ def _garrison(board: Board) -> None:
         for hex_ in sorted(board.hexes_of(side) & board.ground.prizes):
             if board.holder(hex_) != side:
                 board.set_track(f"held:{hex_}", [side, 0])
-
-
-def _file(game: Gulf, board: Board, side: str, orders: str) -> None:
-    reading = read_letter(f"game case\nside {side}\nletter 1\n{orders}\nend", game, board.position)
-    standing.file_orders(game, board, side, reading.letter.standing)
-    same([*reading.faults, *board.faults], [])
 
 
 def _is_wanted(step: Step, name: str, which: str | None) -> bool:
@@ -263,7 +246,7 @@ class Table(table.Table):
             world = with_chart(world, chart)
         if not (_is_combat_result(result) or result in (*AIR_RESULTS, *_COLUMNS_FOR)):
             return super().rig(result)
-        return Gulf(world), _RIGGED_DIE
+        return Gulf(world), RIGGED_DIE
 
     @directive(f"expect refused(?: {_HEADING})?[ on line NUMBER][ QUOTE]")
     def refused(self, rule: str | None, line: str | None, words: str | None) -> None:
@@ -273,14 +256,8 @@ class Table(table.Table):
         due = super()._due()
         return f"both {due.split()[-1]}" if ", " in due else due
 
-    @property
-    def _board(self) -> Board:
-        return self.game.play(self.position)
-
     def _named(self, names: str) -> list[Unit]:
-        if strangers := [name for name in names.split() if name not in self.position.units]:
-            raise CaseError(f"there is no unit {strangers[0]}")
-        return [self.position.units[name] for name in names.split()]
+        return [self.position.units[name] for name in among(names, self.position.units)]
 
     def _all_have(self, names: str, found, expected: object) -> None:
         units = self._named(names)
@@ -293,7 +270,7 @@ class Table(table.Table):
     @directive("expect NUMBER of UNITS (?:at|in box) (.+)")
     def some(self, count: str, names: str, where: str) -> None:
         def place(unit: Unit) -> tuple[str, ...]:
-            is_based = unit.place in self._board.scenario.theaters
+            is_based = unit.place in self.board.scenario.theaters
             return (unit.place, theaters.box(unit)) if is_based else (unit.place,)
 
         same(sum(where in place(unit) for unit in self._named(names)), int(count))
@@ -308,20 +285,20 @@ class Table(table.Table):
 
     @directive("expect UNITS disrupted NUMBER")
     def disrupted(self, names: str, level: str) -> None:
-        self._all_have(names, lambda unit: unit.place in (WAITING, *self._board.map.hexes), True)
+        self._all_have(names, lambda unit: unit.place in (WAITING, *self.board.map.hexes), True)
         self._all_have(names, disruption.level, int(level))
 
     @directive("expect UNITS (not )?isolated")
     def isolated(self, names: str, no: str | None) -> None:
-        self._all_have(names, lambda unit: isolation.is_isolated(self._board, unit), not no)
+        self._all_have(names, lambda unit: isolation.is_isolated(self.board, unit), not no)
 
     @directive("expect HEXES (not )?cut off from WORD")
     def cut_off(self, where: str, no: str | None, side: str) -> None:
-        same({isolation.is_cut_off(self._board, side, hex_) for hex_ in hexes(where)}, {not no})
+        same({isolation.is_cut_off(self.board, side, hex_) for hex_ in hexes(where)}, {not no})
 
     @directive("expect HEXES in (standard|airmobile|no) zone of WORD")
     def zone(self, where: str, kind: str, side: str) -> None:
-        covered = zones.of_side(self._board, side)
+        covered = zones.of_side(self.board, side)
         found = {hex_: covered.get(hex_, "no").split()[0] for hex_ in hexes(where)}
         same(found, dict.fromkeys(hexes(where), kind))
 
@@ -331,7 +308,7 @@ class Table(table.Table):
 
     @directive(f"expect UNITS in box {_BOXES}")
     def boxed(self, names: str, box: str) -> None:
-        self._all_have(names, lambda unit: unit.place in self._board.scenario.theaters, True)
+        self._all_have(names, lambda unit: unit.place in self.board.scenario.theaters, True)
         self._all_have(names, theaters.box, box)
 
     @directive("expect UNITS on side WORD")
@@ -340,15 +317,11 @@ class Table(table.Table):
 
     @directive("expect track (.+?) = (.+)")
     def track(self, name: str, value: str) -> None:
-        same(self._board.track(name), _value(value))
+        same(self.board.track(name), _value(value))
 
     @directive("expect secret WORD (.+?) = (.+)")
     def secret(self, owner: str, name: str, value: str) -> None:
-        same(self._board.secret(owner, name), _value(value))
-
-    @directive("expect HEXES held by WORD")
-    def held(self, where: str, side: str) -> None:
-        same([hex_ for hex_ in hexes(where) if self._board.holder(hex_) != side], [])
+        same(self.board.secret(owner, name), _value(value))
 
     @directive(r"expect battle (\S+) to (\S+) at (\S+)")
     def battle(self, attack: str, defense: str, column: str) -> None:
@@ -360,12 +333,7 @@ class Table(table.Table):
 
     @directive(r"expect (-?[\d.]+) victory points")
     def victory_points(self, number: str) -> None:
-        same(float(victory.points(self._board)), float(number))
-
-    @directive("expect winner (.+)")
-    def winner(self, sides: str) -> None:
-        self.next_need("nothing")
-        same(" and ".join(winners_of(self.position)) or "nobody", sides)
+        same(float(victory.points(self.board)), float(number))
 
 
 def _is_combat_result(text: str) -> bool:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from pbm.engine import dealer, events, loop
-from pbm.engine.play import winners_of
 from pbm.engine.position import Position
 from pbm.engine.world import World
 from pbm.games.moscow import untried
@@ -15,11 +14,9 @@ from pbm.games.moscow.game import Moscow
 from pbm.games.moscow.scenario import NEUTRAL, Scenario
 from pbm.games.moscow.sequence import GameTurn
 from tests.casebook import stage, table
-from tests.casebook.directives import CaseError, directive, hexes
+from tests.casebook.directives import CaseError, directive, same
 from tests.casebook.stage import SEAL, with_chart, with_row
-from tests.casebook.table import same
 
-_RIGGED_DIE = 6
 _ARRIVAL = {"turn", "at", "via"}
 _OFF_THE_MAP = (WAITING, ELIMINATED, COUNTERMIX)
 
@@ -37,6 +34,7 @@ class Stage(stage.Stage):
     """Without a `start` line the scenario begins as shipped. With one, only its units exist."""
 
     def __init__(self) -> None:
+        super().__init__()
         self._pieces: dict[str, Piece] = {}
         self._tracks: dict[str, object] = {}
         self._start: tuple[int, str | None, str | None] | None = None
@@ -145,6 +143,8 @@ class Stage(stage.Stage):
 
     def position(self, game: Moscow) -> Position:
         if not self._start:
+            if self._standing:
+                raise CaseError("a case that gives a position needs a `start` line")
             return super().position(game)
         board = game.play(Position())
         if game.has_secret_draws:
@@ -162,6 +162,7 @@ class Stage(stage.Stage):
             if is_prize and not board.is_friendly(piece.place, piece.side):
                 changes.append(events.track(f"captured:{piece.place}", piece.side))
         board.emit("step", "", changes)
+        self.file_standing_orders(game, board)
         _wind_on(game, board, *self._start)
         return loop.conclude(game, Position(), board).position
 
@@ -212,11 +213,7 @@ def _wind_on(game: Moscow, board: Board, turn: int, phasing: str | None, phase: 
 
 class Table(table.Table):
     def rig(self, result: str) -> tuple[Moscow, int]:
-        if result not in RESULTS:
-            return super().rig(result)
-        chart = self.world.chart("combat")
-        chart = with_row(chart, str(_RIGGED_DIE), dict.fromkeys(chart.columns, result))
-        return Moscow(with_chart(self.world, chart)), _RIGGED_DIE
+        return self.rigged(result, "combat") if result in RESULTS else super().rig(result)
 
     @directive("expect UNITS eliminated[ by RULE]")
     def eliminated(self, names: str, rule: str | None) -> None:
@@ -243,7 +240,7 @@ class Table(table.Table):
 
     @directive("expect WORD has NUMBER (victory|mechanized|infantry|nuclear) points")
     def points(self, side: str, number: str, kind: str) -> None:
-        summary = self.game.summary(self.game.play(self.position))
+        summary = self.game.summary(self.board)
         pools = summary["replacements"].get(side, ())
         tallies = {"victory": summary.get("points"), "nuclear": summary["warheads"]}
         left = sum(points for of_kind, _, points in pools if of_kind == kind)
@@ -270,23 +267,14 @@ class Table(table.Table):
     def aggressor(self, side: str) -> None:
         same(self.position.tracks.get("aggressor", "nobody"), side)
 
-    @directive("expect HEXES held by WORD")
-    def holder(self, where: str, side: str) -> None:
-        same({self.game.play(self.position).holder(hex_) for hex_ in hexes(where)}, {side})
-
-    @directive("expect winner WORD[ and WORD]")
-    def winner(self, *sides: str | None) -> None:
-        self.next_need("nothing")
-        same(sorted(winners_of(self.position)) or ["nobody"], sorted(filter(None, sides)))
-
     @directive(r"expect WORD has level (-?\d+)")
     def level(self, side: str, number: str) -> None:
-        tallies = self.game.summary(self.game.play(self.position))["tallies"]
+        tallies = self.game.summary(self.board)["tallies"]
         same([tally["level"] for tally in tallies if tally["side"] == side], [int(number)])
 
     @directive("expect WORD (at peace|at war)")
     def stand(self, side: str, state: str) -> None:
-        same(self.game.play(self.position).is_at_peace(side), state == "at peace")
+        same(self.board.is_at_peace(side), state == "at peace")
 
     @directive(r"expect weather (clear|[a-z]+(?: and [a-z]+)?) in (\d(?: \d)*)")
     def weather(self, kinds: str, areas: str) -> None:

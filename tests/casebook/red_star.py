@@ -3,7 +3,7 @@
 import re
 from fractions import Fraction
 
-from pbm.engine import events, loop, standing
+from pbm.engine import events, loop
 from pbm.engine.position import Position
 from pbm.games.red_star import hidden, tray
 from pbm.games.red_star.board import GONE, SPARE, WAITING, Board, Piece, foe
@@ -13,13 +13,10 @@ from pbm.games.red_star.sequence import GameTurn, Opening
 from pbm.games.red_star.setup import Setup
 from pbm.games.red_star.spotting import Watch
 from pbm.games.red_star.victory import Verdict
-from pbm.letters.reader import read_letter
 from tests.casebook import stage, table
-from tests.casebook.directives import CaseError, directive, hexes
+from tests.casebook.directives import CaseError, among, directive, hexes, same
 from tests.casebook.stage import with_chart, with_row
-from tests.casebook.table import same
 
-_RIGGED_DIE = 6
 _MARKS = "crippled|entrenched|fired|empty|spotted"
 _STRENGTHS = re.compile(
     r"(?P<shots>\()?(?P<attack>\d+)\)?(?:(?P<weapon>[A-Z]{2})(?:(?P<least>\d+)-)?(?P<range>\d+))?"
@@ -31,9 +28,9 @@ class Stage(stage.Stage):
     """Without a `start` line the scenario begins as shipped. With one, it has only these units."""
 
     def __init__(self) -> None:
+        super().__init__()
         self._places: dict[str, str] = {}
         self._marks: list[tuple[str, dict[str, object]]] = []
-        self._standing: list[tuple[str, str]] = []
         self._start: tuple[str | None, ...] = ()
 
     @directive(r"counter (.+) is WORD (\S+)")
@@ -53,10 +50,6 @@ class Stage(stage.Stage):
     def marked(self, codes: str, mark: str | None, turns: str | None) -> None:
         marks = {mark: True} if mark else {"disrupted": int(turns)}
         self._marks += [(code, marks) for code in codes.split()]
-
-    @directive(r"(us|ussr) has filed\s(.+)")
-    def filed(self, side: str, orders: str) -> None:
-        self._standing.append((side, orders))
 
     @directive(
         "start (?:(exchange|verdict)|(us|ussr) setup"
@@ -79,11 +72,7 @@ class Stage(stage.Stage):
             if code not in self._places:
                 raise CaseError(f"{code} is not placed")
             board.mark([board.standing_for(code)], **marks)
-        for side, orders in self._standing:
-            text = f"game case\nside {side}\nletter 1\n{orders}\nend"
-            reading = read_letter(text, game, board.position)
-            standing.file_orders(game, board, side, reading.letter.standing)
-            same([*reading.faults, *board.faults], [])
+        self.file_standing_orders(game, board)
         hidden.look(board)
         return board.position
 
@@ -124,20 +113,10 @@ def _place(board: Board, places: dict[str, str], *, keep_waiting: bool) -> None:
 
 class Table(table.Table):
     def rig(self, result: str) -> tuple[RedStar, int]:
-        if result not in RESULTS:
-            return super().rig(result)
-        chart = self.world.chart("combat")
-        chart = with_row(chart, str(_RIGGED_DIE), dict.fromkeys(chart.columns, result))
-        return RedStar(with_chart(self.world, chart)), _RIGGED_DIE
-
-    @property
-    def _board(self) -> Board:
-        return self.game.play(self.position)
+        return self.rigged(result, "combat") if result in RESULTS else super().rig(result)
 
     def _pieces(self, names: str) -> list[Piece]:
-        if strangers := [name for name in names.split() if name not in self.position.units]:
-            raise CaseError(f"there is no unit {strangers[0]}")
-        return [self._board.standing_for(name) for name in names.split()]
+        return [self.board.standing_for(name) for name in among(names, self.position.units)]
 
     @directive("expect UNITS at WORD")
     def at(self, names: str, place: str) -> None:
@@ -167,7 +146,7 @@ class Table(table.Table):
 
     @directive("expect HEXES (not )?spotted by WORD")
     def spotted(self, where: str, no: str | None, side: str) -> None:
-        same([h for h in hexes(where) if Watch(self._board, side).spots(h) == bool(no)], [])
+        same([h for h in hexes(where) if Watch(self.board, side).spots(h) == bool(no)], [])
 
     @directive(r"expect attack NUMBER to ([\d ]+) at ([\d -]+)")
     def attack(self, attack: str, defenses: str, odds: str) -> None:
@@ -185,7 +164,7 @@ class Table(table.Table):
 
     @directive("expect WORD has NUMBER (dummies|observers)")
     def mustered(self, side: str, number: str, what: str) -> None:
-        kinds = [r.counter.kind for r in self._board.recruits.values() if r.force.side == side]
+        kinds = [r.counter.kind for r in self.board.recruits.values() if r.force.side == side]
         same(kinds.count("dummy" if what == "dummies" else "observer"), int(number))
 
     @directive("expect winner WORD[ WORD] with (-?\\d+)")

@@ -5,18 +5,24 @@ from functools import cache
 from itertools import pairwise
 from typing import Any
 
-from pbm.engine import loop
+from pbm.engine import loop, standing
 from pbm.engine.dealer import Seal
 from pbm.engine.game import Game
 from pbm.engine.hexmap import Hex, HexMap
+from pbm.engine.play import Play
 from pbm.engine.position import Position
 from pbm.engine.world import Cell, Chart, Row, World
+from pbm.letters.reader import read_letter
 from pbm.worlds.catalogue import load_world
-from tests.casebook.directives import CaseError, directive, hexes
+from tests.casebook.directives import CaseError, directive, hexes, same
 
 _shipped = cache(load_world)
 
 SEAL = Seal.of("casebook")
+
+
+def enveloped(side: str, number: int, orders: str) -> str:
+    return f"game case\nside {side}\nletter {number}\n{orders}\nend"
 
 
 def with_chart(world: World, chart: Chart) -> World:
@@ -39,6 +45,9 @@ def _merged(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
 
 class Stage:
     """A game's subclass adds the directives that place units and say whose phase it is."""
+
+    def __init__(self) -> None:
+        self._standing: list[tuple[str, str]] = []
 
     def world(self) -> World:
         plan = self.base.map
@@ -110,6 +119,16 @@ class Stage:
     @directive("setting (.+)")
     def setting(self, toml: str) -> None:
         self.amend(tomllib.loads(toml))
+
+    @directive(r"WORD has filed\s(.+)")
+    def filed(self, side: str, orders: str) -> None:
+        self._standing.append((side, orders))
+
+    def file_standing_orders(self, game: Game[Any], play: Play) -> None:
+        for side, orders in self._standing:
+            reading = read_letter(enveloped(side, 1, orders), game, play.position)
+            standing.file_orders(game, play, side, reading.letter.standing)
+            same([*reading.faults, *play.faults], [])
 
     def amend(self, settings: dict[str, Any]) -> None:
         self.base = self.base.model_copy(update={"scenario": _merged(self.base.scenario, settings)})

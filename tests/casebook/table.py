@@ -8,19 +8,16 @@ from pbm.engine.events import Event
 from pbm.engine.game import Game
 from pbm.engine.judge import judge
 from pbm.engine.letter import Remark
-from pbm.engine.play import Play
+from pbm.engine.play import Play, winners_of
 from pbm.engine.steps import Roll, Step
 from pbm.engine.view import UnitView
 from pbm.letters.reader import read_letter
 from pbm.worlds.catalogue import game_for
-from tests.casebook.directives import CaseError, directive
-from tests.casebook.stage import Stage
+from tests.casebook.directives import CaseError, among, directive, hexes, same
+from tests.casebook.stage import Stage, enveloped, with_chart, with_row
 
+RIGGED_DIE = 6
 _ENVELOPE_LINES = 3
-
-
-def same(found: object, expected: object) -> None:
-    assert found == expected, f"found {found}, and not {expected}"
 
 
 def _words(value: object) -> str:
@@ -48,6 +45,18 @@ class Table:
         """For `roll` with a result's name: a game, and a die that gives that result in it."""
         raise CaseError(f"'{result}' is neither a die nor a result")
 
+    def rigged(self, result: str, *charts: str) -> tuple[Game[Any], int]:
+        """For `rig`: one die gives this result in every column of these charts."""
+        world = self.world
+        for chart in map(world.chart, charts):
+            cells = dict.fromkeys(chart.columns, result)
+            world = with_chart(world, with_row(chart, str(RIGGED_DIE), cells))
+        return type(self.game)(world), RIGGED_DIE
+
+    @property
+    def board(self) -> Any:
+        return self.game.play(self.position)
+
     def _run(self, game: Game[Any], play: Play, *rolls: Roll) -> None:
         def watch(play: Play, step: Step[Any]) -> None:
             same(list(game.broken_invariants(play, step)), [])
@@ -62,7 +71,7 @@ class Table:
     def letter(self, side: str, orders: str) -> None:
         wanted = next((d for d in due.letters_due(self.position) if d.side == side), None)
         assert wanted, f"no letter is due from {side}; due: {self._due()}"
-        text = f"game case\nside {side}\nletter {wanted.letter}\n{orders}\nend"
+        text = enveloped(side, wanted.letter, orders)
         reading = read_letter(text, self.game, self.position)
         judgment = judge(self.game, self.position, wanted, reading.letter)
         self.events, self.remarks = [], judgment.remarks
@@ -79,7 +88,7 @@ class Table:
 
     @directive(r"pass until (?:turn NUMBER, )?(\w+ \w+|nothing)[ rolling NUMBER]")
     def pass_until(self, turn: str | None, wanted: str, die: str | None) -> None:
-        while self._due() != wanted or int(turn or 0) > self.game.play(self.position).turn:
+        while self._due() != wanted or int(turn or 0) > self.board.turn:
             if die and loop.needs_roll(self.position):
                 self.roll(die)
                 continue
@@ -117,11 +126,8 @@ class Table:
         assert found != bool(no), f"the letter drew:{_shown(remarks)}"
 
     def units(self, names: str) -> list[UnitView]:
-        play = self.game.play(self.position)
-        views = {view.id: view for view in self.game.describe(play)}
-        if strangers := [name for name in names.split() if name not in views]:
-            raise CaseError(f"there is no unit {strangers[0]}")
-        return [views[name] for name in names.split()]
+        views = {view.id: view for view in self.game.describe(self.board)}
+        return [views[name] for name in among(names, views)]
 
     @directive("expect UNITS at WORD")
     def at(self, names: str, place: str) -> None:
@@ -142,7 +148,16 @@ class Table:
 
     @directive("expect turn NUMBER")
     def turn(self, number: str) -> None:
-        same(self.game.play(self.position).turn, int(number))
+        same(self.board.turn, int(number))
+
+    @directive("expect HEXES held by WORD")
+    def held(self, where: str, side: str) -> None:
+        same([hex_ for hex_ in hexes(where) if self.board.holder(hex_) != side], [])
+
+    @directive("expect winner WORD[ and WORD]")
+    def winner(self, *sides: str | None) -> None:
+        self.next_need("nothing")
+        same(sorted(winners_of(self.position)) or ["nobody"], sorted(filter(None, sides)))
 
     @directive("expect question to WORD about WORD")
     def question(self, side: str, choice: str) -> None:

@@ -3,21 +3,16 @@
 import re
 from collections import Counter
 
-from pbm.engine import events, loop, standing
-from pbm.engine.play import winners_of
+from pbm.engine import events, loop
 from pbm.engine.position import Position, Unit
 from pbm.games.ww3 import control, forces, industry, kinds, production, setup, stations, supply
 from pbm.games.ww3.board import DUE, LOST, STOCK, Board, label
 from pbm.games.ww3.game import WorldWar3
 from pbm.games.ww3.sequence import GameTurn
 from pbm.games.ww3.victory import Verdict
-from pbm.letters.reader import read_letter
 from tests.casebook import stage, table
-from tests.casebook.directives import CaseError, directive, hexes
-from tests.casebook.stage import with_chart, with_row
-from tests.casebook.table import same
+from tests.casebook.directives import CaseError, directive, same
 
-_RIGGED_DIE = 6
 _FORCES = r"((?:\d+x)?[A-Z][\w-]*(?: (?:\d+x)?[A-Z][\w-]*)*)"
 _FIGHTS = ("battle", "sea-fight", "counterattack", "transit-attack")
 _DEPLETED = {"SAD": "SA", "ASWD": "ASW", "SSBND": "SSBN"}
@@ -27,10 +22,10 @@ class Stage(stage.Stage):
     """Without a `start` line the scenario begins as shipped. With one, it has only these units."""
 
     def __init__(self) -> None:
+        super().__init__()
         self._forces: list[tuple[str, str | None]] = []
         self._joined: list[events.Change] = []
         self._captured: list[tuple[str, str]] = []
-        self._standing: list[tuple[str, str]] = []
         self._start: tuple[str | None, ...] = ()
 
     @directive(r"land (\D+) HEXES[ with (.+)]")
@@ -49,10 +44,6 @@ class Stage(stage.Stage):
     @directive("captured HEXES by WORD")
     def captured(self, where: str, side: str) -> None:
         self._captured += [(side, hex_) for hex_ in self.on_map(where)]
-
-    @directive(r"WORD has filed\s(.+)")
-    def filed(self, side: str, orders: str) -> None:
-        self._standing.append((side, orders))
 
     @directive(r"start (?:verdict|turn NUMBER(?:, WORD (naval|land|production))?)")
     def start(self, *moment: str | None) -> None:
@@ -73,8 +64,7 @@ class Stage(stage.Stage):
         for name, mode in self._forces:
             _create(board, name, mode)
         control.settle_countries(board)
-        for side, orders in self._standing:
-            _file(game, board, side, orders)
+        self.file_standing_orders(game, board)
         _wind_on(board, *self._start)
         return board.position
 
@@ -96,12 +86,6 @@ def _create(board: Board, name: str, mode: str | None) -> None:
         control.occupy(board, side, force.place)
 
 
-def _file(game: WorldWar3, board: Board, side: str, orders: str) -> None:
-    reading = read_letter(f"game case\nside {side}\nletter 1\n{orders}\nend", game, board.position)
-    standing.file_orders(game, board, side, reading.letter.standing)
-    same([*reading.faults, *board.faults], [])
-
-
 def _wind_on(board: Board, turn: str | None, side: str | None, letter: str | None) -> None:
     """Let the game lay out its own sequence of play, and drop the steps that are past."""
     last_turn = int(turn) - 1 if turn else board.scenario.last_turn
@@ -119,15 +103,7 @@ class Table(table.Table):
         """`L2` is a loss of two, and `L2D` also depletes."""
         if not re.fullmatch(r"L\d+D?", result):
             return super().rig(result)
-        world = self.world
-        for chart in map(world.chart, ("combat", "naval-combat")):
-            cells = dict.fromkeys(chart.columns, result.removeprefix("L"))
-            world = with_chart(world, with_row(chart, str(_RIGGED_DIE), cells))
-        return WorldWar3(world), _RIGGED_DIE
-
-    @property
-    def _board(self) -> Board:
-        return self.game.play(self.position)
+        return self.rigged(result.removeprefix("L"), "combat", "naval-combat")
 
     def _named(self, name: str) -> list[Unit]:
         if not (units := forces.grouped(self.position.units.values()).get(name)):
@@ -155,23 +131,14 @@ class Table(table.Table):
     def _is_supplied(self, unit: Unit) -> bool:
         if kinds.kind(unit) in kinds.NAVAL:
             return stations.ADRIFT not in unit.marks
-        return supply.is_supplied(self._board, unit)
+        return supply.is_supplied(self.board, unit)
 
     @directive("expect WORD has NUMBER points")
     def points(self, side: str, number: str) -> None:
-        same(industry.points(self._board, side), int(number))
-
-    @directive("expect HEXES held by WORD")
-    def held(self, where: str, side: str) -> None:
-        same([hex_ for hex_ in hexes(where) if self._board.holder(hex_) != side], [])
+        same(industry.points(self.board, side), int(number))
 
     @directive("expect UNITS on side WORD")
     def allegiance(self, nations: str, side: str) -> None:
-        same([code for code in nations.split() if self._board.side_of(code) != side], [])
+        same([code for code in nations.split() if self.board.side_of(code) != side], [])
         units = (u for u in self.position.units.values() if kinds.nation(u) in nations.split())
         same({unit.side for unit in units} - {side}, set())
-
-    @directive("expect winner (.+)")
-    def winner(self, sides: str) -> None:
-        self.next_need("nothing")
-        same(" and ".join(winners_of(self.position)) or "nobody", sides)

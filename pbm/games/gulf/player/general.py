@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from pbm.engine.drafts import until_one_works
 from pbm.engine.position import Unit
 from pbm.games.gulf import (
     borders,
@@ -71,7 +72,7 @@ class General:
         if level >= draft.chance.choice(_FAIR_ODDS) or draft.whim(0.1):
             plain = Attack(hex=hex_, units=names(attackers))
             clauses = tuple(self._clauses(hex_, attackers))
-            any(map(draft.attempt, (plain.model_copy(update={"clauses": clauses}), plain)))
+            until_one_works(draft.attempt, (plain.model_copy(update={"clauses": clauses}), plain))
 
     def _able(self, hex_: str) -> list[Unit]:
         board = self._board

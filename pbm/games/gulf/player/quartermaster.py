@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from pbm.engine.drafts import until_one_works
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
 from pbm.games.gulf import air_transport, impulses, neutrals, new_units, sea_lanes
@@ -30,7 +31,7 @@ class Quartermaster:
                 draft.attempt(Organize(units=(unit.id,)))
             is_off_the_map = unit.place not in board.map.hexes
             ways = self._ways_on(unit) if is_off_the_map else self._ways_round(unit)
-            any(map(draft.attempt, ways))
+            until_one_works(draft.attempt, ways)
 
     def _borrow(self) -> None:
         code, side = self._board.track(neutrals.LOAN, ["", ""])

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 
+from pbm.engine.drafts import until_one_works
 from pbm.engine.game import Chance
 from pbm.engine.letter import allows
 from pbm.engine.orders import Order
@@ -27,7 +28,7 @@ from pbm.games.ww3.naval_supply import TracingRoutes
 from pbm.games.ww3.orders import Base, Engage, Escort, Raid, Run, Sail
 from pbm.games.ww3.phases import StartOfNavalSupply
 from pbm.games.ww3.player import merchants
-from pbm.games.ww3.player.draft import Draft, until_one_works
+from pbm.games.ww3.player.draft import Draft
 
 _REACH = 16
 """Beyond this, too many ships would have to stay in port."""

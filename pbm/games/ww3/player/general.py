@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from pbm.engine.drafts import until_one_works
 from pbm.engine.letter import allows
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
@@ -26,7 +27,7 @@ from pbm.games.ww3.movement import MOVED, March, Marching, Path
 from pbm.games.ww3.orders import Advance, Assault, Attack, Bomb, Move, Nuke, Overrun, Rail, Ship
 from pbm.games.ww3.overruns import Overrunning
 from pbm.games.ww3.phases import StartOfLandMovement
-from pbm.games.ww3.player.draft import Draft, until_one_works
+from pbm.games.ww3.player.draft import Draft
 from pbm.games.ww3.player.survey import FRONT, REAR
 
 _WAVE = 8
