@@ -16,14 +16,12 @@ from pbm.engine.view import Trace, UnitView
 from pbm.engine.world import World
 from pbm.errors import PbmError
 from pbm.games.moscow import (
-    aids,
     campaigns,
     fronts,
     invariants,
     neutral_setup,
     orders,
     peace,
-    player,
     repertoire,
     revolt,
     roster,
@@ -136,6 +134,8 @@ class Moscow(Game[Board]):
         return summary.of(board)
 
     def aids(self, board: Board, side: str, phase: Phase[Board]) -> Aids:
+        from pbm.games.moscow import aids  # like the player, it is not needed to judge a letter
+
         return aids.offer(board, side, phase)
 
     def feats(self, told: Sequence[events.Event]) -> Iterable[str]:
@@ -159,9 +159,13 @@ class Moscow(Game[Board]):
         return invariants.broken(board, done)
 
     def random_orders(self, board: Board, side: str, phase: Phase[Board], chance: Chance) -> Orders:
+        from pbm.games.moscow import player
+
         return player.propose(board, side, phase, chance)
 
     def random_standing(self, board: Board, side: str, chance: Chance) -> Sequence[Standing]:
+        from pbm.games.moscow import player
+
         return player.standing_orders(board, side, chance)
 
 
