@@ -3,6 +3,7 @@
 from pbm.engine.position import Unit
 from pbm.games.gulf import (
     air_transport,
+    card_effects,
     impulses,
     movement,
     naps,
@@ -26,7 +27,7 @@ def diplomacy(board: Board, side: str) -> Facts:
         pulls = {
             m: vars(pull)
             for m, pull in card.influence.items()
-            if cards.is_open_to_influence(board, m)
+            if card_effects.is_open_to_influence(board, m)
         }
         return {
             "number": number,

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
-from pbm.engine.aids import Aids
 from pbm.engine.events import Event
 from pbm.engine.game import Chance, Column, Game, Revision
 from pbm.engine.interventions import Ruling
@@ -15,14 +15,12 @@ from pbm.engine.view import Trace, UnitView
 from pbm.engine.world import World
 from pbm.errors import WrongCallError
 from pbm.games.gulf import (
-    aids,
     by_mail,
     chits,
     diplomacy,
     invariants,
     odds,
     orders,
-    player,
     repertoire,
     roster,
     rulings,
@@ -37,6 +35,9 @@ from pbm.games.gulf.charts import Charts
 from pbm.games.gulf.ground import Ground
 from pbm.games.gulf.scenario import NATO, PACT, Scenario
 from pbm.games.gulf.steps import STEPS
+
+if TYPE_CHECKING:
+    from pbm.engine.aids import Aids
 
 
 class Gulf(Game[Board]):
@@ -86,7 +87,9 @@ class Gulf(Game[Board]):
     def traces(self, board: Board, told: Sequence[Event]) -> Iterator[Trace]:
         return traces.of(board, told)
 
-    def aids(self, board: Board, side: str, phase: Phase[Board]) -> Aids:
+    def aids(self, board: Board, side: str, phase: Phase[Board]) -> "Aids":
+        from pbm.games.gulf import aids
+
         return aids.offer(board, side, phase)
 
     def rule(self, board: Board, ruling: Ruling) -> None:
@@ -122,7 +125,11 @@ class Gulf(Game[Board]):
         return invariants.broken(board, done)
 
     def random_orders(self, board: Board, side: str, phase: Phase[Board], chance: Chance) -> Orders:
+        from pbm.games.gulf import player
+
         return player.propose(board, side, phase, chance)
 
     def random_standing(self, board: Board, side: str, chance: Chance) -> Sequence[Standing]:
+        from pbm.games.gulf import player
+
         return player.standing_orders(board, side, chance)

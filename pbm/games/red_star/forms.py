@@ -37,10 +37,8 @@ def _by_zone(board: Board, pieces: Iterable[Piece]) -> dict[str, dict[str, list[
 
 
 def setup(board: Board, side: str) -> Facts:
-    scenario, column = (
-        board.scenario,
-        arrivals.singly(board, arrivals.waiting(board, side, "column")),
-    )
+    scenario = board.scenario
+    column = arrivals.singly(board, arrivals.waiting(board, side, "column"))
     flying = [] if scenario.helicopters_from else arrivals.waiting(board, side, "air")
     return {
         "zones": _by_zone(board, [*arrivals.waiting(board, side, "setup"), *column]),

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from pbm.engine import events, stacks, standing
-from pbm.engine.aids import Aids
 from pbm.engine.game import Chance, Column, Game, Revision
 from pbm.engine.interventions import Ruling
 from pbm.engine.letter import IllegalOrderError
@@ -15,12 +15,10 @@ from pbm.engine.view import Trace, UnitView
 from pbm.engine.world import World
 from pbm.errors import WrongCallError
 from pbm.games.red_star import (
-    aids,
     forces,
     invariants,
     nuclear,
     orders,
-    player,
     repertoire,
     roster,
     rulings,
@@ -38,6 +36,9 @@ from pbm.games.red_star.scenario import USSR, Scenario
 from pbm.games.red_star.setup import Setup
 from pbm.games.red_star.sight import Sight
 from pbm.games.red_star.steps import STEPS
+
+if TYPE_CHECKING:
+    from pbm.engine.aids import Aids
 
 
 class RedStar(Game[Board]):
@@ -105,7 +106,9 @@ class RedStar(Game[Board]):
     def scores(self, board: Board) -> Mapping[str, Mapping[str, int]]:
         return scores.scores(board)
 
-    def aids(self, board: Board, side: str, phase: Phase[Board]) -> Aids:
+    def aids(self, board: Board, side: str, phase: Phase[Board]) -> "Aids":
+        from pbm.games.red_star import aids
+
         return aids.offer(board.scratch(), side, phase)
 
     def in_use(self, side: str | None, kinds: Iterable[type[Order]]) -> list[type[Order]]:
@@ -125,7 +128,11 @@ class RedStar(Game[Board]):
         return invariants.broken(board, done)
 
     def random_orders(self, board: Board, side: str, phase: Phase[Board], chance: Chance) -> Orders:
+        from pbm.games.red_star import player
+
         return player.propose(board, side, phase, chance)
 
     def random_standing(self, board: Board, side: str, chance: Chance) -> Sequence[Standing]:
+        from pbm.games.red_star import player
+
         return player.standing_orders(board, side, chance)

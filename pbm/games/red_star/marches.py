@@ -1,6 +1,7 @@
 """The Movement Phase as it is played: unit by unit, with a halt wherever the enemy may fire."""
 
 from collections.abc import Container
+from contextlib import suppress
 from dataclasses import dataclass
 
 from pbm.engine.letter import IllegalOrderError
@@ -187,12 +188,10 @@ def _diverted(board: Board, mover: Piece, leg: Leg, case: str) -> Leg:
     """What the letter said for this case: as far as the unit can go toward a new hex, if any."""
     way, path, goal = Way(board, mover), [], leg.cases.get(case, "")
     here, spent = mover.place, mover.marks.get("spent", 0)
-    try:
+    with suppress(IllegalOrderError):
         for there in way.route([goal]) if goal else ():
             spent = way.enter(here, there, spent)
             path.append(here := there)
-    except IllegalOrderError:
-        pass
     if case in leg.cases:
         facts = {"unit": mover.id, "case": case, "goal": goal}
         board.emit("contingency", "Zones B", audience=mover.side, **facts)

@@ -15,10 +15,10 @@ def room(board: Board, hex_: str, side: str) -> int:
     return LIMIT - points(board.at(hex_, side))
 
 
-def check_room(board: Board, hex_: str, side: str, more: int, limit: int = LIMIT) -> None:
+def check_room(board: Board, hex_: str, side: str, more: int) -> None:
     """Stacking A: the limit holds at all times."""
-    if (total := points(board.at(hex_, side)) + more) > limit:
-        raise too_many(hex_, total, limit)
+    if (total := points(board.at(hex_, side)) + more) > LIMIT:
+        raise too_many(hex_, total)
 
 
 def too_many(hex_: str, total: int, limit: int = LIMIT) -> IllegalOrderError:

@@ -1,6 +1,5 @@
 """The facts from which the templates make each letter's form."""
 
-from pbm.engine.letter import allows
 from pbm.engine.position import Unit
 from pbm.games.ww3 import (
     amphibious,
@@ -17,7 +16,7 @@ from pbm.games.ww3 import (
     weather,
 )
 from pbm.games.ww3 import production as plans
-from pbm.games.ww3.board import LOST, Board
+from pbm.games.ww3.board import Board
 from pbm.games.ww3.kinds import LAND, MS, NAVAL, SUPPLY
 
 Facts = dict[str, object]
@@ -65,35 +64,27 @@ def land(board: Board, side: str) -> Facts:
 
 
 def production(board: Board, side: str) -> Facts:
+    due = [
+        {"name": forces.names(force)[0], "places": reinforcements.places_for(board, force[0])}
+        for force in forces.grouped(reinforcements.waiting(board, side)).values()
+    ]
+    return {"due": due, **(_on_offer(board, side) if board.scenario.has_production else {})}
+
+
+def _on_offer(board: Board, side: str) -> Facts:
     def row(name: str, kind: str, work: str) -> list[object]:
         price = board.charts.prices[kind, work]
         return [name, price.points, price.turns, price.is_stand_in]
 
-    def priced(units: list[Unit], work: str, check: forces.Check) -> list[list[object]]:
-        groups = forces.grouped(unit for unit in units if allows(check, unit)).values()
+    def rows(units: list[Unit], work: str) -> list[list[object]]:
+        groups = forces.grouped(units).values()
         return [row(forces.names(group)[0], kinds.kind(group[0]), work) for group in groups]
 
-    waiting = forces.grouped(reinforcements.waiting(board, side)).values()
-    facts: Facts = {
-        "due": [
-            {"name": forces.names(u)[0], "places": reinforcements.places_for(board, u[0])}
-            for u in waiting
-        ]
-    }
-    if not board.scenario.has_production:
-        return facts
-    ruins = (h for h in sorted(board.ground.industry) if board.track(f"ruined:{h}") == 0)
-    return facts | {
+    new = plans.catalogue(board, side)
+    return {
         "points": industry.points(board, side),
-        "build": [
-            row(what, what.partition("-")[2] or LAND, "build")
-            for what in plans.catalogue(board, side)
-        ],
-        "rebuild": priced(
-            board.at(LOST, side), "rebuild", lambda u: plans.check_can_rebuild(board, u)
-        ),
-        "refit": priced(
-            board.on_map(side, *NAVAL), "refit", lambda u: plans.check_can_refit(board, u)
-        ),
-        "restore": [hex_ for hex_ in ruins if board.holder(hex_) == side],
+        "build": [row(what, what.partition("-")[2] or LAND, "build") for what in new],
+        "rebuild": rows(plans.rebuildable(board, side), "rebuild"),
+        "refit": rows(plans.refittable(board, side), "refit"),
+        "restore": plans.restorable(board, side),
     }

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
-from pbm.engine.aids import Aids
 from pbm.engine.events import Event
 from pbm.engine.game import Chance, Column, Game, Revision
 from pbm.engine.interventions import Ruling
@@ -15,13 +15,12 @@ from pbm.engine.view import Trace, UnitView
 from pbm.engine.world import World
 from pbm.errors import WrongCallError
 from pbm.games.ww3 import (
-    aids,
     confrontation,
     forces,
     invariants,
     neutrals,
+    order_of_battle,
     orders,
-    player,
     repertoire,
     roster,
     rulings,
@@ -36,6 +35,9 @@ from pbm.games.ww3.charts import Charts
 from pbm.games.ww3.ground import Ground
 from pbm.games.ww3.scenario import Scenario
 from pbm.games.ww3.steps import STEPS
+
+if TYPE_CHECKING:
+    from pbm.engine.aids import Aids
 
 
 class WorldWar3(Game[Board]):
@@ -58,8 +60,8 @@ class WorldWar3(Game[Board]):
         return Board(position, self._setting)
 
     def start(self, board: Board) -> None:
-        setup.muster(board)
-        setup.conquer(board, 0)
+        order_of_battle.muster(board)
+        order_of_battle.conquer(board, 0)
         if board.scenario.allies or neutrals.CHINA_ROLLS in board.options:
             board.then(setup.Opening(sides=board.sides))
         board.then(*(neutrals.AllyDraw(nation=ally.nation) for ally in board.scenario.allies))
@@ -87,7 +89,9 @@ class WorldWar3(Game[Board]):
     def traces(self, board: Board, told: Sequence[Event]) -> Iterator[Trace]:
         return traces.of(board, told)
 
-    def aids(self, board: Board, side: str, phase: Phase[Board]) -> Aids:
+    def aids(self, board: Board, side: str, phase: Phase[Board]) -> "Aids":
+        from pbm.games.ww3 import aids
+
         return aids.offer(board, side, phase)
 
     def rule(self, board: Board, ruling: Ruling) -> None:
@@ -113,7 +117,11 @@ class WorldWar3(Game[Board]):
         return invariants.broken(board, done)
 
     def random_orders(self, board: Board, side: str, phase: Phase[Board], chance: Chance) -> Orders:
+        from pbm.games.ww3 import player
+
         return player.propose(board, side, phase, chance)
 
     def random_standing(self, board: Board, side: str, chance: Chance) -> Sequence[Standing]:
+        from pbm.games.ww3 import player
+
         return player.standing_orders(board, side, chance)

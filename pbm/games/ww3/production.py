@@ -6,14 +6,14 @@ from functools import partial
 
 from pbm.engine import events
 from pbm.engine.figures import some_of
-from pbm.engine.letter import IllegalOrderError
+from pbm.engine.letter import IllegalOrderError, allows
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
 from pbm.games.ww3 import confrontation, control, forces, industry, kinds, reinforcements, supply
 from pbm.games.ww3.board import LOST, TRACK, Board, label, taking_off, told
 from pbm.games.ww3.charts import Price
 from pbm.games.ww3.control import YARD
-from pbm.games.ww3.kinds import ASW, DEPLETED, LAND, SSBN, TROOPS
+from pbm.games.ww3.kinds import ASW, DEPLETED, LAND, NAVAL, SSBN, TROOPS
 from pbm.games.ww3.neutrals import INDIA
 from pbm.games.ww3.orders import Build, Rebuild, Refit, Restore
 from pbm.games.ww3.reinforcements import READY
@@ -78,6 +78,20 @@ def check_can_refit(board: Board, unit: Unit) -> None:
     if unit.place not in places:
         way_out = f"sail it to {some_of(places)}" if places else "leave it out"
         raise IllegalOrderError(rule, f"{name} is not in {what} of yours", way_out)
+
+
+def rebuildable(board: Board, side: str) -> list[Unit]:
+    return [unit for unit in board.at(LOST, side) if allows(check_can_rebuild, board, unit)]
+
+
+def refittable(board: Board, side: str) -> list[Unit]:
+    return [unit for unit in board.on_map(side, *NAVAL) if allows(check_can_refit, board, unit)]
+
+
+def restorable(board: Board, side: str) -> list[str]:
+    """23.3.3: its ruined industry on which no work has begun."""
+    ruins = (hex_ for hex_ in sorted(board.ground.industry) if board.track(f"ruined:{hex_}") == 0)
+    return [hex_ for hex_ in ruins if board.holds(side, hex_)]
 
 
 class Plan:

@@ -2,7 +2,7 @@
 
 from pbm.engine import events
 from pbm.engine.steps import Action
-from pbm.games.ww3 import control, neutrals, reinforcements, setup
+from pbm.games.ww3 import control, neutrals, order_of_battle, reinforcements
 from pbm.games.ww3.board import Board
 from pbm.games.ww3.by_mail import Land, Naval, Production
 from pbm.games.ww3.phases import BeforeLandStage
@@ -40,5 +40,5 @@ class EndOfTurn(Action[Board]):
 
     def run(self, board: Board) -> None:
         control.settle_countries(board)
-        setup.conquer(board, board.turn)
+        order_of_battle.conquer(board, board.turn)
         board.then(GameTurn() if board.turn < board.scenario.last_turn else Verdict())

@@ -1,4 +1,4 @@
-"""22.0, 23.1, 23.4 and 24.0 The orders of battle, and what the players place themselves."""
+"""22.0, 23.1 and 24.0 What the players place themselves."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -10,11 +10,9 @@ from pbm.engine.orders import Order, of_type
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action, Orders, Phase
 from pbm.games.ww3 import (
-    control,
     forces,
     kinds,
     naval_movement,
-    production,
     reinforcements,
     restrictions,
     stacking,
@@ -22,40 +20,12 @@ from pbm.games.ww3 import (
     waters,
 )
 from pbm.games.ww3.board import POOL, STOCK, Board, told
-from pbm.games.ww3.kinds import AMPH, ASW, CD, FLEETS, ICBM, LAND, MS, PORT, SD
+from pbm.games.ww3.kinds import AMPH, ASW, CD, FLEETS, ICBM, MS, PORT
+from pbm.games.ww3.order_of_battle import FREE_SETUP, is_free_russian
 from pbm.games.ww3.orders import Place
-from pbm.games.ww3.scenario import EAST, NEUTRAL, WEST, Force
+from pbm.games.ww3.scenario import EAST, NEUTRAL, WEST
 
-FREE_SETUP, MOBILE_DEFENSE = "free-setup", "mobile-defense"  # 23.1, 23.4
 FREE_SETUP_COUNTRIES = ("USSR", "Eastern Europe")
-
-
-def muster(board: Board) -> None:
-    for force in board.scenario.muster(board.options):
-        kind = LAND if force.kind == SD and MOBILE_DEFENSE in board.options else force.kind
-        hexes = force.at.split() or [POOL]
-        places = [POOL if _is_free(board, force) else hex_ for hex_ in hexes] * force.count
-        side = board.side_of(force.nation)
-        board.emit("step", "22.0", production.new_units(board, side, force.nation, kind, places))
-
-
-def _is_free_russian(board: Board, nation: str, kind: str) -> bool:
-    return (nation, kind) == ("SU", LAND) and FREE_SETUP in board.options  # 23.1
-
-
-def _is_free(board: Board, force: Force) -> bool:
-    is_listed = force.nation in board.scenario.placed_freely
-    return is_listed or _is_free_russian(board, force.nation, force.kind)
-
-
-def conquer(board: Board, turn: int) -> None:
-    """24.3.1, 24.4.1: what the scenario gives to the East."""
-    for conquest in (each for each in board.scenario.conquests if each.turn == turn):
-        for hex_ in sorted(board.ground.within(*conquest.countries).union(conquest.hexes)):
-            control.occupy(board, EAST, hex_)
-        changes = [control.award(country, EAST) for country in conquest.countries]
-        places = [*conquest.countries, *conquest.hexes]
-        board.emit("conquest", "24.4.1" if turn else "24.3.1", changes, places=places)
 
 
 def _is_stranded(board: Board, unit: Unit) -> bool:
@@ -84,7 +54,7 @@ def _countries_for(board: Board, unit: Unit) -> Sequence[str]:
     """Those to which the set-up of a land unit is confined."""
     if kinds.kind(unit) == ICBM:  # 23.3.3
         return board.nation(unit).countries[:1]
-    if _is_free_russian(board, kinds.nation(unit), kinds.kind(unit)):
+    if is_free_russian(board, kinds.nation(unit), kinds.kind(unit)):
         return FREE_SETUP_COUNTRIES
     return board.scenario.placed_freely.get(kinds.nation(unit), board.ground.countries)  # 24.3.4
 

@@ -71,35 +71,28 @@ def _target(board: Board, hex_: str, able: Mapping[str, Unit], table: Table) -> 
     units = list({unit.id: board.unit(unit.id) for unit in able.values()}.values())
     defenders = board.enemies_at(hex_, units[0].side)
     sum_ = strengths.add_up(board, list(able.values()), defenders)
-    theirs = sum_.proficiencies[1]
-    gaps = (whole + hair for whole in range(-_MARGIN, _MARGIN) for hair in (0, _HAIR))
-    bands: dict[int, Fraction] = {}
-    for gap in map(Fraction, gaps):
-        bands.setdefault(odds.proficiency_shift(gap), theirs + gap)
+    attackers = {name: term.strength for name, term in zip(able, sum_.attackers, strict=True)}
     return Target(
         hex_,
         f"Attack {hex_}",
         f"attack {hex_} with {{units}}",
-        [
-            Sum(
-                {name: term.strength for name, term in zip(able, sum_.attackers, strict=True)},
-                [("", total(sum_.defenders))],
-            )
-        ],
+        [Sum(attackers, [("", total(sum_.defenders))])],
         table,
         [*_from_the_air(board, units, defenders), *_on_the_ground(board, able, defenders)],
         estimate=_DOUBTS,
-        shifts=Shifts(
-            {
-                cause.replace("-", " "): by
-                for cause, by in sum_.shifts.items()
-                if cause != "proficiency"
-            },
-            "proficiency",
-            {name: strengths.proficiency(board, unit) for name, unit in able.items()},
-            [(least, by) for by, least in bands.items()],
-        ),
+        shifts=_shifts(board, able, sum_),
     )
+
+
+def _shifts(board: Board, able: Mapping[str, Unit], sum_: strengths.Sum) -> Shifts:
+    """That for proficiency depends on who attacks, so the pad is given its bands."""
+    fixed = {c.replace("-", " "): by for c, by in sum_.shifts.items() if c != "proficiency"}
+    ratings = {name: strengths.proficiency(board, unit) for name, unit in able.items()}
+    gaps = (whole + hair for whole in range(-_MARGIN, _MARGIN) for hair in (0, _HAIR))
+    bands: dict[int, Fraction] = {}
+    for gap in map(Fraction, gaps):
+        bands.setdefault(odds.proficiency_shift(gap), sum_.proficiencies[1] + gap)
+    return Shifts(fixed, "proficiency", ratings, [(least, by) for by, least in bands.items()])
 
 
 def _from_the_air(

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from pbm.engine.aids import Shop, Ware
-from pbm.engine.letter import allows
 from pbm.games.ww3 import forces, industry, kinds, production
-from pbm.games.ww3.board import LOST, Board
+from pbm.games.ww3.board import Board
 from pbm.games.ww3.charts import Price
-from pbm.games.ww3.kinds import LAND, NAVAL
+from pbm.games.ww3.kinds import LAND
 
 
 def of(board: Board, side: str) -> Shop | None:
@@ -30,11 +29,10 @@ def _wares(board: Board, side: str, points: int) -> Iterator[Ware]:
     for what, price in production.catalogue(board, side).items():
         title = kinds.TITLES[what.partition("-")[2] or LAND]
         yield ware(f"build {what}", f"build {{count}} {what}", title, price, points)
-    for work, units, check in (
-        ("rebuild", board.at(LOST, side), production.check_can_rebuild),
-        ("refit", board.on_map(side, *NAVAL), production.check_can_refit),
+    for work, able in (
+        ("rebuild", production.rebuildable(board, side)),
+        ("refit", production.refittable(board, side)),
     ):
-        able = (unit for unit in units if allows(check, board, unit))
         for name, force in forces.grouped(able).items():
             title = kinds.TITLES[kinds.face(force[0])]
             price = board.charts.prices[kinds.kind(force[0]), work]

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 
 from pbm.engine.game import Chance
-from pbm.engine.letter import allows
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
 from pbm.games.ww3 import forces, industry, kinds, production, reinforcements
 from pbm.games.ww3.board import LOST, Board
 from pbm.games.ww3.charts import Price
-from pbm.games.ww3.kinds import AMPH, CD, LAND, MS, NAVAL, PORT, SUPPLY
+from pbm.games.ww3.kinds import AMPH, CD, LAND, MS, PORT, SUPPLY
 from pbm.games.ww3.orders import Build, Rebuild, Refit, Restore
 from pbm.games.ww3.player import merchants
 from pbm.games.ww3.player.draft import Draft
@@ -58,11 +57,10 @@ class Minister(Draft):
 
     def _refit(self) -> None:
         board = self.board
-        for units in forces.grouped(board.on_map(self.side, *NAVAL)).values():
-            if allows(production.check_can_refit, board, units[0]):
-                price = board.charts.prices[kinds.kind(units[0]), "refit"]
-                if count := self._buy(price, len(units)):
-                    self.orders.append(Refit(units=forces.names(units[:count])))
+        for units in forces.grouped(production.refittable(board, self.side)).values():
+            price = board.charts.prices[kinds.kind(units[0]), "refit"]
+            if count := self._buy(price, len(units)):
+                self.orders.append(Refit(units=forces.names(units[:count])))
 
     def _armies_short_of_garrisons(self) -> Iterator[str]:
         """The nations that can raise troops at a post that lacks them, out of the enemy's reach."""
