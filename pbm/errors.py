@@ -16,5 +16,7 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     from difflib import get_close_matches
 
     spelling = {name.casefold(): name for name in known}
+    if len(word) > 3 * max(map(len, spelling), default=0):  # like none, and slow to compare
+        return ""
     close = get_close_matches(word.casefold(), spelling, n=1, cutoff=0.6)
     return f"; did you mean {spelling[close[0]]}?" if close else ""

@@ -263,7 +263,7 @@ FAULTS = [
     (multi(part("See this."), part(f"{BLOCK}\n{LETTER}", "message/rfc822")), "forwarded"),
     (b"Content-Type: message/rfc822\n\n" * 3000, "too many parts"),
     (b"".join(part(f"--{n}\n", f"multipart/mixed; boundary={n}") for n in range(99)), "too many"),
-    (html("<div>" * 500_000), "too long"),
+    (html("<div>" * 700_000), "too long"),
     ("x\n" * 100_000, "too long"),
 ]
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from pbm import limits
 from pbm.cli import arguments
 from pbm.cli.output import say
 from pbm.errors import PbmError
@@ -23,9 +24,9 @@ def read(file: Path) -> None:
     One order a line. It reads .eml files, and needs no game.
     """
     from pbm.files.text import decode, read_bytes
-    from pbm.mail.incoming import LARGEST_MESSAGE, is_message, read_message, read_text
+    from pbm.mail.incoming import is_message, read_message, read_text
 
-    data = read_bytes(file, LARGEST_MESSAGE)
+    data = read_bytes(file, limits.MESSAGE_BYTES)
     found = (
         read_message(data) if is_message(data, file.name) else read_text(decode(data, str(file)))
     )

@@ -7,11 +7,11 @@ from datetime import date
 from hashlib import sha256
 from typing import Literal
 
+from pbm import limits
 from pbm.dice.prices import Price
 from pbm.files.controls import harmless
 
-LARGEST_PAGE = 20_000_000
-"""In bytes: some forty times a whole listing."""
+LARGEST_PAGE = limits.PAGE_BYTES
 
 USUAL_VENDOR = "Nasdaq's NYSE screener"
 

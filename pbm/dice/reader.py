@@ -3,6 +3,7 @@
 import re
 from itertools import islice
 
+from pbm import limits
 from pbm.dice.columns import Columns, find_table, has_header, refuse_unit_in_notes
 from pbm.dice.faults import PageError
 from pbm.dice.listings import cell_at, read_listings, refuse_stocks_in_titles
@@ -12,18 +13,19 @@ from pbm.dice.records import is_json, json_rows
 from pbm.dice.stated_days import day_in_titles, stated_day
 from pbm.dice.typed import typed_rows
 from pbm.errors import PbmError
-from pbm.files.spreadsheet import Row, split_rows
+from pbm.files.spreadsheet import Row, split_rows, too_large
+from pbm.files.structured import check_json_nesting
 from pbm.files.text import decode
 
-_MOST_LINES, _MOST_CELLS = 100_000, 1_000_000
-"""Memory goes by these, and not by bytes. A listing of all exchanges has a tenth as many."""
-_CELL_BOUNDARY = re.compile(r"[,;|\t\[{]| +")
+_CELL_BOUNDARY = re.compile(r"[,;|\t\[{]|[^\S\t\n]+")
 
 _MARKUP = re.compile(r"\s*<(!doctype|!--|\?xml|html|head|body|meta|table|div|script)", re.I)
 _INVENTED = re.compile(r"\binvented\b", re.IGNORECASE)
 
 
 def read(data: bytes, name: str) -> Page:
+    if len(data) > limits.PAGE_BYTES:
+        raise too_large(name, limits.PAGE_BYTES, "bytes")
     text = decode(data, name)
     if _MARKUP.match(text):
         raise PbmError(
@@ -40,13 +42,14 @@ def read(data: bytes, name: str) -> Page:
 
 
 def _check_size(text: str, name: str, *, in_json: bool) -> None:
-    lines = text.count("{" if in_json else "\n")
-    beyond = islice(_CELL_BOUNDARY.finditer(text), _MOST_CELLS, None)
-    if lines > _MOST_LINES or any(beyond):
-        raise PbmError(
-            f"{name} has more lines or cells than any day's listing; "
-            "save one day of the NYSE, without empty rows below it"
-        )
+    """A typed page's cells are its words."""
+    if text.count("{" if in_json else "\n") > limits.TABLE_LINES:
+        raise too_large(name, limits.TABLE_LINES, "records" if in_json else "lines")
+    could_have_more = len(text) > limits.TABLE_CELLS
+    if could_have_more and any(islice(_CELL_BOUNDARY.finditer(text), limits.TABLE_CELLS, None)):
+        raise too_large(name, limits.TABLE_CELLS, "cells")
+    if in_json:
+        check_json_nesting(text, name)
 
 
 def _table_rows(text: str, name: str) -> list[Row]:

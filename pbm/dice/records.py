@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 from datetime import datetime
 
+from pbm import limits
 from pbm.dice.calendar import NEW_YORK
 from pbm.dice.faults import PageError
 from pbm.files.spreadsheet import Row
@@ -12,7 +13,6 @@ from pbm.files.spreadsheet import Row
 Record = dict[str, object]
 
 _START = re.compile(r'\s*(\[\s*[{\]]|\{\s*["}])')
-_MOST_KEYS = 200
 
 
 def is_json(text: str) -> bool:
@@ -23,12 +23,14 @@ def json_rows(text: str) -> list[Row]:
     """Any date as a title, a header, then a row for each record, whose number is its `line`."""
     try:
         records, as_of = _find_records(json.loads(text, parse_int=str, parse_float=_plain_number))
-    except (json.JSONDecodeError, RecursionError) as error:
+    except json.JSONDecodeError as error:
         raise PageError(f"the JSON is cut off or damaged ({error}); download it again") from None
     records = [_from_massive(each) if each.keys() >= {"T", "v"} else each for each in records]
     keys = tuple(dict.fromkeys(key for record in records for key in record))
-    if not 0 < len(keys) <= _MOST_KEYS:
+    if not 0 < len(keys) <= limits.TABLE_COLUMNS:
         raise PageError("the JSON holds no list of stocks; download it again, or save it as CSV")
+    if len(keys) * len(records) > limits.TABLE_CELLS:  # each record gets a cell for every key
+        raise PageError(f"the JSON has more than {limits.TABLE_CELLS:,} cells; save it as CSV")
     return [Row(0, (as_of,)), Row(0, tuple(map(_cell, keys)))] + [
         Row(number, tuple(_cell(record.get(key)) for key in keys))
         for number, record in enumerate(records, start=1)
@@ -61,6 +63,7 @@ def _from_massive(record: Record) -> Record:
 
 def _cell(value: object) -> str:
     text = "" if value is None else str(value)
+    text = text[: limits.ROW_CHARACTERS]
     if not text.isprintable():  # JSON can spell what no text file may hold.
         text = "".join(letter if letter.isprintable() else " " for letter in text)
     return text.strip()

@@ -7,6 +7,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby, islice
 
+from pbm import limits
 from pbm.errors import PbmError
 from pbm.files.text import decode
 
@@ -33,6 +34,7 @@ def read_rows(data: bytes, name: str) -> list[Row]:
 
 def split_rows(text: str, name: str) -> list[Row]:
     """`read_rows`, for text that is decoded already."""
+    check_size(text, name)
     for odd, plain in _PLAIN_SPACES.items():
         text = text.replace(odd, plain)
     if declared := _SEPARATOR_LINE.match(text):
@@ -40,6 +42,21 @@ def split_rows(text: str, name: str) -> list[Row]:
         blank_lines = "\n" * declared[0].count("\n")
         return _split(blank_lines + text[declared.end() :], declared[1], name)
     return _split(text, _find_separator(text), name)
+
+
+def check_size(text: str, name: str) -> None:
+    """Memory goes by lines and cells, and not by bytes."""
+    if text.count("\n") > limits.TABLE_LINES:
+        raise too_large(name, limits.TABLE_LINES, "lines")
+    if sum(map(text.count, _SEPARATORS)) > limits.TABLE_CELLS:
+        raise too_large(name, limits.TABLE_CELLS, "cells")
+
+
+def too_large(where: str, limit: int, what: str) -> PbmError:
+    return PbmError(
+        f"{where} has more than {limit:,} {what}; check that it is the right file, and save it "
+        "without empty rows and columns"
+    )
 
 
 def split_aligned(text: str) -> list[Row]:
@@ -77,11 +94,15 @@ def _split(text: str, separator: str, name: str) -> list[Row]:
         for raw in reader:
             if reader.line_num > line:
                 _check_quotes(lines[line - 1 : reader.line_num], separator)
-            cells = tuple(map(clean, raw))
+            cells = list(map(clean, raw))
             while cells and not cells[-1]:
-                cells = cells[:-1]
+                cells.pop()
+            if len(cells) > limits.TABLE_COLUMNS:
+                raise too_large(f"{name}, line {line},", limits.TABLE_COLUMNS, "columns")
+            if sum(map(len, raw)) > limits.ROW_CHARACTERS:
+                raise too_large(f"{name}, line {line},", limits.ROW_CHARACTERS, "characters")
             if cells:
-                rows.append(Row(line, cells))
+                rows.append(Row(line, tuple(cells)))
             line = reader.line_num + 1
     except (csv.Error, ValueError):
         raise PbmError(

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
+from pbm import limits
 from pbm.engine import stacks
 from pbm.engine.game import Game
 from pbm.engine.letter import Remark, Section
@@ -10,7 +11,7 @@ from pbm.engine.orders import Order, Pass, Standing, of_type
 from pbm.errors import did_you_mean
 from pbm.letters.envelope import USAGE
 from pbm.letters.grammar import Names, fault, is_hex_like, read_order
-from pbm.letters.lines import Line, Word
+from pbm.letters.lines import Line, Word, too_much
 
 JOINING_WORDS = ("to", "with", "else", stacks.WORD)
 
@@ -30,7 +31,14 @@ class Body:
         """The kind of the last order, to which a clause would belong."""
         self._open_was_read = False
         self._written: set[int] = set()
-        for words in self._joined([names.made_whole(line) for line in lines]):
+        orders = self._joined([names.made_whole(line) for line in lines])
+        if len(orders) > limits.ORDERS:
+            raise too_much(limits.ORDERS, "orders")
+        for words in orders:
+            if len(self.faults) >= limits.FAULTS:
+                message = f"after {limits.FAULTS} faults, the rest of the letter is not read"
+                self.faults.append(fault(words[0].line, message, "mend those above"))
+                return
             self._read(words)
         self._check_sections()
 
@@ -60,6 +68,10 @@ class Body:
             return
         if first.folded != "standing":
             self._written.add(len(self.sections) - 1)
+        if len(words) > limits.ORDER_WORDS:
+            message = f"this order has more than {limits.ORDER_WORDS} words"
+            self.faults.append(fault(first.line, message, "split it, or shorten it"))
+            return
         if first.folded in self._kinds:
             self._read_order(words, self._kinds[first.folded])
             return

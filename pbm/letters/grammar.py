@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from pbm import limits
 from pbm.engine import stacks
 from pbm.engine.figures import listing
 from pbm.engine.game import Game
@@ -41,6 +42,13 @@ class Names:
         self.spelling = game.spelling
         self.map = game.world.map
         self.boxes = {name.casefold(): name for name in game.boxes()}
+        self._hints: dict[str, str] = {}
+
+    def hint_for_unit(self, word: str) -> str:
+        """Each costs a comparison with every unit, so there are no more than can be listed."""
+        if word not in self._hints and len(self._hints) < limits.FAULTS:
+            self._hints[word] = did_you_mean(word, self.units.values())
+        return self._hints.get(word) or "the report lists the units"
 
     def made_whole(self, words: Line) -> Line:
         """`NW 1221` or `NW-1221`, `Eastern USA`, and `3 x SU-2325`, each as one word."""
@@ -143,7 +151,7 @@ class Match:
             return None
         if word.text.isalpha() and did_you_mean(word.text, [*keywords, *self.names.boxes]):
             return None
-        hint = did_you_mean(word.text, self.names.units.values()) or "the report lists the units"
+        hint = self.names.hint_for_unit(word.text)
         self.faults.append(fault(word.line, f"there is no unit {word.text}", hint))
         return word.text
 

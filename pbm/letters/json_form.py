@@ -2,17 +2,20 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from pbm import limits
 from pbm.engine.events import Json
 from pbm.engine.game import Game
 from pbm.engine.letter import Letter, Section
 from pbm.engine.orders import Order, Standing
 from pbm.errors import PbmError, did_you_mean
-from pbm.letters.lines import words_in
+from pbm.files.structured import check_json_nesting
+from pbm.letters.lines import check_length, too_much, words_in
 
 _STARTS_AS_JSON = re.compile(r'\s*\{\s*"')
 
@@ -46,14 +49,20 @@ def is_json(text: str) -> bool:
 
 def as_text(text: str, game: Game[Any]) -> str:
     """Raises PbmError with every place at which the JSON is not a letter."""
+    check_length(text)
+    check_json_nesting(text, "the JSON")
+    if text.count("{") > limits.ORDERS:
+        raise too_much(limits.ORDERS, "orders")
+    if text.count(",") > limits.LETTER_WORDS:
+        raise too_much(limits.LETTER_WORDS, "values")
     try:
         form = JsonLetter.model_validate(json.loads(text, object_pairs_hook=_without_doubles))
     except ValidationError as error:
-        raise PbmError("; ".join(_misfits(error, ""))) from None
+        raise _refusal(_misfits(error, "")) from None
     except json.JSONDecodeError as error:
         raise PbmError(f"line {error.lineno}: this is not valid JSON: {error.msg}") from None
-    except (RecursionError, ValueError):
-        raise PbmError("the JSON is nested too deeply, or holds an enormous number") from None
+    except ValueError:
+        raise PbmError("the JSON holds an enormous number") from None
     reader = _Reader(game)
     sections = [Section(None, 0, reader.orders(form.orders, "orders"))]
     for index, section in enumerate(form.later):
@@ -62,16 +71,24 @@ def as_text(text: str, game: Game[Any]) -> str:
     standing = reader.orders(form.standing, "standing", standing=True)
     reader.check_words([form.side, form.dice, *(s.phase for s in form.later)], "the envelope")
     if reader.faults:
-        raise PbmError("; ".join(reader.faults))
+        raise _refusal(reader.faults)
     name, filed = " ".join(form.game.split()), [o for o in standing if isinstance(o, Standing)]
     return "\n".join(Letter(name, form.side, form.letter, sections, filed, form.dice).lines())
+
+
+def _refusal(faults: Iterable[str]) -> PbmError:
+    listed = list(islice(faults, limits.FAULTS + 1))
+    if len(listed) > limits.FAULTS:
+        listed[-1] = f"after {limits.FAULTS} faults, the rest are not listed"
+    # JSON can spell half a character, which no file or mail can hold.
+    return PbmError("; ".join(listed).encode(errors="replace").decode())
 
 
 def _without_doubles(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
     values: dict[str, Json] = {}
     for key, value in pairs:
         if key in values:
-            raise PbmError(f"the key '{key}' is there twice; keep one")
+            raise PbmError(f"the key {key!r} is there twice; keep one")
         values[key] = value
     return values
 
@@ -96,6 +113,8 @@ class _Reader:
         return [order for order in orders if order]
 
     def _one(self, item: Json, kinds: dict[str, type[Order]], where: str) -> Order | None:
+        if len(self.faults) > limits.FAULTS:
+            return None
         name = str(item.get("order", "")) if isinstance(item, dict) else ""
         if name not in kinds:
             hint = did_you_mean(name, kinds) or f"; it can be {', '.join(kinds)}"

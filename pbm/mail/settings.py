@@ -21,12 +21,13 @@ from pydantic import (
     model_validator,
 )
 
+from pbm import limits
 from pbm.errors import PbmError, did_you_mean
+from pbm.files.structured import parse_toml
 from pbm.files.text import decode, read_bytes
 
 FILE_NAME = "mail.toml"
 
-_LARGEST_FILE = 100_000
 _MAILBOXES = ("imap", "maildir", "mbox", "files")
 _SECRET_SOURCES = ("password_env", "password_command", "token_command")
 _SECRET_KEY = re.compile(r"(pass(word|wd|phrase)?|pwd|token|secret)$", re.IGNORECASE)
@@ -258,14 +259,14 @@ def _completed_smtp(smtp: Smtp, imap: Imap | None, address: str) -> Smtp:
 def _read_toml(path: Path) -> dict[str, Any]:
     if not os.path.lexists(path):
         raise PbmError(_missing(path))
-    text = decode(read_bytes(path, _LARGEST_FILE), str(path))
+    text = decode(read_bytes(path, limits.TOML_BYTES), str(path))
     try:
-        return tomllib.loads(text)
+        return parse_toml(text, str(path))
     except tomllib.TOMLDecodeError:
         # Only now, since a curly quote inside a path is meant as it stands.
         text = _CODE_FENCE.sub("", text.translate(_PLAIN_MARKS).translate(_PLAIN_SPACES))
     try:
-        return tomllib.loads(text)
+        return parse_toml(text, str(path))
     except tomllib.TOMLDecodeError as error:
         raise PbmError(
             f'{path}: {error}; write each key once, as key = "text" or key = 20, '

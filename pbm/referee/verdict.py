@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from pbm import limits
 from pbm.dice.draws import Draw
 from pbm.engine.letter import Letter, Remark
 
@@ -31,3 +32,14 @@ class Verdict:
     @property
     def faults(self) -> list[Remark]:
         return [remark for remark in self.remarks if remark.level == "fault"]
+
+
+def in_order(remarks: list[Remark]) -> list[Remark]:
+    """By line, with what concerns the whole letter last. Only the first faults are listed."""
+    ordered = sorted(dict.fromkeys(remarks), key=lambda remark: (not remark.line, remark.line))
+    beyond = [remark for remark in ordered if remark.level == "fault"][limits.FAULTS :]
+    if len(beyond) < 2:
+        return ordered
+    message = f"after {limits.FAULTS} faults, the rest are not listed"
+    last, unlisted = Remark("fault", beyond[0].line, message, "", "mend those above"), set(beyond)
+    return [*(remark for remark in ordered if remark not in unlisted), last]

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import cast
 
+from pbm import limits
 from pbm.engine.hexmap import Source
 from pbm.engine.world import Cell, Chart, Row
 from pbm.errors import PbmError, did_you_mean
 from pbm.files import spreadsheet
 from pbm.files.text import read_bytes
 
-_LARGEST_FILE = 1_000_000
 _MARKED = re.compile(r"(.*?)\s*\[\s*(printed|derived|stand-in|owner)\s*([\w. ]*?)\s*\]", re.I)
 _REMARKS = re.compile(r"(remark|note|comment)s?", re.I)
 """The only extra columns that are passed over: any other might hold figures meant for play."""
@@ -80,7 +80,7 @@ def _is_newer(path: Path, files: dict[str, Path]) -> bool:
 
 
 def _rows(path: Path) -> list[spreadsheet.Row]:
-    return spreadsheet.read_rows(read_bytes(path, _LARGEST_FILE), str(path))
+    return spreadsheet.read_rows(read_bytes(path, limits.CHART_BYTES), str(path))
 
 
 def _cell(text: str) -> Cell:

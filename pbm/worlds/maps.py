@@ -8,13 +8,14 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from pbm import limits
 from pbm.engine import hexes
 from pbm.engine.hexmap import Hex, HexMap
 from pbm.errors import PbmError, did_you_mean
 from pbm.files.spreadsheet import read_rows
+from pbm.files.structured import parse_toml
 from pbm.files.text import decode, read_bytes
 
-_LARGEST_FILE = 5_000_000
 _SETTINGS = ("title", "source", "note", "credits", "numbering", "girth", "drawing")
 
 
@@ -32,7 +33,7 @@ def read_map(folder: Path) -> HexMap:
 def _read_header(path: Path) -> HexMap:
     """A map that has no hexes yet."""
     try:
-        header = tomllib.loads(decode(read_bytes(path, _LARGEST_FILE), str(path)))
+        header = parse_toml(decode(read_bytes(path, limits.TOML_BYTES), str(path)), str(path))
         for key in header:
             if key not in _SETTINGS:
                 raise PbmError(f"{path}: {key} is not a setting{did_you_mean(key, _SETTINGS)}")
@@ -128,7 +129,7 @@ def _read_coastline(path: Path) -> list[list[list[float]]]:
 
 def _table(path: Path, columns: tuple[str, ...]) -> Iterator[tuple[int, tuple[str, ...]]]:
     """Each row's line, and its cells in these columns. The file may have others, in any order."""
-    rows = read_rows(read_bytes(path, _LARGEST_FILE), str(path))
+    rows = read_rows(read_bytes(path, limits.MAP_BYTES), str(path))
     heads = [cell.casefold() for cell in rows[0].cells] if rows else []
     if any(heads.count(column) != 1 for column in columns):
         raise PbmError(

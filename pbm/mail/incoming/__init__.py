@@ -1,11 +1,10 @@
 """Reads a mail message: who sent it, whether a person did, and the letter in it."""
 
 from pbm.mail.incoming.authentication import sender_verdict
-from pbm.mail.incoming.message import LARGEST_MESSAGE, Incoming, read_message, read_text
+from pbm.mail.incoming.message import Incoming, read_message, read_text
 from pbm.mail.saved import is_message
 
 __all__ = [
-    "LARGEST_MESSAGE",
     "Incoming",
     "is_message",
     "read_message",

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 
 from pbm.errors import PbmError
+from pbm.letters.lines import words_in
 from pbm.mail.incoming.run_together import parted
-from pbm.mail.incoming.vocabulary import ENVELOPE, first_word, is_misspelt_order, is_order, words_of
+from pbm.mail.incoming.vocabulary import ENVELOPE, first_word, is_misspelt_order, is_order
 from pbm.mail.incoming.wrapping import mended, without_links
 
 _JSON_START = re.compile(r'^[ \t\ufeff]*(?=\{\s*["\u201c])', re.MULTILINE)
@@ -73,7 +74,7 @@ def _opens(line: str, following: str) -> bool:
     word = first_word(following)
     if word in ENVELOPE:
         return word != "game"
-    return len(words_of(line)) == 2 and word != "end" and is_order(following) and "!" not in line
+    return len(words_in(line)) == 2 and word != "end" and is_order(following) and "!" not in line
 
 
 def _gist(text: str) -> str:

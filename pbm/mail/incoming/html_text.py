@@ -5,6 +5,8 @@ from collections import Counter
 from html.parser import HTMLParser
 from typing import NamedTuple
 
+from pbm import limits
+
 _BLOCKS = frozenset(
     [
         "address",
@@ -46,7 +48,6 @@ _WRAPPERS = frozenset(("gmail_quote", "protonmail_quote"))
 """These hold the attribution and the quotation, and then any answer typed under it."""
 _REST_IS_QUOTED = ("divrplyfwdmsg", "mail-editor-reference-message-container", "stopspelling")
 _BLANKS = re.compile(r"[ \t\n\f]+")
-_DEEPEST = 500
 
 
 class _Element(NamedTuple):
@@ -117,7 +118,7 @@ class _Reader(HTMLParser):
             self._is_quoted |= bool(self._inside["quotation"] or wrapped or self._quoted_to_the_end)
 
     def _enter(self, element: _Element) -> None:
-        if len(self._open) == _DEEPEST:
+        if len(self._open) == limits.HTML_NESTING:
             # The nesting is no longer followed, so nothing more can be told to be the writer's.
             self._quoted_to_the_end |= "quotation" in element.roles or self._inside["quotation"] > 0
             return

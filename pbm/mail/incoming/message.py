@@ -3,15 +3,13 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from pbm import limits
 from pbm.errors import PbmError
 from pbm.mail.incoming.automatic import why_automatic
 from pbm.mail.incoming.choice import Choice, choose
 from pbm.mail.incoming.headers import Headers
 from pbm.mail.incoming.parts import Contents, contents_of
 from pbm.mail.saved import as_sent
-
-LARGEST_MESSAGE = 40_000_000
-"""In bytes. The large providers carry less."""
 
 
 @dataclass(frozen=True)
@@ -60,8 +58,9 @@ def read_text(text: str) -> Incoming:
 
 
 def _choice_in(raw: bytes, subject: str) -> Choice:
-    if len(raw) > LARGEST_MESSAGE:
-        return Choice(fault="the message is too large to read; send the letter by itself")
+    if len(raw) > limits.MESSAGE_BYTES:
+        size = f"over {limits.MESSAGE_BYTES:,} bytes"
+        return Choice(fault=f"the message is too large to read ({size}); send the letter by itself")
     try:
         return choose(contents_of(raw), subject)
     except PbmError as error:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from email import message_from_bytes
 from email.message import Message
 
+from pbm import limits
 from pbm.errors import PbmError
 from pbm.files.charsets import to_text
 from pbm.files.text import decode
@@ -14,14 +15,8 @@ from pbm.mail.incoming.flowed import unflow
 from pbm.mail.incoming.headers import without_comments
 from pbm.mail.incoming.html_text import html_to_text
 
-_MOST_PARTS = 200
-_MOST_LINES = 700_000
 _MOST_RULES = 5_000
 """Lines that start with `--`, each of which may open a part."""
-_DEEPEST = 20
-_LONGEST_PART = 2_000_000
-_MOST_TEXT = 1_000_000
-_MOST_LINES_OF_TEXT = 40_000
 _LONGEST_TYPE = 2_000
 
 _CONTENT_TYPE = re.compile(rb"^content-type:(.*(?:\n[ \t].*)*)", re.IGNORECASE | re.MULTILINE)
@@ -29,8 +24,7 @@ _ENCODING = "content-transfer-encoding"
 _PADDED_BREAK = re.compile(rb"=[ \t]+(?=\r?\n)")
 _DOCUMENTS = (".txt", ".text", ".json", ".doc", ".docx", ".odt", ".pages", ".pdf", ".rtf", ".zip")
 _SEND_ALONE = "send the letter by itself, in a new message"
-_TOO_LONG = f"the message is too long to read; {_SEND_ALONE}"
-_TOO_MANY_PARTS = f"the message has too many parts to read; {_SEND_ALONE}"
+_MANY_PARTS = "has too many parts"
 
 
 @dataclass
@@ -44,15 +38,25 @@ class Contents:
     """The texts of messages that are attached to this one."""
     unreadable: list[str] = field(default_factory=list)
     """Why each part that may hold a letter could not be read."""
+    body_bytes: int = 0
 
     @property
     def texts(self) -> list[str]:
         return [*self.plain, *self.html, *self.files, *self.enclosed]
 
+    def count_body(self, size: int) -> None:
+        """Markup takes time to read, even where it leaves no text."""
+        self.body_bytes += size
+        _check(self.body_bytes, limits.BODY_BYTES, "bytes of text and HTML")
+
     def check_length(self) -> None:
-        lines = sum(text.count("\n") for text in self.texts)
-        if lines > _MOST_LINES_OF_TEXT or sum(map(len, self.texts)) > _MOST_TEXT:
-            raise PbmError(_TOO_LONG)
+        _check(sum(map(len, self.texts)), limits.TEXT_CHARACTERS, "characters of text")
+        _check(sum(text.count("\n") for text in self.texts), limits.TEXT_LINES, "lines of text")
+
+
+def _check(found: int, limit: int, what: str, fault: str = "is too long") -> None:
+    if found > limit:
+        raise PbmError(f"the message {fault} to read (over {limit:,} {what}); {_SEND_ALONE}")
 
 
 def contents_of(raw: bytes) -> Contents:
@@ -71,25 +75,28 @@ def _check_shape(raw: bytes) -> None:
     """The parser tries every open boundary on every line, so this comes before it."""
     types = _CONTENT_TYPE.findall(raw)
     containers = sum(b"multipart/" in value.lower() for value in types)
-    if len(types) > _MOST_PARTS or containers > _DEEPEST or raw.count(b"\n--") > _MOST_RULES:
-        raise PbmError(_TOO_MANY_PARTS)
-    if raw.count(b"\n") > _MOST_LINES or any(len(value) > _LONGEST_TYPE for value in types):
-        raise PbmError(_TOO_LONG)
+    _check(len(types), limits.MESSAGE_PARTS, "in all", _MANY_PARTS)
+    _check(containers, limits.MESSAGE_NESTING, "that hold others", _MANY_PARTS)
+    _check(raw.count(b"\n--"), _MOST_RULES, "lines that could start one", _MANY_PARTS)
+    _check(max(raw.count(b"\n"), raw.count(b"\r")), limits.MESSAGE_LINES, "lines")
+    _check(max(map(len, types), default=0), _LONGEST_TYPE, "characters in a Content-Type")
 
 
 def _add(contents: Contents, part: Message, depth: int) -> None:
     kind = part.get_content_type()
-    if depth > _DEEPEST or (part.is_multipart() and len(part.get_payload()) > _MOST_PARTS):
-        raise PbmError(_TOO_MANY_PARTS)
+    _check(depth, limits.MESSAGE_NESTING, "levels deep", _MANY_PARTS)
     if kind == "multipart/encrypted" or kind.endswith("pkcs7-mime"):
         contents.unreadable.append("the message is encrypted or sealed; send it as plain text")
     elif part.is_multipart():
-        inner = Contents() if kind.startswith("message/") else contents
+        _check(len(part.get_payload()), limits.MESSAGE_PARTS, "in all", _MANY_PARTS)
+        is_enclosed = kind.startswith("message/")
+        inner = Contents(body_bytes=contents.body_bytes) if is_enclosed else contents
         for child in part.get_payload():
             assert isinstance(child, Message)
             _add(inner, child, depth + 1)
-        if inner is not contents:
+        if is_enclosed:
             contents.enclosed += inner.texts
+            contents.body_bytes = inner.body_bytes
     else:
         _add_leaf(contents, part)
     contents.check_length()
@@ -106,12 +113,12 @@ def _add_leaf(contents: Contents, part: Message) -> None:
         _add_winmail(contents, data)
     elif name or part.get_content_disposition() == "attachment" or not kind.startswith("text/"):
         _add_file(contents, data, name, part.get_content_charset())
-    elif len(data) > _LONGEST_PART:
-        raise PbmError(_TOO_LONG)
-    elif kind == "text/html":
-        contents.html.append(html_to_text(to_text(data, part.get_content_charset())))
-    elif kind == "text/plain":
-        contents.plain.append(_plain_text(part, data))
+    else:
+        contents.count_body(len(data))
+        if kind == "text/html":
+            contents.html.append(html_to_text(to_text(data, part.get_content_charset())))
+        elif kind == "text/plain":
+            contents.plain.append(_plain_text(part, data))
 
 
 def _bytes_of(part: Message) -> bytes:
@@ -152,13 +159,14 @@ def _add_file(contents: Contents, data: bytes, name: str, charset: str | None = 
     if name.lower().endswith((".eml", ".mbox")):
         contents.enclosed.append(text)
     elif name.lower().endswith((".html", ".htm")):
+        contents.count_body(len(data))
         contents.files.append(html_to_text(text))
     else:
         contents.files.append(text)
 
 
 def _file_text(data: bytes, name: str, charset: str | None) -> str:
-    if len(data) > _MOST_TEXT // 2:
+    if len(data) > limits.TEXT_CHARACTERS // 2:
         raise PbmError(f"{name} is too large to be a letter; {_SEND_ALONE}")
     text = decode(data, name)
     return to_text(data, charset) if charset else text
@@ -166,7 +174,7 @@ def _file_text(data: bytes, name: str, charset: str | None) -> str:
 
 def _add_winmail(contents: Contents, data: bytes) -> None:
     files = tnef.unpack(data)
-    for name, content in (files or [])[:_MOST_PARTS]:
+    for name, content in (files or [])[: limits.MESSAGE_PARTS]:
         _add_file(contents, content, name)
     # Without files it holds only the body's formatting, and the body is beside it as a rule.
     if files is None or not any(text.strip() for text in contents.texts):

@@ -20,7 +20,6 @@ _REQUESTS = ("away", "check", "help", NOTE, "report", "resign", "status", "timez
 _NAME = re.compile(r"[a-z]{0,3}\d{3,6}|[a-z]{1,5}-[a-z]*\d[\w/-]*|(?-i:[A-Z]{1,5}-[A-Z]\w*)", re.I)
 """A hex or a unit."""
 _SYNTAX_WORD = re.compile(r"(?<![<\w])[a-z]+")
-_ROW_OF_DOTS = re.compile("[.:\u2024-\u2026\uff0e\uff1a]{4,}")
 _MOST_OTHER_WORDS = 2
 """A box, a choice or a slip of the thumb. With more plain words than this, a line is a sentence."""
 
@@ -54,14 +53,9 @@ def _kinds_of_order() -> Iterator[type[Order]]:
             yield from (order, *order.clause_types())
 
 
-def words_of(line: str) -> list[str]:
-    """As the letter's reader will cut it. A long row of dots would take that quadratic time."""
-    return words_in(_ROW_OF_DOTS.sub("...", line))
-
-
 def first_word(line: str) -> str:
     """In lower case; empty for a blank line or a comment."""
-    return next(iter(words_of(line.lstrip()[:80])), "").casefold()
+    return next(iter(words_in(line.lstrip()[:80])), "").casefold()
 
 
 def continues_an_order(word: str) -> bool:
@@ -70,7 +64,7 @@ def continues_an_order(word: str) -> bool:
 
 def is_order(line: str) -> bool:
     """Whether a line reads as one of a letter's own, rather than as prose."""
-    first, *rest = words_of(line) or [""]
+    first, *rest = words_in(line) or [""]
     set_words = keywords().get(first.casefold())
     if set_words is None or first.casefold() == NOTE:
         return set_words is not None
@@ -82,6 +76,6 @@ def is_order(line: str) -> bool:
 
 def is_misspelt_order(line: str) -> bool:
     """One unknown word, and after it only what an order holds."""
-    first, *rest = words_of(line) or [""]
+    first, *rest = words_in(line) or [""]
     has_names = any(map(_NAME.fullmatch, rest))
     return has_names and not continues_an_order(first) and all(map(continues_an_order, rest))

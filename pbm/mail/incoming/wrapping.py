@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from pbm.errors import PbmError
+from pbm.letters.lines import words_in
 from pbm.mail.incoming.vocabulary import (
     ENVELOPE,
     NOTE,
@@ -12,7 +13,6 @@ from pbm.mail.incoming.vocabulary import (
     is_misspelt_order,
     is_order,
     keywords,
-    words_of,
 )
 
 _NARROWEST, _USUAL, _WIDEST = 36, 72, 80
@@ -49,12 +49,12 @@ def _words(line: str) -> list[str]:
     first = first_word(line)
     if note := first == NOTE and _NOTE.match(line):
         return [NOTE, note[1]]
-    words = words_of(without_links(line))
+    words = words_in(without_links(line))
     return [first, *words[1:]] if first in keywords() else words
 
 
 def _is_alone(word: str, line: str) -> bool:
-    return first_word(line) == word and len(words_of(line)) == 1
+    return first_word(line) == word and len(words_in(line)) == 1
 
 
 def _belongs_to(order: list[str], word: str) -> bool:
