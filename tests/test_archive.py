@@ -9,9 +9,9 @@ import pytest
 from conftest import SETUPS, Table, pbm, rezip
 from test_adjudicate import TWO_ATTACKS
 
+from pbm import limits
 from pbm.log import chain, receipts
 from pbm.log.signing import Signer
-from pbm.referee.archive import members, reading
 from pbm.referee.office import open_game
 
 SECRET = "standing retreat toward 0243"
@@ -77,6 +77,17 @@ def test_a_finished_games_public_archive_is_adjudicated_in_full(eventful):
     with ZipFile(archive) as opened:
         folders = {name.partition("/")[0] for name in opened.namelist()}
     assert folders == {"manifest.json", "log", "pages", "transcripts", "reports"}
+
+
+def test_an_archive_tells_each_letters_story_as_its_report_did(played):
+    with ZipFile(played.export("--private")) as archive, open_game(played.path) as office:
+        for letters in range(1, 20):
+            kept = archive.read(f"reports/{letters:03}-south.txt").decode()
+            start, _, rest = kept.partition("\nUNITS\n")
+            whole = office.reporter.text("south", letters)
+            assert whole.startswith(start.partition("\n\n")[0])
+            assert start[start.index("WHAT HAPPENED") :] in whole
+            assert whole.endswith(rest[rest.index("PROOF") :])
 
 
 def test_a_player_checks_at_home_with_his_sides_copy_and_cannot_referee(table):
@@ -157,7 +168,11 @@ def test_a_side_cannot_be_named_as_a_path(table, tmp_path):
         ("log/000001.json", lambda r: r["letters"][0].update(number=[1]), "not an entry's rows"),
         ("log/000001.json", lambda r: r["letters"][0].update(number=10**30), "not an entry's rows"),
         ("log/000001.json", lambda r: r["letters"].append(r["letters"][0]), "not an entry's rows"),
-        ("log/000001.json", lambda r: r.update(pad=[[]] * 600_000), "more than any game needs"),
+        (
+            "log/000001.json",
+            lambda r: r.update(pad=[0] * limits.ENTRY_VALUES),
+            "more than any game needs",
+        ),
     ],
 )
 def test_a_doctored_archive_is_refused_with_its_cause(table, tmp_path, name, change, cause):
@@ -169,7 +184,7 @@ def test_a_doctored_archive_is_refused_with_its_cause(table, tmp_path, name, cha
 
 
 def test_a_member_that_unpacks_to_too_much_is_not_read_whole(table, tmp_path):
-    bomb = {"log/000001.json": b" " * (3 * members.LARGEST_JSON)}
+    bomb = {"log/000001.json": b" " * (limits.ENTRY_JSON_BYTES + 1)}
     assert "unpacks to more" in audit(rezip(table.export(), tmp_path, bomb))["problems"][0]
 
 
@@ -248,20 +263,23 @@ def test_one_entry_cannot_name_a_large_file_again_and_again(table, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "page", [b"symbol,volume\n" + b"A,1\n" * 200_000, b"[" + b"{}," * 600_000 + b"{}]"], ids=len
+    "page", [b"symbol,volume\n" + b"A,1\n" * 200_001, b"[" + b"{}," * 600_000 + b"{}]"], ids=len
 )
 def test_a_page_of_countless_cells_is_not_parsed(running, tmp_path, page):
     def replace(log):
         log[-1]["pages"][0]["content"] = {"sha256": sha256(page).hexdigest()}
 
     forged = resigned(running.export(), tmp_path, replace, [page])
-    assert "more lines or cells than any" in audit(forged)["problems"][0]
+    assert "has more than 200,000" in audit(forged)["problems"][0]
 
 
-@pytest.mark.parametrize(("module", "limit"), [(members, "MOST_JSON"), (reading, "LARGEST_LOG")])
-def test_the_whole_log_is_bounded_in_memory_and_on_disk(table, monkeypatch, module, limit):
-    monkeypatch.setattr(module, limit, 50_000)
-    assert "more than any game needs" in audit(table.export())["problems"][0]
+def test_the_whole_log_is_bounded_in_memory_and_on_disk(table, monkeypatch):
+    archive = table.export()
+    totals = ("ARCHIVE_BYTES", "ARCHIVE_JSON_BYTES", "LOG_BYTES")
+    for name, limit in {**dict.fromkeys(totals, 50_000), "ARCHIVE_VALUES": 1000}.items():
+        with monkeypatch.context() as patch:
+            patch.setattr(limits, name, limit)
+            assert "more than any game needs" in audit(archive)["problems"][0], name
 
 
 def test_withheld_secrets_do_not_excuse_a_rewind_to_the_wrong_place(running, tmp_path):

@@ -33,6 +33,7 @@ def _try_reports(archive: Path, folder: Folder, log: Log) -> None:
         office = Office(folder, Referee(log, folder.signer))
         for reader in office.readers:
             office.report(reader)
+            office.pad(reader)
     except (*UNREADABLE, PbmError) as error:
         raise PbmError(
             f"{archive} is not imported: no report can be made of its last entries; "

@@ -8,16 +8,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
+from pbm import limits
 from pbm.engine.events import Json
 from pbm.errors import PbmError
-
-LARGEST_JSON = 8_000_000
-MOST_JSON = 100_000_000
-"""In bytes, over a whole archive. The position or the audit may keep any of it in memory."""
-MOST_BYTES = 1_000_000_000
-"""Unpacked, over a whole archive. They go to a temporary file, one member at a time."""
-MOST_VALUES_IN_A_TEXT, MOST_VALUES = 500_000, 3_000_000
-"""Of JSON. Memory goes by their number, which a size in bytes does not bound well."""
+from pbm.files.structured import check_json_nesting
 
 _END_RECORD = struct.Struct("<4s8xI4xH")
 _ZIP64_LOCATOR = b"PK\x06\x07"
@@ -43,31 +37,41 @@ class Members:
         except (BadZipFile, EOFError, OSError, RuntimeError, ValueError, zlib.error):
             raise PbmError(f"{name} is damaged") from None
         self._bytes += len(content)
-        if len(content) > limit or self._bytes > MOST_BYTES:
-            raise PbmError(f"{name} unpacks to more than any game needs")
+        check(len(content), limit, f"{name} unpacks to", "bytes")
+        check(self._bytes, limits.ARCHIVE_BYTES, f"by {name}, the archive unpacks to", "bytes")
         return content
 
     def json(self, name: str) -> Json:
-        content = self.read(name, min(LARGEST_JSON, MOST_JSON - self._json_bytes))
+        content = self.read(name, limits.ENTRY_JSON_BYTES)
         self._json_bytes += len(content)
+        check(self._json_bytes, limits.ARCHIVE_JSON_BYTES, f"by {name}, the log holds", "bytes")
         try:
             text = content.decode()
-            _check_size(name, text)
+            check(_values_in(text), limits.ENTRY_VALUES, f"{name} holds", "values")
+            check_json_nesting(text, name)
             return json.loads(text)
-        except (RecursionError, ValueError):
+        except ValueError:
             raise PbmError(f"{name} is not JSON") from None
 
-    def count_values(self, name: str, text: str) -> None:
-        """For a column, which may be JSON within the JSON, and may stay in the position."""
-        self._values += _check_size(name, text)
-        if self._values > MOST_VALUES:
-            raise PbmError(f"by {name}, the log holds more than any game needs")
+    def count_values(self, name: str, columns: list[str]) -> None:
+        """For an entry's columns, which may be JSON within the JSON."""
+        values = _values_in("".join(columns))
+        self._values += values
+        check(values, limits.ENTRY_VALUES, f"{name} holds", "values")
+        check(self._values, limits.ARCHIVE_VALUES, f"by {name}, the log holds", "values")
+        for column in columns:
+            if column.lstrip().startswith(("[", "{")):
+                check_json_nesting(column, name)
 
 
-def _check_size(name: str, text: str) -> int:
-    if (values := sum(map(text.count, ",[{"))) > MOST_VALUES_IN_A_TEXT:
-        raise PbmError(f"{name} holds more than any game needs")
-    return values
+def check(found: int, limit: int, subject: str, unit: str) -> None:
+    if found > limit:
+        raise PbmError(f"{subject} more than any game needs (over {limit:,} {unit})")
+
+
+def _values_in(text: str) -> int:
+    """Memory goes by their number, which a size in bytes does not bound well."""
+    return sum(map(text.count, ",[{"))
 
 
 @contextmanager

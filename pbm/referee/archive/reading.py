@@ -2,8 +2,9 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
@@ -11,24 +12,25 @@ from typing import Literal
 from pydantic import BaseModel, Field, ValidationError
 from sqlite_utils import Database
 
-from pbm.dice.pages import LARGEST_PAGE
-from pbm.engine.events import Json
+from pbm import limits
+from pbm.engine.events import canonical
 from pbm.engine.position import Position
 from pbm.errors import PbmError
 from pbm.log import chain, schema
+from pbm.log.database import NewerFormatError
+from pbm.log.entries import Entry, Founding
 from pbm.log.rows import UNREADABLE
 from pbm.log.status import write_status
 from pbm.log.store import Log, status_after
 from pbm.referee.archive import MANIFEST, entry_file, members
-from pbm.referee.archive.members import Members
-
-LARGEST_LOG = 2_000_000_000
+from pbm.referee.archive.allowance import allowance
+from pbm.referee.archive.members import Members, check
 
 
 class Manifest(BaseModel):
     format: Literal["pbm-archive"]
     version: int = Field(ge=1)
-    entries: int = Field(ge=1, le=100_000)
+    entries: int = Field(ge=1)
     head: str
     withheld: list[str] = Field(max_length=100)
     files: dict[str, str]
@@ -42,10 +44,14 @@ class DamagedEntryError(PbmError):
 
 @contextmanager
 def unpacked(path: Path) -> Iterator[Database]:
-    """A temporary log with the archive's rows as they are, for the audit to judge."""
+    """A temporary log with the archive's rows as they are, for the audit to judge.
+
+    The block is stopped with a PbmError if it takes more time or memory than any game's would.
+    """
     with members.opened(path) as archive, TemporaryDirectory() as scratch:
         manifest = _manifest(path, archive)
-        with closing(sqlite3.connect(Path(scratch) / "log.db")) as connection:
+        file = Path(scratch) / "log.db"
+        with closing(sqlite3.connect(file)) as connection, allowance(path, manifest.entries):
             connection.execute("PRAGMA synchronous = OFF")
             db = Database(connection, execute_plugins=False)
             schema.migrate(db, manifest.version)
@@ -54,7 +60,7 @@ def unpacked(path: Path) -> Iterator[Database]:
                     _load(path, archive, manifest, db)
                 schema.migrate(db)
                 with db.atomic():
-                    _derive(Log(db), manifest)
+                    _derive(path, Log(db), manifest)
             yield db
 
 
@@ -67,10 +73,8 @@ def _manifest(path: Path, archive: Members) -> Manifest:
         field = ".".join(map(str, error.errors()[0]["loc"])) or "content"
         raise PbmError(f"{path} is not a pbm archive: {MANIFEST} has no valid {field}") from None
     if manifest.version > (known := len(schema.MIGRATIONS)):
-        raise PbmError(
-            f"{path} has format {manifest.version}, and this pbm reads up to format {known}; "
-            "upgrade pbm"
-        )
+        raise NewerFormatError(path, manifest.version, known)
+    check(manifest.entries, limits.ARCHIVE_ENTRIES, f"{path} holds", "entries")
     return manifest
 
 
@@ -78,7 +82,7 @@ def _manifest(path: Path, archive: Members) -> Manifest:
 def _bounded(path: Path, db: Database) -> Iterator[None]:
     """Snapshots repeat the position, so a small archive could otherwise fill the disk."""
     (page_size,) = db.execute("PRAGMA page_size").fetchone()
-    db.execute(f"PRAGMA max_page_count = {LARGEST_LOG // page_size}")
+    db.execute(f"PRAGMA max_page_count = {limits.LOG_BYTES // page_size}")
     try:
         yield
     except sqlite3.OperationalError as error:
@@ -96,8 +100,9 @@ def _load(path: Path, archive: Members, manifest: Manifest, db: Database) -> Non
     for number in range(manifest.entries):
         name = entry_file(number)
         try:
-            for table, row in _rows(archive, manifest, number, tables):
-                log.insert(table, [row])
+            for table, rows in _rows(archive, manifest, number, tables).items():
+                for _, alike in groupby(rows, dict.keys):  # a row leaves out its NULLs
+                    log.insert(table, list(alike))
         except PbmError as error:
             raise DamagedEntryError(number, f"{path}: {error}") from None
         except (*UNREADABLE, sqlite3.IntegrityError, sqlite3.ProgrammingError):
@@ -108,38 +113,55 @@ def _load(path: Path, archive: Members, manifest: Manifest, db: Database) -> Non
 
 def _rows(
     archive: Members, manifest: Manifest, number: int, tables: dict[str, dict[str, type]]
-) -> Iterator[tuple[str, chain.Row]]:
-    name, room = entry_file(number), LARGEST_PAGE  # for all its files: an entry is read whole
-    for table, rows in archive.json(name).items():
-        for row in rows:
-            if table not in chain.CHAINED_TABLES or not row.keys() <= tables[table].keys():
-                raise PbmError(f"{name} has a table or column that no log has")
-            if row["entry"] != number:
-                raise PbmError(f"{name} holds a row of another entry")
-            for column, value in row.items():
-                if tables[table][column] is bytes:
-                    row[column] = archive.read(manifest.files[value["sha256"]], room)
-                    room -= len(row[column])
-                else:
-                    _check_plain(archive, name, value)
-            yield table, row
+) -> chain.Rows:
+    name, room = entry_file(number), limits.PAGE_BYTES  # for all its files: an entry is read whole
+    entry: chain.Rows = archive.json(name)
+    texts = []
+    for table, row in ((table, row) for table, rows in entry.items() for row in rows):
+        if table not in chain.CHAINED_TABLES or not row.keys() <= tables[table].keys():
+            raise PbmError(f"{name} has a table or column that no log has")
+        if row["entry"] != number:
+            raise PbmError(f"{name} holds a row of another entry")
+        for column, value in row.items():
+            if tables[table][column] is bytes:
+                row[column] = archive.read(manifest.files[value["sha256"]], room)
+                room -= len(row[column])
+            elif isinstance(value, str):
+                texts.append(value)
+            elif type(value) is not int:
+                raise TypeError(value)
+    archive.count_values(name, texts)
+    return entry
 
 
-def _check_plain(archive: Members, name: str, value: Json) -> None:
-    if isinstance(value, str):
-        archive.count_values(name, value)
-    elif type(value) is not int:
-        raise TypeError(value)
-
-
-def _derive(log: Log, manifest: Manifest) -> None:
+def _derive(path: Path, log: Log, manifest: Manifest) -> None:
     """The snapshots and the status row. Where an entry cannot be applied, the audit says so."""
-    position, status = Position(), None
-    with suppress(*UNREADABLE, PbmError):
-        for number in range(manifest.entries):
+    position, status, last = Position(), None, manifest.entries - 1
+    for number in range(manifest.entries):
+        try:
             entry = log.entry(number)
-            position.fold(entry.events)
-            log.keep_snapshot(number, position)
-            status = status_after(log.founding, status, entry, manifest.head, position)
+            _apply(entry, position)
+            # A status takes from the position only what it says of the present.
+            present = position if number == last else Position()
+            status = status_after(log.founding, status, entry, manifest.head, present)
+        except (*UNREADABLE, PbmError):
+            break
+        _check_size(path, entry, position)
+        log.keep_snapshot(number, position)
     if status:
-        write_status(log.db, replace(status, entry=manifest.entries - 1))
+        write_status(log.db, replace(status, entry=last))
+
+
+def _apply(entry: Entry, position: Position) -> None:
+    for change in (change for event in entry.events for change in event.changes):
+        if len(position.units) <= limits.UNITS:  # past that, a stack is slow to add to
+            position.apply(change)
+
+
+def _check_size(path: Path, entry: Entry, position: Position) -> None:
+    """Before any rule runs on them."""
+    if isinstance(entry.cause, Founding):
+        check(len(entry.cause.world.map.hexes), limits.HEXES, f"the map in {path} holds", "hexes")
+    subject = f"the position in {path} holds"
+    check(len(position.units), limits.UNITS, subject, "units")
+    check(len(canonical(position.to_json())), limits.POSITION_BYTES, subject, "bytes")

@@ -1,22 +1,25 @@
 """Exports a game: for the public, for one side, or whole for a new referee."""
 
 import json
-import os
 from collections.abc import Iterator
+from contextlib import suppress
 from hashlib import sha256
+from itertools import product
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile, is_zipfile
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from pbm.dice.draws import read_draw
 from pbm.dice.pages import read_page, transcript
 from pbm.errors import PbmError
+from pbm.files.saving import saving
 from pbm.log import chain, schema
 from pbm.log.entries import REFEREE
 from pbm.referee import pages
 from pbm.referee.archive import FORMAT, MANIFEST, entry_file
+from pbm.referee.archive.members import opened
 from pbm.referee.office import Office
 from pbm.referee.players import check_side
-from pbm.reports.reporter import Reporter
+from pbm.reports.chronicle import Chronicler
 
 Member = tuple[str, bytes | str]
 
@@ -26,26 +29,20 @@ def export(office: Office, path: Path, side: str | None = None, *, private: bool
     _check_is_free(path)
     withheld = _withheld(office, side, private=private)
     readers = office.readers if private else [side]
-    path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_name(f".{path.name}.new")
-    unfinished.unlink(missing_ok=True)
-    mode = 0o600 if side or private else 0o666
-    try:
-        descriptor = os.open(unfinished, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
-        with os.fdopen(descriptor, "wb") as file, ZipFile(file, "w", ZIP_DEFLATED) as archive:
-            for members in (_log(office, withheld), _reports(office, readers, private)):
-                for name, content in members:
-                    archive.writestr(name, content)
-        unfinished.replace(path)
-    finally:
-        unfinished.unlink(missing_ok=True)
+    with (
+        saving(path, private=private or bool(side)) as file,
+        ZipFile(file, "w", ZIP_DEFLATED) as archive,
+    ):
+        for members in (_log(office, withheld), _reports(office, readers, private)):
+            for name, content in members:
+                archive.writestr(name, content)
 
 
 def _check_is_free(path: Path) -> None:
     """An earlier archive may be replaced, and nothing else."""
-    if path.is_file() and is_zipfile(path):
-        with ZipFile(path) as archive:
-            if {MANIFEST, entry_file(0)} <= set(archive.namelist()):
+    if path.is_file():
+        with suppress(PbmError), opened(path) as archive:
+            if MANIFEST in archive and entry_file(0) in archive:
                 return
     if path.exists():
         raise PbmError(f"{path} exists, and is not a pbm archive; choose another name")
@@ -103,15 +100,12 @@ def _attachments(number: int, rows: chain.Rows) -> Iterator[Member]:
 
 
 def _reports(office: Office, readers: list[str | None], private: bool) -> Iterator[Member]:
-    """Each as text. The first and the last as HTML too, since a map is large."""
-    last = office.referee.status.letters
-    referee = office.referee
-    reporter = Reporter(referee.log, referee.game, office.templates, shows_keys=private)
-    for reader in readers:
-        for letters in range(last + 1):
-            text, html = (f"reports/{path.name}" for path in office.paths(reader, letters))
-            if letters in (0, last):
-                report = reporter.report(reader, letters)
-                yield from ((text, report.text), (html, report.html))
-            else:
-                yield text, reporter.text(reader, letters)
+    """The first and the last whole. Of the others, what happened: the rest is large and slow."""
+    referee, last = office.referee, office.referee.status.letters
+    reporter = Chronicler(referee.log, referee.game, office.templates, shows_keys=private)
+    for reader, letters in product(readers, sorted({0, last})):
+        report = reporter.report(reader, letters)
+        text, html = (f"reports/{path.name}" for path in office.paths(reader, letters))
+        yield from ((text, report.text), (html, report.html))
+    for reader, letters, story in reporter.stories(readers, range(1, last)):
+        yield f"reports/{office.paths(reader, letters)[0].name}", story
