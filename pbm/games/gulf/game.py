@@ -88,7 +88,7 @@ class Gulf(Game[Board]):
         return traces.of(board, told)
 
     def aids(self, board: Board, side: str, phase: Phase[Board]) -> "Aids":
-        from pbm.games.gulf import aids
+        from pbm.games.gulf import aids  # like the player, not needed to judge a letter
 
         return aids.offer(board, side, phase)
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from pbm.engine import events
-from pbm.engine.aids import Aids
 from pbm.engine.figures import some_of
 from pbm.engine.game import Chance, Column, Game, Record, Revision
 from pbm.engine.interventions import Ruling
@@ -42,6 +42,9 @@ from pbm.games.moscow.scenario import Force, Scenario
 from pbm.games.moscow.setup import Setup
 from pbm.games.moscow.special import SpecialRules
 from pbm.games.moscow.steps import STEPS
+
+if TYPE_CHECKING:
+    from pbm.engine.aids import Aids
 
 SPECIAL_RULES: dict[str, type[SpecialRules]] = {
     "korea": Korea,
@@ -133,7 +136,7 @@ class Moscow(Game[Board]):
     def summary(self, board: Board) -> Mapping[str, object]:
         return summary.of(board)
 
-    def aids(self, board: Board, side: str, phase: Phase[Board]) -> Aids:
+    def aids(self, board: Board, side: str, phase: Phase[Board]) -> "Aids":
         from pbm.games.moscow import aids  # like the player, it is not needed to judge a letter
 
         return aids.offer(board, side, phase)

@@ -107,7 +107,7 @@ class RedStar(Game[Board]):
         return scores.scores(board)
 
     def aids(self, board: Board, side: str, phase: Phase[Board]) -> "Aids":
-        from pbm.games.red_star import aids
+        from pbm.games.red_star import aids  # like the player, not needed to judge a letter
 
         return aids.offer(board.scratch(), side, phase)
 

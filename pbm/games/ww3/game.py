@@ -90,7 +90,7 @@ class WorldWar3(Game[Board]):
         return traces.of(board, told)
 
     def aids(self, board: Board, side: str, phase: Phase[Board]) -> "Aids":
-        from pbm.games.ww3 import aids
+        from pbm.games.ww3 import aids  # like the player, not needed to judge a letter
 
         return aids.offer(board, side, phase)
 
