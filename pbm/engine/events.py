@@ -12,6 +12,9 @@ from typing import Any
 Json = Any
 Change = list[Json]
 
+_CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circular=False)
+_SCALARS = frozenset({str, int, bool, type(None)})
+
 
 @dataclass(frozen=True, slots=True)
 class Event:
@@ -25,7 +28,9 @@ class Event:
 
 def plain(value: object) -> Json:
     """The value as it will read back from the log, so that play and replay cannot differ."""
-    if isinstance(value, list | tuple):
+    if type(value) in _SCALARS:
+        return value
+    if isinstance(value, (list, tuple)):
         return [plain(item) for item in value]
     if isinstance(value, dict):
         return {key: plain(value[key]) for key in sorted(value)}
@@ -34,7 +39,7 @@ def plain(value: object) -> Json:
 
 def canonical(value: Json) -> str:
     """The one spelling of a JSON value that is stored and hashed."""
-    return json.dumps(value, sort_keys=True, separators=(",", ":"))
+    return _CANONICAL.encode(value)
 
 
 def create(unit: str, owner: str, counter: str, place: str) -> Change:

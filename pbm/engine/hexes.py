@@ -2,12 +2,11 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 Axial = tuple[int, int]
 
 HEX_NUMBER = re.compile(r"(?:[A-Z]{2})?[0-9]{4}")
-_DIRECTIONS = ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1))
 
 
 def _rows_up_even_right(number: str) -> Axial:
@@ -20,14 +19,15 @@ NUMBERINGS: dict[str, Callable[[str], Axial]] = {"rows-up-even-right": _rows_up_
 """Each reads the last four figures. Two letters before them name the sheet of a joined map."""
 
 
-def around(centre: Axial) -> Iterator[Axial]:
+def around(centre: Axial) -> tuple[Axial, ...]:
     """The six neighbours, anticlockwise from the east."""
-    return ((centre[0] + q, centre[1] + r) for q, r in _DIRECTIONS)
+    q, r = centre
+    return (q + 1, r), (q, r + 1), (q - 1, r + 1), (q - 1, r), (q, r - 1), (q + 1, r - 1)
 
 
 def distance(a: Axial, b: Axial) -> int:
     q, r = a[0] - b[0], a[1] - b[1]
-    return max(abs(q), abs(r), abs(q + r))
+    return (abs(q) + abs(r) + abs(q + r)) // 2
 
 
 def centre(axial: Axial) -> tuple[float, float]:

@@ -1,6 +1,6 @@
 """A map: hexes and hexsides with features whose meaning is the game's business."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Set
 from functools import cached_property
 from typing import Any, Literal
 
@@ -60,7 +60,7 @@ class HexMap(BaseModel):
         for shift in (-self.girth, self.girth) if self.girth else ():
             numbers |= {(q + shift, r): number for number, (q, r) in self.axial.items()}
         return {
-            number: tuple(sorted(numbers[a] for a in around(axial) if a in numbers))
+            number: tuple(sorted(filter(None, map(numbers.get, around(axial)))))
             for number, axial in self.axial.items()
         }
 
@@ -76,6 +76,10 @@ class HexMap(BaseModel):
         """The features on or across the hexside that two hexes share."""
         return self._sides.get((a, b), _BARE)
 
+    def sides_having(self, features: Set[str]) -> set[tuple[str, str]]:
+        """The hexsides with any of these features, each in both directions."""
+        return {pair for pair, found in self._sides.items() if not found.isdisjoint(features)}
+
     def distance(self, a: str, b: str) -> int:
         start, end = self.axial[a], self.axial[b]
         if not self.girth:
@@ -86,6 +90,13 @@ class HexMap(BaseModel):
     def nearest(self, hexes: Iterable[str], to: str) -> list[str]:
         """The nearest first; ties by number."""
         return sorted(hexes, key=lambda hex_: (self.distance(hex_, to), hex_))
+
+    def distances_to(self, goal: str, step: int = 1) -> Callable[[str], int]:
+        """`distance` times the cost of a step, for a search that asks it of many hexes."""
+        if self.girth:
+            return lambda hex_: step * self.distance(hex_, goal)
+        axial, end = self.axial, self.axial[goal]
+        return lambda hex_: step * distance(axial[hex_], end)
 
     def part(self, *features: str) -> "HexMap":
         """The hexes with any of these features, as a map of their own. With none, the whole."""
@@ -98,4 +109,12 @@ class HexMap(BaseModel):
 
     def having(self, *features: str) -> list[str]:
         """The hexes with any of these features, lowest number first."""
-        return sorted(n for n, h in self.hexes.items() if any(f in h.features for f in features))
+        return sorted({number for f in features for number in self._by_feature.get(f, ())})
+
+    @cached_property
+    def _by_feature(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for number, hex_ in self.hexes.items():
+            for feature in hex_.features:
+                found.setdefault(feature, []).append(number)
+        return found

@@ -28,11 +28,11 @@ class Judgment(Generic[PlayT]):
 
 
 def judge(
-    game: Game[PlayT], position: Position, wanted: due.Due, letter: Letter
+    game: Game[PlayT], position: Position, wanted: due.Due, letter: Letter, *, advice: bool = True
 ) -> Judgment[PlayT]:
     """Apply the letter's first section, and check and hold the others."""
     play = game.play(position.copy())
-    step = game.next_step(position)
+    play.advises, step = advice, game.next_step(position)
     assert isinstance(step, Phase | Choice), "a letter is due only at a phase or a choice"
     sealed = isinstance(step, Phase) and len(step.sides) > 1
     # Behind a veil, even the rehearsal of later sections must start from what the writer saw.

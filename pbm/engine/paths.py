@@ -1,7 +1,9 @@
 """Searches over a map."""
 
-import heapq
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Set
+from functools import lru_cache
+from heapq import heappop, heappush
+from math import inf
 
 Steps = Callable[[str], Iterable[tuple[str, int]]]
 """From a hex: each hex that can be entered, with its cost."""
@@ -10,23 +12,35 @@ Steps = Callable[[str], Iterable[tuple[str, int]]]
 class Reach:
     """The cheapest path from one hex to every other. Ties go to the shorter, then lower, path.
 
-    With a goal, the search stops there.
+    With a goal, the search stops there. `estimate` leads it there sooner, by the same path. It
+    gives the least that the rest of the way can cost, and must not fall by more than a step costs.
     """
 
-    def __init__(self, start: str, steps: Steps, limit: int | None = None, goal: str = "") -> None:
+    def __init__(
+        self,
+        start: str,
+        steps: Steps,
+        limit: int | None = None,
+        goal: str = "",
+        *,
+        avoid: Container[str] = (),
+        estimate: Callable[[str], int] | None = None,
+    ) -> None:
         self.cost: dict[str, int] = {}
         self._before: dict[str, str] = {}
-        frontier = [(0, 0, start, "")]
+        done, most = self.cost, inf if limit is None else limit
+        frontier = [(0, 0, 0, start, "")]
         while frontier:
-            cost, length, here, before = heapq.heappop(frontier)
-            if here in self.cost:
+            _, cost, length, here, before = heappop(frontier)
+            if here in done:
                 continue
-            self.cost[here], self._before[here] = cost, before
+            done[here], self._before[here] = cost, before
             if here == goal:
                 break
             for there, extra in steps(here):
-                if there not in self.cost and (limit is None or cost + extra <= limit):
-                    heapq.heappush(frontier, (cost + extra, length + 1, there, here))
+                if there not in done and (total := cost + extra) <= most and there not in avoid:
+                    rank = total + estimate(there) if estimate else total
+                    heappush(frontier, (rank, total, length + 1, there, here))
 
     def path(self, goal: str) -> tuple[str, ...]:
         """The hexes entered on the way to a hex that is in `cost`."""
@@ -54,3 +68,37 @@ def spread(
                 found[there] = found[here] + 1
                 queue.append(there)
     return found
+
+
+def rings(start: str, onward: Callable[[str], Iterable[str]]) -> Iterator[list[str]]:
+    """The hexes at each number of steps from a start, for a search that may stop early."""
+    ring, found = [start], {start}
+    while ring:
+        yield ring
+        ring = [t for t in dict.fromkeys(t for h in ring for t in onward(h)) if t not in found]
+        found.update(ring)
+
+
+class Web:
+    """Fixed links between hexes, along which much the same lines are traced again and again.
+
+    It remembers the last `answers`. Only an obstacle within reach makes a question a new one.
+    """
+
+    def __init__(self, links: Mapping[str, Iterable[str]], answers: int) -> None:
+        self._links = links
+        self._spread = lru_cache(answers)(self._spread_anew)
+
+    def trace(
+        self, starts: Iterable[str], blocked: Set[str], limit: int | None = None
+    ) -> frozenset[str]:
+        """The hexes within so many steps of any start."""
+        ends = frozenset(starts)
+        unhindered = self._spread(ends, frozenset(), limit)
+        obstacles = unhindered & blocked
+        return self._spread(ends, obstacles, limit) if obstacles else unhindered
+
+    def _spread_anew(
+        self, starts: frozenset[str], blocked: frozenset[str], limit: int | None
+    ) -> frozenset[str]:
+        return frozenset(spread(starts - blocked, self._links.__getitem__, limit, blocked))

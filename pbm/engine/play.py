@@ -46,6 +46,8 @@ class Play:
         self.position = position
         self.strict = True
         """False for orders that were written in advance: those lapse, and are not returned."""
+        self.advises = True
+        """False where nobody will read the advice, which a rule may then spare itself."""
         self._begin()
 
     def _begin(self) -> None:
@@ -60,6 +62,12 @@ class Play:
         trial.position = position or self.position.copy()
         trial._begin()
         return trial
+
+    def as_of_now(self) -> Self:
+        """A copy to ask later how things stood. It shares what has been worked out so far."""
+        still = self.scratch()
+        still.position.memo = self.position.memo
+        return still
 
     def adopt(self, trial: Self) -> None:
         """Make what happened on a scratch copy happen here."""

@@ -1,8 +1,10 @@
 """The position and its one reducer."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
+from operator import attrgetter
 from typing import Any
 
 from pbm.engine.events import Change, Event, Json, canonical
@@ -16,6 +18,9 @@ class Unit:
     place: str
     """A hex, or the name of a box off the map."""
     marks: Mapping[str, Json] = field(default_factory=dict)
+
+
+_ID = attrgetter("id")
 
 
 def _with(values: Mapping[str, Json], name: str, value: Json) -> dict[str, Json]:
@@ -34,13 +39,18 @@ class Position:
     secrets: Mapping[str, Mapping[str, Json]] = field(default_factory=dict)
     steps: list[Json] = field(default_factory=list)
     """What is still to be done, the next step last."""
-    _stacks: dict[str, tuple[str, ...]] = field(default_factory=dict, compare=False, repr=False)
+    _stacks: dict[str, tuple[Unit, ...]] = field(default_factory=dict, compare=False, repr=False)
     memo: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
     """For what a game works out from the units and secrets. It is emptied when they change."""
 
     def at(self, place: str) -> list[Unit]:
         """The units in a place, by name."""
-        return [self.units[name] for name in self._stacks.get(place, ())]
+        return list(self._stacks.get(place, ()))
+
+    def held_against(self, side: str, places: Iterable[str]) -> set[str]:
+        """Those of some places that hold a unit of any other side."""
+        stacks = self._stacks
+        return {place for place in places for unit in stacks.get(place, ()) if unit.side != side}
 
     def fold(self, events: Iterable[Event]) -> None:
         for event in events:
@@ -48,17 +58,19 @@ class Position:
                 self.apply(change)
 
     def apply(self, change: Change) -> None:
-        if self.memo and change[0] not in ("push", "pop", "track"):
+        if change[0] not in ("push", "pop", "track"):
             self.memo = {}
         self._apply(change)
 
     def _apply(self, change: Change) -> None:
         match change:
             case ["place", name, place]:
-                self._put(replace(self._lift(name), place=place))
+                unit = self._lift(name)
+                self._put(Unit(name, unit.side, unit.counter, place, unit.marks))
             case ["mark", name, mark, value]:
-                unit = self.units[name]
-                self.units[name] = replace(unit, marks=_with(unit.marks, mark, value))
+                unit = self._lift(name)
+                marks = _with(unit.marks, mark, value)
+                self._put(Unit(name, unit.side, unit.counter, unit.place, marks))
             case ["push", step]:
                 self.steps.append(step)
             case ["pop"]:
@@ -71,7 +83,7 @@ class Position:
             case ["create", name, side, counter, place]:
                 self._put(Unit(name, side, counter, place))
             case ["side", name, side]:
-                self.units[name] = replace(self.units[name], side=side)
+                self._put(replace(self._lift(name), side=side))
             case ["remove", name]:
                 del self.units[self._lift(name).id]
             case _:
@@ -79,12 +91,16 @@ class Position:
 
     def _lift(self, name: str) -> Unit:
         unit = self.units[name]
-        self._stacks[unit.place] = tuple(n for n in self._stacks[unit.place] if n != name)
+        stack = self._stacks[unit.place]
+        height = bisect_left(stack, name, key=_ID)
+        self._stacks[unit.place] = stack[:height] + stack[height + 1 :]
         return unit
 
     def _put(self, unit: Unit) -> None:
         self.units[unit.id] = unit
-        self._stacks[unit.place] = tuple(sorted((*self._stacks.get(unit.place, ()), unit.id)))
+        stack = self._stacks.get(unit.place, ())
+        height = bisect_left(stack, unit.id, key=_ID)
+        self._stacks[unit.place] = (*stack[:height], unit, *stack[height:])
 
     def put(self, unit: Unit) -> None:
         """Add or replace a unit outside play, as in making a view. Rules emit events instead."""

@@ -20,6 +20,8 @@ OUT_OF_REACH = 999
 
 def flight_distance(board: Board, base: str, to: str) -> int:
     """3.34. Either end may be a base off the map."""
+    if base in (hexes := board.map.hexes) and to in hexes:
+        return board.map.distance(base, to)
     extra, ends = 0, []
     for place in (base, to):
         off_map = board.scenario.bases.get(place) or board.scenario.grid.get(place)
@@ -49,26 +51,28 @@ def friendly_bases(board: Board, unit: Unit) -> list[str]:
 
 
 def _has_room(board: Board, base: str, units: Sequence[Unit]) -> bool:
+    if len(units) == 1 and base in board.ground.land and not board.position.at(base):
+        return stacking.capacity(board, base) > 0
     return base not in board.map.hexes or stacking.has_room(board, base, units)
 
 
 def bases_with_room(board: Board, unit: Unit) -> list[str]:
     """Where a unit could ferry. One driven off must go elsewhere, and may be held to its range."""
     left = unit.marks.get("left", unit.place)
-    bases = [b for b in friendly_bases(board, unit) if b != left and _has_room(board, b, [unit])]
+    bases = [base for base in friendly_bases(board, unit) if base != left]
     if "ranged" in unit.marks:
-        return [b for b in bases if flight_distance(board, left, b) <= board.counter(unit).range]
-    return bases
+        bases = [b for b in bases if flight_distance(board, left, b) <= board.counter(unit).range]
+    return [base for base in bases if _has_room(board, base, [unit])]
 
 
 def can_all_rebase(board: Board, units: Sequence[Unit], closed: Collection[str]) -> bool:
     """11.65, 11.72: whether displaced air units would all find room within their range."""
     arrivals: dict[str, list[Unit]] = {}
     for unit in _shortest_range_first(board, units):
-        for base in friendly_bases(board, unit):
-            near = flight_distance(board, unit.place, base) <= board.counter(unit).range
-            coming = [*arrivals.get(base, []), unit]
-            if near and base not in (unit.place, *closed) and _has_room(board, base, coming):
+        reach = board.counter(unit).range
+        bases = (b for b in friendly_bases(board, unit) if b != unit.place and b not in closed)
+        for base in (b for b in bases if flight_distance(board, unit.place, b) <= reach):
+            if _has_room(board, base, coming := [*arrivals.get(base, []), unit]):
                 arrivals[base] = coming
                 break
         else:
@@ -129,7 +133,7 @@ def _no_such_base(rule: str, unit: Unit, base: str, legal: list[str]) -> Illegal
 def flee_from(board: Board, side: str, entered: Iterable[str]) -> None:
     """11.31: enemy air units leave when a land unit enters the hex next to theirs."""
     near = {there for hex_ in entered for there in (hex_, *board.map.neighbours[hex_])}
-    for base in sorted(near.intersection(board.ground.airbases)):
+    for base in sorted(board.position.held_against(side, near).intersection(board.ground.airbases)):
         enemies = [unit for unit in board.grounded_at(base) if unit.side in board.foes(side)]
         drive_off(board, enemies, "11.31", "chased")
 

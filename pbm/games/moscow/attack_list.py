@@ -145,7 +145,8 @@ class AttackList:
             elif complete and isinstance(attack, Attack):
                 missiles.check_support(board, attackers)
                 board.special.hostile_act(board, self._side, attack)
-                self._advise(attack, attackers, defenders)
+                if board.advises:
+                    self._advise(attack, attackers, defenders)
 
     def _check_strike(self, strike: Strike) -> None:
         board, side = self._board, self._side

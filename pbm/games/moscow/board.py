@@ -128,7 +128,7 @@ class Board(Play):
         return NEUTRAL if side == NEUTRAL else self.scenario.sides[side].alliance
 
     def side_of(self, nation: str) -> str:
-        return str(self.position.tracks.get(f"side:{nation}") or self.scenario.first_side[nation])
+        return self.position.tracks.get(f"side:{nation}") or self.scenario.first_side[nation]
 
     def stance(self, nation: str) -> str | None:
         """16.42: what a Warsaw Pact nation rolled for its reliability."""
@@ -159,20 +159,19 @@ class Board(Play):
         nations = self.scenario.nation_of_country.items()
         return frozenset(country for country, nation in nations if self.is_neutral(nation))
 
-    def neutral_hexes_for(self, unit: Unit) -> frozenset[str]:
-        """Where the unit would violate a neutral."""
-        return self.ground.within(
-            self.inviolate_countries() - {self.ground.country.get(unit.place)}
-        )
+    def neutral_hexes_for(self, unit: Unit, but: str = "") -> frozenset[str]:
+        """Where the unit would violate a neutral, other than the one that a hex is in."""
+        allowed = map(self.ground.country.get, (unit.place, but))
+        return self.ground.within(self.inviolate_countries().difference(allowed))
 
     def surviving(self, names: Iterable[str]) -> list[Unit]:
         return [unit for name in names if (unit := self.unit(name)).place != ELIMINATED]
 
     def counter(self, unit: Unit) -> Counter:
         """The side of the counter that is face up."""
-        front = self.charts.counters[unit.marks.get("face", unit.counter)]
         if not unit.marks:
-            return front
+            return self.charts.counters[unit.counter]
+        front = self.charts.counters[unit.marks.get("face", unit.counter)]
         if front.wartime and "wartime" in unit.marks:
             return front.wartime
         if "samurai" in unit.marks:
@@ -202,9 +201,12 @@ class Board(Play):
         return [unit for unit in self.position.units.values() if unit.side == side]
 
     def land_units(self, side: str) -> list[Unit]:
-        memo, land = self.position.memo, self.ground.land
+        memo, land, counters = self.position.memo, self.ground.land, self.charts.counters
         if (key := f"land:{side}") not in memo:
-            memo[key] = [u for u in self.units_of(side) if u.place in land and self._is_on_land(u)]
+            on_map = (u for u in self.position.units.values() if u.side == side and u.place in land)
+            memo[key] = [
+                u for u in on_map if counters[u.counter].is_land and "mission" not in u.marks
+            ]
         return list(memo[key])
 
     def boxed(self, side: str) -> list[Unit]:
@@ -272,7 +274,7 @@ class Board(Play):
 
     def home_side(self, hex_: str) -> str | None:
         """The side whose country the hex is in."""
-        nation = self.scenario.nation_of_country.get(self.map.hexes[hex_].country)
+        nation = self.ground.nation[hex_]
         return nation and self.side_of(nation)
 
     def holder(self, hex_: str) -> str | None:
@@ -281,7 +283,7 @@ class Board(Play):
         return captor or self.home_side(hex_)
 
     def is_friendly(self, hex_: str, side: str) -> bool:
-        return self.holder(hex_) in (side, *self.allies(side))
+        return (holder := self.holder(hex_)) == side or holder in self.allies(side)
 
     @kept_with_tracks
     def airbases_held(self) -> dict[str | None, list[str]]:

@@ -143,7 +143,7 @@ class Interception(Letter):
     accepts = (Intercept, Ferry, Convert)
 
     def _has_choices(self, board: Board, side: str) -> bool:
-        return bool(interception.able_to_intercept(board, side, supply_counts=not board.is_veiled))
+        return any(interception.chances(board, side, supply_counts=not board.is_veiled))
 
     def _carry_out(self, board: Board, side: str, orders: Orders) -> None:
         airbases.ferry(board, side, orders, voluntary=False)

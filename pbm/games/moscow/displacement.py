@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from pbm.engine.paths import spread
+from pbm.engine.paths import rings
+from pbm.engine.play import kept
 from pbm.games.moscow import airbases, hovercraft, restrictions, zones
 from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.doctrine import Ranking
@@ -37,26 +38,11 @@ class Rear:
 
     def __init__(self, board: Board, side: str, ranking: Ranking) -> None:
         self.board, self.side, self.ranking = board, side, ranking
-        self.enemies = board.closed_hexes(side) | board.allied_hexes(side)
-        self.zones = zones.enemy_zones(board, side)
-        self._closed: dict[Party, frozenset[str]] = {}
-
-    def closed_to(self, party: Party) -> frozenset[str]:
-        """The hexes of the countries into which some of the units may not retreat."""
-        if party not in self._closed:
-            board = self.board
-            barred = (restrictions.closed_to_retreat(board, board.unit(name)) for name in party)
-            self._closed[party] = board.ground.within(frozenset().union(*barred))
-        return self._closed[party]
+        self.enemies, self.zones = _held_against(board, side), zones.enemy_zones(board, side)
 
     def ways_out(self, hex_: str, party: Party) -> list[str]:
         """11.61, 11.62, 7.2: no enemy unit, no enemy zone, no closed hexside or border."""
-        board, units = self.board, [self.board.unit(name) for name in party]
-        if any("mobilizing" in unit.marks for unit in units):  # 15.32
-            return []
-        exits, closed = hovercraft.exits(board, *units)[hex_], self.closed_to(party)
-        ways = (t for t in exits if not (t in self.enemies or t in self.zones or t in closed))
-        return [there for there in ways if not hovercraft.bars(board, units, there)]
+        return _ways_out(self.board, self.side, hex_, party)
 
     def land(self, plan: Plan, hex_: str) -> Party:
         if hex_ in plan.stacks:
@@ -82,14 +68,10 @@ class Rear:
         """Every legal way to empty a hex. `barred` holds the units that are pushing from behind."""
         if self.has_air(plan, hex_):
             plan = replace(plan, air_evicted=(*plan.air_evicted, hex_))
-            if not self._air_can_leave(plan):
+            if not _air_can_leave(self.board, plan.air_evicted):
                 return  # 11.72
         stack = tuple(name for name in self.land(plan, hex_) if name not in mates)
         yield from self._shove(plan, hex_, stack, stack, barred | {hex_})
-
-    def _air_can_leave(self, plan: Plan) -> bool:
-        air = [unit for base in plan.air_evicted for unit in self.board.grounded_at(base)]
-        return airbases.can_all_rebase(self.board, air, plan.air_evicted)
 
     def _shove(
         self, plan: Plan, hex_: str, waiting: Party, stack: Party, barred: frozenset[str]
@@ -124,17 +106,41 @@ class Rear:
             pushes = (stack := self.land(plan, hex_)) and self._can_evict(plan, hex_)
             return [t for t in self.ways_out(hex_, stack) if t not in barred] if pushes else []
 
-        ends = [
-            depth + self.has_air(plan, hex_)
-            for hex_, depth in spread([start], onward).items()
-            if not self.land(plan, hex_) and self._can_evict(plan, hex_)
-        ]
-        return min(ends, default=None)
+        for depth, ring in enumerate(rings(start, onward)):
+            if ends := [h for h in ring if not self.land(plan, h) and self._can_evict(plan, h)]:
+                return depth + all(self.has_air(plan, hex_) for hex_ in ends)
+        return None
 
     def _can_evict(self, plan: Plan, hex_: str) -> bool:
         if not self.has_air(plan, hex_):
             return True
-        return self._air_can_leave(replace(plan, air_evicted=(*plan.air_evicted, hex_)))
+        return _air_can_leave(self.board, (*plan.air_evicted, hex_))
+
+
+@kept
+def _air_can_leave(board: Board, bases: tuple[str, ...]) -> bool:
+    air = [unit for base in bases for unit in board.grounded_at(base)]
+    return airbases.can_all_rebase(board, air, bases)
+
+
+@kept
+def _ways_out(board: Board, side: str, hex_: str, party: Party) -> list[str]:
+    units = [board.unit(name) for name in party]
+    if any("mobilizing" in unit.marks for unit in units):  # 15.32
+        return []
+    closed = {country for unit in units for country in restrictions.closed_to_retreat(board, unit)}
+    held, controlled = _held_against(board, side), zones.enemy_zones(board, side)
+    return [
+        there
+        for there in hovercraft.exits(board, *units)[hex_]
+        if not (there in held or there in controlled or board.ground.country[there] in closed)
+        and not hovercraft.bars(board, units, there)
+    ]
+
+
+@kept
+def _held_against(board: Board, side: str) -> set[str]:
+    return board.closed_hexes(side) | board.allied_hexes(side)
 
 
 def _follow_wishes(

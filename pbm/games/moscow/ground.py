@@ -1,13 +1,14 @@
 """5.3, 5.4 and 6.1 What the map means: where land units can go, and at what cost."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from fractions import Fraction
 from functools import cached_property
 
 from pbm.engine.hexmap import HexMap
 from pbm.engine.letter import IllegalOrderError
+from pbm.engine.paths import Web
 from pbm.errors import PbmError
-from pbm.games.moscow.charts import Charts, Terrain
+from pbm.games.moscow.charts import POINT, Charts, Terrain
 from pbm.games.moscow.scenario import Scenario
 
 PORTS = ("major-port", "minor-port")
@@ -16,6 +17,7 @@ WORKS = ("industrial", "refinery", "aircraft-factory")
 EASTERN_SHEETS = ("NE", "SE")
 RIVERS = ("major-river", "minor-river")
 _BARRIERS = frozenset({"blocked", "sea"})
+_LINES_KEPT, _NETWORKS_KEPT = 4096, 128
 
 Links = dict[str, tuple[str, ...]]
 """From each hex, the neighbours that some kind of way leads to."""
@@ -24,10 +26,14 @@ Links = dict[str, tuple[str, ...]]
 class Ground:
     def __init__(self, hexmap: HexMap, charts: Charts, scenario: Scenario) -> None:
         self._map, self._terrain, self._sheet = hexmap, charts.terrain, scenario.sheet
+        self._scenario = scenario
         self.country = {
             number: hex_.country
             for number, hex_ in hexmap.hexes.items()
             if hex_.terrain != "sea" and hex_.country in scenario.nation_of_country
+        }
+        self.nation = {
+            n: scenario.nation_of_country.get(h.country) for n, h in hexmap.hexes.items()
         }
         self.land = frozenset(self.country)
         """The hexes that are in play."""
@@ -36,6 +42,7 @@ class Ground:
                 raise PbmError(f"hex {number} is '{terrain}', which the terrain chart lacks")
         self._costs: dict[tuple[str, bool], dict[str, int]] = {}
         self._within: dict[frozenset[str], frozenset[str]] = {}
+        self._abroad: dict[tuple[str, ...], frozenset[str]] = {}
         self._airspace: dict[frozenset[str], frozenset[str]] = {}
 
     def sheet_of(self, hex_: str) -> str:
@@ -70,15 +77,36 @@ class Ground:
         """13.53: blocked hexsides do not stop a hovercraft."""
         return self._exits(frozenset({"sea"}))
 
-    def _exits(self, barriers: frozenset[str]) -> Links:
-        return {
-            here: tuple(
-                there
-                for there in around
-                if there in self.land and not self._map.between(here, there) & barriers
-            )
-            for here, around in self._map.neighbours.items()
-        }
+    @cached_property
+    def zones(self) -> Links:
+        """7.13: from each hex, the exits that cross no major river."""
+        return self._without(self.exits, {"major-river"})
+
+    def _exits(self, barriers: Set[str]) -> Links:
+        on_land, neighbours = self.land.__contains__, self._map.neighbours.items()
+        return self._without({h: tuple(filter(on_land, near)) for h, near in neighbours}, barriers)
+
+    def _without(self, links: Links, barriers: Set[str]) -> Links:
+        links = dict(links)
+        for here, there in self._map.sides_having(barriers):
+            links[here] = tuple(other for other in links[here] if other != there)
+        return links
+
+    @cached_property
+    def open_country(self) -> Web:
+        return Web(self.exits, _LINES_KEPT)
+
+    @cached_property
+    def hover_country(self) -> Web:
+        return Web(self.hover_exits, _LINES_KEPT)
+
+    @cached_property
+    def road_net(self) -> Web:
+        return Web(self.roads, _NETWORKS_KEPT)
+
+    @cached_property
+    def rail_net(self) -> Web:
+        return Web(self.rails, _NETWORKS_KEPT)
 
     @cached_property
     def roads(self) -> Links:
@@ -98,14 +126,15 @@ class Ground:
         return frozenset(self.having("comm-zone"))
 
     def _links(self, ways: set[str], zones: frozenset[str]) -> Links:
-        return {
-            here: tuple(
+        links: Links = dict.fromkeys(self._map.hexes, ())
+        sides = self._map.sides_having(ways)
+        for here in zones.union(here for here, _ in sides):
+            links[here] = tuple(
                 there
                 for there in self.exits[here]
-                if (here in zones and there in zones) or ways & self._map.between(here, there)
+                if (here in zones and there in zones) or (here, there) in sides
             )
-            for here in self._map.hexes
-        }
+        return links
 
     def having(self, *features: str) -> list[str]:
         return [number for number in self._map.having(*features) if number in self.land]
@@ -148,6 +177,14 @@ class Ground:
             self._within[key] = frozenset(n for n, c in self.country.items() if c in key)
         return self._within[key]
 
+    def abroad(self, nation: str, allowed: Iterable[str] = ()) -> frozenset[str]:
+        """The countries in play, less a nation's own and some other countries or regions."""
+        if (key := (nation, *allowed)) not in self._abroad:
+            scenario = self._scenario
+            exempt = scenario.countries(key[1:]).union(scenario.nations[nation].countries)
+            self._abroad[key] = frozenset(scenario.nation_of_country) - exempt
+        return self._abroad[key]
+
     def airspace(self, countries: Iterable[str]) -> frozenset[str]:
         """Like `within`, for countries that may be out of play."""
         if (key := frozenset(countries)) not in self._airspace:
@@ -166,6 +203,12 @@ class Ground:
         """11.42"""
         river = self.river(a, b)
         return river.attack if river else Fraction(1)
+
+    @cached_property
+    def cheapest_step(self) -> int:
+        """No step on the map costs less, for any unit in any weather."""
+        entered = (kind for name, kind in self._terrain.items() if name not in RIVERS)
+        return min(POINT, *(min(kind.mechanized, kind.infantry) for kind in entered))
 
     def costs_from(self, here: str, *, mechanized: bool) -> dict[str, int]:
         """The terrain cost of each way out of a hex, in twelfths of a point."""

@@ -1,6 +1,6 @@
 """11.3 Air combat."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from pbm.engine import events
 from pbm.engine.figures import listing
@@ -45,16 +45,22 @@ def raids(board: Board, side: str) -> dict[str, list[Unit]]:
     return missions.stacks(board, board.phasing_against(side))
 
 
-def able_to_intercept(
-    board: Board, side: str, *, supply_counts: bool = True
-) -> dict[str, list[Unit]]:
-    """For each hex under air attack, the side's units that could intercept there."""
-    air, able = board.air_units(side), dict[str, list[Unit]]()
+def chances(board: Board, side: str, *, supply_counts: bool = True) -> Iterator[tuple[str, Unit]]:
+    """Each hex under air attack, with each of the side's units that could intercept there."""
+    if not (hexes := raids(board, side)):
+        return
+    air = board.air_units(side)
     supplied = missions.supplied_air(board, side) if supply_counts else set(names(air))
-    for hex_ in raids(board, side):
+    for hex_ in hexes:
         for unit in (u for u in air if missions.is_in_range(board, u, hex_)):
             if allows(_check_may_intercept, board, unit, hex_, supplied):
-                able.setdefault(hex_, []).append(unit)
+                yield hex_, unit
+
+
+def able_to_intercept(board: Board, side: str) -> dict[str, list[Unit]]:
+    able: dict[str, list[Unit]] = {}
+    for hex_, unit in chances(board, side):
+        able.setdefault(hex_, []).append(unit)
     return able
 
 

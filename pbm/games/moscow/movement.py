@@ -1,10 +1,10 @@
 """5.0 Land movement: how far a unit may go, and by which path."""
 
-from collections.abc import Callable, Collection, Sequence, Set
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Sequence, Set
 from fractions import Fraction
 from functools import cache
 from itertools import pairwise
+from typing import NamedTuple, NoReturn
 
 from pbm.engine.figures import figure, some_of
 from pbm.engine.letter import IllegalOrderError
@@ -38,8 +38,7 @@ def _held_by_enemy(unit: Unit, hex_: str) -> IllegalOrderError:
     return IllegalOrderError("5.12", message, "stop next to it, and attack")
 
 
-@dataclass(frozen=True)
-class Gait:
+class Gait(NamedTuple):
     """All that sets one unit's steps apart from another's."""
 
     mechanized: bool
@@ -79,6 +78,7 @@ class Marching:
             and stack == board.enemies_at(hex_, self.side)
         }
         self._ways: dict[Gait, Callable[[str], dict[str, int]]] = {}
+        self._costs_from = cache(self._work_out_costs)
 
     def gait(self, unit: Unit) -> Gait:
         board, counter = self.board, self.board.counter(unit)
@@ -117,7 +117,7 @@ class Marching:
             return 0
         return BONUS if unit.id in self.supplied else BONUS // 2
 
-    def _costs_from(self, gait: Gait, here: str) -> dict[str, int]:
+    def _work_out_costs(self, gait: Gait, here: str) -> dict[str, int]:
         leaving = POINT if here in self.zones and not gait.airmobile else 0  # 7.11, 13.3
         costs, country = self._terrain_costs(gait, here).items(), self.board.ground.country
         return {t: cost + leaving for t, cost in costs if country.get(t) not in gait.closed}
@@ -141,8 +141,9 @@ class Marching:
         gait = self.gait(unit)
 
         def open_steps(here: str) -> dict[str, int]:
-            costs = self._costs_from(gait, here).items()
-            return {there: cost for there, cost in costs if self._is_open(gait, here, there)}
+            if self.enemies.isdisjoint(costs := self._costs_from(gait, here)):
+                return costs
+            return {t: cost for t, cost in costs.items() if self._is_open(gait, here, t)}
 
         if gait not in self._ways:
             self._ways[gait] = cache(open_steps)
@@ -150,13 +151,9 @@ class Marching:
 
     def could_reach(self, unit: Unit, goals: Set[str], limit: int) -> bool:
         """Whether so many points would take the unit into one of some hexes, were they empty."""
-        gait = self.gait(unit)
-
-        def steps(here: str) -> list[tuple[str, int]]:
-            costs = self._costs_from(gait, here).items()
-            return [step for step in costs if step[0] in goals or step[0] not in self.enemies]
-
-        return not goals.isdisjoint(Reach(unit.place, steps, limit).cost)
+        gait, avoid = self.gait(unit), self.enemies - goals
+        reach = Reach(unit.place, lambda h: self._costs_from(gait, h).items(), limit, avoid=avoid)
+        return not goals.isdisjoint(reach.cost)
 
     def cost(self, unit: Unit, path: Sequence[str]) -> int:
         steps = self.steps(unit)
@@ -170,15 +167,15 @@ class Marching:
     def _reach(
         self, unit: Unit, start: str, avoid: Collection[str], limit: int | None, goal: str = ""
     ) -> Reach:
-        steps = self.steps(unit)
-        boxes = self.board.scenario.grid
+        board, steps, boxes = self.board, self.steps(unit), self.board.scenario.grid
 
-        def onward(here: str) -> list[tuple[str, int]]:
+        def onward(here: str) -> Iterable[tuple[str, int]]:
             """A move that enters a box ends there."""
-            ahead = {} if here in boxes and here != unit.place else steps(here)
-            return [step for step in ahead.items() if step[0] not in avoid]
+            return () if here in boxes and here != unit.place else steps(here).items()
 
-        return Reach(start, onward, limit, goal)
+        is_on_map = goal in board.map.hexes and not self.gait(unit).boxes
+        estimate = board.map.distances_to(goal, board.ground.cheapest_step) if is_on_map else None
+        return Reach(start, onward, limit, goal, avoid=avoid, estimate=estimate)
 
     def destinations(self, unit: Unit, avoid: Collection[str] = ()) -> dict[str, Path]:
         """Every hex that the unit can reach, with the cheapest legal path to it."""
@@ -198,8 +195,10 @@ class Marching:
     def path_for(self, unit: Unit, listed: Path, goal: str) -> Path:
         """The legal path that an order means: the hexes listed, then the cheapest way on."""
         path = listed[1:] if listed[:1] == (unit.place,) else listed
+        steps = self.steps(unit)
         for here, there in pairwise((unit.place, *path)):
-            self._check_step(unit, here, there)
+            if there not in steps(here):
+                self._refuse_step(unit, here, there)
         if goal and goal != (unit.place, *path)[-1]:
             path = self._extend(unit, path, goal)
         if not path:
@@ -210,9 +209,7 @@ class Marching:
         restrictions.check_may_stop(self.board, unit, path[-1])
         return path
 
-    def _check_step(self, unit: Unit, here: str, there: str) -> None:
-        if there in self.steps(unit)(here):
-            return
+    def _refuse_step(self, unit: Unit, here: str, there: str) -> NoReturn:
         if box := self.board.scenario.grid.get(here):
             self._check_gateway(unit, box, there)
         elif there not in self.board.map.neighbours[here]:
@@ -244,7 +241,8 @@ class Marching:
         start, most = (unit.place, *path)[-1], self.allowance(unit) + self.bonus(unit)
         for shunned in (self.hexes_to_avoid(unit, goal), self._neutrals_to_avoid(unit, goal)):
             # The cheapest way may forfeit a bonus that a longer one keeps.
-            for avoid in (shunned, shunned | self.zones):
+            for zones_too in (False, True):
+                avoid = shunned | self.zones if zones_too else shunned
                 reach = self._reach(unit, start, avoid, most, goal)
                 if goal in reach.cost and self.can_afford(unit, path + reach.path(goal)):
                     return path + reach.path(goal)
@@ -258,13 +256,12 @@ class Marching:
 
     def _neutrals_to_avoid(self, unit: Unit, goal: str) -> frozenset[str]:
         """A short cut violates no neutral (16.12): only a goal or a listed hex in it does."""
-        ground = self.board.ground
-        meant = ground.within([ground.country.get(goal, "")])
-        return self.board.neutral_hexes_for(unit) - meant
+        return self.board.neutral_hexes_for(unit, but=goal)
 
     def hexes_to_avoid(self, unit: Unit, goal: str = "") -> frozenset[str]:
         special = self.board.special.hexes_to_avoid(self.board, self.side)
-        return self._neutrals_to_avoid(unit, goal).union(special)
+        neutrals = self._neutrals_to_avoid(unit, goal)
+        return neutrals.union(special) if special else neutrals
 
     def _too_far(self, unit: Unit, path: Path) -> IllegalOrderError:
         needs, has = self.cost(unit, path), self.allowance(unit) + self.bonus(unit, path)

@@ -1,13 +1,13 @@
 """16.1 Neutrals, and the borders whose crossing changes a nation's mind."""
 
 from collections.abc import Collection, Sequence
+from heapq import heappop, heappush
 from itertools import pairwise
 
 from pbm.engine import events
 from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order
-from pbm.engine.paths import Reach
 from pbm.engine.position import Unit
 from pbm.games.moscow import allegiance
 from pbm.games.moscow.board import Board
@@ -79,16 +79,19 @@ def check_airspace(board: Board, unit: Unit, hex_: str, reach: int) -> None:
 def can_fly_round(board: Board, base: str, hex_: str, reach: int, closed: Collection[str]) -> bool:
     if base not in board.map.hexes or not (airspace := board.ground.airspace(closed)):
         return True
-    distance, neighbours = board.map.distance, board.map.neighbours
-    if hex_ in airspace:
+    if hex_ in airspace or base == hex_:
         return base == hex_
-
-    def detours(here: str) -> list[tuple[str, int]]:
-        """Each step costs what it adds to the length of the straight flight."""
-        left = distance(here, hex_)
-        return [(t, 1 + distance(t, hex_) - left) for t in neighbours[here] if t not in airspace]
-
-    return hex_ in Reach(base, detours, reach - distance(base, hex_), goal=hex_).cost
+    left, neighbours = board.map.distances_to(hex_), board.map.neighbours
+    flown, frontier = {base: 0}, [(left(base), 0, base)]
+    while frontier:  # nearest the target first, since any way within range will do
+        _, length, here = heappop(frontier)
+        for there in (t for t in neighbours[here] if t not in airspace):
+            if length + 1 < flown.get(there, reach + 1) and length + 1 + left(there) <= reach:
+                if there == hex_:
+                    return True
+                flown[there] = length + 1
+                heappush(frontier, (left(there), length + 1, there))
+    return False
 
 
 def _lingering(board: Board, side: str, nation: str) -> list[str]:

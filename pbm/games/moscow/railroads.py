@@ -46,7 +46,9 @@ class Railroads:
 
     def reach(self, unit: Unit, start: str, avoid: Collection[str] = (), goal: str = "") -> Reach:
         steps = self._steps(unit, avoid, stops=self._zones - {start})
-        return Reach(start, steps, self._longest_ride(unit), goal)
+        hexmap = self._board.map
+        estimate = hexmap.distances_to(goal) if goal in hexmap.hexes else None
+        return Reach(start, steps, self._longest_ride(unit), goal, estimate=estimate)
 
     def _steps(self, unit: Unit, avoid: Collection[str], stops: Collection[str]) -> Steps:
         board = self._board

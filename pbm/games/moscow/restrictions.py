@@ -10,6 +10,7 @@ from pbm.games.moscow.board import Board
 from pbm.games.moscow.special import Ban
 
 _OUT, _ELSEWHERE = "leave it out", "choose another hex"
+_NONE: frozenset[str] = frozenset()
 
 
 def why_tied(unit: Unit) -> IllegalOrderError | None:
@@ -48,12 +49,11 @@ def may_attack(board: Board, unit: Unit) -> bool:
 
 def lasting_bans(board: Board, unit: Unit) -> Iterator[Ban]:
     """Those that hold for a retreat as well as for a move."""
-    nation, scenario = board.nation(unit), board.scenario
-    abroad = frozenset(scenario.nation_of_country).difference(scenario.nations[nation].countries)
+    nation = board.nation(unit)
     if (allowed := board.charts.policy.get(nation)) is not None:
-        yield Ban(abroad - scenario.countries(allowed), "16.21", "national policy forbids it")
+        yield Ban(board.ground.abroad(nation, allowed), "16.21", "national policy forbids it")
     if board.stance(nation) == "self-defense" and not board.is_roused(nation):
-        yield Ban(abroad, "16.42", "its nation fights only in self-defense")
+        yield Ban(board.ground.abroad(nation), "16.42", "its nation fights only in self-defense")
 
 
 def bans(board: Board, unit: Unit) -> list[Ban]:
@@ -63,7 +63,7 @@ def bans(board: Board, unit: Unit) -> list[Ban]:
 def _closed(board: Board, unit: Unit, in_force: Iterable[Ban]) -> frozenset[str]:
     """A unit that finds itself in a forbidden country may still move within it."""
     here = board.ground.country.get(unit.place)
-    return frozenset(c for ban in in_force for c in ban.countries if c != here)
+    return _NONE.union(*[ban.countries for ban in in_force]) - {here}
 
 
 def closed_countries(board: Board, unit: Unit) -> frozenset[str]:

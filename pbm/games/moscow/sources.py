@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
-from pbm.engine.paths import spread
+from pbm.engine.paths import Web
 from pbm.games.moscow.board import Board
-from pbm.games.moscow.ground import Links
 from pbm.games.moscow.scenario import NEUTRAL
 
 Purpose = Literal["movement", "combat"]
@@ -50,11 +50,15 @@ def railroad_land(board: Board, side: str) -> frozenset[str]:
 class Sources:
     def __init__(self, board: Board, side: str, purpose: Purpose) -> None:
         self._board, self._ground, self._side, self._purpose = board, board.ground, side, purpose
-        # 6.27: enemy units block a line, and zones do not. Nor does one pass through a neutral.
-        self._blocked: Set[str] = frozenset()
-        if side != NEUTRAL:
-            neutral = board.ground.within(board.neutral_countries())
-            self._blocked = board.enemy_hexes(side) | board.hexes_at_peace(side) | neutral
+
+    @cached_property
+    def _blocked(self) -> Set[str]:
+        """6.27: enemy units block a line, and zones do not. Nor does one pass through a neutral."""
+        board, side = self._board, self._side
+        if side == NEUTRAL:
+            return frozenset()
+        neutral = board.ground.within(board.neutral_countries())
+        return neutral.union(board.enemy_hexes(side), board.hexes_at_peace(side))
 
     def names_for(self, nation: str) -> list[str]:
         """The networks on which a nation may draw: its own, its alliance's, or both (16.12)."""
@@ -81,7 +85,7 @@ class Sources:
         """6.22. A port is a source even where no road leaves it."""
         ports = set(self._friendly(self._ground.ports))
         while ports:
-            joined = set(self.trace([min(ports)], self._ground.roads))
+            joined = set(self.trace([min(ports)], self._ground.road_net))
             features = (f for port in ports & joined for f in self._board.map.hexes[port].features)
             yield Harbour(joined, sum(PORT_CAPACITY.get(feature, 0) for feature in features))
             ports -= joined
@@ -90,7 +94,7 @@ class Sources:
         scenario = self._board.scenario
         if nation in scenario.supply:  # 21.4
             cities = self._friendly(scenario.supply[nation])
-            return Network(self.trace(cities, self._ground.roads).keys())
+            return Network(self.trace(cities, self._ground.road_net))
         details = scenario.nations[nation]
         ends = self._cities_in(details.countries)  # 16.11, 19.36
         if not details.supplies_itself:
@@ -101,18 +105,16 @@ class Sources:
     def _refineries(self) -> Network:
         """6.23"""
         refineries = self._friendly(self._ground.refineries)
-        near = self.trace(refineries, self._ground.exits, REFINERY_LINE).keys()
+        near = self.trace(refineries, self._ground.open_country, REFINERY_LINE)
         return Network(self._by_rail(near).sources, served=near)
 
     def _by_road(self, ends: Iterable[str]) -> Network:
-        roads = self._ground.roads
-        return Network(self.trace((end for end in ends if roads[end]), roads).keys())
+        return Network(self.trace(filter(self._ground.roads.get, ends), self._ground.road_net))
 
     def _by_rail(self, ends: Iterable[str]) -> Network:
-        rails = self._ground.rails
-        closed = (self._ground.land - railroad_land(self._board, self._side)).union(self._blocked)
-        starts = (end for end in ends if rails[end] and end not in closed)
-        return Network(spread(starts, rails.__getitem__, avoid=closed).keys())
+        ground = self._ground
+        closed = (ground.land - railroad_land(self._board, self._side)).union(self._blocked)
+        return Network(ground.rail_net.trace(filter(ground.rails.get, ends), closed))
 
     def _cities_in(self, countries: Iterable[str]) -> list[str]:
         inside = self._ground.within(countries)
@@ -122,6 +124,5 @@ class Sources:
         board = self._board
         return [h for h in hexes if board.is_friendly(h, self._side) and h not in self._blocked]
 
-    def trace(self, starts: Iterable[str], ways: Links, limit: int | None = None) -> dict[str, int]:
-        open_starts = (start for start in starts if start not in self._blocked)
-        return spread(open_starts, ways.__getitem__, limit, avoid=self._blocked)
+    def trace(self, starts: Iterable[str], ways: Web, limit: int | None = None) -> frozenset[str]:
+        return ways.trace(starts, self._blocked, limit)

@@ -32,7 +32,8 @@ from pbm.games.moscow.orders import (
 
 def members(board: Board, side: str, order: Order, hex_: str, *, full: bool) -> list[str]:
     """Those that suit the order, or its one clause. `full` is the Land Movement Phase."""
-    here = (unit for unit in board.position.units.values() if _hex_of(board, unit) == hex_)
+    units = board.position.units.values()
+    here = (u for u in units if (u.marks or u.place == hex_) and _hex_of(board, u) == hex_)
     return sorted(
         unit.id
         for unit in camouflage.seen(board, here)

@@ -20,7 +20,8 @@ _UNCOUNTED = ("cruise missile", "naval")  # 13.62
 def capacity(board: Board, hex_: str) -> int:
     if hex_ in board.ground.sea:
         return len(carriers.at(board, hex_))  # 13.12
-    return max((BASE_CAPACITY.get(f, 0) for f in board.map.hexes[hex_].features), default=0)
+    features = board.map.hexes[hex_].features
+    return max([0, *(room for kind, room in BASE_CAPACITY.items() if kind in features)])
 
 
 def breach(board: Board, hex_: str, stack: Sequence[Unit]) -> IllegalOrderError | None:
@@ -39,7 +40,7 @@ def breach(board: Board, hex_: str, stack: Sequence[Unit]) -> IllegalOrderError 
         if board.scenario.quotas:
             return _too_many("22.6", hex_, land, "land units", str(limit))
         return _too_many("8.0", hex_, land, "land units", f"{limit}, or 4 with an HQ")
-    if len(air) > capacity(board, hex_):
+    if air and len(air) > capacity(board, hex_):
         return _too_many("6.42", hex_, air, "air units", str(capacity(board, hex_)))
     if len(stack) > COMBINED_LIMIT and hex_ not in board.ground.sea:
         return _too_many("8.13", hex_, stack, "land and air units", "5")

@@ -1,7 +1,7 @@
 """6.0 Supply: which units can trace a line to a source."""
 
 from collections.abc import Set
-from functools import cached_property
+from functools import cache, cached_property
 
 from pbm.engine import events
 from pbm.engine.figures import listing
@@ -20,15 +20,18 @@ class Supply:
     """One side's supply at one instant. Make a new one when units have moved."""
 
     def __init__(self, board: Board, side: str, purpose: Purpose) -> None:
-        self._board, self._side, self._purpose = board, side, purpose
-        self._sources = Sources(board, side, purpose)
+        self._board, self._side, self._purpose = board.as_of_now(), side, purpose
+        self._sources = Sources(self._board, side, purpose)
         self._lines: dict[tuple[str, int, bool], Set[str]] = {}
+        self._bare = cache(self._sources.network)
         self._networks: dict[str, Network] = {}
-        self._relays = [unit for unit in board.land_units(side) if board.counter(unit).is_hq]
-        self._drop_cut_off_relays()
+        self._relays: list[Unit] | None = None
+        """Not looked for until some unit needs one."""
 
-    def _drop_cut_off_relays(self) -> None:
+    def _find_relays(self) -> None:
         """6.0: an HQ passes supply on, even to an ally, only if it has supply of its own."""
+        board = self._board
+        self._relays = [unit for unit in board.land_units(self._side) if board.counter(unit).is_hq]
         while cut_off := [hq for hq in self._relays if not self._has_ample_supply(hq)]:
             self._relays = [hq for hq in self._relays if hq not in cut_off]
             if any(hq.place in net.sources for hq in cut_off for net in self._networks.values()):
@@ -40,8 +43,13 @@ class Supply:
     def reaches_hex(self, hex_: str, nation: str, length: int = 0, *, hovers: bool = False) -> bool:
         """Whether a source without a limit could supply a unit there."""
         length = length or self._board.scenario.supply_line
-        networks = map(self._network, self._sources.names_for(nation))
-        return any(self._is_served(hex_, length, network, hovers) for network in networks)
+        names = self._sources.names_for(nation)
+        for name in names:
+            if self._is_served(hex_, length, self._bare(name), hovers):
+                return True
+        if self._relays is None:
+            self._find_relays()
+        return any(self._is_served(hex_, length, self._network(name), hovers) for name in names)
 
     def _has_ample_supply(self, unit: Unit) -> bool:
         board = self._board
@@ -75,8 +83,8 @@ class Supply:
     def _line(self, hex_: str, length: int, hovers: bool) -> Set[str]:
         if (key := (hex_, length, hovers)) not in self._lines:
             ground = self._board.ground
-            ways = ground.hover_exits if hovers else ground.exits  # 13.53
-            self._lines[key] = self._sources.trace([hex_], ways, length).keys()
+            ways = ground.hover_country if hovers else ground.open_country  # 13.53
+            self._lines[key] = self._sources.trace([hex_], ways, length)
         return self._lines[key]
 
     def _is_served(self, hex_: str, length: int, network: Network, hovers: bool = False) -> bool:
@@ -87,9 +95,8 @@ class Supply:
     def _network(self, name: str) -> Network:
         """A network, with the HQs that it supplies added to its sources."""
         if name not in self._networks:
-            bare = self._sources.network(name)
-            sources = set(bare.sources)
-            network, waiting = Network(sources, bare.served), {hq.place for hq in self._relays}
+            bare, waiting = self._bare(name), {hq.place for hq in self._relays or ()}
+            network = Network(sources := set(bare.sources), bare.served)
             while joined := {hq for hq in waiting if self._is_served(hq, HQ_LINE, network)}:
                 sources |= joined
                 waiting -= joined
@@ -148,7 +155,7 @@ def for_combat(board: Board) -> dict[str, Supply]:
 
 def note_the_cut_off(board: Board, side: str) -> None:
     """Tell a letter's writer which units it leaves out of supply. Orders in advance tell nobody."""
-    if not board.strict:
+    if not (board.strict and board.advises):
         return
     units = [unit for unit in board.units_of(side) if unit.place in board.ground.land]
     moving, fighting = Supply(board, side, "movement"), Supply(board, side, "combat")

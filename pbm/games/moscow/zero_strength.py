@@ -36,15 +36,17 @@ def overrun(board: Board, units: Sequence[Unit], entered: Iterable[str]) -> None
     """Helpless enemies fall as a moving zone of control reaches them."""
     if not any(zones.exerts_zone(board, unit) for unit in units):
         return
-    for hex_ in sorted({there for here in entered for there in zones.zone_around(board, here)}):
+    near = {there for here in entered for there in zones.zone_around(board, here)}
+    for hex_ in sorted(board.position.held_against(units[0].side, near)):
         if is_helpless(board, stack := board.enemies_at(hex_, units[0].side)):
             fall(board, stack, "overrun")
 
 
 def exposed(board: Board, side: str) -> list[list[Unit]]:
     """A side's helpless stacks that stand in an enemy zone of control."""
-    hexes = {unit.place for unit in board.land_units(side) if not board.counter(unit).defense}
-    stacks = [[u for u in board.land_at(hex_) if u.side == side] for hex_ in sorted(hexes)]
+    weak = {unit.place for unit in board.land_units(side) if not board.counter(unit).defense}
+    faced = (h for h in sorted(weak) if board.position.held_against(side, board.ground.exits[h]))
+    stacks = ([unit for unit in board.land_at(hex_) if unit.side == side] for hex_ in faced)
     return [
         stack
         for stack in stacks
@@ -54,7 +56,7 @@ def exposed(board: Board, side: str) -> list[list[Unit]]:
 
 
 def warn_of_exposed(board: Board, side: str, last_arrival: Mapping[str, Order]) -> None:
-    for stack in exposed(board, side):
+    for stack in exposed(board, side) if board.advises else ():
         where = stack[0].place
         message = f"{listing(names(stack))} will be lost, alone in an enemy zone of control"
         board.warn(last_arrival.get(where), "11.94", message, f"guard {where}")

@@ -1,7 +1,8 @@
 """7.0 Zones of control."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence, Set
 
+from pbm.engine.play import kept
 from pbm.engine.position import Unit
 from pbm.games.moscow import weather
 from pbm.games.moscow.board import Board
@@ -18,15 +19,12 @@ def exerts_zone(board: Board, unit: Unit) -> bool:
     return counter.is_land and not (has_none or has_just_dropped)
 
 
-def zone_around(board: Board, hex_: str) -> list[str]:
+def zone_around(board: Board, hex_: str) -> Sequence[str]:
     """7.13: a zone stops at blocked hexsides and major rivers, unless they are frozen (17.21)."""
-    return [
-        there
-        for there in board.ground.exits[hex_]
-        if "major-river" not in board.map.between(hex_, there)
-        or weather.is_frozen(board, hex_)
-        or weather.is_frozen(board, there)
-    ]
+    exits, zone = board.ground.exits[hex_], board.ground.zones[hex_]
+    if zone is exits or weather.is_frozen(board, hex_):
+        return exits
+    return [there for there in exits if there in zone or weather.is_frozen(board, there)]
 
 
 def _zones_of(board: Board, side: str) -> set[str]:
@@ -34,7 +32,8 @@ def _zones_of(board: Board, side: str) -> set[str]:
     return {hex_ for source in sources for hex_ in zone_around(board, source)}
 
 
-def enemy_zones(board: Board, side: str) -> set[str]:
+@kept
+def enemy_zones(board: Board, side: str) -> Set[str]:
     """Every enemy-controlled hex (7.12). A second zone in a hex adds nothing (7.14).
 
     A neutral's zones stop at its border (16.11), and whoever crosses that is its enemy.

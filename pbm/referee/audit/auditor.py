@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from pbm.dice.sources import Sheet
 from pbm.engine import loop
@@ -126,7 +127,9 @@ class _Auditor:
         # The stored events, never the replayed ones: one mended rule must not fail all that follow.
         self._position.fold(entry.events)
         founding = replay.founding
-        self._status = status_after(founding, self._status, entry, self._previous, self._position)
+        # Without the units, since only the last fingerprint is stored, and each takes a while.
+        outline = Position(tracks=self._position.tracks, steps=self._position.steps)
+        self._status = status_after(founding, self._status, entry, self._previous, outline)
         ledger.note(entry, awaited, self._status.draw_due)
         if isinstance(entry.cause, PageTaken):
             self._witness(entry, entry.cause, founding, dice.sheet)
@@ -153,6 +156,8 @@ class _Auditor:
             stored = self._log.status()
         except PbmError:
             stored = None
+        if self._status and not self._lost:
+            self._status = replace(self._status, fingerprint=self._position.fingerprint())
         if stored and isinstance(stored.entry, int) and stored.entry >= next_entry:
             self._number, self._label = next_entry, ""
             self._problem("chain", f"the entry is missing: the log went up to {stored.entry}")

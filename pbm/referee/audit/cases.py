@@ -1,10 +1,8 @@
 """Audits games as people hold them, in folders and archives, several at a time."""
 
-import email
 import os
 import re
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from itertools import repeat
@@ -12,6 +10,7 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
+from pbm import limits
 from pbm.errors import PbmError, WrongCallError
 from pbm.files.text import decode, read_bytes
 from pbm.log.receipts import Receipt, receipts_in, squeezed
@@ -21,13 +20,12 @@ from pbm.referee.audit.auditor import audit
 from pbm.referee.audit.findings import Audit, Evidence, Problem
 from pbm.referee.folder import Folder
 
-_LARGEST_REPORT = 20_000_000
 _ENCODED_PART = re.compile(rb"(?im)^Content-Transfer-Encoding:\s*(base64|quoted-printable)")
 
 
 def read_receipts(path: Path) -> list[Receipt]:
     """From a receipt's own file, a report, or a saved mail that holds either."""
-    texts = _texts_in(read_bytes(path, _LARGEST_REPORT), str(path))
+    texts = _texts_in(read_bytes(path, limits.RECEIPT_BYTES), str(path))
     found = [receipt for text in texts for receipt in receipts_in(text)]
     if not found:
         raise PbmError(f"{path} holds no whole receipt; give a report, or a file from receipts/")
@@ -39,6 +37,8 @@ def read_receipts(path: Path) -> list[Receipt]:
 def _texts_in(data: bytes, name: str) -> list[str]:
     if not _ENCODED_PART.search(data):
         return [decode(data, name)]
+    import email
+
     try:
         parts = list(email.message_from_bytes(data).walk())
     except RecursionError:
@@ -78,6 +78,8 @@ def audits_of(paths: Sequence[Path], evidence: Evidence) -> Iterator[Audit]:
     if len(paths) == 1:
         yield audit_of(paths[0], evidence)
         return
+    from concurrent.futures import ProcessPoolExecutor
+
     with ProcessPoolExecutor(min(len(paths), os.cpu_count() or 1)) as pool:
         yield from pool.map(_one_of_many, paths, repeat(evidence))
 

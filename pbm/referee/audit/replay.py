@@ -117,7 +117,7 @@ class Replay:
             raise _MismatchError("its sealed orders are missing")
         orders = [*letter.standing, *(o for section in letter.sections for o in section.orders)]
         self.orders += len(list(lines_of(orders)))
-        judgment = judge(self._game, position, wanted, letter)
+        judgment = judge(self._game, position, wanted, letter, advice=False)
         if judgment.faults:
             raise _MismatchError(f"the rules return this letter: {judgment.faults[0].reason}")
         loop.run(self._game, judgment.play)
