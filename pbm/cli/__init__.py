@@ -1,5 +1,7 @@
 """The command line. Each command imports what it needs when it runs, so that pbm starts quickly."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -12,6 +14,7 @@ from pbm.cli import (
     auditing,
     completing,
     helping,
+    keeping,
     mailing,
     mapping,
     playing,
@@ -26,6 +29,13 @@ from pbm.errors import PbmError, WrongCallError
 from pbm.files.controls import harmless
 
 
+def _spare_the_collector() -> None:
+    """Little of what pbm makes is cyclic garbage, and looking for it took a sixth of the time."""
+    gc.set_threshold(100_000)
+    atexit.unregister(gc.freeze)
+    atexit.register(gc.freeze)
+
+
 class _Commands(click.Group):
     """Exit status: 0 done or waiting, 1 refused, 2 a wrong call. Never a traceback."""
 
@@ -36,6 +46,7 @@ class _Commands(click.Group):
         helping.list_in_groups(self.commands, formatter)
 
     def invoke(self, ctx: click.Context) -> Any:
+        _spare_the_collector()
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="backslashreplace")
@@ -76,6 +87,7 @@ for module in (
     reading,
     refereeing,
     auditing,
+    keeping,
     proving,
     reporting,
     completing,

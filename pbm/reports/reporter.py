@@ -19,9 +19,6 @@ from pbm.log.entries import Entry, PageTaken
 from pbm.log.store import Log
 from pbm.reports import story
 from pbm.reports.crib import crib, help_for
-from pbm.reports.map import crop, draw_parts
-from pbm.reports.map.areas import area_notes
-from pbm.reports.pad import make_pad
 from pbm.reports.templates import Templates
 
 
@@ -53,6 +50,7 @@ class Reporter:
         self._world = game.world
         self._shows_keys = shows_keys
         self._is_large = bool(game.world.map.sheets or game.world.map.girth)
+        self._described: tuple[Position, list[UnitView]] | None = None
 
     def report(self, side: str | None, letters: int) -> Report:
         entries, view, values = self._gather(side, letters)
@@ -89,6 +87,8 @@ class Reporter:
         view: Position,
         parts: Sequence[Collection[str]] = (),
     ) -> str:
+        from pbm.reports.map import areas, draw_parts  # a check or a form draws nothing
+
         world, units, turn = self._world, self.units(view), self._game.play(view).turn
         traces = self._traces(side, entries) if letters else []
         if not parts and letters and turn:  # whoever sets up needs the whole map
@@ -102,10 +102,12 @@ class Reporter:
             parts or [world.map.hexes],
             names=world.names,
             caption=f"Turn {turn}, {when}." if turn else f"Setting up, {when}.",
-            notes=area_notes(self._game, view),
+            notes=areas.area_notes(self._game, view),
         )
 
     def _action(self, units: Sequence[UnitView], traces: Sequence[Trace]) -> list[set[str]]:
+        from pbm.reports.map import crop
+
         hexmap, sides = self._world.map, self._world.sides
         if self._is_large:
             return crop.to_fronts(hexmap, [unit for unit in units if unit.side in sides], traces)
@@ -146,7 +148,10 @@ class Reporter:
         return entries, view, values
 
     def units(self, view: Position) -> list[UnitView]:
-        return self._game.describe(self._game.play(view))
+        """A report, its form, its map and its pad all ask, and supply is slow to trace."""
+        if self._described is None or self._described[0] != view:
+            self._described = view.copy(), self._game.describe(self._game.play(view))
+        return list(self._described[1])
 
     def form(self, view: Position, side: str) -> str:
         """The form for the side's next letter; empty if none is due."""
@@ -155,6 +160,8 @@ class Reporter:
 
     def pad(self, view: Position, side: str, address: str = "") -> str:
         """The order pad for that letter. `address` is the referee's, if it is known."""
+        from pbm.reports.pad import make_pad
+
         if not (values := self._form_values(view, side)):
             return ""
         form = self._templates.render("form.txt.j2", values).partition("\n# Write")[0]

@@ -14,17 +14,18 @@ from jinja2 import FunctionLoader, StrictUndefined, TemplateNotFound, TemplateSy
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
+from pbm import limits
 from pbm.engine.figures import figure, listing
 from pbm.errors import PbmError
 from pbm.files.controls import harmless
 from pbm.files.saving import save_text
 from pbm.files.shipped import shipped
 from pbm.files.text import decode, read_bytes
+from pbm.reports.compiled import compiled_templates
 from pbm.reports.layout import columns, comment, unbroken, wrap
 
 _MANIFEST = ".shipped.json"
 """The hash of each file as it was copied, to tell an edit from an old release's text."""
-_LARGEST_TEMPLATE = 1_000_000
 _HYPHENATED = re.compile(r"\b\w{1,8}(-\w{1,8}){1,2}\b")
 
 
@@ -33,6 +34,7 @@ class Templates:
         self._folder = folder
         self._jinja = ImmutableSandboxedEnvironment(
             loader=FunctionLoader(self._source),
+            bytecode_cache=compiled_templates(),
             autoescape=lambda name: ".html" in (name or ""),
             undefined=StrictUndefined,
             trim_blocks=True,
@@ -79,7 +81,7 @@ class Templates:
     def _edited(self, name: str) -> str | None:
         if self._folder is None or not (path := self._folder / name).is_file():
             return None
-        text = decode(read_bytes(path, _LARGEST_TEMPLATE), str(path))
+        text = decode(read_bytes(path, limits.TEMPLATE_BYTES), str(path))
         ours = shipped("templates") / name
         is_ours = ours.is_file() and text == ours.read_text(encoding="utf-8")
         return None if is_ours or _hash(text) == self._manifest().get(name) else text
