@@ -2,12 +2,13 @@
 
 import os
 import re
+import shutil
+from copy import deepcopy
 from datetime import UTC, datetime, timedelta
 from email import message_from_bytes, policy
 from email.message import EmailMessage
 from email.utils import format_datetime
 from functools import partial
-from itertools import count
 from unittest.mock import patch
 
 from conftest import SETUPS, Table, pbm
@@ -55,10 +56,16 @@ def mail_from(sender, body, message_id, subject="orders", **headers):
 class Postbag:
     def __init__(self, home, settings=""):
         self.home, self.now, self.trouble = home, MONDAY, []
-        self._numbers, self._read = count(), set()
+        self._posted, self._read = 0, set()
         (home / "in").mkdir(parents=True)
         tables = '[files]\npath = "in"\n[pages]\nfetch = false\n'
         (home / "mail.toml").write_text(f'address = "{REFEREE}"\n{settings}\n{tables}')
+
+    def copied(self, home):
+        """Another office, in the same state."""
+        twin = deepcopy(self)
+        twin.home = shutil.copytree(self.home, home)
+        return twin
 
     def new(self, name, *options, scenario="moscow/korea", sides=tuple(SETUPS)):
         players = [f"--player={side}={address(side)}" for side in sides]
@@ -78,12 +85,15 @@ class Postbag:
 
     def post(self, sender, body, *, arrived=None, message_id=None, **headers):
         """`sender` is a side or an address."""
-        number = next(self._numbers)
+        number, self._posted = self._posted, self._posted + 1
         sender = sender if "@" in sender else address(sender)
         message = mail_from(sender, body, message_id or f"m{number}", **headers)
         stamp = f"Received: by mx.example.org id {number}; {format_datetime(arrived or self.now)}\n"
-        path = self.home / "in" / f"{number:04}.eml"
-        path.write_bytes(stamp.encode() + message.as_bytes())
+        return self.put(f"{number:04}.eml", stamp.encode() + message.as_bytes())
+
+    def put(self, name, raw):
+        path = self.home / "in" / name
+        path.write_bytes(raw)
         os.utime(path, (0, 0))  # long since written in full
         return path
 
@@ -91,8 +101,8 @@ class Postbag:
         """The messages that this run sent."""
         run_once(self.home, lambda _: None, self.trouble.append, lambda: self.now)
         paths = sorted((self.home / "outbox").glob("*.eml"), key=lambda p: p.stat().st_mtime_ns)
-        fresh = [path for path in paths if path not in self._read]
-        self._read.update(fresh)
+        fresh = [path for path in paths if path.name not in self._read]
+        self._read.update(path.name for path in fresh)
         return [message_from_bytes(path.read_bytes(), policy=policy.default) for path in fresh]
 
     def ask(self, side, body, **more):

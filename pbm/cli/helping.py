@@ -12,7 +12,7 @@ _GROUPS = {
     "Start": ("demo", "scenarios", "new", "charts"),
     "Play": ("status", "draft", "check", "show", "report", "map"),
     "Referee": ("adjudicate", "pages", "mail", "read", "referee"),
-    "Prove and keep": ("audit", "dice", "odds", "export", "import"),
+    "Prove and keep": ("audit", "dice", "odds", "export", "import", "backup", "restore", "resume"),
 }
 _THE_REST = "Tools"
 

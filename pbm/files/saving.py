@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import BinaryIO
 
@@ -76,10 +76,14 @@ def sync_folder(path: Path) -> None:
             os.close(descriptor)
 
 
-def unused(path: Path) -> Path:
-    """The path itself if it is free, or else the first of name-2, name-3 and so on."""
+def unused(path: Path, same: bytes | None = None) -> Path:
+    """The first that is free, or holds the `same` bytes, of path, name-2, name-3 and so on."""
     others = (path.with_name(f"{path.stem}-{n}{path.suffix}") for n in count(2))
-    return path if not path.exists() else next(other for other in others if not other.exists())
+    return next(one for one in chain([path], others) if not one.exists() or _holds(one, same))
+
+
+def _holds(path: Path, content: bytes | None) -> bool:
+    return content is not None and path.is_file() and path.read_bytes() == content
 
 
 def set_aside(path: Path, why: str) -> Path | None:

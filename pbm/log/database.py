@@ -63,8 +63,10 @@ def copy(source: sqlite3.Connection, path: Path) -> None:
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[LogFile]:
+def opened(path: Path, name: Path | None = None) -> Iterator[LogFile]:
+    """`name` is for messages, where the file is a copy."""
     address = f"{path.resolve().as_uri()}?mode=rw"  # never creates a file
+    path = name or path
     with explained(path), closing(sqlite3.connect(address, PATIENCE_SECONDS, uri=True)) as file:
         db = LogFile(file, execute_plugins=False)
         _check_format(db, path)

@@ -31,7 +31,7 @@ class Journal:
         if whole and not now.is_beyond(whole):
             return
         last = self.reach()
-        with naming(self.path), open(self.path, "ab", opener=_privately) as file:  # noqa: PTH123
+        with naming(self.path), open(self.path, "ab", opener=_privately) as file:
             if not whole and file.tell():
                 file.write(b"\n")  # after a line that was cut off
             for change in changes.since(db, last or now):
@@ -52,8 +52,7 @@ class Journal:
                 if not changes.holds(db, last.entry, last.head):
                     raise PbmError(
                         f"{self.path} goes up to an entry {last.entry} that log.db lacks and "
-                        "cannot be brought up to; `pbm restore` needs a later backup, or if the "
-                        "journal is another game's, move it away"
+                        "cannot be brought up to; `pbm restore` mends that from a backup"
                     )
         self.keep_up(db)
 

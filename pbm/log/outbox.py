@@ -80,6 +80,23 @@ class Outbox:
         with self._db.atomic():
             self._db.execute(change, [(now + pause).isoformat(), parcel.id])
 
+    def note_copy(self, **details: Json) -> None:
+        """A copy of the log's changes has gone to the referee's own mailbox."""
+        columns, values = "side, kind, details, token, state", "'', 'copy', ?, '', 'sent'"
+        with self._db.atomic():
+            self._db.execute(
+                f"INSERT INTO outbox ({columns}) VALUES ({values})", [canonical(details)]
+            )
+
+    def last_copy(self) -> dict[str, Json]:
+        last = "SELECT details FROM outbox WHERE kind = 'copy' ORDER BY id DESC LIMIT 1"
+        return next((json.loads(details) for (details,) in self._db.execute(last).fetchall()), {})
+
+    def has_answered(self, digest: str) -> bool:
+        return bool(
+            self._db.execute("SELECT 1 FROM answered WHERE digest = ?", [digest]).fetchall()
+        )
+
     def is_new(self, digest: str) -> bool:
         """Note that a message has been dealt with. False if it had been before."""
         return bool(

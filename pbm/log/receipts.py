@@ -7,6 +7,7 @@ import html
 import json
 import re
 from dataclasses import dataclass
+from datetime import datetime
 
 from pbm.log.chain import Rows
 from pbm.log.signing import is_signed
@@ -18,6 +19,12 @@ _BLOCK = re.compile("-----BEGINPBMRECEIPT-----(.{1,4000}?)-----ENDPBMRECEIPT----
 _FIELDS = re.compile(
     r"(?P<statement>for:(?P<game>.*)entry:(?P<entry>[0-9]{1,9})is:.*"
     r"head:(?P<head>[0-9a-f]{64})signer:(?P<signer>[0-9a-f]{64}))signature:(?P<signature>.*)"
+)
+_SUBJECTS = (
+    (r"^letter(\d+)from", r"letter \1 from "),
+    ("^pageof", "the page of "),
+    ("^round", "round "),
+    ("^thereferee'sact,", "the referee's act, "),
 )
 
 
@@ -38,6 +45,27 @@ class Receipt:
     def is_genuine(self) -> bool:
         """Whether the key that it names has signed it. Whose key that is, the log must say."""
         return is_signed(message(self.statement), self.signature, self.signer)
+
+    @property
+    def subject(self) -> str:
+        """What the entry is, with the spaces put back."""
+        words = self._line("is", "signed")
+        for squeezed_form, spaced in _SUBJECTS:
+            words = re.sub(squeezed_form, spaced, words)
+        return words
+
+    @property
+    def letter(self) -> int | None:
+        return int(self.subject.split()[1]) if self.subject.startswith("letter") else None
+
+    def time(self, name: str) -> datetime:
+        """`signed`, or a letter's `postmark` or `accepted`."""
+        return datetime.fromisoformat(self._line(name, "postmark|accepted|secret|page|next-dice"))
+
+    def _line(self, name: str, following: str) -> str:
+        start = len(f"for:{squeezed(self.game)}")  # a name could look like any line
+        found = re.findall(f"{name}:(.*?)(?:{following}):", squeezed(self.statement)[start:])
+        return str(found[0])
 
     def text(self) -> str:
         signature = f"signature: {self.signature[:44]}\n  {self.signature[44:]}"

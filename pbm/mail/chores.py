@@ -1,21 +1,17 @@
 """What a game needs besides its letters: its pages, and an eye on its clocks."""
 
 from collections.abc import Callable, Collection
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from pbm.dice import vendors
-from pbm.dice.calendar import closing_time
 from pbm.dice.draws import Draw, called
 from pbm.errors import PbmError
-from pbm.mail.games import misses
+from pbm.mail.games import misses, time_to_fetch
 from pbm.mail.office import MailOffice
 from pbm.referee import clocks, penalties
 from pbm.referee.fetching import fetch_due
 from pbm.referee.pages import file_name, page_files
 from pbm.referee.post import Round
-
-_SETTLING = timedelta(hours=4)
-"""After the close. Vendors' figures go on changing for a while."""
 
 Say = Callable[[str], None]
 
@@ -37,10 +33,7 @@ def take_pages(mail: MailOffice, say: Say, tell: Say) -> None:
 
 def _fetch(mail: MailOffice, draw: Draw, tell: Say) -> bool:
     founding, settings = mail.referee.log.founding, mail.settings.pages
-    ready = (
-        founding.source.begins(draw) if isinstance(draw, int) else closing_time(draw) + _SETTLING
-    )
-    if mail.referee.clock() < ready:
+    if mail.referee.clock() < time_to_fetch(draw):
         return False
     has_source = isinstance(draw, int) or vendors.vendor_named(founding.method.vendor)
     if not (settings.fetch and has_source):

@@ -81,7 +81,7 @@ class Composer:
         side, span = self._parcel.side, self._log.span(letters)
         # A report grows as its pages come in, and then must not be taken for one already seen.
         message = self._in_thread(f"{self._parcel.token}.{span[-1]}")
-        report = self._mail.office.report(side, letters)
+        report = self._mail.report(side, letters)
         values = {**report.values, **self._values, "text": report.text}
         values["is_latest"] = letters == self._mail.referee.status.letters
         values["link"] = self._link(str(values["form"])) if values["is_latest"] else ""

@@ -5,6 +5,7 @@ from dataclasses import replace
 from email.message import EmailMessage
 
 from pbm.log.outbox import Parcel
+from pbm.mail import copies
 from pbm.mail.compose import Composer
 from pbm.mail.office import MailOffice
 from pbm.mail.transport import Carrier, RefusedError, TryLaterError
@@ -16,17 +17,52 @@ _BACKLOG = 5
 """Of reports, for a game that was refereed by hand until now. The others can be asked for."""
 
 
-def deliver(mail: MailOffice, carrier: Carrier, tell: Callable[[str], None]) -> int:
-    """Returns how many were sent. Raises TryLaterError if the server will take none."""
+class Copier:
+    """Keeps the mailbox's copy of a game up to date. A copy that is turned away stops no mail."""
+
+    def __init__(self, mail: MailOffice, carrier: Carrier, tell: Callable[[str], None]) -> None:
+        self._mail, self._carrier, self._tell = mail, carrier, tell
+        self._log, self._has_failed = mail.referee.log, False
+
+    def copy_entries(self) -> None:
+        if copies.lacks_entries(self._log.db):
+            self._copy()
+
+    def copy_all(self) -> None:
+        """With what has been sent, so that none of it goes again after a restore."""
+        if copies.lacks_entries(self._log.db) or copies.lacks_mail(self._log.db):
+            self._copy()
+
+    def _copy(self) -> None:
+        address, now = self._mail.settings.address, self._mail.referee.clock()
+        try:
+            if not self._has_failed:
+                copies.send(self._log, self._carrier, address, now)
+        except (RefusedError, TryLaterError) as error:
+            if isinstance(error, TryLaterError) and error.everyone:
+                raise
+            self._has_failed = True
+            self._tell(f"its copy for the mailbox was not taken, so make a backup: {error}")
+
+
+def deliver(
+    mail: MailOffice, carrier: Carrier, tell: Callable[[str], None], prepare: Callable[[], None]
+) -> int:
+    """Returns how many were sent. Raises TryLaterError if the server will take none.
+
+    `prepare` is called before each.
+    """
     addresses, held, sent = mail.referee.log.register("players"), set[str](), 0
     waiting = mail.outbox.waiting()
-    for parcel in waiting:
+    # Those that start a clock go last, so that no other carries the receipt of that entry.
+    for parcel in sorted(waiting, key=lambda parcel: bool(mail.letter_owed(parcel.side))):
         now, address = mail.referee.clock(), addresses[parcel.side]
         if _is_outdated(mail, parcel, waiting):
             mail.outbox.close(parcel, "dropped")
         elif parcel.side in held or not parcel.is_ready(now):
             held.add(parcel.side)  # a side's messages keep their order
         elif (message := _composed(mail, parcel, address, tell)) is not None:
+            prepare()
             try:
                 carrier.send(message, address)
             except TryLaterError as error:

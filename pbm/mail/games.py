@@ -1,64 +1,146 @@
-"""The games that one mailbox serves, as a glance at each log shows them."""
+"""The games that one mailbox serves, as a glance at each log shows them.
 
+A glance is kept in mail.db, so an idle game's log is not even opened until it changes.
+"""
+
+import json
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
+from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from pbm.dice import beacon
+from pbm.dice.calendar import closing_time
+from pbm.dice.draws import Draw
 from pbm.log.outbox import Outbox
 from pbm.log.status import Status, read_status
 from pbm.log.store import Log
+from pbm.mail import copies
+from pbm.mail.state import State
 from pbm.referee.clocks import Clock, Clocks, Outage
 from pbm.referee.folder import Folder
+from pbm.referee.office import has_unreported_news
+
+_SETTLING = timedelta(hours=4)
+"""After the close. Vendors' figures go on changing for a while."""
+_COUNTER = slice(24, 28)
+"""Where SQLite counts a file's commits."""
+
+
+class Glance(NamedTuple):
+    name: str
+    players: dict[str, str]
+    owing: list[str]
+    finished: bool
+    page_due: str | None
+    wake: float | None
+    """The time from which it has mail to send, a page to fetch, or a clock to look after."""
 
 
 @dataclass(frozen=True)
 class Game:
     path: Path
-    status: Status
-    players: dict[str, str]
+    glance: Glance
     has_work: bool
-    """Mail to send, a page to take, or a clock to look after."""
 
     @property
     def name(self) -> str:
-        return self.status.game
+        return self.glance.name
 
     def sides_of(self, address: str) -> list[str]:
-        return [side for side, own in self.players.items() if own.casefold() == address.casefold()]
+        players = self.glance.players
+        return [side for side, own in players.items() if own.casefold() == address.casefold()]
+
+    def has_answered(self, digest: str) -> bool:
+        with Folder(self.path).reading() as db:
+            return Outbox(db).has_answered(digest)
+
+
+def folders_in(home: Path) -> list[Path]:
+    return [path for name in sorted(os.listdir(home)) if Folder(path := home / name).is_game]  # noqa: PTH208
 
 
 def survey(
-    home: Path, now: datetime, outage: Outage | None, broken: Callable[[Path, Exception], None]
+    paths: list[Path], now: datetime, state: State, broken: Callable[[Path, Exception], None]
 ) -> list[Game]:
-    """Each folder of `home` with a log that has a registered player."""
-    games = []
-    for path in sorted(log.parent for log in home.glob("*/log.db")):
+    """Those of the games that have a registered player."""
+    games, outage, known, kept = [], state.outage, state.glances(), {}
+    for path in paths:
         try:
-            with Folder(path).reading() as db:
-                status, players = read_status(db), Log(db).register("players")
-                has_work = _has_work(db, status, players, now, outage)
+            stamp, glance = _stamp(path, outage), None
+            if (old := known.get(os.fsencode(path.name))) and old[0] == stamp:
+                then, *fields = json.loads(old[1])
+                glance = Glance(*fields) if then <= now.timestamp() else None
+            if not (glance and old) or _is_awake(glance, now):
+                glance = _glance(Folder(path), now, outage)
+                old = stamp, json.dumps([now.timestamp(), *glance])
+            has_work = _is_awake(glance, now) or _has_its_page(path, glance)
         except Exception as error:  # one broken game must hold up no other
             broken(path, error)
         else:
-            games += [Game(path, status, players, has_work)] if players else []
+            kept[os.fsencode(path.name)] = old
+            games += [Game(path, glance, has_work)] if glance.players else []
+    state.keep_glances(kept, known)
     return games
+
+
+def _stamp(path: Path, outage: Outage | None) -> str:
+    """Changes whenever a glance could. It is taken first, so a commit meanwhile outdates it."""
+    try:
+        with Folder(path).log.open("rb", buffering=0) as file:
+            counter, status = file.read(_COUNTER.stop)[_COUNTER], os.fstat(file.fileno())
+    except FileNotFoundError:
+        return ""
+    return f"{counter.hex()} {status.st_size} {status.st_mtime_ns} {outage and outage.end}"
+
+
+def _is_awake(glance: Glance, now: datetime) -> bool:
+    return glance.wake is not None and glance.wake <= now.timestamp()
+
+
+def _has_its_page(path: Path, glance: Glance) -> bool:
+    """One that was saved by hand can be taken before it would be fetched."""
+    return bool(glance.page_due and any(Folder(path).pages.glob(f"{glance.page_due}*")))
+
+
+def _glance(folder: Folder, now: datetime, outage: Outage | None) -> Glance:
+    with folder.reading() as db:
+        status, players = read_status(db), Log(db).register("players")
+        is_behind = copies.lacks_entries(db) or copies.lacks_mail(db)
+        if players and (is_behind or has_unreported_news(folder, db)):
+            times = [now]
+        else:
+            times = _times_to_wake(db, status, players, now, outage)
+    return Glance(
+        *(status.game, players, [due["side"] for due in status.due], status.finished),
+        page_due=None if status.page_due is None else str(status.page_due),
+        wake=min(times).timestamp() if times else None,
+    )
+
+
+def _times_to_wake(
+    db: Database, status: Status, players: dict[str, str], now: datetime, outage: Outage | None
+) -> list[datetime]:
+    clocks, outbox, firsts = Clocks(db), Outbox(db), {}
+    for parcel in outbox.waiting():  # a side's messages keep their order
+        firsts.setdefault(parcel.side, now if parcel.is_ready(now) else parcel.retry_at)
+    times = [*firsts.values(), status.draw_due and time_to_fetch(status.draw_due)]
+    for due in status.due:
+        if due["side"] in players.keys() - firsts.keys() and not outbox.was_refused(due["side"]):
+            clock = clocks.of(due["letter"])
+            is_set = clock and not misses(clock, outage)
+            times.append(clocks.next_time(clock, now) if clock and is_set else now)
+    return [time for time in times if time]
+
+
+def time_to_fetch(draw: Draw) -> datetime:
+    return beacon.time_of(draw) if isinstance(draw, int) else closing_time(draw) + _SETTLING
 
 
 def misses(clock: Clock, outage: Outage | None) -> bool:
     """Whether the clock has yet to allow for the last outage."""
     return outage is not None and clock.outage != outage.end.isoformat()
-
-
-def _has_work(
-    db: Database, status: Status, players: dict[str, str], now: datetime, outage: Outage | None
-) -> bool:
-    if status.page_due or any(parcel.is_ready(now) for parcel in Outbox(db).waiting()):
-        return True
-    clocks = Clocks(db)
-    owed = (clocks.of(due["letter"]) for due in status.due if due["side"] in players)
-    return any(
-        not clock or misses(clock, outage) or clocks.next_stage(clock, now) for clock in owed
-    )

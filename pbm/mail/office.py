@@ -1,14 +1,15 @@
 """What the parts of a mail run share about one open game."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from pbm.log.outbox import Outbox
 from pbm.mail.settings import Settings
 from pbm.referee.clocks import Clocks, Outage
-from pbm.referee.office import Office
+from pbm.referee.office import Office, last_news
 from pbm.referee.referee import Referee
+from pbm.reports.reporter import Report
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,7 @@ class MailOffice:
     settings: Settings
     outage: Outage | None
     """The last one."""
+    _drawn: dict[str | None, tuple[tuple[int, int], Report]] = field(default_factory=dict)
 
     @property
     def referee(self) -> Referee:
@@ -29,6 +31,13 @@ class MailOffice:
     @property
     def clocks(self) -> Clocks:
         return Clocks(self.referee.log.db)
+
+    def report(self, side: str | None, letters: int) -> Report:
+        """The one that has just been mailed is not drawn again for reports/."""
+        wanted = letters, last_news(self.referee.log.db)
+        if side not in self._drawn or self._drawn[side][0] != wanted:
+            self._drawn[side] = wanted, self.office.report(side, letters)
+        return self._drawn[side][1]
 
     def zone(self, side: str) -> ZoneInfo:
         return ZoneInfo(self.referee.log.register("zones").get(side, self.settings.timezone))

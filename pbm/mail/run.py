@@ -1,15 +1,15 @@
 """One run of `pbm mail`: read the mailbox, deal with each message, and send what is owed."""
 
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 from secrets import token_hex
-
-from filelock import FileLock, Timeout
+from typing import NamedTuple
 
 from pbm.errors import PbmError
-from pbm.mail import chores, delivery, games, sorting, state, transport
+from pbm.mail import chores, copies, delivery, games, recovery, sorting, state, transport
 from pbm.mail.compose import new_message
 from pbm.mail.desk import Desk, Message
 from pbm.mail.games import Game
@@ -17,22 +17,32 @@ from pbm.mail.office import MailOffice
 from pbm.mail.settings import Settings, read_settings
 from pbm.mail.trouble import worded
 from pbm.referee import postmarks
-from pbm.referee.office import open_game
+from pbm.referee.folder import Folder
+from pbm.referee.office import has_unreported_news, open_game
 from pbm.referee.referee import Clock
 
 Say = Callable[[str], None]
+
+
+class _Sorted(NamedTuple):
+    number: int
+    time: datetime
+    side: str
 
 
 def run_once(home: Path, say: Say, complain: Say, clock: Clock = postmarks.now) -> bool:
     """False if there was trouble. `complain` hears of each trouble once a day, as `tell` does."""
     settings = read_settings(home)
     try:
-        lock = FileLock(home / ".mail.lock", timeout=0).acquire()
-    except Timeout:
+        with (
+            state.locked(home, patience=0),
+            state.opened(home) as kept,
+            transport.carrier(settings, home) as carrier,
+        ):
+            return _Run(home, settings, kept, carrier, say, complain, clock).go()
+    except state.BusyError:
         say("Another run is at work on this mailbox, and will take what has come.")
         return True
-    with lock, state.opened(home) as kept, transport.carrier(settings, home) as carrier:
-        return _Run(home, settings, kept, carrier, say, complain, clock).go()
 
 
 class _Run:
@@ -50,17 +60,18 @@ class _Run:
         self._say, self._complain, self._clock = say, complain, clock
         self._troubled = self._cannot_send = False
         self._read_at: datetime | None = None  # None unless the whole mailbox was read
-        self._kept: dict[Path, dict[int, str]] = {}  # the messages that failed, and their sides
         self._broken: set[Path] = set()
+        self._needs_copies = False  # a restored game is still waiting
 
     def go(self) -> bool:
-        self._read_mailbox()
-        served = games.survey(self._home, self._clock(), self._state.outage, self._break)
-        written_to = self._sort(served)
-        for game in served:
-            if (game.has_work or game.path in written_to) and game.path not in self._broken:
-                with self._guarding(game.path), self._opened(game) as mail:
-                    self._serve(game, mail)
+        paths = games.folders_in(self._home)
+        self._read_mailbox([path for path in paths if Folder(path).hold.exists()])
+        served = games.survey(paths, self._clock(), self._state, self._break)
+        trays = self._sort(served)
+        for game in sorted(served, key=lambda game: game.path not in trays):
+            if (game.has_work or game.path in trays) and game.path not in self._broken:
+                with self._guarding(game.path):
+                    self._attend(game, trays.get(game.path, []))
         self._send_notices()
         return not self._troubled
 
@@ -85,7 +96,10 @@ class _Run:
         with open_game(game.path, write=True, clock=self._clock) as office:
             yield MailOffice(office, self._settings, self._state.outage)
 
-    def _read_mailbox(self) -> None:
+    def _read_mailbox(self, restored: list[Path]) -> None:
+        for path in restored:
+            with self._guarding(path):
+                recovery.queue_again(path, self._state)
         now = self._clock()
         try:
             for arrived in transport.arrivals(self._settings, self._state.cursor):
@@ -95,27 +109,52 @@ class _Run:
         except transport.MailboxError as error:
             self._tell(f"the mailbox cannot be read: {error}")
         else:
-            self._state.note_reading(now)
             self._read_at = now
+        if restored:
+            self._catch_up(restored)
+        if self._read_at:
+            self._state.note_reading(now)
 
-    def _sort(self, served: list[Game]) -> set[Path]:
-        written_to = set()
+    def _catch_up(self, restored: list[Path]) -> None:
+        evidence = recovery.Evidence(self._home, self._state)
+        for path in (path for path in restored if path not in self._broken):
+            with self._guarding(path):
+                gained = evidence.catch_up(path, is_all=self._read_at is not None)
+                self._say(f"{path.name}: restored; entries taken again from the mailbox: {gained}")
+        self._needs_copies = any(path in self._broken for path in restored)
+
+    def _sort(self, served: list[Game]) -> dict[Path, list[_Sorted]]:
+        """The messages for each game, in order of arrival."""
+        trays, done = defaultdict[Path, list[_Sorted]](list), []
         for number, time, raw in self._state.pending():
+            if copies.tag_in(raw):
+                done += [] if self._needs_copies else [number]
+                continue
             try:
                 message = sorting.opened(raw, time)
             except Exception as error:  # one bad message must hold up no other
                 self._tell(f"the message of {time.isoformat()} cannot be read: {worded(error)}")
-                self._state.settle(number)
+                done.append(number)
                 continue
             if self._may_be_for_a_broken_game(message, served):
                 continue
-            if (seat := self._seat_for(message, served)) is None:
-                self._state.settle(number)
-            elif seat[0].path not in self._broken:
-                written_to.add(seat[0].path)
-                with self._guarding(seat[0].path):
-                    self._take(*seat, number, message)
-        return written_to
+            seat = self._seat_for(message, served)
+            if seat is None or self._is_answered(message, seat[0], served):
+                done.append(number)
+            else:
+                trays[seat[0].path].append(_Sorted(number, time, seat[1]))
+        self._state.settle(*done)
+        return trays
+
+    def _is_answered(self, message: Message, seat: Game, served: list[Game]) -> bool:
+        """When the mailbox is read again, one that names no game may be sorted to another."""
+        own = [game for game in served if game.sides_of(message.incoming.sender)]
+        for game in [seat] if sorting.named(message, [seat]) else own:
+            if game.path not in self._broken:
+                with self._guarding(game.path):
+                    if game.has_answered(message.digest):
+                        return True
+        return False
 
     def _may_be_for_a_broken_game(self, message: Message, served: list[Game]) -> bool:
         """A game whose log cannot be read does not even show its name."""
@@ -146,23 +185,31 @@ class _Run:
             self._say(f"Not answered, from {incoming.sender or 'nobody'}: he is no player")
         return seat
 
-    def _take(self, game: Game, side: str, number: int, message: Message) -> None:
-        """One that fails is tried at every run, until it works or its writer has played on."""
-        kept = self._kept.setdefault(game.path, {})
-        with self._opened(game) as mail:
-            letters = mail.referee.status.letters
+    def _attend(self, game: Game, tray: list[_Sorted]) -> None:
+        """A message that fails is tried at every run, until it works or its writer plays on."""
+        kept, waiting = list[_Sorted](), deque(tray)
+        while True:
+            with self._opened(game) as mail:  # afresh after a failure, which undoes its entries
+                if self._take(mail, waiting, kept):
+                    self._serve(game, mail, {message.side for message in kept})
+                    return
+
+    def _take(self, mail: MailOffice, waiting: deque[_Sorted], kept: list[_Sorted]) -> bool:
+        """False as soon as one fails."""
+        while waiting:
+            one, before = waiting.popleft(), mail.referee.status
             try:
-                self._deal(mail, side, message)
+                self._deal(mail, one.side, sorting.opened(self._state.raw(one.number), one.time))
             except Exception as error:  # one bad message must hold up no other
-                kept[number] = side
-                what = f"the message of {message.time.isoformat()} from {side}"
-                self._tell(f"{game.name} is held up for {what}, which is kept: {worded(error)}")
-                return
-            has_played = mail.referee.status.letters > letters
-        for earlier in [n for n, writer in kept.items() if has_played and writer == side]:
-            self._state.settle(earlier)
-            del kept[earlier]
-        self._state.settle(number)
+                kept.append(one)
+                what = f"the message of {one.time.isoformat()} from {one.side}"
+                self._tell(f"{before.game} is held up for {what}, which is kept: {worded(error)}")
+                return False
+            has_played = mail.referee.status.letters > before.letters
+            outdated = [earlier for earlier in kept if has_played and earlier.side == one.side]
+            kept[:] = [earlier for earlier in kept if earlier not in outdated]
+            self._state.settle(*(message.number for message in (*outdated, one)))
+        return True
 
     def _deal(self, mail: MailOffice, side: str, message: Message) -> None:
         """The entry, the reply and the mark that the message is answered are stored together."""
@@ -178,23 +225,33 @@ class _Run:
         outcome = desk.reply.refusal or (verdict.outcome if verdict else "answered")
         self._say(f"{mail.referee.status.game}: a message from {side}: {outcome}")
 
-    def _serve(self, game: Game, mail: MailOffice) -> None:
+    def _serve(self, game: Game, mail: MailOffice, unheard: set[str]) -> None:
         def tell(text: str) -> None:
             self._tell(f"{game.name}: {text}")
 
-        before = mail.referee.status.entry
-        self._send(game, mail, tell)  # the receipts go before the dice are taken
+        own = transport.carrier_to_self(self._settings, self._carrier)
+        copier = delivery.Copier(mail, own, tell)
+        self._send(game, mail, copier, tell)  # the receipts go before the dice are taken
         chores.take_pages(mail, lambda text: self._say(f"{game.name}: {text}"), tell)
         if self._read_at:
-            chores.watch_clocks(mail, self._read_at, self._kept.get(game.path, {}).values(), tell)
-        self._send(game, mail, tell)
-        if game.status.entry != before or mail.referee.status.entry != before:
-            mail.office.write_reports()
+            chores.watch_clocks(mail, self._read_at, unheard, tell)
+        self._send(game, mail, copier, tell)
+        with self._sending():
+            if not self._cannot_send:
+                copier.copy_all()
+        if has_unreported_news(mail.office.folder, mail.referee.log.db):
+            mail.office.write_reports(draw=mail.report)
 
-    def _send(self, game: Game, mail: MailOffice, tell: Say) -> None:
+    def _send(self, game: Game, mail: MailOffice, copier: delivery.Copier, tell: Say) -> None:
+        if not self._cannot_send:
+            with self._sending():
+                if sent := delivery.deliver(mail, self._carrier, tell, copier.copy_entries):
+                    self._say(f"{game.name}: {sent} sent")
+
+    @contextmanager
+    def _sending(self) -> Iterator[None]:
         try:
-            if not self._cannot_send and (sent := delivery.deliver(mail, self._carrier, tell)):
-                self._say(f"{game.name}: {sent} sent")
+            yield
         except transport.TryLaterError as error:
             self._cannot_send = True
             self._tell(f"mail cannot be sent, and is kept: {error}")

@@ -33,11 +33,11 @@ def seat_for(message: Message, games: Sequence[Game]) -> tuple[Game, str] | None
 
     def fit(game: Game) -> tuple[bool, int, bool]:
         in_subject = len(game.name) if game.name.casefold() in subject else 0
-        return game in meant, in_subject, not game.status.finished
+        return game in meant, in_subject, not game.glance.finished
 
     if not own:
         return None
     game = max(own, key=fit)
     sides, claimed = game.sides_of(sender), message.request.side if message.request else ""
-    owing = [due["side"] for due in game.status.due if due["side"] in sides]
+    owing = [side for side in game.glance.owing if side in sides]
     return game, claimed if claimed in sides else (owing or sides)[0]

@@ -10,9 +10,16 @@ from datetime import date, datetime
 from hashlib import sha256
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from pbm.errors import PbmError
+from pbm.files.saving import OWNER_ONLY
+from pbm.log import database
 from pbm.mail.transport import Arrived
 from pbm.referee.clocks import GRACE, Outage
+
+FILE = "mail.db"
+VERSION = 1
 
 _TABLES = """
     CREATE TABLE IF NOT EXISTS marks (name TEXT PRIMARY KEY, value TEXT);
@@ -22,7 +29,11 @@ _TABLES = """
     CREATE INDEX IF NOT EXISTS pending ON inbox (id) WHERE raw IS NOT NULL;
     CREATE TABLE IF NOT EXISTS answers (day TEXT, address TEXT, proven INTEGER);
     CREATE TABLE IF NOT EXISTS notices (day TEXT, text TEXT, sent INTEGER, PRIMARY KEY (day, text));
+    CREATE TABLE IF NOT EXISTS glances (folder BLOB PRIMARY KEY, stamp TEXT, glance TEXT);
 """
+
+Glances = dict[bytes, tuple[str, str]]
+"""By the name of its folder: the stamp of a game's log, and what a glance at it showed."""
 
 
 class State:
@@ -42,22 +53,49 @@ class State:
 
     def store(self, arrived: Arrived) -> None:
         """With the place to go on from, so that a crash neither skips nor repeats it."""
+        row = [sha256(arrived.raw).hexdigest(), arrived.time.isoformat(), arrived.raw]
+        added = "INSERT OR IGNORE INTO inbox VALUES (NULL, ?, ?, ?)"
+        is_new = arrived.raw and self._db.execute(added, row).rowcount
+        self._set("cursor", arrived.cursor)
+        if is_new:  # a mailbox that is read again need not wait for the disk at each message
+            self._db.commit()
+
+    def read_again(self, since: datetime | None) -> None:
+        """Forget that the messages since then were dealt with. Each game knows its own."""
+        later = "raw IS NULL AND (? IS NULL OR julianday(time) >= julianday(?))"
         with self._db:
-            if arrived.raw:
-                row = [sha256(arrived.raw).hexdigest(), arrived.time.isoformat(), arrived.raw]
-                self._db.execute("INSERT OR IGNORE INTO inbox VALUES (NULL, ?, ?, ?)", row)
-            self._set("cursor", arrived.cursor)
+            self._db.execute(f"DELETE FROM inbox WHERE {later}", [since and since.isoformat()] * 2)
+            self._set("cursor", "")
 
     def pending(self) -> Iterator[tuple[int, datetime, bytes]]:
         """In order of arrival, one in memory at a time."""
         rows = self._db.execute("SELECT id, time FROM inbox WHERE raw IS NOT NULL").fetchall()
         for time, number in sorted((datetime.fromisoformat(time), number) for number, time in rows):
-            (raw,) = self._db.execute("SELECT raw FROM inbox WHERE id = ?", [number]).fetchone()
-            yield number, time, raw
+            yield number, time, self.raw(number)
 
-    def settle(self, number: int) -> None:
+    def raw(self, number: int) -> bytes:
+        return bytes(self._db.execute("SELECT raw FROM inbox WHERE id = ?", [number]).fetchone()[0])
+
+    def settle(self, *numbers: int) -> None:
         with self._db:
-            self._db.execute("UPDATE inbox SET raw = NULL WHERE id = ?", [number])
+            self._db.executemany("UPDATE inbox SET raw = NULL WHERE id = ?", zip(numbers))
+
+    def glances(self) -> Glances:
+        return {row[0]: row[1:] for row in self._db.execute("SELECT * FROM glances")}
+
+    def keep_glances(self, glances: Glances, before: Glances) -> None:
+        changed = [(name, *row) for name, row in glances.items() if row != before.get(name)]
+        with self._db:
+            self._db.executemany(
+                "DELETE FROM glances WHERE folder = ?", zip(before.keys() - glances)
+            )
+            self._db.executemany("REPLACE INTO glances VALUES (?, ?, ?)", changed)
+
+    def note_run(self, time: datetime) -> None:
+        """A mail.db from a backup must not count all the time since as an outage."""
+        if (last := self._mark("read")) and datetime.fromisoformat(last) < time:
+            with self._db:
+                self._set("read", time.isoformat())
 
     def note_reading(self, now: datetime) -> None:
         """The whole mailbox has been read. A long gap since the last time is an outage."""
@@ -99,15 +137,75 @@ class State:
             self._db.execute("UPDATE notices SET sent = 1")
 
 
+class BusyError(PbmError):
+    """Another run has the mailbox."""
+
+
+@contextmanager
+def locked(home: Path, patience: float) -> Iterator[None]:
+    try:
+        lock = FileLock(home / ".mail.lock", timeout=patience).acquire()
+    except Timeout:
+        raise BusyError(f"another pbm is still at work on {home}; try again") from None
+    with lock:
+        yield
+
+
 @contextmanager
 def opened(home: Path) -> Iterator[State]:
-    path = home / "mail.db"
-    path.touch(0o600)  # it holds letters, with their keys
+    path = home / FILE
+    if not path.exists():
+        path.touch(OWNER_ONLY)  # it holds letters, with their keys
+    with _connected(path) as db:
+        if _version(db) < VERSION:
+            db.executescript(f"BEGIN; {_TABLES} PRAGMA user_version = {VERSION}; COMMIT;")
+        yield State(db)
+        db.commit()
+
+
+def copy(path: Path, to: Path) -> None:
+    with _connected(path) as db:
+        database.copy(db, to)
+
+
+def is_sound(path: Path, name: str = "") -> bool:
+    """Raises PbmError for a newer format, or if the disk does not let it be known."""
     try:
-        with closing(sqlite3.connect(path)) as db:
-            db.executescript(_TABLES)
-            yield State(db)
+        with _connected(path, name):
+            return True
+    except _DamagedError:
+        return False
+
+
+class _DamagedError(PbmError):
+    def __init__(self, path: object) -> None:
+        super().__init__(
+            f"{path} is damaged, and was left as it is; `pbm restore` mends it from a backup, "
+            "or delete it, and the mailbox is read again"
+        )
+
+
+@contextmanager
+def _connected(path: Path, name: str = "") -> Iterator[sqlite3.Connection]:
+    try:
+        with closing(sqlite3.connect(path, database.PATIENCE_SECONDS)) as db:
+            if (version := _version(db)) > VERSION:
+                raise database.NewerFormatError(name or path, version, VERSION)
+            if not _is_whole(db):
+                raise _DamagedError(name or path)
+            yield db
     except sqlite3.Error as error:
-        raise PbmError(
-            f"{path}: {error}; if it is damaged, delete it, and the mailbox is read again"
-        ) from None
+        trouble = database.trouble_with(name or path, error)
+        is_damage = isinstance(trouble, database.DamagedError)
+        raise (_DamagedError(name or path) if is_damage else trouble) from None
+
+
+def _is_whole(db: sqlite3.Connection) -> bool:
+    try:
+        return bool(db.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok")
+    except UnicodeDecodeError:  # of SQLite's message, which quotes the damage
+        return False
+
+
+def _version(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])

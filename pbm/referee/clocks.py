@@ -102,8 +102,15 @@ class Clocks:
             return "penalty" if now >= clock.until and terms.late != "wait" else ""
         if now >= clock.until:
             return "overdue"
-        lead = min(GRACE, timedelta(days=terms.days) / 2)
-        return "reminder" if clock.stage == "running" and now >= clock.until - lead else ""
+        return "reminder" if clock.stage == "running" and now >= self._reminder(clock) else ""
+
+    def next_time(self, clock: Clock, now: datetime) -> datetime | None:
+        """When it will next have a stage to go to, if nothing happens meanwhile."""
+        times = (now, self._reminder(clock), clock.until)
+        return next((time for time in times if self.next_stage(clock, time)), None)
+
+    def _reminder(self, clock: Clock) -> datetime:
+        return clock.until - min(GRACE, timedelta(days=self.terms.days) / 2)
 
 
 def set_clock(referee: Referee, clock: Clock, reason: str) -> None:

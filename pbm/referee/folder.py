@@ -1,5 +1,6 @@
 """A game's folder: its files, its lock, and the care with which its log is opened."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -59,6 +60,14 @@ class Folder:
         if not self.signing_key.exists():
             Signer().save(self.signing_key)
         return Signer.load(self.signing_key)
+
+    def key_if_any(self) -> Signer | None:
+        return Signer.load(self.signing_key) if self.signing_key.exists() else None
+
+    @property
+    def is_game(self) -> bool:
+        """Even one that has lost its log. A folder that cannot be entered is none."""
+        return any(os.path.isfile(path) for path in (self.log, self.journal))  # noqa: PTH113
 
     @property
     def pages(self) -> Path:

@@ -1,9 +1,11 @@
 """A referee with his folder: the game's log, and the reports that are made from it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from random import Random
+
+from sqlite_utils import Database
 
 from pbm.dice.pages import Method
 from pbm.dice.sources import SourceName
@@ -73,7 +75,23 @@ def open_game(
     """With `write`, the game is locked against other referees until the block ends."""
     folder = Folder(path)
     with folder.writing() if write else folder.reading() as db:
-        yield Office(folder, Referee(Log(db), folder.signer, clock))
+        if write and folder.hold.exists():
+            from pbm.referee.retaking import Retaker
+
+            yield Office(folder, Retaker(folder, Log(db), clock))
+        else:
+            yield Office(folder, Referee(Log(db), folder.signer, clock))
+
+
+def has_unreported_news(folder: Folder, db: Database) -> bool:
+    return (_number_in(folder.reports / _REPORTED) or 0) < last_news(db)
+
+
+def last_news(db: Database) -> int:
+    """The last entry that changes what a report says."""
+    quiet = "SELECT 1 FROM acts WHERE acts.entry = entries.entry AND kind IN ('clock', 'zone')"
+    last = f"SELECT entry FROM entries WHERE NOT EXISTS ({quiet}) ORDER BY entry DESC LIMIT 1"
+    return int(db.execute(last).fetchone()[0])
 
 
 class Office:
@@ -127,17 +145,22 @@ class Office:
         values = {"verdict": verdict, "name": name, "in_full": in_full}
         return self.templates.render("verdict.txt.j2", values)
 
-    def write_reports(self, *, again: bool = False) -> list[Path]:
-        """Each side's reports on what is new since the last ones; with `again`, all of them."""
+    def write_reports(
+        self, *, again: bool = False, draw: Callable[[str | None, int], Report] | None = None
+    ) -> list[Path]:
+        """Each side's reports on what is new since the last ones; with `again`, all of them.
+
+        `draw` stands in for `report`, for a caller that has drawn some already.
+        """
         referee, marker = self.referee, self.folder.reports / _REPORTED
         status, world = referee.status, referee.game.world
         self.templates.refresh(world.game)
         done = _number_in(marker)
         if again:
             first = 0
-        elif done is None or done >= status.entry:
+        elif done is None or done >= last_news(referee.log.db):
             there = (path.exists() for s in self.readers for path in self.paths(s, status.letters))
-            first = status.letters + (done == status.entry and all(there))
+            first = status.letters + (done is not None and done <= status.entry and all(there))
         else:
             first = referee.log.letters_up_to(done + 1)
         written: list[Path] = []
@@ -146,7 +169,10 @@ class Office:
                 receipt = referee.log.receipt(referee.log.span(letters)[0])
                 save_text(self.receipt_path(letters), f"{receipt.text()}\n")
             for side in self.readers:
-                report, (text, html) = self.report(side, letters), self.paths(side, letters)
+                report, (text, html) = (
+                    (draw or self.report)(side, letters),
+                    self.paths(side, letters),
+                )
                 save_text(text, report.text)
                 save_text(html, report.html)
                 written += [text, html]

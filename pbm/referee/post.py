@@ -8,7 +8,7 @@ from pathlib import Path
 from pbm.dice.draws import called
 from pbm.engine.letter import Remark
 from pbm.errors import PbmError
-from pbm.files.saving import save_text, unused
+from pbm.files.saving import save_bytes, save_text, unused
 from pbm.files.text import decode, read_bytes
 from pbm.referee.office import Office
 from pbm.referee.pages import DoubtfulPageError, page_files, the_page
@@ -16,7 +16,7 @@ from pbm.referee.referee import Referee
 from pbm.referee.verdict import Verdict
 
 LARGEST_LETTER = 5_000_000
-_NUMBER = re.compile(r'^\W*letter\W+(\d{1,9})\b|"letter"\s*:\s*(\d{1,9})\b', re.I | re.M)
+_NUMBER = re.compile(r'^[^\w\n]*letter\W+(\d{1,9})\b|"letter"\s*:\s*(\d{1,9})\b', re.I | re.M)
 _LEFT_BY_PROGRAMS = re.compile(r"[.~#].*|.*~|thumbs\.db|desktop\.ini", re.I)
 
 Take = Callable[[Referee, bytes, str, datetime | None], Verdict]
@@ -41,16 +41,19 @@ class Round:
     def take(self, files: Sequence[Path] = (), postmark: datetime | None = None) -> None:
         """The files, or else the inbox's, in the order of their letter numbers."""
         self.take_pages()
-        for path in sorted(files or self._inbox(), key=_letter_number):
+        for path in sorted(files or self._inbox(), key=self._turn):
             verdict = self._take_letter(path, postmark)
             if verdict.outcome == "early" and not files and self._referee.status.page_due:
                 self._say(f"{path.name} stays in the inbox until its number is due.")
                 continue
             self.refused |= verdict.refused
-            if not files:
-                self._clear_away(path, verdict)
             self._answer(path, verdict)
+            if not files:  # last, so that a run that is cut off finds it again
+                self._clear_away(path, verdict)
             self.take_pages()
+
+    def _turn(self, path: Path) -> int:
+        return self._referee.turn_of(_letter_number(path))
 
     def take_pages(self, overrule: str | None = None) -> None:
         """`overrule` is a reason for taking the first in spite of doubts."""
@@ -93,8 +96,9 @@ class Round:
             save_text(receipt, f"{verdict.receipt}\n")
             self._say(f"  Send every player its report now, or the signed receipt {receipt}")
         if verdict.outcome == "returned":
-            reply = unused(self._office.folder.reports / f"returned-{path.stem[:80]}.txt")
-            save_text(reply, self._office.tell(verdict, path.name, in_full=True))
+            text = self._office.tell(verdict, path.name, in_full=True).encode(errors="replace")
+            reply = unused(self._office.folder.reports / f"returned-{path.stem[:80]}.txt", text)
+            save_bytes(reply, text)
             self._say(f"  Send its writer {reply}")
 
     def _clear_away(self, path: Path, verdict: Verdict) -> None:
@@ -110,5 +114,5 @@ def _letter_number(path: Path) -> int:
         text = decode(read_bytes(path, LARGEST_LETTER), path.name)
     except PbmError:
         return 0
-    found = _NUMBER.search(re.sub(r"(?m)^\s*>.*", "", text))
+    found = _NUMBER.search(re.sub(r"(?m)^[^\S\n]*>.*", "", text))
     return int(found[1] or found[2]) if found else 0

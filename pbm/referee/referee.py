@@ -44,6 +44,7 @@ from pbm.worlds.catalogue import game_for
 Clock = Callable[[], datetime]
 
 _LONGEST_REASON = 1000
+_END = r"(?im)^[^\w\n]*end[^\w\n]*$"
 
 
 def found(
@@ -121,6 +122,10 @@ class Referee:
         receipt = self.log.receipt(self.status.entry).text()
         return replace(verdict, outcome="accepted", dice_day=awaited, receipt=receipt)
 
+    def turn_of(self, letter: int) -> int:
+        """For sorting letters that are at hand together."""
+        return letter
+
     def take_page(self, data: bytes, name: str, overrule: str | None = None) -> list[LoggedRoll]:
         """Roll with the page that is due. Raises PbmError if this is not that page.
 
@@ -158,7 +163,7 @@ class Referee:
     def file_standing(self, data: bytes, arrival: Arrival, *, commit: bool = True) -> Verdict:
         """Standing orders out of turn: a letter that has those alone, and no number."""
         text = decode(data, "the letter")
-        _, reading = self._read(re.sub(r"(?im)^\W*end\W*$", "letter 0\nend", text).encode(), "it")
+        _, reading = self._read(re.sub(_END, "letter 0\nend", text).encode(), "it")
         verdict = Verdict("returned", reading.faults, reading.letter, text, kind="standing")
         if (letter := reading.letter) is None:
             return verdict
@@ -220,10 +225,14 @@ class Referee:
         signer = self._signer()
         if signer.public != self.status.signer:
             reason = "the referee does not hold the key that signed the entries before this one"
-            act = Act("signer", reason, entry.time, False, [], {"signer": signer.public})
-            handover = Entry(0, entry.time, entry.revision, self._last.dice_day, act, [])
-            self._store(handover, self.position, signer)
+            self.hand_over(reason, entry.time)
         self._store(entry, position, signer)
+
+    def hand_over(self, reason: str, time: datetime) -> None:
+        """Tell the players that the referee's present key signs from here on."""
+        signer, revision = self._signer(), max(self.game.revision(), self._last.revision)
+        act = Act("signer", reason, time, False, [], {"signer": signer.public})
+        self._store(Entry(0, time, revision, self._last.dice_day, act, []), self.position, signer)
 
     def _store(self, entry: Entry, position: Position, signer: Signer) -> None:
         entry = replace(entry, number=self.status.entry + 1)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pbm.mail.settings import Settings
 from pbm.mail.transport.arrived import Arrived, MailboxError
-from pbm.mail.transport.folders import eml_arrivals, maildir_arrivals
+from pbm.mail.transport.folders import Pigeonhole, eml_arrivals, maildir_arrivals
 from pbm.mail.transport.mbox import mbox_arrivals
 from pbm.mail.transport.outbox import Outbox
 from pbm.mail.transport.sending import Carrier, RefusedError, TryLaterError
@@ -19,6 +19,7 @@ __all__ = [
     "TryLaterError",
     "arrivals",
     "carrier",
+    "carrier_to_self",
 ]
 
 
@@ -47,3 +48,12 @@ def carrier(settings: Settings, home: Path) -> AbstractContextManager[Carrier]:
     from pbm.mail.transport.smtp import SmtpCarrier
 
     return closing(SmtpCarrier(settings.smtp, settings.address, settings.home))
+
+
+def carrier_to_self(settings: Settings, usual: Carrier) -> Carrier:
+    """Without a server, a message for the referee's own mailbox can go straight into a folder."""
+    if settings.maildir and not settings.smtp:
+        return Pigeonhole(settings.maildir.path / "new", usual)
+    if settings.files and not settings.smtp:
+        return Pigeonhole(settings.files.path, usual)
+    return usual

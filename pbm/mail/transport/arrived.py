@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from email.parser import BytesHeaderParser
 from email.utils import parsedate_to_datetime
 
 from pbm.errors import PbmError
@@ -14,6 +13,7 @@ HEAD_BYTES = 65_536
 """Enough of a message's start to hold the headers that matter here."""
 
 _FAULTS_SHOWN = 3
+_END_OF_HEADERS = re.compile(rb"(?:\A|\n)\r?\n|\Z")
 _ADDRESS = re.compile(r"[\w.+=-]{1,64}@[\w.-]{1,255}", re.ASCII)
 
 
@@ -59,4 +59,7 @@ def raise_for_unread(faults: Sequence[str]) -> None:
 
 
 def _header(head: bytes, name: str) -> str:
-    return str(BytesHeaderParser().parsebytes(head[:HEAD_BYTES]).get(name, ""))
+    """The first. It is asked of every file in a mailbox at every run, so it reads no further."""
+    headers = head[: next(_END_OF_HEADERS.finditer(head, 0, HEAD_BYTES)).start()]
+    found = re.search(rb"(?im)^%b:[ \t]*(.*(?:\n[ \t].*)*)" % name.encode(), headers)
+    return found[1].decode("ascii", errors="replace").rstrip() if found else ""

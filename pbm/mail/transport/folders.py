@@ -1,12 +1,15 @@
 """Mailboxes with a file for each message: a Maildir, or a folder of .eml files."""
 
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from email.message import EmailMessage
 from pathlib import Path
 from typing import Self
 
+from pbm.files.saving import save_bytes
 from pbm.mail.transport.arrived import (
     HEAD_BYTES,
     LARGEST_MESSAGE,
@@ -15,7 +18,9 @@ from pbm.mail.transport.arrived import (
     describe_oversize,
     received_time,
 )
-from pbm.mail.transport.local import Stored, hand_over, wait_for_quiet
+from pbm.mail.transport.local import QUIET_SECONDS, Stored, hand_over, wait_for_quiet
+from pbm.mail.transport.outbox import file_name
+from pbm.mail.transport.sending import Carrier, on_the_wire
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +41,25 @@ class _File:
         with self.path.open("rb") as file:
             data = file.read(limit)
         return data if self.at(self.path) == self else None
+
+
+@dataclass(frozen=True, slots=True)
+class Pigeonhole:
+    """Delivers a message into such a mailbox, or if that cannot be written to, sends it."""
+
+    folder: Path
+    otherwise: Carrier
+
+    def send(self, message: EmailMessage, recipient: str) -> None:
+        stamp = f"Received: by pbm; {message['Date']}\r\n".encode()
+        path = self.folder / file_name(message["Message-ID"])
+        try:
+            self.folder.stat()  # a mailbox that is not there must not be made
+            save_bytes(path, stamp + on_the_wire(message, international=not recipient.isascii()))
+            settled = path.stat().st_mtime - QUIET_SECONDS  # no reader need wait for it to grow
+            os.utime(path, (settled, settled))
+        except OSError:
+            self.otherwise.send(message, recipient)
 
 
 def maildir_arrivals(path: Path, cursor: str) -> Iterator[Arrived]:

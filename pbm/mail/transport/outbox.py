@@ -18,7 +18,7 @@ class Outbox:
 
     def send(self, message: EmailMessage, recipient: str) -> None:
         data = on_the_wire(message, international=not recipient.isascii())
-        path = self.folder / _file_name(str(message["Message-ID"] or sha256(data).hexdigest()))
+        path = self.folder / file_name(str(message["Message-ID"] or sha256(data).hexdigest()))
         try:
             save_bytes(path, data)
         except OSError as error:
@@ -28,7 +28,7 @@ class Outbox:
             ) from None
 
 
-def _file_name(message_id: str) -> str:
+def file_name(message_id: str) -> str:
     """A name that any system allows. The digest keeps apart ids that would be spelt alike."""
     stem = re.sub(r"[^A-Za-z0-9]+", "-", message_id.partition("@")[0]).strip("-")
     return f"{stem[:_LONGEST_STEM]}-{sha256(message_id.encode()).hexdigest()[:12]}.eml"
