@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import asdict
 from datetime import date, datetime
+from functools import lru_cache
 from itertools import groupby
 from secrets import token_hex
 
@@ -158,7 +159,7 @@ def _cause_of(kind: str, rows: Rows) -> Cause:
     if kind == "game":
         dice = json.loads(row["dice"])
         method = Method(dice["vendor"], dice["order"], dice["rounding"])
-        world, terms = World.model_validate_json(row["world"]), Terms(**json.loads(row["terms"]))
+        world, terms = _world_of(row["world"]), Terms(**json.loads(row["terms"]))
         proofs = row["signer"], terms, row["commitment"]
         return Founding(row["name"], method, world, dice["source"], *proofs)
     if kind == "page":
@@ -179,6 +180,12 @@ def _cause_of(kind: str, rows: Rows) -> Cause:
         named_day=row["named_day"] and date.fromisoformat(row["named_day"]),
         orders=row["orders"] and json.loads(row["orders"]),
     )
+
+
+@lru_cache(maxsize=2)
+def _world_of(text: str) -> World:
+    """A run may open a game several times, or many games of one scenario."""
+    return World.model_validate_json(text)
 
 
 def event_of(row: Row) -> Event:
