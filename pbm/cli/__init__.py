@@ -30,7 +30,7 @@ from pbm.files.controls import harmless
 
 
 def _spare_the_collector() -> None:
-    """Little of what pbm makes is cyclic garbage, and looking for it took a sixth of the time."""
+    """Little of what pbm makes is cyclic garbage, so looking for it often is wasted."""
     gc.set_threshold(100_000)
     atexit.unregister(gc.freeze)
     atexit.register(gc.freeze)

@@ -3,8 +3,9 @@
 import re
 
 _CONTROL_CODE = re.compile(
-    r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]|\r(?!\n)"
-    r"|[\u202a-\u202e\u2066-\u2069]"  # these turn the rest of a line round
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f"
+    r"\u202a-\u202e\u2066-\u2069]"  # these turn the rest of a line round
+    r"(?<!\r(?=\n))"
 )
 
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from hashlib import sha256
 from html import escape
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from jinja2 import FunctionLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
@@ -29,10 +29,21 @@ _MANIFEST = ".shipped.json"
 _HYPHENATED = re.compile(r"\b\w{1,8}(-\w{1,8}){1,2}\b")
 
 
+class _Sandbox(ImmutableSandboxedEnvironment):
+    """Jinja's verdict on an attribute goes by the type alone, and is slow to reach."""
+
+    _verdicts: ClassVar[dict[tuple[type, str], bool]] = {}
+
+    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
+        if (key := (type(obj), attr)) not in self._verdicts:
+            self._verdicts[key] = super().is_safe_attribute(obj, attr, value)
+        return self._verdicts[key]
+
+
 class Templates:
     def __init__(self, folder: Path | None = None) -> None:
         self._folder = folder
-        self._jinja = ImmutableSandboxedEnvironment(
+        self._jinja = _Sandbox(
             loader=FunctionLoader(self._source),
             bytecode_cache=compiled_templates(),
             autoescape=lambda name: ".html" in (name or ""),

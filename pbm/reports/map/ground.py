@@ -1,15 +1,16 @@
 """The bottom layer: sea, land, terrain and the grid."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 
 from pbm.engine.hexmap import HexMap
 from pbm.reports.map import shapes, symbols
+from pbm.reports.map.shapes import Point
 from pbm.reports.map.sheet import Sheet, Style, name_for, safe
 
 _OUT_OF_PLAY = "#fff0d0"
 """Land in a sea hex, which is drawn only so that the coast keeps its shape. The sea greys it."""
-_LAST_WHOLE: list[tuple[HexMap, str]] = []
-"""Each side's report and pad has the same ground, and a joined map's is slow to draw."""
+_LATEST: deque[tuple[HexMap, dict[str, Point], str]] = deque(maxlen=8)
+"""The sides' reports and pads mostly have the same ground, which is slow to draw."""
 
 
 def colour(style: Style) -> str:
@@ -17,12 +18,11 @@ def colour(style: Style) -> str:
 
 
 def draw(sheet: Sheet) -> str:
-    if sheet.is_cropped:
-        return _drawn(sheet)
-    if not (known := [svg for hexmap, svg in _LAST_WHOLE if hexmap is sheet.map]):
-        known = [_drawn(sheet)]
-        _LAST_WHOLE[:] = [(sheet.map, known[0])]
-    return known[0]
+    for hexmap, shown, svg in _LATEST:
+        if hexmap is sheet.map and shown == sheet.at:
+            return svg
+    _LATEST.append((sheet.map, sheet.at, _drawn(sheet)))
+    return _LATEST[-1][2]
 
 
 def _drawn(sheet: Sheet) -> str:

@@ -16,8 +16,9 @@ _CORNERS = ((-70, 40), (-70, -40), (0, -TIP), (70, -40), (70, 40), (0, TIP))
 
 def edges(centre: Point) -> list[Edge]:
     """Clockwise from the left side."""
-    corners = [(centre[0] + dx, centre[1] + dy) for dx, dy in _CORNERS]
-    return list(pairwise([*corners, corners[0]]))
+    x, y = centre
+    a, b, c, d, e, f = [(x + dx, y + dy) for dx, dy in _CORNERS]
+    return [(a, b), (b, c), (c, d), (d, e), (e, f), (f, a)]
 
 
 def rim(centres: Iterable[Point]) -> set[Edge]:
@@ -62,8 +63,8 @@ def cut(outline: Sequence[Point], width: int, height: int) -> list[Point]:
     for axis, limit, sign in ((0, 0, 1), (0, width, -1), (1, 0, 1), (1, height, -1)):
         kept = []
         for a, b in pairwise([*points[-1:], *points]):
-            inside_a, inside_b = ((p[axis] - limit) * sign >= 0 for p in (a, b))
-            if inside_a != inside_b:
+            inside_b = (b[axis] - limit) * sign >= 0
+            if inside_b != ((a[axis] - limit) * sign >= 0):
                 part = (limit - a[axis]) / (b[axis] - a[axis])
                 kept.append(
                     (round(a[0] + part * (b[0] - a[0])), round(a[1] + part * (b[1] - a[1])))
