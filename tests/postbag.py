@@ -62,9 +62,10 @@ class Postbag:
         (home / "mail.toml").write_text(f'address = "{REFEREE}"\n{settings}\n{tables}')
 
     def copied(self, home):
-        """Another office, in the same state."""
+        """Another office in the same state, to which a message that goes again is new."""
         twin = deepcopy(self)
-        twin.home = shutil.copytree(self.home, home)
+        twin.home = shutil.copytree(self.home, home, ignore=shutil.ignore_patterns("outbox"))
+        twin._read.clear()
         return twin
 
     def new(self, name, *options, scenario="moscow/korea", sides=tuple(SETUPS)):

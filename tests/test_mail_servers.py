@@ -1,5 +1,6 @@
 """Whole turns by mail, through a real Dovecot and a real SMTP server, with TLS."""
 
+import shutil
 import subprocess
 import sys
 from collections import Counter
@@ -8,7 +9,7 @@ from itertools import count
 
 import pytest
 from conftest import SETUPS, Table, pbm
-from postbag import MONDAY, address, filled, form_in, mail_from, said
+from postbag import MONDAY, address, filled, form_in, mail_from, said, text_of
 from test_adjudicate import TWO_ATTACKS
 
 from pbm.dice.draws import read_draw
@@ -130,6 +131,32 @@ def test_a_changed_uidvalidity_and_a_second_delivery_apply_nothing_twice(club):
     club.servers.imap.change_uidvalidity()
     assert club.run()
     assert {to: len(kept) for to, kept in club.servers.smtp.kept.items()} == sent
+
+
+def test_a_backup_and_the_mailbox_bring_back_a_lost_office(club, tmp_path):
+    club.set_up()
+    assert pbm("backup", club.home, tmp_path / "backup.zip").exit_code == 0
+    assert club.run()
+    club.write("north", GAMES[0], TWO_ATTACKS)
+    assert club.run()
+    before = [club.status(game) for game in GAMES]
+    had = {side: len(club.servers.smtp.messages(address(side))) for side in SETUPS}
+    club.write("north", GAMES[1], "pass")  # while the referee has no disk
+
+    shutil.rmtree(club.home)
+    club.now += timedelta(days=1)
+    assert pbm("restore", tmp_path / "backup.zip", club.home).exit_code == 0
+    club.servers.write_settings(club.home, "[pages]\nfetch = false")  # the password
+    assert club.run(), club.trouble
+    assert club.status(GAMES[0]) == before[0] and club.status(GAMES[1])["letters"] == 3
+    for side in SETUPS:
+        assert all(
+            GAMES[1] in m["Subject"] for m in club.servers.smtp.messages(address(side))[had[side] :]
+        )
+        for game in GAMES:
+            kept = tmp_path / "kept.txt"
+            kept.write_text("".join(map(text_of, club.inbox(side, game, "report", "reply"))))
+            assert "anchored" in Table(club.home / game).json("audit", "--receipt", kept)["grades"]
 
 
 KILLER = """

@@ -8,7 +8,7 @@ import json
 import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from sqlite_utils import Database
@@ -114,17 +114,19 @@ def add(db: Database, changes: Iterable[Change]) -> list[Mark]:
 
     The changes come oldest first, and may overlap. Returns where those that do not fit had got to.
     """
-    log, unfit = Log(db), []
+    log, made, unfit = Log(db), [], []
     with db.atomic():
         position = log.position(log.status().entry)
         for change in changes:
             for rows in change.entries:
                 _add_entry(log, rows, position)
+            made.append(replace(change, entries=[]))
+        for change in made:  # last, since one of mail alone may have come before its entry
             if holds(db, change.entry, change.head):
                 _add_mail(db, change)
             else:
                 unfit.append(Mark(change.entry, change.head))
-        return [mark for mark in unfit if not holds(db, mark.entry, mark.head)]
+    return unfit
 
 
 def _add_entry(log: Log, rows: chain.Rows, position: Position) -> None:

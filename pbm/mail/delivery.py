@@ -50,7 +50,7 @@ def deliver(
 ) -> int:
     """Returns how many were sent. Raises TryLaterError if the server will take none.
 
-    `prepare` is called before each.
+    `prepare` is called before any that may carry the receipt of a new entry.
     """
     addresses, held, sent = mail.referee.log.register("players"), set[str](), 0
     waiting = mail.outbox.waiting()
@@ -62,7 +62,8 @@ def deliver(
         elif parcel.side in held or not parcel.is_ready(now):
             held.add(parcel.side)  # a side's messages keep their order
         elif (message := _composed(mail, parcel, address, tell)) is not None:
-            prepare()
+            if not sent or parcel.kind in ("welcome", "report"):
+                prepare()
             try:
                 carrier.send(message, address)
             except TryLaterError as error:

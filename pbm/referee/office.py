@@ -16,7 +16,7 @@ from pbm.engine.world import World
 from pbm.errors import PbmError, WrongCallError
 from pbm.files.saving import save_text
 from pbm.letters.lines import words_in
-from pbm.log import database
+from pbm.log import database, soundness
 from pbm.log.entries import Founding, Terms
 from pbm.log.signing import Signer
 from pbm.log.store import Log
@@ -78,9 +78,12 @@ def open_game(
         if write and folder.hold.exists():
             from pbm.referee.retaking import Retaker
 
-            yield Office(folder, Retaker(folder, Log(db), clock))
+            referee: Referee = Retaker(folder, Log(db), clock)
         else:
-            yield Office(folder, Referee(Log(db), folder.signer, clock))
+            referee = Referee(Log(db), folder.signer, clock)
+        if write and referee.position.fingerprint() != referee.status.fingerprint:
+            soundness.check_fully(db, folder.log)
+        yield Office(folder, referee)
 
 
 def has_unreported_news(folder: Folder, db: Database) -> bool:
