@@ -167,6 +167,7 @@ def test_a_damaged_log_is_left_alone_by_every_command_and_then_restored(past, da
         "UPDATE game SET world = replace(world, 'Seoul', 'Seoum')",
         "UPDATE events SET changes = replace(changes, '0641', '0640')",
         "UPDATE snapshots SET position = '[]'",
+        "UPDATE rolls SET die = 1",
         "UPDATE status SET summary = json_set(summary, '$.entry', 3)",
     ],
 )

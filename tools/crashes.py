@@ -5,7 +5,7 @@
     python -m tools.crashes fill FOLDER     fill FOLDER's file system, which must be a small one
 
 Each run is a fork of this process, so that no moment falls among the imports. Its clock stands
-still, so every file must come out the same, byte for byte.
+still, so every row and report must come out the same, byte for byte.
 """
 
 import os
@@ -39,6 +39,8 @@ from pbm.worlds.catalogue import load_world
 
 POSTMARK = datetime(1978, 6, 5, 22, tzinfo=UTC)
 LEVELS = 100
+_AS_ROWS = ("log.db", ".log.db.crc", "journal")
+"""SQLite may lay the same rows out in another way."""
 LARGEST_DISK = 100_000_000
 
 
@@ -140,7 +142,7 @@ def _rows(game: Path) -> list[Any]:
 
 
 def _files(game: Path) -> dict[str, bytes]:
-    paths = (p for p in game.rglob("*") if p.is_file() and p.name not in ("log.db", "journal"))
+    paths = (p for p in game.rglob("*") if p.is_file() and p.name not in _AS_ROWS)
     return {path.relative_to(game).as_posix(): path.read_bytes() for path in paths}
 
 

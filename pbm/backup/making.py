@@ -80,7 +80,7 @@ def _add_game(archive: ZipFile, folder: Folder, scratch: Path, backup: Backup) -
     with folder.reading() as db:
         database.save(db, copy)
     with database.opened(copy) as db, database.explained(folder.log):
-        soundness.check_fully(db, folder.log)
+        soundness.check(db, folder.log)
         files = [*_key(folder, backup), *_loose_files(folder, Log(db))]
     archive.write(copy, game_member(number, folder.log.name))
     for path in files:

@@ -117,7 +117,7 @@ class _Game:
             fresh.with_name(f"{fresh.name}-journal").unlink(missing_ok=True)
             name = Path(f"the log of {folder.path.name} in {self._source.path}")
             with database.opened(fresh, name) as db:
-                soundness.check_fully(db, name)
+                soundness.check(db, name)
                 log, saved = Log(db), changes.mark_of(db)
                 if present and self._lacks_nothing(saved):
                     self._restore_key(self._signer())
@@ -135,7 +135,7 @@ class _Game:
         """How far the folder's own log goes, if it is sound."""
         if self._folder.log.exists():
             with suppress(DamagedError), database.opened(self._folder.log) as db:
-                soundness.check_fully(db, self._folder.log)
+                soundness.check(db, self._folder.log)
                 return changes.mark_of(db)
         return None
 

@@ -1,7 +1,9 @@
 """Whether a log is as it was written. Unlike the audit, this runs no rule and reads no page."""
 
 import json
-from collections.abc import Callable, Collection
+import zlib
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from sqlite_utils import Database
@@ -9,6 +11,7 @@ from sqlite_utils import Database
 from pbm.engine.events import canonical
 from pbm.engine.position import Position
 from pbm.errors import PbmError
+from pbm.files.saving import save_bytes
 from pbm.log import chain
 from pbm.log.database import DamagedError
 from pbm.log.entries import Entry
@@ -17,36 +20,49 @@ from pbm.log.receipts import receipt_for
 from pbm.log.rows import UNREADABLE, entry_of
 from pbm.log.store import Log, signer_of, status_after
 
-
-def check_quickly(db: Database, path: Path) -> None:
-    """Before anything is written: the file's structure, the game's world and its last entry."""
-    _check(db, path, "quick_check", _ends_are_whole)
+_BLOCK_BYTES = 1 << 18
 
 
-def check_fully(db: Database, path: Path) -> None:
-    _check(db, path, "integrity_check", _all_is_whole)
-
-
-def _check(db: Database, path: Path, pragma: str, is_whole: Callable[[Log], bool]) -> None:
+@contextmanager
+def watching(db: Database, path: Path) -> Iterator[None]:
+    """For a writer. The log is checked first, unless its bytes are those that pbm last left."""
     try:
-        if db.execute(f"PRAGMA {pragma}(1)").fetchone()[0] != "ok":
-            raise DamagedError(path, "SQLite finds its structure broken")
-        if is_whole(Log(db)):
+        noted = _note_for(path).read_bytes()
+    except FileNotFoundError:
+        noted = b""
+    if is_changed := noted != _checksum(path):
+        check(db, path)
+    yield
+    if is_changed or db.conn.total_changes:
+        vouch_for(path)
+
+
+def vouch_for(path: Path) -> None:
+    save_bytes(_note_for(path), _checksum(path))
+
+
+def _note_for(path: Path) -> Path:
+    return path.with_name(f".{path.name}.crc")
+
+
+def _checksum(path: Path) -> bytes:
+    """Never call it in a transaction: closing the file would drop SQLite's locks on it."""
+    crc = 0
+    with path.open("rb", buffering=0) as file:
+        while block := file.read(_BLOCK_BYTES):
+            crc = zlib.crc32(block, crc)
+    return b"%08x" % crc
+
+
+def check(db: Database, path: Path) -> None:
+    """Raises DamagedError unless every entry is whole and signed, and gives the stored position."""
+    try:
+        is_intact = db.execute("PRAGMA integrity_check(1)").fetchone()[0] == "ok"
+        if is_intact and _all_is_whole(Log(db)):
             return
-    except DamagedError:
-        raise
     except (*UNREADABLE, PbmError):
         pass
-    raise DamagedError(path, "its rows are not those that were written")
-
-
-def _ends_are_whole(log: Log) -> bool:
-    status, withheld = log.status(), log.withheld()
-    first, last = log.rows(0), log.rows(status.entry)
-    (head,) = last["entries"]
-    is_last = log.db.execute("SELECT max(entry) FROM entries").fetchone()[0] == status.entry
-    is_at_head = is_last and head["hash"] == status.head
-    return is_at_head and _gives_its_hash(first, withheld) and _gives_its_hash(last, withheld)
+    raise DamagedError(path, "it does not hold what was written")
 
 
 def _all_is_whole(log: Log) -> bool:

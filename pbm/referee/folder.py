@@ -82,6 +82,8 @@ class Folder:
 
     def create(self, db: Database, signer: Signer | None = None) -> None:
         """Make the folder for a log that was built elsewhere."""
+        from pbm.log import soundness
+
         self.check_is_free()
         self.make()
         with self.lock():
@@ -91,6 +93,7 @@ class Folder:
             if signer:
                 signer.save(self.signing_key)
             database.save(db, self.log)
+            soundness.vouch_for(self.log)
 
     def make(self) -> None:
         for folder in (self.reports, self.inbox, self.pages):
@@ -109,8 +112,12 @@ class Folder:
         from pbm.log.journal import Journal
 
         self._check_is_game()
-        with self.lock(), database.opened(self.log) as db, self._suspecting_damage(db):
-            soundness.check_quickly(db, self.log)
+        with (
+            self.lock(),
+            database.opened(self.log) as db,
+            soundness.watching(db, self.log),
+            self._suspecting_damage(db),
+        ):
             journal = Journal(self.journal)
             journal.agree_with(db)
             db.after_commit = partial(journal.keep_up, db)
@@ -127,7 +134,7 @@ class Folder:
         except Exception:
             from pbm.log import soundness
 
-            soundness.check_fully(db, self.log)
+            soundness.check(db, self.log)
             raise
 
     def _check_is_game(self) -> None:

@@ -75,15 +75,20 @@ def open_game(
     """With `write`, the game is locked against other referees until the block ends."""
     folder = Folder(path)
     with folder.writing() if write else folder.reading() as db:
-        if write and folder.hold.exists():
-            from pbm.referee.retaking import Retaker
-
-            referee: Referee = Retaker(folder, Log(db), clock)
-        else:
-            referee = Referee(Log(db), folder.signer, clock)
-        if write and referee.position.fingerprint() != referee.status.fingerprint:
-            soundness.check_fully(db, folder.log)
+        try:
+            referee = _referee_for(folder, Log(db), clock, write=write)
+        except PbmError:  # such as a complaint about a chart, which was sound when it went in
+            soundness.check(db, folder.log)
+            raise
         yield Office(folder, referee)
+
+
+def _referee_for(folder: Folder, log: Log, clock: Clock, *, write: bool) -> Referee:
+    if write and folder.hold.exists():
+        from pbm.referee.retaking import Retaker
+
+        return Retaker(folder, log, clock)
+    return Referee(log, folder.signer, clock)
 
 
 def has_unreported_news(folder: Folder, db: Database) -> bool:

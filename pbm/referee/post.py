@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from pathlib import Path
 
+from pbm import limits
 from pbm.dice.draws import called
 from pbm.engine.letter import Remark
 from pbm.errors import PbmError
@@ -15,7 +16,7 @@ from pbm.referee.pages import DoubtfulPageError, page_files, the_page
 from pbm.referee.referee import Referee
 from pbm.referee.verdict import Verdict
 
-LARGEST_LETTER = 5_000_000
+LARGEST_LETTER = limits.LETTER_BYTES
 _NUMBER = re.compile(r'^[^\w\n]*letter\W+(\d{1,9})\b|"letter"\s*:\s*(\d{1,9})\b', re.I | re.M)
 _LEFT_BY_PROGRAMS = re.compile(r"[.~#].*|.*~|thumbs\.db|desktop\.ini", re.I)
 

@@ -38,7 +38,7 @@ from pbm.log.signing import Signer
 from pbm.log.store import Log
 from pbm.referee import acts, addressing, filing, pages, players, postmarks
 from pbm.referee.postmarks import Arrival
-from pbm.referee.verdict import Verdict
+from pbm.referee.verdict import Verdict, in_order
 from pbm.worlds.catalogue import game_for
 
 Clock = Callable[[], datetime]
@@ -172,7 +172,7 @@ class Referee:
             remarks = [fault.remark for fault in play.faults]
         except PbmError as error:
             remarks = [Remark("fault", 0, str(error))]
-        verdict = replace(verdict, remarks=_in_order([*reading.faults, *remarks]))
+        verdict = replace(verdict, remarks=in_order([*reading.faults, *remarks]))
         if verdict.faults or not commit:
             return verdict if verdict.faults else replace(verdict, outcome="good")
         secrets = {letter.side: {"standing": [order.to_json() for order in letter.standing]}}
@@ -255,7 +255,7 @@ class Referee:
 
         day, doubts = postmarks.bind(self._source, letter, times, self.status.last_draw, time)
         judgment = judge(self.game, self.position, wanted, letter)
-        remarks = _in_order([*reading.faults, *doubts, *judgment.remarks])
+        remarks = in_order([*reading.faults, *doubts, *judgment.remarks])
         verdict = replace(verdict, remarks=remarks, kind=wanted.kind)
         if verdict.faults or day is None:
             return verdict, None
@@ -306,7 +306,7 @@ class Referee:
             return Verdict("seen", [], letter, verdict.text)
         else:
             fault = addressing.already_final(letter, self.status)
-        return replace(verdict, remarks=_in_order([fault, *verdict.remarks]))
+        return replace(verdict, remarks=in_order([fault, *verdict.remarks]))
 
     def _is_repeat(self, text: str, number: int) -> bool:
         # Read against the position of its day, when it named only units that there were.
@@ -318,8 +318,3 @@ class Referee:
             and not reading.faults
             and filing.is_same(reading.letter, accepted)
         )
-
-
-def _in_order(remarks: list[Remark]) -> list[Remark]:
-    """By line, with what concerns the whole letter last."""
-    return sorted(dict.fromkeys(remarks), key=lambda remark: (not remark.line, remark.line))

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
+from pbm import limits
 from pbm.errors import PbmError
 
-LARGEST_MESSAGE = 5_000_000
+LARGEST_MESSAGE = limits.LETTER_BYTES
 HEAD_BYTES = 65_536
 """Enough of a message's start to hold the headers that matter here."""
 
