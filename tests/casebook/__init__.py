@@ -9,9 +9,10 @@ from importlib import import_module
 
 from tests.casebook.directives import CaseError, find
 from tests.casebook.reader import Case, Line
+from tests.casebook.table import Table
 
 
-def run(case: Case, game: str) -> None:
+def run(case: Case, game: str) -> Table:
     """Raises CaseError if the case is badly written, and AssertionError if the game differs."""
     kit = import_module(f"{__name__}.{game.replace('-', '_')}")
     staging, playing = [], []
@@ -40,6 +41,7 @@ def run(case: Case, game: str) -> None:
             method(table, *words)
     with _blaming(case.lines[-1]):
         table.check_nothing_else_was_refused()
+    return table
 
 
 @contextmanager

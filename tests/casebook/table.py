@@ -9,6 +9,7 @@ from pbm.engine.game import Game
 from pbm.engine.judge import judge
 from pbm.engine.letter import Remark
 from pbm.engine.play import Play, winners_of
+from pbm.engine.position import Position
 from pbm.engine.steps import Roll, Step
 from pbm.engine.view import UnitView
 from pbm.letters.reader import read_letter
@@ -39,6 +40,8 @@ class Table:
         self.remarks: list[Remark] = []
         self.faults: list[Remark] = []
         self.rolls: list[loop.RollTaken] = []
+        self.stops: list[tuple[Position, list[Event], Position]] = []
+        """Each stretch of play: the position before it, its events, and the position after."""
         self._run(self.game, self.game.play(self.position.copy()))
 
     def rig(self, result: str) -> tuple[Game[Any], int]:
@@ -63,6 +66,7 @@ class Table:
 
         self.rolls += loop.run(game, play, rolls, watch)
         kept = loop.conclude(game, self.position, play)
+        self.stops.append((self.position.copy(), kept.events, kept.position.copy()))
         self.position.fold(kept.events)
         assert self.position == kept.position, "the events do not add up to the position"
         self.events += kept.events
