@@ -69,7 +69,7 @@ def test_a_game_plays_with_the_owners_cells_and_carries_them(charts, tmp_path):
         ("combat.csv", "D2 [stand-in]", "D9", "row 3, column 3 to 1: 'D9'"),
         ("combat.csv", "D2 [stand-in]", "", "an empty cell"),
         ("combat.csv", "1 to 4", "04-Jan", "made it a date"),
-        ("terrain.csv", "0.5 [stand-in]", "02-Jan", "row road, column mechanized"),
+        ("terrain.csv", "0.5 [stand-in]", "02-Jan", "line 13, column mechanized: a spread"),
         ("combat.csv", "10 to 1", "10 to 1,12 to 1", "no column '12 to 1'"),
         ("terrain.csv", "\nswamp", "\nswomp", "did you mean swamp?"),
         ("counters.csv", "2 [stand-in]", "two", "column personnel"),

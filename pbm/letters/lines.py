@@ -41,6 +41,8 @@ def find_letter(text: str) -> list[Line]:
     check_length(text)
     lines = list(_own_lines(text))
     starts = _starts(lines)
+    if not starts and '"game"' in text and '"orders"' in text:
+        raise PbmError("this looks like a JSON letter with other text before it; remove that")
     if not starts:
         raise PbmError("no letter found: a letter runs from a line `game NAME` to a line `end`")
     letters = [_up_to_end(lines[a:b]) for a, b in zip(starts, [*starts[1:], None], strict=True)]

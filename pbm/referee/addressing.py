@@ -15,7 +15,9 @@ def is_for(letter: Letter, game: str) -> bool:
 
 def wrong_game(letter: Letter, game: str) -> Remark:
     message = f"this letter is for game {letter.game}, and this game is {game}"
-    return Remark("fault", letter.envelope_lines.get("game", 0), message, "", "check the name")
+    # A Windows code page turns another script into accents, or into question marks.
+    way_out = "check the name" if game.isascii() else "check the name, and save the letter as UTF-8"
+    return Remark("fault", letter.envelope_lines.get("game", 0), message, "", way_out)
 
 
 def not_due(letter: Letter, status: Status) -> Remark:

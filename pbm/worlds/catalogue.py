@@ -6,9 +6,10 @@ from importlib.metadata import EntryPoints, distributions, entry_points
 from pathlib import Path
 from typing import Any
 
+from pydantic import ValidationError
+
 from pbm.engine.game import Game
-from pbm.engine.hexmap import HexMap
-from pbm.engine.world import Chart, World
+from pbm.engine.world import World
 from pbm.errors import PbmError, WrongCallError, did_you_mean
 from pbm.files.shipped import shipped
 
@@ -29,29 +30,11 @@ def _files() -> dict[str, Path]:
     return {f"{path.parent.name}/{path.stem}": path for path in paths}
 
 
-def _header(scenario: str) -> dict[str, Any]:
-    files = _files()
-    if scenario not in files:
-        hint = did_you_mean(scenario, files) or "; `pbm scenarios` lists them"
-        raise WrongCallError(f"there is no scenario '{scenario}'{hint}")
-    header = _read(files[scenario])
-    if "base" in header:  # what all of a game's scenarios have in common
-        header = _merged(_read(files[scenario].parent / f"{header['base']}.toml"), header)
-    return header
-
-
-def _read(path: Path) -> dict[str, Any]:
-    import tomllib  # like the readers of maps and charts: a game in progress needs none of them
-
-    return tomllib.loads(path.read_text(encoding="utf-8"))
-
-
 def scenarios() -> list[Listing]:
-    headers = {scenario: _header(scenario) for scenario in _files()}
-    return [
-        Listing(scenario, header["title"], tuple(header["sides"]), header.get("options", {}))
-        for scenario, header in headers.items()
-    ]
+    from pbm.worlds.scenario_files import read_header  # a game in progress never needs it
+
+    headers = {scenario: read_header(path) for scenario, path in _files().items()}
+    return [Listing(name, h.title, h.sides, h.options) for name, h in headers.items()]
 
 
 def scenario_for(prefix: str) -> str:
@@ -67,70 +50,20 @@ def scenario_for(prefix: str) -> str:
 
 def load_world(scenario: str, charts: Path | None = None, options: tuple[str, ...] = ()) -> World:
     """A scenario with its map and charts. `charts` is a folder of an owner's corrections."""
-    from pbm.worlds.charts import corrected
+    from pbm.worlds.scenario_files import read_header, read_world
 
-    header, folder = _header(scenario), _files()[scenario].parent
-    offered = header.get("options", {})
+    files = _files()
+    if scenario not in files:
+        hint = did_you_mean(scenario, files) or "; `pbm scenarios` lists them"
+        raise WrongCallError(f"there is no scenario '{scenario}'{hint}")
+    header = read_header(files[scenario])
+    offered = header.options
     for option in options:
         if option not in offered:
             listed = f"; it has: {', '.join(offered)}" if offered else "; it has none"
             hint = did_you_mean(option, offered) or listed
             raise WrongCallError(f"{scenario} has no option '{option}'{hint}")
-    ours = [_chart(folder / "charts", name, files) for name, files in header["charts"].items()]
-    return World(
-        id=scenario,
-        title=header["title"],
-        source=header["source"],
-        briefing=header["briefing"],
-        sides=header["sides"],
-        map=_map(folder / "maps" / header["map"]).model_copy().part(*header.get("map-parts", ())),
-        charts=corrected(ours, charts) if charts else tuple(ours),
-        scenario=_with_parts(header, folder),
-        names=header.get("names", {}),
-        options=tuple(sorted(set(options))),
-    )
-
-
-def _chart(folder: Path, name: str, files: str | list[str]) -> Chart:
-    """Of several files, the first gives the title and the columns, and the others add rows."""
-    from pbm.worlds.charts import read_chart
-
-    stems = [files] if isinstance(files, str) else files
-    first, *others = (read_chart(folder / f"{stem}.csv", name) for stem in stems)
-    rows = {row.name: row for chart in (first, *others) for row in chart.rows}
-    return first.model_copy(update={"rows": tuple(rows.values())})
-
-
-@cache
-def _map(folder: Path) -> HexMap:
-    """Callers take a copy, so that what one of them works out about the map stays with it."""
-    from pbm.worlds.joined import PLAN, read_joined
-    from pbm.worlds.maps import read_map
-
-    return read_joined(folder) if (folder / PLAN).exists() else read_map(folder)
-
-
-def _with_parts(header: dict[str, Any], folder: Path) -> dict[str, Any]:
-    """The scenario's own table, added to the files that it names under `include`.
-
-    A file named under `nested` goes in under its key, which may have dots.
-    """
-    whole: dict[str, Any] = {}
-    for keys, name in header.get("nested", {}).items():
-        part = _read(folder / f"{name}.toml")
-        for key in reversed(keys.split(".")):
-            part = {key: part}
-        whole = _merged(whole, part)
-    for name in header.get("include", ()):
-        whole = _merged(whole, _read(folder / f"{name}.toml"))
-    return dict(_merged(whole, header["scenario"]))
-
-
-def _merged(old: Any, new: Any) -> Any:
-    """Tables merge key by key. Any other value replaces the old one."""
-    if not (isinstance(old, dict) and isinstance(new, dict)):
-        return new
-    return {**old, **{key: _merged(old.get(key), value) for key, value in new.items()}}
+    return read_world(scenario, header, files[scenario].parent, charts, options)
 
 
 @cache
@@ -148,4 +81,12 @@ def _own_games() -> EntryPoints:
 
 
 def game_for(world: World) -> Game[Any]:
-    return rules_of(world.game)(world)
+    rules = rules_of(world.game)
+    try:
+        return rules(world)
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+    except KeyError as error:
+        cause = f"its files use {error}, and do not define it"
+    raise PbmError(f"the scenario {world.id} cannot be played: {cause}")

@@ -6,24 +6,27 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import cast
+from unicodedata import normalize
 
 from pbm import limits
 from pbm.engine.hexmap import Source
 from pbm.engine.world import Cell, Chart, Row
 from pbm.errors import PbmError, did_you_mean
 from pbm.files import spreadsheet
+from pbm.files.cells import looks_like_a_date, without_exponent
 from pbm.files.text import read_bytes
 
-_MARKED = re.compile(r"(.*?)\s*\[\s*(printed|derived|stand-in|owner)\s*([\w. ]*?)\s*\]", re.I)
+_MARKED = re.compile(r"(.*)\[\s*+(printed|derived|stand-in|owner)([\w. ]*+)\]", re.I)
 _REMARKS = re.compile(r"(remark|note|comment)s?", re.I)
 """The only extra columns that are passed over: any other might hold figures meant for play."""
-_DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+|\d+[-. ]+[a-z]{3}|[a-z]{3}[-. ]+\d+|\d+:\d\d.*", re.I)
 
 
 def read_chart(path: Path, name: str) -> Chart:
     """A chart that ships: a title, notes, then a table in which each cell names its source."""
     rows = _rows(path)
-    start = next(i for i, row in enumerate(rows) if len(row.cells) > 1)
+    start = next((i for i, row in enumerate(rows) if len(row.cells) > 1), 0)
+    if not start:
+        raise PbmError(f"{path} needs a title on a line of its own, and a table under it")
     title, *notes = (row.cells[0] for row in rows[:start])
     corner, *columns = rows[start].cells
     table = []
@@ -85,8 +88,9 @@ def _rows(path: Path) -> list[spreadsheet.Row]:
 
 def _cell(text: str) -> Cell:
     if marked := _MARKED.fullmatch(text):
-        return Cell(value=marked[1], source=cast(Source, marked[2].lower()), case=marked[3])
-    return Cell(value=text, source="owner")
+        source = cast(Source, marked[2].lower())
+        return Cell(value=marked[1].strip(), source=source, case=marked[3].strip())
+    return Cell(value=without_exponent(text), source="owner")
 
 
 def _written(cell: Cell | None) -> str:
@@ -98,7 +102,8 @@ def _written(cell: Cell | None) -> str:
 
 def _key(heading: str) -> str:
     """Headings match in any case, 1.00 as 1, and odds whether written 1 to 4, 1-4 or 1:4."""
-    plain = re.sub(r"^(\d+)[.,]0+$", r"\1", " ".join(heading.casefold().split()))
+    plain = " ".join(without_exponent(normalize("NFKC", heading)).casefold().split())
+    plain = re.sub(r"^\+?(\d+)(?:[.,]0+)?$", r"\1", plain)
     plain = plain.replace("\u2019", "'")  # a spreadsheet curls an apostrophe
     return re.sub(r"^(\d+|1\.5) ?(?:to|[-:\u2013]) ?(\d+)\+?$", r"\1 to \2", plain)
 
@@ -121,8 +126,8 @@ def _owners(chart: Chart, path: Path) -> Chart:
         table.append((row.line, dict(zip(columns, values, strict=False))))
     labels = [(line, cells.get(chart.corner, "")) for line, cells in table]
     names = _match(labels, [row.name for row in chart.rows], "row", path)
-    theirs = {name: cells for name, (_, cells) in zip(names, table, strict=True)}
-    mended = tuple(_mended(chart, row, theirs[row.name]) for row in chart.rows)
+    theirs = dict(zip(names, table, strict=True))
+    mended = tuple(_mended(chart, row, path, *theirs[row.name]) for row in chart.rows)
     return chart.model_copy(update={"rows": mended})
 
 
@@ -132,9 +137,11 @@ def _match(found: list[tuple[int, str]], wanted: Sequence[str], what: str, path:
     names: list[str] = []
     for line, text in found:
         where = f"{path}, line {line}"
+        if not text:
+            raise PbmError(f"{where}: a {what} has no heading; give it its own, or delete it")
         if _key(text) not in ours:
             hint = did_you_mean(text, wanted) or "; keep those that `pbm charts` wrote"
-            if _DATE.fullmatch(text):
+            if looks_like_a_date(text):
                 hint = "; a spreadsheet seems to have made it a date, so write odds as 1 to 4"
             raise PbmError(f"{where}: the chart has no {what} '{text}'{hint}")
         if ours[_key(text)] in names:
@@ -145,13 +152,18 @@ def _match(found: list[tuple[int, str]], wanted: Sequence[str], what: str, path:
     return names
 
 
-def _mended(chart: Chart, row: Row, theirs: dict[str, str]) -> Row:
+def _mended(chart: Chart, row: Row, path: Path, line: int, theirs: dict[str, str]) -> Row:
     cells = {}
     for column in chart.columns:
         cell, ours = _cell(theirs.get(column, "")), row.cells.get(column)
         kept = ours and (cell.value.casefold(), cell.source) == (ours.value.casefold(), ours.source)
         if ours and kept:
             cells[column] = ours
+        elif looks_like_a_date(cell.value):
+            raise PbmError(
+                f"{path}, line {line}, column {column}: a spreadsheet seems to have made "
+                f"'{cell.value}' a date; format the cell as text, and type it again"
+            )
         elif cell.value:
             cells[column] = Cell(value=cell.value, source="owner")
     return Row(name=row.name, cells=cells)

@@ -1,25 +1,40 @@
 """Joins the sheets of a large map into one. docs/maps.md gives the format."""
 
-import tomllib
 from pathlib import Path
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
 
 from pbm.engine import hexes
 from pbm.engine.hexes import Axial
 from pbm.engine.hexmap import Hex, HexMap
 from pbm.worlds.coasts import stitched
 from pbm.worlds.maps import read_hexsides, read_map
+from pbm.worlds.toml_files import blaming, read_toml
 
 PLAN = "sheets.toml"
 
 
+_Sheet = Annotated[str, Field(pattern="^[A-Z]{2}$")]
+_Shift = Annotated[int, Field(ge=-200, le=200)]
+
+
+class _Plan(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    title: str
+    sheets: dict[_Sheet, tuple[_Shift, _Shift]] = Field(min_length=1, max_length=4)
+    kept: dict[_Sheet, Annotated[str, Field(pattern="^[0-9]{2}$")]] = {}
+
+
 def read_joined(folder: Path) -> HexMap:
     """The sheets are the folder's neighbours. A hex of an overlap gets one number."""
-    plan = tomllib.loads((folder / PLAN).read_text(encoding="utf-8"))
-    sheets = {name: read_map(folder.parent / name.lower()) for name in plan["sheets"]}
+    with blaming(folder / PLAN):
+        plan = _Plan.model_validate(read_toml(folder / PLAN))
+    sheets = {name: read_map(folder.parent / name.lower()) for name in plan.sheets}
     first = next(iter(sheets.values()))
-    shifts = {name: tuple(shift) for name, shift in plan["sheets"].items()}
-    blank = first.model_copy(update={"title": plan["title"], "sheets": shifts})
-    found, aliases = _hexes(blank, sheets, plan.get("kept", {}))
+    blank = first.model_copy(update={"title": plan.title, "sheets": plan.sheets})
+    found, aliases = _hexes(blank, sheets, plan.kept)
     sides = {
         " ".join(sorted(aliases.get(name + n, name + n) for n in pair.split())): features
         for name, sheet in sheets.items()

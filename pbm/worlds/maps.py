@@ -1,21 +1,22 @@
 """Reads a map from a folder of text files, which a person may have corrected in a spreadsheet."""
 
 import math
-import tomllib
+import re
 from collections.abc import Iterator
 from operator import itemgetter
 from pathlib import Path
-
-from pydantic import ValidationError
 
 from pbm import limits
 from pbm.engine import hexes
 from pbm.engine.hexmap import Hex, HexMap
 from pbm.errors import PbmError, did_you_mean
 from pbm.files.spreadsheet import read_rows
-from pbm.files.structured import parse_toml
-from pbm.files.text import decode, read_bytes
+from pbm.files.text import read_bytes
+from pbm.worlds.toml_files import blaming, read_toml
 
+_FARTHEST = 1000
+_MOST_TITLE_ROWS = 20
+_HEX_AS_A_NUMBER = re.compile(r"([0-9][,. ]?[0-9]{3}|[0-9]{3})(?:[.,]0{1,2})?")
 _SETTINGS = ("title", "source", "note", "credits", "numbering", "girth", "drawing")
 
 
@@ -32,17 +33,14 @@ def read_map(folder: Path) -> HexMap:
 
 def _read_header(path: Path) -> HexMap:
     """A map that has no hexes yet."""
-    try:
-        header = parse_toml(decode(read_bytes(path, limits.TOML_BYTES), str(path)), str(path))
-        for key in header:
-            if key not in _SETTINGS:
-                raise PbmError(f"{path}: {key} is not a setting{did_you_mean(key, _SETTINGS)}")
+    header = read_toml(path)
+    for key in header:
+        if key not in _SETTINGS:
+            raise PbmError(f"{path}: {key} is not a setting{did_you_mean(key, _SETTINGS)}")
+    with blaming(path):
         blank = HexMap.model_validate({**header, "hexes": {}})
-    except tomllib.TOMLDecodeError as error:
-        raise PbmError(f"{path}: {error}") from None
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise PbmError(f"{path}: {first['loc'][0]}: {first['msg']}") from None
+    if blank.girth not in (0, *range(3, 101)):
+        raise PbmError(f"{path}: girth must be the number of columns, from 3 to 100")
     if blank.numbering not in hexes.NUMBERINGS:
         raise PbmError(f"{path}: numbering must be one of: {', '.join(hexes.NUMBERINGS)}")
     _check_drawing(blank, path)
@@ -58,6 +56,10 @@ def _check_drawing(blank: HexMap, path: Path) -> None:
             raise PbmError(f"{path}: each entry of drawing.{table} must be a table")
     if not isinstance(blank.drawing.get("border", {}), dict):
         raise PbmError(f"{path}: drawing.border must be a table")
+    water, terrain = blank.drawing.get("water"), blank.drawing.get("terrain")
+    if terrain and water is not None and str(water) not in terrain:
+        hint = did_you_mean(str(water), terrain)
+        raise PbmError(f"{path}: drawing.water must be a word of drawing.terrain{hint}")
     for name, style in blank.drawing.get("features", {}).items():
         rows = style.get("rows", [1, 1])
         if not isinstance(rows, list) or [type(row) for row in rows] != [int, int]:
@@ -71,6 +73,8 @@ def _read_hexes(path: Path, blank: HexMap) -> dict[str, Hex]:
     for line, (written, *rest) in _table(path, ("hex", "terrain", "country", "name", "features")):
         where = f"{path}, line {line}"
         number = _hex_number(written, where)
+        if not number.isdecimal():
+            raise PbmError(f"{where}: write {number} without its sheet, as {number[-4:]}")
         if number in found:
             raise PbmError(f"{where}: hex {number} is already on line {lines[number]}")
         terrain, country, name, features = cells = tuple(rest)
@@ -121,8 +125,8 @@ def _read_coastline(path: Path) -> list[list[list[float]]]:
             point = [float(x.replace(",", ".")), float(y.replace(",", "."))]
         except ValueError:
             point = [math.nan]
-        if not all(map(math.isfinite, point)):
-            raise PbmError(f"{path}, line {line}: x and y must be numbers")
+        if not all(abs(figure) < _FARTHEST for figure in point):
+            raise PbmError(f"{path}, line {line}: x and y must be numbers, in hex widths")
         shapes.setdefault(shape, []).append(point)
     return list(shapes.values())
 
@@ -130,14 +134,18 @@ def _read_coastline(path: Path) -> list[list[list[float]]]:
 def _table(path: Path, columns: tuple[str, ...]) -> Iterator[tuple[int, tuple[str, ...]]]:
     """Each row's line, and its cells in these columns. The file may have others, in any order."""
     rows = read_rows(read_bytes(path, limits.MAP_BYTES), str(path))
-    heads = [cell.casefold() for cell in rows[0].cells] if rows else []
-    if any(heads.count(column) != 1 for column in columns):
+    folded = [[cell.casefold() for cell in row.cells] for row in rows[:_MOST_TITLE_ROWS]]
+    fitting = (i for i, heads in enumerate(folded) if all(heads.count(c) == 1 for c in columns))
+    at = next(fitting, -1)
+    # Titles may stand above the header, but not a row of data that sorting has put there.
+    if at < 0 or any(_is_data(row.cells, folded[at].index(columns[0])) for row in rows[:at]):
         raise PbmError(
             f"{path}, line {rows[0].line if rows else 1}: the first row must name each of these "
             f"columns once: {', '.join(columns)}"
         )
+    heads = folded[at]
     pick, padding = itemgetter(*map(heads.index, columns)), ("",) * len(heads)
-    for row in rows[1:]:
+    for row in rows[at + 1 :]:
         if len(row.cells) > len(heads):
             raise PbmError(
                 f"{path}, line {row.line}: there are more cells than columns; "
@@ -146,9 +154,16 @@ def _table(path: Path, columns: tuple[str, ...]) -> Iterator[tuple[int, tuple[st
         yield row.line, pick(row.cells + padding)
 
 
+def _is_data(cells: tuple[str, ...], key: int) -> bool:
+    return len(cells) > max(key, 1) and cells[key][-1:].isdecimal()
+
+
 def _hex_number(cell: str, where: str) -> str:
-    # A spreadsheet takes 0539 for a number, and saves 539.
-    number = f"0{cell}" if len(cell) == 3 else cell.upper()
+    if len(cell) == 4 and cell.isascii() and cell.isdigit():
+        return cell
+    # A spreadsheet takes 0539 for a number, and saves 539, 539.00 or, for 1221, 1,221.
+    figures = _HEX_AS_A_NUMBER.fullmatch(cell)
+    number = re.sub("[,. ]", "", figures[1]).zfill(4) if figures else cell.upper()
     if not hexes.HEX_NUMBER.fullmatch(number):
         raise PbmError(f"{where}: {cell!r} is not a hex number, such as 0539")
     return number
