@@ -1,6 +1,7 @@
 """11.1, 11.2 and 23.23 Judges an attack list before any of it is fought."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from pbm.engine import standing
 from pbm.engine.figures import listing
@@ -30,7 +31,7 @@ from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.charts import RESULTS
 from pbm.games.moscow.orders import Advance, Attack, Displace, Nuke, Retreats, StandingLose, Strike
 from pbm.games.moscow.retreat_paths import check_shape
-from pbm.games.moscow.supply import for_combat
+from pbm.games.moscow.supply import Supply, for_combat
 
 _LONGEST_ADVANCE = 2
 """Hexes beyond the target: the longest retreat leaves that many vacant behind it."""
@@ -107,12 +108,16 @@ def guesswork(board: Board, fighting: Sequence[Unit]) -> str:
 class AttackList:
     def __init__(self, board: Board, side: str) -> None:
         self._board, self._side = board, side
-        self._supply = for_combat(board)
         self._targets: dict[str, Attack | Nuke] = {}
         self._committed: set[str] = set()
         self._struck: set[str] = set()
         self._warheads = 0
         self._duties = compulsion.duties(board, side)
+
+    @cached_property
+    def _supply(self) -> dict[str, Supply]:
+        """Not judged sooner: aborts, and the attack that starts a war (21.4), can change it."""
+        return for_combat(self._board)
 
     def check_all(self, attacks: Sequence[Listed]) -> None:
         board = self._board
