@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pbm.engine.aids import Pick
-from pbm.games.gulf import allegiance, diplomacy, naps, neutrals
+from pbm.games.gulf import allegiance, card_effects, diplomacy, naps, neutrals
 from pbm.games.gulf.board import Board
 from pbm.games.gulf.cards import Card
 from pbm.games.gulf.scenario import PACT
@@ -30,9 +30,9 @@ def of_diplomacy(board: Board, side: str) -> Iterator[Pick]:
 def _described(board: Board, card: Card) -> str:
     republic = allegiance.committed(board, allegiance.IRG)
     pulls = {
-        marker: pull.instead if republic and pull.if_irg == republic else pull.boxes
+        marker: pull.given(republic)
         for marker, pull in card.influence.items()
-        if not allegiance.committed(board, marker)
+        if card_effects.is_open_to_influence(board, marker)
     }
     moves = [f"{m} {abs(n)} {'US' if n > 0 else 'Soviet'}" for m, n in pulls.items() if n]
     title = f"{card.title} (stand-in)" if card.stand_in else card.title
