@@ -2,13 +2,21 @@ PYTHON ?= python3
 BIN := .venv/bin
 SOAK := $(BIN)/pbm simulate --audit --scenario
 
-.PHONY: demo test lint soak soak-moscow soak-campaigns soak-red-star soak-ww3 soak-gulf
+.PHONY: demo test test-slow lint benchmark soak soak-moscow soak-campaigns soak-red-star soak-ww3 soak-gulf
 
 demo: .venv/.plays
 	$(BIN)/pbm demo
 
 test: .venv/.tests
-	$(BIN)/pytest --numprocesses auto
+	$(BIN)/pytest --numprocesses auto -m 'not slow'
+
+# Whole simulated games, mail servers that are killed, and the like.
+test-slow: .venv/.tests
+	$(BIN)/pytest --numprocesses auto -m slow
+
+benchmark: .venv/.plays
+	$(BIN)/pip install --quiet --editable '.[benchmarks]'
+	$(BIN)/python -m benchmarks.speed
 
 lint: .venv/.tests
 	$(BIN)/ruff check
@@ -70,8 +78,10 @@ $(BIN)/pip:
 
 .venv/.plays: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable .
+	$(BIN)/python -m compileall -q pbm
 	touch $@
 
 .venv/.tests: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/python -m compileall -q pbm
 	touch $@ .venv/.plays

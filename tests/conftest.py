@@ -132,19 +132,32 @@ def no_pictures(monkeypatch):
     monkeypatch.setattr("pbm.mail.compose.to_png", lambda _: b"")
 
 
-@pytest.fixture
-def fresh(tmp_path):
-    """A game that waits for the set-ups."""
-    assert pbm("new", tmp_path / "korea", "--scenario", "moscow/korea").exit_code == 0
-    return Table(tmp_path / "korea")
+@pytest.fixture(scope="session")
+def _fresh(tmp_path_factory):
+    path = tmp_path_factory.mktemp("fresh") / "korea"
+    assert pbm("new", path, "--scenario", "moscow/korea").exit_code == 0
+    return path
 
 
-@pytest.fixture
-def table(fresh):
-    """A game that waits for letter 3, the North's first move."""
+@pytest.fixture(scope="session")
+def _set_up(_fresh, tmp_path_factory):
+    game = Table(Path(shutil.copytree(_fresh, tmp_path_factory.mktemp("set-up") / "korea")))
     for side, orders in SETUPS.items():
-        fresh.play(side, orders)
-    return fresh
+        game.play(side, orders)
+    return game.path
+
+
+@pytest.fixture
+def fresh(_fresh, tmp_path):
+    """A game that waits for the set-ups."""
+    return Table(Path(shutil.copytree(_fresh, tmp_path / "korea")))
+
+
+@pytest.fixture
+def table(_set_up, tmp_path):
+    """A game that waits for letter 3, the North's first move."""
+    shutil.copytree(_set_up.parent, tmp_path, dirs_exist_ok=True)
+    return Table(tmp_path / "korea")
 
 
 @pytest.fixture(scope="session")

@@ -110,6 +110,7 @@ def test_hidden_units_and_the_score_are_secrets_until_the_end(tmp_path):
     assert "They are not public." not in "".join(book.values())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scenario", [listing.id for listing in catalogue.scenarios()])
 def test_every_scenario_keeps_losses_and_what_decides_it_and_names_them(scenario, tmp_path):
     pbm("simulate", "--scenario", scenario, "--letters", 3, "--out", tmp_path / "g")

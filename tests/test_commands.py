@@ -86,6 +86,7 @@ def test_help_imports_no_heavy_library():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
+@pytest.mark.slow
 def test_simulated_games_end_and_pass_their_audits():
     result = pbm("simulate", "--scenario", "moscow/korea", "--games", 8, "--audit")
     assert result.exit_code == 0, result.output

@@ -57,6 +57,7 @@ def test_the_turn_in_the_manual_plays_as_it_says(tmp_path):
     assert table.status["due"] == [{"side": "ussr", "letter": 8, "kind": "movement"}]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scenario", OPTIONS)
 def test_a_simulated_game_ends_and_passes_its_audit(scenario, tmp_path):
     options = [word for option in OPTIONS[scenario] for word in ("--option", option)]

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from conftest import pbm
 
 
@@ -9,6 +10,7 @@ def letters_in(kind, output):
     return [int(n) for n in re.findall(rf"{kind}: whole turns that took (\d+)", output)]
 
 
+@pytest.mark.slow
 def test_the_short_war_ends_within_the_budget_and_passes_its_audit():
     options = ("--option", "nuclear", "--option", "chemical", "--option", "advantage")
     result = pbm("simulate", "--scenario", "gulf/war", "--audit", *options)

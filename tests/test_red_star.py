@@ -103,6 +103,7 @@ def test_there_are_ten_scenarios_with_the_printed_dummies_and_observers():
     assert [worlds[n - 1]["observers"] for n in (3, 5, 6, 8, 9)] == [3, 4, 5, 2, 4]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seed", "scenario"), list(enumerate(SCENARIOS, start=1)))
 def test_a_simulated_game_ends_within_the_budget_and_passes_its_audit(seed, scenario):
     names = ("hidden", "observation", "nuclear") if seed % 3 == 0 else ()

@@ -127,6 +127,7 @@ def test_but_the_soviet_player_sees_the_difference(twins):
     assert "SU-X3 BRDM(A)" in one and "SU-X3 T-62" in two
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 4])
 def test_no_report_of_a_whole_game_names_a_unit_before_it_is_turned_up(seed):
     world = load_world(SCENARIO, options=("hidden", "observation"))

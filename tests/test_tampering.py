@@ -57,6 +57,7 @@ def test_the_game_passes_untouched(_eventful):
     assert Table(_eventful).status["finished"] and not places(copy_of(_eventful))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("table", "column"), COLUMNS)
 @examples(3)
 @given(data=st.data())
@@ -95,6 +96,7 @@ def test_any_two_entries_swapped(_eventful, data):
     assert {first, second} <= set(places(db))
 
 
+@pytest.mark.slow
 @examples(25)
 @given(data=st.data())
 def test_any_byte_of_an_archives_entries_or_pages(_eventful, tmp_path_factory, data):

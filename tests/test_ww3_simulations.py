@@ -10,6 +10,7 @@ from conftest import pbm
     ("scenario", "signs"),
     [("ww3/land", ("moved assaulted", "battle")), ("ww3/naval", ("sea-fight", "transit-attack"))],
 )
+@pytest.mark.slow
 def test_a_simulated_game_ends_within_the_budget_and_passes_its_audit(scenario, signs):
     result = pbm("simulate", "--scenario", scenario, "--audit")
     assert result.exit_code == 0, result.output
