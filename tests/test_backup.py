@@ -1,12 +1,14 @@
 """Backups, and what a restore makes of a damaged log, a lost folder and a lost disk."""
 
 import json
+import os
 import random
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import timedelta
+from itertools import count
 from pathlib import Path
 from unittest.mock import patch
 from zipfile import ZipFile
@@ -50,6 +52,23 @@ def ran(*words, status=0):
     result = pbm(*words)
     assert result.exit_code == status, result.output
     return " ".join(result.output.split())
+
+
+class Killed(BaseException):
+    pass
+
+
+@contextmanager
+def dying_at_rename(step):
+    steps = count(1)
+
+    def rename(source, target, real=os.replace):
+        if next(steps) == step:
+            raise Killed
+        real(source, target)
+
+    with patch("os.rename", rename), patch("os.replace", rename):
+        yield
 
 
 @dataclass
@@ -219,6 +238,7 @@ def test_a_restored_game_waits_while_the_mailbox_cannot_be_read(past):
     past.assert_is_as_it_was()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("gone", ["all", "one", "forged"])
 def test_without_its_copies_a_game_is_held_until_they_are_found(past, gone):
     late = [path for path in past.copies if path.stat().st_mtime > past.backup.stat().st_mtime - 2]
@@ -248,13 +268,20 @@ def test_a_receipt_that_a_player_quoted_shows_that_the_last_copies_are_gone(past
     past.restore()
     assert past.bag.run() == [] and "had reached entry" in past.bag.trouble[-1]
 
+
+def test_entries_that_cannot_be_had_are_given_up_openly_under_a_new_key(past):
+    past.copies[-2].unlink()
+    past.lose_the_disk()
+    past.restore()
+    assert past.bag.run() == [] and "--abandon" in past.bag.trouble.pop()
     signer = Table(past.game).status["signer"]
     ran("resume", past.game, "--abandon", "--reason", "the disk is dead")
     reports = [said(m) for m in past.bag.run() if m["X-PBM-Kind"] == "report"]
     assert any("are lost" in report and "the disk is dead" in report for report in reports)
     status = Table(past.game).status
     assert status["signer"] != signer and status["letters"] == 4  # taken again from the mailbox
-    assert Table(past.game).json("audit")["ok"]
+    assert Table(past.game).json("audit")["ok"] and past.bag.trouble == []
+    assert "nothing to abandon" in ran("resume", past.game, "--abandon", "--reason", "x", status=1)
 
 
 def test_no_receipt_is_sent_before_its_entry_has_been_copied(past, monkeypatch):
@@ -273,6 +300,7 @@ def test_no_receipt_is_sent_before_its_entry_has_been_copied(past, monkeypatch):
     assert not any(b"letter 5" in path.read_bytes() for path in past.copies)
 
 
+@pytest.mark.slow
 def test_a_copy_that_is_refused_stops_no_mail_and_goes_later(past, monkeypatch):
     def refuse(*_):
         raise RefusedError("550 mailbox full")
@@ -333,6 +361,19 @@ def test_a_key_that_was_replaced_after_the_backup_does_not_come_back(past):
     past.restore()
     Table(past.game).act("terms", "--days", 8)
     assert Table(past.game).status["signer"] != leaked
+
+
+def test_a_restore_that_is_cut_off_at_any_rename_is_finished_by_the_next(past, tmp_path):
+    for step in count(1):
+        game = shutil.copytree(past.game, tmp_path / f"{step}" / "korea")
+        (game / "signing.key").unlink()
+        (game / "log.db").write_bytes(b"junk")
+        with dying_at_rename(step), suppress(Killed):
+            restore(past.backup, game)
+            break
+        ran("restore", past.backup, game)
+        assert rows(game) == past.rows and (game / "damaged-log.db").read_bytes() == b"junk"
+    assert step > 5
 
 
 def test_a_backup_is_private_and_replaces_nothing(past, tmp_path):

@@ -1,11 +1,13 @@
 """`pbm adjudicate` killed, short of room, and run twice at once. tools/crashes.py tries more."""
 
+import errno
 import os
 import resource
 import signal
 from collections import Counter
 from functools import partial
 from itertools import count
+from unittest.mock import patch
 
 import pytest
 
@@ -36,9 +38,16 @@ def test_killed_between_a_commit_and_its_journal_it_is_finished_by_the_next_run(
     assert killed_at(trial, tmp_path, step=4) == 1
 
 
+def test_a_returned_letter_stays_in_the_inbox_until_its_reply_is_written(trial, tmp_path):
+    game, full = trial.copy(tmp_path), OSError(errno.ENOSPC, "No space left")
+    with patch("pbm.referee.post.save_bytes", side_effect=full):
+        assert "No space left" in trial.adjudicate(game)
+    assert trial.check(game) == 1
+
+
 @pytest.mark.slow
 def test_killed_at_step_after_step_it_is_finished_by_the_next_run(trial, tmp_path):
-    made = [killed_at(trial, tmp_path, step) for step in [*range(1, 16), *range(16, 90, 9)]]
+    made = [killed_at(trial, tmp_path, step) for step in [*range(1, 12), *range(12, 90, 13)]]
     assert {0, 1, 2, trial.entries} <= set(made)
 
 

@@ -7,6 +7,7 @@ from contextlib import closing
 from datetime import timedelta
 from html import unescape
 from threading import Thread
+from unittest.mock import patch
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -23,6 +24,7 @@ from pbm.mail import state
 from pbm.mail.compose import Composer
 from pbm.mail.desk import Desk
 from pbm.mail.incoming import read_message
+from pbm.referee.office import Office
 
 pytestmark = pytest.mark.usefixtures("no_pictures")
 
@@ -301,6 +303,39 @@ def test_a_run_that_dies_at_any_step_is_finished_by_the_next(bag, game, monkeypa
     expected = [("note", "south"), ("reply", "north"), ("report", "north"), ("report", "south")]
     assert kinds(bag.run()) == expected
     assert game.status["letters"] == 3 and game.json("audit")["ok"]
+
+
+def test_a_run_that_dies_before_it_writes_the_reports_leaves_them_to_the_next(bag, game):
+    bag.post("north", bag.letter("north", "pass"))
+    with patch.object(Office, "write_reports", side_effect=Killed), pytest.raises(Killed):
+        bag.run()
+    assert len(bag.run()) == 3 and (game.path / "reports" / "003-south.html").exists()
+
+
+def test_an_idle_games_log_is_not_opened_and_a_reminder_redraws_nothing(bag, game):
+    bag.run()
+    with patch("pbm.log.database.opened", side_effect=Killed):
+        assert bag.wait(4) == []
+    with patch.object(Office, "report", side_effect=Killed):
+        assert bag.wait(1) == [("reminder", "north")]
+    bag.ask("north", TWO_ATTACKS)
+    bag.run()
+    with patch("pbm.log.database.opened", side_effect=Killed):
+        bag.now += timedelta(hours=46)  # an hour after Monday's close
+        assert bag.run() == []
+    (game.path / "pages" / f"{game.status['page_due']}.csv").write_text(
+        "Invented page\nsymbol,volume\nZZA,12600\nZZB,12600\n"
+    )
+    assert kinds(bag.run()) == [("report", "north"), ("report", "south")]
+
+
+def test_a_message_that_names_no_game_is_not_answered_again_by_another(bag, game):
+    bag.new("other")
+    bag.post("south", "status")
+    bag.post("south", bag.letter("south", "resign"))
+    bag.run()
+    (bag.home / "mail.db").unlink()
+    assert bag.run() == []
 
 
 @pytest.mark.parametrize("damaged", ["log.db", "templates/mail/reply.txt.j2"])

@@ -133,6 +133,7 @@ def test_a_changed_uidvalidity_and_a_second_delivery_apply_nothing_twice(club):
     assert {to: len(kept) for to, kept in club.servers.smtp.kept.items()} == sent
 
 
+@pytest.mark.slow
 def test_a_backup_and_the_mailbox_bring_back_a_lost_office(club, tmp_path):
     club.set_up()
     assert pbm("backup", club.home, tmp_path / "backup.zip").exit_code == 0

@@ -19,7 +19,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -62,7 +62,7 @@ class Trial:
         with open_game(self.copy(self.root / "rehearsal"), write=True) as office:
             referee, has_rolled = office.referee, False
             while not has_rolled:
-                while day := referee.status.draw_due:
+                while isinstance(day := referee.status.draw_due, date):
                     (self.start / "pages" / f"{day}.csv").write_bytes(page := invent_page(day, 1))
                     has_rolled = bool(referee.take_page(page, "the page"))
                 due = referee.status.due[0]

@@ -1,5 +1,6 @@
 """Makes a backup. It takes no lock, and a game waits only while its log is being copied."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -36,7 +37,7 @@ def back_up(home: Path, to: Path) -> Backup:
         raise WrongCallError(f"{home} holds no game; name a game's folder, or a folder of games")
     backup = Backup(_file_for(home, to))
     with (
-        saving(backup.path, private=True) as file,
+        saving(backup.path, private=True, writer=f".{os.getpid()}") as file,
         ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive,
         TemporaryDirectory(prefix="pbm-") as scratch,
     ):

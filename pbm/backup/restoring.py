@@ -32,7 +32,6 @@ class Restored:
     """What was done to it, or why nothing was."""
     is_well: bool = True
     """False if it could not be restored, or is held until the referee does more."""
-    is_changed: bool = True
 
 
 def restore(backup: Path, home: Path) -> list[Restored]:
@@ -50,7 +49,7 @@ def restore(backup: Path, home: Path) -> list[Restored]:
             try:
                 done += _Game(source, number, folder, is_mailed=_is_office(office)).restore()
             except PbmError as error:
-                done.append(Restored(folder.path, f"not restored: {error}", False, False))
+                done.append(Restored(folder.path, f"not restored: {error}", is_well=False))
         return done
 
 
@@ -106,7 +105,7 @@ class _Game:
                 self._restore_log()
             except _NoNeedError:
                 told = "its log is sound, and lacks nothing in the backup; it is left as it is"
-                self._done.append(Restored(folder.path, told, is_changed=False))
+                self._done.append(Restored(folder.path, told))
         return self._done
 
     def _restore_log(self) -> None:
@@ -202,7 +201,10 @@ class _Game:
         if hold.stops_play and self._is_mailed:
             told += ". It waits until `pbm mail` has looked in the mailbox for later entries"
         elif hold.stops_play:
-            return Restored(self._folder.path, f"{told}. It is held: {hold.error(last)}", False)
+            told += f". It is held: {hold.error(last)}"
+            if hold.mailbox == "unread":
+                told += ". If it is played by mail, put it beside mail.toml and run `pbm mail`"
+            return Restored(self._folder.path, told, is_well=False)
         return Restored(self._folder.path, told)
 
 

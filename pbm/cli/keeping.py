@@ -74,7 +74,7 @@ def resume(folder: Path, files: tuple[Path, ...], abandon: bool, reason: str | N
         raise WrongCallError("--abandon needs --reason, and takes no --receipt")
     if reason is not None:
         retaking.abandon(folder, reason)
-        say("The game goes on under a new signing key. Send every player its report.")
+        say("The game goes on under a new signing key. Back it up, and send out its reports.")
     else:
         retaking.resume(folder, [receipt for file in files for receipt in read_receipts(file)])
     with open_game(folder, write=True) as office:

@@ -20,9 +20,9 @@ def save_bytes(path: Path, data: bytes, *, private: bool = False) -> None:
 
 
 @contextmanager
-def saving(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
+def saving(path: Path, *, private: bool = False, writer: str = "") -> Iterator[BinaryIO]:
     """A `private` file is never, even for a moment, readable by anyone else."""
-    with replacing(path) as unfinished:
+    with replacing(path, writer) as unfinished:
         flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
         with os.fdopen(os.open(unfinished, flags, OWNER_ONLY if private else ANYONE), "wb") as file:
             yield file
@@ -31,13 +31,14 @@ def saving(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def replacing(path: Path, writer: str = "") -> Iterator[Path]:
     """A name to write under, which becomes `path` if the block ends well.
 
-    It is always the same, so that the next try clears up after one that was killed.
+    It is always the same, so that the next try clears up after one that was killed. Writers that
+    share no lock must each give a name of their own.
     """
     make_folder(path.parent)
-    unfinished = path.with_name(f".{path.name}.new")
+    unfinished = path.with_name(f".{path.name}{writer}.new")
     unfinished.unlink(missing_ok=True)
     try:
         with naming(path):

@@ -125,10 +125,10 @@ def _glance(folder: Folder, now: datetime, outage: Outage | None) -> Glance:
 def _times_to_wake(
     db: Database, status: Status, players: dict[str, str], now: datetime, outage: Outage | None
 ) -> list[datetime]:
-    clocks, outbox, firsts = Clocks(db), Outbox(db), {}
+    clocks, outbox, firsts = Clocks(db), Outbox(db), dict[str, datetime | None]()
     for parcel in outbox.waiting():  # a side's messages keep their order
         firsts.setdefault(parcel.side, now if parcel.is_ready(now) else parcel.retry_at)
-    times = [*firsts.values(), status.draw_due and time_to_fetch(status.draw_due)]
+    times = [*firsts.values(), time_to_fetch(status.draw_due) if status.draw_due else None]
     for due in status.due:
         if due["side"] in players.keys() - firsts.keys() and not outbox.was_refused(due["side"]):
             clock = clocks.of(due["letter"])

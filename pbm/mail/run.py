@@ -1,33 +1,26 @@
 """One run of `pbm mail`: read the mailbox, deal with each message, and send what is owed."""
 
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 from secrets import token_hex
-from typing import NamedTuple
 
-from pbm.errors import PbmError
-from pbm.mail import chores, copies, delivery, games, recovery, sorting, state, transport
+from pbm.mail import chores, delivery, games, recovery, sorting, state, transport
 from pbm.mail.compose import new_message
 from pbm.mail.desk import Desk, Message
 from pbm.mail.games import Game
 from pbm.mail.office import MailOffice
 from pbm.mail.settings import Settings, read_settings
-from pbm.mail.trouble import worded
+from pbm.mail.sorting import Sorted, Sorter
+from pbm.mail.trouble import Troubles, worded
 from pbm.referee import postmarks
 from pbm.referee.folder import Folder
 from pbm.referee.office import has_unreported_news, open_game
 from pbm.referee.referee import Clock
 
 Say = Callable[[str], None]
-
-
-class _Sorted(NamedTuple):
-    number: int
-    time: datetime
-    side: str
 
 
 def run_once(home: Path, say: Say, complain: Say, clock: Clock = postmarks.now) -> bool:
@@ -57,39 +50,23 @@ class _Run:
         clock: Clock,
     ) -> None:
         self._home, self._settings, self._state, self._carrier = home, settings, kept, carrier
-        self._say, self._complain, self._clock = say, complain, clock
-        self._troubled = self._cannot_send = False
+        self._say, self._clock, self._troubles = say, clock, Troubles(kept, complain, clock)
+        self._cannot_send = False
         self._read_at: datetime | None = None  # None unless the whole mailbox was read
-        self._broken: set[Path] = set()
         self._needs_copies = False  # a restored game is still waiting
 
     def go(self) -> bool:
         paths = games.folders_in(self._home)
         self._read_mailbox([path for path in paths if Folder(path).hold.exists()])
-        served = games.survey(paths, self._clock(), self._state, self._break)
-        trays = self._sort(served)
+        served = games.survey(paths, self._clock(), self._state, self._troubles.hold_up)
+        sorter = Sorter(served, self._settings.address, self._say, self._troubles)
+        trays = sorter.sort(self._state, keeps_copies=self._needs_copies)
         for game in sorted(served, key=lambda game: game.path not in trays):
-            if (game.has_work or game.path in trays) and game.path not in self._broken:
-                with self._guarding(game.path):
+            if (game.has_work or game.path in trays) and game.path not in self._troubles.broken:
+                with self._troubles.guarding(game.path):
                     self._attend(game, trays.get(game.path, []))
         self._send_notices()
-        return not self._troubled
-
-    def _tell(self, text: str) -> None:
-        self._troubled = True
-        if self._state.add_notice(self._clock().date(), text):
-            self._complain(text)
-
-    def _break(self, path: Path, error: Exception) -> None:
-        self._broken.add(path)
-        self._tell(f"{path.name} is held up, and its mail is kept: {worded(error)}")
-
-    @contextmanager
-    def _guarding(self, path: Path) -> Iterator[None]:
-        try:
-            yield
-        except Exception as error:  # one broken game must hold up no other
-            self._break(path, error)
+        return not self._troubles.were_any
 
     @contextmanager
     def _opened(self, game: Game) -> Iterator[MailOffice]:
@@ -98,16 +75,18 @@ class _Run:
 
     def _read_mailbox(self, restored: list[Path]) -> None:
         for path in restored:
-            with self._guarding(path):
+            with self._troubles.guarding(path):
                 recovery.queue_again(path, self._state)
         now = self._clock()
         try:
             for arrived in transport.arrivals(self._settings, self._state.cursor):
                 if arrived.oversize:
-                    self._tell(f"a message is too large, and was not read: {arrived.oversize}")
+                    self._troubles.tell(
+                        f"a message is too large, and was not read: {arrived.oversize}"
+                    )
                 self._state.store(arrived)
         except transport.MailboxError as error:
-            self._tell(f"the mailbox cannot be read: {error}")
+            self._troubles.tell(f"the mailbox cannot be read: {error}")
         else:
             self._read_at = now
         if restored:
@@ -117,84 +96,22 @@ class _Run:
 
     def _catch_up(self, restored: list[Path]) -> None:
         evidence = recovery.Evidence(self._home, self._state)
-        for path in (path for path in restored if path not in self._broken):
-            with self._guarding(path):
+        for path in (path for path in restored if path not in self._troubles.broken):
+            with self._troubles.guarding(path):
                 gained = evidence.catch_up(path, is_all=self._read_at is not None)
                 self._say(f"{path.name}: restored; entries taken again from the mailbox: {gained}")
-        self._needs_copies = any(path in self._broken for path in restored)
+        self._needs_copies = any(path in self._troubles.broken for path in restored)
 
-    def _sort(self, served: list[Game]) -> dict[Path, list[_Sorted]]:
-        """The messages for each game, in order of arrival."""
-        trays, done = defaultdict[Path, list[_Sorted]](list), []
-        for number, time, raw in self._state.pending():
-            if copies.tag_in(raw):
-                done += [] if self._needs_copies else [number]
-                continue
-            try:
-                message = sorting.opened(raw, time)
-            except Exception as error:  # one bad message must hold up no other
-                self._tell(f"the message of {time.isoformat()} cannot be read: {worded(error)}")
-                done.append(number)
-                continue
-            if self._may_be_for_a_broken_game(message, served):
-                continue
-            seat = self._seat_for(message, served)
-            if seat is None or self._is_answered(message, seat[0], served):
-                done.append(number)
-            else:
-                trays[seat[0].path].append(_Sorted(number, time, seat[1]))
-        self._state.settle(*done)
-        return trays
-
-    def _is_answered(self, message: Message, seat: Game, served: list[Game]) -> bool:
-        """When the mailbox is read again, one that names no game may be sorted to another."""
-        own = [game for game in served if game.sides_of(message.incoming.sender)]
-        for game in [seat] if sorting.named(message, [seat]) else own:
-            if game.path not in self._broken:
-                with self._guarding(game.path):
-                    if game.has_answered(message.digest):
-                        return True
-        return False
-
-    def _may_be_for_a_broken_game(self, message: Message, served: list[Game]) -> bool:
-        """A game whose log cannot be read does not even show its name."""
-        is_unreadable = bool(self._broken - {game.path for game in served})
-        return (
-            is_unreadable and bool(message.incoming.letter) and not sorting.named(message, served)
-        )
-
-    def _seat_for(self, message: Message, served: list[Game]) -> tuple[Game, str] | None:
-        """None for a message that gets no answer."""
-        incoming = message.incoming
-        if incoming.sender == self._settings.address.casefold():
-            return None
-        if incoming.automatic:
-            self._say(f"Not answered, from {incoming.sender or 'nobody'}: {incoming.automatic}")
-            return None
-        seat, meant = sorting.seat_for(message, served), sorting.named(message, served)
-        if len([game for game in meant if game.sides_of(incoming.sender)]) > 1:
-            self._break(
-                meant[0].path, PbmError(f"{meant[1].path.name} holds a game of its name too")
-            )
-            self._broken.update(game.path for game in meant)
-        if seat is None and meant:
-            self._tell(
-                f"{meant[0].name}: a letter from {incoming.sender}, who is no player, is ignored"
-            )
-        elif seat is None:
-            self._say(f"Not answered, from {incoming.sender or 'nobody'}: he is no player")
-        return seat
-
-    def _attend(self, game: Game, tray: list[_Sorted]) -> None:
+    def _attend(self, game: Game, tray: list[Sorted]) -> None:
         """A message that fails is tried at every run, until it works or its writer plays on."""
-        kept, waiting = list[_Sorted](), deque(tray)
+        kept, waiting = list[Sorted](), deque(tray)
         while True:
             with self._opened(game) as mail:  # afresh after a failure, which undoes its entries
                 if self._take(mail, waiting, kept):
                     self._serve(game, mail, {message.side for message in kept})
                     return
 
-    def _take(self, mail: MailOffice, waiting: deque[_Sorted], kept: list[_Sorted]) -> bool:
+    def _take(self, mail: MailOffice, waiting: deque[Sorted], kept: list[Sorted]) -> bool:
         """False as soon as one fails."""
         while waiting:
             one, before = waiting.popleft(), mail.referee.status
@@ -203,7 +120,9 @@ class _Run:
             except Exception as error:  # one bad message must hold up no other
                 kept.append(one)
                 what = f"the message of {one.time.isoformat()} from {one.side}"
-                self._tell(f"{before.game} is held up for {what}, which is kept: {worded(error)}")
+                self._troubles.tell(
+                    f"{before.game} is held up for {what}, which is kept: {worded(error)}"
+                )
                 return False
             has_played = mail.referee.status.letters > before.letters
             outdated = [earlier for earlier in kept if has_played and earlier.side == one.side]
@@ -227,7 +146,7 @@ class _Run:
 
     def _serve(self, game: Game, mail: MailOffice, unheard: set[str]) -> None:
         def tell(text: str) -> None:
-            self._tell(f"{game.name}: {text}")
+            self._troubles.tell(f"{game.name}: {text}")
 
         own = transport.carrier_to_self(self._settings, self._carrier)
         copier = delivery.Copier(mail, own, tell)
@@ -254,7 +173,7 @@ class _Run:
             yield
         except transport.TryLaterError as error:
             self._cannot_send = True
-            self._tell(f"mail cannot be sent, and is kept: {error}")
+            self._troubles.tell(f"mail cannot be sent, and is kept: {error}")
 
     def _send_notices(self) -> None:
         settings, notices = self._settings, self._state.unsent_notices()

@@ -1,13 +1,95 @@
-"""Finds the game and the side that a message is from."""
+"""Finds the game and the side that each waiting message is from."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
 
+from pbm.errors import PbmError
+from pbm.mail import copies
 from pbm.mail.desk import Message
 from pbm.mail.games import Game
 from pbm.mail.incoming import read_message
 from pbm.mail.requests import bare_request, read_request
+from pbm.mail.state import State
+from pbm.mail.trouble import Troubles, worded
 from pbm.referee import addressing
+
+
+class Sorted(NamedTuple):
+    number: int
+    time: datetime
+    side: str
+
+
+class Sorter:
+    def __init__(
+        self, served: list[Game], address: str, say: Callable[[str], None], troubles: Troubles
+    ) -> None:
+        self._served, self._address, self._say, self._troubles = served, address, say, troubles
+
+    def sort(self, state: State, *, keeps_copies: bool) -> dict[Path, list[Sorted]]:
+        """The messages for each game, in order of arrival. The rest are settled, or kept."""
+        trays, done = defaultdict[Path, list[Sorted]](list), []
+        for number, time, raw in state.pending():
+            if copies.tag_in(raw):
+                done += [] if keeps_copies else [number]
+                continue
+            try:
+                message = opened(raw, time)
+            except Exception as error:  # one bad message must hold up no other
+                self._troubles.tell(
+                    f"the message of {time.isoformat()} cannot be read: {worded(error)}"
+                )
+                done.append(number)
+                continue
+            if self._may_be_for_a_broken_game(message):
+                continue
+            seat = self._seat_for(message)
+            if seat is None or self._is_answered(message, seat[0]):
+                done.append(number)
+            else:
+                trays[seat[0].path].append(Sorted(number, time, seat[1]))
+        state.settle(*done)
+        return trays
+
+    def _is_answered(self, message: Message, seat: Game) -> bool:
+        """When the mailbox is read again, one that names no game may be sorted to another."""
+        own = [game for game in self._served if game.sides_of(message.incoming.sender)]
+        for game in [seat] if named(message, [seat]) else own:
+            if game.path not in self._troubles.broken:
+                with self._troubles.guarding(game.path):
+                    if game.has_answered(message.digest):
+                        return True
+        return False
+
+    def _may_be_for_a_broken_game(self, message: Message) -> bool:
+        """A game whose log cannot be read does not even show its name."""
+        is_unreadable = bool(self._troubles.broken - {game.path for game in self._served})
+        return is_unreadable and bool(message.incoming.letter) and not named(message, self._served)
+
+    def _seat_for(self, message: Message) -> tuple[Game, str] | None:
+        """None for a message that gets no answer."""
+        incoming = message.incoming
+        if incoming.sender == self._address.casefold():
+            return None
+        if incoming.automatic:
+            self._say(f"Not answered, from {incoming.sender or 'nobody'}: {incoming.automatic}")
+            return None
+        seat, meant = seat_for(message, self._served), named(message, self._served)
+        if len([game for game in meant if game.sides_of(incoming.sender)]) > 1:
+            self._troubles.hold_up(
+                meant[0].path, PbmError(f"{meant[1].path.name} holds a game of its name too")
+            )
+            self._troubles.broken.update(game.path for game in meant)
+        if seat is None and meant:
+            self._troubles.tell(
+                f"{meant[0].name}: a letter from {incoming.sender}, who is no player, is ignored"
+            )
+        elif seat is None:
+            self._say(f"Not answered, from {incoming.sender or 'nobody'}: he is no player")
+        return seat
 
 
 def opened(raw: bytes, time: datetime) -> Message:

@@ -70,10 +70,10 @@ class Hold:
             )
         if not self.reached:
             return PbmError(
-                f"it is restored up to entry {last}, and may have gone further; ask the players "
+                f"its log ends at entry {last}, and it may have gone further; ask the players "
                 "for their latest reports, and give them to `pbm resume --receipt`"
             )
-        lacking = f"it is restored up to entry {last}, and had reached entry {self.reached}"
+        lacking = f"its log ends at entry {last}, and it had reached entry {self.reached}"
         if receipt := self.receipt_of(last + 1):
             return PbmError(
                 f"{lacking}; the next was {receipt.subject}, and must be given again exactly as it "

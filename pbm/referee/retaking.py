@@ -103,11 +103,10 @@ def abandon(path: Path, reason: str, clock: Clock = postmarks.now) -> None:
     folder = Folder(path)
     with folder.writing() as db:
         log, last = Log(db), changes.mark_of(db).entry
-        hold = Hold.on(folder).knowing(log)
-        if not hold.stops_play:
+        if not Hold.on(folder).knowing(log).stops_play:
             raise PbmError(f"{log.status().game} lacks no entry, so there is nothing to abandon")
         lost = f"the entries after {last} are lost, and their receipts no longer hold"
         why = f"{lost}: {stated(reason)}"
         set_aside(folder.signing_key, "old")
         Referee(log, folder.signer, clock).hand_over(why, clock())
-        Hold(mailbox=hold.mailbox).keep(folder, log)
+        Hold().keep(folder, log)
