@@ -11,8 +11,10 @@ _FONTS = Path(__file__).with_name("fonts")
 _FAMILY = "Liberation Sans"
 """It has Arial's widths, for which the map is laid out."""
 
-_MOST_PIXELS = 16_000_000
-"""About the most that a phone will show. The largest sheet then has two thirds of its scale."""
+_MOST_PIXELS = 14_000_000
+"""Drawing takes 12 bytes for each. The largest sheet still has three fifths of its scale."""
+_MOST_SAMPLED = 4_000_000
+"""Choosing a palette takes as much again, so a large map's comes from some of its pixels."""
 _SIZE = re.compile(r'viewBox="0 0 ([\d.]+) ([\d.]+)"')
 _OUTSIDE_LINK = re.compile(r"""(<[^<>]*?\s(?:\w+:)?href\s*=\s*)("(?!#)[^"]*"|'(?!#)[^']*')""")
 
@@ -36,7 +38,9 @@ def with_fonts(svg: str) -> str:
 def _zoom(svg: str) -> float:
     size = _SIZE.search(svg)
     pixels = float(size[1]) * float(size[2]) if size else 0
-    return sqrt(_MOST_PIXELS / max(pixels, _MOST_PIXELS))
+    zoom = sqrt(_MOST_PIXELS / max(pixels, _MOST_PIXELS))
+    # Below half its scale a map is only an overview, and its thousands of labels need the memory.
+    return zoom if zoom >= 0.5 else zoom * 0.8
 
 
 def _rendered(svg: str, zoom: float) -> bytes:
@@ -60,7 +64,14 @@ def _with_palette(png: bytes) -> bytes:
     from PIL import Image
 
     with Image.open(BytesIO(png)) as image:
-        reduced = image.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
+        picture = image.convert("RGB")
+    del image
+    if picture.width * picture.height <= _MOST_SAMPLED:
+        reduced = picture.quantize(method=Image.Quantize.FASTOCTREE)
+    else:
+        sample = picture.resize((picture.width // 2, picture.height // 2), Image.Resampling.NEAREST)
+        palette = sample.quantize(method=Image.Quantize.FASTOCTREE)
+        reduced = picture.quantize(palette=palette, dither=Image.Dither.NONE)
     file = BytesIO()
     reduced.save(file, "PNG")
     return file.getvalue()
