@@ -414,6 +414,10 @@ def test_mail_from_before_the_game_is_not_answered(bag):
     assert kinds(bag.run()) == [("welcome", "north"), ("welcome", "south")]
 
 
+def test_a_game_takes_its_folders_accents_as_mail_programs_write_them(bag):
+    assert bag.new("core\N{COMBINING ACUTE ACCENT}e").status["game"] == "cor\xe9e"
+
+
 def test_a_games_name_cannot_add_a_header(bag):
     name = "=?utf-8?q?a=0D=0AX-Added=3A_b?="
     bag.new(name)

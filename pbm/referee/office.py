@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from random import Random
+from unicodedata import normalize
 
 from sqlite_utils import Database
 
@@ -35,7 +36,7 @@ _REPORTED = ".reported"
 
 def name_for(path: Path) -> str:
     """The name that a game takes from its folder."""
-    name = path.resolve().name
+    name = normalize("NFC", path.resolve().name)  # as mail has it; a Mac keeps accents apart
     if not name.isprintable() or "#" in name or not words_in(name):
         raise WrongCallError(
             f"a letter could not name the game {name!r}; choose a folder name of letters and digits"
