@@ -62,3 +62,22 @@ def test_the_gulfs_pad_shows_no_pull_on_a_nation_that_has_joined_a_side():
     aids = table.game.aids(table.board, "pact", table.game.next_step(table.position))
     notes = {pick.line: pick.note for pick in aids.picks}
     assert "TUD 3 Soviet" in notes["play 1"] and "IQ" not in notes["play 3"]
+
+
+def test_a_clash_of_former_allies_says_whose_points_are_the_attackers():
+    lines = "unit SU-2 SU-3 armor 7-9-5 at 0714", "roll 6", "expect CZ-1 eliminated"
+    report = last_report(played("moscow", "reliability", *lines))
+    assert "with those that changed sides as the attackers" in report
+    assert "the attackers have 1 and the defenders 2" in report  # CZ-1, against SU-2 and SU-3
+
+
+@pytest.mark.parametrize(
+    ("topic", "expectation", "words"),
+    [
+        ("displacement", "expect event dropped-out", "attack 2: NK-I1 at 0508 is not next to 0609"),
+        ("retreat", "expect event retreat-illegal 11.64", "is of 2 hexes, and the path has 1 ("),
+        ("three-players", "expect event attack-lapsed 4.3", "Interception 1 over SE0509 lapses"),
+    ],
+)
+def test_what_fails_in_moscow_is_told_in_plain_words(topic, expectation, words):
+    assert words in last_report(until_first("moscow", topic, expectation))

@@ -69,7 +69,8 @@ class Withdrawal:
             return
         way_out = f"a legal path is {' '.join(self.paths[0])}" if self.paths else "there is none"
         if len(path) != self.length:
-            message = f"the retreat is of {self.length}, and the path has {len(path)} hexes"
+            hexes = "hex" if self.length == 1 else "hexes"
+            message = f"the retreat is of {self.length} {hexes}, and the path has {len(path)}"
             raise IllegalOrderError("11.64", message, way_out)
         units = [self.rear.board.unit(name) for name in self.party]
         check_shape(self.rear.board, self.origin, path, hovercraft.exits(self.rear.board, *units))
