@@ -165,9 +165,10 @@ class Approach(Action[Board]):
 
     def run(self, board: Board) -> None:
         units = board.surviving(self.units)
+        is_hit, is_shot_down = air_combat.hits(units[0]), theaters.is_shot_down(units[0])
         board.mark(units, theaters.HITS, None)
-        if air_combat.hits(units[0]):
-            self._turn_back(board, units, is_shot_down=theaters.is_shot_down(units[0]))
+        if is_hit:
+            self._turn_back(board, units, is_shot_down=is_shot_down)
             return
         if self.is_assault:
             board.then(DropFlak(side=foe(self.side), units=self.units, hex=self.hex))

@@ -146,7 +146,7 @@ class Borrowing(Deed[Board]):
             if (
                 board.code(unit) != code
                 or unit.place == WAITING
-                or "T" in board.piece(unit).letters
+                or board.piece(unit).is_territorial
             ):
                 message = f"{unit.id} is not a regular unit of that nation, in play"
                 raise IllegalOrderError(self.order.rule, message, "leave it out")

@@ -21,7 +21,7 @@ from pbm.games.gulf.board import ELIMINATED, MOUNTAIN, SLOTS_IN_A_TURN, WAITING,
 from pbm.games.gulf.control import BUSY
 from pbm.games.gulf.interdiction import LEFT
 from pbm.games.gulf.orders import Enter, Exit, Organize
-from pbm.games.gulf.scenario import NATO, NEUTRAL, PACT, Gate
+from pbm.games.gulf.scenario import NATO, NEUTRAL, PACT, Gate, foe
 
 GUARDS = "RG"
 AWAY = "away"
@@ -112,7 +112,7 @@ def entry_places(board: Board, unit: Unit) -> dict[str, int]:
     """With what each costs: nothing to appear, and the hex's cost to march on."""
     ground, gate, kind = board.ground, gate_of(board, unit), board.counter(unit).kind
     land = ground.within(*gate.countries) if gate.countries else ground.land
-    land -= borders.closed_to(board, unit) | board.hexes_of(NATO if unit.side == PACT else PACT)
+    land -= borders.closed_to(board, unit) | board.hexes_of(foe(unit.side))
     costs = {hex_: ground.entry_cost(kind, hex_) for hex_ in ground.having(gate.edge)}
     costs |= dict.fromkeys(_towns_to_appear_in(board, unit.side, gate), 0)
     return {h: cost for h, cost in sorted(costs.items()) if h in land and cost is not None}

@@ -31,6 +31,8 @@ from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.orders import Advance, Attack
 from pbm.games.moscow.supply import Supply, for_combat
 
+_OUT = "leave it out"
+
 
 def defenders_of(board: Board, side: str, hex_: str) -> list[Unit]:
     """11.21: all the land units in the hex, as one."""
@@ -95,9 +97,6 @@ def still_able(
 def on_the_ground(board: Board, attackers: Sequence[Unit]) -> list[Unit]:
     """Those that can retreat or advance."""
     return [unit for unit in attackers if not (board.is_air(unit) or board.is_dropping(unit))]
-
-
-_OUT = "leave it out"
 
 
 @dataclass(frozen=True)

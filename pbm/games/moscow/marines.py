@@ -22,7 +22,7 @@ def supplied_ports(board: Board, side: str) -> list[str]:
 
 
 def beaches(board: Board, side: str) -> list[str]:
-    coast = [hex_ for hex_ in board.map.having("coast") if hex_ in board.ground.land]
+    coast = board.ground.having("coast")
     open_ground = [hex_ for hex_ in coast if board.map.hexes[hex_].terrain not in NO_LANDING]
     return [hex_ for hex_ in open_ground if not board.enemies_at(hex_, side)]
 

@@ -42,13 +42,10 @@ def _gate_places(board: Board, unit: Unit, gate: Gate) -> list[str]:
     else:
         of_kind = {"port": ground.ports, "airbase": ground.airbases, "city": ground.cities}
         places = [hex_ for hex_ in of_kind[gate.kind] if board.holder(hex_) == unit.side]
-    countries = board.scenario.countries(gate.countries)
-    hexes = [hex_ for hex_ in places if hex_ in board.map.hexes]
-    return (
-        [hex_ for hex_ in hexes if board.map.hexes[hex_].country in countries]
-        if countries
-        else places
-    )
+    if not (countries := board.scenario.countries(gate.countries)):
+        return places
+    hexes = board.map.hexes
+    return [place for place in places if place in hexes and hexes[place].country in countries]
 
 
 def _gate_of(board: Board, unit: Unit) -> Gate | None:

@@ -46,11 +46,9 @@ def _pools(board: Board, unit: Unit) -> dict[Pool, int]:
 
 def price(board: Board, unit: Unit, *, reduced: bool = False) -> int:
     """15.1, 15.14: the attack strength that is brought into play. Nothing comes free."""
-    counter, front = (
-        board.counter(unit),
-        board.charts.counters[unit.marks.get("face", unit.counter)],
-    )
+    counter = board.counter(unit)
     if "reduced" in unit.marks:
+        front = board.charts.counters[unit.marks.get("face", unit.counter)]
         return max(front.attack - counter.attack, 1)
     return max((counter.reduced if reduced and counter.reduced else counter).attack, 1)
 

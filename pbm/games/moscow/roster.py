@@ -5,7 +5,7 @@ from typing import Literal
 
 from pbm.engine.position import Unit
 from pbm.engine.view import Marker, Symbol, UnitView
-from pbm.games.moscow import camouflage, untried
+from pbm.games.moscow import camouflage, levies, untried
 from pbm.games.moscow.board import WAITING, Board
 from pbm.games.moscow.scenario import NEUTRAL
 from pbm.games.moscow.supply import Supply
@@ -127,5 +127,5 @@ def _notes(board: Board, unit: Unit, movement: Supply, combat: Supply) -> Iterat
         yield "untried"
     elif force.stand_in and not untried.has_back(board, unit):
         yield "stand-in"
-    if unit.place == WAITING and force.turn and "drawn" not in unit.marks:
+    if unit.place == WAITING and force.turn and levies.DRAWN not in unit.marks:
         yield f"turn {force.turn}"

@@ -22,7 +22,7 @@ def exerts_zone(board: Board, unit: Unit) -> bool:
 def zone_around(board: Board, hex_: str) -> Sequence[str]:
     """7.13: a zone stops at blocked hexsides and major rivers, unless they are frozen (17.21)."""
     exits, zone = board.ground.exits[hex_], board.ground.zones[hex_]
-    if zone is exits or weather.is_frozen(board, hex_):
+    if zone is exits or weather.is_frozen(board, hex_):  # one tuple, where no river is near
         return exits
     return [there for there in exits if there in zone or weather.is_frozen(board, there)]
 

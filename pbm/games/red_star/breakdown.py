@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
 from pbm.games.red_star import hidden, stacking, tray
-from pbm.games.red_star.board import SPARE, Board, Piece, foe, ids
+from pbm.games.red_star.board import SPARE, Board, Piece, foe, ids, points
 from pbm.games.red_star.forces import PARTS
 
 _OWN_MARKS = ("code", "face")
@@ -17,9 +17,8 @@ def split(board: Board, whole: Piece) -> list[Piece]:
     if whole.counter.points == 1:
         raise IllegalOrderError("Stacking D", f"{whole.code} is a one-point unit", "leave it out")
     _check_is_free(board, whole)
-    if (
-        total := stacking.LIMIT + 1 - stacking.room(board, whole.place, whole.side)
-    ) > stacking.LIMIT:
+    total = points(board.at(whole.place, whole.side)) - whole.counter.points + PARTS
+    if total > stacking.LIMIT:
         message = f"breaking {whole.code} down would put {total} stacking points in {whole.place}"
         raise IllegalOrderError("Stacking C", message, "move another unit out first")
     return break_down(board, whole, "Stacking C")

@@ -6,7 +6,7 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import of_type
 from pbm.engine.steps import Action, Orders
 from pbm.games.red_star import air_defense, airmobile, helicopters, hidden, plans
-from pbm.games.red_star.board import Board
+from pbm.games.red_star.board import Board, Piece
 from pbm.games.red_star.orders import Drop, Fly, Observe, Relocate
 from pbm.games.red_star.plans import Flight
 
@@ -91,11 +91,13 @@ class Flights(Action[Board]):
         elif flight.do == "observe":
             helicopters.observe(board, piece)
         else:
-            safe = next(
-                (n for n, h in enumerate(flight.path, 1) if air_defense.gunners(board, piece, h)),
-                None,
-            )
-            air_defense.engage(board, helicopters.fly(board, piece, flight.path[:safe]))
-            if safe and (rest := flight.path[safe:]):
-                agenda = plans.flights(board, self.side, final=self.final)
-                agenda.put_back(flight.model_copy(update={"path": rest}))
+            self._fly_until_fired_on(board, piece, flight)
+
+    def _fly_until_fired_on(self, board: Board, piece: Piece, flight: Flight) -> None:
+        steps = enumerate(flight.path, start=1)
+        under_fire = (n for n, hex_ in steps if air_defense.gunners(board, piece, hex_))
+        length = next(under_fire, len(flight.path))
+        air_defense.engage(board, helicopters.fly(board, piece, flight.path[:length]))
+        if rest := flight.path[length:]:
+            agenda = plans.flights(board, self.side, final=self.final)
+            agenda.put_back(flight.model_copy(update={"path": rest}))

@@ -163,7 +163,7 @@ class Plan:
 
     def _restore(self, order: Restore) -> None:
         board, hex_ = self._board, order.hex
-        if board.track(f"ruined:{hex_}") != 0 or not board.holds(self._side, hex_):
+        if hex_ not in restorable(board, self._side):
             message = f"{hex_} is not a destroyed industrial hex of yours, or work on it has begun"
             raise IllegalOrderError("23.3.3", message, "drop this line")
         price = board.charts.prices[INDUSTRY, "rebuild"]

@@ -62,9 +62,8 @@ def strike(board: Board, side: str, chance: Chance) -> Iterator[Order]:
             and chance.random() < 0.4
         ):
             hex_ = chance.choice(hexes)
-            escorts = theaters.patrols(board, side, board.ground.theater[hex_])[
-                : chance.random() < 0.3
-            ]
+            patrols = theaters.patrols(board, side, board.ground.theater[hex_])
+            escorts = patrols[:1] if chance.random() < 0.3 else []
             clauses: _Clauses = (
                 *(Escort(units=(escort.id,)) for escort in escorts),
                 *_bombs(board, unit, naps.INTERDICTION_FROM),

@@ -119,8 +119,7 @@ def _transport(board: Board, side: str, supplied: list[Unit]) -> Iterator[Errand
 def _flights(board: Board, side: str) -> Iterator[Errand]:
     supplied = missions.supplied_air(board, side)
     enemies = board.target_hexes(side) | carriers.hostile(board, side)
-    grounded = {unit.id for unit in airbases.aloft(board, side)}
-    for unit in (unit for unit in board.air_units(side) if unit.id not in grounded):
+    for unit in board.air_units(side):
         if unit.id in supplied:
             near = (hex_ for hex_ in enemies if missions.is_in_range(board, unit, hex_))
             clear = (hex_ for hex_ in near if not weather.grounding(board, unit, hex_))
@@ -142,7 +141,7 @@ def mechanized(board: Board, side: str) -> Iterator[Errand]:
     yield from _marches(Marching(board, side, full=False), movers.mechanized_units(board, side))
     for unit in reinforcements.due(board, side):
         yield from _to(unit, "enter", reinforcements.entry_places(board, unit))
-    supply, paid = Supply(board, side, "movement"), "Your points may not pay for all."
+    supply, paid = Supply(board, side, "combat"), "Your points may not pay for all."
     for unit in replacements.replaceable(board, side):
         if replacements.can_pay(board, unit):
             yield from _to(unit, "replace", replacements.cities_for(board, unit, supply), paid)

@@ -35,22 +35,22 @@ class Manoeuvre:
     def orders(self) -> list[Order]:
         board, side = self._board, self._side
         self._regroup()
-        neglected = [hex_ for hex_ in stacking.overstacked(board, side) if self._odds(0.5)]
+        neglected = [hex_ for hex_ in stacking.overstacked(board, side) if self._whim(0.5)]
         for code in self._movers():
             piece = board.own(code, side)
             if piece.place not in neglected and not self._assault(piece):
                 self._advance(piece)
         self._bring_on()
         dug = tuple(p.code for p in board.troops(side) if "entrenched" in p.marks)
-        if rising := tuple(code for code in dug if self._is_attacker or self._odds(0.1)):
+        if rising := tuple(code for code in dug if self._is_attacker or self._whim(0.1)):
             self._orders.append(Unentrench(units=rising))
-        if entrenchment.diggers(board, side) and not self._is_attacker and self._odds(0.5):
+        if entrenchment.diggers(board, side) and not self._is_attacker and self._whim(0.5):
             self._orders.append(Entrench())
         for hex_ in stacking.overstacked(board, side)[:1]:
             self._orders.append(Lose(units=(board.at(hex_, side)[0].code,)))
         return self._orders
 
-    def _odds(self, share: float) -> bool:
+    def _whim(self, share: float) -> bool:
         return self._chance.random() < share
 
     def _try(self, order: Order) -> bool:
@@ -62,10 +62,10 @@ class Manoeuvre:
     def _regroup(self) -> None:
         board = self._board
         for piece in board.troops(self._side):
-            if piece.counter.points > 1 and self._odds(0.3):
+            if piece.counter.points > 1 and self._whim(0.3):
                 self._try(Split(units=(piece.code,)))
         for hex_ in sorted({piece.place for piece in board.troops(self._side)}):
-            if len(stack := board.at(hex_, self._side)) >= PARTS and self._odds(0.3):
+            if len(stack := board.at(hex_, self._side)) >= PARTS and self._whim(0.3):
                 self._try(Combine(units=tuple(piece.code for piece in stack[:PARTS])))
 
     def _movers(self) -> list[str]:
@@ -75,12 +75,12 @@ class Manoeuvre:
         ranked = sorted(free, key=lambda p: (not p.counter.is_infantry, self._away.get(p.place, 0)))
         keenness = 0.95 if self._is_attacker else 0.4
         return [
-            p.code for p in ranked if self._odds(0.15 if p.counter.weapon == "HE" else keenness)
+            p.code for p in ranked if self._whim(0.15 if p.counter.weapon == "HE" else keenness)
         ]
 
     def _assault(self, piece: Piece) -> bool:
         board, counter = self._board, piece.counter
-        if not piece.is_fit or counter.kind not in ("infantry", "tank") or self._odds(0.3):
+        if not piece.is_fit or counter.kind not in ("infantry", "tank") or self._whim(0.3):
             return False
         hexes = {enemy.place for enemy in board.troops(foe(self._side))}
         near = sorted((board.map.distance(piece.place, hex_), hex_) for hex_ in hexes)
@@ -101,13 +101,13 @@ class Manoeuvre:
         reach = way.reach(piece.place, piece.counter.move * POINT if piece.is_fit else POINT)
         hex_ = min(reach.cost, key=lambda h: self._dislike(piece, h) + (h in way.zone))
         if hex_ != piece.place:
-            path = reach.path(hex_) if self._odds(0.8) else (hex_,)
+            path = reach.path(hex_) if self._whim(0.8) else (hex_,)
             self._try(Move(units=(piece.code,), path=path, clauses=self._clauses(piece)))
 
     def _brush(self, piece: Piece) -> bool:
         beside = self._board.map.neighbours[piece.place]
         for enemy in self._board.troops(foe(self._side)):
-            if enemy.is_crippled and enemy.place in beside and self._odds(0.3):
+            if enemy.is_crippled and enemy.place in beside and self._whim(0.3):
                 aside = Brush(hexes=self._board.map.neighbours[enemy.place][-2:])
                 return self._try(Move(units=(piece.code,), path=(enemy.place,), clauses=(aside,)))
         return False
@@ -119,7 +119,7 @@ class Manoeuvre:
         return distance - (hex_ in self._board.ground.covering) + 1.5 * self._chance.random()
 
     def _clauses(self, piece: Piece) -> tuple[If | Retreat, ...]:
-        if self._odds(0.7):
+        if self._whim(0.7):
             return ()
         case = self._chance.choice(("blocked", "missed", "sighting"))
         return If(case=case, hex=self._chance.choice(("", piece.place))), Retreat(hex=piece.place)

@@ -24,7 +24,7 @@ class Minister(Draft):
     def __init__(self, board: Board, side: str, chance: Chance) -> None:
         super().__init__(board, side, chance)
         self._left = industry.points(board, side)
-        self._leader = board.scenario.blocs[side].nations[0]
+        self._leader = board.leader(side)
         self._lost = board.at(LOST, side)
 
     def write(self) -> list[Order]:
@@ -51,8 +51,8 @@ class Minister(Draft):
 
     def _restore(self) -> None:
         price = self.board.charts.prices[production.INDUSTRY, "rebuild"]
-        for hex_ in self.survey.own_industry:
-            if self.board.track(f"ruined:{hex_}") == 0 and self._buy(price, 1):
+        for hex_ in production.restorable(self.board, self.side):
+            if self._buy(price, 1):
                 self.orders.append(Restore(hex=hex_))
 
     def _refit(self) -> None:
