@@ -251,6 +251,7 @@ def test_without_its_copies_a_game_is_held_until_they_are_found(past, gone):
     past.lose_the_disk()
     past.restore()
     assert past.bag.run() == [] and "pbm resume" in past.bag.trouble.pop()
+    assert "restored from a backup, and is held" in pbm("status", past.game).stdout
     assert len(rows(past.game)["entries"]) < len(past.rows["entries"])
     for path, raw in kept.items():
         past.bag.put(f"found-{path.name}", raw)

@@ -64,6 +64,7 @@ def club(mailservers, tmp_path, no_pictures):
     return Club(mailservers, tmp_path / "home")
 
 
+@pytest.mark.slow
 def test_two_games_are_played_at_once_from_welcome_to_report(club):
     club.set_up()
     assert club.run()
@@ -189,6 +190,7 @@ run_once(Path(sys.argv[1]), print, print)
 """
 
 
+@pytest.mark.slow
 def test_killed_again_and_again_it_finishes_the_job(club):
     club.set_up()
     for step in count(1):

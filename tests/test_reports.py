@@ -111,6 +111,16 @@ def test_a_broken_template_is_named_and_the_reports_follow_once_it_is_mended(fre
     assert (fresh.path / "reports" / "001-north.txt").exists()
 
 
+def test_a_fault_in_the_macro_of_an_event_is_placed_on_its_line(fresh):
+    path = fresh.path / "templates" / "events.j2"
+    path.write_text(
+        f"{path.read_text()}\n{{% macro letter(e) %}}\n{{{{ e.no.such }}}}{{% endmacro %}}"
+    )
+    line = len(path.read_text().split("\n"))
+    result = fresh.send(fresh.letter("north", SETUPS["north"]))
+    assert f"templates/events.j2, line {line}:" in result.stderr
+
+
 def test_every_report_of_a_whole_game_can_be_written(tmp_path):
     game = tmp_path / "whole"
     pbm("simulate", "--scenario", "moscow/korea", "--seed", 4, "--out", game)

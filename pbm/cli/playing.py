@@ -32,7 +32,11 @@ def status(folder: Path, as_json: bool) -> None:
     stage = f"turn {state.turn}" if state.turn else "set-up"
     say(f"{state.game} ({state.scenario}): {stage}, {counted(state.letters, 'letter')} accepted")
     say(f"Fingerprint: {state.fingerprint}")
-    say(what_next(state, folder))
+    if Folder(folder).hold.exists():
+        resume = command_line("resume", folder)
+        say(f"It was restored from a backup, and is held until `pbm mail` or {resume} lets it go.")
+    else:
+        say(what_next(state, folder))
 
 
 @click.command()

@@ -133,10 +133,15 @@ def blaming_templates() -> Iterator[None]:
     except PbmError:
         raise
     except Exception as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        ours = [frame for frame in frames if frame.filename.startswith("templates/")]
-        if not ours:
+        if not (places := list(_places_in_templates(error))):
             raise
-        where = f"{ours[-1].filename}, line {ours[-1].lineno}"
         cause = f"no template {error}" if isinstance(error, TemplateNotFound) else error
-        raise PbmError(f"{where}: {cause}; {way_out}") from None
+        raise PbmError(f"{places[-1]}: {cause}; {way_out}") from None
+
+
+def _places_in_templates(error: Exception) -> Iterator[str]:
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        if (name := frame.f_code.co_filename).startswith("templates/"):
+            # Jinja translates the lines itself only for a whole template, and not for one macro.
+            template = frame.f_globals.get("__jinja_template__")
+            yield f"{name}, line {template.get_corresponding_lineno(line) if template else line}"
