@@ -17,7 +17,9 @@ from pbm.dice.pages import Method
 from pbm.engine import dealer, events
 from pbm.engine.play import Play
 from pbm.engine.position import Position
+from pbm.engine.steps import Roll
 from pbm.errors import PbmError
+from pbm.games.moscow.weather import WeatherRoll
 from pbm.log import chain, database
 from pbm.log.entries import Founding
 from pbm.log.signing import Signer
@@ -29,12 +31,29 @@ from pbm.referee.clocks import Clock
 from pbm.referee.folder import Folder
 from pbm.referee.referee import Referee, found
 from pbm.referee.simulation import Simulation
-from pbm.worlds.catalogue import load_world
+from pbm.worlds.catalogue import game_for, load_world
 
 SECRET, SIGNER = "5ec2e7" * 8, Signer()
 COMMITMENT = hashlib.sha256(SECRET.encode()).hexdigest()
 FIGURES = (411, 693, 335, 277, 277, 820)
 THEN = datetime.fromisoformat(POSTMARK)
+
+
+def test_a_cut_cites_its_own_rolls_though_some_between_them_were_thrown_away():
+    play = Play(Position())
+    play.then(dealer.Cut())
+    for number, figure in zip((1, 2, 9, 10, 11, 12), FIGURES, strict=True):
+        play.next_steps.pop().resolve(play, Roll(number, 1, figure))
+    assert play.events[-1].facts == {"figures": list(FIGURES), "rolls": [1, 2, 9, 10, 11, 12]}
+
+
+def test_the_weather_does_the_same():
+    game = game_for(load_world("moscow/campaign", options=("no-fog",)))
+    board = game.play(Position(tracks={"turn": 10}))
+    board.then(WeatherRoll())
+    for number in (3, 8):
+        board.next_steps.pop().resolve(board, Roll(number, 1))
+    assert board.events[-1].facts["rolls"] == [3, 8]
 
 
 @cache

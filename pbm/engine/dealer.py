@@ -54,17 +54,18 @@ class Cut(DiceStep[Play]):
 
     name = "cut"
     figures: tuple[int, ...] = ()
+    rolls: tuple[int, ...] = ()
+    """Their numbers, in which a void page leaves a gap."""
 
     def purpose(self) -> str:
         return f"figure {len(self.figures) + 1} of {FIGURES_IN_A_CUT} for the draws"
 
     def resolve(self, play: Play, roll: Roll) -> bool:
-        figures = (*self.figures, roll.figure)
+        figures, rolls = (*self.figures, roll.figure), (*self.rolls, roll.number)
         if len(figures) < FIGURES_IN_A_CUT:
-            play.then(Cut(figures=figures))
+            play.then(Cut(figures=figures, rolls=rolls))
         else:
-            first = roll.number - FIGURES_IN_A_CUT + 1
-            play.emit("cut", "", [events.track(_CUT, figures)], figures=figures, first=first)
+            play.emit("cut", "", [events.track(_CUT, figures)], figures=figures, rolls=rolls)
         return True
 
 

@@ -83,22 +83,23 @@ class WeatherRoll(DiceStep[Board]):
     name = "weather-roll"
     first: int = 0
     """The first die, once it is known."""
+    first_roll: int = 0
 
     def purpose(self) -> str:
         return f"weather, {'second' if self.first else 'first'} die"
 
     def resolve(self, board: Board, roll: Roll) -> bool:
         if self.first:
-            _set_in(board, (self.first, roll.die), roll.number)
+            _set_in(board, (self.first, roll.die), (self.first_roll, roll.number))
         else:
-            board.then(WeatherRoll(first=roll.die))
+            board.then(WeatherRoll(first=roll.die, first_roll=roll.number))
         return True
 
     def rehearse(self, board: Board) -> None:
         board.emit("step", "17.0", [events.track(_TRACK, None)])
 
 
-def _set_in(board: Board, dice: tuple[int, int], last_roll: int) -> None:
+def _set_in(board: Board, dice: tuple[int, int], rolls: tuple[int, int]) -> None:
     charts = board.charts.weather
     assert charts, "only a scenario with the charts rolls for weather"
     added = charts.additions[board.turn]
@@ -110,7 +111,7 @@ def _set_in(board: Board, dice: tuple[int, int], last_roll: int) -> None:
         "17.2",
         [events.track(_TRACK, now or None)],  # 17.11: it holds until the next roll
         turn=board.turn,
-        rolls=[last_roll - 1, last_roll],
+        rolls=rolls,
         added=added,
         cell=cell.value,
         source="stand-in" if board.turn in charts.stand_in_turns else cell.source,

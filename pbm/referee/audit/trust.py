@@ -38,7 +38,7 @@ class Ledger:
         self._steps: list[tuple[int, list[int]]] = []
         """For each entry, the entry that it carries on from, and its own rolls."""
         self._cuts: set[int] = set()
-        """The first roll of each cut for the draws."""
+        """The last roll of each cut for the draws."""
         self.is_secret_out = False
 
     def note(self, entry: Entry, awaited: Draw | None, awaits: Draw | None) -> None:
@@ -60,7 +60,7 @@ class Ledger:
                 effects.append("the secret had been revealed, so anyone can work out the draws")
             self._note_act(entry, cause, effects)
         self._steps.append((parent, [roll.number for roll in entry.rolls]))
-        self._cuts.update(event.facts["first"] for event in entry.events if event.kind == "cut")
+        self._cuts.update(e.facts["rolls"][-1] for e in entry.events if e.kind == "cut")
         self.is_secret_out |= any(event.kind == "secret-revealed" for event in entry.events)
 
     def thrown_away(self) -> set[int]:
