@@ -1,4 +1,4 @@
-"""Prints the figures of docs/performance.md.
+"""Prints the speeds of docs/performance.md.
 
     python -m benchmarks.speed [FOLDER]
 
@@ -44,6 +44,8 @@ def jobs_in(folder: Path) -> dict[str, Job]:
     draft = pbm("draft", nato / "turn-1", "--side", "ussr", "--auto", "--seed", 1)
     move = written(nato / "move.txt", draft.output)
     python("-m", "benchmarks.yardstick", "play", theirs)
+    shutil.rmtree(folder / "office", ignore_errors=True)  # its clocks would have run on
+    python("-m", "benchmarks.mail_office", folder / "office")
     return {
         "floor": floor,
         "help": partial(pbm, "--help"),
@@ -73,36 +75,10 @@ def print_speeds(jobs: Mapping[str, Job]) -> None:
     print(f"turn 26 against turn 1: {seconds['turn 26'] / seconds['turn 1']:.2f}")
 
 
-def print_memory(finished: Path) -> None:
-    with tempfile.TemporaryDirectory() as name:
-        scratch = Path(name)
-        game, archive = shutil.copytree(finished, scratch / "1998"), scratch / "1998.zip"
-        commands = [
-            ("status", game),
-            ("show", game),
-            ("adjudicate", game),
-            ("report", game, "--html"),
-            ("report", game, "--book"),
-            ("report", game, "--all"),
-            ("map", game, "-o", scratch / "map.png"),
-            ("map", game, "--whole", "-o", scratch / "whole.png"),
-            ("audit", game),
-            ("export", game, archive, "--private"),
-            ("audit", archive),
-            ("import", archive, scratch / "imported"),
-            ("backup", game, scratch / "backup.zip"),
-            ("restore", scratch / "backup.zip", scratch / "restored"),
-        ]
-        for command in commands:
-            run, words = pbm(*command), (getattr(word, "name", word) for word in command)
-            print(f"{' '.join(map(str, words)):<36}{run.megabytes:5.0f} MB{run.seconds:7.1f} s")
-
-
 def main(folder: Path) -> None:
     python("-m", "compileall", "-q", "pbm", "benchmarks")  # as installing does
     python("-m", "benchmarks.stages", folder)
     print_speeds(jobs_in(folder))
-    print_memory(folder / "1998" / "finished")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Plays the games that `speed.py` measures, and keeps copies of them at the moments it needs.
+"""Plays the games that the benchmarks measure, and keeps copies of them at the moments they need.
 
 python -m benchmarks.stages FOLDER
 """
