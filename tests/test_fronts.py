@@ -68,12 +68,13 @@ def test_a_simulated_game_ends_and_passes_its_audit(scenario, tmp_path):
         assert f"  {happening}\n" in result.output
 
 
-def test_a_drafted_move_thins_the_stack_that_an_hq_is_called_away_from(tmp_path):
-    """With these seeds the last room at the front fits only CZ-PrC, which holds up four units."""
-    game = Simulation(load_world("moscow/nato"), 3, "nato")
+@pytest.mark.parametrize(("seed", "whim"), [(3, "1 4"), (5, 5)])
+def test_a_drafted_first_move_meets_the_duty_to_close(seed, whim):
+    """In one, an HQ is called from a stack of four. In the other, to where another HQ has gone."""
+    game = Simulation(load_world("moscow/nato"), seed, "nato")
     game.play(letters=3)
     (wanted,) = letters_due(game.referee.position)
-    player = Autoplayer(game.referee.game, "nato", Random(f"1 {wanted.letter}"))
+    player = Autoplayer(game.referee.game, "nato", Random(whim))
     letter = "\n".join(player.write(game.referee.position, wanted).lines())
     assert game.referee.check(letter.encode(), "it").faults == []
 

@@ -128,10 +128,11 @@ class Movement(Letter):
                 march.move(order)
             elif isinstance(order, Sail):
                 marines.sail(march, order, voyages)
+        halted = board.as_of_now()
         march.finish()
         for drop in of_type(Drop, orders):
             airborne.drop(march, drop, airlifted=airlifted)
-        compulsion.check_closed(march.marching, bound)
+        compulsion.check_closed(march.marching, bound, halted)
 
     def form(self, board: Board, side: str) -> Mapping[str, object]:
         return forms.movement(board, side)

@@ -65,18 +65,21 @@ def _is_needed_in_place(board: Board, unit: Unit) -> bool:
     return board.counter(unit).is_hq and len(tied) > board.scenario.stacking
 
 
-def check_closed(marching: Marching, bound: list[Unit]) -> None:
-    """A unit is excused only if every hex from which it could attack is out of reach, or full."""
+def check_closed(marching: Marching, bound: list[Unit], halted: Board) -> None:
+    """A unit is excused only if every hex from which it could attack is out of reach, or full.
+
+    `halted` is the board before helpless units fell (11.94), whose room nobody could have used.
+    """
     board = marching.board
     faulty = (fault.order for fault in board.faults if not fault.carried_out)
     # A unit whose own move was faulty has stayed behind only for that reason.
     stuck = {name for order in faulty if isinstance(order, Move | Drop) for name in order.units}
     for unit, hexes in shirkers(marching, [unit for unit in bound if unit.id not in stuck]):
         with board.judging(None):
-            message = f"{unit.id} starts near the enemy, and must end next to him to attack"
-            raise IllegalOrderError(
-                "19.16", message, f"there is room at {listing(hexes[:3], 'or')}"
-            )
+            if free := [hex_ for hex_ in hexes if stacking.has_room(halted, hex_, [unit])]:
+                message = f"{unit.id} starts near the enemy, and must end next to him to attack"
+                way_out = f"there is room at {listing(free[:3], 'or')}"
+                raise IllegalOrderError("19.16", message, way_out)
 
 
 def duties(board: Board, side: str) -> dict[str, list[str]]:

@@ -1,5 +1,6 @@
 """How a simulated player meets 19.16, which dropping an order cannot mend."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from pbm.engine.orders import Order
@@ -17,10 +18,12 @@ def close_with_the_enemy(
     board: Board, side: str, phase: Phase[Board], orders: list[Order]
 ) -> list[Order]:
     """Try the letter, and send each unit that hangs back to a hex with room, until none do."""
-    marching = Marching(board, side, full=True)
+    marching, tries = Marching(board, side, full=True), Counter[tuple[str, str]]()
     for _ in range(_MOST_DRAFTS):
         trial = board.scratch()
         phase.carry_out(trial, side, orders)
+        if not trial.faults:
+            break
         if faulty := {id(fault.order) for fault in trial.faults if fault.order}:
             orders = [
                 o for o in orders if faulty.isdisjoint(map(id, (o, *getattr(o, "clauses", ()))))
@@ -32,7 +35,10 @@ def close_with_the_enemy(
         stacks, moves = Stacks(trial, side), list[Move]()
         for unit, hexes in compulsion.shirkers(marching, bound):
             now = trial.unit(unit.id)
-            if goal := next((hex_ for hex_ in hexes if stacks.fits(hex_, now)), None):
+            # A hex can seem to have room only because the HQ that stood there alone was lost.
+            if free := [hex_ for hex_ in hexes if stacks.fits(hex_, now)]:
+                goal = min(free, key=lambda hex_: tries[now.id, hex_])
+                tries[now.id, goal] += 1
                 stacks.send(now, goal)
                 moves.append(Move(units=(unit.id,), goal=goal))
         if not moves:
