@@ -167,11 +167,11 @@ def test_a_damaged_log_is_left_alone_by_every_command_and_then_restored(past, da
     for command in (
         *("show GAME", "draft GAME --side south", "check GAME LETTER", "adjudicate GAME LETTER"),
         *("report GAME --all", "report GAME --book", "map GAME -o OUT.svg", "pages fetch GAME"),
-        *("referee key GAME south --reason x", "audit GAME", "export GAME OUT", "backup GAME OUT"),
-        *("resume GAME", "mail HOME"),
+        *("referee key GAME south --reason x", "audit GAME", "export GAME OUT"),
+        *("backup GAME OUT.zip", "resume GAME", "mail HOME"),
     ):
         words = {"GAME": past.game, "LETTER": letter, "HOME": past.bag.home}
-        words |= {name: tmp_path / name for name in ("OUT", "OUT.svg")}
+        words |= {name: tmp_path / name for name in ("OUT", "OUT.svg", "OUT.zip")}
         assert "`pbm restore`" in ran(*(words.get(w, w) for w in command.split()), status=1)
         assert files_in(past.game) == before, command
     assert not list(tmp_path.glob("*OUT*"))
@@ -387,6 +387,13 @@ def test_a_backup_is_private_and_replaces_nothing(past, tmp_path):
     assert "holds no game" in ran("backup", shelf, tmp_path / "none.zip", status=2)
 
 
+def test_a_missing_folder_does_not_become_a_backups_name(past, tmp_path):
+    """Or the first nightly backup would stand in the way of all the others."""
+    shelf = tmp_path / "unmounted" / "backups"
+    assert f"there is no folder {shelf}" in ran("backup", past.game, shelf, status=2)
+    assert not shelf.parent.exists()
+
+
 def test_a_backup_waits_for_no_lock_and_holds_only_whole_entries(past, tmp_path):
     with open_game(past.game, write=True) as office, office.referee.log.db.atomic():
         office.referee.record("terms", "not yet committed", {"days": 1})
@@ -501,6 +508,7 @@ def test_the_players_receipts_letters_and_pages_make_the_same_entries_again(_by_
     ran("restore", _by_hand.backup, game, status=1)
     told = ran("resume", game, *(f"--receipt={report}" for report in reports), status=1)
     assert "had reached entry 4; the next was letter 2 from south" in told
+    assert "`pbm adjudicate`" in told
 
     other = tmp_path / "other.txt"
     other.write_text((_by_hand.kept / "2-south.txt").read_text().replace("0141", "0142"))

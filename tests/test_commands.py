@@ -66,6 +66,25 @@ def test_a_wrong_call_exits_with_2_and_makes_nothing(fresh, tmp_path, call, caus
     assert not folders["NEW"].exists()
 
 
+def test_a_player_who_names_his_archive_as_a_game_is_told_to_import_it(fresh):
+    result = pbm("draft", fresh.export("--side", "north"), "--side", "north")
+    assert result.exit_code == 2 and "`pbm import`" in result.stderr
+
+
+def test_a_pad_is_taken_away_once_its_letter_is_no_longer_due(fresh):
+    assert len(list(fresh.path.glob("reports/*-pad.html"))) == 2
+    fresh.act("resign", "north")
+    assert not list(fresh.path.glob("reports/*-pad.html"))
+
+
+def test_an_owners_price_of_nothing_is_refused(tmp_path):
+    pbm("charts", "ww3", tmp_path)
+    prices = tmp_path / "production.csv"
+    prices.write_text(prices.read_text().replace(",4 [derived 17.1.1]", ",0", 1))
+    result = pbm("new", tmp_path / "war", "--scenario", "ww3/standard", "--charts", tmp_path)
+    assert result.exit_code == 1 and "production.csv" in result.stderr
+
+
 def test_a_game_is_never_written_over(played):
     for command in ("new", "simulate --out"):
         result = pbm(*command.split(), played.path, "--scenario", "moscow/korea")

@@ -48,7 +48,9 @@ class Contents:
     def __init__(self, path: Path, archive: ZipFile) -> None:
         self.path, self._archive, self._names = path, archive, set(archive.namelist())
         if MANIFEST not in self._names:
-            raise PbmError(f"{path} is not a pbm backup; for an archive, use `pbm import`")
+            raise PbmError(
+                f"{path} is damaged, or is not a pbm backup; for an archive, use `pbm import`"
+            )
         with _reading(path), archive.open(MANIFEST) as file:
             values = json.loads(file.read(_LARGEST_MANIFEST))
             if values["version"] > VERSION:

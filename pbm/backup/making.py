@@ -60,6 +60,8 @@ def _file_for(home: Path, to: Path) -> Path:
         return unused(to / f"{home.resolve().name}-{postmarks.now():%Y-%m-%d-%H%M%S}.zip")
     if to.exists():
         raise PbmError(f"{to} exists, and a backup replaces nothing; name a new file, or a folder")
+    if not to.suffix:  # a folder was meant, and its disk may not be mounted
+        raise WrongCallError(f"there is no folder {to}; make it, or name a file that ends in .zip")
     return to
 
 

@@ -76,7 +76,7 @@ time = click.option(
 )
 pages = click.option("--pages", type=A_FOLDER, metavar="FOLDER", help="Instead of DIR/pages.")
 days = click.option(
-    "--days", type=click.IntRange(1, 365), metavar="N", help="For each letter, by mail."
+    "--days", type=click.IntRange(1, 365), metavar="N", help="Days allowed for a mailed letter."
 )
 away = click.option(
     "--away", type=click.IntRange(0, 3650), metavar="N", help="Days of absence for each side."

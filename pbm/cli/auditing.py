@@ -27,7 +27,9 @@ _A_GAME = click.Path(exists=True, path_type=Path)
     type=arguments.A_FILE,
     help="A receipt or report that a player kept.",
 )
-@click.option("--pages", type=arguments.A_FOLDER, metavar="FOLDER", help="Your own copies.")
+@click.option(
+    "--pages", type=arguments.A_FOLDER, metavar="FOLDER", help="Your copies of the pages."
+)
 @click.option("--sheet", type=arguments.ANY_PATH, metavar="FILE", help="Write a proof sheet.")
 @arguments.as_json
 def audit(

@@ -16,8 +16,8 @@ from pbm.errors import WrongCallError
 def backup(home: Path, to: Path) -> None:
     """Save a game, or a folder of games, with the signing keys.
 
-    TO is a new file, or a folder in which to make one with the date in its name. Games can go on
-    meanwhile.
+    TO is a new .zip file, or an existing folder in which to make one with the date in its name.
+    Games can go on meanwhile.
     """
     from pbm.backup import back_up
 

@@ -45,7 +45,7 @@ def _act(work: Callable[..., object]) -> click.Command:
         with open_game(folder, write=True) as office:
             sides = [side.casefold() for side in agreed]
             work(Authority(office.referee, reason, sides, time), **own)
-            say(f"That is entry {office.referee.status.entry}. Send every player its report.")
+            say(f"That is entry {office.referee.status.entry}. Send each side its report.")
             close_round(office)
 
     agreed = click.option(

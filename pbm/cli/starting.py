@@ -103,11 +103,15 @@ def _briefly(some: list[str], every: list[str]) -> str:
 @arguments.scenario
 @click.option("--player", "players", multiple=True, metavar="SIDE=ADDRESS", help="Who plays.")
 @click.option(
-    "--dice", type=click.Choice(["stock", "beacon"]), default="stock", help="Their source."
+    "--dice",
+    type=click.Choice(["stock", "beacon"]),
+    default="stock",
+    show_default=True,
+    help="A market day's sales, or a round of drand.",
 )
 @click.option("--charts", type=arguments.A_FOLDER, metavar="FOLDER", help="An owner's charts.")
 @arguments.options
-@click.option("--vendor", help="Whose listing the players agree on: nasdaq, eoddata or another.")
+@click.option("--vendor", help="Whose listing gives the dice: nasdaq (default), eoddata or other.")
 @arguments.order
 @arguments.rounding
 @arguments.days

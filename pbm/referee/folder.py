@@ -142,6 +142,11 @@ class Folder:
             return
         if self.journal.is_file():
             raise PbmError(f"{self.log} is missing; `pbm restore` brings it back from a backup")
+        if self.path.is_file():
+            raise WrongCallError(
+                f"{self.path} is not a game's folder, but a file; "
+                "`pbm import` makes one from an archive, and `pbm restore` from a backup"
+            )
         raise WrongCallError(
             f"{self.path} is not a game's folder: it has no log.db; `pbm new` makes one"
         )

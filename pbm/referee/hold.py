@@ -77,7 +77,7 @@ class Hold:
         if receipt := self.receipt_of(last + 1):
             return PbmError(
                 f"{lacking}; the next was {receipt.subject}, and must be given again exactly as it "
-                f"was. {giving_up}"
+                f"was: a letter or page to `pbm adjudicate`, an act to `pbm referee`. {giving_up}"
             )
         return PbmError(
             f"{lacking}; entry {last + 1} can come only from the game's journal or its copy in the "

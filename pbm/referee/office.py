@@ -185,9 +185,12 @@ class Office:
                 save_text(text, report.text)
                 save_text(html, report.html)
                 written += [text, html]
+                pad_path = text.with_name(f"{text.stem}-pad.html")
                 if pad := self.pad(side, letters):
-                    written.append(text.with_name(f"{text.stem}-pad.html"))
-                    save_text(written[-1], pad)
+                    save_text(pad_path, pad)
+                    written.append(pad_path)
+                else:  # an act may have called off the letter that was due
+                    pad_path.unlink(missing_ok=True)
         if written:
             save_text(marker, str(status.entry))
         return written

@@ -95,7 +95,7 @@ class Round:
         if verdict.outcome == "accepted":
             receipt = self._office.receipt_path(self._referee.status.letters)
             save_text(receipt, f"{verdict.receipt}\n")
-            self._say(f"  Send every player its report now, or the signed receipt {receipt}")
+            self._say(f"  Send each side its report now, or the signed receipt {receipt}")
         if verdict.outcome == "returned":
             text = self._office.tell(verdict, path.name, in_full=True).encode(errors="replace")
             reply = unused(self._office.folder.reports / f"returned-{path.stem[:80]}.txt", text)

@@ -119,7 +119,7 @@ def _prices(chart: Chart) -> dict[tuple[str, str], Price]:
     """By the kind of unit, and by `build`, `rebuild` or `refit`."""
     return {
         (row.name, work): Price(
-            chart.read(row, f"{work} points", read_whole),
+            chart.read(row, f"{work} points", _whole_from_one),
             chart.read(row, f"{work} turns", _whole_from_one),
             any(row.cells[f"{work} {part}"].source == "stand-in" for part in ("points", "turns")),
         )
