@@ -14,6 +14,8 @@ def run(command):
     program, *arguments = shlex.split(command)
     if program == "cat":
         return Path(*arguments).read_text()
+    if program == "printf":
+        return Path(target).write_text(arguments[0].replace(r"\n", "\n"))
     result = pbm(*arguments)
     assert result.exit_code == ("is returned" in result.output), result.output
     if target:
@@ -37,6 +39,17 @@ def test_each_command_of_the_guide_prints_what_the_guide_says(tmp_path, monkeypa
     assert Path("korea-1/book/index.html").is_file()
 
 
+def test_the_trial_game_gets_its_dice(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    guide = (ROOT / "docs" / "guide.md").read_text(encoding="utf-8")
+    for name, text in re.findall(r"```text (\S+)\n(.*?)```", guide, re.DOTALL):
+        Path(name).write_text(text)
+    manual = (ROOT / "docs" / "refereeing.md").read_text(encoding="utf-8")
+    script = re.search(r"## A trial game.*?```sh\n(.*?)```", manual, re.DOTALL)[1]
+    printed = [run(command) for command in script.splitlines()]
+    assert "is taken. Dice: 1." in printed[-1]  # 121 hundreds is 20 x 6 + 1
+
+
 def test_the_readme_s_letter_is_one_of_the_example_game():
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     (letter,) = re.findall(r"```\n(game .*?end\n)```", readme, re.DOTALL)
@@ -44,8 +57,29 @@ def test_the_readme_s_letter_is_one_of_the_example_game():
     assert any(letter in text for text in letters)
 
 
-def test_every_link_and_picture_in_the_docs_leads_somewhere():
-    pages = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md"), *ROOT.glob("examples/*/*.md")]
-    for page in pages:
-        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8")):
-            assert (page.parent / target).exists(), f"{page.name} links to {target}"
+def prose(page):
+    return re.sub(r"(?ms)^ *```.*?```", "", page.read_text(encoding="utf-8"))
+
+
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"(?m)^#+ (.*)", prose(page))
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def leads_somewhere(page, link):
+    file, _, anchor = link.partition("#")
+    target = page.parent / file if file else page
+    return target.exists() and (not anchor or anchor in anchors(target))
+
+
+def test_every_link_anchor_and_picture_in_the_docs_leads_somewhere():
+    folders = ("docs", "examples", "tests", "tools", "benchmarks")
+    pages = [ROOT / "README.md", *(p for name in folders for p in (ROOT / name).rglob("*.md"))]
+    links = [
+        (page, link)
+        for page in pages
+        for link in re.findall(r'(?:\]\(|src=")(?!https?:)([^)"]+)', prose(page))
+    ]
+    assert (ROOT / "README.md", "docs/proofs.md#what-is-not-proved") in links
+    assert [f"{page.name}: {link}" for page, link in links if not leads_somewhere(page, link)] == []
