@@ -89,7 +89,7 @@ def _out_of_sequence(
 ) -> IllegalOrderError:
     where = f"phase {step.name}" if isinstance(step, Phase) else "the answer to this question"
     kinds = game.in_use(side, step.accepts)
-    way_out = f"here you can write: {', '.join(kind.name() for kind in kinds)}"
+    way_out = f"here you can write: {', '.join(kind.name() for kind in kinds) or 'pass'}"
     homes = [name for name, phase in game.phases().items() if isinstance(order, phase.accepts)]
     if homes:
         way_out += f"; to give it in advance, put it under a line `phase {homes[0]}`"

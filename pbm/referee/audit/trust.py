@@ -127,7 +127,8 @@ class Ledger:
         else:
             yield f"nothing was changed or cut after entry {audit.anchored_to}, the last receipt"
         if invented := [page for page in audit.pages if page.invented]:
-            yield f"the dice were fair: {len(invented)} of the pages are invented"
+            verb = "are" if invented[1:] else "is"
+            yield f"the dice were fair: {len(invented)} of the pages {verb} invented"
         if unseen := [page.day for page in audit.pages if not (page.witnessed or page.invented)]:
             days = listing(unseen) if len(unseen) < 5 else f"{len(unseen)} days from {unseen[0]}"
             yield f"the pages of {days} are the market's; only he is known to have seen them"
