@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SOAK := $(BIN)/pbm simulate --audit --scenario
 
-.PHONY: demo test test-slow lint benchmark soak soak-moscow soak-campaigns soak-red-star soak-ww3 soak-gulf
+.PHONY: demo test test-slow lint benchmark fuzz soak soak-moscow soak-campaigns soak-red-star soak-ww3 soak-gulf
 
 demo: .venv/.plays
 	$(BIN)/pbm demo
@@ -17,6 +17,14 @@ test-slow: .venv/.tests
 benchmark: .venv/.plays
 	$(BIN)/pip install --quiet --editable '.[benchmarks]'
 	$(BIN)/python -m benchmarks.speed
+
+# Five minutes for each reader. What it finds is left in build/fuzz/READER/findings/.
+fuzz: .venv/.plays
+	$(BIN)/pip install --quiet --editable '.[fuzz]'
+	for reader in letters messages pages charts maps archives; do \
+		$(BIN)/python -m tools.fuzz $$reader build/fuzz/$$reader -max_total_time=300 || exit; \
+	done
+	! find build/fuzz/*/findings -type f | grep .
 
 lint: .venv/.tests
 	$(BIN)/ruff check
