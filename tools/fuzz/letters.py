@@ -14,10 +14,10 @@ from tools.fuzz.target import Seed, Target
 
 
 def target(thorough: bool) -> Target:
-    seeds, examples, templates = [], [], Templates()
+    seeds, examples, templates = list[Seed](), [], Templates()
     for world in worlds.of_the_examples() + (worlds.one_more_of_each(-1) if thorough else []):
         game = Simulation(world, 2, "fuzz")
-        for referee, text in _letters(game, 10 if thorough else 3):
+        for referee, text in played(game, 10 if thorough else 3):
             read, letter = partial(_check, referee, templates), referee.check(text, "").letter
             assert letter
             seeds += Seed(text, read), Seed(as_json(letter), read)
@@ -28,7 +28,8 @@ def target(thorough: bool) -> Target:
     return Target(seeds, modules, [*examples, b"dice 1978-06-07", b"stack 0439", b"> end"])
 
 
-def _letters(game: Simulation, count: int) -> Iterator[tuple[Referee, bytes]]:
+def played(game: Simulation, count: int) -> Iterator[tuple[Referee, bytes]]:
+    """Each of the first letters, with the referee as he was before he took it."""
     for number in range(1, count + 1):
         before = copy(game.referee)
         game.play(number)

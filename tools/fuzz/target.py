@@ -67,6 +67,6 @@ class Target:
         at = where % len(lines)
         old, other = lines[at], self.lines[which % len(self.lines)]
         own, cut = lines[which % len(lines)], old[: which % (len(old) + 1)]
-        choices = ([], [old, old], [old, own], [old, other], [other], [cut])
+        choices = ((), (old, old), (old, own), (old, other), (other,), (cut,))
         lines[at : at + 1] = choices[what % len(choices)]
         return b"\n".join(lines)
