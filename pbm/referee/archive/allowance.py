@@ -9,7 +9,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pbm import limits
@@ -25,35 +25,61 @@ class _Spent(BaseException):
 @contextmanager
 def allowance(path: Path, entries: int) -> Iterator[None]:
     seconds = limits.AUDIT_SECONDS + limits.AUDIT_SECONDS_AN_ENTRY * entries
+    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
+        yield  # no timer can interrupt the work there
+        return
     try:
-        with _watched(seconds):
+        with _watched(seconds), _capped():
             yield
     except _Spent as spent:
         raise PbmError(f"{path} takes over {spent}, which is more than any game needs") from None
     except MemoryError:
-        raise PbmError(f"{path} needs more memory than this machine has free") from None
+        raise PbmError(f"{path} takes over {_memory()}, or more than is free") from None
+
+
+def _memory() -> str:
+    return f"{limits.AUDIT_BYTES // 10**6:,} MB of memory"
 
 
 @contextmanager
 def _watched(seconds: float) -> Iterator[None]:
-    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
-        yield  # no timer can interrupt the work there
-        return
+    is_over = False
     deadline, ceiling = time.thread_time() + seconds, _peak_bytes() + limits.AUDIT_BYTES
 
     def look(*_: object) -> None:
+        if is_over:  # a tick that was under way must not set another, which would end the process
+            return
         if time.thread_time() > deadline:
             raise _Spent(f"{seconds:,.0f} seconds of processor time")
         if _peak_bytes() > ceiling:
-            raise _Spent(f"{limits.AUDIT_BYTES // 10**6:,} MB of memory")
+            raise _Spent(_memory())
+        signal.setitimer(signal.ITIMER_VIRTUAL, _TICK_SECONDS)  # not once spent: cleaning up is due
 
     handler = signal.signal(signal.SIGVTALRM, look)
-    timer = signal.setitimer(signal.ITIMER_VIRTUAL, _TICK_SECONDS, _TICK_SECONDS)
+    timer = signal.setitimer(signal.ITIMER_VIRTUAL, _TICK_SECONDS)
     try:
         yield
     finally:
+        is_over = True
         signal.setitimer(signal.ITIMER_VIRTUAL, *timer)
         signal.signal(signal.SIGVTALRM, handler)
+
+
+@contextmanager
+def _capped() -> Iterator[None]:
+    """One allocation can take all of a machine's memory between two ticks. Linux can refuse it."""
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_AS)
+    with suppress(OSError):
+        mapped = int(Path("/proc/self/statm").read_bytes().split()[0]) * resource.getpagesize()
+        cap = mapped + limits.AUDIT_BYTES * 3 // 2  # slow growth is better stopped by the timer
+        if soft == resource.RLIM_INFINITY or cap < soft:
+            resource.setrlimit(resource.RLIMIT_AS, (cap, hard))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_AS, (soft, hard))
 
 
 def _peak_bytes() -> int:
