@@ -17,7 +17,7 @@ from pbm.files.spreadsheet import Row, split_rows, too_large
 from pbm.files.structured import check_json_nesting
 from pbm.files.text import decode
 
-_CELL_BOUNDARY = re.compile(r"[,;|\t\[{]|[^\S\t\n]+")
+_CELL_BOUNDARY = re.compile(r"[,;|\t\[{]| +")
 
 _MARKUP = re.compile(r"\s*<(!doctype|!--|\?xml|html|head|body|meta|table|div|script)", re.I)
 _INVENTED = re.compile(r"\binvented\b", re.IGNORECASE)
@@ -45,7 +45,7 @@ def _check_size(text: str, name: str, *, in_json: bool) -> None:
     """A typed page's cells are its words."""
     if text.count("{" if in_json else "\n") > limits.TABLE_LINES:
         raise too_large(name, limits.TABLE_LINES, "records" if in_json else "lines")
-    could_have_more = len(text) > limits.TABLE_CELLS
+    could_have_more = sum(map(text.count, ",;|\t[{ ")) > limits.TABLE_CELLS
     if could_have_more and any(islice(_CELL_BOUNDARY.finditer(text), limits.TABLE_CELLS, None)):
         raise too_large(name, limits.TABLE_CELLS, "cells")
     if in_json:

@@ -1,6 +1,7 @@
 """From a file to its text, whichever program saved it."""
 
 import codecs
+import os
 import re
 from pathlib import Path
 
@@ -52,7 +53,9 @@ def read_bytes(path: Path, limit: int) -> bytes:
         raise PbmError(f"{path} is a folder; name a file inside it")
     try:
         with path.open("rb") as file:
-            data = file.read(limit + 1)
+            # A read sets aside all that it asks for. A pipe has no size, so it needs the second.
+            data = file.read(min(limit, os.fstat(file.fileno()).st_size) + 1)
+            data += file.read(limit + 1 - len(data)) if file.peek(1) else b""
     except (FileNotFoundError, NotADirectoryError):
         raise PbmError(f"{path} does not exist; check its name and folder") from None
     except PermissionError:

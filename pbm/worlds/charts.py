@@ -134,7 +134,7 @@ def _owners(chart: Chart, path: Path) -> Chart:
 def _match(found: list[tuple[int, str]], wanted: Sequence[str], what: str, path: Path) -> list[str]:
     """Our name for each of the owner's headings, once it is clear that he has each just once."""
     ours = {_key(name): name for name in wanted}
-    names: list[str] = []
+    names: dict[str, None] = {}
     for line, text in found:
         where = f"{path}, line {line}"
         if not text:
@@ -146,10 +146,10 @@ def _match(found: list[tuple[int, str]], wanted: Sequence[str], what: str, path:
             raise PbmError(f"{where}: the chart has no {what} '{text}'{hint}")
         if ours[_key(text)] in names:
             raise PbmError(f"{where}: there is a second {what} '{text}'; keep one")
-        names.append(ours[_key(text)])
+        names[ours[_key(text)]] = None
     if missing := [name for name in wanted if name not in names]:
         raise PbmError(f"{path}: the {what} '{missing[0]}' is missing; put it back")
-    return names
+    return list(names)
 
 
 def _mended(chart: Chart, row: Row, path: Path, line: int, theirs: dict[str, str]) -> Row:
