@@ -39,6 +39,16 @@ def passing(game: Path) -> Job:
     return partial(on_a_copy, game, "adjudicate", written(game.with_suffix(".txt"), text))
 
 
+def rewound(late: Path, early: Path) -> Path:
+    """The late game's long log, with the early game's position."""
+    game = late.with_name("rewound")
+    if not game.exists():
+        (due,) = json.loads(pbm("status", early, "--json").output)["due"]
+        shutil.copytree(late, game)
+        pbm("referee", "rewind", game, due["letter"], "--reason", "a benchmark")
+    return game
+
+
 def jobs_in(folder: Path) -> dict[str, Job]:
     nato, campaign, theirs = folder / "nato", folder / "1998", folder / "diplomacy.json"
     draft = pbm("draft", nato / "turn-1", "--side", "ussr", "--auto", "--seed", 1)
@@ -56,6 +66,7 @@ def jobs_in(folder: Path) -> dict[str, Job]:
         "diplomacy": partial(python, "-m", "benchmarks.yardstick", "replay", theirs),
         "turn 1": passing(campaign / "turn-1"),
         "turn 26": passing(campaign / "turn-26"),
+        "rewound": passing(rewound(campaign / "turn-26", campaign / "turn-1")),
         "mail": partial(on_a_copy, folder / "office", "mail"),
     }
 
@@ -72,7 +83,8 @@ def print_speeds(jobs: Mapping[str, Job]) -> None:
     rates = ours / seconds["audit"], theirs / seconds["diplomacy"]
     print(f"audit: {ours} orders, {rates[0]:.0f} a second, {rates[0] / rates[1]:.2f} of diplomacy")
     print(f"diplomacy: {theirs} orders, {rates[1]:.0f} a second")
-    print(f"turn 26 against turn 1: {seconds['turn 26'] / seconds['turn 1']:.2f}")
+    for late in ("turn 26", "rewound"):
+        print(f"{late} against turn 1: {seconds[late] / seconds['turn 1']:.2f}")
 
 
 def main(folder: Path) -> None:
