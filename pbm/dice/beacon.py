@@ -23,7 +23,7 @@ _DOMAIN = b"BLS_SIG_BLS12381G1_XMD:SHA-256_SSWU_RO_NUL_"
 _GENESIS, _PERIOD = datetime.fromtimestamp(1692803367, UTC), timedelta(seconds=3)
 _SIGNATURE = re.compile(r"[0-9a-fA-F]{96}")
 
-DELAY = timedelta(minutes=1)
+DELAY_BY_MAIL, DELAY_BY_HAND = timedelta(minutes=1), timedelta(hours=1)
 """Between a receipt and its round: time for the receipt to reach the players."""
 
 _FAIR_BELOW = 2**32 - 2**32 % 6
@@ -44,13 +44,13 @@ def time_of(number: int) -> datetime:
     return _GENESIS + (number - 1) * _PERIOD
 
 
-def round_after(signed: datetime) -> int:
-    """The first round that is at least a minute later."""
-    if signed < _GENESIS:
+def round_after(signed: datetime, delay: timedelta) -> int:
+    """The first round that is at least so much later."""
+    if signed + delay < _GENESIS:
         raise PbmError(
             f"the beacon began on {_GENESIS.date()}, after {signed.date()}; check the year"
         )
-    return math.ceil((signed + DELAY - _GENESIS) / _PERIOD) + 1
+    return math.ceil((signed + delay - _GENESIS) / _PERIOD) + 1
 
 
 def address_of(number: int, relay: str = RELAY) -> str:

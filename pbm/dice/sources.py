@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from typing import Generic, Literal, TypeVar
 
 from pbm.dice import beacon, stocks
@@ -87,13 +87,16 @@ class Market(Source[date]):
         return Sheet(lambda: rolls, page.figures, page)
 
 
+@dataclass(frozen=True)
 class Beacon(Source[int]):
+    delay: timedelta
+
     def bind(
         self, named: date | None, postmark: datetime, accepted: datetime, last: int | None
     ) -> int:
         if named:
             raise PbmError("this game's dice come from the beacon; leave out the `dice` line")
-        return max(beacon.round_after(accepted), (last or 0) + 1)
+        return max(beacon.round_after(accepted, self.delay), (last or 0) + 1)
 
     def after(self, draw: int) -> int:
         return draw + 1

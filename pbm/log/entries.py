@@ -1,10 +1,11 @@
 """What an entry holds: the game's creation, a letter, a page or an act, and what came of it."""
 
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from hashlib import sha256
 from typing import Any, Literal
 
+from pbm.dice import beacon
 from pbm.dice.draws import Draw
 from pbm.dice.pages import Method
 from pbm.dice.sources import Beacon, Market, Source, SourceName
@@ -38,6 +39,8 @@ class Founding:
     terms: Terms = field(default_factory=Terms)
     commitment: str | None = None
     """The SHA-256 of the referee's secret, in a game that has secret draws."""
+    delay: timedelta = beacon.DELAY_BY_HAND
+    """From a receipt that the referee sends by hand to the beacon's round."""
 
     @property
     def owners(self) -> list[str]:
@@ -46,7 +49,13 @@ class Founding:
 
     @property
     def source(self) -> Source[Any]:
-        return Beacon() if self.dice == "beacon" else Market(self.method)
+        """For an entry that the referee makes by hand."""
+        return Beacon(self.delay) if self.dice == "beacon" else Market(self.method)
+
+    @property
+    def source_by_mail(self) -> Source[Any]:
+        """For one that `pbm mail` makes, whose receipt goes out at once."""
+        return Beacon(beacon.DELAY_BY_MAIL) if self.dice == "beacon" else self.source
 
 
 @dataclass(frozen=True)
@@ -69,6 +78,9 @@ class Overruling:
     reason: str
 
 
+Dating = Literal["history", "itself", "declared", "overruled"]
+
+
 @dataclass(frozen=True)
 class PageTaken:
     day: Draw
@@ -76,6 +88,17 @@ class PageTaken:
     content: bytes
     figures: str
     overruled: Overruling | None = None
+    dating: Dating | None = None
+    """None for a round, an invented page, and one taken before pages were dated."""
+    evidence: str | None = None
+    """The dated histories that it matches, as CSV."""
+
+    @property
+    def dated_by(self) -> str:
+        """What shows that it is the page of its day."""
+        if isinstance(self.day, int):
+            return "beacon"
+        return "invented" if self.invented else self.dating or "unknown"
 
     @property
     def sha256(self) -> str:

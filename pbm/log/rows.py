@@ -4,11 +4,12 @@ import json
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import asdict
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from functools import lru_cache
 from itertools import groupby
 from secrets import token_hex
 
+from pbm.dice.beacon import DELAY_BY_HAND
 from pbm.dice.draws import read_draw
 from pbm.dice.pages import Method
 from pbm.engine.events import Event, canonical
@@ -70,7 +71,8 @@ def rows_of(
 
 def _cause_row(cause: Cause) -> tuple[str, str, Row]:
     if isinstance(cause, Founding):
-        dice = canonical({"source": cause.dice, **asdict(cause.method)})
+        delay = {"delay": int(cause.delay.total_seconds())} if cause.dice == "beacon" else {}
+        dice = canonical({"source": cause.dice, **asdict(cause.method), **delay})
         world = cause.world.model_dump_json()  # not sorted: the order of a scenario's keys counts
         agreed: Row = {
             "dice": dice,
@@ -82,6 +84,7 @@ def _cause_row(cause: Cause) -> tuple[str, str, Row]:
     if isinstance(cause, PageTaken):
         page: Row = {"day": str(cause.day), "sha256": cause.sha256, "content": cause.content}
         page["overruled"] = cause.overruled and canonical(asdict(cause.overruled))
+        page |= {"dated_by": cause.dating, "evidence": cause.evidence}
         return "page", "pages", {**page, "invented": int(cause.invented), "figures": cause.figures}
     if isinstance(cause, Act):
         act = {"kind": cause.kind, "reason": cause.reason, "at": cause.at.isoformat()}
@@ -160,12 +163,14 @@ def _cause_of(kind: str, rows: Rows) -> Cause:
         dice = json.loads(row["dice"])
         method = Method(dice["vendor"], dice["order"], dice["rounding"])
         world, terms = _world_of(row["world"]), Terms(**json.loads(row["terms"]))
-        proofs = row["signer"], terms, row["commitment"]
+        delay = timedelta(seconds=dice["delay"]) if "delay" in dice else DELAY_BY_HAND
+        proofs = row["signer"], terms, row["commitment"], delay
         return Founding(row["name"], method, world, dice["source"], *proofs)
     if kind == "page":
         overruled = row["overruled"] and Overruling(**json.loads(row["overruled"]))
         page = bool(row["invented"]), row["content"], row["figures"]
-        return PageTaken(read_draw(row["day"]), *page, overruled)
+        dating = row.get("dated_by"), row.get("evidence")  # an older journal has neither
+        return PageTaken(read_draw(row["day"]), *page, overruled, *dating)
     if kind == "act":
         when = datetime.fromisoformat(row["at"]), bool(row["declared"])
         agreed, details = json.loads(row["agreed"]), json.loads(row["details"])

@@ -66,7 +66,12 @@ def _first_tables(db: Database) -> None:
     db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
 
 
-MIGRATIONS: list[Callable[[Database], None]] = [_first_tables]
+def _dated_pages(db: Database) -> None:
+    for column in ("dated_by", "evidence"):
+        db.table("pages").add_column(column, str)
+
+
+MIGRATIONS: list[Callable[[Database], None]] = [_first_tables, _dated_pages]
 """A migration may add tables, and columns that are NULL in old rows: neither changes a hash."""
 
 

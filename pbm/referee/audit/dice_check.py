@@ -1,9 +1,10 @@
 """Checks each entry's dice day against its times, and each roll against its page."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from pbm.dice.draws import Draw
-from pbm.dice.sources import Sheet
+from pbm.dice.sources import Sheet, Source
 from pbm.errors import PbmError
 from pbm.log.chain import Rows
 from pbm.log.entries import Act, Entry, Founding, LetterTaken, PageTaken
@@ -15,7 +16,7 @@ class DiceCheck:
     """Give it a game's entries in order. `sheet` is the page of the last, if that could be read."""
 
     def __init__(self, founding: Founding) -> None:
-        self._source = founding.source
+        self._source, self._by_mail = founding.source, founding.source_by_mail
         self.sheet: Sheet | None = None
         self._binder: tuple[Entry, Draw, Draw | None] | None = None
         """The last entry to bind the dice, with the draws bound and last used before it."""
@@ -55,18 +56,25 @@ class DiceCheck:
     def _check_day(self, day: Draw) -> Iterator[str]:
         """Only a day that was used is worked out in full, since calendars get corrected."""
         assert self._binder
-        (binder, bound, last), source = self._binder, self._source
+        binder = self._binder[0]
+        proper = [self._day_given_by(source) for source in (self._source, self._by_mail)]
+        if day != binder.dice_day or day not in proper:
+            yield f"entry {binder.number} names {binder.dice_day}, and its times give {proper[0]}"
+
+    def _day_given_by(self, source: Source[Any]) -> Draw:
+        assert self._binder
+        binder, bound, last = self._binder
+        day: Draw
         match binder.cause:
             case LetterTaken() as letter:
-                proper = source.bind(letter.named_day, letter.postmark, letter.accepted, last)
+                day = source.bind(letter.named_day, letter.postmark, letter.accepted, last)
             case PageTaken() as page:
-                proper = source.after(page.day)
+                day = source.after(page.day)
             case Act() as act:
-                proper = acts.dice_day(source, act, bound, last)
+                day = acts.dice_day(source, act, bound, last)
             case Founding():
-                proper = source.bind(None, binder.time, binder.time, None)
-        if not day == binder.dice_day == proper:
-            yield f"entry {binder.number} names {binder.dice_day}, and its times give {proper}"
+                day = source.bind(None, binder.time, binder.time, None)
+        return day
 
     def _check_page(self, entry: Entry, taken: PageTaken, sha256: str) -> Iterator[str]:
         self.sheet = sheet = self._source.read(taken.content, "the stored page", taken.day)
