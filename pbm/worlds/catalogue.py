@@ -37,6 +37,14 @@ def scenarios() -> list[Listing]:
     return [Listing(name, h.title, h.sides, h.options) for name, h in headers.items()]
 
 
+def options_of(scenario: str) -> dict[str, str] | None:
+    """None if no such scenario ships. The id is only looked up, so it may be a stranger's."""
+    from pbm.worlds.scenario_files import read_header
+
+    path = _files().get(scenario)
+    return read_header(path).options if path else None
+
+
 def scenario_for(prefix: str) -> str:
     """The scenario of that id, or the first of the game of that name."""
     ids = list(_files())

@@ -17,6 +17,7 @@ from pbm.referee.folder import Folder
 from pbm.referee.simulation import Simulation
 from pbm.worlds.catalogue import load_world
 from tests.frozen import surface
+from tools import write_hashes
 
 
 def at_a_question(status):
@@ -100,6 +101,7 @@ def main():
     release = Path(__file__).with_name(__version__)
     if release.exists():
         sys.exit(f"{release} exists, and is never made again")
+    write_hashes.add_release(__version__)
     (release / "games").mkdir(parents=True)
     (release / "surface.txt").write_text("".join(f"{line}\n" for line in surface.promises()))
     with tempfile.TemporaryDirectory() as folder:
