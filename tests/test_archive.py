@@ -15,6 +15,7 @@ from pbm.log.signing import Signer
 from pbm.referee.office import open_game
 
 SECRET = "standing retreat toward 0243"
+GUIDES = ("README.txt", "verify.py")
 
 
 @pytest.fixture
@@ -76,7 +77,7 @@ def test_a_finished_games_public_archive_is_adjudicated_in_full(eventful):
     assert "heir@example.org" not in everything_in(archive)
     with ZipFile(archive) as opened:
         folders = {name.partition("/")[0] for name in opened.namelist()}
-    assert folders == {"manifest.json", "log", "pages", "transcripts", "reports"}
+    assert folders == {"manifest.json", "log", "pages", "transcripts", "reports", *GUIDES}
 
 
 def test_an_archive_tells_each_letters_story_as_its_report_did(played):

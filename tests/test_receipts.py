@@ -124,13 +124,13 @@ def test_a_lost_key_is_replaced_on_the_record_and_old_receipts_hold(table):
     assert any(claim.startswith("entry 3: the new signing key") for claim in found["trusted"])
 
 
-def test_the_auditors_own_pages_witness_the_dice_or_contradict_them(table, tmp_path):
+def test_other_copies_of_the_pages_agree_with_the_dice_or_contradict_them(table, tmp_path):
     table.play("north", TWO_ATTACKS)
     table.page(1, 2)
     (own := tmp_path / "own").mkdir()
     assert audit(table, "--pages", own)["grades"] == ["consistent"]
     (own / "1978-06-06.txt").write_text("Ticker;Vol.\nZZB;12.234\nZZA;12.100\n")
-    assert audit(table, "--pages", own)["grades"] == ["consistent", "witnessed"]
+    assert audit(table, "--pages", own)["ok"]
     (own / "1978-06-06.txt").write_text("Ticker;Vol.\nZZB;12.234\nZZA;12.300\n")
     (problem,) = audit(table, "--pages", own)["problems"]
     assert problem.startswith("entry 4 (page of 1978-06-06), page: roll 1 is ZZA, 12100")
@@ -194,13 +194,13 @@ def test_a_receipt_is_read_from_a_saved_mail(table, tmp_path, encoding):
     assert audit(table, "--receipt", tmp_path / "kept.eml")["anchored_to"] == 2
 
 
-def test_a_page_cut_short_to_reach_the_next_days_dice_is_not_witnessed(table, tmp_path):
+def test_a_page_cut_short_to_reach_the_next_days_dice_is_caught(table, tmp_path):
     table.play("north", TWO_ATTACKS)
     table.page(6)
     assert table.status["page_due"] == "1978-06-07"
     (own := tmp_path / "own").mkdir()
     (own / "1978-06-06.csv").write_text("symbol,volume\nZZA,12600\n")
-    assert "witnessed" in audit(table, "--pages", own)["grades"]
+    assert audit(table, "--pages", own)["ok"]
     (own / "1978-06-06.csv").write_text("symbol,volume\nZZA,12600\nZZB,12200\n")
     (problem,) = audit(table, "--pages", own)["problems"]
     assert "ran out after roll 1" in problem and "goes on with ZZB" in problem

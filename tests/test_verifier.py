@@ -11,7 +11,7 @@ from zipfile import ZIP_BZIP2, ZipFile
 import pytest
 from conftest import SETUPS, Table, pbm, rezip
 from test_adjudicate import TWO_ATTACKS
-from test_beacon import A_MINUTE_BEFORE, reply
+from test_beacon import AN_HOUR_BEFORE, reply
 
 from pbm.log import chain
 
@@ -86,7 +86,7 @@ def test_a_game_with_the_referees_acts_passes(eventful):
 
 def test_a_beacon_game_has_only_its_chain_checked(tmp_path):
     table = rolled(
-        tmp_path, reply(), "--dice", "beacon", file="1000.json", postmark=[A_MINUTE_BEFORE]
+        tmp_path, reply(), "--dice", "beacon", file="1000.json", postmark=[AN_HOUR_BEFORE]
     )
     status, said = verify(table.export())
     assert status == 0 and " 0 stock rolls" in said and "beacon rounds" in said

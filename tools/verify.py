@@ -1,4 +1,7 @@
-"""Check a pbm archive's hash chain and stock rolls without pbm, as docs/proofs.md defines them."""
+"""Check a pbm archive's hash chain and stock rolls without pbm: `python3 -I verify.py GAME.zip`.
+
+It reads that one file, and writes nothing. pbm's docs/proofs.md defines the formats.
+"""
 
 import csv
 import hashlib
@@ -7,6 +10,7 @@ import json
 import re
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
@@ -16,8 +20,9 @@ Stock = tuple[str, str, int]  # symbol, name, shares
 
 NOT_CHECKED = """\
 Not checked: signatures, beacon rounds and their rolls, dice days against postmarks, the rules,
-withheld rows, the reports, and whether a page is the market's. Anyone can rebuild a chain, so
-compare the head with your receipt for that entry; `pbm audit` checks more."""
+withheld rows, the reports, whether the charts are the published ones, and whether a page is the
+market's or of its day. Anyone can rebuild a chain, so compare the head with a player's receipt for
+that entry; `pbm audit` checks more."""
 
 
 def read(archive: ZipFile, name: str, limit: int = 20_000_000) -> bytes:
@@ -155,6 +160,9 @@ class Walk:
         content = read(self.archive, self.manifest["files"][digest])
         if not sha256(content) == digest == page["sha256"]:
             yield f"the page of {day} has been changed"
+        name = f"evidence/{day}.csv"
+        if "evidence" in page and read(self.archive, name) != page["evidence"].encode():
+            yield f"{name} is not the evidence that the log holds"
         if self.dice["source"] == "beacon":
             return
         stocks, self.read_directly[day] = stocks_for(self.archive, day, content, self.dice)
@@ -192,6 +200,9 @@ def main(arguments: list[str]) -> int:
     if len(arguments) != 1 or arguments[0].startswith("-"):
         print("Usage: python verify.py ARCHIVE", file=sys.stderr)
         return 2
+    if Path(arguments[0]).is_dir():
+        say(f"PROBLEM {arguments[0]} is a folder; give the ZIP file itself")
+        return 1
     try:
         with ZipFile(arguments[0]) as archive:
             return 0 if verify(archive) else 1

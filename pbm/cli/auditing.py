@@ -7,15 +7,18 @@ from typing import TYPE_CHECKING
 import click
 
 from pbm.cli import arguments
-from pbm.cli.output import complain, counted, is_terminal, say, say_aside, say_json
+from pbm.cli.audit_text import tell_audit as tell_audit
+from pbm.cli.audit_text import tell_rolls
+from pbm.cli.output import complain, is_terminal, say, say_aside, say_json
 from pbm.cli.progress import progress
-from pbm.cli.tables import Column, say_table
 from pbm.errors import WrongCallError
 
 if TYPE_CHECKING:
     from pbm.referee.audit import Audit
+    from pbm.referee.audit.kept import Kept
 
 _A_GAME = click.Path(exists=True, path_type=Path)
+_FAULTS_SHOWN = 5
 
 
 @click.command()
@@ -24,11 +27,15 @@ _A_GAME = click.Path(exists=True, path_type=Path)
     "--receipt",
     "receipts",
     multiple=True,
-    type=arguments.A_FILE,
-    help="A receipt or report that a player kept.",
+    type=_A_GAME,
+    help="A player's receipt, report or saved mail; or an mbox or a folder of them.",
 )
+@click.option("--pages", type=arguments.A_FOLDER, metavar="FOLDER", help="Copies to compare.")
 @click.option(
-    "--pages", type=arguments.A_FOLDER, metavar="FOLDER", help="Your copies of the pages."
+    "--own-pages",
+    type=arguments.A_FOLDER,
+    metavar="FOLDER",
+    help="Copies that you got yourself, not from the referee. They witness the dice.",
 )
 @click.option("--sheet", type=arguments.ANY_PATH, metavar="FILE", help="Write a proof sheet.")
 @arguments.as_json
@@ -36,6 +43,7 @@ def audit(
     games: tuple[Path, ...],
     receipts: tuple[Path, ...],
     pages: Path | None,
+    own_pages: Path | None,
     sheet: Path | None,
     as_json: bool,
 ) -> None:
@@ -43,11 +51,17 @@ def audit(
 
     Checks each game's chain, recomputes its rolls, and adjudicates it again.
     """
-    from pbm.referee.audit import Evidence, cases
+    from pbm.referee.audit import cases
+    from pbm.referee.audit.kept import read_kept
 
     if sheet and sheet.suffix.lower() not in (".html", ".htm"):
         raise WrongCallError(f"the proof sheet is a web page; name it {sheet.stem}.html")
-    evidence = Evidence([one for path in receipts for one in cases.read_receipts(path)], pages)
+    if pages and own_pages:
+        raise WrongCallError("give --own-pages for copies that you got yourself, or else --pages")
+    kept = {path: read_kept(path) for path in receipts}
+    evidence = cases.evidence_of(
+        [*kept.values()], own_pages or pages, pages_are_own=bool(own_pages)
+    )
     results = []
     with progress(len(games) if len(games) > 1 else None) as show:
         show(0, "auditing")
@@ -64,8 +78,25 @@ def audit(
     strays = cases.strays(evidence.receipts, results) if len(games) > 1 else []
     for name in strays:
         complain(f"a receipt is for game {name}, which is not among these")
-    if strays or not all(result.ok for result in results):
+    served = [_account_for(path, one, results) for path, one in kept.items() if one.is_collection]
+    if strays or not all(served) or not all(result.ok for result in results):
         raise click.exceptions.Exit(1)
+
+
+def _account_for(path: Path, kept: "Kept", results: list["Audit"]) -> bool:
+    """Say what was left out of a folder or a mailbox. False if all of it was."""
+    from pbm.referee.audit.cases import strays
+
+    for fault in kept.passed_over[:_FAULTS_SHOWN]:
+        say_aside(f"Passed over: {fault}")
+    if more := kept.passed_over[_FAULTS_SHOWN:]:
+        say_aside(f"Passed over: {len(more):,} more in {path}.")
+    others = strays(kept.receipts, results)
+    for name in others:
+        say_aside(f"Passed over: the receipts for game {name} in {path}.")
+    if not (is_used := any(receipt.game not in others for receipt in kept.receipts)):
+        complain(f"{path} holds receipts for other games only")
+    return is_used
 
 
 def _tell_all(games: tuple[Path, ...], results: list["Audit"], *, as_json: bool) -> None:
@@ -73,57 +104,23 @@ def _tell_all(games: tuple[Path, ...], results: list["Audit"], *, as_json: bool)
         values = [result.to_json() for result in results]
         say_json(values if len(values) > 1 else values[0])
         return
-    for game, result in zip(games, results, strict=True):
-        if len(games) == 1 and result.rolls:
-            _tell_rolls(result)
+    for number, (game, result) in enumerate(zip(games, results, strict=True)):
+        if number:
+            say()
         tell_audit(game, result)
+        if len(games) == 1 and result.rolls:
+            tell_rolls(result)
 
 
 def _write_sheet(path: Path, results: list["Audit"]) -> None:
     from pbm import __version__
     from pbm.files.saving import save_text
+    from pbm.referee.audit import wording
     from pbm.reports.templates import Templates
 
-    save_text(path, Templates().render("proof.html.j2", {"audits": results, "pbm": __version__}))
+    values = {"audits": results, "pbm": __version__, "wording": wording}
+    save_text(path, Templates().render("proof.html.j2", values))
     say_aside(f"The proof sheet is {path}.")
-
-
-def _tell_rolls(result: "Audit") -> None:
-    rows = []
-    for roll in result.rolls:
-        is_void = roll.number in result.thrown_away
-        purpose = f"{roll.purpose}{' (spent)' * bool(roll.spent)}{' (thrown away)' * is_void}"
-        rows.append((roll.number, roll.day, roll.symbol, roll.volume, roll.die, purpose))
-    stock = Column("day"), Column("symbol"), Column("figure", figures=True)
-    die = Column("die", figures=True, key=True)
-    say_table([Column("roll", figures=True), *stock, die, Column("purpose")], rows)
-    say()
-
-
-def tell_audit(game: Path, result: "Audit") -> None:
-    from pbm.engine.figures import listing
-
-    if not result.ok:
-        say(f"{game}: the audit FAILS, with {counted(len(result.problems), 'problem')}.")
-        for problem in result.problems:
-            say(f"  {problem}")
-        return
-    say(f"{game}: the audit passes. The log is {listing(result.grades)}:")
-    say(
-        f"  chain  {counted(result.entries, 'signed entry', 'signed entries')}, up to {result.head}"
-    )
-    say(f"  dice   {counted(len(result.rolls), 'roll')} from {counted(len(result.pages), 'page')}")
-    say(f"  faces  {' '.join(map(str, result.spread.counts))} of 1 to 6; {result.spread.verdict}")
-    say(f"  rules  {counted(result.orders, 'order line')} adjudicated again")
-    if result.sealed:
-        say("Still sealed, until the game is over:")
-        for part in result.sealed:
-            say(f"  - {part}")
-    elif result.commitment:
-        say("  draws  made again from the referee's secret, which is the one he committed to")
-    say("It rests on the referee's word that:")
-    for claim in result.trusted:
-        say(f"  - {claim}")
 
 
 @click.command()

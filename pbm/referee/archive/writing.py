@@ -12,14 +12,17 @@ from pbm.dice.draws import read_draw
 from pbm.dice.pages import read_page, transcript
 from pbm.errors import PbmError
 from pbm.files.saving import saving
+from pbm.files.shipped import shipped
 from pbm.log import chain, schema
 from pbm.log.entries import REFEREE
 from pbm.referee import pages
 from pbm.referee.archive import FORMAT, MANIFEST, entry_file
 from pbm.referee.archive.members import opened
+from pbm.referee.audit.outline import outline_of
 from pbm.referee.office import Office
 from pbm.referee.players import check_side
 from pbm.reports.chronicle import Chronicler
+from pbm.reports.templates import Templates
 
 Member = tuple[str, bytes | str]
 
@@ -33,7 +36,8 @@ def export(office: Office, path: Path, side: str | None = None, *, private: bool
         saving(path, private=private or bool(side)) as file,
         ZipFile(file, "w", ZIP_DEFLATED) as archive,
     ):
-        for members in (_log(office, withheld), _reports(office, readers, private)):
+        guides = _guides(office, side, withheld, private=private)
+        for members in (guides, _log(office, withheld), _reports(office, readers, private)):
             for name, content in members:
                 archive.writestr(name, content)
 
@@ -59,6 +63,26 @@ def _withheld(office: Office, side: str | None, *, private: bool) -> list[str]:
     if lacking := [owner for owner in referee.log.withheld() if owner not in withheld]:
         raise PbmError(f"this copy lacks the secrets of {lacking[0]}, so it cannot export them")
     return withheld
+
+
+def _guides(
+    office: Office, side: str | None, withheld: list[str], *, private: bool
+) -> Iterator[Member]:
+    """For somebody who has the archive and nothing else."""
+    log, status = office.referee.log, office.referee.status
+    outline = outline_of(log, status)
+    values = {
+        "status": status,
+        "title": outline.title,
+        "outline": outline.sentences(with_addresses=private),
+        "dice": log.founding.dice,
+        "invented": log.db.table("pages").count_where("invented"),
+        "side": side,
+        "private": private,
+        "is_sealed": any(owner != REFEREE for owner in withheld),
+    }
+    yield "README.txt", Templates().render("archive/README.txt.j2", values)
+    yield "verify.py", (shipped("tools") / "verify.py").read_bytes()
 
 
 def _log(office: Office, withheld: list[str]) -> Iterator[Member]:
@@ -94,6 +118,8 @@ def _attachments(number: int, rows: chain.Rows) -> Iterator[Member]:
         yield f"pages/{pages.file_name(draw, content)}", content
         if not isinstance(draw, int):
             yield f"transcripts/{draw}.csv", transcript(read_page(content, f"the page of {draw}"))
+        if row["evidence"]:
+            yield f"evidence/{draw}.csv", row["evidence"]
     for row in rows.get("secrets", ()):
         if row["raw"] is not None:
             yield f"messages/{number:06}.txt", row["raw"]

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from pbm.dice.sources import Sheet
@@ -17,9 +18,12 @@ from pbm.log.status import Status
 from pbm.log.store import Log, signer_of, status_after
 from pbm.referee.audit import witnesses
 from pbm.referee.audit.dice_check import DiceCheck
-from pbm.referee.audit.findings import Audit, Evidence, PageProof, Part, Problem
+from pbm.referee.audit.findings import Audit, Evidence, PageProof, Part, Problem, ReceiptProof
+from pbm.referee.audit.occasions import occasions_of
+from pbm.referee.audit.outline import outline_of
 from pbm.referee.audit.replay import Replay
 from pbm.referee.audit.trust import Ledger
+from pbm.worlds.differences import corrections, differences
 
 
 def audit(log: Log, evidence: Evidence | None = None) -> Audit:
@@ -36,6 +40,7 @@ class _Auditor:
         self._checks: tuple[DiceCheck, Replay, Ledger] | None = None
         self._status: Status | None = None
         self._receipts: dict[int, receipts.Receipt] = {}
+        self._proofs: dict[int, ReceiptProof] = {}
         self._lost = False
         """An entry is missing or unreadable, so later positions cannot be known."""
         self._number, self._label = 0, ""
@@ -49,14 +54,19 @@ class _Auditor:
             self._examine(number)
             expected = number + 1
         self._check_status(expected)
-        witnesses.check_receipts(self._audit, self._evidence.receipts, self._receipts)
+        witnesses.check_receipts(self._audit, self._evidence, self._receipts, self._proofs)
         if self._checks:
             _, replay, ledger = self._checks
             self._audit.orders, self._audit.thrown_away = replay.orders, ledger.thrown_away()
             self._audit.trusted = list(ledger.claims(self._audit, replay.unconfirmed))
             self._audit.sealed = list(self._still_sealed(replay.founding, ledger))
             self._audit.commitment = replay.founding.commitment
+            self._outline()
         return self._audit
+
+    def _outline(self) -> None:
+        with suppress(*UNREADABLE, PbmError):  # the entry that cannot be read is a problem already
+            self._audit.outline = outline_of(self._log, None if self._lost else self._status)
 
     def _still_sealed(self, founding: Founding, ledger: Ledger) -> Iterator[str]:
         for side in (side for side in founding.world.sides if side in self._withheld):
@@ -119,11 +129,14 @@ class _Auditor:
             self._audit.dice = _method(founding)
             replay = Replay(self._log, founding, self._withheld)
             self._checks = DiceCheck(founding), replay, Ledger(founding)
+            self._audit.differences = differences(founding.world)
+            self._audit.corrections = corrections(founding.world)
         assert self._checks
         dice, replay, ledger = self._checks
         self._problems("dice", dice.faults(entry, self._status, rows))
         self._problems("rules", replay.faults(entry, self._status, self._position, dice.sheet))
         awaited = self._status.draw_due if self._status else None
+        turn = self._status.turn if self._status else 0
         # The stored events, never the replayed ones: one mended rule must not fail all that follow.
         self._position.fold(entry.events)
         founding = replay.founding
@@ -131,6 +144,10 @@ class _Auditor:
         outline = Position(tracks=self._position.tracks, steps=self._position.steps)
         self._status = status_after(founding, self._status, entry, self._previous, outline)
         ledger.note(entry, awaited, self._status.draw_due)
+        self._audit.occasions |= occasions_of(entry, turn, ledger.letter_in_force)
+        self._proofs[entry.number] = ReceiptProof(
+            entry.number, self._label, entry.dice_day, bool(self._status.draw_due), None
+        )
         if isinstance(entry.cause, PageTaken):
             self._witness(entry, entry.cause, founding, dice.sheet)
         snapshot = self._log.snapshot(entry.number)
@@ -140,15 +157,18 @@ class _Auditor:
     def _witness(
         self, entry: Entry, taken: PageTaken, founding: Founding, sheet: Sheet | None
     ) -> None:
-        is_witnessed = founding.dice == "beacon"
-        if self._evidence.pages and not is_witnessed:
+        is_matched = False
+        if self._evidence.pages and founding.dice != "beacon":
             is_used_up = sheet is not None and len(list(sheet.rolls())) == len(entry.rolls)
             ran_out = is_used_up and loop.needs_roll(self._position)
-            is_witnessed, fault = witnesses.compare(
+            is_matched, fault = witnesses.compare(
                 founding, entry, self._evidence.pages, ran_out=ran_out
             )
             self._problems("page", [fault] if fault else [])
-        proof = PageProof(entry.number, str(taken.day), taken.sha256, taken.invented, is_witnessed)
+        is_signed = founding.dice == "beacon" and sheet is not None
+        is_seen = is_matched and self._evidence.pages_are_own and not taken.invented
+        standing = taken.invented, is_signed or is_seen, taken.dated_by, is_matched
+        proof = PageProof(entry.number, str(taken.day), taken.sha256, *standing)
         self._audit.pages.append(proof)
 
     def _check_status(self, next_entry: int) -> None:

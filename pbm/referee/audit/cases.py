@@ -1,7 +1,6 @@
 """Audits games as people hold them, in folders and archives, several at a time."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
@@ -10,41 +9,32 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from pbm import limits
 from pbm.errors import PbmError, WrongCallError
-from pbm.files.text import decode, read_bytes
-from pbm.log.receipts import Receipt, receipts_in, squeezed
+from pbm.log.receipts import Receipt, squeezed
 from pbm.log.store import Log
 from pbm.referee.archive import reading
 from pbm.referee.audit.auditor import audit
 from pbm.referee.audit.findings import Audit, Evidence, Problem
+from pbm.referee.audit.kept import Kept, read_kept
 from pbm.referee.folder import Folder
-
-_ENCODED_PART = re.compile(rb"(?im)^Content-Transfer-Encoding:\s*(base64|quoted-printable)")
 
 
 def read_receipts(path: Path) -> list[Receipt]:
-    """From a receipt's own file, a report, or a saved mail that holds either."""
-    texts = _texts_in(read_bytes(path, limits.RECEIPT_BYTES), str(path))
-    found = [receipt for text in texts for receipt in receipts_in(text)]
-    if not found:
-        raise PbmError(f"{path} holds no whole receipt; give a report, or a file from receipts/")
-    if None in found:
-        raise PbmError(f"{path} holds a receipt with lines missing or changed; save it again")
-    return [receipt for receipt in found if receipt]
+    """From a receipt's own file, a report, a saved mail, an mbox, or a folder of these."""
+    kept = read_kept(path)
+    if kept.passed_over:  # it could be the latest
+        raise PbmError(kept.passed_over[0])
+    return kept.receipts
 
 
-def _texts_in(data: bytes, name: str) -> list[str]:
-    if not _ENCODED_PART.search(data):
-        return [decode(data, name)]
-    import email
-
-    try:
-        parts = list(email.message_from_bytes(data).walk())
-    except RecursionError:
-        raise PbmError(f"{name} nests its parts too deeply; save the report as text") from None
-    bodies = (p.get_payload(decode=True) for p in parts if p.get_content_maintype() == "text")
-    return [decode(body, name) for body in bodies if isinstance(body, bytes)]
+def evidence_of(
+    kept: Sequence[Kept], pages: Path | None = None, *, pages_are_own: bool = False
+) -> Evidence:
+    named = [receipt for one in kept if not one.is_collection for receipt in one.receipts]
+    unsorted = [receipt for one in kept if one.is_collection for receipt in one.receipts]
+    times = (pair for one in kept for pair in one.arrivals.items())
+    earliest = dict(sorted(times, key=lambda pair: pair[1], reverse=True))
+    return Evidence(named, pages, pages_are_own, earliest, unsorted)
 
 
 def _opened(path: Path) -> AbstractContextManager[Database]:

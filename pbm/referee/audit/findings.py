@@ -1,13 +1,19 @@
 """What an auditor brings to an audit, and what it finds."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal
 
+from pbm.dice.draws import Draw, as_json
 from pbm.log.entries import LoggedRoll
 from pbm.log.receipts import Receipt
+from pbm.referee.audit.occasions import Occasion
+from pbm.referee.audit.outline import Outline
+from pbm.referee.audit.own_pages import check_not_the_referees
 from pbm.referee.audit.spread import Spread
+from pbm.referee.audit.timeliness import knowable_from
 
 Part = Literal["chain", "signature", "dice", "rules", "receipt", "page"]
 
@@ -18,7 +24,17 @@ class Evidence:
 
     receipts: Sequence[Receipt] = ()
     pages: Path | None = None
-    """A folder of the auditor's own copies."""
+    """A folder of copies, to compare with the stored pages."""
+    pages_are_own: bool = False
+    """The auditor says that he got them himself, and not from the referee. Only then a witness."""
+    arrivals: Mapping[Receipt, datetime] = field(default_factory=dict)
+    """When each receipt reached its player, where a saved mail shows it."""
+    unsorted: Sequence[Receipt] = ()
+    """Receipts from a folder or a mailbox. Those of other games are left out."""
+
+    def __post_init__(self) -> None:
+        if self.pages and self.pages_are_own:
+            check_not_the_referees(self.pages)
 
 
 @dataclass(frozen=True)
@@ -42,6 +58,30 @@ class PageProof:
     invented: bool
     witnessed: bool
     """By the beacon's signature, or by the auditor's own copy."""
+    dated_by: str = "unknown"
+    matched: bool = False
+    """A copy gives the same rolls, wherever it came from."""
+
+
+@dataclass(frozen=True)
+class ReceiptProof:
+    """A receipt that agrees with the log."""
+
+    entry: int
+    label: str
+    dice: Draw
+    """Those that it binds."""
+    awaited: bool
+    """A roll was waiting for them."""
+    arrived: datetime | None
+
+    @property
+    def in_time(self) -> bool | None:
+        return self.arrived < knowable_from(self.dice) if self.arrived else None
+
+    def to_json(self) -> dict[str, Any]:
+        arrival = {"arrived": self.arrived and self.arrived.isoformat(), "in_time": self.in_time}
+        return {"entry": self.entry, "dice": as_json(self.dice), "awaited": self.awaited, **arrival}
 
 
 @dataclass
@@ -68,6 +108,15 @@ class Audit:
     """What this copy lacks, or no player may know, until the game is over."""
     commitment: str | None = None
     """To the referee's secret, in a game with secret draws."""
+    outline: Outline | None = None
+    """None if the first entry cannot be read. It may hold the players' addresses."""
+    differences: list[str] = field(default_factory=list)
+    """How the scenario, map and charts differ from those that any release has shipped."""
+    corrections: list[str] = field(default_factory=list)
+    """The parts that are an earlier release's own, and have since been corrected."""
+    occasions: dict[int, Occasion] = field(default_factory=dict)
+    """By the number of the roll."""
+    receipts: list[ReceiptProof] = field(default_factory=list)
 
     @property
     def ok(self) -> bool:
@@ -98,6 +147,8 @@ class Audit:
             "trusted",
             "sealed",
             "commitment",
+            "differences",
+            "corrections",
         )
         spread = self.spread
         return {
@@ -106,12 +157,27 @@ class Audit:
             **{name: _printable(getattr(self, name)) for name in plain},
             "problems": [str(problem) for problem in self.problems],
             "faces": {"counts": spread.counts, "chance": spread.chance, "verdict": spread.verdict},
+            "pages": [
+                {
+                    "day": page.day,
+                    "dated_by": _printable(page.dated_by),
+                    "witnessed": page.witnessed,
+                }
+                for page in self.pages
+            ],
+            "receipts": [receipt.to_json() for receipt in self.receipts],
             "rolls": [
                 {name: _printable(value) for name, value in asdict(roll).items()}
                 | {"thrown_away": roll.number in self.thrown_away}
+                | dict(zip(("turn", "letter"), map(_printable, self.when(roll)), strict=True))
                 for roll in self.rolls
             ],
         }
+
+    def when(self, roll: LoggedRoll) -> tuple[int | None, int | None]:
+        """Its turn and letter, which are not known past a break in the log."""
+        occasion = self.occasions.get(roll.number)
+        return (occasion.turn, occasion.letter) if occasion else (None, None)
 
 
 def _printable(value: object) -> object:

@@ -1,17 +1,14 @@
 """Lists what a consistent log does not prove."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from datetime import timedelta
 from itertools import groupby
 
 from pbm.dice.draws import Draw
 from pbm.engine.figures import listing
 from pbm.log.entries import ROUTINE, Act, Entry, Founding, LetterTaken, PageTaken
 from pbm.referee.acts import GOING_BACK
-from pbm.referee.audit.findings import Audit
-
-_PROMPT = timedelta(days=1)
-"""From a letter's postmark to its receipt."""
+from pbm.referee.audit.findings import Audit, PageProof
+from pbm.referee.audit.timeliness import could_see_dice_first, knowable_from
 
 
 def runs(numbers: Iterable[int]) -> str:
@@ -25,15 +22,26 @@ def _numbered(noun: str, numbers: Collection[int]) -> str:
     return f"{noun}{'s' * (len(numbers) > 1)} {runs(numbers)}"
 
 
+def _some_days(days: Sequence[str]) -> str:
+    unit = "rounds" if days[0].isdecimal() else "days"
+    return listing(days) if len(days) < 5 else f"{len(days)} {unit} from {days[0]}"
+
+
+def _pages_of(pages: Sequence[PageProof]) -> str:
+    return f"the pages of {_some_days([page.day for page in pages])}"
+
+
 class Ledger:
     """Give it a game's entries in order."""
 
     def __init__(self, founding: Founding) -> None:
-        self._source, self._sides = founding.source, founding.world.sides
+        self._founding, self._sides = founding, founding.world.sides
         self._has_secret = founding.commitment is not None
         self._declared: list[int] = []
         self._late: set[int] = set()
-        self._letter: tuple[int, Entry] | None = None
+        self._last_page: Draw | None = None
+        self._letters: list[int | None] = []
+        """For each entry, the last letter in force after it."""
         self._notes: list[str] = []
         self._steps: list[tuple[int, list[int]]] = []
         """For each entry, the entry that it carries on from, and its own rolls."""
@@ -45,7 +53,7 @@ class Ledger:
         """The draws are those that were due before the entry, and after it."""
         cause, parent = entry.cause, entry.number - 1
         if isinstance(cause, LetterTaken):
-            self._note_letter(entry, cause)
+            self._note_letter(entry, cause, awaits)
         elif isinstance(cause, PageTaken):
             self._note_page(entry, cause)
         elif isinstance(cause, Act):
@@ -59,9 +67,15 @@ class Ledger:
             if cause.kind in GOING_BACK and self.is_secret_out:
                 effects.append("the secret had been revealed, so anyone can work out the draws")
             self._note_act(entry, cause, effects)
+        earlier = self._letters[parent] if parent >= 0 else None
+        self._letters.append(cause.number if isinstance(cause, LetterTaken) else earlier)
         self._steps.append((parent, [roll.number for roll in entry.rolls]))
         self._cuts.update(e.facts["rolls"][-1] for e in entry.events if e.kind == "cut")
         self.is_secret_out |= any(event.kind == "secret-revealed" for event in entry.events)
+
+    @property
+    def letter_in_force(self) -> int | None:
+        return self._letters[-1]
 
     def thrown_away(self) -> set[int]:
         rolled = {number for _, rolls in self._steps for number in rolls}
@@ -88,19 +102,19 @@ class Ledger:
     def _dice_foreseen(self, entry: Entry, old: Draw | None, new: Draw | None) -> Iterator[str]:
         """Dice that are never taken leave no roll to throw away, yet he may have looked at them."""
         for verb, draw in (("dropped", old), ("chose", new)):
-            if old != new and draw and self._source.begins(draw) <= entry.time:
+            if old != new and draw and knowable_from(draw) <= entry.time:
                 yield f"it {verb} the dice of {draw} once they could be known"
 
-    def _note_letter(self, entry: Entry, letter: LetterTaken) -> None:
-        self._letter = letter.number, entry
+    def _note_letter(self, entry: Entry, letter: LetterTaken, awaits: Draw | None) -> None:
         if letter.declared:
             self._declared.append(letter.number)
-        if letter.accepted - letter.postmark > _PROMPT:
+        # A declared time is listed anyway; the true one matters only where a roll hung on it.
+        signed = entry.time if awaits else letter.accepted
+        if could_see_dice_first(self._founding, entry, self._last_page, signed):
             self._late.add(letter.number)
 
     def _note_page(self, entry: Entry, page: PageTaken) -> None:
-        if self._letter and self._letter[1].time >= self._source.begins(page.day):
-            self._late.add(self._letter[0])
+        self._last_page = page.day
         if overruled := page.overruled:
             self._notes.append(
                 f'entry {entry.number}: the page of {page.day} is right ("{overruled.reason}"), '
@@ -112,7 +126,9 @@ class Ledger:
             return
         lost = "".join(f"; {effect}" for effect in effects)
         consent = ""
-        if act.kind in ("ruling", "postponement", *GOING_BACK):
+        if act.kind == "postponement" and act.details.get("automatic") is True:
+            consent = "; the mail office moved the dice by itself"
+        elif act.kind in ("ruling", "postponement", *GOING_BACK):
             others = [side for side in self._sides if side not in act.agreed]
             consent = f"; {listing(others)} did not agree" if others else "; every side agreed"
         declared = "; its time was declared" if act.declared else ""
@@ -126,19 +142,15 @@ class Ledger:
             yield "the log was not rebuilt or shortened; a player's receipt would show that"
         else:
             yield f"nothing was changed or cut after entry {audit.anchored_to}, the last receipt"
-        if invented := [page for page in audit.pages if page.invented]:
-            verb = "are" if invented[1:] else "is"
-            yield f"the dice were fair: {len(invented)} of the pages {verb} invented"
-        if unseen := [page.day for page in audit.pages if not (page.witnessed or page.invented)]:
-            days = listing(unseen) if len(unseen) < 5 else f"{len(unseen)} days from {unseen[0]}"
-            yield f"the pages of {days} are the market's; only he is known to have seen them"
+        yield from _claims_about_pages(audit.pages)
         if self._declared:
             yield f"the declared postmarks are true: {_numbered('letter', self._declared)}"
         if self._late:
             yield (
-                "he made no use of a late receipt, signed over a day after the postmark or once "
-                f"the dice could be known: {_numbered('letter', self._late)}"
+                "he made no use of a late receipt, signed once he could have seen the dice that a "
+                f"prompt one would have bound: {_numbered('letter', self._late)}"
             )
+        yield from _claims_about_arrivals(audit)
         if unconfirmed:
             yield (
                 f"entries {runs(unconfirmed)} follow the rules: they need secrets that stay "
@@ -146,6 +158,48 @@ class Ledger:
             )
         yield from self._notes
 
+
+def _claims_about_pages(pages: Sequence[PageProof]) -> Iterator[str]:
+    if invented := [page for page in pages if page.invented]:
+        verb = "are" if invented[1:] else "is"
+        yield f"the dice were fair: {len(invented)} of the pages {verb} invented"
+    unseen = [page for page in pages if not (page.witnessed or page.invented)]
+    if alone := [page for page in unseen if not page.matched]:
+        yield f"{_pages_of(alone)} are the market's; only he is known to have seen them"
+    if matched := [page for page in unseen if page.matched]:
+        yield (
+            f"{_pages_of(matched)} are the market's; the copies agree, but may have come from him "
+            "(if you got them yourself, give them with --own-pages)"
+        )
+    for dated_by, grounds in _DATINGS.items():
+        if dated := [page for page in pages if page.dated_by == dated_by]:
+            yield f"{_pages_of(dated)} are of those days: {grounds}"
+
+
+def _claims_about_arrivals(audit: Audit) -> Iterator[str]:
+    """Of the receipts for one draw the last counts, since it holds the hash of those before."""
+    awaited = [receipt for receipt in audit.receipts if receipt.awaited]
+    timed = {str(receipt.dice): receipt for receipt in awaited if receipt.arrived}
+    if late := [receipt.entry for receipt in timed.values() if not receipt.in_time]:
+        yield (
+            f"he was bound in time by {'entries' if late[1:] else 'entry'} {runs(late)}; "
+            "the mail that was given arrived once the dice could be known"
+        )
+    draws = [*(page.day for page in audit.pages), *(str(receipt.dice) for receipt in awaited)]
+    if audit.receipts and (unshown := [draw for draw in dict.fromkeys(draws) if draw not in timed]):
+        yield (
+            f"he was bound in time for the dice of {_some_days(unshown)}; "
+            "a saved mail that arrived before them would show that"
+        )
+
+
+_DATINGS = {
+    "history": "they match the dated histories that he stored, which the vendor does not sign",
+    "itself": "each states its day, which the vendor does not sign",
+    "declared": "he declared their days, as he did the postmarks",
+    "overruled": "he overruled pbm's doubts",
+    "unknown": "nothing shows their days, since they were taken before pbm dated its pages",
+}
 
 _ACTS = {
     "ruling": "it was right to {verb} {unit} {place}",

@@ -1,6 +1,7 @@
 """Holds a log against what did not come from its referee: receipts, and other copies of pages."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 
@@ -8,15 +9,24 @@ from pbm.errors import PbmError
 from pbm.log.entries import Entry, Founding, PageTaken
 from pbm.log.receipts import Receipt, squeezed
 from pbm.referee import pages
-from pbm.referee.audit.findings import Audit, Problem
+from pbm.referee.audit.findings import Audit, Evidence, Problem, ReceiptProof
 
 
-def check_receipts(audit: Audit, held: Sequence[Receipt], logged: Mapping[int, Receipt]) -> None:
-    for receipt in dict.fromkeys(held):
+def check_receipts(
+    audit: Audit,
+    evidence: Evidence,
+    logged: Mapping[int, Receipt],
+    proofs: Mapping[int, ReceiptProof],
+) -> None:
+    """`proofs` say what each entry's receipt would prove, once it has a time of arrival."""
+    own = (receipt for receipt in evidence.unsorted if receipt.game == squeezed(str(audit.game)))
+    for receipt in sorted(dict.fromkeys([*evidence.receipts, *own]), key=lambda one: one.entry):
         if fault := _contradiction(audit, receipt, logged):
             audit.problems.append(Problem(receipt.entry, "receipt", "", fault))
-        else:
-            audit.anchored_to = max(audit.anchored_to or 0, receipt.entry)
+            continue
+        audit.anchored_to = receipt.entry
+        if proof := proofs.get(receipt.entry):
+            audit.receipts.append(replace(proof, arrived=evidence.arrivals.get(receipt)))
 
 
 def _contradiction(audit: Audit, receipt: Receipt, logged: Mapping[int, Receipt]) -> str | None:
@@ -45,9 +55,12 @@ def compare(
     if not (files := pages.page_files(folder).get(day)):
         return False, None
     try:
-        theirs = list(founding.source.read(pages.the_page(files), str(files[0]), day).rolls())
+        copy = founding.source.read(pages.the_page(files), str(files[0]), day)
     except PbmError as error:
         return False, f"your copy cannot be compared: {error}"
+    if copy.invented and not entry.cause.invented:
+        return False, f"{files[0]} says that it is invented, and the stored page does not"
+    theirs = list(copy.rolls())
     for roll, stock in zip_longest(entry.rolls, theirs[: len(entry.rolls)]):
         # Vendors spell some symbols their own way, and some drop the odd shares.
         if stock is None or stock.hundreds != founding.method.hundreds(roll.volume):
