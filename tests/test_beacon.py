@@ -9,7 +9,10 @@ from threading import Thread
 
 import pytest
 from conftest import SETUPS, SHARED, Table, pbm
+from postbag import Postbag
 from test_adjudicate import TWO_ATTACKS
+from test_fetch import Site
+from test_fetch import reply as answer
 
 from pbm.dice import beacon
 from pbm.errors import PbmError
@@ -21,7 +24,7 @@ ROUND_1000 = {
 }
 RANDOMNESS = bytes.fromhex("fe290beca10872ef2fb164d2aa4442de4566183ec51c56ff3cd603d930e54fdd")
 DUE = datetime.fromtimestamp(1692806364, UTC)
-A_MINUTE_BEFORE = (DUE - timedelta(minutes=1)).isoformat()
+AN_HOUR_BEFORE = (DUE - timedelta(hours=1)).isoformat()
 
 
 def reply(**changes):
@@ -40,13 +43,13 @@ def bound(tmp_path):
     pbm("new", tmp_path / "korea", "--scenario", "moscow/korea", "--dice", "beacon")
     table = Table(tmp_path / "korea")
     for side, orders in [*SETUPS.items(), ("north", TWO_ATTACKS)]:
-        table.play(side, orders, A_MINUTE_BEFORE)
+        table.play(side, orders, AN_HOUR_BEFORE)
     return table
 
 
 @pytest.mark.parametrize(("seconds", "number"), [(63, 999), (62, 1000), (60, 1000), (59, 1001)])
 def test_the_round_is_the_first_at_least_a_minute_after_the_receipt(seconds, number):
-    assert beacon.round_after(DUE - timedelta(seconds=seconds)) == number
+    assert beacon.round_after(DUE - timedelta(seconds=seconds), timedelta(minutes=1)) == number
 
 
 def test_the_real_rounds_verify():
@@ -102,14 +105,14 @@ def test_a_genuine_round_that_is_not_the_one_due_is_refused(tmp_path):
     late = Table(tmp_path / "b" / "korea")
     for side, orders in [*SETUPS.items(), ("north", TWO_ATTACKS)]:
         late.play(side, orders, DUE.isoformat())
-    (late.path / "pages" / "1020.json").write_bytes(reply())
-    assert "holds round 1000, and round 1020 is due" in pbm("adjudicate", late.path).output
+    (late.path / "pages" / "2200.json").write_bytes(reply())
+    assert "holds round 1000, and round 2200 is due" in pbm("adjudicate", late.path).output
 
 
 def test_a_beacon_game_names_no_day_and_moves_no_round(bound):
     assert "can always be fetched" in bound.try_act("postpone").stderr
-    bound.act("rewind", 3, time=A_MINUTE_BEFORE)
-    result = bound.send(bound.letter("north", "dice 2023-08-24\npass"), A_MINUTE_BEFORE)
+    bound.act("rewind", 3, time=AN_HOUR_BEFORE)
+    result = bound.send(bound.letter("north", "dice 2023-08-24\npass"), AN_HOUR_BEFORE)
     assert "leave out the `dice` line" in result.output
 
 
@@ -136,3 +139,35 @@ def test_the_round_is_fetched_from_a_relay(bound):
     assert asked[-1] == f"/{beacon.CHAIN}/public/1000"
     pbm("adjudicate", bound.path)
     assert bound.status["last_page"] == 1000
+
+
+def test_each_public_relay_is_tried_in_turn(bound, monkeypatch):
+    replies = answer(status=503), answer(reply(round=999).decode()), answer(reply().decode())
+    with Site(replies) as site:
+        Thread(target=site.serve_forever, args=(0.01,), daemon=True).start()
+        monkeypatch.setattr(beacon, "RELAYS", [f"{site.url}/{name}" for name in "abcd"])
+        assert pbm("pages", "fetch", bound.path).exit_code == 0
+        site.shutdown()
+    assert [path.split("/")[1] for path in site.asked] == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize(("options", "minutes"), [((), 60), (("--delay", 5), 5)])
+def test_a_receipt_sent_by_hand_has_time_to_arrive_before_its_round(tmp_path, options, minutes):
+    pbm("new", tmp_path / "korea", "--scenario", "moscow/korea", "--dice", "beacon", *options)
+    table = Table(tmp_path / "korea")
+    for side, orders in [*SETUPS.items(), ("north", TWO_ATTACKS)]:
+        table.play(side, orders, DUE.isoformat())
+    assert table.status["page_due"] == 1000 + minutes * 20
+    assert f"at least {minutes} minutes after" in table.report("north", "--at", 0)
+
+
+@pytest.mark.usefixtures("no_pictures")
+def test_a_receipt_that_is_mailed_at_once_needs_only_a_minute(tmp_path):
+    post = Postbag(tmp_path)
+    post.now = DUE - timedelta(minutes=1)
+    game = post.set_up("--dice", "beacon")
+    post.ask("north", TWO_ATTACKS)
+    (game.path / "pages" / "1000.json").write_bytes(reply())
+    post.now = DUE
+    post.run()
+    assert game.status["last_page"] == 1000 and game.json("audit")["ok"]

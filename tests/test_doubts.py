@@ -5,10 +5,12 @@ from datetime import date
 from itertools import permutations
 
 import pytest
+from conftest import pbm
+from test_adjudicate import TWO_ATTACKS
 
 from pbm.dice.doubts import doubts_about
 from pbm.dice.invented import invent_page
-from pbm.dice.pages import read_page
+from pbm.dice.pages import read_page, transcript
 from tests.market import MARKET, needs_market, read, vendors_file
 
 THURSDAY, FRIDAY, MONDAY = date(2024, 2, 29), date(2024, 3, 1), date(2024, 3, 4)
@@ -108,3 +110,29 @@ def test_a_real_midday_listing_of_all_exchanges():
     exchanges, midday = doubts_about(page, None, None)
     assert "all exchanges" in exchanges
     assert "midday" in midday
+
+
+@needs_market
+@pytest.mark.parametrize("stocks", [954, 518, 40])
+def test_a_listing_cut_down_by_filters_is_doubted_as_a_first_page(table, stocks):
+    header, *rows = (MARKET / "evenings" / "2025-06-09.csv").read_text().splitlines()
+    table.play("north", TWO_ATTACKS, "2025-06-06T18:00-04:00")
+    kept = rows[:: len(rows) // stocks][-stocks:]
+    (table.path / "pages" / "2025-06-09.csv").write_text("\n".join([header, *kept]))
+    assert f"filters: it has {stocks} stocks" in pbm("adjudicate", table.path).output
+    assert table.status["rolls"] == 0
+
+
+def test_a_listing_of_another_vendor_is_doubted(table):
+    table.play("north", TWO_ATTACKS)
+    (table.path / "pages" / "1978-06-06.csv").write_text("ZZA,06-Jun-1978,1,1,1,1,12100\n")
+    assert "columns of EODData's quotes" in pbm("adjudicate", table.path).output
+    assert table.status["rolls"] == 0
+
+
+@needs_market
+@pytest.mark.parametrize("vendor", ["nasdaq", "eoddata"])
+def test_real_listings_pass_only_as_their_own_vendors(vendor):
+    for name in GOOD_FILES[:4]:
+        for page in (vendors_file(name), read(transcript(vendors_file(name)))):
+            assert bool(doubts_about(page, None, None, vendor)) != name.startswith(vendor)

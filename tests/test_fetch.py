@@ -7,6 +7,7 @@ import json
 import socket
 import traceback
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date, datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event, Thread
@@ -14,13 +15,16 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 from conftest import SETUPS, Table, pbm
+from nasdaq import at
+from postbag import Postbag
 from test_adjudicate import TWO_ATTACKS
 
 from pbm.dice import download as downloading
 from pbm.dice.download import DownloadError, Limits, download
 from pbm.dice.pages import Method, read_page
-from pbm.dice.vendors import VENDORS, fetch_page, vendor_named
+from pbm.dice.vendors import VENDORS, fetch_listing, vendor_named
 from pbm.errors import PbmError
+from pbm.mail.settings import Pages
 from tests.market import volumes
 
 FRIDAY = date(2024, 3, 1)
@@ -184,7 +188,7 @@ def test_a_malformed_address_is_not_quoted(serve):
 
 
 def fetch(name, site, now=EVENING, day=FRIDAY, key=KEY):
-    return fetch_page(
+    return fetch_listing(
         VENDORS[name],
         day,
         datetime.fromisoformat(now),
@@ -221,7 +225,6 @@ def test_nasdaqs_reply_is_kept_as_it_came(serve, now):
     ("name", "day", "now", "cause"),
     [
         ("nasdaq", FRIDAY, "2024-03-01T15:59-05:00", "closes at 16:00"),
-        ("nasdaq", FRIDAY, "2024-03-04T09:30-05:00", "next opening.*2024-03-04 at 09:30"),
         ("nasdaq", date(2023, 11, 24), "2023-11-24T12:59-05:00", "closes at 13:00"),
         ("eoddata", FRIDAY, "2024-03-01T18:59-05:00", "change until 19:00"),
         ("eoddata", date(2024, 2, 25), EVENING, "closed.*Sunday"),
@@ -229,7 +232,7 @@ def test_nasdaqs_reply_is_kept_as_it_came(serve, now):
 )
 def test_nothing_is_asked_outside_the_window(serve, name, day, now, cause):
     site = serve(reply(screener("ZA")))
-    with pytest.raises(PbmError, match=f"{cause}.*saved by hand"):
+    with pytest.raises(PbmError, match=cause):
         fetch(name, site, now, day)
     assert site.asked == []
 
@@ -251,15 +254,13 @@ def test_a_paged_reply_is_joined(serve):
         ("nasdaq", ["<html>Access Denied</html>"], "web page"),
         ("nasdaq", [screener("ZA", totalrecords=2)], "do not add up"),
         ("nasdaq", [screener("ZA", totalrecords=2), screener()], "stops before the last"),
-        ("nasdaq", [screener("ZA", asOf="Feb 29, 2024")], "figures of 2024-02-29"),
         ("eoddata", [[]], "no list of stocks"),
         ("eoddata", [{"Message": "No data"}], "no list of stocks"),
         ("eoddata", ["<html>Access Denied</html>"], "web page"),
-        ("eoddata", [quotes("2024-02-29")], "figures of 2024-02-29"),
     ],
 )
 def test_a_reply_that_is_not_the_days_page(serve, name, bodies, cause):
-    with pytest.raises(PbmError, match=f"2024-03-01.*{cause}.*saved by hand always works"):
+    with pytest.raises(PbmError, match=cause):
         fetch(name, serve(*map(reply, bodies)))
 
 
@@ -323,7 +324,7 @@ def test_yesterdays_figures_are_not_saved_to_block_the_next_fetch(serve, tmp_pat
     pbm(*command)
     pbm("adjudicate", table.path)
     stale = pbm(*command)
-    assert stale.exit_code == 1 and "still gives the figures of 2024-03-01" in stale.stderr
+    assert stale.exit_code == 1 and "was used for 2024-03-01" in stale.stderr
     assert pbm(*command).exit_code == pbm("adjudicate", table.path).exit_code == 0
     assert table.status["last_page"] == "2024-03-04"
 
@@ -332,3 +333,52 @@ def test_the_command_asks_for_a_file_if_it_cannot_fetch_from_the_vendor(serve, t
     table, site = wait_for_a_page(tmp_path, "The Erewhon Times"), serve(reply())
     result = pbm("pages", "fetch", table.path, "--url", site.url)
     assert result.exit_code == 1 and "save the page by hand" in result.stderr and not site.asked
+
+
+def test_a_reply_that_states_another_day_is_not_saved(serve, tmp_path, monkeypatch):
+    monkeypatch.setenv("PBM_EODDATA_KEY", KEY)
+    table, site = wait_for_a_page(tmp_path, "eoddata"), serve(reply(quotes("2024-02-29")))
+    result = pbm("pages", "fetch", table.path, "--url", site.url)
+    assert "holds the sales of 2024-02-29" in result.stderr
+    assert not list((table.path / "pages").glob("2024*"))
+
+
+def mailed_eoddata_game(folder, monkeypatch, site):
+    """It waits for 2025-11-28, when the market closed at 13:00."""
+    monkeypatch.setenv("PBM_EODDATA_KEY", KEY)
+    post = Postbag(folder)
+    settings = folder / "mail.toml"
+    settings.write_text(settings.read_text().replace("fetch = false", f'url = "{site.url}"'))
+    post.now = at(date(2025, 11, 26), 18)
+    game = post.set_up("--vendor", "eoddata")
+    post.ask("north", TWO_ATTACKS)
+    return post, game
+
+
+@pytest.mark.usefixtures("no_pictures")
+def test_eoddata_on_a_half_day_is_no_trouble(serve, tmp_path, monkeypatch):
+    site = serve(reply(quotes("2025-11-28")))
+    post, game = mailed_eoddata_game(tmp_path, monkeypatch, site)
+    for hour, last_page in ((14, None), (18, None), (19, "2025-11-28")):
+        post.now = at(date(2025, 11, 28), hour)
+        post.run()
+        assert (game.status["last_page"], post.trouble) == (last_page, [])
+
+
+@pytest.mark.usefixtures("no_pictures")
+def test_a_key_goes_only_to_its_own_vendor(serve, tmp_path, monkeypatch):
+    relay, vendor = serve(reply(status=404)), serve(reply(quotes("2025-11-28")))
+    monkeypatch.setitem(VENDORS, "eoddata", replace(VENDORS["eoddata"], base_url=vendor.url))
+    post, game = mailed_eoddata_game(tmp_path, monkeypatch, relay)
+    post.new("by-beacon", "--dice", "beacon")
+    post.now = at(date(2025, 11, 28), 21)
+    post.run()
+    assert relay.asked == [] and game.status["last_page"] == "2025-11-28"
+
+
+def test_an_address_elsewhere_gets_a_key_only_if_it_is_named_as_that_vendors():
+    pages = Pages(url="https://relay.invalid")
+    assert pages.url_for("eoddata", {"eoddata"}) is None
+    assert pages.url_for("beacon", {"eoddata", "beacon"}) == "https://relay.invalid"
+    pages = Pages(url="https://relay.invalid", eoddata_url="https://quotes.invalid")
+    assert pages.url_for("eoddata", {"eoddata", "beacon"}) == "https://quotes.invalid"

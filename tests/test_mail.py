@@ -321,7 +321,7 @@ def test_an_idle_games_log_is_not_opened_and_a_reminder_redraws_nothing(bag, gam
     bag.ask("north", TWO_ATTACKS)
     bag.run()
     with patch("pbm.log.database.opened", side_effect=Killed):
-        bag.now += timedelta(hours=46)  # an hour after Monday's close
+        bag.now += timedelta(hours=45, minutes=10)  # just after Monday's close
         assert bag.run() == []
     (game.path / "pages" / f"{game.status['page_due']}.csv").write_text(
         "Invented page\nsymbol,volume\nZZA,12600\nZZB,12600\n"

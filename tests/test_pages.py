@@ -179,6 +179,14 @@ def test_parts_of_a_share_are_dropped_where_they_cannot_be_thousands():
 def test_a_preferred_share_is_kept_apart_from_a_stock_with_the_same_letters():
     page = read("symbol,volume\nZpC,1\nZPC,2\nZApD,3")
     assert volumes(page) == {"Z^C": 1, "ZPC": 2, "ZAPD": 3}
+    page = read("symbol,volume\nZAr,1\nZAR,2\nZpP,3\nZPp,4")
+    assert volumes(page) == {"ZA#R": 1, "ZAR": 2, "Z^P": 3, "ZP^": 4}
+
+
+@pytest.mark.parametrize("shares", [(200, 100), (100, 200)])
+def test_two_preferred_shares_that_eoddata_cuts_to_one_symbol_are_both_kept(shares):
+    page = read("".join(f"ZAB-A,20240301,1,1,1,1,{volume}\n" for volume in shares))
+    assert volumes(page) == {"ZAB-A": 100, "ZAB-A#2": 200}
 
 
 @pytest.mark.parametrize(

@@ -105,7 +105,7 @@ def test_a_returned_letter_gets_two_days_grace_once(bag):
 def test_no_clock_runs_while_a_page_is_awaited(bag):
     game = bag.set_up("--days", 1, "--late", "forfeit")
     bag.ask("north", TWO_ATTACKS)
-    assert bag.wait(6) == [] and not game.status["finished"]
+    assert bag.wait(6) == [("delay", "north"), ("delay", "south")] and not game.status["finished"]
 
 
 def test_no_clock_runs_until_the_form_has_been_sent(bag, monkeypatch):

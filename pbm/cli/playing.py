@@ -161,9 +161,11 @@ def close_round(office: "Office", pages: Path | None = None) -> None:
     say_written(office.write_reports())
     say(office.referee.status.as_sentence())
     if draw := office.referee.status.draw_due:
-        when = "A minute from now" if isinstance(draw, int) else "After the close"
         page = (pages or office.folder.pages) / file_name(draw)
         fetch = command_line("pages", "fetch", office.folder.path)
+        when = "After the close"
+        if isinstance(draw, int):
+            when = f"From {office.referee.source.begins(draw):%Y-%m-%d %H:%M:%S} UTC"
         say(f"{when}, run {fetch} or save it as {page}; then adjudicate again.")
 
 

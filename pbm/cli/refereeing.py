@@ -166,15 +166,25 @@ def pages_() -> None:
 @arguments.game
 @click.option("--url", metavar="URL", help="Another address for the agreed source, as a relay.")
 def fetch(folder: Path, url: str | None) -> None:
-    """Download the page or beacon round that is due, into DIR/pages."""
-    from pbm.referee.fetching import fetch_due
+    """Download the page or beacon round that is due, into DIR/pages.
+
+    A listing that states no day is dated by a few stocks' histories, as is one that you have saved
+    there by hand. If the day can no longer be had, the dice move to a day still to come.
+    """
+    from pbm.referee.fetching import DayLostError, fetch_due, move_lost_dice
     from pbm.referee.office import open_game
 
     with open_game(folder, write=True) as office:
         if office.referee.status.page_due is None:
             say(f"No page is due. {office.referee.status.as_sentence()}")
-        else:
+            return
+        try:
             say(f"It is in {fetch_due(office, url)}. `pbm adjudicate` takes it.")
+        except DayLostError as error:
+            move_lost_dice(office.referee)
+            say(f"There is {error}.")
+            say(f"The dice move to {office.referee.status.page_due}. Send each side its report.")
+            close_round(office)
 
 
 COMMANDS = (pages_, referee)

@@ -109,6 +109,12 @@ def _briefly(some: list[str], every: list[str]) -> str:
     show_default=True,
     help="A market day's sales, or a round of drand.",
 )
+@click.option(
+    "--delay",
+    type=click.IntRange(1, 7 * 24 * 60),
+    metavar="MINUTES",
+    help="From a receipt sent by hand to its beacon round. Default: 60.",
+)
 @click.option("--charts", type=arguments.A_FOLDER, metavar="FOLDER", help="An owner's charts.")
 @arguments.options
 @click.option("--vendor", help="Whose listing gives the dice: nasdaq (default), eoddata or other.")
@@ -122,6 +128,7 @@ def new(
     scenario: str,
     players: tuple[str, ...],
     dice: Literal["stock", "beacon"],
+    delay: int | None,
     charts: Path | None,
     options: tuple[str, ...],
     vendor: str | None,
@@ -130,6 +137,9 @@ def new(
     **terms: Any,
 ) -> None:
     """Create a game. It takes the name of DIR."""
+    from datetime import timedelta
+
+    from pbm.dice.beacon import DELAY_BY_HAND
     from pbm.dice.pages import Method
     from pbm.dice.vendors import vendor_named
     from pbm.log.entries import Terms
@@ -141,8 +151,13 @@ def new(
     method = Method(known.title if (known := vendor_named(named)) else named, order, rounding)
     if dice == "beacon" and method != Method():
         raise WrongCallError("--vendor, --order and --rounding are for stock dice; leave them out")
+    if delay and dice != "beacon":
+        raise WrongCallError("--delay is for the beacon; leave it out, or add --dice beacon")
+    wait = timedelta(minutes=delay) if delay else DELAY_BY_HAND
     agreed = {name: value for name, value in terms.items() if value is not None}
-    reports = new_game(folder, world, _addresses(players), method, dice=dice, terms=Terms(**agreed))
+    reports = new_game(
+        folder, world, _addresses(players), method, None, dice, Terms(**agreed), wait
+    )
     say(f"Created {name_for(folder)}: {world.title}.")
     if charts:
         cells = (

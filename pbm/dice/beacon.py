@@ -14,13 +14,20 @@ from pbm.errors import PbmError
 from pbm.files.text import decode
 
 CHAIN = "52db9ba70e0cc0f6eaf7803dd07447a1f5477735fd3f661792ba94600c84e971"
-RELAY = "https://api.drand.sh"
+RELAYS = (
+    "https://api.drand.sh",
+    "https://drand.cloudflare.com",
+    "https://api2.drand.sh",
+    "https://api3.drand.sh",
+    "https://api.drand.secureweb3.com:6875",
+)
 _PUBLIC_KEY = (
     "83cf0f2896adee7eb8b5f01fcad3912212c437e0073e911fb90022d3e760183c8c4b450b6a0a6c3ac6a5776a2d106451"
     "0d1fec758c921cc22b0e17e63aaf4bcb5ed66304de9cf809bd274ca73bab4af5a6e9c76a4bc09e76eae8991ef5ece45a"
 )
 _DOMAIN = b"BLS_SIG_BLS12381G1_XMD:SHA-256_SSWU_RO_NUL_"
 _GENESIS, _PERIOD = datetime.fromtimestamp(1692803367, UTC), timedelta(seconds=3)
+_LARGEST_REPLY = 10_000
 _SIGNATURE = re.compile(r"[0-9a-fA-F]{96}")
 
 DELAY_BY_MAIL, DELAY_BY_HAND = timedelta(minutes=1), timedelta(hours=1)
@@ -53,12 +60,28 @@ def round_after(signed: datetime, delay: timedelta) -> int:
     return math.ceil((signed + delay - _GENESIS) / _PERIOD) + 1
 
 
-def address_of(number: int, relay: str = RELAY) -> str:
+def address_of(number: int, relay: str = RELAYS[0]) -> str:
     return f"{relay.rstrip('/')}/{CHAIN}/public/{number}"
 
 
+def fetch_round(number: int, relay: str | None = None) -> bytes:
+    """From the first of the public relays that gives it, unless one is named."""
+    from pbm.dice.download import Limits, download
+
+    limits, causes = Limits(size=_LARGEST_REPLY, seconds=10, attempts=3 if relay else 1), []
+    for each in [relay] if relay else RELAYS:
+        try:
+            reply = download(address_of(number, each), what="it", limits=limits)
+            if (found := read_round(reply, "the reply").number) == number:
+                return reply
+            causes.append(f"the reply holds round {found}")
+        except PbmError as error:
+            causes.append(str(error))
+    raise PbmError(f"no relay gave beacon round {number}: {'; '.join(causes)}")
+
+
 def looks_like_a_round(data: bytes) -> bool:
-    return len(data) < 10_000 and b'"signature"' in data.replace(b"\0", b"")
+    return len(data) < _LARGEST_REPLY and b'"signature"' in data.replace(b"\0", b"")
 
 
 def read_round(data: bytes, name: str) -> Round:

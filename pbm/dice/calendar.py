@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from pbm.errors import PbmError
 
 NEW_YORK = ZoneInfo("America/New_York")
-_USUAL_CLOSE = time(16)
+_OPENING, _USUAL_CLOSE = time(9, 30), time(16)
 _WEEKEND = {5: "a Saturday", 6: "a Sunday"}
 # The exchange traded on Saturdays until 1952, and `holidays` stops at 2100.
 _KNOWN_YEARS = range(1953, 2101)
@@ -40,6 +40,17 @@ def next_trading_day(after: date) -> date:
     while not is_trading_day(day):
         day += timedelta(days=1)
     return day
+
+
+def previous_trading_day(before: date) -> date:
+    day = before - timedelta(days=1)
+    while not is_trading_day(day):
+        day -= timedelta(days=1)
+    return day
+
+
+def opening_time(day: date) -> datetime:
+    return datetime.combine(day, _OPENING, NEW_YORK)
 
 
 def closing_time(day: date) -> datetime:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from pbm.dice.faults import PageError
+from pbm.dice.pages import Layout
 from pbm.dice.stated_days import readings
 from pbm.files.spreadsheet import Row
 
@@ -45,6 +46,13 @@ class Columns:
     unit: int | None = None
     last: int | None = None
     change: int | None = None
+
+    @property
+    def layout(self) -> Layout | None:
+        words = [_letters(heading) for heading in self.headings]
+        if "datestamp" in words or words == [h.lower() for h in _END_OF_DAY.headings]:
+            return "eoddata"
+        return "nasdaq" if "lastsale" in words else "newspaper" if self.unit == 100 else None
 
 
 # EODData's files have this layout and no header.

@@ -3,6 +3,7 @@
 docs/pages.md gives the measurements behind each threshold.
 """
 
+import re
 from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
@@ -14,7 +15,10 @@ _NASDAQ_GIANTS = frozenset({"AAPL", "AMZN", "MSFT", "NVDA"})
 # Near the top of every real NYSE listing, and unlikely together in a made-up one.
 _FIRST_NYSE_STOCKS = frozenset({"ABBV", "ABT", "ACN"})
 _WHOLE_MARKET_ROWS = 1000
-_FEWEST_TO_JUDGE = 100
+_FEWEST_ON_THE_NYSE = 2000
+_PREFERRED = {"nasdaq": re.compile(r"[A-Z]+\^[A-Z]"), "eoddata": re.compile(r"[A-Z]{1,3}-[A-Z]")}
+_VENDORS = {"nasdaq": "Nasdaq's screener", "eoddata": "EODData's quotes"}
+FEWEST_TO_JUDGE = 100
 
 _CENT = Decimal("0.01")
 _SIXTY_FOURTH = Decimal(1) / 64
@@ -26,14 +30,44 @@ _LEAST_OF_EARLIER = 2 / 3
 _LATE_IN_THE_ALPHABET = "S"
 
 
-def doubts_about(page: Page, day: date | None, earlier: tuple[date, Page] | None) -> list[str]:
-    """A sentence for each doubt about `page` as that of `day`. `earlier` is the last page used."""
+def doubts_about(
+    page: Page, day: date | None, earlier: tuple[date, Page] | None, vendor: str | None = None
+) -> list[str]:
+    """A sentence for each doubt about `page` as that of `day`.
+
+    `earlier` is the last page used. `vendor` is the agreed one's short name, if pbm knows it.
+    """
     doubts = [_all_exchanges(page), _midday(page)]
     cut_short = _stops_early(page)
     if earlier:
         doubts.append(_same_volumes(page, *earlier) or _broken_chain(page, day, *earlier))
         cut_short = cut_short or _much_shorter(page, *earlier)
+    if vendor and not page.invented and page.layout != "newspaper":
+        doubts.append(None if doubts[0] else _other_vendor(page, vendor))
+        cut_short = cut_short or _filtered(page)
     return [doubt for doubt in (*doubts, cut_short) if doubt]
+
+
+def _other_vendor(page: Page, vendor: str) -> str | None:
+    agreed = f"the players agreed on {_VENDORS[vendor]}, and each vendor lists other securities"
+    if page.layout not in (None, vendor):
+        return f"It has the columns of {_VENDORS[page.layout]}; {agreed}."
+    # The spelling of preferred shares outlasts a change of columns.
+    for other, spelling in _PREFERRED.items():
+        count = sum(bool(spelling.fullmatch(listing.symbol)) for listing in page.listings)
+        if other != vendor and count >= FEWEST_TO_JUDGE:
+            return f"It spells its preferred shares as in {_VENDORS[other]}; {agreed}."
+    return None
+
+
+def _filtered(page: Page) -> str | None:
+    count = len(page.listings)
+    if count >= _FEWEST_ON_THE_NYSE or (count < FEWEST_TO_JUDGE and page.layout != "nasdaq"):
+        return None
+    return (
+        f"It looks cut down, as by a screener's filters: it has {count:,} stocks, "
+        "and the whole NYSE about 2,700."
+    )
 
 
 def _all_exchanges(page: Page) -> str | None:
@@ -87,7 +121,7 @@ def _broken_chain(page: Page, day: date | None, earlier_day: date, earlier: Page
 
 def _stops_early(page: Page) -> str | None:
     symbols = _symbols(page)
-    is_real = len(symbols) >= _FEWEST_TO_JUDGE and symbols >= _FIRST_NYSE_STOCKS
+    is_real = len(symbols) >= FEWEST_TO_JUDGE and symbols >= _FIRST_NYSE_STOCKS
     if not is_real or max(symbols) >= _LATE_IN_THE_ALPHABET:
         return None
     return f"It looks cut short: its {len(symbols):,} stocks stop at {max(symbols)}."
@@ -96,7 +130,7 @@ def _stops_early(page: Page) -> str | None:
 def _much_shorter(page: Page, earlier_day: date, earlier: Page) -> str | None:
     shared = len(_symbols(page) & _symbols(earlier))
     now, before = len(page.listings), len(earlier.listings)
-    if shared < _FEWEST_TO_JUDGE or before <= _WHOLE_MARKET_ROWS or _all_exchanges(earlier):
+    if shared < FEWEST_TO_JUDGE or before <= _WHOLE_MARKET_ROWS or _all_exchanges(earlier):
         return None
     if now >= before * _LEAST_OF_EARLIER:
         return None
@@ -109,4 +143,4 @@ def _symbols(page: Page) -> set[str]:
 
 def _share(signs: Sequence[bool]) -> float:
     """The share of the stocks that show a sign, or 0 if they are too few to judge by."""
-    return sum(signs) / len(signs) if len(signs) >= _FEWEST_TO_JUDGE else 0
+    return sum(signs) / len(signs) if len(signs) >= FEWEST_TO_JUDGE else 0

@@ -103,6 +103,10 @@ def _origin(url: str) -> tuple[str, str, int | None]:
     return "", "", None
 
 
+def is_on_this_computer(url: str) -> bool:
+    return _is_loopback(_origin(url)[1])
+
+
 def _is_loopback(host: str) -> bool:
     with suppress(ValueError):
         return ip_address(host).is_loopback
@@ -146,7 +150,7 @@ def _follow(url: str, headers: Mapping[str, str], limits: Limits) -> bytes | _Fa
 def _opener(url: str) -> request.OpenerDirector:
     """An opener that follows no redirect by itself, and raises for no status."""
     opener = request.OpenerDirector()
-    if not _is_loopback(_origin(url)[1]):
+    if not is_on_this_computer(url):
         opener.add_handler(request.ProxyHandler())
     opener.add_handler(request.HTTPHandler())
     opener.add_handler(request.HTTPSHandler())

@@ -4,6 +4,7 @@ One row more or less shifts every later roll, so a row that might be a stock is 
 """
 
 import re
+from collections import Counter
 
 from pbm.dice.columns import Columns, refuse_unit_in_notes
 from pbm.dice.faults import PageError
@@ -18,7 +19,8 @@ _SYMBOL = re.compile(
     r"|[A-Z][A-Z&'. -]{0,9}( ?[A-Z]?P[FR][A-Z]?([\d.]{1,6}[A-Z]?)?| W[TI]| RT| UN)?"
 )
 _SPACE_BEFORE_DIVIDEND = re.compile(r"(?<=P[FR]) (?=[\d.])|(?<=P[FR][A-Z]) (?=[\d.])")
-_PREFERRED = re.compile(r"([A-Z]+)p([A-Z]?)")
+_SMALL_LETTER = re.compile(r"([A-Z]+)([prw])([A-Z]?)")
+"""It marks a preferred share, a right, or a share traded when issued."""
 _TOTAL = re.compile(
     r"((grand |sub-? ?)?totals?|average|count|gesamt|summe"
     r"|advances|declines|unchanged|new highs|new lows)\b.*",
@@ -37,7 +39,7 @@ _NUMBER = re.compile(r"\d[\d,. ]*")
 def read_listings(rows: list[Row], columns: Columns) -> list[tuple[Row, Listing]]:
     """Each row that gives a stock's volume, with what it says."""
     volumes = VolumeReader(columns.unit or 1, (cell_at(row, columns.volume) for row in rows))
-    spellings = {cell_at(row, columns.symbol) for row in rows}
+    spellings = Counter(map(str.upper, {cell_at(row, columns.symbol) for row in rows}))
     padding = ("",) * len(columns.headings)
     found = []
     notes = []
@@ -78,12 +80,13 @@ def is_note(line: str) -> bool:
     return any(pattern.match(line) for pattern in (_TOTAL, _REMARK, _FOOTNOTE))
 
 
-def _symbol(cell: str, spellings: set[str]) -> str:
+def _symbol(cell: str, spellings: Counter[str]) -> str:
     if cell.isupper() and " " not in cell:
         return cell
     # In capitals, the preferred share TpC would be the stock TPC.
-    if cell.upper() in spellings and (preferred := _PREFERRED.fullmatch(cell)):
-        return "^".join(preferred.groups())
+    if spellings[cell.upper()] > 1 and (marked := _SMALL_LETTER.fullmatch(cell)):
+        issuer, letter, series = marked.groups()
+        return f"{issuer}^{series}" if letter == "p" else f"{issuer}#{letter.upper()}{series}"
     return _SPACE_BEFORE_DIVIDEND.sub("", " ".join(cell.upper().split()))
 
 

@@ -15,6 +15,8 @@ LARGEST_PAGE = limits.PAGE_BYTES
 
 USUAL_VENDOR = "Nasdaq's NYSE screener"
 
+Layout = Literal["nasdaq", "eoddata", "newspaper"]
+
 # What starts a formula, and the apostrophe that guards against one.
 _NEEDS_A_GUARD = ("=", "+", "-", "@", "'")
 
@@ -48,6 +50,8 @@ class Page:
     invented: bool
     day: date | None = None
     prices: tuple[Price, ...] = field(default=(), repr=False, compare=False)
+    layout: Layout | None = field(default=None, compare=False)
+    """Whose columns it has, if they tell."""
 
     @property
     def figures(self) -> str:

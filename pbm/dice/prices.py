@@ -19,11 +19,11 @@ class Price:
 
 def read_price(symbol: str, last: str, change: str) -> Price | None:
     """The price in two cells, or None. A page is never refused for its prices."""
-    dollars = _dollars(last)
-    return Price(symbol, dollars, _dollars(change)) if dollars else None
+    price = dollars(last)
+    return Price(symbol, price, dollars(change)) if price else None
 
 
-def _dollars(cell: str) -> Decimal | None:
+def dollars(cell: str) -> Decimal | None:
     if cell.lower() in _UNCHANGED:
         return Decimal(0)
     figure = cell.replace("$", "").replace(" ", "").replace("\u2212", "-")

@@ -1,6 +1,8 @@
 """Reads a page from whatever file a person saved."""
 
 import re
+from collections import defaultdict
+from dataclasses import replace
 from itertools import islice
 
 from pbm import limits
@@ -20,6 +22,7 @@ from pbm.files.text import decode
 _CELL_BOUNDARY = re.compile(r"[,;|\t\[{]| +")
 
 _MARKUP = re.compile(r"\s*<(!doctype|!--|\?xml|html|head|body|meta|table|div|script)", re.I)
+_CUT_SHORT = re.compile(r"[A-Z]{3}[-.][A-Z]?")
 _INVENTED = re.compile(r"\binvented\b", re.IGNORECASE)
 
 
@@ -67,6 +70,7 @@ def _page_of(rows: list[Row]) -> Page:
     if not found:
         raise PageError("the page is empty: no stock has a volume; download it after the close")
     _refuse_history(found, columns)
+    found = _numbered_apart(found) if columns.layout == "eoddata" else found
     listings = _one_for_each_symbol(found)
     return Page(
         listings=tuple(listings[symbol] for symbol in sorted(listings)),
@@ -74,6 +78,7 @@ def _page_of(rows: list[Row]) -> Page:
         day=stated_day(_dates(found, columns))
         or day_in_titles([" ".join(row.cells) for row in titles]),
         prices=_prices(found, columns),
+        layout=columns.layout,
     )
 
 
@@ -103,6 +108,20 @@ def _refuse_history(found: list[tuple[Row, Listing]], columns: Columns) -> None:
             f"every row is for {symbol}, so this looks like one stock's history; "
             "download the whole NYSE listing for one day"
         )
+
+
+def _numbered_apart(found: list[tuple[Row, Listing]]) -> list[tuple[Row, Listing]]:
+    """EODData cuts a preferred share's issuer to three letters, so two can have one symbol."""
+    volumes = defaultdict[str, set[int]](set)
+    for _, listing in found:
+        if _CUT_SHORT.fullmatch(listing.symbol):
+            volumes[listing.symbol].add(listing.volume)
+
+    def apart(listing: Listing) -> Listing:
+        smaller = sum(volume < listing.volume for volume in volumes.get(listing.symbol, ()))
+        return replace(listing, symbol=f"{listing.symbol}#{smaller + 1}") if smaller else listing
+
+    return [(row, apart(listing)) for row, listing in found]
 
 
 def _one_for_each_symbol(found: list[tuple[Row, Listing]]) -> dict[str, Listing]:

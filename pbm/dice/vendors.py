@@ -3,44 +3,69 @@
 import json
 import os
 import time as clock
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import quote_plus, urlencode
 
-from pbm.dice.calendar import NEW_YORK, closing_time, next_trading_day, why_closed
+from pbm.dice import dating
+from pbm.dice.calendar import NEW_YORK, closing_time, next_trading_day, opening_time, why_closed
+from pbm.dice.dating import Histories, Quote
 from pbm.dice.download import DownloadError, Limits, download
 from pbm.dice.pages import LARGEST_PAGE, USUAL_VENDOR, read_page
+from pbm.dice.prices import dollars
 from pbm.errors import PbmError
 
-_OPENING = time(9, 30)
-_LIMITS = Limits(size=LARGEST_PAGE)
 # Nasdaq is reported to leave a request unanswered unless it has these.
 _HEADERS = {"User-Agent": "Mozilla/5.0", "Accept": "application/json", "Accept-Language": "en-US"}
 _ROWS_ASKED_FOR = 10_000
 _MOST_PARTS = 200
-_BY_HAND = "A file saved by hand always works."
+_LARGEST_HISTORY, _HISTORY_SECONDS = 1_000_000, 15
+_SETTLING = timedelta(hours=3)
+_WEEK = timedelta(days=7)
 
 Get = Callable[[str, Mapping[str, object]], bytes]
 """Asks a vendor for a path, with a query."""
+Span = tuple[date, date]
 
 
 @dataclass(frozen=True, slots=True)
 class Vendor:
-    """A source of pages. One that is not `dated` has only the latest day's figures.
+    """A source of pages.
 
-    `settled` is the time in New York until which it corrects a day's figures, if that is known.
+    One with a `history` has only its latest listing, which states no day. `corrects_until` is a
+    time in New York. `stock_page` is where a person can see one stock's past volumes.
     """
 
     name: str
     title: str
     base_url: str
+    stock_page: str
     listing: Callable[[Get, date], bytes]
-    dated: bool
+    history: Callable[[Get, str, Span], dict[date, Quote]] | None = None
     key_variable: str | None = None
-    settled: time | None = None
+    corrects_until: time | None = None
+
+    @property
+    def dated(self) -> bool:
+        return self.history is None
+
+    def settled(self, day: date) -> datetime:
+        """When the day's figures have all but stopped changing."""
+        if self.corrects_until:
+            return datetime.combine(day, self.corrects_until, NEW_YORK)
+        return usually_settled(day)
+
+    def last_chance(self, day: date) -> datetime:
+        """Of an undated listing holding the day. It may be one day behind; this allows for two."""
+        return opening_time(next_trading_day(next_trading_day(next_trading_day(day))))
+
+
+def usually_settled(day: date) -> datetime:
+    return closing_time(day) + _SETTLING
 
 
 def _nasdaq_listing(get: Get, _day: date) -> bytes:
@@ -76,25 +101,43 @@ def _screener_data(reply: bytes) -> dict[str, Any]:
     raise PbmError("the reply holds no stocks, or stops before the last; try again later")
 
 
+def _nasdaq_history(get: Get, symbol: str, span: Span) -> dict[date, Quote]:
+    first, last = span
+    query = {"assetclass": "stocks", "fromdate": first, "todate": last}
+    reply = get(f"/api/quote/{symbol}/historical", query | {"limit": (last - first).days + 1})
+    quotes = {}
+    with suppress(ValueError, LookupError, TypeError, RecursionError):
+        for row in json.loads(reply)["data"]["tradesTable"]["rows"]:
+            month, day, year = map(int, str(row["date"]).split("/"))
+            shares = str(row.get("volume")).replace(",", "")
+            volume = int(shares) if shares.isdecimal() and len(shares) < 15 else None
+            if (close := dollars(str(row.get("close")))) and close > 0:
+                quotes[date(year, month, day)] = Quote(close, volume)
+    return {day: quote for day, quote in quotes.items() if first <= day <= last}
+
+
 def _eoddata_listing(get: Get, day: date) -> bytes:
     return get("/Quote/List/NYSE", {"DateStamp": day})
 
 
-VENDORS: Mapping[str, Vendor] = {
-    vendor.name: vendor
-    for vendor in (
-        Vendor("nasdaq", USUAL_VENDOR, "https://api.nasdaq.com", _nasdaq_listing, dated=False),
-        Vendor(
-            "eoddata",
-            "EODData's NYSE quotes",
-            "https://api.eoddata.com",
-            _eoddata_listing,
-            dated=True,
-            key_variable="PBM_EODDATA_KEY",
-            settled=time(19),
-        ),
-    )
-}
+NASDAQ = Vendor(
+    "nasdaq",
+    USUAL_VENDOR,
+    "https://api.nasdaq.com",
+    "https://www.nasdaq.com/market-activity/stocks/{}/historical",
+    _nasdaq_listing,
+    _nasdaq_history,
+)
+EODDATA = Vendor(
+    "eoddata",
+    "EODData's NYSE quotes",
+    "https://api.eoddata.com",
+    "https://www.eoddata.com/stockquote/NYSE/{}.htm",
+    _eoddata_listing,
+    key_variable="PBM_EODDATA_KEY",
+    corrects_until=time(19),
+)
+VENDORS: Mapping[str, Vendor] = {vendor.name: vendor for vendor in (NASDAQ, EODDATA)}
 
 
 def vendor_named(text: str) -> Vendor | None:
@@ -103,44 +146,62 @@ def vendor_named(text: str) -> Vendor | None:
     return next((v for v in VENDORS.values() if wanted in (v.name, v.title.casefold())), None)
 
 
-def fetch_page(
+def fetch_listing(
     vendor: Vendor,
     day: date,
     now: datetime,
-    *,
     base_url: str | None = None,
+    *,
     environ: Mapping[str, str] = os.environ,
     sleep: Callable[[float], object] = clock.sleep,
 ) -> bytes:
-    """The vendor's page for `day`, which `read_page` reads and which holds no key."""
+    """A listing that `read_page` reads, and that holds no key. Its day is for others to check."""
+    _check_is_out(vendor, day, now)
+    key, limits = _key(vendor, environ), Limits(size=LARGEST_PAGE)
     try:
-        _check_window(vendor, day, now)
-        get = _getter(vendor, base_url or vendor.base_url, _key(vendor, environ), sleep)
-        data = vendor.listing(get, day)
-        stated = read_page(data, "the reply").day
-        if stated not in (None, day):
-            raise PbmError(f"the reply holds the figures of {stated}; try again later")
+        data = vendor.listing(_getter(vendor, base_url, key, "the listing", limits, sleep), day)
+        read_page(data, "the reply")
     except PbmError as error:
-        raise PbmError(
-            f"no page for {day} from {vendor.title}: {error}{_hint(vendor, error)}. {_BY_HAND}"
-        ) from None
+        raise PbmError(f"{error}{_hint(vendor, error)}") from None
     return data
 
 
-def _check_window(vendor: Vendor, day: date, now: datetime) -> None:
+def span_for(day: date, today: date) -> Span:
+    """Days of history that take in `day` and its neighbours: the same for all recent days."""
+    return (today - 3 * _WEEK, today) if day >= today - 2 * _WEEK else (day - _WEEK, day + _WEEK)
+
+
+def fetch_histories(
+    vendor: Vendor, symbols: Sequence[str], span: Span, base_url: str | None = None
+) -> Histories:
+    """Each is asked for once, and none after a failure: a vendor blocks those who press it."""
+    assert vendor.history
+    limits = Limits(size=_LARGEST_HISTORY, seconds=_HISTORY_SECONDS, attempts=1)
+    get = _getter(vendor, base_url, "", "the dated histories", limits, clock.sleep)
+    histories: dict[date, dict[str, Quote]] = {}
+    for symbol in symbols:
+        try:
+            for day, quote in vendor.history(get, symbol, span).items():
+                histories.setdefault(day, {})[symbol] = quote
+        except DownloadError as error:
+            if error.status != HTTPStatus.NOT_FOUND:
+                raise PbmError(f"{error}; the listing is kept until they can date it") from None
+    if not any(dating.has_day(histories, day) for day in histories):
+        raise PbmError(
+            "the dated histories are empty or cannot be read; "
+            "the listing is kept until they can date it"
+        )
+    return histories
+
+
+def _check_is_out(vendor: Vendor, day: date, now: datetime) -> None:
     if reason := why_closed(day):
         raise PbmError(f"the market is closed that day ({reason})")
     if now < (close := closing_time(day)):
         raise PbmError(f"the market closes at {close:%H:%M} New York time; try again after that")
-    if vendor.settled and now < datetime.combine(day, vendor.settled, NEW_YORK):
+    if vendor.corrects_until and now < (settled := vendor.settled(day)):
         raise PbmError(
-            f"its figures change until {vendor.settled:%H:%M} New York time; try again after that"
-        )
-    opening = datetime.combine(next_trading_day(day), _OPENING, NEW_YORK)
-    if not vendor.dated and now >= opening:
-        raise PbmError(
-            "it has a day's figures only until the next opening, which was on "
-            f"{opening:%Y-%m-%d at %H:%M} New York time"
+            f"its figures change until {settled:%H:%M} New York time; try again after that"
         )
 
 
@@ -152,11 +213,18 @@ def _key(vendor: Vendor, environ: Mapping[str, str]) -> str:
     raise PbmError(f"it needs your key in the environment variable {vendor.key_variable}")
 
 
-def _getter(vendor: Vendor, base_url: str, key: str, sleep: Callable[[float], object]) -> Get:
+def _getter(
+    vendor: Vendor,
+    base_url: str | None,
+    key: str,
+    what: str,
+    limits: Limits,
+    sleep: Callable[[float], object],
+) -> Get:
     def get(path: str, query: Mapping[str, object]) -> bytes:
         fields = urlencode({**query, "ApiKey": key} if key else query, errors="replace")
-        url = f"{base_url.rstrip('/')}{path}?{fields}"
-        reply = download(url, headers=_HEADERS, what="the listing", limits=_LIMITS, sleep=sleep)
+        url = f"{(base_url or vendor.base_url).rstrip('/')}{path}?{fields}"
+        reply = download(url, headers=_HEADERS, what=what, limits=limits, sleep=sleep)
         # A page goes to every player, and a message may quote it.
         if key and _repeats(reply, key):
             raise PbmError(f"the reply repeats the key in {vendor.key_variable}, so it is not kept")

@@ -10,7 +10,7 @@ from sqlite_utils import Database
 
 from pbm.engine.events import Json, canonical
 
-Kind = Literal["welcome", "report", "reply", "note", "reminder", "overdue"]
+Kind = Literal["welcome", "report", "reply", "note", "reminder", "overdue", "delay"]
 State = Literal["waiting", "sent", "refused", "dropped"]
 
 _FIRST_PAUSE, _LONGEST_PAUSE = timedelta(minutes=1), timedelta(hours=6)
@@ -48,6 +48,12 @@ class Outbox:
             self._db.execute(
                 f"INSERT INTO outbox ({columns}) VALUES ({values})", [*row, token_hex(8)]
             )
+
+    def add_once(self, side: str, kind: Kind, **details: Json) -> None:
+        """Unless the same has ever been queued."""
+        same = "SELECT 1 FROM outbox WHERE (side, kind, details) = (?, ?, ?)"
+        if not self._db.execute(same, [side, kind, canonical(details)]).fetchone():
+            self.add(side, kind, **details)
 
     def waiting(self) -> list[Parcel]:
         columns = "id, side, kind, details, token, attempts, retry_at"

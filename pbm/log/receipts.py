@@ -58,6 +58,10 @@ class Receipt:
     def letter(self) -> int | None:
         return int(self.subject.split()[1]) if self.subject.startswith("letter") else None
 
+    @property
+    def next_dice(self) -> str:
+        return self._line("next-dice", "head")
+
     def time(self, name: str) -> datetime:
         """`signed`, or a letter's `postmark` or `accepted`."""
         return datetime.fromisoformat(self._line(name, "postmark|accepted|secret|page|next-dice"))

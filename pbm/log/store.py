@@ -42,6 +42,11 @@ class Log:
         (row,) = self._select("salt FROM secrets WHERE entry = 0 AND owner = ?", REFEREE)
         return str(row["salt"])
 
+    def dice_source(self) -> tuple[str, str]:
+        """`stock` or `beacon`, and the vendor, without the cost of reading the world."""
+        dice = json.loads(self._select("dice FROM game")[0]["dice"])
+        return dice["source"], dice["vendor"]
+
     def status(self) -> Status:
         return read_status(self.db)
 
@@ -54,9 +59,7 @@ class Log:
         founding = entry.cause if isinstance(entry.cause, Founding) else self.founding
         with self.db.atomic():
             before = self.status() if entry.number else None
-            previous = before.head if before else chain.NO_ENTRY
-            salt_for = partial(self._salt, signer, previous) if before else None
-            rows = rows_of(entry, founding.owners, previous, salt_for)
+            rows = self.rows_for(entry, signer)
             (head,), receipt = rows["entries"], receipt_for(rows, founding.name, signer.public)
             head["signature"] = signer.sign(message(receipt.statement))
             for table, inserted in rows.items():
@@ -66,6 +69,13 @@ class Log:
             write_status(self.db, status)
             self._announce(entry, status)
         return status
+
+    def rows_for(self, entry: Entry, signer: Signer) -> chain.Rows:
+        """As it would be stored next, less its signature."""
+        if isinstance(entry.cause, Founding):
+            return rows_of(entry, entry.cause.owners, chain.NO_ENTRY)
+        previous = self.status().head
+        return rows_of(entry, self.founding.owners, previous, partial(self._salt, signer, previous))
 
     def _salt(self, signer: Signer, previous: str, owner: str) -> str:
         """Not random, so that a lost entry can be made again. The key alone does not give it."""

@@ -11,7 +11,7 @@ from pbm.files.controls import harmless
 from pbm.log.entries import PageTaken
 from pbm.log.outbox import Parcel
 from pbm.mail.office import MailOffice
-from pbm.referee.pages import file_name
+from pbm.referee.pages import evidence_name, file_name
 from pbm.reports.map.png import to_png
 
 _POLICY = SMTP.clone(cte_type="7bit", refold_source="none")
@@ -58,7 +58,8 @@ class Composer:
             message.replace_header("Auto-Submitted", "auto-replied")
             message.set_content(parcel.details["text"])
         else:
-            message.set_content(self._render("mail/notice.txt.j2", self._values))
+            name = "delay" if parcel.kind == "delay" else "notice"
+            message.set_content(self._render(f"mail/{name}.txt.j2", self._values))
         return message
 
     def _in_thread(self, name: str) -> EmailMessage:
@@ -103,6 +104,9 @@ class Composer:
             if isinstance(page := entry.cause, PageTaken):  # 23.31: the page is the proof
                 name = file_name(page.day, page.content)
                 message.add_attachment(page.content, "application", "octet-stream", filename=name)
+                if page.evidence:
+                    name = evidence_name(page.day)
+                    message.add_attachment(page.evidence.encode(), "text", "csv", filename=name)
         return message
 
     def _html(self, values: Mapping[str, object]) -> str:

@@ -96,6 +96,8 @@ def _is_outdated(mail: MailOffice, parcel: Parcel, waiting: list[Parcel]) -> boo
         clock = clocks.running(mail.referee, parcel.side)
         stage = clock and mail.clocks.next_stage(clock, mail.referee.clock())
         return not clock or (clock.letter, stage) != (parcel.details["letter"], parcel.kind)
+    if parcel.kind == "delay":
+        return bool(parcel.details["draw"] != mail.referee.status.page_due)
     later = [p for p in waiting if (p.side, p.kind) == (parcel.side, "report") and p.id > parcel.id]
     return parcel.kind == "report" and len(later) >= _BACKLOG
 

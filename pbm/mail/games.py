@@ -22,11 +22,12 @@ from pbm.log.store import Log
 from pbm.mail import copies
 from pbm.mail.state import State
 from pbm.referee.clocks import Clock, Clocks, Outage
+from pbm.referee.fetching import source_name
 from pbm.referee.folder import Folder
 from pbm.referee.office import has_unreported_news
 
-_SETTLING = timedelta(hours=4)
-"""After the close. Vendors' figures go on changing for a while."""
+_CLOSING_AUCTION = timedelta(minutes=30)
+"""After the close, until its last trades are in a listing."""
 _COUNTER = slice(24, 28)
 """Where SQLite counts a file's commits."""
 
@@ -39,6 +40,8 @@ class Glance(NamedTuple):
     page_due: str | None
     wake: float | None
     """The time from which it has mail to send, a page to fetch, or a clock to look after."""
+    source: str
+    """Of its dice."""
 
 
 @dataclass(frozen=True)
@@ -95,7 +98,8 @@ def _stamp(path: Path, outage: Outage | None) -> str:
             counter, status = file.read(_COUNTER.stop)[_COUNTER], os.fstat(file.fileno())
     except FileNotFoundError:
         return ""
-    return f"{counter.hex()} {status.st_size} {status.st_mtime_ns} {outage and outage.end}"
+    log = f"{counter.hex()} {status.st_size} {status.st_mtime_ns}"
+    return f"{len(Glance._fields)} {log} {outage and outage.end}"
 
 
 def _is_awake(glance: Glance, now: datetime) -> bool:
@@ -110,6 +114,7 @@ def _has_its_page(path: Path, glance: Glance) -> bool:
 def _glance(folder: Folder, now: datetime, outage: Outage | None) -> Glance:
     with folder.reading() as db:
         status, players = read_status(db), Log(db).register("players")
+        source = source_name(*Log(db).dice_source())
         is_behind = copies.lacks_entries(db) or copies.lacks_mail(db)
         if players and (is_behind or has_unreported_news(folder, db)):
             times = [now]
@@ -119,6 +124,7 @@ def _glance(folder: Folder, now: datetime, outage: Outage | None) -> Glance:
         *(status.game, players, [due["side"] for due in status.due], status.finished),
         page_due=None if status.page_due is None else str(status.page_due),
         wake=min(times).timestamp() if times else None,
+        source=source,
     )
 
 
@@ -138,7 +144,7 @@ def _times_to_wake(
 
 
 def time_to_fetch(draw: Draw) -> datetime:
-    return beacon.time_of(draw) if isinstance(draw, int) else closing_time(draw) + _SETTLING
+    return beacon.time_of(draw) if isinstance(draw, int) else closing_time(draw) + _CLOSING_AUCTION
 
 
 def misses(clock: Clock, outage: Outage | None) -> bool:

@@ -7,9 +7,10 @@ from datetime import datetime
 from pathlib import Path
 from secrets import token_hex
 
-from pbm.mail import chores, delivery, games, recovery, sorting, state, transport
+from pbm.mail import deadlines, delivery, games, recovery, sorting, state, transport
 from pbm.mail.compose import new_message
 from pbm.mail.desk import Desk, Message
+from pbm.mail.dice import PageTaker
 from pbm.mail.games import Game
 from pbm.mail.office import MailOffice
 from pbm.mail.settings import Settings, read_settings
@@ -61,16 +62,18 @@ class _Run:
         served = games.survey(paths, self._clock(), self._state, self._troubles.hold_up)
         sorter = Sorter(served, self._settings.address, self._say, self._troubles)
         trays = sorter.sort(self._state, keeps_copies=self._needs_copies)
+        pages = PageTaker(self._settings, self._state, {game.glance.source for game in served})
         for game in sorted(served, key=lambda game: game.path not in trays):
             if (game.has_work or game.path in trays) and game.path not in self._troubles.broken:
                 with self._troubles.guarding(game.path):
-                    self._attend(game, trays.get(game.path, []))
+                    self._attend(game, trays.get(game.path, []), pages)
         self._send_notices()
         return not self._troubles.were_any
 
     @contextmanager
     def _opened(self, game: Game) -> Iterator[MailOffice]:
         with open_game(game.path, write=True, clock=self._clock) as office:
+            office.referee.source = office.referee.log.founding.source_by_mail
             yield MailOffice(office, self._settings, self._state.outage)
 
     def _read_mailbox(self, restored: list[Path]) -> None:
@@ -102,13 +105,13 @@ class _Run:
                 self._say(f"{path.name}: restored; entries taken again from the mailbox: {gained}")
         self._needs_copies = any(path in self._troubles.broken for path in restored)
 
-    def _attend(self, game: Game, tray: list[Sorted]) -> None:
+    def _attend(self, game: Game, tray: list[Sorted], pages: PageTaker) -> None:
         """A message that fails is tried at every run, until it works or its writer plays on."""
         kept, waiting = list[Sorted](), deque(tray)
         while True:
             with self._opened(game) as mail:  # afresh after a failure, which undoes its entries
                 if self._take(mail, waiting, kept):
-                    self._serve(game, mail, {message.side for message in kept})
+                    self._serve(game, mail, {message.side for message in kept}, pages)
                     return
 
     def _take(self, mail: MailOffice, waiting: deque[Sorted], kept: list[Sorted]) -> bool:
@@ -144,16 +147,16 @@ class _Run:
         outcome = desk.reply.refusal or (verdict.outcome if verdict else "answered")
         self._say(f"{mail.referee.status.game}: a message from {side}: {outcome}")
 
-    def _serve(self, game: Game, mail: MailOffice, unheard: set[str]) -> None:
+    def _serve(self, game: Game, mail: MailOffice, unheard: set[str], pages: PageTaker) -> None:
         def tell(text: str) -> None:
             self._troubles.tell(f"{game.name}: {text}")
 
         own = transport.carrier_to_self(self._settings, self._carrier)
         copier = delivery.Copier(mail, own, tell)
         self._send(game, mail, copier, tell)  # the receipts go before the dice are taken
-        chores.take_pages(mail, lambda text: self._say(f"{game.name}: {text}"), tell)
+        pages.take_pages(mail, lambda text: self._say(f"{game.name}: {text}"), tell)
         if self._read_at:
-            chores.watch_clocks(mail, self._read_at, unheard, tell)
+            deadlines.watch_clocks(mail, self._read_at, unheard, tell)
         self._send(game, mail, copier, tell)
         with self._sending():
             if not self._cannot_send:

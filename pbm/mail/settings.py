@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from unicodedata import normalize
@@ -22,6 +22,7 @@ from pydantic import (
 )
 
 from pbm import limits
+from pbm.dice.download import is_on_this_computer
 from pbm.errors import PbmError, did_you_mean
 from pbm.files.structured import parse_toml
 from pbm.files.text import decode, read_bytes
@@ -181,9 +182,24 @@ class SenderCheck(_Table):
     require: bool = True
 
 
+_Url = Annotated[_Text, AfterValidator(_url)] | None
+
+
 class Pages(_Table):
     fetch: bool = True
-    url: Annotated[_Text, AfterValidator(_url)] | None = None
+    url: _Url = None
+    nasdaq_url: _Url = None
+    eoddata_url: _Url = None
+    beacon_url: _Url = None
+
+    def url_for(self, source: str, sources: Collection[str]) -> str | None:
+        """`url` may have been meant for any of the office's `sources`, so it gets no key.
+
+        The exception is an address on this computer, in an office with no other source.
+        """
+        own = {"nasdaq": self.nasdaq_url, "eoddata": self.eoddata_url, "beacon": self.beacon_url}
+        may_have_key = len(sources) == 1 and is_on_this_computer(self.url or "")
+        return own.get(source) or (self.url if source != "eoddata" or may_have_key else None)
 
 
 class Settings(_Table):

@@ -110,6 +110,14 @@ class State:
         times = self._mark("outage").split()
         return Outage(*map(datetime.fromisoformat, times)) if times else None
 
+    def failures(self, source: str) -> list[datetime]:
+        """The last times at which a source of dice was asked in vain."""
+        return list(map(datetime.fromisoformat, self._mark(f"failures {source}").split()))
+
+    def keep_failures(self, source: str, times: list[datetime]) -> None:
+        with self._db:
+            self._set(f"failures {source}", " ".join(time.isoformat() for time in times))
+
     def answers(self, day: date, address: str, *, proven: bool) -> int:
         """Mail without the key has a cap of its own, so a forger cannot use up a player's."""
         same = "SELECT count(*) FROM answers WHERE (day, address, proven) = (?, ?, ?)"

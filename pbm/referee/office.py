@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from datetime import timedelta
 from pathlib import Path
 from random import Random
 from unicodedata import normalize
 
 from sqlite_utils import Database
 
+from pbm.dice.beacon import DELAY_BY_HAND
 from pbm.dice.pages import Method
 from pbm.dice.sources import SourceName
 from pbm.engine.autoplay import Autoplayer
@@ -52,6 +54,7 @@ def new_game(
     name: str | None = None,
     dice: SourceName = "stock",
     terms: Terms | None = None,
+    delay: timedelta = DELAY_BY_HAND,
 ) -> list[Path]:
     """Create a game, and return its first reports."""
     folder, log = Folder(path), Log(database.in_memory())
@@ -60,7 +63,7 @@ def new_game(
         check_side(world, side)
         check_address(address)
     founding = Founding(
-        name or name_for(path), method or Method(), world, dice, terms=terms or Terms()
+        name or name_for(path), method or Method(), world, dice, terms=terms or Terms(), delay=delay
     )
     signer = Signer()
     found(log, founding, players or {}, signer)

@@ -7,6 +7,7 @@ from itertools import tee
 from pathlib import Path
 from typing import Any
 
+from pbm.dice.dating import LARGEST_EVIDENCE
 from pbm.dice.draws import Draw, read_draw
 from pbm.dice.pages import LARGEST_PAGE
 from pbm.dice.stocks import StockRoll
@@ -16,14 +17,10 @@ from pbm.engine.play import Play
 from pbm.engine.position import Position
 from pbm.engine.steps import Roll
 from pbm.errors import PbmError
-from pbm.files.text import read_bytes
+from pbm.files.text import decode, read_bytes
 from pbm.log.entries import LoggedRoll
 
 _NAMED_FOR_A_DRAW = re.compile(r"(\d{4}-\d\d-\d\d|\d{1,12})(\..*[^~])?")
-
-
-class DoubtfulPageError(PbmError):
-    """The page can be read, but may not be the day's. The referee can overrule this."""
 
 
 def page_files(folder: Path) -> dict[Draw, list[Path]]:
@@ -39,6 +36,16 @@ def page_files(folder: Path) -> dict[Draw, list[Path]]:
 def file_name(draw: Draw, content: bytes = b"") -> str:
     is_json = isinstance(draw, int) or content.lstrip().startswith((b"{", b"["))
     return f"{draw}.{'json' if is_json else 'csv'}"
+
+
+def evidence_name(draw: Draw) -> str:
+    return f"histories-{draw}.csv"
+
+
+def evidence_in(folder: Path, draw: Draw) -> str | None:
+    """The dated histories that lie beside a page."""
+    path = folder / evidence_name(draw)
+    return decode(read_bytes(path, LARGEST_EVIDENCE), str(path)) if path.is_file() else None
 
 
 def the_page(files: list[Path]) -> bytes:

@@ -12,13 +12,19 @@ from pbm.errors import PbmError
 from pbm.files.saving import save_bytes, save_text, unused
 from pbm.files.text import decode, read_bytes
 from pbm.referee.office import Office
-from pbm.referee.pages import DoubtfulPageError, page_files, the_page
+from pbm.referee.page_checks import DoubtfulPageError
+from pbm.referee.pages import evidence_in, page_files, the_page
 from pbm.referee.referee import Referee
 from pbm.referee.verdict import Verdict
 
 LARGEST_LETTER = limits.LETTER_BYTES
 _NUMBER = re.compile(r'^[^\w\n]*letter\W+(\d{1,9})\b|"letter"\s*:\s*(\d{1,9})\b', re.I | re.M)
 _LEFT_BY_PROGRAMS = re.compile(r"[.~#].*|.*~|thumbs\.db|desktop\.ini", re.I)
+
+_WAYS_OUT = (
+    "  `pbm pages fetch` dates it, or gets another. "
+    "If you know that it is right, use `pbm referee overrule`."
+)
 
 Take = Callable[[Referee, bytes, str, datetime | None], Verdict]
 """How a file becomes a letter. The command line's way also finds one in a mail message."""
@@ -62,16 +68,17 @@ class Round:
         while not self._stuck and (day := referee.status.draw_due):
             if not (files := page_files(self._pages).get(day)):
                 return
-            if early := referee.log.founding.source.why_early(day, referee.clock()):
+            if early := referee.source.why_early(day, referee.clock()):
                 self._say(f"{files[0].name} is not taken yet: {early}.")
                 self._stuck = True
                 return
             try:
-                rolls = referee.take_page(the_page(files), str(files[0]), overrule)
+                evidence = evidence_in(self._pages, day)
+                rolls = referee.take_page(the_page(files), str(files[0]), overrule, evidence)
             except PbmError as error:
                 self._say(f"The page is refused: {error}")
                 if isinstance(error, DoubtfulPageError):
-                    self._say("  Get it again; or, if it is right, use `pbm referee overrule`.")
+                    self._say(_WAYS_OUT)
                 self._stuck = self.refused = True
             else:
                 dice = " ".join("spent" if roll.spent else str(roll.die) for roll in rolls)

@@ -3,13 +3,11 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import datetime
 from secrets import token_hex
 from typing import Any
 
-from pbm.dice.doubts import doubts_about
-from pbm.dice.draws import Draw, called
-from pbm.dice.pages import read_page
+from pbm.dice.draws import Draw
 from pbm.dice.sources import Sheet
 from pbm.engine import loop
 from pbm.engine.dealer import Seal
@@ -36,7 +34,8 @@ from pbm.log.entries import (
 )
 from pbm.log.signing import Signer
 from pbm.log.store import Log
-from pbm.referee import acts, addressing, filing, pages, players, postmarks
+from pbm.referee import acts, addressing, filing, page_checks, pages, players, postmarks
+from pbm.referee.page_checks import DoubtfulPageError
 from pbm.referee.postmarks import Arrival
 from pbm.referee.verdict import Verdict, in_order
 from pbm.worlds.catalogue import game_for
@@ -92,7 +91,7 @@ class Referee:
         self.game: Game[Any] = game_for(log.founding.world)
         self.status = log.status()
         self.position = log.position(self.status.entry)
-        self._source, self._last = log.founding.source, log.entry(self.status.entry)
+        self.source, self._last = log.founding.source, log.entry(self.status.entry)
 
     def check(
         self,
@@ -126,39 +125,43 @@ class Referee:
         """For sorting letters that are at hand together."""
         return letter
 
-    def take_page(self, data: bytes, name: str, overrule: str | None = None) -> list[LoggedRoll]:
-        """Roll with the page that is due. Raises PbmError if this is not that page.
+    def check_page(self, data: bytes, name: str, evidence: str | None = None) -> None:
+        """Raises PbmError if `take_page` would. It changes nothing."""
+        draw = self._draw_due()
+        *_, doubts = page_checks.examine(self.log, draw, data, name, evidence, self.clock())
+        if doubts:
+            raise DoubtfulPageError(name, draw, doubts)
 
-        `overrule` is the referee's reason for taking it in spite of doubts.
+    def take_page(
+        self, data: bytes, name: str, overrule: str | None = None, evidence: str | None = None
+    ) -> list[LoggedRoll]:
+        """Roll with the page that is due. Raises PbmError if this is not shown to be that page.
+
+        `overrule` is the referee's reason for taking it in spite of doubts. `evidence` is the
+        dated histories that fetching saved beside it.
         """
-        if (day := self.status.draw_due) is None:
-            raise PbmError(f"no page is due: {self.status.waiting_for}")
-        if early := self._source.why_early(day, time := self.clock()):
-            raise PbmError(f"{name}: {early}")
-        sheet = self._source.read(data, name, day)
-        if used := self.log.day_of_page(sheet.figures):
-            raise PbmError(f"{name} is the page that was used for {used}; get the one for {day}")
-        if (doubts := self._doubts(sheet, day)) and overrule is None:
-            raise pages.DoubtfulPageError(f"{name} may not be {called(day)}: {' '.join(doubts)}")
-        overruled = Overruling(doubts, stated(overrule or "")) if doubts else None
-        taken = PageTaken(day, sheet.invented, data, sheet.figures, overruled)
-        first = self.status.rolls + 1
+        day, time = self._draw_due(), self.clock()
+        sheet, taken, doubts = page_checks.examine(self.log, day, data, name, evidence, time)
+        if doubts:
+            if overrule is None:
+                raise DoubtfulPageError(name, day, doubts)
+            taken = replace(taken, overruled=Overruling(doubts, stated(overrule)))
+        return self._roll(sheet, taken, time)
+
+    def _roll(self, sheet: Sheet, taken: PageTaken, time: datetime) -> list[LoggedRoll]:
+        day, first = taken.day, self.status.rolls + 1
         play, rolls = pages.roll_on(
             self.game, self.position, day, sheet.rolls(), first, self._watch
         )
-        revision, next_day = self.game.revision(), self._source.after(day)
+        revision, next_day = self.game.revision(), self.source.after(day)
         kept = loop.conclude(self.game, self.position, play)
         self._append(Entry(0, time, revision, next_day, taken, kept.events, rolls), kept.position)
         return rolls
 
-    def _doubts(self, sheet: Sheet, day: Draw) -> list[str]:
-        if sheet.page is None or not isinstance(day, date):
-            return []
-        earlier, last = None, self.status.last_draw
-        if isinstance(last, date) and (number := self.log.entry_of_page(last)):
-            content = self.log.rows(number)["pages"][0]["content"]
-            earlier = last, read_page(content, called(last))
-        return doubts_about(sheet.page, day, earlier)
+    def _draw_due(self) -> Draw:
+        if (draw := self.status.draw_due) is None:
+            raise PbmError(f"no page is due: {self.status.waiting_for}")
+        return draw
 
     def file_standing(self, data: bytes, arrival: Arrival, *, commit: bool = True) -> Verdict:
         """Standing orders out of turn: a letter that has those alone, and no number."""
@@ -205,7 +208,7 @@ class Referee:
         play = acts.carry_out(self.game, self.log, self.position, act, secrets)
         kept, day = loop.conclude(self.game, self.position, play), self._last.dice_day
         if acts.binds_dice(act, self.status):
-            day = acts.dice_day(self._source, act, day, self.status.last_draw)
+            day = acts.dice_day(self.source, act, day, self.status.last_draw)
         entry = Entry(0, time, self.game.revision(), day, act, kept.events, [], secrets, raw)
         self._append(entry, kept.position)
         return self._last
@@ -253,7 +256,7 @@ class Referee:
         if wanted is None:
             return self._out_of_turn(verdict, letter), None
 
-        day, doubts = postmarks.bind(self._source, letter, times, self.status.last_draw, time)
+        day, doubts = postmarks.bind(self.source, letter, times, self.status.last_draw, time)
         judgment = judge(self.game, self.position, wanted, letter)
         remarks = in_order([*reading.faults, *doubts, *judgment.remarks])
         verdict = replace(verdict, remarks=remarks, kind=wanted.kind)

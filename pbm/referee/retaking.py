@@ -5,16 +5,17 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
+from pbm.dice.draws import read_draw
 from pbm.engine.position import Position
 from pbm.errors import PbmError
 from pbm.files.saving import set_aside
 from pbm.log import changes
-from pbm.log.entries import Entry
+from pbm.log.entries import Entry, LoggedRoll, PageTaken
 from pbm.log.outbox import Outbox
 from pbm.log.receipts import Receipt, squeezed
 from pbm.log.signing import Signer
 from pbm.log.store import Log
-from pbm.referee import postmarks
+from pbm.referee import page_checks, postmarks
 from pbm.referee.folder import Folder
 from pbm.referee.hold import Hold, is_of
 from pbm.referee.postmarks import Arrival
@@ -64,7 +65,7 @@ class Retaker(Referee):
             return
         outbox = Outbox(self.log.db)
         with self.log.db.atomic():
-            owed, entry = outbox.waiting(), replace(entry, number=receipt.entry)
+            owed, entry = outbox.waiting(), self._as_signed(entry, receipt, signer)
             status = self.log.append(entry, position, signer)
             if status.head != receipt.head:
                 raise PbmError(
@@ -76,6 +77,28 @@ class Retaker(Referee):
         self.status, self.position, self._last = status, position, entry
         self._hold = self._hold.knowing(self.log)
         self._hold.keep(self._folder, self.log)
+
+    def _as_signed(self, entry: Entry, receipt: Receipt, signer: Signer) -> Entry:
+        """It may have been made by mail, with a sooner round, or before pages were dated."""
+        entry = replace(entry, number=receipt.entry)
+        if isinstance(entry.dice_day, int):
+            return replace(entry, dice_day=read_draw(receipt.next_dice))
+        if isinstance(entry.cause, PageTaken):
+            undated = replace(entry, cause=replace(entry.cause, dating=None, evidence=None))
+            if self.log.rows_for(undated, signer)["entries"][0]["hash"] == receipt.head:
+                return undated
+        return entry
+
+    def take_page(
+        self, data: bytes, name: str, overrule: str | None = None, evidence: str | None = None
+    ) -> list[LoggedRoll]:
+        receipt = self._awaited()
+        if receipt and overrule is None and evidence is None:
+            # Its receipt vouches for a page that was taken before pages had to be dated.
+            day, time = self._draw_due(), self.clock()
+            sheet, taken, _ = page_checks.examine(self.log, day, data, name, None, time)
+            return self._roll(sheet, taken, time)
+        return super().take_page(data, name, overrule, evidence)
 
 
 def resume(path: Path, receipts: Sequence[Receipt] = ()) -> None:

@@ -1,7 +1,8 @@
 """Gathers what one side may know of a game, and hands it to the templates."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import partial
 from typing import Any
 
@@ -15,7 +16,7 @@ from pbm.engine.play import winners_of
 from pbm.engine.position import Position
 from pbm.engine.steps import Choice, Phase
 from pbm.engine.view import Trace, UnitView
-from pbm.log.entries import Entry, PageTaken
+from pbm.log.entries import Entry, LoggedRoll, PageTaken
 from pbm.log.store import Log
 from pbm.reports import story
 from pbm.reports.crib import crib, help_for
@@ -134,6 +135,7 @@ class Reporter:
             "number": letters,
             "rolls": {roll.number: roll for entry in entries for roll in entry.rolls},
             "pages": [entry.cause for entry in entries if isinstance(entry.cause, PageTaken)],
+            "links": list(self._links(entries)),
             "page_due": last.dice_day if page_due else None,
             "entry": last.number,
             "head": receipts[-1].head,
@@ -146,6 +148,16 @@ class Reporter:
             self._templates, self._game, entries, side, values, page_due=page_due
         )
         return entries, view, values
+
+    def _links(self, entries: Sequence[Entry]) -> Iterator[tuple[LoggedRoll, str]]:
+        """For each real page: one of its rolls, and where a player can check it."""
+        for entry in entries:
+            if isinstance(page := entry.cause, PageTaken) and entry.rolls and not page.invented:
+                from pbm.dice.links import where_to_check  # it brings the vendors' clients
+
+                symbols = [roll.symbol for roll in entry.rolls]
+                index, url = where_to_check(page.day, self._log.founding.method.vendor, symbols)
+                yield entry.rolls[index], url
 
     def units(self, view: Position) -> list[UnitView]:
         """A report, its form, its map and its pad all ask, and supply is slow to trace."""
@@ -202,6 +214,7 @@ class Reporter:
             "world": self._world,
             "dice": self._log.founding.method,
             "beacon": self._log.founding.dice == "beacon",
+            "delay": self._log.founding.delay // timedelta(minutes=1),
             "side": side,
             "turn": play.turn,
             "finished": loop.is_over(view),

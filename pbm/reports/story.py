@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from pbm.dice.dating import Histories, read_evidence
 from pbm.engine.events import Event
 from pbm.engine.game import Game
 from pbm.engine.orders import lines_of
@@ -44,7 +45,8 @@ def _cause(game: Game[Any], entry: Entry, *, rolled: bool) -> list[Event]:
     cause = entry.cause
     if isinstance(cause, PageTaken):
         page = {"day": cause.day, "invented": cause.invented, "overruled": cause.overruled}
-        return [Event("page", facts=page)]
+        stocks = sorted({s for day in _histories(cause).values() for s in day})
+        return [Event("page", facts={**page, "dated_by": cause.dated_by, "stocks": stocks})]
     if isinstance(cause, Act) and cause.kind not in ROUTINE:
         act = {"act": cause.kind, "reason": cause.reason, "agreed": cause.agreed}
         return [Event("act", facts={**cause.details, **act, "dice_day": entry.dice_day})]
@@ -61,6 +63,10 @@ def _cause(game: Game[Any], entry: Entry, *, rolled: bool) -> list[Event]:
         "dice_day": entry.dice_day if rolled else None,
     }
     return [Event("letter", facts=facts)]
+
+
+def _histories(page: PageTaken) -> Histories:
+    return read_evidence(page.evidence) if page.evidence else {}
 
 
 def _worded(macros: Mapping[str, Any], event: Event) -> str:

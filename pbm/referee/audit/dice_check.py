@@ -1,8 +1,10 @@
 """Checks each entry's dice day against its times, and each roll against its page."""
 
 from collections.abc import Iterator
+from datetime import date
 from typing import Any
 
+from pbm.dice import dating
 from pbm.dice.draws import Draw
 from pbm.dice.sources import Sheet, Source
 from pbm.errors import PbmError
@@ -20,6 +22,7 @@ class DiceCheck:
         self.sheet: Sheet | None = None
         self._binder: tuple[Entry, Draw, Draw | None] | None = None
         """The last entry to bind the dice, with the draws bound and last used before it."""
+        self._is_declared = False
         self._days_of_pages: dict[str, Draw] = {}
 
     def faults(self, entry: Entry, status: Status | None, rows: Rows) -> Iterator[str]:
@@ -35,6 +38,8 @@ class DiceCheck:
         except PbmError as error:
             yield str(error)
         bound = self._binder[0].dice_day if self._binder else entry.dice_day
+        if isinstance(cause, LetterTaken) or (isinstance(cause, Act) and entry.dice_day != bound):
+            self._is_declared = cause.declared
         if not isinstance(cause, Act) or acts.binds_dice(cause, status):
             self._binder = entry, bound, status.last_draw if status else None
         elif entry.dice_day != bound:
@@ -56,10 +61,9 @@ class DiceCheck:
     def _check_day(self, day: Draw) -> Iterator[str]:
         """Only a day that was used is worked out in full, since calendars get corrected."""
         assert self._binder
-        binder = self._binder[0]
-        proper = [self._day_given_by(source) for source in (self._source, self._by_mail)]
-        if day != binder.dice_day or day not in proper:
-            yield f"entry {binder.number} names {binder.dice_day}, and its times give {proper[0]}"
+        binder, proper = self._binder[0], self._day_given_by(self._source)
+        if day != binder.dice_day or (day != proper and day != self._day_given_by(self._by_mail)):
+            yield f"entry {binder.number} names {binder.dice_day}, and its times give {proper}"
 
     def _day_given_by(self, source: Source[Any]) -> Draw:
         assert self._binder
@@ -84,6 +88,16 @@ class DiceCheck:
             yield f"the same page was used for {used}"
         if early := self._source.why_early(taken.day, entry.time):
             yield f"it was taken too soon: {early}"
+        if sheet.page and isinstance(taken.day, date) and not self._is_dated(taken, taken.day):
+            yield f"it is stored as dated by `{taken.dating}`, and that does not date it"
+
+    def _is_dated(self, taken: PageTaken, day: date) -> bool:
+        assert self.sheet and self.sheet.page
+        page = self.sheet.page
+        if taken.dating == "history":
+            return not dating.why_not_of(day, page, dating.read_evidence(taken.evidence or ""))
+        grounds = {"itself": page.day, "declared": self._is_declared, "overruled": taken.overruled}
+        return taken.dating is None or bool(grounds.get(taken.dating))
 
     def _check_rolls(self, entry: Entry, day: Draw, first: int) -> Iterator[str]:
         """From the top of the page, with none skipped and none used twice."""
