@@ -149,6 +149,14 @@ def test_the_referees_own_files_are_refused_as_witnesses(game, tmp_path):
         Evidence(pages=game.path / "pages", pages_are_own=True)
 
 
+def test_an_archive_cannot_vouch_for_itself(game, tmp_path):
+    shutil.unpack_archive(archive := game.export(), tmp_path / "desk" / "unpacked")
+    result = pbm("audit", archive, "--receipt", tmp_path / "desk" / "unpacked" / "reports")
+    assert result.exit_code == 2 and "cannot vouch" in result.stderr
+    assert "no whole receipt" in pbm("audit", archive, "--receipt", tmp_path / "desk").stderr
+    assert "give the ZIP" in pbm("audit", tmp_path / "desk" / "unpacked").stderr
+
+
 def test_an_invented_page_is_never_witnessed(table, copies):
     table.play("north", TWO_ATTACKS)
     table.page(6, 2)

@@ -232,6 +232,15 @@ def test_the_histories_of_one_page_do_not_date_another(live):
     assert "it holds the figures of 2026-03-02" in pbm("adjudicate", live.path).output
 
 
+def test_whoever_overrules_a_page_of_another_day_is_seen_to(live):
+    live.file.write_text(as_csv(invented_rows(MONDAY)))
+    with Nasdaq(invented_evenings(*A_DAY_BEHIND), lambda: live.now) as nasdaq:
+        assert pbm("pages", "fetch", live.path, "--url", nasdaq.url).exit_code == 1
+    assert "it holds the figures of 2026-03-02" in pbm("adjudicate", live.path).output
+    pbm("referee", "overrule", live.path, "--reason", "I like it")
+    assert "it holds the figures of 2026-03-02" in live.report("south")
+
+
 def test_the_referee_can_vouch_for_an_undated_page(live):
     live.file.write_text(as_csv(invented_rows(TUESDAY)))
     assert pbm("referee", "overrule", live.path, "--reason", "I saved it").exit_code == 0

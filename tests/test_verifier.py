@@ -89,7 +89,7 @@ def test_a_beacon_game_has_only_its_chain_checked(tmp_path):
         tmp_path, reply(), "--dice", "beacon", file="1000.json", postmark=[AN_HOUR_BEFORE]
     )
     status, said = verify(table.export())
-    assert status == 0 and " 0 stock rolls" in said and "beacon rounds" in said
+    assert status == 0 and "No problem in the chain." in said and "beacon rounds" in said
 
 
 @pytest.mark.parametrize(

@@ -191,8 +191,8 @@ def verify(archive: ZipFile) -> bool:
         say(f"Page {day}: {'read here' if directly else 'relied on the transcript'}")
     print(NOT_CHECKED)
     if sound:
-        stock_rolls = 0 if walk.dice["source"] == "beacon" else walk.rolls
-        print(f"No problem in the chain, or in {stock_rolls} stock rolls.")
+        rolls = "" if walk.dice["source"] == "beacon" else f", or in {walk.rolls} stock rolls"
+        print(f"No problem in the chain{rolls}.")
     return sound
 
 

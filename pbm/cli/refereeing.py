@@ -151,7 +151,9 @@ def overrule(folder: Path, reason: str, pages: Path | None) -> None:
         post, before = Round(office, say, pages), office.referee.status
         post.take_pages(overrule=stated(reason))
         if office.referee.status == before and not post.refused:
-            raise PbmError(f"there is no page to take: {before.waiting_for}")
+            raise PbmError(
+                f"there is no page to take in {pages or office.folder.pages}: {before.waiting_for}"
+            )
         close_round(office, pages)
     if post.refused:
         raise click.exceptions.Exit(1)
@@ -178,8 +180,11 @@ def fetch(folder: Path, url: str | None) -> None:
         if office.referee.status.page_due is None:
             say(f"No page is due. {office.referee.status.as_sentence()}")
             return
+        before = set(office.folder.pages.glob("refused-*"))
         try:
             say(f"It is in {fetch_due(office, url)}. `pbm adjudicate` takes it.")
+            for path in sorted(set(office.folder.pages.glob("refused-*")) - before):
+                say(f"The file that was there could not be taken, and is now {path.name}.")
         except DayLostError as error:
             move_lost_dice(office.referee)
             say(f"There is {error}.")

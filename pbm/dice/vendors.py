@@ -185,12 +185,9 @@ def fetch_histories(
                 histories.setdefault(day, {})[symbol] = quote
         except DownloadError as error:
             if error.status != HTTPStatus.NOT_FOUND:
-                raise PbmError(f"{error}; the listing is kept until they can date it") from None
+                raise
     if not any(dating.has_day(histories, day) for day in histories):
-        raise PbmError(
-            "the dated histories are empty or cannot be read; "
-            "the listing is kept until they can date it"
-        )
+        raise PbmError("the dated histories are empty or cannot be read")
     return histories
 
 

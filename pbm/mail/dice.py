@@ -65,7 +65,7 @@ class PageTaker:
             except PbmError as error:
                 self._note_failure(source, now)
                 is_usual = isinstance(error, NotYetError) and now < _worth_telling(draw)
-                (say if is_usual else tell)(str(error))
+                (say if is_usual else tell)(f"{error}. pbm will try again by itself")
 
     def _ask(self, mail: MailOffice, source: str, draw: Draw) -> None:
         now, vendor = mail.referee.clock(), vendors.VENDORS.get(source)

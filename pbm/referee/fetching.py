@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from pbm.dice import beacon, dating, vendors
-from pbm.dice.calendar import closing_time, new_york_date
+from pbm.dice.calendar import closing_time, new_york_date, next_trading_day, opening_time
 from pbm.dice.dating import Histories
 from pbm.dice.draws import Draw, called
 from pbm.dice.pages import LARGEST_PAGE, Page, read_page
@@ -30,6 +30,10 @@ class NotYetError(PbmError):
 
 class DayLostError(PbmError):
     """The day's page can no longer be had, so the dice must move."""
+
+
+class _UndatedError(PbmError):
+    """There are listings, and no histories to date them by."""
 
 
 def fetch_due(office: Office, base_url: str | None = None) -> Path:
@@ -99,10 +103,15 @@ class Fetcher:
         except PbmError as error:
             is_too_late = now >= closing_time(day) + KEPT_FOR
             cause = f"no page for {day} from {vendor.title}: {error}"
+            path = office.folder.pages / pages.file_name(day)
             if not (is_too_late or isinstance(error, DayLostError)):
+                if isinstance(error, _UndatedError):
+                    cause += (
+                        f". The listings are kept in {self._downloads}; if you know one to be "
+                        f"that day's, you can save it as {path} and use `pbm referee overrule`"
+                    )
                 raise (NotYetError if isinstance(error, NotYetError) else PbmError)(cause) from None
             if page_checks.is_declared(log):  # an old game's dice must not move to the present
-                path = office.folder.pages / pages.file_name(day)
                 raise PbmError(f"{cause}; save the page by hand as {path}") from None
             raise DayLostError(cause) from None
 
@@ -117,14 +126,21 @@ class Fetcher:
             fresh, failure = [], error
         if not (candidates := self._readable([*saved, *fresh, *kept])):
             raise (DayLostError if is_over else PbmError)(failure or "no listing can be read")
-        histories = self._histories(vendor, day, now, [*candidates.values()][::-1])
+        try:
+            histories = self._histories(vendor, day, now, [*candidates.values()][::-1])
+        except PbmError as error:
+            raise _UndatedError(error) from None
         for path, page in candidates.items():
             if dating.why_not_of(day, page, histories) is None:
                 try:
                     return _put_checked(office, day, path, dating.evidence_for(day, histories))
                 except PbmError as error:
                     failure = error
-        raise _why_none(day, candidates, histories, failure, is_over=is_over)
+        if any(dating.days_held(candidates[p], histories) for p in saved if p in candidates):
+            # So that whoever overrules knows, and the players are told, which day it really holds.
+            evidence = dating.evidence_for(day, histories)
+            save_text(office.folder.pages / pages.evidence_name(day), evidence)
+        raise _why_none(day, candidates, histories, failure, now, is_over=is_over)
 
     def _readable(self, paths: list[Path]) -> dict[Path, Page]:
         def read(path: Path) -> Page:
@@ -162,6 +178,7 @@ def _why_none(
     candidates: Mapping[Path, Page],
     histories: Histories,
     failure: PbmError | None,
+    now: datetime,
     *,
     is_over: bool,
 ) -> PbmError:
@@ -176,8 +193,10 @@ def _why_none(
     cause = failure or f"{path} is not that day's: {dating.why_not_of(day, page, histories)}"
     if is_over:
         return DayLostError(cause)
-    is_behind = not failure and held[path] and held[path][-1] < day
-    return NotYetError(f"{cause}; try again later") if is_behind else PbmError(cause)
+    is_behind = held[path] and held[path][-1] < day
+    may_be_later = not held[path] and now >= opening_time(next_trading_day(day))
+    is_usual = not failure and (is_behind or may_be_later)
+    return (NotYetError if is_usual else PbmError)(f"{cause}; a later download may be")
 
 
 def _put_checked(office: Office, day: date, path: Path, evidence: str | None = None) -> Path:

@@ -147,6 +147,8 @@ class Folder:
                 f"{self.path} is not a game's folder, but a file; "
                 "`pbm import` makes one from an archive, and `pbm restore` from a backup"
             )
+        if (self.path / "manifest.json").is_file():
+            raise WrongCallError(f"{self.path} looks like an unpacked archive; give the ZIP file")
         raise WrongCallError(
             f"{self.path} is not a game's folder: it has no log.db; `pbm new` makes one"
         )

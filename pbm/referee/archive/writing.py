@@ -23,6 +23,7 @@ from pbm.referee.office import Office
 from pbm.referee.players import check_side
 from pbm.reports.chronicle import Chronicler
 from pbm.reports.templates import Templates
+from pbm.worlds.differences import differences
 
 Member = tuple[str, bytes | str]
 
@@ -77,6 +78,7 @@ def _guides(
         "outline": outline.sentences(with_addresses=private),
         "dice": log.founding.dice,
         "invented": log.db.table("pages").count_where("invented"),
+        "is_altered": bool(differences(log.founding.world)),
         "side": side,
         "private": private,
         "is_sealed": any(owner != REFEREE for owner in withheld),

@@ -8,9 +8,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from pbm import limits
-from pbm.errors import PbmError
+from pbm.errors import PbmError, WrongCallError
 from pbm.files.text import decode, read_bytes
 from pbm.log.receipts import Receipt, receipts_in
+from pbm.referee.audit.own_pages import is_unpacked_archive
 
 _ENCODED_PART = re.compile(rb"(?im)^Content-Transfer-Encoding:\s*(base64|quoted-printable)")
 _MBOX_MARK = b"From "
@@ -29,6 +30,11 @@ class Kept:
 
 
 def read_kept(path: Path) -> Kept:
+    if any(map(is_unpacked_archive, (path.resolve(), *path.resolve().parents))):
+        raise WrongCallError(
+            f"{path} is from an archive, whose own receipts cannot vouch for it; give those that a "
+            "player kept"
+        )
     reader = _Reader(path)
     if path.is_dir():
         reader.read_folder(path)
@@ -57,7 +63,8 @@ class _Reader:
         for path in folder.rglob("*"):
             self._count(items=1)
             files += [path] if path.is_file() else []
-        for file in sorted(files):
+        archives = {path for path in {file.parent for file in files} if is_unpacked_archive(path)}
+        for file in sorted(file for file in files if archives.isdisjoint(file.parents)):
             try:
                 self.read_file(file)
             except PbmError as error:

@@ -1,4 +1,4 @@
-"""Refuses the referee's own files as an auditor's copies of the pages."""
+"""Refuses the referee's own files as an auditor's own evidence."""
 
 from pathlib import Path
 
@@ -8,12 +8,16 @@ from pbm.referee.archive import MANIFEST, entry_file
 from pbm.referee.folder import Folder
 
 
+def is_unpacked_archive(folder: Path) -> bool:
+    return (folder / MANIFEST).is_file() and (folder / entry_file(0)).is_file()
+
+
 def check_not_the_referees(folder: Path) -> None:
     """By where they lie. Their bytes cannot tell, since two honest downloads can be the same."""
     files = (file for same_day in pages.page_files(folder).values() for file in same_day)
     places = dict.fromkeys([folder.resolve(), *(file.resolve().parent for file in files)])
     for place in (around for inner in places for around in (inner, *inner.parents)):
-        is_archive = (place / MANIFEST).is_file() and (place / entry_file(0)).is_file()
+        is_archive = is_unpacked_archive(place)
         if is_archive or Folder(place).is_game:
             what = "an unpacked archive" if is_archive else "a game's folder"
             raise WrongCallError(
