@@ -64,6 +64,8 @@ class Game(ABC, Generic[PlayT]):
     steps: ClassVar[tuple[type[Step[Any]], ...]]
     waivers: ClassVar[tuple[str, ...]]
     """The words that may follow `standing no`."""
+    replaying: int | None = None
+    """The revision of the entry that the audit is replaying. `play` hands it to `Play.under`."""
 
     def __init__(self, world: World) -> None:
         self.world = world

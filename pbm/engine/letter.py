@@ -49,9 +49,9 @@ class Letter:
 
 @dataclass(frozen=True)
 class Remark:
-    """A fault returns the letter (23.32); a warning or a note does not."""
+    """A fault returns the letter (23.32); the others do not. An alert is shown first."""
 
-    level: Literal["fault", "warning", "note"]
+    level: Literal["fault", "alert", "warning", "note"]
     line: int
     message: str
     rule: str = ""

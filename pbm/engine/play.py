@@ -41,6 +41,8 @@ class Play:
 
     is_veiled = False
     """Its units and steps hold facts that some side may not know. Every letter is then private."""
+    revision: int | None = None
+    """Of the rules, while the audit replays an entry. None is the present one."""
 
     def __init__(self, position: Position) -> None:
         self.position = position
@@ -55,6 +57,14 @@ class Play:
         self.faults: list[Fault] = []
         self.advice: list[Remark] = []
         self.next_steps: list[Step[Any]] = []
+
+    def under(self, revision: int | None) -> Self:
+        self.revision = revision
+        return self
+
+    def predates(self, revision: int) -> bool:
+        """Whether this is an old entry, which the audit must judge as it was judged then."""
+        return self.revision is not None and self.revision < revision
 
     def scratch(self, position: Position | None = None) -> Self:
         """A copy on which to try something out."""
@@ -152,6 +162,10 @@ class Play:
 
     def warn(self, order: Order | None, rule: str, message: str, way_out: str = "") -> None:
         self.advice.append(Remark("warning", order.line if order else 0, message, rule, way_out))
+
+    def alert(self, order: Order | None, rule: str, message: str) -> None:
+        """The order is legal, and has a grave and certain cost that its writer may not expect."""
+        self.advice.append(Remark("alert", order.line if order else 0, message, rule))
 
     def note(self, order: Order | None, message: str, rule: str = "") -> None:
         self.advice.append(Remark("note", order.line if order else 0, message, rule))

@@ -56,7 +56,7 @@ class Gulf(Game[Board]):
         self._setting = Setting(world.map, ground, charts, scenario, frozenset(world.options))
 
     def play(self, position: Position) -> Board:
-        return Board(position, self._setting)
+        return Board(position, self._setting).under(self.replaying)
 
     @property
     def has_secret_draws(self) -> bool:

@@ -83,7 +83,9 @@ class Moscow(Game[Board]):
 
     def play(self, position: Position) -> Board:
         is_foggy = self._setting.scenario.fog
-        return Board(veil.opened(position) if is_foggy else position, self._setting)
+        return Board(veil.opened(position) if is_foggy else position, self._setting).under(
+            self.replaying
+        )
 
     @property
     def has_secret_draws(self) -> bool:

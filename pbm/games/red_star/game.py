@@ -61,7 +61,7 @@ class RedStar(Game[Board]):
         self._setting = Setting(scenario, options, charts, ground, Sight(ground), recruits)
 
     def play(self, position: Position) -> Board:
-        return Board(position, self._setting)
+        return Board(position, self._setting).under(self.replaying)
 
     def start(self, board: Board) -> None:
         scenario, recruits = board.scenario, board.recruits.values()

@@ -57,7 +57,7 @@ class WorldWar3(Game[Board]):
         )
 
     def play(self, position: Position) -> Board:
-        return Board(position, self._setting)
+        return Board(position, self._setting).under(self.replaying)
 
     def start(self, board: Board) -> None:
         order_of_battle.muster(board)

@@ -44,7 +44,7 @@ class Replay:
     ) -> Iterator[str]:
         if entry.revision < self._revision:
             yield f"the rules' revision goes down, from {self._revision} to {entry.revision}"
-        self._revision = entry.revision
+        self._revision = self._game.replaying = entry.revision
         if entry.revision not in (revision.number for revision in self._game.revisions):
             yield f"this pbm does not know revision {entry.revision} of the rules; upgrade it"
             return
