@@ -46,13 +46,23 @@ def turns_at_war(board: Board, nation: str) -> int:
     return board.turn - max(joined[1] if joined else 1, 1)
 
 
+def _nation_in(board: Board, hex_: str) -> str:
+    return board.scenario.nation_of(board.ground.country[hex_])
+
+
+def violation(board: Board, hex_: str) -> str | None:
+    """21.5: the alert for an order that enters or attacks a hex, if that is a neutral's."""
+    if hex_ not in board.neutral_land():
+        return None
+    return f"this invades {title(board, _nation_in(board, hex_))}, which joins the enemy"
+
+
 def invade(board: Board, side: str, hexes: Iterable[str], order: Order | None) -> None:
     """21.5: a neutral that is entered or attacked joins the West; the East, if the West did it."""
     for hex_ in hexes:
-        if hex_ in board.neutral_land():
-            nation = board.scenario.nation_of(board.ground.country[hex_])
-            board.warn(order, "21.5", f"this invades {title(board, nation)}, which joins the enemy")
-            join(board, nation, EAST if side == WEST else WEST, "21.5")
+        if message := violation(board, hex_):
+            board.alert(order, "21.5", message)
+            join(board, _nation_in(board, hex_), EAST if side == WEST else WEST, "21.5")
 
 
 class Entries(Action[Board]):
