@@ -123,7 +123,7 @@ class Table:
                 return
         raise AssertionError(f"the letter was returned for:{_shown(self.faults)}")
 
-    @directive("expect (no )?(warning|note)[ RULE][ QUOTE]")
+    @directive("expect (no )?(alert|warning|note)[ RULE][ QUOTE]")
     def remark(self, no: str | None, level: str, rule: str | None, words: str | None) -> None:
         remarks = [r for r in self.remarks if r.level == level]
         found = any(rule in (None, r.rule) and (words or "") in str(r) for r in remarks)
