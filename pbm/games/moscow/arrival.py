@@ -9,6 +9,10 @@ from pbm.games.moscow import airbases, carriers, collapse, neutrals, victory, ze
 from pbm.games.moscow.board import Board, names
 
 
+def goes_abroad(board: Board, side: str, path: Sequence[str]) -> bool:
+    return any(board.home_side(place) != side for place in path if place in board.map.hexes)
+
+
 def go(
     board: Board,
     units: Sequence[Unit],
@@ -19,7 +23,7 @@ def go(
 ) -> None:
     """Take units from one place along a path that has been found legal."""
     side, hexes = units[0].side, [place for place in path if place in board.map.hexes]
-    if any(board.home_side(hex_) != side for hex_ in hexes):
+    if goes_abroad(board, side, path):
         board.special.hostile_act(board, side, order)
     neutrals.cross(board, side, (units[0].place, *path), order)
     start, units = units[0].place, board.surviving(names(units))  # 16.42: crossing may cost lives

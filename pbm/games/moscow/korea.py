@@ -41,10 +41,14 @@ class Korea(SpecialRules):
                 f"your border hexes are {listing(border)}",
             )
 
+    def price_of_war(self, board: Board, side: str) -> tuple[str, str] | None:
+        rule, price = _PRICE_OF_WAR[side]
+        return None if aggressor(board) else (rule, f"this starts the war: {price}")
+
     def hostile_act(self, board: Board, side: str, order: Order | None) -> None:
-        if aggressor(board) is None:
-            rule, price = _PRICE_OF_WAR[side]
-            board.warn(order, rule, f"this starts the war: {price}")
+        if price := self.price_of_war(board, side):
+            rule, message = price
+            board.alert(order, rule, message)
             board.emit("war", rule, [events.track("aggressor", side)], side=side)
 
     def hexes_to_avoid(self, board: Board, side: str) -> Collection[str]:

@@ -96,8 +96,8 @@ def send_home(board: Board, side: str) -> None:
     for unit in (unit for unit in board.units_of(side) if DRAWN in unit.marks):
         changes.append(events.mark(unit.id, DRAWN, None))
         if unit.place == WAITING:
-            message = f"{unit.id} does not enter, and cannot be saved for later"
-            board.warn(None, "20.3", message, f"add `enter {unit.id} HEX`")
+            message = f"{unit.id} has no `enter` line, and cannot be saved for later"
+            board.alert(None, "20.3", message)
             changes.append(events.place(unit.id, unit.marks[DRAWN]))
     if changes:
         board.emit("step", "20.3", changes)

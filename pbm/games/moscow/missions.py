@@ -93,6 +93,7 @@ def take_off(board: Board, side: str, order: Fly | Drop, ranges: Mapping[str, in
     for name, reach in ranges.items():
         if (base := board.unit(name).place) in board.map.hexes:
             neutrals.fly_over(board, side, base, order.hex, reach, order)
+            neutrals.strike(board, side, order.hex, order)
     # 16.42: a violation can catch a unit on its base.
     flight = [name for name in ranges if board.unit(name).place not in (ALOFT, ELIMINATED)]
     above = len(stacks(board, side).get(order.hex, []))

@@ -14,17 +14,19 @@ from pbm.games.moscow.board import Board
 from pbm.games.moscow.scenario import NEUTRAL, UNKNOWN
 
 
+def price_of_violation(board: Board, nation: str) -> str:
+    country = listing(board.scenario.nations[nation].countries)
+    return f"this violates the neutrality of {country}, which joins the enemy"
+
+
 def violate(board: Board, side: str, nation: str, order: Order | None) -> None:
     """16.12, 16.42: the nation joins the other side at once."""
-    country = listing(board.scenario.nations[nation].countries)
-    board.warn(order, "16.12", f"this violates the neutrality of {country}, which joins the enemy")
+    board.alert(order, "16.12", price_of_violation(board, nation))
     refuge = allegiance.refuge_from(board, side, nation)
     allegiance.join(board, nation, refuge, "16.12", "violated")
 
 
 def _provoke(board: Board, side: str, nation: str, order: Order | None) -> None:
-    if nation == UNKNOWN:
-        return
     if board.is_neutral(nation):
         violate(board, side, nation, order)
     elif board.stance(nation) == "self-defense" and board.side_of(nation) != side:
@@ -37,36 +39,47 @@ def _rouse(board: Board, nation: str) -> None:
         board.emit("roused", "16.42", [events.track(f"roused:{nation}", True)], nation=nation)
 
 
+def crossed(board: Board, trail: Sequence[str]) -> list[str]:
+    """The nations whose borders lie between the first place of a trail and its last."""
+    countries = (board.ground.country.get(place, "") for place in trail)
+    entered = (there for here, there in pairwise(countries) if there and there != here)
+    return [n for country in entered if (n := board.scenario.nation_of_country[country]) != UNKNOWN]
+
+
 def cross(board: Board, side: str, trail: Sequence[str], order: Order | None) -> None:
-    """Units go from the first place of a trail through the others."""
-    countries = [board.ground.country.get(place, "") for place in trail]
-    for left, entered in pairwise(countries):
-        if entered and entered != left:
-            _provoke(board, side, board.scenario.nation_of_country[entered], order)
-
-
-def strike(board: Board, side: str, hex_: str, order: Order | None) -> None:
-    """A side attacks a hex, or flies to it."""
-    if hex_ not in board.ground.land:
-        return
-    host = board.scenario.nation_of_country[board.ground.country[hex_]]
-    for nation in dict.fromkeys([host, *map(board.nation, board.targets_at(hex_, side))]):
+    for nation in crossed(board, trail):
         _provoke(board, side, nation, order)
 
 
-def fly_over(board: Board, side: str, base: str, hex_: str, reach: int, order: Order) -> None:
+def struck(board: Board, side: str, hex_: str) -> list[str]:
+    """The nations that suffer when a side attacks a hex, or flies to it."""
+    if hex_ not in board.ground.land:
+        return []
+    host = board.scenario.nation_of_country[board.ground.country[hex_]]
+    nations = dict.fromkeys([host, *map(board.nation, board.targets_at(hex_, side))])
+    return [nation for nation in nations if nation != UNKNOWN]
+
+
+def strike(board: Board, side: str, hex_: str, order: Order | None) -> None:
+    for nation in struck(board, side, hex_):
+        _provoke(board, side, nation, order)
+
+
+def overflown(board: Board, base: str, hex_: str, reach: int) -> list[str]:
     """16.12: a flight crosses only the neutrals that its range does not let it go round."""
-    target = board.ground.country.get(hex_)
-    neutral = board.neutral_countries() - {target}
-    avoided = set(neutral)
-    if not can_fly_round(board, base, hex_, reach, avoided):
-        avoided.clear()
-        for country in sorted(neutral):
-            if can_fly_round(board, base, hex_, reach, {*avoided, country}):
-                avoided.add(country)
-    for country in sorted(neutral - avoided):
-        violate(board, side, board.scenario.nation_of_country[country], order)
-    strike(board, side, hex_, order)
+    neutral = board.neutral_countries() - {board.ground.country.get(hex_)}
+    if can_fly_round(board, base, hex_, reach, neutral):
+        return []
+    avoided: set[str] = set()
+    for country in sorted(neutral):
+        if can_fly_round(board, base, hex_, reach, {*avoided, country}):
+            avoided.add(country)
+    return [board.scenario.nation_of_country[country] for country in sorted(neutral - avoided)]
+
+
+def fly_over(board: Board, side: str, base: str, hex_: str, reach: int, order: Order) -> None:
+    for nation in overflown(board, base, hex_, reach):
+        violate(board, side, nation, order)
 
 
 def check_airspace(board: Board, unit: Unit, hex_: str, reach: int) -> None:
@@ -104,7 +117,7 @@ def warn_of_lingering(board: Board, side: str) -> None:
         if units := _lingering(board, side, nation):
             country = listing(board.scenario.nations[nation].countries)
             message = f"{country} joins the enemy if {listing(units)} should end this turn in it"
-            board.warn(None, "16.42", message, "air units can leave only in the movement letter")
+            board.alert(None, "16.42", f"{message}; air units leave only in the movement letter")
 
 
 def end_grace(board: Board, side: str) -> None:

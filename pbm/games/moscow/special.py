@@ -75,6 +75,10 @@ class SpecialRules(ABC):
         """Raise IllegalOrderError if the side's deployment as a whole is not allowed."""
         return
 
+    def price_of_war(self, board: "Board", side: str) -> tuple[str, str] | None:
+        """If a hostile act of the side's would now start the war: the rule, and what it costs."""
+        return None
+
     def hostile_act(self, board: "Board", side: str, order: Order | None) -> None:
         """The side attacks, flies a mission or crosses a border."""
         return

@@ -99,7 +99,7 @@ def eliminate_excess(board: Board, side: str) -> None:
     for hex_ in overstacked_hexes(board, side):
         if not board.faults:
             message = f"{hex_} is still overstacked, and you will have to give up the excess"
-            board.warn(None, "8.0", message, "move a unit out")
+            board.alert(None, "8.0", message)
         thin_out(board, side, hex_)
 
 

@@ -59,7 +59,7 @@ def warn_of_exposed(board: Board, side: str, last_arrival: Mapping[str, Order]) 
     for stack in exposed(board, side) if board.advises else ():
         where = stack[0].place
         message = f"{listing(names(stack))} will be lost, alone in an enemy zone of control"
-        board.warn(last_arrival.get(where), "11.94", message, f"guard {where}")
+        board.alert(last_arrival.get(where), "11.94", f"{message} at {where}")
 
 
 def sweep(board: Board) -> None:
