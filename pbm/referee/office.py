@@ -18,6 +18,7 @@ from pbm.engine.position import Position
 from pbm.engine.world import World
 from pbm.errors import PbmError, WrongCallError
 from pbm.files.saving import save_text
+from pbm.letters.folding import folded
 from pbm.letters.lines import words_in
 from pbm.log import database, soundness
 from pbm.log.entries import Founding, Terms
@@ -150,7 +151,8 @@ class Office:
         chance = Random(None if seed is None else f"{seed} {wanted.letter}")
         player = Autoplayer(referee.game, referee.status.game, chance)
         lines, key = player.write(referee.position, wanted).lines(), self.reporter.key_of(side)
-        return "\n".join([*lines[:3], *([f"key {key}"] if key else []), *lines[3:]]) + "\n"
+        keyed = [*lines[:3], *([f"key {key}"] if key else []), *folded(lines[3:])]
+        return "\n".join(keyed) + "\n"
 
     def tell(self, verdict: Verdict, name: str, *, in_full: bool = False) -> str:
         """With `in_full`, a returned letter is quoted with its line numbers."""

@@ -1,0 +1,87 @@
+"""Tells an order from prose by its words alone, since a letter is found before its game is known.
+
+Whatever needs `keywords` loads every game, so an ordinary letter must never need it.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+from importlib.metadata import entry_points
+
+from pbm.engine import stacks
+
+ENVELOPE = {
+    "game": "game NAME",
+    "side": "side SIDE",
+    "letter": "letter NUMBER",
+    "key": "key YOUR-KEY",
+    "dice": "dice YYYY-MM-DD",
+}
+"""With how each line is written."""
+NOTE = "note"
+REQUESTS = ("away", "check", "help", NOTE, "replace", "report", "resign", "status", "timezone")
+JOINING_WORDS = ("to", "with", "else", stacks.WORD)
+
+_NAME = re.compile(
+    r"[a-z]{0,3}\d{3,6}|(\d{1,2}x)?[a-z]{1,5}-[a-z-]*\d[\w/-]*|(?-i:[A-Z]{1,5}-[A-Z][\w-]*)", re.I
+)
+_MOST_PLAIN_WORDS = 2
+"""A box, a choice or a slip of the thumb. With more plain words than this, a line is a sentence."""
+_SHORTEST_SURE_WORD = 3
+"""A shorter keyword, such as `on`, starts too many lines of prose."""
+
+
+@cache
+def keywords() -> dict[str, frozenset[str]]:
+    """Each word that starts a line in any installed game, with the set words that may follow it."""
+    following: dict[str, set[str]] = defaultdict(set)
+    for game in entry_points(group="pbm.games"):
+        for order in game.load().order_types().values():
+            for kind in (order, *order.clause_types()):
+                words = kind.keywords()
+                for first in kind.first_words():
+                    following[first].update(words[words.index(first.casefold()) + 1 :])
+    firsts = (*following, *ENVELOPE, *REQUESTS, "phase", "end")
+    return {first: frozenset(following[first]) for first in firsts}
+
+
+@cache
+def _set_words() -> frozenset[str]:
+    return frozenset(keywords()).union(JOINING_WORDS, *keywords().values())
+
+
+def is_name(word: str) -> bool:
+    """Whether it looks like a hex or a unit."""
+    return bool(_NAME.fullmatch(word))
+
+
+def continues_an_order(word: str) -> bool:
+    return word.casefold() in JOINING_WORDS or is_name(word)
+
+
+def starts_an_order(word: str) -> bool:
+    return len(word) >= _SHORTEST_SURE_WORD and word.casefold() in keywords()
+
+
+def is_misspelt_keyword(word: str) -> bool:
+    """One letter too many, too few, wrong or out of place."""
+    return len(word) >= _SHORTEST_SURE_WORD and not _slips(word.casefold()).isdisjoint(_all_slips())
+
+
+def _slips(word: str) -> set[str]:
+    return {word, *(word[:at] + word[at + 1 :] for at in range(min(len(word), 20)))}
+
+
+@cache
+def _all_slips() -> set[str]:
+    return {slip for word in keywords() if len(word) > _SHORTEST_SURE_WORD for slip in _slips(word)}
+
+
+def may_be_an_order(words: Sequence[str]) -> bool:
+    """Or a part of one, or a mistyped one. If not, the line is plainly prose."""
+    if starts_an_order(words[0]):
+        return True
+    plain = [w for w in words if not (w.casefold() in _set_words() or w.isdecimal() or is_name(w))]
+    has_figures = any(is_name(word) or word.isdecimal() for word in words)
+    return len(plain) <= _MOST_PLAIN_WORDS and (has_figures or is_misspelt_keyword(words[0]))
