@@ -1,5 +1,7 @@
 """Close Assault, and Movement K."""
 
+from collections import Counter as Tally
+from collections.abc import Sequence
 from fractions import Fraction
 
 from pbm.engine.figures import figure
@@ -79,6 +81,27 @@ def prospects(board: Board, side: str, hex_: str) -> str:
     )
 
 
+def is_hopeless(board: Board, side: str, hex_: str) -> bool:
+    """Whether no roll can clear the hex, going by the defenders as they are seen to be."""
+    defenders = board.at(hex_, foe(side))
+    if any(not piece.code or "doubtful" in piece.marks for piece in defenders):
+        return False
+    ours, theirs = map(_attack, board.at(hex_, side)), (_defense(board, p) for p in defenders)
+    cells = board.charts.columns[odds_of(total([*ours]), total([*theirs]))].cells
+    return not any(all(results.drives_out(p, cell.value) for p in defenders) for cell in cells)
+
+
+def stranded(board: Board, attackers: Sequence[Piece]) -> list[Piece]:
+    """K: those that could not fall back. The last unit in is the first out."""
+    lost, back = [], Tally[str]()
+    for piece in sorted(attackers, key=lambda piece: piece.marks["gate"], reverse=True):
+        gate = piece.marks["gate"][1]
+        back[gate] += piece.counter.points
+        if back[gate] > stacking.room(board, gate, piece.side) or board.at(gate, foe(piece.side)):
+            lost.append(piece)
+    return lost
+
+
 class CloseAssaults(Action[Board]):
     """Phase C: the hexes in the order in which they were first entered."""
 
@@ -114,12 +137,9 @@ class Repulse(Action[Board]):
             if attackers:  # they may all have tripled
                 board.emit("taken", "Combat T", side=self.side, hex=self.hex)
             return
-        full: set[str] = set()
+        lost = stranded(board, attackers)
         for piece in reversed(attackers):
-            gate = piece.marks["gate"][1]
-            has_room = stacking.room(board, gate, self.side) >= piece.counter.points
-            if gate in full or not has_room or board.at(gate, foe(self.side)):
-                full.add(gate)
+            if piece in lost:
                 tray.eliminate(board, [piece], "Movement K", "no-way-back")
             else:
-                tray.shift(board, piece, [gate], "Movement K", "repulsed")
+                tray.shift(board, piece, [piece.marks["gate"][1]], "Movement K", "repulsed")

@@ -6,7 +6,7 @@ from pbm.engine.figures import figure, listing
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.steps import Orders
 from pbm.engine.strengths import Term, chances, total, written_out
-from pbm.games.red_star import airstrikes, plans, weapons
+from pbm.games.red_star import airstrikes, alerts, plans, weapons
 from pbm.games.red_star.board import Board, Piece, foe, ids
 from pbm.games.red_star.charts import TOO_WEAK, odds_of
 from pbm.games.red_star.fire import Gunnery
@@ -74,7 +74,7 @@ class AttackList:
         return attack
 
     def _check_strikes(self, hex_: str, strikes: int) -> None:
-        if self._mover:
+        if self._mover and self._board.predates(2):
             message = "air strikes are made only in a fire phase"
             raise IllegalOrderError("Airstrikes B", message, "leave them out")
         earlier = sum(attack.strikes for attack in self.attacks["bombard"])
@@ -133,11 +133,13 @@ class AttackList:
     def _attack(
         self, order: Fire | Bombard, hex_: str, targets: Sequence[str], firers: Sequence[Piece]
     ) -> Attack:
+        tripled = weapons.tripled(order.clauses, firers)
+        alerts.tell_of_attack(self._board, order, firers, tripled)
         return Attack(
             hex=hex_,
             targets=tuple(targets),
             units=tuple(firer.code for firer in firers),
-            tripled=weapons.tripled(order.clauses, firers),
+            tripled=tripled,
             at_mover=self._mover is not None,
         )
 

@@ -31,7 +31,7 @@ from pbm.games.red_star import (
 from pbm.games.red_star.board import Board, Setting
 from pbm.games.red_star.charts import NO_EFFECT, Charts, odds_of
 from pbm.games.red_star.ground import Ground
-from pbm.games.red_star.opportunity import warn_if_outranked
+from pbm.games.red_star.opportunity import advise_on, warn_if_outranked
 from pbm.games.red_star.scenario import USSR, Scenario
 from pbm.games.red_star.setup import Setup
 from pbm.games.red_star.sight import Sight
@@ -42,7 +42,16 @@ if TYPE_CHECKING:
 
 
 class RedStar(Game[Board]):
-    revisions = (Revision(1, "0.1.0", "The rules as first released."),)
+    revisions = (
+        Revision(1, "0.1.0", "The rules as first released."),
+        Revision(
+            2,
+            "0.2.0",
+            "Air strikes may hit a moving unit (Airstrikes B), and a side is asked if only they or"
+            " tripling would count (Combat C). A helicopter negates a road (Movement J). A nuclear"
+            " reply is of the same type and number.",
+        ),
+    )
     orders = orders.ORDERS
     waivers = ("offensive", "defensive", "fire")
     steps = STEPS
@@ -89,6 +98,8 @@ class RedStar(Game[Board]):
         if isinstance(order, orders.StandingFire) and order.odds[0] > order.odds[1]:
             message = f"{order.least} is more than {order.most}"
             raise IllegalOrderError("", message, "write the lower odds first")
+        if isinstance(order, orders.StandingFire):
+            advise_on(board, side, order)
         warn_if_outranked(board, standing.on_file(self, board, side), order)
 
     def describe(self, board: Board) -> list[UnitView]:

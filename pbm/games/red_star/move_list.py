@@ -1,9 +1,20 @@
 """Judges a movement letter, by playing it as if nobody fired."""
 
+from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order, of_type
 from pbm.engine.steps import Orders
-from pbm.games.red_star import arrivals, assault, entrenchment, marches, stacking, tray, weapons
+from pbm.games.red_star import (
+    alerts,
+    arrivals,
+    assault,
+    entrenchment,
+    idle_clauses,
+    marches,
+    stacking,
+    tray,
+    weapons,
+)
 from pbm.games.red_star.board import EXITED, Board, Piece, foe
 from pbm.games.red_star.movement import Way, as_points, check_can_move
 from pbm.games.red_star.orders import (
@@ -32,6 +43,9 @@ class MoveList:
         self.legs: list[Leg] = []
         self._column = 0
         """How many units of a column have entered."""
+        self._was_overstacked = bool(stacking.overstacked(board, side))
+        self._hazards = idle_clauses.Hazards()
+        """Of the order in hand."""
 
     def judge(self, orders: Orders) -> None:
         for order in orders:
@@ -51,13 +65,24 @@ class MoveList:
         for hex_, last in {order.hex: order for order in orders}.items():
             if board.at(hex_, side) and board.at(hex_, foe(side)):
                 board.note(last, assault.prospects(board, side, hex_))
+                self._tell_of_the_way_back(last)
+
+    def _tell_of_the_way_back(self, order: Assault) -> None:
+        board, side = self._board, self._side
+        party = [p for p in board.at(order.hex, side) if "gate" in p.marks]
+        lost = assault.stranded(board, [p for p in party if "tripling" not in p.marks])
+        if assault.is_hopeless(board, side, order.hex):
+            alerts.tell(board, order, alerts.NO_WAY_BACK, lost)
+        elif lost:
+            message = f"if the assault fails, you lose {listing(p.code for p in lost)}"
+            board.warn(order, "Movement K", message, "leave room to fall back")
 
     def add(self, order: Order) -> None:
         """The orders that are played where they stand. The others wait for the end of the phase."""
         if isinstance(order, Move | Assault | Exit):
             with self._board.judging(order):
                 self._check_clauses(order)
-                self._for_each(order, order.units)
+                self._move_all(order)
         elif isinstance(order, Split):
             self._for_each(order, order.units)
         elif isinstance(order, Combine):
@@ -65,6 +90,15 @@ class MoveList:
                 codes = tuple(self._board.own(name, self._side).code for name in order.units)
                 (whole,) = self._regroup(Leg(do="combine", units=codes))
                 self._board.note(order, f"they become {whole.code}")
+
+    def _move_all(self, order: Moving) -> None:
+        board, self._hazards, done = self._board, idle_clauses.Hazards(), len(self.legs)
+        self._for_each(order, order.units)
+        legs = self.legs[done:]
+        tripling = (board.standing_for(leg.units[0]) for leg in legs if leg.tripled)
+        alerts.tell(board, order, alerts.TRIPLING, tripling)
+        if len(legs) == len(order.units):
+            idle_clauses.warn(board, self._side, order, self._hazards)
 
     def _check_clauses(self, order: Moving) -> None:
         ground, cases = self._board.ground, set()
@@ -107,12 +141,15 @@ class MoveList:
             raise IllegalOrderError("Scenario Seven", message, f"{mover.code} must wait")
         trial = board.scratch()
         moved = marches.rehearse(trial, mover, leg)
+        crossed = leg.path[:-1] if leg.do == "assault" else leg.path
+        self._hazards.cripples |= not way.enemies.isdisjoint(crossed)
         board.adopt(trial)
         self.legs.append(leg)
         self._column += is_column
         cost = as_points(moved.marks["spent"])
         board.note(order, f"{mover.code} goes {' '.join(leg.path)}, for {cost}")
         if risks := [hex_ for hex_ in (mover.place, *leg.path[:-1]) if hex_ in way.zone]:
+            self._hazards.fire = True
             board.warn(order, "Zones", f"{mover.code} may be fired on in {' '.join(risks)}")
 
     def _count_on_retreats(self, order: Moving) -> None:
@@ -171,7 +208,10 @@ class MoveList:
         for order in orders:
             with board.judging(order):
                 codes += [board.own(name, self._side).code for name in order.units]
-        for hex_ in stacking.overstacked(board, self._side):
-            way_out = "move units out, or choose with `lose`"
-            board.warn(None, "Combat R", f"{hex_} is overstacked, and will lose units", way_out)
+                if not self._was_overstacked:
+                    message = (
+                        f"`{order.text()}` cannot apply: as things stand, no hex is overstacked"
+                    )
+                    board.warn(order, order.rule, message)
+        alerts.tell(board, None, alerts.OVERSTACKING, stacking.excess(board, self._side, codes))
         self.legs.append(Leg(do="conform", units=tuple(codes)))

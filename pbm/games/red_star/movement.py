@@ -43,6 +43,7 @@ class Way:
         for friend in board.troops(mover.side):
             self._friends[friend.place] += friend.counter.points * (friend.id != mover.id)
         self.enemies = {enemy.place for enemy in board.troops(foe(mover.side))}
+        self._overflown = {h.place for h in board.helicopters() if not board.predates(2)}
         self.zone = zones.controlled_by(board, foe(mover.side))
         edge = board.scenario.exit
         self._exits = board.ground.edge(edge) if edge and mover.side == USSR else []
@@ -85,8 +86,8 @@ class Way:
         return hop.by_road if self._has_the_road(there) else hop.cross_country
 
     def _has_the_road(self, there: str) -> bool:
-        """J: only a one-point unit has, and only in an empty hex."""
-        is_empty = not self._friends[there] and there not in self.enemies
+        """J: only a one-point unit has, and only in a hex with no other unit, even a helicopter."""
+        is_empty = not (self._friends[there] or there in self.enemies or there in self._overflown)
         return is_empty and self._mover.counter.points == 1
 
     def _check_is_open(self, here: str, there: str, *, assaulting: bool) -> None:

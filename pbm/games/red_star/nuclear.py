@@ -8,8 +8,8 @@ from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import of_type
 from pbm.engine.steps import Action, DiceStep, Orders, Phase, Roll
-from pbm.games.red_star import hidden, tray
-from pbm.games.red_star.board import Board, foe
+from pbm.games.red_star import alerts, hidden, tray
+from pbm.games.red_star.board import Board, Piece, foe
 from pbm.games.red_star.orders import Nuke
 from pbm.games.red_star.scenario import US, USSR
 
@@ -23,6 +23,27 @@ def is_armed(options: Collection[str], side: str) -> bool:
 def _readiness(board: Board, side: str) -> str:
     """A and C"""
     return "prepared" if {"prepared", f"prepared-{side}"} & board.options else "unprepared"
+
+
+def _column(board: Board, piece: Piece, hex_: str, weapon: str) -> str | None:
+    """Of the results table; None for a unit that is out of danger."""
+    distance = board.map.distance(hex_, piece.place)
+    reaches = board.charts.blast[f"{weapon} {_readiness(board, piece.side)}"]
+    return next((name for name, far in reaches.items() if distance <= far), None)
+
+
+def is_doomed(board: Board, piece: Piece, hex_: str, weapon: str) -> bool:
+    """Whether every roll eliminates it."""
+    column = _column(board, piece, hex_, weapon)
+    return column is not None and all(cell.value == "E" for cell in board.charts.nuclear[column])
+
+
+def _tell_of_own_losses(board: Board, side: str, order: Nuke) -> None:
+    near = [p for p in board.on_map(side) if _column(board, p, order.hex, order.weapon)]
+    doomed = [piece for piece in near if is_doomed(board, piece, order.hex, order.weapon)]
+    alerts.tell(board, order, alerts.BLAST, doomed)
+    if others := [piece.code for piece in near if piece not in doomed]:
+        board.warn(order, order.rule, f"the blast may eliminate your own {listing(others)}")
 
 
 class NuclearExchange(Phase[Board]):
@@ -48,7 +69,11 @@ class NuclearExchange(Phase[Board]):
                     message = f"{order.hex} is out of bounds"
                     raise IllegalOrderError("Sectors", message, "aim at a hex in the area")
                 fired.append(order.weapon)
+                _tell_of_own_losses(board, side, order)
                 board.then(Detonation(side=side, hex=order.hex, weapon=order.weapon))
+        if self.is_reply and fired and not (board.faults or board.predates(2)):
+            with board.judging(None):
+                self._check_is_in_full(board, fired)
         board.emit("step", self.rule, [events.track("nukes", fired or None)])
         hidden.then_look(board)
 
@@ -59,6 +84,11 @@ class NuclearExchange(Phase[Board]):
         if self.is_reply and Tally(weapons) - Tally(first):
             message = "a reply cannot be of another type, or greater in number"
             raise IllegalOrderError(self.rule, message, f"you may fire {listing(first)}")
+
+    def _check_is_in_full(self, board: Board, weapons: list[str]) -> None:
+        if len(weapons) < len(first := board.track("nukes", [])):
+            message = "a reply is of the same type and number"
+            raise IllegalOrderError(self.rule, message, f"fire {listing(first)}, or `pass`")
 
     def form(self, board: Board, side: str) -> Mapping[str, object]:
         readiness = {owner: _readiness(board, owner) for owner in (US, USSR)}
@@ -78,9 +108,8 @@ class Detonation(Action[Board]):
         for piece in sorted(
             (*board.on_map(US), *board.on_map(USSR)), key=lambda p: (p.place, p.id)
         ):
-            distance = board.map.distance(self.hex, piece.place)
-            reaches = board.charts.blast[f"{self.weapon} {_readiness(board, piece.side)}"]
-            if column := next((name for name, far in reaches.items() if distance <= far), None):
+            if column := _column(board, piece, self.hex, self.weapon):
+                distance = board.map.distance(self.hex, piece.place)
                 board.then(Blast(unit=piece.id, distance=distance, column=column))
 
 

@@ -2,20 +2,23 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
 from pbm.engine.orders import Order, Standing, of_type
 from pbm.engine.steps import Choice, Orders
 from pbm.engine.strengths import total
-from pbm.games.red_star import naming, weapons
+from pbm.games.red_star import airstrikes, alerts, naming, weapons
 from pbm.games.red_star.attack_list import AttackList
 from pbm.games.red_star.board import Board, Piece
 from pbm.games.red_star.charts import odds_of
 from pbm.games.red_star.fire import Gunnery
-from pbm.games.red_star.orders import Bombard, Fire, StandingFire
+from pbm.games.red_star.orders import Bombard, Fire, StandingFire, Triple
 from pbm.games.red_star.volleys import Volleys
 
 DOCTRINE = StandingFire(target="any", least="3-1", most="7-1")
 ALL_OUT = StandingFire(target="any")
+LAST_RESORTS = StandingFire(target="any", strikes=1), StandingFire(target="any", how="triple")
+"""Airstrikes B and Combat C hold here too (Zones A). The doctrine spends neither."""
 WAIVER = "fire"
 """The topic of `standing no fire`."""
 
@@ -39,6 +42,19 @@ def warn_if_outranked(board: Board, filed: Mapping[str, Standing], order: Standi
         board.warn(order, StandingFire.rule, message, f"write `standing cancel {WAIVER}`")
 
 
+def advise_on(board: Board, side: str, order: StandingFire) -> None:
+    if order.how:
+        board.alert(order, alerts.TRIPLING.rule, "you lose each unit that this order triples")
+    if order.strikes and not airstrikes.left(board, side):
+        board.warn(order, "Airstrikes B", "you have no air strikes", "leave `strikes` out")
+    for name in order.units:
+        if recruit := board.recruits.get(name):
+            is_no_target = recruit.counter.is_missile and order.target == "soft"  # Weapons F
+            if is_no_target or not recruit.counter.weapon:
+                message = f"{name} can never fire under this order"
+                board.warn(order, order.rule, message, "leave it out")
+
+
 class OpportunityFire(Choice[Board]):
     """LG, MX and AP units fire first. HE units fire only if the unit is still coming."""
 
@@ -51,10 +67,12 @@ class OpportunityFire(Choice[Board]):
     """It is entering the hex of a close assault."""
 
     def answers(self, board: Board) -> Iterator[Orders]:
-        if not self._firers(board) and self.may_be_forced(board):
+        if not (self._firers(board) or self._strikes(board)) and self.may_be_forced(board):
             return
+        usual = [self._under(board, order) for order in (DOCTRINE, ALL_OUT)]
+        costly = [self._under(board, order) for order in LAST_RESORTS if not board.predates(2)]
         answers: list[Orders] = []
-        for answer in (self._under(board, DOCTRINE), self._under(board, ALL_OUT), []):
+        for answer in (*usual, *costly, []):
             if answer not in answers:
                 answers.append(answer)
         yield from answers
@@ -98,7 +116,12 @@ class OpportunityFire(Choice[Board]):
             "firers": [
                 (f.code, f.counter.weapon, t.strength) for f, t in zip(firers, terms, strict=True)
             ],
+            **({"strikes": strikes} if (strikes := self._strikes(board)) else {}),
         }
+
+    def _strikes(self, board: Board) -> int:
+        """Airstrikes E never bars them, since no zone of control reaches into cover."""
+        return 0 if board.predates(2) else airstrikes.left(board, self.owner)
 
     def _firers(self, board: Board) -> list[Piece]:
         mover = board.piece(self.unit)
@@ -132,24 +155,38 @@ class OpportunityFire(Choice[Board]):
         ]
         guns = [firer for firer in firers if firer.counter.weapon != "HE"]
         shells = [firer for firer in firers if firer.counter.weapon == "HE"]
+        strikes = min(order.strikes, self._strikes(board))
         orders: list[Order] = []
-        if units := _enough(board, guns, mover, order):
-            orders.append(Fire(targets=(self.unit,), units=units))
-        if units := _enough(board, shells, weapons.as_parts(board, mover)[0], order):
-            orders.append(Bombard(target=self.unit, units=units))
+        if fire := _enough(board, guns, mover, order):
+            orders.append(Fire(targets=(self.unit,), units=fire.units, clauses=fire.clauses))
+        if shelling := _enough(board, shells, weapons.as_parts(board, mover)[0], order, strikes):
+            orders.append(Bombard(target=self.unit, **shelling._asdict()))
         return orders
 
 
+class _Battery(NamedTuple):
+    units: tuple[str, ...]
+    strikes: int
+    clauses: tuple[Triple, ...]
+
+
 def _enough(
-    board: Board, firers: Sequence[Piece], target: Piece, order: StandingFire
-) -> tuple[str, ...]:
-    """The strongest, until they have the odds that they want; none, if they lack the least."""
-    defense = weapons.defense(board, target).strength
-    least, most = order.odds
+    board: Board, firers: Sequence[Piece], target: Piece, order: StandingFire, strikes: int = 0
+) -> _Battery | None:
+    """The strongest and then strikes, up to the odds wanted. They triple only for the least."""
+    least, most = (odds * weapons.defense(board, target).strength for odds in order.odds)
     strength = {firer.code: total(weapons.volley(board, [firer], [target])) for firer in firers}
-    chosen, attack = [], Fraction()
-    for code in sorted(strength, key=lambda code: (-strength[code], code)):
-        if attack < most * defense:
-            chosen.append(code)
-            attack += strength[code]
-    return tuple(chosen) if attack >= least * defense else ()
+    chosen, called, tripled, attack = list[Piece](), 0, list[str](), Fraction()
+    for firer in sorted(firers, key=lambda firer: (-strength[firer.code], firer.code)):
+        if attack < most:
+            chosen.append(firer)
+            attack += strength[firer.code]
+    while attack < most and called < strikes:
+        called += 1
+        attack += airstrikes.STRENGTH
+    for firer in filter(weapons.can_triple, chosen if order.how else ()):
+        if attack < least:
+            tripled.append(firer.code)
+            attack += 2 * strength[firer.code]
+    clauses = (Triple(units=tuple(tripled)),) if tripled else ()
+    return _Battery(tuple(p.code for p in chosen), called, clauses) if attack >= least else None

@@ -1,7 +1,7 @@
 """The orders of Red Star/White Star."""
 
 from fractions import Fraction
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pbm.engine.orders import Order, Standing
 from pbm.engine.syntax import Hex, Hexes, Number, Slot, UnitName, Units
@@ -273,16 +273,28 @@ class StandingFire(Standing):
     """Fire at a unit that leaves your zone of control, if it is `any`, one making an `assault`,
     `infantry`, `tanks`, `hard` or `soft`, and the odds are at least as given. The strongest fire
     first, and no more of them than reach the second odds. Of several such orders, the first that
-    fits is used. `standing no fire` overrides those filed before it."""
+    fits is used. `standing no fire` overrides those filed before it. Up to so many `strikes` join
+    the HE units against each target. With `triple`, as few units triple, and leave the game, as
+    give the first odds."""
 
     order: Literal["standing-fire"] = "standing-fire"
-    syntax = "standing fire [at] <target> [with <units>] [odds <least>] [to <most>]"
+    syntax = (
+        "standing fire [at] <target> [with <units>] [odds <least>] [to <most>]"
+        " [strikes <strikes>] [<how>]"
+    )
     example = "standing fire at infantry with US-301 US-302 odds 6-1 to 9-1"
     rule = "Zones E"
     target: Annotated[str, Slot("word", words=TARGETS)]
     units: Units = ()
     least: Odds = ""
     most: Odds = ""
+    strikes: Number = 0
+    how: Annotated[str, Slot("word", words=("triple",))] = ""
+
+    def to_json(self) -> dict[str, Any]:
+        """An order that uses neither is stored as revision 1 stored it."""
+        unused = {name for name in ("strikes", "how") if not getattr(self, name)}
+        return self.model_dump(mode="json", exclude=unused)
 
     @property
     def odds(self) -> tuple[Fraction, Fraction]:

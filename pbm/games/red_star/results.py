@@ -92,6 +92,13 @@ def suffer(board: Board, piece: Piece, result: str) -> None:
             board.then(FallBack(unit=piece.id, hexes=hexes))
 
 
+def drives_out(piece: Piece, result: str) -> bool:
+    """Whether a result eliminates a unit, or makes it retreat."""
+    if result == NO_EFFECT or piece.is_crippled:
+        return result != NO_EFFECT
+    return result == CRIPPLED if piece.disrupted else result not in (CRIPPLED, "D0")
+
+
 class DisruptionRecord(Action[Board]):
     """Phase D. A unit that was disrupted in this player-turn is passed over."""
 

@@ -50,6 +50,8 @@ class Victory(_Table):
     levels: tuple[Level, ...] = ()
     counter: str = ""
     """The only kind of unit that counts."""
+    counts: Literal["companies", "units"] = "companies"
+    """A battalion is three companies, and one unit."""
     undisrupted: bool = False
     zone: str = ""
     edges: dict[str, Edge] = {}

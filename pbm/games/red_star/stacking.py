@@ -1,6 +1,6 @@
 """Unit Breakdown and Stacking: the limit."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from pbm.engine.letter import IllegalOrderError
 from pbm.games.red_star import tray
@@ -32,18 +32,24 @@ def overstacked(board: Board, side: str) -> list[str]:
     return sorted(hexes - {piece.place for piece in board.troops(side) if "burst" in piece.marks})
 
 
-def conform(board: Board, side: str, first_lost: Sequence[str]) -> None:
-    """Combat R2: what HE fire has overstacked is eliminated, if its owner's move leaves it so."""
+def excess(board: Board, side: str, first_lost: Sequence[str]) -> Iterator[Piece]:
+    """The units that must go to bring each overstacked hex within the limit."""
 
     def dearness(piece: Piece) -> tuple[int, bool, bool, bool]:
         rank = first_lost.index(piece.code) if piece.code in first_lost else len(first_lost)
         return rank, not piece.is_dummy, not piece.is_crippled, piece.is_fit
 
     for hex_ in overstacked(board, side):
-        while room(board, hex_, side) < 0:
-            stack = sorted(board.at(hex_, side), key=lambda piece: piece.code, reverse=True)
-            loss = min(stack, key=dearness)
-            how = "overstack-chosen" if loss.code in first_lost else "overstack"
-            if board.is_hidden:  # either reason would tell the enemy something of the counters
-                how = "overstack-untold"
-            tray.eliminate(board, [loss], "Combat R", how)
+        stack = sorted(board.at(hex_, side), key=lambda piece: piece.code, reverse=True)
+        stack.sort(key=dearness)
+        while points(stack) > LIMIT:
+            yield stack.pop(0)
+
+
+def conform(board: Board, side: str, first_lost: Sequence[str]) -> None:
+    """Combat R2: what HE fire has overstacked is eliminated, if its owner's move leaves it so."""
+    for loss in list(excess(board, side, first_lost)):
+        how = "overstack-chosen" if loss.code in first_lost else "overstack"
+        if board.is_hidden:  # either reason would tell the enemy something of the counters
+            how = "overstack-untold"
+        tray.eliminate(board, [loss], "Combat R", how)

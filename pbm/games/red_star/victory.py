@@ -19,15 +19,15 @@ def points(board: Board, side: str) -> int:
     )
 
 
-def _companies(board: Board, places: Container[str]) -> int:
-    """The uncrippled Soviet units there. A battalion is three, since it could break down freely."""
+def _count(board: Board, places: Container[str]) -> int:
+    """The uncrippled Soviet units there, or where the scenario counts those, their companies."""
     terms, count = board.scenario.victory, 0
     for piece in board.pieces(USSR):
         part = board.scenario.parts.get(piece.counter.name)
         is_meant = terms.counter in ("", part or piece.counter.name) and not piece.is_dummy
         is_sound = piece.is_fit if terms.undisrupted else not piece.is_crippled
         if piece.place in places and is_meant and is_sound:
-            count += PARTS if part else 1
+            count += PARTS if part and terms.counts == "companies" else 1
     return count
 
 
@@ -42,11 +42,11 @@ def score(board: Board) -> int:
     terms = board.scenario.victory
     match terms.measure:
         case "across":
-            return _companies(board, board.ground.east_bank)
+            return _count(board, board.ground.east_bank)
         case "inside":
-            return _companies(board, board.ground.zone(terms.zone))
+            return _count(board, board.ground.zone(terms.zone))
         case "exited":
-            return _companies(board, [EXITED])
+            return _count(board, [EXITED])
         case "routes":
             return routes.controlled(board, terms.between)
         case "towns":

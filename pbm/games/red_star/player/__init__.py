@@ -3,6 +3,7 @@
 from pbm.engine.game import Chance
 from pbm.engine.orders import Standing
 from pbm.engine.steps import Orders, Phase
+from pbm.games.red_star import airstrikes
 from pbm.games.red_star.board import Board
 from pbm.games.red_star.by_mail import Movement, Offensive
 from pbm.games.red_star.charts import ODDS
@@ -36,6 +37,9 @@ def standing_orders(board: Board, side: str, chance: Chance) -> list[Standing]:
         StandingFire(target="any", least=chance.choice(ODDS[2:5]), most=chance.choice(ODDS[6:])),
         StandingRetreat(hex=chance.choice(["", chance.choice(sorted(board.ground.area))])),
     ]
+    if chance.random() < 0.5:
+        strikes = min(airstrikes.left(board, side), 1)
+        orders.insert(0, StandingFire(target="assault", least="4-1", strikes=strikes, how="triple"))
     if side == USSR and chance.random() < 0.5:
         orders.append(StandingFlak(when=chance.choice(["always", "always", "unseen", "never"])))
     return orders
