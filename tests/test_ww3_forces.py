@@ -2,10 +2,12 @@
 
 from collections import Counter
 from functools import cache
+from itertools import pairwise
 
 import pytest
 
 from pbm.engine import loop
+from pbm.engine.position import Position
 from pbm.games.ww3 import industry, kinds, neutrals, pipelines, setup, stacking, stations, supply
 from pbm.games.ww3.board import POOL, Board, label
 from pbm.games.ww3.charts import result_of
@@ -310,3 +312,13 @@ def test_the_other_charts_fit_the_prose():
     assert min(charts.terrain[extra].cost for extra in ("mountain", "undeveloped")) > 0  # 5.2.1
     cells = {(total, chit) for total in range(2, 19) for chit in range(10)}  # 23.3.1
     assert charts.confrontation.keys() == cells
+
+
+@pytest.mark.parametrize("name", ["land", "naval"])
+def test_no_roll_is_worse_for_the_attacker_at_a_higher_differential(name):
+    game = game_for(load_world("ww3/standard"))
+    table = getattr(game.play(Position()).charts, name)
+    for row in zip(*(column.cells for column in table.columns), strict=True):
+        for lower, higher in pairwise(result_of(cell.value) for cell in row):
+            assert higher.losses >= lower.losses
+            assert higher.depletes <= lower.depletes

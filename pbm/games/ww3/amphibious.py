@@ -18,6 +18,7 @@ from pbm.games.ww3 import (
     stacking,
     waters,
     weather,
+    withdrawal,
     zones,
 )
 from pbm.games.ww3.board import Board, ids
@@ -139,6 +140,7 @@ class Assaulting(Deed[Board]):
         neutrals.invade(board, self.side, [self.order.hex], self.order)
         for landing in landings:
             landing.do(board)
+        withdrawal.foresee_sailings(board)
 
 
 class Landing(Deed[Board]):

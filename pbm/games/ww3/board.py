@@ -11,7 +11,7 @@ from pbm.engine.position import Position, Unit
 from pbm.games.ww3 import kinds
 from pbm.games.ww3.charts import Charts
 from pbm.games.ww3.ground import Ground
-from pbm.games.ww3.kinds import MS, NAVAL, TROOPS
+from pbm.games.ww3.kinds import MS, NAVAL, OCCUPIERS, TROOPS
 from pbm.games.ww3.scenario import NEUTRAL, Nation, Scenario
 
 # The places off the map: to be set up, in production, to appear now, stockpiled, destroyed.
@@ -127,6 +127,11 @@ class Board(OpenlyMarked):
         """12.6: merchant ships are not really in their hex."""
         solid = [kind for kind in NAVAL if kind != MS]
         return frozenset(u.place for foe in self.foes(side) for u in self.on_map(foe, *solid))
+
+    @kept
+    def enemy_hexes(self, side: str) -> frozenset[str]:
+        """5.2, 8.7.1, 9.4.1: those that the enemy occupies."""
+        return frozenset(u.place for foe in self.foes(side) for u in self.on_map(foe, *OCCUPIERS))
 
     def move(self, units: Sequence[Unit], path: Sequence[str], how: str, rule: str) -> None:
         """The units start in one hex."""

@@ -8,6 +8,7 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order, of_type
 from pbm.engine.steps import Orders, Phase
 from pbm.games.ww3 import (
+    alerts,
     combat,
     forces,
     forms,
@@ -21,12 +22,11 @@ from pbm.games.ww3 import (
     stations,
     strategic,
     strikes,
-    supply,
 )
 from pbm.games.ww3.amphibious import Assaulting
 from pbm.games.ww3.board import DUE, Board
 from pbm.games.ww3.escorts import Escorting
-from pbm.games.ww3.kinds import FLEETS, LAND, NAVAL, SUPPLY, TROOPS, WEAPONS
+from pbm.games.ww3.kinds import FLEETS, NAVAL, SUPPLY, TROOPS, WEAPONS
 from pbm.games.ww3.movement import Marching
 from pbm.games.ww3.naval_combat import Engaging
 from pbm.games.ww3.naval_movement import Sailing
@@ -86,6 +86,7 @@ class Naval(Letter):
             with board.dry_run() as trial:
                 deeds.try_out(trial, moves)
                 _check_ratios(trial, side, voyages)
+                alerts.after_voyages(board, trial, side)
                 deeds.try_out(trial, attacks)
         board.then(*moves, *attacks, phases.EndOfNavalCombat(side=side))
 
@@ -119,6 +120,8 @@ class Land(Letter):
             *(strategic.TurningDown(side=side, number=n, order=order) for n, order in shifts),
             phases.StartOfLandCombat(side=side),
             *(combat.Attacking(side=side, number=n, order=order) for n, order in attacks),
+        ]
+        afterward: list[Deed[Board]] = [
             phases.EndOfLandCombat(side=side),
             *_strikes(side, orders),
             *(strategic.Redeploying(side=side, number=n, order=order) for n, order in shifts),
@@ -127,10 +130,13 @@ class Land(Letter):
             with board.dry_run() as trial:
                 deeds.try_out(trial, moves)
                 _check_stacking(trial, side, of_type(Move, orders))
+                alerts.after_marches(trial, side)
                 deeds.try_out(trial, fighting)
-                _warn_of_hunger(trial, side)
+                alerts.after_attacks(trial, side)
+                deeds.try_out(trial, afterward)
+                alerts.after_land_stage(trial, side)
         board.then(*moves, phases.EndOfLandMovement(side=side))
-        board.then(*fighting, phases.EndOfLandStage(side=side))
+        board.then(*fighting, *afterward, phases.EndOfLandStage(side=side))
 
     def form(self, board: Board, side: str) -> Mapping[str, object]:
         return forms.land(board, side)
@@ -163,12 +169,7 @@ def _check_stacking(board: Board, side: str, moves: Sequence[Move]) -> None:
             with board.judging(last_to[hex_]):
                 raise stacking.too_many(hex_, len(board.at(hex_, side, *TROOPS)))
         else:
-            board.warn(None, "7.0", f"{hex_} is still overstacked, and will lose the excess")
-
-
-def _warn_of_hunger(board: Board, side: str) -> None:
-    if hungry := [unit for unit in board.on_map(side, LAND) if not supply.is_supplied(board, unit)]:
-        board.warn(None, "9.3.2", f"left out of supply: {' '.join(forces.names(hungry))}")
+            board.alert(None, "7.0", f"{hex_} is still overstacked, and will lose the excess")
 
 
 class Production(Letter):

@@ -19,10 +19,11 @@ from pbm.games.ww3 import (
     stacking,
     strengths,
     supply,
+    withdrawal,
 )
 from pbm.games.ww3.board import Board, ids
 from pbm.games.ww3.control import DEFENSELESS
-from pbm.games.ww3.kinds import LAND, SD, TROOPS
+from pbm.games.ww3.kinds import LAND, OCCUPIERS, SD, TROOPS
 from pbm.games.ww3.orders import Advance, Attack
 from pbm.games.ww3.retreats import FallBack
 
@@ -49,12 +50,17 @@ def check_may_attack(board: Board, unit: Unit, hexes: Sequence[str]) -> None:
         raise IllegalOrderError("9.3.1", f"{name} is out of supply, and cannot attack", _OUT)
 
 
+def _helpless(board: Board, side: str, hex_: str) -> list[Unit]:
+    """8.2.4, 9.2.3, 23.3.3: in a hex without land points, the enemies that cannot defend it."""
+    return board.enemies_at(hex_, side, *(DEFENSELESS if board.predates(2) else OCCUPIERS))
+
+
 def _check_is_target(board: Board, side: str, hex_: str) -> None:
     stack = board.others_at(hex_, side, *TROOPS)
     was_attacked = any(hex_ in unit.marks.get(FOUGHT, ()) for unit in board.on_map(side, LAND))
     if was_attacked or (stack and all(ATTACKED in unit.marks for unit in stack)):
         raise IllegalOrderError("8.1.4", f"the units in {hex_} have been attacked already", _OUT)
-    if not stack and not board.enemies_at(hex_, side, *DEFENSELESS):
+    if not stack and not _helpless(board, side, hex_):
         raise IllegalOrderError("8.1.1", f"there is no enemy land unit in {hex_}", "choose another")
 
 
@@ -98,6 +104,7 @@ class Attacking(Deed[Board]):
     def foresee(self, board: Board) -> None:
         for advancing in self._declare(board).after_a_rout(board):
             advancing.do(board)
+        withdrawal.foresee_sailings(board)
 
     def _declare(self, board: Board) -> "Pursuit":
         side, order, hexes = self.side, self.order, _hexes_of(self.order)
@@ -110,7 +117,7 @@ class Attacking(Deed[Board]):
             self._check_odds(board, attackers, defenders)
         _check_advances(board, order)
         board.mark(attackers, FOUGHT, list(hexes))
-        foe = (defenders or board.enemies_at(hexes[0], side, *DEFENSELESS))[0].side
+        foe = (defenders or _helpless(board, side, hexes[0]))[0].side
         return Pursuit(side=side, foe=foe, units=ids(attackers), order=order)
 
     def _check_odds(self, board: Board, attackers: list[Unit], defenders: list[Unit]) -> None:
@@ -120,6 +127,9 @@ class Attacking(Deed[Board]):
         sum_ = strengths.add_up(board, attackers, defenders)
         results.check_differential(sum_, "8.6.2")
         board.note(self.order, results.prospects(board.charts.land, sum_))
+        if self.order.clauses and not results.can_hurt(board.charts.land, sum_):
+            message = f"no roll at +{sum_.differential} empties the hex, so no unit can advance"
+            board.warn(self.order, "8.5.1", message)
 
 
 class Advancing(Deed[Board]):

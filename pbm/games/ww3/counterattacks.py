@@ -1,14 +1,14 @@
 """15.6 Counterattacks. The defender makes them by his standing order."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from pbm.engine import standing
 from pbm.engine.position import Unit
-from pbm.engine.steps import Action, DiceStep, Roll
-from pbm.games.ww3 import escorts, kinds, losses, naval_strengths, results, surprise, zones
+from pbm.engine.steps import Action, Choice, DiceStep, Orders, Roll
+from pbm.games.ww3 import escorts, forces, kinds, losses, naval_strengths, results, surprise, zones
 from pbm.games.ww3.board import Board, ids
 from pbm.games.ww3.kinds import ASW, SUBS
-from pbm.games.ww3.orders import StandingCounterattack
+from pbm.games.ww3.orders import Counter, StandingCounterattack
 
 
 def _can_hit(unit: Unit, target: Unit) -> bool:
@@ -47,15 +47,14 @@ class Riposte(Action[Board]):
         firing = [unit for unit in firing if any(_can_hit(unit, target) for target in targets)]
         survivors = board.surviving(ids(firing))
         exposed = naval_strengths.vulnerable(board, firing, targets)
-        if exposed and self._is_wanted(board, survivors, targets):
-            units = {"attackers": ids(survivors), "targets": ids(targets), "exposed": ids(exposed)}
-            board.then(Counterattack(side=self.side, hex=self.hex, **units))
-
-    def _is_wanted(self, board: Board, survivors: list[Unit], targets: list[Unit]) -> bool:
         orders = standing.of_kind(board, self.side, StandingCounterattack)
         when = orders[0].when if orders else "always"
-        is_safe = not naval_strengths.at_risk(survivors, targets)
-        return when == "always" or (when == "safe" and is_safe)
+        is_risky = bool(naval_strengths.at_risk(survivors, targets))
+        if not exposed or when == "never" or (when == "safe" and is_risky):
+            return
+        units = {"attackers": ids(survivors), "targets": ids(targets), "exposed": ids(exposed)}
+        attack = Counterattack(side=self.side, hex=self.hex, **units)
+        board.then(Countering(owner=self.side, attack=attack) if when == "ask" else attack)
 
 
 class Counterattack(DiceStep[Board]):
@@ -79,3 +78,23 @@ class Counterattack(DiceStep[Board]):
         losses.inflict(board, board.surviving(self.exposed), result.losses, "sunk")
         naval_strengths.deplete(board, result, attackers, targets)
         return True
+
+
+class Countering(Choice[Board]):
+    """15.6.1, for a side that has asked to decide each counterattack."""
+
+    name, rule, accepts = "counter", "15.6.1", (Counter,)
+
+    attack: Counterattack
+
+    def answers(self, board: Board) -> Iterator[Orders]:
+        yield [Counter()]
+        yield []
+
+    def carry_out(self, board: Board, answer: Orders) -> None:
+        if answer:
+            board.then(self.attack)
+
+    def question(self, board: Board) -> Mapping[str, object]:
+        targets = forces.names(board.surviving(self.attack.targets))
+        return {"hex": self.attack.hex, "targets": targets}

@@ -15,6 +15,7 @@ from pbm.engine.view import Trace, UnitView
 from pbm.engine.world import World
 from pbm.errors import WrongCallError
 from pbm.games.ww3 import (
+    alerts,
     confrontation,
     forces,
     invariants,
@@ -41,7 +42,17 @@ if TYPE_CHECKING:
 
 
 class WorldWar3(Game[Board]):
-    revisions = (Revision(1, "0.1.0", "The rules as first released."),)
+    revisions = (
+        Revision(1, "0.1.0", "The rules as first released."),
+        Revision(
+            2,
+            "0.2.0",
+            "Any enemy unit but merchant ships occupies its hex (5.2, 8.7.1, 9.4.1). Supply has two"
+            " phases of grace with three sides too (9.3.2), and a broken link its own limit (18.0)."
+            " A raid meets all in the hex (15.3.4). Canals and turn 1 follow 21.6 and 21.1.1. No"
+            " nuclear strike hits a Holding Area (23.3.3).",
+        ),
+    )
     orders = orders.ORDERS
     waivers = ("contest", "retaliation")
     steps = STEPS
@@ -82,6 +93,7 @@ class WorldWar3(Game[Board]):
             raise IllegalOrderError(order.rule, message, "drop this line")
         if isinstance(order, orders.StandingChit):
             confrontation.check_chit(order.number)
+        alerts.warn_if_idle(board, order)
 
     def describe(self, board: Board) -> list[UnitView]:
         return roster.views(board)

@@ -14,6 +14,8 @@ FLEETS = (*SURFACE, *SUBS)
 """Those that keep station, and so need a home port (12.1)."""
 NAVAL = (*FLEETS, CD, ASW, AMPH, MS)
 WEAPONS = (ICBM, SAC, SSBN)
+OCCUPIERS = (*TROOPS, SUPPLY, ICBM, SAC, *FLEETS, CD, ASW, AMPH)
+"""All that occupy their hex (5.2). Merchant ships are not really in theirs (12.6)."""
 
 TITLES = {
     LAND: "mobile land",

@@ -102,8 +102,9 @@ class March:
         restrictions.check_may_enter(self._board, self._unit, hex_)
         if hex_ in self._occupied:
             has_troops = self._board.others_at(hex_, self._unit.side, *TROOPS)
-            message = f"{hex_} holds {'land units' if has_troops else 'ships'} that are not yours"
-            raise IllegalOrderError("5.2", message, "stop next to it, and attack; or `overrun` it")
+            message = f"{hex_} holds {'land units' if has_troops else 'units'} that are not yours"
+            way_in = "; or `overrun` it" if has_troops else " with an `advance`"
+            raise IllegalOrderError("5.2", message, f"stop next to it, and attack{way_in}")
 
     def _way_on(self, path: Path, goal: str) -> Path:
         """A short cut invades no neutral: only a goal or a listed hex does."""

@@ -80,12 +80,26 @@ def _convoy(board: Board, side: str, hex_: str) -> list[Unit]:
     return [*board.at(hex_, foe, MS), *guards]
 
 
+def _warships(board: Board, side: str, hex_: str, convoy: Sequence[Unit]) -> list[Unit]:
+    units = board.enemies_at(hex_, side, *(kind for kind in NAVAL if kind != MS))
+    if hex_ not in board.ground.coast | board.ground.restricted:  # 15.2, 15.3.5
+        units = [unit for unit in units if kinds.kind(unit) not in SUBS or unit in convoy]
+    return units
+
+
+def _raided(board: Board, side: str, hex_: str) -> list[Unit]:
+    """15.0, 15.3.4: a convoy, and all else in its hex. Only the first strike selects (21.1.5)."""
+    convoy = _convoy(board, side, hex_)
+    if not convoy or surprise.is_first_strike(board, side) or board.predates(2):
+        return convoy
+    others = _warships(board, side, hex_, convoy)
+    return convoy + [unit for unit in others if unit not in convoy and unit.side == convoy[0].side]
+
+
 def _engaged(board: Board, side: str, order: Engage) -> list[Unit]:
     """15.0: the warships in a hex, and any convoy with them."""
     convoy = _convoy(board, side, order.hex)
-    units = board.enemies_at(order.hex, side, *(kind for kind in NAVAL if kind != MS))
-    if order.hex not in board.ground.coast | board.ground.restricted:  # 15.2, 15.3.5
-        units = [unit for unit in units if kinds.kind(unit) not in SUBS or unit in convoy]
+    units = _warships(board, side, order.hex, convoy)
     is_selective = surprise.is_first_strike(board, side) and not order.extent  # 21.1.5
     if units and not is_selective:
         units += [unit for unit in convoy if unit not in units and unit.side == units[0].side]
@@ -95,7 +109,7 @@ def _engaged(board: Board, side: str, order: Engage) -> list[Unit]:
 def defenders_of(board: Board, side: str, order: Engage | Raid) -> list[Unit]:
     hex_ = order.hex
     if isinstance(order, Raid):
-        units, what = _convoy(board, side, hex_), "merchant ships"
+        units, what = _raided(board, side, hex_), "merchant ships"
     else:
         units, what = _engaged(board, side, order), "naval units that can be attacked"
     if not units:

@@ -119,6 +119,6 @@ class Sailing(Deed[Board]):
         board.mark(party, SAILED)
         board.mark(party, escorts.ESCORTING, None)
         board.move(party, route, "flew" if kinds.kind(party[0]) == ASW else "sailed", "12.0")
-        if risks := " ".join(transit.risks(board, fleets, (start, *route))):
+        if risks := " ".join(transit.risks(board, fleets, (start, *route), "movement")):
             board.note(self.order, f"the route is {' '.join(route)}; the enemy watches {risks}")
         transit.pass_along(board, fleets, (start, *route), "movement")

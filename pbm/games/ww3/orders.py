@@ -76,8 +76,8 @@ class Engage(Order):
 
 
 class Raid(Order):
-    """Attack merchant ships and their escorts, with forces that have no nearer ones and are within
-    three hexes."""
+    """Attack merchant ships and all that is with them, with forces that have no nearer ones and
+    are within three hexes."""
 
     order: Literal["raid"] = "raid"
     syntax, example, rule = "raid <hex> with <units>", "raid 2321 with SU-SSN-2419", "15.3.3"
@@ -142,7 +142,8 @@ class Attack(Order):
 
 
 class Nuke(Order):
-    """Destroy a hex with one ICBM, SAC or SSBN. It risks Armageddon, and then you lose."""
+    """Destroy a hex with one ICBM, SAC or SSBN. It risks Armageddon, and then you lose. A Holding
+    Area is no target."""
 
     order: Literal["nuke"] = "nuke"
     syntax, example, rule = "nuke <hex> with <unit>", "nuke 2324 with SU-ICBM-2530", "23.3.3"
@@ -269,24 +270,40 @@ class Contest(Order):
     syntax, example, rule = "contest", "contest", "23.3.2"
 
 
+class Intercept(Order):
+    """In answer to a question: make the Transit Attack, with all that can or with those named."""
+
+    order: Literal["intercept"] = "intercept"
+    syntax, example, rule = "intercept [with <units>]", "intercept with US-ASW-2522", "13.2.4"
+
+    units: Units = ()
+
+
+class Counter(Order):
+    """In answer to a question: counterattack, with all the survivors."""
+
+    order: Literal["counterattack"] = "counterattack"
+    syntax, example, rule = "counterattack", "counterattack", "15.6.1"
+
+
 class StandingTransit(Standing):
-    """Which ships you attack in transit. Until you say, it is all. Attacking subs depletes
-    nothing."""
+    """Which ships you attack in transit: `all` (until you say), `subs` or `none`. `safe` is with
+    only the units that cannot be depleted. `ask` stops the game for each attack."""
 
     order: Literal["standing-transit"] = "standing-transit"
     syntax, example, rule = "standing transit <whom>", "standing transit subs", "13.2.4"
 
-    whom: Annotated[str, Slot("word", words=("all", "subs", "none"))]
+    whom: Annotated[str, Slot("word", words=("all", "subs", "safe", "ask", "none"))]
 
 
 class StandingCounterattack(Standing):
     """When you counterattack. Until you say, it is always. `safe` is when it can deplete none of
-    your units."""
+    your units. `ask` stops the game each time."""
 
     order: Literal["standing-counterattack"] = "standing-counterattack"
     syntax, example, rule = "standing counterattack <when>", "standing counterattack safe", "15.6"
 
-    when: Annotated[str, Slot("word", words=("always", "safe", "never"))]
+    when: Annotated[str, Slot("word", words=("always", "safe", "ask", "never"))]
 
 
 class StandingLose(Standing):
@@ -350,7 +367,7 @@ class StandingChina(Standing):
 ORDERS = (
     *(Place, Run, Base, Sail, Escort, Engage, Raid),
     *(Move, Overrun, Assault, Attack, Nuke, Bomb, Rail, Ship),
-    *(Enter, Build, Rebuild, Refit, Restore, Chit, Lose, Retreat, Contest),
+    *(Enter, Build, Rebuild, Refit, Restore, Chit, Lose, Retreat, Contest, Intercept, Counter),
     *(StandingTransit, StandingCounterattack, StandingLose, StandingRetreat),
     *(StandingChit, StandingContest, StandingRetaliation, StandingChina),
 )

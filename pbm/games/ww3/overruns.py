@@ -10,7 +10,7 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
 from pbm.engine.steps import Step
-from pbm.games.ww3 import confrontation, control, forces, neutrals, stacking, strengths
+from pbm.games.ww3 import confrontation, control, forces, neutrals, stacking, strengths, withdrawal
 from pbm.games.ww3.board import Board, ids
 from pbm.games.ww3.kinds import LAND, TROOPS
 from pbm.games.ww3.movement import MOVED, March, Path, check_is_fresh, parties
@@ -86,6 +86,7 @@ class Overrunning(Deed[Board]):
         for hex_ in path:
             crush(board, self.side, hex_, self.order)
         control.go(board, units, path, "overran", "5.6", self.order)
+        withdrawal.foresee_sailings(board)
 
 
 class Onrush(Deed[Board]):

@@ -4,6 +4,7 @@ from pbm.engine import events
 from pbm.engine.deeds import Deed
 from pbm.games.ww3 import (
     combat,
+    links,
     losses,
     stacking,
     stations,
@@ -38,7 +39,7 @@ class EndOfNavalCombat(Deed[Board]):
     name = "end-of-naval-combat"
 
     def do(self, board: Board) -> None:
-        board.unmark(combat.FOUGHT, combat.ATTACKED, transit.MET)
+        board.unmark(combat.FOUGHT, combat.ATTACKED, transit.MET, transit.OFFERED)
         stations.scuttle(board, self.side)
 
 
@@ -58,6 +59,8 @@ class StartOfLandMovement(Deed[Board]):
     def do(self, board: Board) -> None:
         board.emit("stage", "4.2.2", side=self.side, stage="land")
         board.unmark(zones.LANDED, side=self.side)
+        if self.side == board.sides[0]:
+            links.begin_land_stage(board)
 
 
 class EndOfLandMovement(Deed[Board]):
@@ -66,6 +69,7 @@ class EndOfLandMovement(Deed[Board]):
     name = "end-of-land-movement"
 
     def do(self, board: Board) -> None:
+        links.end_land_movement(board, self.side)
         for hex_ in stacking.overstacked(board, self.side):
             stack = board.at(hex_, self.side, *TROOPS)
             losses.inflict(board, stack, len(stack) - stacking.LIMIT, "overstacked")

@@ -21,16 +21,22 @@ def areas(board: Board, side: str) -> Counter[str]:
     return Counter(unit.place for unit in board.on_map(side, MS))
 
 
+def is_holding_area(board: Board, hex_: str) -> bool:
+    """Anyone's: one that the map marks, or that merchant ships have made."""
+    return hex_ in board.ground.having("holding") or any(areas(board, s)[hex_] for s in board.sides)
+
+
 @kept
 def _near(board: Board, side: str, area: str) -> Mapping[str, int]:
-    """Enemy ships do not cut a pipeline (18.0), but a shut canal does (21.6.4)."""
-    return board.ground.by_sea(area, LINK, waters.shut_canals(board, side))
+    """Enemy ships do not cut a pipeline (18.0), but another's canal does (21.6.4)."""
+    return board.ground.by_sea(area, LINK, waters.unfriendly_canals(board, side))
 
 
 @kept
 def shores(board: Board, side: str) -> list[frozenset[str]]:
     """For each unbroken chain, the coastal hexes that it serves."""
-    return _shores(board.ground, frozenset(areas(board, side)), waters.shut_canals(board, side))
+    shut = waters.unfriendly_canals(board, side)
+    return _shores(board.ground, frozenset(areas(board, side)), shut)
 
 
 @lru_cache(maxsize=64)

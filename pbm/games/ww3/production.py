@@ -35,10 +35,17 @@ def new_units(
     return [*changes, events.track("numbered", last + len(places))]
 
 
+def _raises(board: Board, nation: str) -> bool:
+    """17.1.2, 11.1, 21.7.3: whether it has somewhere for new land points to appear."""
+    if nation == INDIA:
+        return not control.is_conquered(board, INDIA)
+    return bool(board.scenario.nations[nation].builds_in)
+
+
 def catalogue(board: Board, side: str) -> dict[str, Price]:
     """What a side can build new, by label. Only its leading nation builds more than troops."""
     nations, prices = board.scenario.nations, board.charts.prices
-    armies = (code for code in nations if nations[code].builds_in and board.side_of(code) == side)
+    armies = (code for code in nations if board.side_of(code) == side and _raises(board, code))
     offered = dict.fromkeys(armies, prices[LAND, "build"])
     left_out = (LAND,) if confrontation.OPTION in board.options else (LAND, SSBN)
     for (kind, work), price in prices.items():
@@ -74,7 +81,8 @@ def check_can_refit(board: Board, unit: Unit) -> None:
         rule, what, places = "17.3.3", "an industrial hex", supply.sources(board, unit.side)
     else:  # 17.3.4
         rule, what = "17.3.2", "a port with industry"
-        places = sorted(reinforcements.yards(board, unit.side))
+        ports = board.ports(unit.side).intersection(supply.sources(board, unit.side))
+        places = sorted(ports | reinforcements.yards(board, unit.side))
     if unit.place not in places:
         way_out = f"sail it to {some_of(places)}" if places else "leave it out"
         raise IllegalOrderError(rule, f"{name} is not in {what} of yours", way_out)

@@ -84,7 +84,7 @@ def _barracks(board: Board, unit: Unit) -> frozenset[str]:
 def places_for(board: Board, unit: Unit) -> list[str]:
     kind = kinds.kind(unit)
     if kind in (*TROOPS, SUPPLY):
-        return sorted(_barracks(board, unit) - restrictions.occupied(board, unit))
+        return sorted(_barracks(board, unit) - restrictions.defended(board, unit))
     places = shore_sites(board, unit) if kind in (CD, ASW, PORT) else _slipways(board, unit)
     if kind == CD:  # 17.1.7
         places &= supply.network(board, unit.side)
@@ -137,5 +137,5 @@ def place_the_rest(board: Board, side: str) -> None:
                 del units[: len(going)]
         if units:
             message = f"{len(units)} of {name} have nowhere to appear, and are lost"
-            board.warn(None, "17.2.1", message)
+            board.alert(None, "17.2.1", message)
             board.eliminate(units, "17.2.1", "homeless")

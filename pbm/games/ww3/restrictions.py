@@ -40,10 +40,17 @@ def closed_to(board: Board, unit: Unit) -> frozenset[str]:
     return beyond_its_limit(board, unit).union(() if is_invader else board.neutral_land())
 
 
-def occupied(board: Board, unit: Unit) -> frozenset[str]:
-    """5.2. Troops drive ships out of their way, and a supply unit cannot."""
+def defended(board: Board, unit: Unit) -> frozenset[str]:
+    """The hexes in which it cannot appear. Troops drive ships out, and a supply unit cannot."""
     troops = board.troop_hexes(*board.foes(unit.side), NEUTRAL)
     return troops if kinds.kind(unit) in TROOPS else troops | board.enemy_ship_hexes(unit.side)
+
+
+def occupied(board: Board, unit: Unit) -> frozenset[str]:
+    """5.2, 8.7.1: the hexes into which it can neither move nor retreat."""
+    if board.predates(2):
+        return defended(board, unit)
+    return board.enemy_hexes(unit.side) | board.troop_hexes(NEUTRAL)
 
 
 def _check_neutrality(board: Board, unit: Unit, hex_: str) -> None:

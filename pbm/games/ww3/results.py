@@ -13,6 +13,10 @@ def check_differential(sum_: Sum, rule: str) -> None:
         raise IllegalOrderError(rule, message, "add to it, or drop it")
 
 
+def can_hurt(table: ResultsTable, sum_: Sum) -> bool:
+    return any(result_of(cell.value).losses for cell in table.column(sum_.differential).cells)
+
+
 def prospects(table: ResultsTable, sum_: Sum) -> str:
     column = table.column(sum_.differential)
     faces = " ".join(cell.value + "*" * (cell.source == "stand-in") for cell in column.cells)

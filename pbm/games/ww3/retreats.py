@@ -6,6 +6,7 @@ from pbm.engine.position import Unit
 from pbm.engine.steps import Action
 from pbm.games.ww3 import control, forces, restrictions, stacking, zones
 from pbm.games.ww3.board import Board, ids
+from pbm.games.ww3.orders import Retreat
 from pbm.games.ww3.scenario import WEST
 from pbm.games.ww3.strengths import RETREATED
 from pbm.games.ww3.withdrawal import Withdrawal
@@ -51,6 +52,6 @@ class LandRetreat(Withdrawal):
         is_full = stacking.room(board, self.owner, hex_) < len(board.surviving(self.units))
         return 2 * (hex_ in board.neutral_land()) + is_full
 
-    def go(self, board: Board, units: Sequence[Unit], hex_: str) -> None:
+    def go(self, board: Board, units: Sequence[Unit], order: Retreat) -> None:
         board.mark(units, RETREATED)
-        control.go(board, units, (hex_,), "retreated", self.rule)
+        control.go(board, units, (order.hex,), "retreated", self.rule, order)

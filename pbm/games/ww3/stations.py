@@ -131,10 +131,14 @@ def why_unsupported(board: Board, units: Sequence[Unit]) -> IllegalOrderError:
     return IllegalOrderError("12.1", message, way_out)
 
 
+def foundering(board: Board, side: str) -> list[Unit]:
+    """16.1.2: those in their second turn without supply, which have not regained it."""
+    return [unit for unit in allot(board, side)[1] if unit.marks.get(ADRIFT, 0) >= 2]
+
+
 def scuttle(board: Board, side: str) -> None:
-    """16.1.2: as the side's second Naval Combat Phase ends, unless they have regained supply."""
-    lost = [unit for unit in allot(board, side)[1] if unit.marks.get(ADRIFT, 0) >= 2]
-    board.eliminate(lost, "16.1.2", "starved")
+    """As the side's Naval Combat Phase ends."""
+    board.eliminate(foundering(board, side), "16.1.2", "starved")
 
 
 class Running(Deed[Board]):

@@ -36,6 +36,7 @@ STEPS = (
     *(naval_movement.Sailing, escorts.Escorting, transit.Passage, transit.TransitAttack),
     *(naval_combat.Engaging, naval_combat.SeaFight),
     *(counterattacks.Riposte, counterattacks.Counterattack),
+    *(transit.Interception, counterattacks.Countering),
     *(phases.BeforeLandStage, phases.StartOfLandMovement, phases.EndOfLandMovement),
     *(phases.StartOfLandCombat, phases.EndOfLandCombat, phases.EndOfLandStage),
     *(movement.Marching, overruns.Overrunning, overruns.Onrush),

@@ -5,11 +5,21 @@ from functools import partial
 
 from pbm.engine import events
 from pbm.engine.deeds import Deed
+from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError, allows
 from pbm.engine.orders import Standing, of_type
 from pbm.engine.position import Unit
 from pbm.engine.steps import Choice, DiceStep, Orders, Roll
-from pbm.games.ww3 import confrontation, forces, kinds, losses, neutrals, stations, supply
+from pbm.games.ww3 import (
+    confrontation,
+    forces,
+    kinds,
+    losses,
+    neutrals,
+    pipelines,
+    stations,
+    supply,
+)
 from pbm.games.ww3.board import Board, told
 from pbm.games.ww3.confrontation import Brink, Chits
 from pbm.games.ww3.kinds import MS, SSBN, WEAPONS
@@ -46,6 +56,7 @@ def _launch(board: Board, side: str, order: Nuke | Bomb) -> None:
     if kinds.kind(weapon) == SSBN:
         losses.deplete(board, weapon, order.rule)
     else:
+        board.alert(order, order.rule, f"this expends 1x{forces.name_of(weapon)}, for good")
         board.eliminate([weapon], order.rule, "expended")
 
 
@@ -62,12 +73,23 @@ def victim_of(board: Board, side: str, hex_: str) -> str | None:
     return next((other for other in sides if other in board.foes(side)), None)
 
 
-def _nuke(board: Board, side: str, order: Nuke) -> str:
-    if not (foe := victim_of(board, side, order.hex)):
-        message = f"{order.hex} has no enemy industry, and no enemy units but merchant ships"
+def check_target(board: Board, side: str, hex_: str) -> str:
+    """Raises unless the side may make a nuclear strike on the hex. Gives the enemy that it hits."""
+    if pipelines.is_holding_area(board, hex_) and not board.predates(2):
+        message = f"{hex_} is a Holding Area, and no nuclear strike is made on one"
         raise IllegalOrderError("23.3.3", message, "choose another hex")
+    if not (foe := victim_of(board, side, hex_)):
+        message = f"{hex_} has no enemy industry, and no enemy units"
+        raise IllegalOrderError("23.3.3", message, "choose another hex")
+    return foe
+
+
+def _nuke(board: Board, side: str, order: Nuke) -> str:
+    foe = check_target(board, side, order.hex)
     _launch(board, side, order)
     neutrals.invade(board, side, [order.hex], order)
+    if own := [unit for unit in _victims(board, order.hex) if unit.side == side]:
+        board.alert(order, "23.3.3", f"this destroys your own {listing(forces.names(own))}")
     board.eliminate(_victims(board, order.hex), "23.3.3", "nuclear")
     if order.hex in board.ground.industry:
         board.emit("ruined", "23.3.3", [events.track(f"ruined:{order.hex}", 0)], hex=order.hex)
@@ -82,7 +104,7 @@ class Nuking(Deed[Board]):
     def do(self, board: Board) -> None:
         foe = _nuke(board, self.side, self.order)
         if arsenal(board, foe):
-            board.warn(self.order, "23.3.1", "this may end the game, and then you lose")
+            board.alert(self.order, "23.3.1", "this may end the game, and then you lose")
             board.then(Chits(sides=(self.side, foe), hex=self.order.hex))
             board.then(Retaliation(owner=foe, attacker=self.side), Brink())
 
@@ -97,7 +119,8 @@ class Retaliation(Choice[Board]):
     def _order(self, board: Board, hex_: str) -> Nuke | None:
         check = partial(check_can_strike, board, hex_=hex_)
         weapons = [unit for unit in arsenal(board, self.owner) if allows(check, unit)]
-        if weapons and victim_of(board, self.owner, hex_) == self.attacker:
+        is_target = allows(check_target, board, self.owner, hex_)
+        if weapons and is_target and victim_of(board, self.owner, hex_) == self.attacker:
             return Nuke(hex=hex_, unit=forces.name_of(min(weapons, key=kinds.kind)))
         return None
 
@@ -155,7 +178,7 @@ class Bombing(Deed[Board]):
         if _BOMBED not in board.position.tracks:
             board.emit("step", "23.3.4", [events.track(_BOMBED, True)])
             message = "the first such strike may end the game, and then you lose"
-            board.warn(self.order, "23.3.4", message)
+            board.alert(self.order, "23.3.4", message)
             board.then(Chits(sides=(self.side, board.holder(hex_)), hex=hex_), Brink())
 
 

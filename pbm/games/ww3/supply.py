@@ -6,13 +6,14 @@ from functools import lru_cache
 
 from pbm.engine.play import kept
 from pbm.engine.position import Unit
-from pbm.games.ww3 import kinds, pipelines, zones
+from pbm.games.ww3 import kinds, links, pipelines, zones
 from pbm.games.ww3.board import Board, ids
 from pbm.games.ww3.ground import Ground
 from pbm.games.ww3.kinds import LAND, SD, SUPPLY
 from pbm.games.ww3.scenario import NEUTRAL
 
 LEAP = 3  # 9.2.2, 9.2.3
+PHASES_OF_GRACE = 2  # 9.3.2: whichever sides' they are
 HUNGER = "hunger"
 """The mark of a unit that was out of supply as this Land Combat Phase began, with the number of
 whole phases that it had been so before."""
@@ -30,7 +31,7 @@ def sources(board: Board, side: str) -> list[str]:
 
 def _blocked(board: Board, side: str) -> frozenset[str]:
     """9.4.1"""
-    enemies = board.troop_hexes(*board.foes(side))
+    enemies = board.troop_hexes(*board.foes(side)) if board.predates(2) else board.enemy_hexes(side)
     return enemies | zones.unopposed_zones(board, side) | board.neutral_land()
 
 
@@ -79,26 +80,30 @@ def network(board: Board, side: str) -> frozenset[str]:
 
 def is_supplied(board: Board, unit: Unit) -> bool:
     """For land units, CDs and ASWs (16.0)."""
+    return has_route(board, unit) and not links.is_cut_off(board, unit)  # 18.2
+
+
+def has_route(board: Board, unit: Unit) -> bool:
+    """Or needs none."""
     if unit.side == NEUTRAL or kinds.kind(unit) == SD:  # 9.1.3, 11.3
         return True
     if board.nation(unit).home_supply and board.is_at_home(unit):  # 9.1.4, 9.1.5, 11.2
         return True
     if unit.marks.get(zones.LANDED) == board.turn:  # 5.5.5
         return True
-    is_cut_off = board.ground.country[unit.place] in pipelines.cut_off_countries(board)
-    if is_cut_off and unit.counter == kinds.counter("US", LAND):  # 18.2
-        return False
     return unit.place in network(board, unit.side)
 
 
 def _unsupplied(board: Board) -> list[Unit]:
+    """A broken link with the US has a time limit of its own (18.0)."""
+    is_fed = is_supplied if board.predates(2) else has_route
     units = (unit for side in board.sides for unit in board.on_map(side, LAND))
-    return [unit for unit in units if not is_supplied(board, unit)]
+    return [unit for unit in units if not is_fed(board, unit)]
 
 
-def phases_of_grace(board: Board) -> int:
-    """9.3.2: two, which is one for each side. With three sides it is three."""
-    return len(board.sides)
+def starving(board: Board, side: str) -> list[Unit]:
+    """Those that have been out of supply since this Land Combat Phase began."""
+    return [unit for unit in _unsupplied(board) if unit.side == side and HUNGER in unit.marks]
 
 
 def _forget_hunger(board: Board, still_hungry: Sequence[Unit]) -> None:
@@ -118,5 +123,6 @@ def end_combat_phase(board: Board) -> None:
     _forget_hunger(board, hungry)
     for unit in hungry:
         board.mark([unit], HUNGER, unit.marks[HUNGER] + 1)
-    starved = [u for u in board.surviving(ids(hungry)) if u.marks[HUNGER] >= phases_of_grace(board)]
+    limit = len(board.sides) if board.predates(2) else PHASES_OF_GRACE
+    starved = [unit for unit in board.surviving(ids(hungry)) if unit.marks[HUNGER] >= limit]
     board.eliminate(starved, "9.3.2", "starved")

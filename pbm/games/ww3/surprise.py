@@ -4,7 +4,8 @@ from pbm.games.ww3.board import Board
 from pbm.games.ww3.scenario import EAST
 
 ATTACK_MULTIPLES = {1: 4, 2: 3, 3: 2}  # 21.1.2
-INLAND_SEAS = (("baltic",), ("black-sea", "mediterranean", "red-sea"))  # 21.1.1
+SOUTHERN_SEAS = ("black-sea", "mediterranean", "red-sea")
+INLAND_SEAS = (("baltic",), SOUTHERN_SEAS)  # 21.1.1
 
 
 def _has_it(board: Board, side: str) -> bool:
@@ -34,7 +35,8 @@ def barred_waters(board: Board, side: str, start: str) -> frozenset[str]:
 
 
 def unguarded_straits(board: Board, side: str) -> frozenset[str]:
-    """21.1.1: the enemy's land units have not closed them yet. His ships still bar the way."""
+    """21.1.1: the Black Sea fleet may enter three seas, so no land units close their straits."""
     if not is_first_strike(board, side):
         return frozenset()
-    return (board.ground.restricted | board.ground.canals) - board.enemy_ship_hexes(side)
+    straits = (board.ground.restricted | board.ground.canals) - board.enemy_ship_hexes(side)
+    return straits if board.predates(2) else straits & board.ground.having(*SOUTHERN_SEAS)

@@ -1,13 +1,15 @@
 """6.5 and 13.0 Transit Attacks. The side that is not moving makes them by its standing order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
 from pbm.engine import standing
+from pbm.engine.orders import of_type
 from pbm.engine.position import Unit
-from pbm.engine.steps import Action, DiceStep, Roll
+from pbm.engine.steps import Action, Choice, DiceStep, Orders, Roll
 from pbm.games.ww3 import (
     escorts,
+    forces,
     kinds,
     losses,
     naval_strengths,
@@ -19,26 +21,29 @@ from pbm.games.ww3 import (
 )
 from pbm.games.ww3.board import Board, ids
 from pbm.games.ww3.kinds import ASW, LAND, SS, SUBS, SURFACE
-from pbm.games.ww3.orders import StandingTransit
+from pbm.games.ww3.orders import Intercept, StandingTransit
 
 SAILED = "sailed"
 """The mark of a naval unit that has moved. It lasts until its side's next Naval Supply Phase."""
 MET = "met"
 """The mark of a ship, with the units that have attacked it in transit, and may not again."""
+OFFERED = "offered"
+"""The mark of a ship, with each enemy and hex for which a question about it has been answered."""
 
 Errand = Literal["supply", "movement"]
 
 
-def risks(board: Board, units: Sequence[Unit], route: Sequence[str]) -> list[str]:
-    """13.1: the hexes that are left in enemy zones. In the first strike there are none (21.1.1)."""
-    if not units or surprise.is_first_strike(board, units[0].side):
+def risks(board: Board, units: Sequence[Unit], route: Sequence[str], errand: Errand) -> list[str]:
+    """13.1: the hexes that are left in enemy zones. The first strike's moves have none (21.1.1)."""
+    is_covered = errand == "movement" or board.predates(2)
+    if not units or (is_covered and surprise.is_first_strike(board, units[0].side)):
         return []
     return [hex_ for hex_ in route[:-1] if hex_ in waters.watched(board, units[0].side)]
 
 
 def pass_along(board: Board, units: Sequence[Unit], route: Sequence[str], errand: Errand) -> None:
     """`units` are fleets: no other naval unit is attacked in transit (13.2.3)."""
-    if hexes := risks(board, units, route):
+    if hexes := risks(board, units, route, errand):
         board.then(Passage(units=ids(units), hexes=tuple(hexes), errand=errand))
 
 
@@ -54,21 +59,32 @@ def _can_attack(board: Board, unit: Unit, targets: Sequence[Unit]) -> bool:
     return True
 
 
-def _is_wanted(board: Board, side: str, targets: Sequence[Unit]) -> bool:
-    """13.2.4"""
-    whom = next((order.whom for order in standing.of_kind(board, side, StandingTransit)), "all")
-    return whom == "all" or (whom == "subs" and kinds.kind(targets[0]) in SUBS)
+def _policy(board: Board, side: str) -> str:
+    return next((order.whom for order in standing.of_kind(board, side, StandingTransit)), "all")
+
+
+def _willing(board: Board, side: str, able: list[Unit], targets: Sequence[Unit]) -> list[Unit]:
+    """13.2.4: those that their owner's standing order lets attack."""
+    match _policy(board, side):
+        case "none":
+            return []
+        case "subs":
+            return able if kinds.kind(targets[0]) in SUBS else []
+        case "safe":
+            return [unit for unit in able if not naval_strengths.at_risk([unit], targets)]
+    return able
 
 
 def forget(board: Board, side: str) -> None:
     """For a new phase. Land units attack a ship only once in a whole turn (6.5)."""
+    board.unmark(OFFERED)
     for unit in board.on_map(side, *kinds.FLEETS):
         if met := unit.marks.get(MET):
             board.mark([unit], MET, list(ids(kinds.of(map(board.unit, met), LAND))) or None)
 
 
 class Passage(Action[Board]):
-    """Finds the next attack on a route. All the units that watch a hex make it together."""
+    """Finds the next attack on a route. The units that watch a hex make it together."""
 
     name = "passage"
 
@@ -82,7 +98,10 @@ class Passage(Action[Board]):
                 attack = TransitAttack(
                     attackers=ids(attackers), targets=ids(targets), hex=hex_, errand=self.errand
                 )
-                board.then(attack, self.model_copy(update={"hexes": self.hexes[number:]}))
+                owner = attackers[0].side
+                is_asked = _policy(board, owner) == "ask"
+                board.then(Interception(owner=owner, attack=attack) if is_asked else attack)
+                board.then(self.model_copy(update={"hexes": self.hexes[number:]}))
                 return
 
     def _attacks(self, board: Board, hex_: str) -> Iterator[tuple[list[Unit], list[Unit]]]:
@@ -91,8 +110,11 @@ class Passage(Action[Board]):
         groups = [kinds.of(ships, *SURFACE), *([sub] for sub in kinds.of(ships, *SUBS))]
         for foe in board.foes(ships[0].side) if ships else ():
             near = [u for u in zones.watchers(board, foe) if hex_ in zones.sea_zone(board, u)]
-            for targets in (group for group in groups if group and _is_wanted(board, foe, group)):
-                attackers = [unit for unit in near if _can_attack(board, unit, targets)]
+            for targets in filter(None, groups):
+                if f"{foe} {hex_}" in targets[0].marks.get(OFFERED, ()):
+                    continue
+                able = [unit for unit in near if _can_attack(board, unit, targets)]
+                attackers = _willing(board, foe, able, targets)
                 sum_ = naval_strengths.add_up(board, attackers, targets, hex_, "transit")
                 if attackers and sum_.differential >= 0:  # 6.5.5
                     yield attackers, targets
@@ -128,3 +150,37 @@ class TransitAttack(DiceStep[Board]):
 
     def rehearse(self, board: Board) -> None:
         self._note_the_meeting(board)
+
+
+class Interception(Choice[Board]):
+    """13.2.4, for a side that has asked to decide each attack."""
+
+    name, rule, accepts = "intercept", "13.2.4", (Intercept,)
+
+    attack: TransitAttack
+
+    def answers(self, board: Board) -> Iterator[Orders]:
+        yield [Intercept()]
+        yield []
+
+    def carry_out(self, board: Board, answer: Orders) -> None:
+        attack, orders = self.attack, of_type(Intercept, answer)
+        attackers, targets = board.surviving(attack.attackers), board.surviving(attack.targets)
+        for ship in targets:
+            offers = [*ship.marks.get(OFFERED, ()), f"{self.owner} {attack.hex}"]
+            board.mark([ship], OFFERED, offers)
+        if not orders:
+            return
+        if all(order.units for order in orders):
+            named = [name for order in orders for name in order.units]
+            attackers = forces.pick_among(board, named, attackers, self.rule)
+        sum_ = naval_strengths.add_up(board, attackers, targets, attack.hex, "transit")
+        results.check_differential(sum_, "6.5.5")
+        board.then(attack.model_copy(update={"attackers": ids(attackers)}))
+
+    def question(self, board: Board) -> Mapping[str, object]:
+        attack = self.attack
+        attackers, targets = board.surviving(attack.attackers), board.surviving(attack.targets)
+        sum_ = naval_strengths.add_up(board, attackers, targets, attack.hex, "transit")
+        names = {"units": forces.names(attackers), "targets": forces.names(targets)}
+        return {"hex": attack.hex, "attack": sum_.attack, "defense": sum_.defense, **names}

@@ -10,18 +10,37 @@ from pbm.games.ww3 import kinds, surprise, zones
 from pbm.games.ww3.board import Board
 from pbm.games.ww3.ground import Ground
 from pbm.games.ww3.kinds import SURF_A
-from pbm.games.ww3.scenario import WEST
+from pbm.games.ww3.scenario import EAST, WEST
 
 _DETOUR = 4
 """How many hexes a route will go out of its way to leave out one that the enemy watches."""
 
 
 def shut_canals(board: Board, side: str) -> frozenset[str]:
-    """21.6.2, 21.6.4. While a canal is neutral, the West alone has the use of it."""
+    """21.6.1, 21.6.2: only Suez is ever shut to ships, and only to the East's, after turn 1."""
+    if board.predates(2):
+        return _shut_at_first(board, side)
+    if side != EAST or board.turn <= 1:
+        return frozenset()
+    return frozenset(canal for canal in unfriendly_canals(board, side) if _is_suez(board, canal))
+
+
+def unfriendly_canals(board: Board, side: str) -> frozenset[str]:
+    """21.6.4: no pipeline runs through them."""
+    if board.predates(2):
+        return _shut_at_first(board, side)
+    return frozenset(canal for canal in board.ground.canals if board.holder(canal) != side)
+
+
+def _is_suez(board: Board, canal: str) -> bool:
+    return board.map.hexes[canal].name == "Suez"
+
+
+def _shut_at_first(board: Board, side: str) -> frozenset[str]:
+    """Revision 1 had one rule for ships and pipelines, and gave the West a neutral canal."""
 
     def is_open(canal: str) -> bool:
-        is_suez = board.map.hexes[canal].name == "Suez"
-        if is_suez and surprise.is_first_strike(board, side):
+        if _is_suez(board, canal) and surprise.is_first_strike(board, side):
             return True
         return board.holder(canal) == side or (side == WEST and canal in board.neutral_land())
 

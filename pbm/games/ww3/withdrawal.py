@@ -26,7 +26,7 @@ class Withdrawal(Choice[Board]):
     def ways(self, board: Board, units: Sequence[Unit]) -> list[str]: ...
 
     @abstractmethod
-    def go(self, board: Board, units: Sequence[Unit], hex_: str) -> None: ...
+    def go(self, board: Board, units: Sequence[Unit], order: Retreat) -> None: ...
 
     def _waiting(self, board: Board) -> list[Unit]:
         return [unit for unit in board.surviving(self.units) if unit.place == self.hex]
@@ -63,7 +63,7 @@ class Withdrawal(Choice[Board]):
             if order.hex not in ways:
                 raise IllegalOrderError(self.rule, f"{order.hex} is not open to them", way_out)
             named = order.units and forces.pick_among(board, order.units, waiting, self.rule)
-            self.go(board, named or waiting, order.hex)
+            self.go(board, named or waiting, order)
         if left := self._waiting(board):
             message = f"no line moves {listing(forces.names(left))}"
             raise IllegalOrderError(self.rule, message, way_out)
@@ -81,8 +81,15 @@ class PutToSea(Withdrawal):
         closed = waters.closed_to(board, units) | waters.blocked(board, self.owner)
         return [hex_ for hex_ in board.ground.lanes[self.hex] if hex_ not in closed]
 
-    def go(self, board: Board, units: Sequence[Unit], hex_: str) -> None:
-        board.move(units, [hex_], "put-to-sea", self.rule)
+    def go(self, board: Board, units: Sequence[Unit], order: Retreat) -> None:
+        board.move(units, [order.hex], "put-to-sea", self.rule)
+
+
+def foresee_sailings(board: Board) -> None:
+    """For a trial: the ships that are being driven out are in nobody's way."""
+    for step in () if board.predates(2) else board.next_steps:
+        if isinstance(step, PutToSea):
+            board.eliminate(board.surviving(step.units), "", "trapped")
 
 
 def drive_out_ships(board: Board, side: str, hex_: str) -> None:

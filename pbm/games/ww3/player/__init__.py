@@ -32,7 +32,7 @@ def standing_orders(board: Board, side: str, chance: Chance) -> list[Standing]:
     filed: list[Standing] = [
         orders.StandingLose(types=chance.choice((("SD", "MS"), ("SB", "SD")))),
         orders.StandingRetreat(hex=board.home(side)),
-        orders.StandingTransit(whom=chance.choice(("all", "all", "subs"))),
+        orders.StandingTransit(whom=chance.choice(("all", "safe", "subs"))),
         orders.StandingCounterattack(when=chance.choice(("always", "safe"))),
     ]
     if confrontation.OPTION in board.options:

@@ -111,7 +111,7 @@ class Admiral(Draft):
 
     def _mend_pipelines(self) -> None:
         """With spare ships; or for a link, with any that only carry oil."""
-        shut, links = waters.shut_canals(self.board, self.side), merchants.links(self.board)
+        shut, links = waters.unfriendly_canals(self.board, self.side), merchants.links(self.board)
         for area in merchants.gaps(self.board, self.side):
             near = self.board.ground.by_sea(area, OTHERS_RANGE, shut)
             ships = sorted(self._spare_merchants(), key=len, reverse=True)

@@ -231,6 +231,20 @@ class General(Draft):
             pairs = [(hex_, other) for other in self.board.ground.exits[hex_] if other in hexes]
             if not until_one_works(partial(self._fall_on, least=_AMPLE), pairs):
                 self._fall_on((hex_,), least=0)
+        self._mop_up()
+
+    def _mop_up(self) -> None:
+        """5.2: a hex with only ships or bases falls to the advance of one point."""
+        board, side = self.board, self.side
+        hexes = board.enemy_hexes(side) - board.troop_hexes(*board.foes(side)) - self.survey.let_be
+        for hex_ in sorted(hexes & board.ground.land - board.neutral_land()):
+            near = [u for there in board.ground.exits[hex_] for u in board.at(there, side, LAND)]
+            until_one_works(partial(self._walk_in, hex_), self._parties(near))
+
+    def _walk_in(self, hex_: str, party: list[Unit]) -> bool:
+        units = forces.names(party[:1])
+        order = Attack(hexes=(hex_,), units=units, clauses=(Advance(units=units),))
+        return self.attempt(combat.Attacking(side=self.side, number=0, order=order))
 
     def _fall_on(self, hexes: tuple[str, ...], least: int) -> bool:
         """With every point that can, if that gives the least differential."""
