@@ -128,6 +128,33 @@ def _may_go(board: Board, party: Sequence[Unit], hex_: str) -> bool:
     return stacking.has_room(board, hex_, party) and not _tied_down(board, party)
 
 
+def _on_the_way(board: Board, unit: Unit, goal: str, trails: Trails) -> list[str]:
+    """The open hexes to which every step brings a unit nearer its goal, the farthest first."""
+    paths, distance = open_hexes(board, unit, trails).values(), board.map.distance
+    toward = (p for p in paths if len(p) - 1 + distance(p[-1], goal) == distance(p[0], goal))
+    return [path[-1] for path in sorted(toward, key=len, reverse=True)]
+
+
+def _send(
+    board: Board, unit: Unit, hexes: Sequence[str], going: dict[str, list[Unit]]
+) -> IllegalOrderError | None:
+    """Add a unit to those going to the first of these hexes that is open; or say why none is."""
+    refusal = None
+    for hex_ in hexes:
+        party = [*going.get(hex_, []), unit]
+        try:
+            _path(board, unit, hex_, board.position.tracks.get(TRAILS, []))
+            stacking.check_room(board, hex_, party)
+            leavers = [(u, to) for to, others in going.items() for u in others]
+            board.special.check_leaving(board, [*leavers, (unit, hex_)])
+        except IllegalOrderError as error:
+            refusal = error
+        else:
+            going[hex_] = party
+            return None
+    return refusal
+
+
 class AdvanceChoice(Choice[Board]):
     """The attacker advances as his letter says (23.13); the defender decides afterwards (23.24)."""
 
@@ -154,32 +181,38 @@ class AdvanceChoice(Choice[Board]):
             if not (more := _tied_down(board, [u for party in going.values() for u in party])):
                 break
             tied |= more
+        stops = {unit.id: hex_ for hex_, party in going.items() for unit in party}
         for name, error in (tied | refusals).items():
-            board.emit("advance-lapsed", error.rule, unit=name, why=error.message)
+            if name in stops:
+                facts = {"unit": name, "hex": stops[name], "why": error.message}
+                board.emit("advance-cut-short", error.rule, audience=None, **facts)
+            else:
+                board.emit("advance-lapsed", error.rule, unit=name, why=error.message)
         return [Advance(units=tuple(names(party)), hex=hex_) for hex_, party in going.items()]
 
     def _follow_letter(
         self, board: Board, units: Sequence[Unit]
     ) -> tuple[dict[str, list[Unit]], Refusals]:
-        """Send each unit to the first hex of its lines that is open; if none is, say why."""
+        """Send each unit to the first hex of its lines that is open.
+
+        If none is, say why, and send it as far toward one of them as it may go (11.82).
+        """
         trails = board.position.tracks.get(TRAILS, [])
         going: dict[str, list[Unit]] = {}
         refusals: Refusals = {}
         for unit in units:
-            for hex_ in (wish.hex for wish in self.wishes if unit.id in wish.units):
-                party = [*going.get(hex_, []), unit]
-                try:
-                    _path(board, unit, hex_, trails)
-                    stacking.check_room(board, hex_, party)
-                    leavers = [(u, to) for to, others in going.items() for u in others]
-                    board.special.check_leaving(board, [*leavers, (unit, hex_)])
-                except IllegalOrderError as error:
-                    refusals[unit.id] = error
-                else:
-                    going[hex_] = party
-                    refusals.pop(unit.id, None)
-                    break
+            if error := _send(board, unit, self._goals(unit), going):
+                refusals[unit.id] = error
+        for unit in () if board.predates(2) else [u for u in units if u.id in refusals]:
+            goals = self._goals(unit)
+            stops = [hex_ for goal in goals for hex_ in _on_the_way(board, unit, goal, trails)]
+            _send(board, unit, stops, going)
+            if any(unit in going.get(goal, ()) for goal in goals):  # an HQ has made room for it
+                del refusals[unit.id]
         return going, refusals
+
+    def _goals(self, unit: Unit) -> list[str]:
+        return [wish.hex for wish in self.wishes if unit.id in wish.units]
 
     def answers(self, board: Board) -> Iterator[Orders]:
         able: dict[str, list[Unit]] = {}

@@ -14,6 +14,7 @@ from pbm.games.moscow import (
     carriers,
     compulsion,
     hovercraft,
+    idle_lines,
     missiles,
     missions,
     naval_combat,
@@ -23,6 +24,7 @@ from pbm.games.moscow import (
     results,
     retreat,
     strengths,
+    sure_losses,
     untried,
     warheads,
     zero_strength,
@@ -152,6 +154,7 @@ class AttackList:
                 board.special.hostile_act(board, self._side, attack)
                 if board.advises:
                     self._advise(attack, attackers, defenders)
+                    self._warn_of_idle_paths(attack, attackers, defenders)
 
     def _check_strike(self, strike: Strike) -> None:
         board, side = self._board, self._side
@@ -167,6 +170,7 @@ class AttackList:
             results.check_losses(board, strike.clauses, strike.units)
             sum_ = naval_combat.add_up(board, air, ships)
             board.note(strike, results.prospects(sum_.attackers, sum_.defenders, sum_.column))
+            sure_losses.alert_if_hopeless(board, strike, air, sum_.column)
 
     def _claim_target(self, attack: Attack | Nuke) -> None:
         earlier = self._targets.get(attack.hex)
@@ -288,9 +292,13 @@ class AttackList:
         by_land = strengths.has_land_support(board, attackers)
         if by_land and zero_strength.is_helpless(board, defenders):
             board.note(attack, f"{attack.hex} has no defense, and falls without a roll")
+            sure_losses.alert_of_hollow(board, attack, attackers)
+            self._warn_of_advances(attack, defenders, ["De"])
             return
         sum_ = battle.add_up(board, attackers, defenders, self._supply)
         board.note(attack, results.prospects(sum_.attackers, sum_.defenders, sum_.column))
+        sure_losses.alert_of_hollow(board, attack, attackers)
+        sure_losses.alert_of_attack(board, attack, attackers, defenders, sum_.column)
         possible = sorted({cell.value for cell in sum_.column.cells})
         if doubt := guesswork(board, [*attackers, *defenders]):
             board.note(attack, doubt)
@@ -307,6 +315,32 @@ class AttackList:
         may_win = any(not result.startswith("A") for result in possible)
         if land and may_win and not of_type(Advance, attack.clauses):
             board.warn(attack, "23.13", "there is no `advance` line, so no unit will advance")
+        self._warn_of_advances(attack, defenders, possible)
+
+    def _is_faulty(self, attack: Attack) -> bool:
+        """A fault says all that there is to say of a line."""
+        return any(fault.order in attack.clauses for fault in self._board.faults)
+
+    def _warn_of_advances(self, attack: Attack, defenders: list[Unit], possible: list[str]) -> None:
+        if not self._is_faulty(attack):
+            seen = camouflage.seen(self._board, defenders)
+            idle_lines.warn_of_advances(self._board, attack, seen, possible)
+
+    def _warn_of_idle_paths(
+        self, attack: Attack, attackers: list[Unit], defenders: list[Unit]
+    ) -> None:
+        if self._is_faulty(attack):
+            return
+        board, is_first = self._board, len(self._targets) == 1
+        land = battle.on_the_ground(board, attackers)
+        sides = {"attacker": (land, defenders), "defender": (defenders, land)}
+        for line in of_type(Retreats, attack.clauses):
+            units, enemies = sides[line.who]
+            if is_first:
+                enemies = [u for foe in board.opposed(units[0].side) for u in board.land_units(foe)]
+            idle_lines.warn_of_closed_paths(board, line, enemies)
+            idle_lines.warn_of_shared_paths(board, line, units)
+        idle_lines.warn_of_displacements(board, attack, self._side, is_first=is_first)
 
     def _warn_of_open_retreats(
         self, attack: Attack, who: str, units: Sequence[Unit], possible: Sequence[str]

@@ -58,7 +58,7 @@ class Contemporary(SpecialRules):
 
     def bans(self, board: Board, unit: Unit) -> Iterator[Ban]:
         if self._waits(board, unit):
-            yield fronts.held_at_the_border(board, unit.side, "20.2")
+            yield fronts.held_at_the_border(board, unit.side, "20.2", of_neutrals=board.predates(2))
 
     def check_may_attack(self, board: Board, unit: Unit) -> None:
         if self._waits(board, unit):

@@ -24,8 +24,10 @@ class Condition:
 
 
 def _soviet_units(board: Board, *sheets: str) -> int:
-    """Every Soviet-allied land unit counts, since a camouflaged one could be of any nation."""
+    """Mongolians are not Soviet units, though one under camouflage looks like one to the enemy."""
     units = board.land_units(board.side_for("Soviet"))
+    if not board.predates(2):
+        units = [unit for unit in units if board.nation(unit) != "MN"]
     return sum(board.ground.sheet_of(unit.place) in sheets for unit in units)
 
 

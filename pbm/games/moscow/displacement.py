@@ -34,15 +34,17 @@ class Plan:
 
 
 class Rear:
-    """The ground behind one side's retreating units."""
+    """The ground behind one side's retreating units. If `cornered`, neutrals are part of it."""
 
-    def __init__(self, board: Board, side: str, ranking: Ranking) -> None:
-        self.board, self.side, self.ranking = board, side, ranking
+    def __init__(
+        self, board: Board, side: str, ranking: Ranking, *, cornered: bool = False
+    ) -> None:
+        self.board, self.side, self.ranking, self.cornered = board, side, ranking, cornered
         self.enemies, self.zones = _held_against(board, side), zones.enemy_zones(board, side)
 
     def ways_out(self, hex_: str, party: Party) -> list[str]:
         """11.61, 11.62, 7.2: no enemy unit, no enemy zone, no closed hexside or border."""
-        return _ways_out(self.board, self.side, hex_, party)
+        return _ways_out(self.board, self.side, hex_, party, self.cornered)
 
     def land(self, plan: Plan, hex_: str) -> Party:
         if hex_ in plan.stacks:
@@ -124,11 +126,11 @@ def _air_can_leave(board: Board, bases: tuple[str, ...]) -> bool:
 
 
 @kept
-def _ways_out(board: Board, side: str, hex_: str, party: Party) -> list[str]:
+def _ways_out(board: Board, side: str, hex_: str, party: Party, cornered: bool) -> list[str]:
     units = [board.unit(name) for name in party]
     if any("mobilizing" in unit.marks for unit in units):  # 15.32
         return []
-    closed = {country for unit in units for country in restrictions.closed_to_retreat(board, unit)}
+    closed = {c for u in units for c in restrictions.closed_to_retreat(board, u, cornered=cornered)}
     held, controlled = _held_against(board, side), zones.enemy_zones(board, side)
     return [
         there

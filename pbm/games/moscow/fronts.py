@@ -28,10 +28,12 @@ def held_back(unit: Unit, rule: str) -> IllegalOrderError:
     return IllegalOrderError(rule, f"{unit.id} may not attack on turn 1", "leave it out")
 
 
-def held_at_the_border(board: Board, side: str, rule: str) -> Ban:
-    """A neutral's border is closed too, since crossing it makes it an enemy's (16.12)."""
+def held_at_the_border(board: Board, side: str, rule: str, *, of_neutrals: bool) -> Ban:
+    """19.16 closes enemy and neutral borders, and 20.2 only the enemy's."""
     nations, friends = board.scenario.nation_of_country.items(), (side, *board.allies(side))
     foreign = frozenset(c for c, nation in nations if board.side_of(nation) not in friends)
+    if not of_neutrals:
+        foreign -= board.neutral_countries()
     return Ban(foreign, rule, "no US-allied unit crosses the border on turn 1")
 
 
@@ -50,7 +52,7 @@ class NatoFront(Front):
 
     def bans(self, board: Board, unit: Unit) -> Iterator[Ban]:
         if self._waits(board, unit):
-            yield held_at_the_border(board, unit.side, "19.16")
+            yield held_at_the_border(board, unit.side, "19.16", of_neutrals=True)
 
     def check_may_attack(self, board: Board, unit: Unit) -> None:
         if self._waits(board, unit):

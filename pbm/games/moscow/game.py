@@ -57,7 +57,19 @@ SPECIAL_RULES: dict[str, type[SpecialRules]] = {
 
 
 class Moscow(Game[Board]):
-    revisions = (Revision(1, "0.1.0", "The rules as first released."),)
+    revisions = (
+        Revision(1, "0.1.0", "The rules as first released."),
+        Revision(
+            2,
+            "0.2.0",
+            "An advance goes as far as it can. A retreat path serves only the stacks that it leads "
+            "away from. Cornered units and interceptors may violate a neutral, as may US allies on "
+            "a campaign's first turn. Zones cross all-sea hexsides. Rain and snow double the cost "
+            "of leaving a zone, and limited weather aircraft must fly round bad weather. A unit "
+            "without attack strength is replaced free. In 1998 an airbase traces four hexes, and "
+            "Mongolians do not count toward victory.",
+        ),
+    )
     orders = orders.ORDERS
     waivers = ("interception", "reaction", "advance")
     steps = STEPS

@@ -78,9 +78,14 @@ class Ground:
         return self._exits(frozenset({"sea"}))
 
     @cached_property
+    def frozen_zones(self) -> Links:
+        """7.13, 17.21: where the zone from each hex reaches when the rivers are ice."""
+        return self._exits(frozenset({"blocked"}))
+
+    @cached_property
     def zones(self) -> Links:
-        """7.13: from each hex, the exits that cross no major river."""
-        return self._without(self.exits, {"major-river"})
+        """7.13: only blocked hexsides and major rivers stop a zone. An all-sea hexside does not."""
+        return self._without(self.frozen_zones, {"major-river"})
 
     def _exits(self, barriers: Set[str]) -> Links:
         on_land, neighbours = self.land.__contains__, self._map.neighbours.items()

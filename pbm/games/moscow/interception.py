@@ -9,7 +9,7 @@ from pbm.engine.letter import IllegalOrderError, allows
 from pbm.engine.position import Unit
 from pbm.engine.steps import DiceStep, Roll
 from pbm.engine.strengths import Term
-from pbm.games.moscow import airbases, exchange, missions, neutrals, results
+from pbm.games.moscow import airbases, exchange, missions, neutrals, results, sure_losses
 from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.orders import Intercept
 
@@ -35,7 +35,7 @@ def _check_may_intercept(board: Board, unit: Unit, hex_: str, supplied: set[str]
     if board.counter(unit).kind == "bomber":
         raise IllegalOrderError("4.2", f"{unit.id} is a bomber", "only fighters and FBs intercept")
     reach, neutral = board.counter(unit).range, board.neutral_countries()
-    if neutral and not neutrals.can_fly_round(board, unit.place, hex_, reach, neutral):
+    if board.predates(2) and not neutrals.can_fly_round(board, unit.place, hex_, reach, neutral):
         message = f"{unit.id} could reach {hex_} only over a neutral"
         raise IllegalOrderError("16.12", message, "leave it out")
 
@@ -88,7 +88,12 @@ class Scramble:
                 self._pinned.update(order.targets)  # one fault should not bring on others
                 return
             self._check_shields(hex_, targets, interceptors)
+            for unit in interceptors:
+                neutrals.fly_over(
+                    board, self._side, unit.place, hex_, board.counter(unit).range, order
+                )
             column = column_for(board, interceptors, targets)
+            sure_losses.alert_if_hopeless(board, order, interceptors, column)
             ours, theirs = (
                 [Term(unit.id, board.air_to_air(unit)) for unit in units]
                 for units in (interceptors, targets)
@@ -145,8 +150,10 @@ class Dogfight(DiceStep[Board]):
     def resolve(self, board: Board, roll: Roll) -> bool:
         interceptors = board.surviving(self.order.units)
         targets = board.surviving(dict.fromkeys(self.order.targets))
-        if not (targets := [unit for unit in targets if board.mission(unit)]):  # an ally was first
-            facts = {"number": self.number, "hex": self.hex, "why": "its targets have gone"}
+        targets = [unit for unit in targets if board.mission(unit)]  # an ally may have been first
+        if not (targets and interceptors):  # 16.42: a violation can catch a unit on its base
+            why = "its units are lost" if targets else "its targets have gone"
+            facts = {"number": self.number, "hex": self.hex, "why": why}
             board.emit("attack-lapsed", "4.3", audience=None, roll=roll.number, **facts)
             return False
         column = column_for(board, interceptors, targets)

@@ -118,9 +118,14 @@ class Marching:
         return BONUS if unit.id in self.supplied else BONUS // 2
 
     def _work_out_costs(self, gait: Gait, here: str) -> dict[str, int]:
-        leaving = POINT if here in self.zones and not gait.airmobile else 0  # 7.11, 13.3
+        is_held = here in self.zones and not gait.airmobile  # 7.11, 13.3
         costs, country = self._terrain_costs(gait, here).items(), self.board.ground.country
-        return {t: cost + leaving for t, cost in costs if country.get(t) not in gait.closed}
+        ways = {t: cost for t, cost in costs if country.get(t) not in gait.closed}
+        return {t: cost + self._to_leave(t) for t, cost in ways.items()} if is_held else ways
+
+    def _to_leave(self, there: str) -> int:
+        """5.31 makes the point for leaving a zone a movement cost, and 17.21 doubles those."""
+        return POINT * (1 if self.board.predates(2) else weather.going(self.board, there))
 
     def _terrain_costs(self, gait: Gait, here: str) -> dict[str, int]:
         board = self.board

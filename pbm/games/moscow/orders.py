@@ -200,7 +200,8 @@ class Abort(Order):
 
 class Retreats(Order):
     """Under an attack: where one side's units, or those named, retreat. A result of N hexes uses
-    the first N of the first path that is legal at the time."""
+    the first N of the first path that is legal at the time. A path serves only the stacks that it
+    leads away from."""
 
     order: Literal["retreats"] = "retreats"
     syntax = "<who> retreats [<units>] <paths>"
@@ -236,7 +237,8 @@ class Displace(Order):
 
 class Advance(Order):
     """Follow a beaten enemy along its path of retreat. Under an attack, `on` keeps the line for
-    some results, and such a line is tried before a plain one."""
+    some results, and such a line is tried before a plain one. A unit that cannot reach its hex
+    goes as far toward it as it may."""
 
     order: Literal["advance"] = "advance"
     syntax = "[on <results>] advance <units> to <hex>"

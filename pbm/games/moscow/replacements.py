@@ -45,12 +45,12 @@ def _pools(board: Board, unit: Unit) -> dict[Pool, int]:
 
 
 def price(board: Board, unit: Unit, *, reduced: bool = False) -> int:
-    """15.1, 15.14: the attack strength that is brought into play. Nothing comes free."""
-    counter = board.counter(unit)
+    """15.1, 15.14: the attack strength that is brought into play."""
+    counter, least = board.counter(unit), int(board.predates(2))
     if "reduced" in unit.marks:
         front = board.charts.counters[unit.marks.get("face", unit.counter)]
-        return max(front.attack - counter.attack, 1)
-    return max((counter.reduced if reduced and counter.reduced else counter).attack, 1)
+        return max(front.attack - counter.attack, least)
+    return max((counter.reduced if reduced and counter.reduced else counter).attack, least)
 
 
 def can_pay(board: Board, unit: Unit, *, reduced: bool = False) -> bool:

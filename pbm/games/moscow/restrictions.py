@@ -70,13 +70,14 @@ def closed_countries(board: Board, unit: Unit) -> frozenset[str]:
     return _closed(board, unit, bans(board, unit))
 
 
-def _retreat_bans(board: Board, unit: Unit) -> list[Ban]:
-    """No retreat violates a neutral: its path is often the enemy's choice (23.12)."""
-    return [*lasting_bans(board, unit), Ban(board.inviolate_countries(), "16.12", "it is neutral")]
+def _retreat_bans(board: Board, unit: Unit, cornered: bool) -> list[Ban]:
+    """Only a unit that is `cornered`, with no other retreat, violates a neutral."""
+    neutral = _NONE if cornered else board.inviolate_countries()
+    return [*lasting_bans(board, unit), Ban(neutral, "16.12", "it is neutral, and a last resort")]
 
 
-def closed_to_retreat(board: Board, unit: Unit) -> frozenset[str]:
-    return _closed(board, unit, _retreat_bans(board, unit))
+def closed_to_retreat(board: Board, unit: Unit, *, cornered: bool = False) -> frozenset[str]:
+    return _closed(board, unit, _retreat_bans(board, unit, cornered))
 
 
 def _check_bans(board: Board, unit: Unit, hex_: str, in_force: Iterable[Ban], way_out: str) -> None:
@@ -103,8 +104,13 @@ def check_may_stop(board: Board, unit: Unit, place: str) -> None:
 
 
 def check_may_retreat(
-    board: Board, units: Iterable[Unit], path: Iterable[str], way_out: str = _ELSEWHERE
+    board: Board,
+    units: Iterable[Unit],
+    path: Iterable[str],
+    way_out: str = _ELSEWHERE,
+    *,
+    cornered: bool = False,
 ) -> None:
     for unit, hex_ in product(units, path):
-        _check_bans(board, unit, hex_, _retreat_bans(board, unit), way_out)
+        _check_bans(board, unit, hex_, _retreat_bans(board, unit, cornered), way_out)
         hovercraft.check_terrain(board, unit, hex_)

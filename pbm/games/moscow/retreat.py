@@ -29,12 +29,18 @@ TRAILS = "trails"
 """The track that holds the paths of retreat of the battle in hand, for the advance (11.81)."""
 
 
+def leads_away(board: Board, origin: str, path: Path) -> bool:
+    """11.64: whether the whole path is a retreat from this hex, and so could be meant for it."""
+    steps = path[:1] if board.predates(2) else path
+    return all(board.map.distance(origin, hex_) == n for n, hex_ in enumerate(steps, start=1))
+
+
 def paths_ordered(board: Board, attack: Attack, who: str, unit: Unit) -> tuple[Path, ...]:
     """The letter's paths for one unit: those that name it, then those for anyone in its hex."""
     lines = [line for line in of_type(Retreats, attack.clauses) if line.who == who]
     named = [line for line in lines if unit.id in line.units]
     paths = [path for line in named + [x for x in lines if not x.units] for path in line.paths]
-    return tuple(path for path in paths if path[0] in board.map.neighbours[unit.place])
+    return tuple(path for path in paths if leads_away(board, unit.place, path))
 
 
 def fall_back(
@@ -65,7 +71,25 @@ def fall_back(
 def _closed_near(board: Board, unit: Unit, length: int) -> frozenset[str]:
     """Units part company where a border is closed to some of them (16.21)."""
     near = spread([unit.place], board.ground.exits.__getitem__, length)
-    return restrictions.closed_to_retreat(board, unit) & {board.ground.country[h] for h in near}
+    closed = restrictions.closed_to_retreat(board, unit, cornered=not board.predates(2))
+    return closed & {board.ground.country[hex_] for hex_ in near}
+
+
+def _ways_back(
+    board: Board, party: Party, mates: Party, length: int, ranking: doctrine.Ranking
+) -> Withdrawal:
+    """11.6, 16.12: neutral ground is the last resort, as the path is often the enemy's choice."""
+    side = board.unit(party[0]).side
+    ways = Withdrawal(Rear(board, side, ranking), party, mates, length)
+    if board.predates(2) or not board.inviolate_countries() or ways.paths:
+        return ways
+    return Withdrawal(Rear(board, side, ranking, cornered=True), party, mates, length)
+
+
+def is_possible(board: Board, unit: Unit, length: int) -> bool:
+    ranking = doctrine.falling_back(board, board.home(unit.side), own_units=True)
+    mates = tuple(names(board.land_at(unit.place)))
+    return bool(_ways_back(board, (unit.id,), mates, length, ranking).paths)
 
 
 def _wishes(orders: Orders) -> tuple[Wish, ...]:
@@ -86,7 +110,7 @@ class RetreatChoice(Choice[Board]):
         side = board.unit(self.units[0]).side
         rally = rally or board.home(self.owner)
         ranking = doctrine.falling_back(board, rally, own_units=side == self.owner)
-        return Withdrawal(Rear(board, side, ranking), party or self.units, self.mates, self.length)
+        return _ways_back(board, party or self.units, self.mates, self.length, ranking)
 
     def _ordered(self, withdrawal: Withdrawal) -> Path | None:
         """The first of the letter's paths that is legal now."""
@@ -189,7 +213,9 @@ def _execute(board: Board, withdrawal: Withdrawal, path: Path, plan: Plan) -> No
     for base in plan.air_evicted:
         airbases.drive_off(board, board.grounded_at(base), "11.71", "displaced")
     for shove in plan.shoves:
-        arrival.go(board, board.surviving(shove.units), (shove.to,), "displaced", "11.71")
-    arrival.go(board, board.surviving(withdrawal.party), path, "retreated", "11.6")
+        if units := board.surviving(shove.units):  # 16.42: a violation on the way may cost lives
+            arrival.go(board, units, (shove.to,), "displaced", "11.71")
+    if units := board.surviving(withdrawal.party):
+        arrival.go(board, units, path, "retreated", "11.6")
     trails = [*board.position.tracks.get(TRAILS, []), [withdrawal.origin, *path[:-1]]]
     board.emit("step", "11.81", [events.track(TRAILS, trails)])

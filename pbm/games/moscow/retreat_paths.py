@@ -79,7 +79,8 @@ class Withdrawal:
                 raise IllegalOrderError("5.12", f"{hex_} holds units that are not yours", way_out)
             if hex_ in self.rear.zones:
                 raise IllegalOrderError("11.61", f"{hex_} is in an enemy zone of control", way_out)
-        restrictions.check_may_retreat(self.rear.board, units, path, way_out)
+        cornered = self.rear.cornered
+        restrictions.check_may_retreat(self.rear.board, units, path, way_out, cornered=cornered)
         if not any(self.plans(path)):
             raise IllegalOrderError("11.72", "the units in its way cannot be displaced", way_out)
         raise IllegalOrderError("11.63", "another path displaces fewer stacks, or none", way_out)

@@ -74,11 +74,11 @@ class Supply:
         return is_marine_on_coast(board, unit)  # 13.82
 
     def _length(self, unit: Unit) -> int:
-        """22.6 lengthens the line of land units alone."""
-        counter = self._board.counter(unit)
-        return (
-            HQ_LINE if counter.is_hq else 1 if counter.is_air else self._board.scenario.supply_line
-        )
+        """6.41: an airbase traces as far as a land unit, which in 1998 is four hexes (22.6)."""
+        board = self._board
+        if board.predates(2) and board.is_air(unit):
+            return 1
+        return HQ_LINE if board.counter(unit).is_hq else board.scenario.supply_line
 
     def _line(self, hex_: str, length: int, hovers: bool) -> Set[str]:
         if (key := (hex_, length, hovers)) not in self._lines:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from pbm.engine import events
 from pbm.engine.letter import IllegalOrderError
+from pbm.engine.paths import spread
+from pbm.engine.play import kept
 from pbm.engine.position import Unit
 from pbm.engine.steps import DiceStep, Roll
 from pbm.games.moscow.board import Board
@@ -65,11 +67,30 @@ def advance_within(board: Board, trail: Sequence[str]) -> int:
 
 
 def grounding(board: Board, unit: Unit, hex_: str) -> str:
-    """17.21: limited weather aircraft need a clear sky over their base and their target."""
-    for place in (unit.place, hex_) if board.counter(unit).limited_weather else ():
-        if bad := [kind for kind in at(board, place) if kind != "freeze"]:
+    """17.21: limited weather aircraft need a clear sky all the way from base to target."""
+    counter = board.counter(unit)
+    if not (counter.limited_weather and forecast(board)):
+        return ""
+    for place in (unit.place, hex_):
+        if bad := _overcast(board, place):
             return f"{unit.id} is a limited weather aircraft, and {place} has {bad[0]}"
+    if board.predates(2) or unit.place not in board.map.hexes:
+        return ""
+    if hex_ not in _clear_skies(board, unit.place, counter.range):
+        return f"{unit.id} is a limited weather aircraft, and has no clear way to {hex_} in range"
     return ""
+
+
+def _overcast(board: Board, place: str) -> list[str]:
+    return [kind for kind in at(board, place) if kind != "freeze"]
+
+
+@kept
+def _clear_skies(board: Board, base: str, reach: int) -> dict[str, int]:
+    def onward(here: str) -> list[str]:
+        return [there for there in board.map.neighbours[here] if not _overcast(board, there)]
+
+    return spread([base], onward, reach)
 
 
 def check_can_fly(board: Board, unit: Unit, hex_: str) -> None:

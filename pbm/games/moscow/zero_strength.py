@@ -45,7 +45,7 @@ def overrun(board: Board, units: Sequence[Unit], entered: Iterable[str]) -> None
 def exposed(board: Board, side: str) -> list[list[Unit]]:
     """A side's helpless stacks that stand in an enemy zone of control."""
     weak = {unit.place for unit in board.land_units(side) if not board.counter(unit).defense}
-    faced = (h for h in sorted(weak) if board.position.held_against(side, board.ground.exits[h]))
+    faced = (h for h in sorted(weak) if board.position.held_against(side, board.map.neighbours[h]))
     stacks = ([unit for unit in board.land_at(hex_) if unit.side == side] for hex_ in faced)
     return [
         stack

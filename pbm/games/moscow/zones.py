@@ -21,10 +21,12 @@ def exerts_zone(board: Board, unit: Unit) -> bool:
 
 def zone_around(board: Board, hex_: str) -> Sequence[str]:
     """7.13: a zone stops at blocked hexsides and major rivers, unless they are frozen (17.21)."""
-    exits, zone = board.ground.exits[hex_], board.ground.zones[hex_]
-    if zone is exits or weather.is_frozen(board, hex_):  # one tuple, where no river is near
-        return exits
-    return [there for there in exits if there in zone or weather.is_frozen(board, there)]
+    ground = board.ground
+    most = (ground.exits if board.predates(2) else ground.frozen_zones)[hex_]
+    zone = ground.zones[hex_]
+    if zone is most or weather.is_frozen(board, hex_):  # one tuple, where no river is near
+        return most
+    return [there for there in most if there in zone or weather.is_frozen(board, there)]
 
 
 def _zones_of(board: Board, side: str) -> set[str]:
