@@ -12,24 +12,27 @@ from pbm.games.gulf.zones import LANDING
 RULE = "Advance after Combat"
 
 
-def _must_stop(board: Board, start: str, target: str) -> bool:
+def must_stop(board: Board, start: str, target: str) -> bool:
     kinds = (*board.terrain_of(target), board.ground.river(start, target))
     return any(kind and board.charts.terrain[kind].stops_advance for kind in kinds)
 
 
-def _can_step(board: Board, unit: Unit, here: str, there: str) -> bool:
+def is_passable(board: Board, unit: Unit, here: str, there: str) -> bool:
     """Whoever attacked across the Bosporus may follow across it."""
     is_strait = here == unit.place and "strait" in board.map.between(here, there)
-    is_passable = is_strait or there in board.ground.steps(board.counter(unit).kind, here)
     is_open = there in board.ground.land and there not in borders.closed_to(board, unit)
-    return is_passable and is_open and not board.enemies_at(there, unit.side)
+    return is_open and (is_strait or there in board.ground.steps(board.counter(unit).kind, here))
+
+
+def _can_step(board: Board, unit: Unit, here: str, there: str) -> bool:
+    return is_passable(board, unit, here, there) and not board.enemies_at(there, unit.side)
 
 
 def path_for(board: Board, unit: Unit, target: str, goal: str) -> Path:
     """As much of an advance as is open. Zones of control do not matter."""
     if unit.place not in board.map.hexes or not _can_step(board, unit, unit.place, target):
         return ()
-    goes_on = goal not in ("", target, unit.place) and not _must_stop(board, unit.place, target)
+    goes_on = goal not in ("", target, unit.place) and not must_stop(board, unit.place, target)
     if goes_on and _can_step(board, unit, target, goal) and stacking.has_room(board, goal, [unit]):
         return target, goal
     return (target,) if stacking.has_room(board, target, [unit]) else ()

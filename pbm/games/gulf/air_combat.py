@@ -1,16 +1,17 @@
 """Air Combat, and Air Defense Fire."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from pbm.engine import events
+from pbm.engine import events, standing
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action, Roll, Step
 from pbm.games.gulf import sorties, theaters
 from pbm.games.gulf.advantage import Throw
 from pbm.games.gulf.board import Board, names
+from pbm.games.gulf.orders import StandingTarget
 from pbm.games.gulf.scenario import foe
 from pbm.games.gulf.theaters import HITS
 
@@ -73,8 +74,15 @@ class _Round(Action[Board]):
         return tuple(name for flight in self.flights for name in flight.fighters)
 
 
+def _quarry(board: Board, side: str, enemies: Sequence[str], ratings: Mapping[str, int]) -> str:
+    """The side that fires chooses between two fighters, by its standing order."""
+    order = next(iter(standing.of_kind(board, side, StandingTarget)), StandingTarget())
+    by_rating = (min if order.which == "weakest" else max)(enemies, key=ratings.__getitem__)
+    return next((name for name in order.units if name in enemies), by_rating)
+
+
 class FirstRound(_Round):
-    """The highest rating fires first. Both of a side's units fire at the enemy's best."""
+    """The highest rating fires first. Both of a side's units fire at the same enemy."""
 
     name = "first-round"
 
@@ -84,7 +92,8 @@ class FirstRound(_Round):
         ratings = {name: _firepower(board, name, self.theater) for name in self.fighters()}
         aims: dict[str, tuple[str, ...]] = {}
         for ours, theirs in self.facing():
-            aims |= dict.fromkeys(ours.fighters, (max(theirs.fighters, key=ratings.__getitem__),))
+            side = board.unit(ours.fighters[0]).side
+            aims |= dict.fromkeys(ours.fighters, (_quarry(board, side, theirs.fighters, ratings),))
         for rating in sorted(set(ratings.values()), reverse=True):
             together = {name: aim for name, aim in aims.items() if ratings[name] == rating}
             board.then(Volley(theater=self.theater, aims=together, bonus=0))

@@ -27,6 +27,13 @@ def _spread(board: Board, count: int, targets: Sequence[str]) -> Barrage:
     return Counter((list(targets) * naps.level(board))[:count])
 
 
+def check_level(board: Board, barrage: Barrage) -> None:
+    """For one that several lines have made."""
+    if max(barrage.values(), default=0) > naps.level(board):
+        message = f"no unit can take more than {naps.level(board)}, the conflict level"
+        raise IllegalOrderError(naps.RULE, message, "use fewer")
+
+
 def aim(
     board: Board, clause: Nukes, attackers: Sequence[Unit], defenders: Sequence[Unit]
 ) -> Barrage:
@@ -48,16 +55,24 @@ def aim(
     return barrage
 
 
+def _fire_plan(board: Board, side: str, hex_: str) -> StandingNaps | None:
+    orders = {order.hex: order for order in standing.of_kind(board, side, StandingNaps)}
+    return orders.get(hex_) or orders.get("")
+
+
 def reply(
-    board: Board, defenders: Sequence[Unit], attackers: Sequence[Unit], *, is_shelled: bool
+    board: Board, defenders: Sequence[Unit], attackers: Sequence[Unit], *, is_provoked: bool
 ) -> Barrage:
     """The attackers have come out of their hexes, so no city protects them (Limits on Use)."""
     side = defenders[0].side
-    order = next(iter(standing.of_kind(board, side, StandingNaps)), None)
-    if not order or (order.when and not is_shelled) or not _has_guns(board, defenders):
+    order = _fire_plan(board, side, defenders[0].place)
+    if not order or (order.when and not is_provoked) or not _has_guns(board, defenders):
         return Counter()
     count = min(order.count, naps.left(board, side, "artillery"))
-    if barrage := _spread(board, count, _strongest_first(board, attackers)):
+    chosen = [name for name in dict.fromkeys(order.units) if name in names(attackers)]
+    others = [name for name in _strongest_first(board, attackers) if name not in chosen]
+    barrage = _spread(board, count, chosen)
+    if barrage := barrage + _spread(board, count - barrage.total(), others):
         naps.spend(board, side, "artillery", barrage.total(), "", naps.ARTILLERY_FROM)
     return barrage
 
@@ -65,5 +80,6 @@ def reply(
 def fire(board: Board, side: str, barrage: Barrage) -> None:
     if barrage:
         board.emit("shelled", naps.RULE, side=side, count=barrage.total())
+        naps.note_use(board, side)
     for name, count in sorted(barrage.items()):
         disruption.inflict(board, [board.unit(name)], count, naps.RULE)

@@ -10,7 +10,17 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order, of_type
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action, Roll
-from pbm.games.gulf import air_combat, artillery, attacks, odds, results, sorties, strengths
+from pbm.games.gulf import (
+    air_combat,
+    artillery,
+    attacks,
+    contingencies,
+    naps,
+    odds,
+    results,
+    sorties,
+    strengths,
+)
 from pbm.games.gulf.advance import Advancing
 from pbm.games.gulf.advantage import Throw
 from pbm.games.gulf.air_combat import AirDefense, Flight, Landing
@@ -32,7 +42,7 @@ def _or_lapse(board: Board, side: str, clause: Order) -> Iterator[None]:
         board.emit("order-lapsed", error.rule, side=side, order=clause.text(), why=error.message)
 
 
-def _check_is_alone(clauses: Sequence[Support | Nukes]) -> None:
+def _check_is_alone(clauses: Sequence[Support]) -> None:
     if clauses[1:]:
         message = f"an attack has one `{clauses[0].order}` line"
         raise IllegalOrderError("Missions", message, "keep one")
@@ -61,11 +71,12 @@ class Attacking(Deed[Board]):
         return ()
 
     def _barrage(self, board: Board, ours: list[Unit], theirs: list[Unit]) -> artillery.Barrage:
-        _check_is_alone(clauses := of_type(Nukes, self.order.clauses))
-        for clause in clauses:
+        barrage: artillery.Barrage = Counter()
+        for clause in of_type(Nukes, self.order.clauses):
             with _or_lapse(board, self.side, clause):
-                return artillery.aim(board, clause, ours, theirs)
-        return Counter()
+                barrage += artillery.aim(board, clause, ours, theirs)
+        artillery.check_level(board, barrage)
+        return barrage
 
     def _plan(self, board: Board) -> _Plan:
         order, side = self.order, self.side
@@ -81,6 +92,7 @@ class Attacking(Deed[Board]):
         """All attacks are declared before any is fought, so none counts on another's success."""
         attackers = self._plan(board).attackers
         attacks.check_clauses(board, self.order)
+        contingencies.of_attack(board, self.order, attackers)
         board.note(self.order, attacks.prospects(board, attackers, self.order.hex))
 
     def _defenders_flight(self, board: Board, plan: _Plan) -> Flight:
@@ -92,9 +104,9 @@ class Attacking(Deed[Board]):
         return Flight(fighters=cover, load=support)
 
     def _exchange_fire(self, board: Board, plan: _Plan) -> None:
-        """Both sides have chosen their artillery NAPs before any falls."""
-        is_shelled = bool(plan.barrage)
-        reply = artillery.reply(board, plan.defenders, plan.attackers, is_shelled=is_shelled)
+        """Both sides choose in secret, so the defender goes only by earlier nuclear attacks."""
+        is_provoked = bool(plan.barrage) if board.predates(2) else naps.has_struck(board, self.side)
+        reply = artillery.reply(board, plan.defenders, plan.attackers, is_provoked=is_provoked)
         artillery.fire(board, self.side, plan.barrage)
         artillery.fire(board, foe(self.side), reply)
 

@@ -2,19 +2,24 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from pbm.engine import deeds
+from pbm.engine import deeds, due, standing
 from pbm.engine.deeds import Deed
 from pbm.engine.orders import Order, of_type
+from pbm.engine.play import Play
 from pbm.engine.position import Unit
 from pbm.engine.steps import Orders, Phase
 from pbm.games.gulf import (
     air_transport,
+    alerts,
     attacks,
+    compulsion,
+    contingencies,
     diplomacy,
     escalation,
     forms,
     impulses,
     interdiction,
+    marching,
     movement,
     naps,
     naval_transport,
@@ -48,11 +53,12 @@ from pbm.games.gulf.orders import (
     Restrain,
     Reveal,
     Ship,
+    StandingAsk,
     Strike,
     Superiority,
     Transfer,
 )
-from pbm.games.gulf.scenario import NATO, foe
+from pbm.games.gulf.scenario import NATO, PACT, foe
 from pbm.games.gulf.theaters import AVAILABLE
 
 
@@ -72,6 +78,7 @@ class Diplomacy(Phase[Board]):
     accepts = (PlayCard, Discard, Operate, Invade, Reveal, Restrain)
 
     def carry_out(self, board: Board, side: str, orders: Orders) -> None:
+        alerts.give(board, side, orders)
         diplomacy.choose(board, side, [o for o in orders if isinstance(o, PlayCard | Discard)])
         if of_type(Operate, orders):
             quiet.stir(board, side)
@@ -94,11 +101,34 @@ def _declarations(side: str, orders: Orders) -> Iterator[Deed[Board]]:
     yield from (neutrals.Revealing(side=side, order=order) for order in of_type(Reveal, orders))
 
 
-class Air(Phase[Board]):
-    """Air superiority and deep strikes. NATO writes when it has seen the Pact's."""
+def _can_go_deep(board: Board, side: str) -> bool:
+    has_missiles = naps.has_missiles(board, side, naps.DEEP_STRIKES_FROM)
+    return board.war_turn > (side == NATO) and (has_missiles or _has_bombers(board, side))
+
+
+def _has_bombers(board: Board, side: str) -> bool:
+    available = map(board.aircraft, theaters.in_box(board, side, AVAILABLE))
+    return any(aircraft.ratings["strike"].value for aircraft in available)
+
+
+class _Flying(Phase[Board]):
+    """A letter that may hold what the enemy is not to know yet. Its events tell him the rest."""
+
+    def is_secret(self, board: Board) -> bool:
+        return naps.hides_bombs(board)
+
+    def viewer(self, play: Play, side: str) -> str | None:
+        return side if isinstance(play, Board) and self.is_secret(play) else None
+
+
+class Air(_Flying):
+    """Air superiority. Deep strikes that come with it are held until both sides have allocated."""
 
     name, rule = "air", "Air Superiority Allocation"
     accepts = (Superiority, DeepStrike, Transfer)
+
+    def is_secret(self, board: Board) -> bool:
+        return bool(board.war_turn) and not board.predates(2)
 
     def has_business(self, board: Board, side: str) -> bool:
         has_missiles = naps.has_missiles(board, side, naps.DEEP_STRIKES_FROM)
@@ -112,29 +142,64 @@ class Air(Phase[Board]):
             theaters.settle_superiority(board)
         for transfer in of_type(Transfer, orders):
             theaters.order_transfer(board, side, transfer)
-        for order in of_type(DeepStrike, orders):
-            with board.judging(order):
-                strikes.declare(board, side, order)
+        if board.predates(2):
+            _declare_deep(board, side, orders)
+            return
+        _hold_deep(board, side, orders)
+        if side == NATO and board.war_turn:
+            board.then(Deep(sides=(PACT,)), Deep(sides=(NATO,)))
 
     def form(self, board: Board, side: str) -> Mapping[str, object]:
         return forms.air(board, side)
 
 
-class Strikes(Phase[Board]):
+def _declare_deep(board: Board, side: str, orders: Orders) -> None:
+    for order in of_type(DeepStrike, orders):
+        with board.judging(order):
+            strikes.declare(board, side, order)
+
+
+def _hold_deep(board: Board, side: str, orders: Orders) -> None:
+    """The Pact's are checked as if NATO will not contest the air."""
+    if board.strict:
+        with board.dry_run() as trial:
+            theaters.settle_superiority(trial)
+            _declare_deep(trial, side, orders)
+            contingencies.of_transfers(trial, of_type(Transfer, orders))
+    if board.war_turn and (raids := of_type(DeepStrike, orders)):
+        due.hold(board, side, Deep.name, raids)
+
+
+class Deep(_Flying):
+    """The Deep Strike Phase. It takes a letter only from a side that has asked for one."""
+
+    name, rule, accepts = "deep", "Sequencing", (DeepStrike,)
+
+    def has_business(self, board: Board, side: str) -> bool:
+        return bool(standing.of_kind(board, side, StandingAsk)) and _can_go_deep(board, side)
+
+    def carry_out(self, board: Board, side: str, orders: Orders) -> None:
+        _declare_deep(board, side, orders)
+
+    def form(self, board: Board, side: str) -> Mapping[str, object]:
+        return forms.air(board, side)
+
+
+class Strikes(_Flying):
     name, rule, accepts = "strikes", "Sequencing", (Strike,)
 
     segment: str
 
     def has_business(self, board: Board, side: str) -> bool:
-        available = map(board.aircraft, theaters.in_box(board, side, AVAILABLE))
-        has_bombers = any(aircraft.ratings["strike"].value for aircraft in available)
-        has_means = has_bombers or naps.has_missiles(board, side, naps.INTERDICTION_FROM)
+        has_missiles = naps.has_missiles(board, side, naps.INTERDICTION_FROM)
+        has_means = has_missiles or _has_bombers(board, side)
         return has_means and quiet.is_astir(board, side) and bool(board.troops(foe(side)))
 
     def carry_out(self, board: Board, side: str, orders: Orders) -> None:
         for order in of_type(Strike, orders):
             with board.judging(order):
                 strikes.declare(board, side, order, self.segment)
+                alerts.give(board, side, [order])
 
     def form(self, board: Board, side: str) -> Mapping[str, object]:
         return {**forms.air(board, side), "segment": self.segment}
@@ -162,8 +227,14 @@ class Operations(Phase[Board]):
             board.emit("phase", self.rule, side=side, title=impulses.now(board).title)
         if board.strict:
             with board.dry_run() as trial:
-                deeds.try_out(trial, [*moves, EndOfMovement(side=side)])
+                for order in orders:
+                    if not isinstance(order, Attack):
+                        alerts.give(trial, side, [order])
+                        deeds.try_out(trial, moves_of(side, order))
+                compulsion.warn(trial, side)
+                deeds.try_out(trial, [EndOfMovement(side=side)])
                 _check_stacking(trial, side, orders)
+                alerts.give(trial, side, of_type(Attack, orders))
                 deeds.try_out(trial, fights)
                 attacks.check_landings(trial, of_type(Land, orders))
         board.then(*moves, EndOfMovement(side=side), *fights, EndOfCombat(side=side))
@@ -187,7 +258,7 @@ def moves_of(side: str, order: Order) -> Iterator[Deed[Board]]:
         case Enter():
             yield from (new_units.Entering(side=side, unit=u, order=order) for u in order.units)
         case Move():
-            yield from (movement.Marching(side=side, unit=u, order=order) for u in order.units)
+            yield from (marching.Marching(side=side, unit=u, order=order) for u in order.units)
         case Exit():
             yield from (new_units.Exiting(side=side, unit=u, order=order) for u in order.units)
         case Airlift() | Drop():
@@ -220,6 +291,7 @@ class EndOfMovement(Deed[Board]):
 
     def do(self, board: Board) -> None:
         board.set_track(zones.OPENING_MOVE, None)
+        board.then(*compulsion.steps(board, self.side))
 
 
 class EndOfCombat(Deed[Board]):

@@ -18,6 +18,8 @@ from pbm.games.gulf.scenario import NATO, PACT, foe
 RULE, RANDOM = "Diplomacy Phase", "random-cards"
 LATENESS = 5
 """Victory Points for each turn that one side alone has mobilized."""
+WAR = ("Types of Game Turns", "this starts the Third World War, on the next turn")
+"""The alert for the Pact's General Mobilization."""
 _TABLE = "table"
 """The track that holds each side's card for this phase."""
 
@@ -180,6 +182,8 @@ class Substitution(Choice[Board]):
             message = "only General Mobilization can be substituted"
             raise IllegalOrderError(RULE, message, f"write `play {MOBILIZE}`, or `pass`")
         side, replaced = self.owner, _on_the_table(board)[self.owner].number
+        if side == PACT:
+            board.alert(answer[0], *WAR)
         spoilt = events.track(f"spoilt:{side}", [replaced])
         board.emit("substituted", RULE, [spoilt], side=side, card=replaced)
         _lay(board, side, MOBILIZE, is_played=True)

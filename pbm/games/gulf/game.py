@@ -15,8 +15,10 @@ from pbm.engine.view import Trace, UnitView
 from pbm.engine.world import World
 from pbm.errors import WrongCallError
 from pbm.games.gulf import (
+    alerts,
     by_mail,
     chits,
+    contingencies,
     diplomacy,
     invariants,
     odds,
@@ -41,7 +43,17 @@ if TYPE_CHECKING:
 
 
 class Gulf(Game[Board]):
-    revisions = (Revision(1, "0.1.0", "The rules as first released."),)
+    revisions = (
+        Revision(1, "0.1.0", "The rules as first released."),
+        Revision(
+            2,
+            "0.2.0",
+            "A retreat has no greatest length. Demoralized units go home by the quickest route, "
+            "and units on the off-map net come back on time. Deep strikes follow both sides' air "
+            "superiority. Bombs are secret, fall where aimed, and are halved by woods. A "
+            "defender's shells answer only earlier nuclear attacks.",
+        ),
+    )
     orders = orders.ORDERS
     waivers = ("support", "intercept", "resupply", "mobilize", "strikes", "exploitation")
     steps = STEPS
@@ -75,11 +87,14 @@ class Gulf(Game[Board]):
         if type(order) in repertoire.out_of_use(self._setting, side):
             message = "this game is played without that rule"
             raise IllegalOrderError(order.rule, message, "drop this line")
-        is_for_air = isinstance(order, orders.StandingSupport | orders.StandingIntercept)
+        for_air = (orders.StandingSupport, orders.StandingIntercept, orders.StandingTarget)
+        is_for_air = isinstance(order, for_air)
         for name in getattr(order, "units", ()):
             if name not in board.position.units or board.is_air(board.unit(name)) != is_for_air:
                 message = f"{name} is not {'an air' if is_for_air else 'a ground'} unit"
                 raise IllegalOrderError(order.rule, message, "leave it out")
+        alerts.give(board, side, [order])
+        contingencies.of_standing(board, order)
 
     def describe(self, board: Board) -> list[UnitView]:
         return roster.views(board)

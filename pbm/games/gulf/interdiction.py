@@ -33,30 +33,38 @@ def lift_markers(board: Board, segment: str) -> None:
     board.set_track(_TRACK, [m for m in markers(board) if m["segment"] != segment] or None)
 
 
+def bystanders(board: Board, hex_: str) -> list[str]:
+    """The uncommitted Iranian forces that have units in a hex."""
+    units = (u for u in board.stack(NEUTRAL, hex_) if board.nation(u).country == IRAN)
+    return sorted(set(map(board.code, units)))
+
+
 def provoke(board: Board, side: str, hex_: str) -> None:
     """Nations and Factions: uncommitted Iranians who are hit commit to the other side."""
-    bystanders = (u for u in board.stack(NEUTRAL, hex_) if board.nation(u).country == IRAN)
-    if provoked := dict.fromkeys(sorted(map(board.code, bystanders)), foe(side)):
+    if provoked := dict.fromkeys(bystanders(board, hex_), foe(side)):
         board.set_track(PROVOKED, provoked | board.track(PROVOKED, {}))
 
 
-def _nuclear_targets(board: Board, side: str, hex_: str) -> list[Unit]:
-    """The enemy's units, the strongest first, and then the uncommitted."""
+def _nuclear_targets(board: Board, side: str, hex_: str, victims: Sequence[str]) -> list[Unit]:
+    """Those that the striker chose; then the enemy's strongest; and then the uncommitted."""
     others = (unit for unit in board.position.at(hex_) if unit.side != side)
-    return sorted(others, key=lambda u: (u.side == NEUTRAL, -board.counter(u).defense, u.id))
+    ranked = sorted(others, key=lambda u: (u.side == NEUTRAL, -board.counter(u).defense, u.id))
+    return sorted(ranked, key=lambda u: victims.index(u.id) if u.id in victims else len(victims))
 
 
 def _strike_rolls(side: str, units: Sequence[Unit], value: int) -> list["StrikeRoll"]:
     return [StrikeRoll(side=side, unit=unit.id, dice=value) for unit in units if value]
 
 
-def hit(board: Board, side: str, hex_: str, segment: str, value: int, bombs: int) -> None:
+def hit(board: Board, side: str, hex_: str, segment: str, value: int, load: naps.Load) -> None:
     """Uncommitted units suffer like any others. No unit takes more than one NAP."""
+    bombs, victims = load
     marker = {"hex": hex_, "side": side, "segment": segment, "value": value}
     change = events.track(_TRACK, [*markers(board), {**marker, "is_nuclear": bool(bombs)}])
     board.emit("struck", "Missions", [change], side=side, hex=hex_, value=value, bombs=bombs)
     board.then(*_strike_rolls(side, board.position.at(hex_), value))
-    board.then(*(Blast(side=side, unit=u.id) for u in _nuclear_targets(board, side, hex_)[:bombs]))
+    targets = _nuclear_targets(board, side, hex_, victims)[:bombs]
+    board.then(*(Blast(side=side, unit=unit.id) for unit in targets))
 
 
 def gauntlet(board: Board, units: Sequence[Unit], hexes: Sequence[str]) -> list[Step[Any]]:

@@ -50,18 +50,12 @@ def check_will_attack(board: Board, unit: Unit, hex_: str) -> None:
         raise IllegalOrderError("Shaken", message, _OUT)
 
 
-def check_heads_home(board: Board, unit: Unit, goal: str) -> None:
-    """A demoralized unit that moves must get nearer to its own country, or stay in it."""
-    if of(board, unit) != DEMORALIZED or unit.place not in board.map.hexes:
-        return
-    home = board.ground.within(board.nation(unit).country)
-
-    def way_home(start: str) -> int:
-        return min((board.map.distance(start, hex_) for hex_ in home), default=0)
-
-    if way_home(goal) and way_home(goal) >= way_home(unit.place):
-        message = f"{unit.id} must make for home"
-        raise IllegalOrderError("Demoralized", message, "move it toward its border")
+def must_go_home(board: Board, unit: Unit) -> bool:
+    """It is abroad, and its nation is demoralized or will be found so on this turn."""
+    code = board.code(unit)
+    if code not in board.charts.shaken or board.is_at_home(unit):
+        return False
+    return DEMORALIZED in (of(board, unit), _state(board, code))
 
 
 def has_surrendered(board: Board, nation: str) -> bool:

@@ -3,26 +3,12 @@
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
-from pbm.engine.deeds import Deed
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.paths import Reach
 from pbm.engine.position import Unit
-from pbm.engine.steps import Action
-from pbm.games.gulf import (
-    borders,
-    control,
-    impulses,
-    interdiction,
-    morale,
-    rivalry,
-    stacking,
-    weather,
-    zones,
-)
+from pbm.games.gulf import borders, impulses, interdiction, rivalry, stacking, weather, zones
 from pbm.games.gulf.board import UNSUPPLIED, Board
-from pbm.games.gulf.control import BUSY
 from pbm.games.gulf.interdiction import LEFT
-from pbm.games.gulf.orders import Move
 from pbm.games.gulf.scenario import foe
 
 Path = tuple[str, ...]
@@ -76,13 +62,13 @@ def on_the_map(board: Board, side: str, name: str) -> Unit:
     return unit
 
 
-def _moved_already(unit: Unit) -> IllegalOrderError:
+def moved_already(unit: Unit) -> IllegalOrderError:
     return IllegalOrderError(_HOW, f"{unit.id} has moved already", "give it one move")
 
 
 def check_has_not_moved(unit: Unit) -> None:
     if not is_where_it_began(unit):
-        raise _moved_already(unit)
+        raise moved_already(unit)
 
 
 class March:
@@ -208,68 +194,3 @@ class March:
 
     def _has_room(self, hex_: str) -> bool:
         return stacking.has_room(self._board, hex_, [self._unit])
-
-
-class Marching(Deed[Board]):
-    name = "marching"
-
-    unit: str
-    order: Move
-
-    def _plan(self, board: Board) -> Path:
-        unit = on_the_map(board, self.side, self.unit)
-        if MOVED in unit.marks:
-            raise _moved_already(unit)
-        march = March(board, unit)
-        path = march.path_for(self.order.path, self.order.goal)
-        morale.check_heads_home(board, unit, path[-1])
-        if board.strict:
-            march.check_can_afford(path)
-        if struck := sorted(interdiction.marked_hexes(board).intersection(path)):
-            message = f"{unit.id} will be struck in {' and '.join(struck)}, and may stop short"
-            board.warn(self.order, "Missions", message)
-        board.mark([unit], MOVED)
-        board.mark([unit], BUSY)
-        board.mark([unit], REARGUARD, None)
-        return path
-
-    def do(self, board: Board) -> None:
-        Leg(unit=self.unit, path=self._plan(board)).run(board)
-
-    def foresee(self, board: Board) -> None:
-        _walk(board, board.unit(self.unit), self._plan(board))
-
-
-def _walk(board: Board, unit: Unit, path: Path) -> None:
-    march = March(board, unit)
-    board.mark([unit], LEFT, max(march.most(path) - march.cost(path), 0))
-    control.go(board, [unit], path, "march", "Movement")
-
-
-def _to_the_first_strike(board: Board, path: Path) -> Path:
-    """A unit cannot pause at sea, and so takes a strike there when it is next over land."""
-    struck = interdiction.marked_hexes(board)
-    for length, hex_ in enumerate(path, start=1):
-        if hex_ in board.ground.land and not struck.isdisjoint(path[:length]):
-            return path[:length]
-    return path
-
-
-class Leg(Action[Board]):
-    """A move as far as the next strike marker, where each hit costs a movement point."""
-
-    name = "leg"
-
-    unit: str
-    path: Path
-
-    def run(self, board: Board) -> None:
-        for unit in board.surviving([self.unit]):
-            path = March(board, unit).as_far_as_it_can(self.path)
-            if path != self.path:
-                board.emit("stopped-short", "Missions", unit=unit.id, hex=(unit.place, *path)[-1])
-            if leg := _to_the_first_strike(board, path):
-                _walk(board, unit, leg)
-                board.then(*interdiction.gauntlet(board, [unit], leg))
-            if rest := path[len(leg) :]:
-                board.then(Leg(unit=self.unit, path=rest))

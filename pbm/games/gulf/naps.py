@@ -1,5 +1,6 @@
 """Nuclear Warfare: the conflict level, and the nuclear attack points that it allows."""
 
+from pbm.engine import events
 from pbm.engine.letter import IllegalOrderError
 from pbm.games.gulf import morale
 from pbm.games.gulf.board import Board
@@ -8,6 +9,10 @@ OPTION = "nuclear"
 RULE = "Types of Nuclear Attacks"
 ARTILLERY_FROM, INTERDICTION_FROM, DEEP_STRIKES_FROM, STRATEGIC = 1, 2, 3, 5
 _DROP = "drop this line"
+_BAYS = "bombs"
+"""A side's secret: for each air unit that it has sent, the NAPs aboard and their victims."""
+
+Load = tuple[int, tuple[str, ...]]
 
 
 def level(board: Board) -> int:
@@ -24,14 +29,56 @@ def restrained(board: Board) -> list[str]:
     return list(board.track("restraint", ()))
 
 
+def has_struck(board: Board, side: str) -> bool:
+    """Whether any nuclear weapon of the side's has fallen in this game."""
+    return bool(board.track(f"gone-nuclear:{side}"))
+
+
+def note_use(board: Board, side: str) -> None:
+    if not board.predates(2):
+        board.set_track(f"gone-nuclear:{side}", True)
+
+
+def hides_bombs(board: Board) -> bool:
+    """Every mission has a marker under it, so that the enemy cannot tell which are armed."""
+    return level(board) >= INTERDICTION_FROM and not board.predates(2)
+
+
+def _loads(board: Board, side: str) -> dict[str, Load]:
+    bays = board.secret(side, _BAYS) or {}
+    return {name: (count, tuple(victims)) for name, (count, victims) in bays.items()}
+
+
+def stow(board: Board, side: str, name: str, load: Load) -> None:
+    bays = _loads(board, side) | {name: load}
+    board.emit("step", RULE, [events.secret(side, _BAYS, bays)], audience=side)
+
+
+def show_bombs(board: Board, side: str) -> dict[str, Load]:
+    """Once both sides have declared their missions. All are used up, whatever arrives."""
+    if loads := _loads(board, side):
+        board.emit("step", RULE, [events.secret(side, _BAYS, None)], audience=side)
+    for name, (count, _) in loads.items():
+        if count:
+            board.emit("armed", RULE, unit=name, count=count)
+            _use_up(board, side, "air", count)
+    return loads
+
+
 def _used(board: Board, side: str, kind: str) -> int:
     return int(board.track("naps", {}).get(f"{side} {kind}", 0))
+
+
+def _use_up(board: Board, side: str, kind: str, count: int) -> None:
+    spent = {f"{side} {kind}": _used(board, side, kind) + count}
+    board.set_track("naps", board.track("naps", {}) | spent)
 
 
 def left(board: Board, side: str, kind: str) -> int:
     if side in restrained(board):
         return 0
-    return board.charts.naps[side, kind][str(level(board))] - _used(board, side, kind)
+    aboard = sum(count for count, _ in _loads(board, side).values()) if kind == "air" else 0
+    return board.charts.naps[side, kind][str(level(board))] - _used(board, side, kind) - aboard
 
 
 def has_missiles(board: Board, side: str, from_level: int) -> bool:
@@ -47,7 +94,7 @@ def is_spared(board: Board, side: str, hex_: str) -> bool:
     return has_surrendered or board.side_of_country(country) == side
 
 
-def spend(board: Board, side: str, kind: str, count: int, hex_: str, least_level: int) -> None:
+def check(board: Board, side: str, kind: str, count: int, hex_: str, least_level: int) -> None:
     if OPTION not in board.options:
         raise IllegalOrderError(RULE, "this game is played without nuclear weapons", _DROP)
     if level(board) < least_level:
@@ -62,5 +109,8 @@ def spend(board: Board, side: str, kind: str, count: int, hex_: str, least_level
     if count > left(board, side, kind):
         message = f"you have {left(board, side, kind)} {kind} NAPs left for this turn"
         raise IllegalOrderError(RULE, message, "use fewer")
-    spent = {f"{side} {kind}": _used(board, side, kind) + count}
-    board.set_track("naps", board.track("naps", {}) | spent)
+
+
+def spend(board: Board, side: str, kind: str, count: int, hex_: str, least_level: int) -> None:
+    check(board, side, kind, count, hex_, least_level)
+    _use_up(board, side, kind, count)

@@ -61,6 +61,10 @@ def is_due(board: Board, unit: Unit) -> bool:
     return turns_overdue(board, unit) is not None and not _awaits_call(board, unit)
 
 
+def is_on_the_net(unit: Unit) -> bool:
+    return AWAY in unit.marks and not unit.marks[AWAY][1]
+
+
 def receive_air(board: Board) -> None:
     for unit in board.position.at(WAITING):
         if board.is_air(unit) and is_due(board, unit):

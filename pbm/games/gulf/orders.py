@@ -1,6 +1,6 @@
 """The orders of The Third World War: Persian Gulf."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pbm.engine.orders import Order, Standing
 from pbm.engine.syntax import Hex, Hexes, Number, Place, Slot, UnitName, Units, Word
@@ -82,8 +82,8 @@ class Escort(Order):
 
 
 class Nukes(Order):
-    """Under a mission: the nuclear bombs that it carries. Under an attack: artillery NAPs, spread
-    over the units named or over all."""
+    """Under a mission: the nuclear bombs that it carries, and the units that they fall on first.
+    Under an attack: artillery NAPs, spread over the units named or over all."""
 
     order: Literal["naps"] = "naps"
     syntax, example, rule = "naps <count> [on <units>]", "naps 2", "Types of Nuclear Attacks"
@@ -323,16 +323,54 @@ class StandingIntercept(Standing):
     units: Units = ()
 
 
+class StandingTarget(Standing):
+    """Which of two enemy fighters yours fires at: one of those named, or else the weakest or the
+    strongest. Until you say, it is the strongest."""
+
+    order: Literal["standing-target"] = "standing-target"
+    syntax, example = "standing target [<which>] [first <units>]", "standing target weakest"
+    rule = "Air Combat"
+
+    which: Annotated[str, Slot("word", words=("weakest", "strongest"))] = ""
+    units: Units = ()
+
+
+class StandingAsk(Standing):
+    """Ask for a letter of deep strikes, once both sides have committed their fighters, on each
+    turn that your air letter orders none."""
+
+    order: Literal["standing-ask"] = "standing-ask"
+    syntax, example, rule = "standing ask deep", "standing ask deep", "Sequencing"
+
+
 class StandingNaps(Standing):
-    """The artillery NAPs that you fire in each defense; with `reply`, only if the attacker fires
-    some. Until you say, it is none."""
+    """The artillery NAPs that you fire in each defense, or in that of one hex, and the attackers
+    that they fall on first. With `reply`, only if the enemy used nuclear weapons before that
+    battle. Until you say, it is none."""
 
     order: Literal["standing-naps"] = "standing-naps"
-    syntax, example = "standing naps <count> [<when>]", "standing naps 2 reply"
-    rule = "Types of Nuclear Attacks"
+    syntax = "standing naps <count> [<when>] [in <hex>] [on <units>]"
+    example, rule = "standing naps 2 reply", "Types of Nuclear Attacks"
 
     count: Number
     when: Annotated[str, Slot("word", words=("reply",))] = ""
+    hex: Hex = ""
+    units: Units = ()
+
+    def topic(self) -> str:
+        return f"naps-{self.hex}" if self.hex else "naps"
+
+    def text(self) -> str:
+        """A count of 0 is written like any other."""
+        if self.count:
+            return super().text()
+        return self.model_copy(update={"count": 1}).text().replace("1", "0", 1)
+
+    def to_json(self) -> dict[str, Any]:
+        """Without a hex or units, it is stored as revision 1 stored it."""
+        return self.model_dump(
+            mode="json", exclude={name for name in ("hex", "units") if not getattr(self, name)}
+        )
 
 
 class StandingRetreat(Standing):
@@ -420,6 +458,7 @@ ORDERS = (
     *(Superiority, DeepStrike, Transfer, Strike),
     *(Organize, Expedition, Enter, Move, Exit, Airlift, Drop, Ship, Land, Attack),
     *(Retreat, Lose, Cut, Resupply),
-    *(StandingSupport, StandingIntercept, StandingNaps, StandingRetreat, StandingLose, StandingCut),
+    *(StandingSupport, StandingIntercept, StandingTarget, StandingAsk, StandingNaps),
+    *(StandingRetreat, StandingLose, StandingCut),
     *(StandingResupply, StandingMobilize, StandingRegroup, StandingDevastate, StandingReroll),
 )

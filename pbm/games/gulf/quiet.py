@@ -1,6 +1,6 @@
 """Before the war, a turn in which nothing is afoot has only its two diplomacy letters."""
 
-from pbm.games.gulf import new_units
+from pbm.games.gulf import morale, new_units
 from pbm.games.gulf.board import WAITING, Board
 from pbm.games.gulf.scenario import NATO, PACT
 
@@ -27,7 +27,9 @@ def _has_arrivals(board: Board, side: str) -> bool:
 
 def _has_reason(board: Board, side: str) -> bool:
     enters_iran = board.since(f"invade:{side}") == 0
-    return is_astir(board, side) or enters_iran or _has_arrivals(board, side)
+    if is_astir(board, side) or enters_iran or _has_arrivals(board, side):
+        return True
+    return not board.predates(2) and any(morale.must_go_home(board, u) for u in board.troops(side))
 
 
 def settle(board: Board) -> bool:

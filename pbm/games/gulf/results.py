@@ -11,7 +11,7 @@ from pbm.engine.steps import Action, Choice, Orders, Roll
 from pbm.games.gulf import disruption, doctrine
 from pbm.games.gulf.advantage import Throw
 from pbm.games.gulf.board import Board, names
-from pbm.games.gulf.odds import Result
+from pbm.games.gulf.odds import Effect, Result
 from pbm.games.gulf.orders import Attack, Lose
 from pbm.games.gulf.retreats import Retreating
 
@@ -51,6 +51,13 @@ def _exchange(board: Board, attackers: Force, defenders: Force, order: Attack) -
 def _has_no_gas(board: Board, units: Force) -> bool:
     """Without the option, everyone has."""
     return CHEMICAL in board.options and not any(board.counter(u).is_chemical for u in units)
+
+
+def fewest(board: Board, unit: Unit, enemies: Force, effect: Effect) -> int:
+    """The disruptions that an effect is sure to inflict on a unit."""
+    if _has_no_gas(board, enemies):
+        return max(effect.disruptions - 1, 0)
+    return effect.disruptions + _has_no_gas(board, [unit])
 
 
 def _disruptions(board: Board, ours: Force, theirs: Force, count: int) -> Iterator["Disrupting"]:

@@ -1,14 +1,15 @@
 """Retreats."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from functools import cached_property
+from heapq import heappop, heappush
 from typing import NamedTuple
 
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Standing, of_type
 from pbm.engine.position import Unit
 from pbm.engine.steps import Choice, Orders
-from pbm.games.gulf import borders, control, disruption, interdiction, stacking, zones
+from pbm.games.gulf import borders, control, disruption, interdiction, stacking, superseded, zones
 from pbm.games.gulf.board import Board, names
 from pbm.games.gulf.movement import Path
 from pbm.games.gulf.orders import Retreat, StandingRetreat
@@ -16,8 +17,6 @@ from pbm.games.gulf.scenario import foe
 from pbm.games.gulf.strengths import RETREATED
 
 LENGTH, TRAPPED = 2, 4
-LONGEST, WIDEST = 6, 60
-"""The hexes, and the paths at each length, to which the search for room is held."""
 RULE, FATAL_RULE = "Retreats", "Nations and Factions"
 
 
@@ -27,7 +26,8 @@ class _Drawbacks(NamedTuple):
     trespasses: bool
     strike_markers: int
     zones: int
-    overstacks: bool
+    overrun: int
+    """The hexes beyond the second, which it enters for want of room."""
     steps_back: int
 
 
@@ -48,15 +48,12 @@ class Rear:
 
     def _enemy_zones(self, *, is_clash: bool) -> set[str]:
         """In a clash, the enemies in the same hex have none."""
-        board, nearest = self._board, int(is_clash)
-        return {
-            hex_
-            for unit in board.troops(foe(self._side))
-            if nearest <= board.map.distance(unit.place, self._origin) <= LONGEST + 1
-            for hex_ in zones.zone_of(board, unit)
-        }
+        board = self._board
+        enemies = board.troops(foe(self._side))
+        around = (unit for unit in enemies if not (is_clash and unit.place == self._origin))
+        return {hex_ for unit in around for hex_ in zones.zone_of(board, unit)}
 
-    def _onward(self, path: Path) -> list[Path]:
+    def onward(self, path: Path) -> list[Path]:
         board, here = self._board, (self._origin, *path)[-1]
         ways = set(board.map.neighbours[here]) - {self._origin, *path} - self._closed
         for unit in self._units:
@@ -64,37 +61,59 @@ class Rear:
         near = (way for way in sorted(ways) if not borders.is_too_far_out(board, self._side, way))
         return [(*path, there) for there in near]
 
-    def _has_room(self, hex_: str) -> bool:
+    def has_room(self, hex_: str) -> bool:
         return hex_ in self._board.ground.land and stacking.has_room(self._board, hex_, self._units)
 
     def _distance(self, hex_: str) -> int:
         return self._board.map.distance(self._origin, hex_)
 
-    def _drawbacks(self, path: Path) -> _Drawbacks:
+    def _ends(self, path: Path) -> bool:
+        """Two hexes away or more, or in a major city, with room."""
+        is_clear = self._distance(path[-1]) >= LENGTH or self._board.is_major_city(path[-1])
+        return is_clear and self.has_room(path[-1])
+
+    def drawbacks(self, path: Path) -> _Drawbacks:
         return _Drawbacks(
             trespasses=not self._shunned.isdisjoint(path),
             strike_markers=len(self._struck.intersection(path)),
             zones=len(self.zones.intersection(path)),
-            overstacks=not self._has_room(path[-1]),
+            overrun=max(len(path) - LENGTH, 0),
             steps_back=sum(self._distance(hex_) < n for n, hex_ in enumerate(path, start=1)),
         )
 
-    def _best(self, paths: Sequence[Path]) -> list[Path]:
-        """The best that end with room, going on from those that do not."""
-        for drawbacks, equals in groupby(sorted(paths, key=self._drawbacks), key=self._drawbacks):
-            if not drawbacks.overstacks:
-                return list(equals)
-            longer = [more for path in equals if len(path) < LONGEST for more in self._onward(path)]
-            if best := self._best(longer[:WIDEST]):
-                return best
-        return []
-
-    def paths(self) -> list[Path]:
-        first = self._onward(())
-        second = (path for step in first for path in self._onward(step))
+    def _starts(self) -> list[Path]:
+        """The retreats as they would be if there were room everywhere."""
+        first = self.onward(())
+        second = (path for step in first for path in self.onward(step))
         full = [path for path in second if self._distance(path[-1]) == LENGTH]
-        sheltered = [p for p in first if self._board.is_major_city(p[0]) and self._has_room(p[0])]
-        return self._best([*full, *sheltered])
+        return [*full, *filter(self._ends, first)]
+
+    @cached_property
+    def paths(self) -> list[Path]:
+        """The best, however long. Of equal ways through one full hex, only the first is listed."""
+        if self._board.predates(2):
+            return superseded.retreats(self, self._starts())
+        frontier = sorted((self.drawbacks(path), path) for path in self._starts())
+        best: list[Path] = []
+        passed: set[tuple[str, bool]] = set()
+        while frontier and not (best and frontier[0][0] > self.drawbacks(best[0])):
+            drawbacks, path = heappop(frontier)
+            if self._ends(path):
+                best.append(path)
+            elif (place := (path[-1], drawbacks.trespasses)) not in passed:
+                passed.add(place)
+                for longer in self.onward(path):
+                    heappush(frontier, (self.drawbacks(longer), longer))
+        return best
+
+    def allows(self, path: Path) -> bool:
+        """Any path that is as good as those listed."""
+        if path[:LENGTH] not in self._starts():
+            return False
+        parts = (path[:length] for length in range(LENGTH, len(path)))
+        goes_on = all(not self._ends(p) and path[: len(p) + 1] in self.onward(p) for p in parts)
+        is_best = self.drawbacks(path) == self.drawbacks(self.paths[0])
+        return path in self.paths or (goes_on and self._ends(path) and is_best)
 
 
 class Retreating(Choice[Board]):
@@ -110,13 +129,13 @@ class Retreating(Choice[Board]):
         units = board.surviving(self.units)
         free = [unit for unit in units if not board.nation(unit).stays_home]
         for party in (units, free):
-            if party and (rear := Rear(board, party, is_clash=self.is_clash)).paths():
+            if party and (rear := Rear(board, party, is_clash=self.is_clash)).paths:
                 return party, rear
         return units, None
 
     def _toward(self, board: Board, rally: str) -> list[Orders]:
         rear = self._rear(board)[1]
-        paths = rear.paths() if rear else []
+        paths = list(rear.paths) if rear else []
         paths.sort(key=lambda path: (board.map.distance(path[-1], rally), path))
         return [[Retreat(path=path)] for path in paths] or [[]]
 
@@ -139,9 +158,9 @@ class Retreating(Choice[Board]):
             board.emit("stood", RULE, units=names(board.surviving(self.units)), hex=self.hex)
         elif rear is None:
             self._be_trapped(board, party)
-        elif len(orders) != 1 or orders[0].path not in rear.paths():
+        elif len(orders) != 1 or not rear.allows(orders[0].path):
             message = "that is not a path that the priorities allow"
-            raise IllegalOrderError(RULE, message, f"one is `retreat {' '.join(rear.paths()[0])}`")
+            raise IllegalOrderError(RULE, message, f"one is `retreat {' '.join(rear.paths[0])}`")
         else:
             board.eliminate([u for u in board.surviving(self.units) if u not in party], FATAL_RULE)
             self._fall_back(board, party, orders[0].path, rear)
@@ -155,7 +174,7 @@ class Retreating(Choice[Board]):
 
     def _be_trapped(self, board: Board, units: Sequence[Unit]) -> None:
         board.emit("trapped", RULE, units=names(units), hex=self.hex)
-        is_driven_abroad = Rear(board, units, is_clash=False, may_leave_home=True).paths()
+        is_driven_abroad = Rear(board, units, is_clash=False, may_leave_home=True).paths
         board.eliminate(units if self.is_clash or is_driven_abroad else [], FATAL_RULE)
         disruption.inflict(board, units, TRAPPED, RULE)
 

@@ -109,8 +109,8 @@ def task_escorts(
 
 
 def _most_escorts(board: Board, side: str, target: Target) -> int:
-    # The Pact writes its deep strikes before NATO has contested the air.
-    is_undecided = target.threat == "deep" and side == PACT
+    # The Pact used to declare its deep strikes before NATO had contested the air.
+    is_undecided = board.predates(2) and target.threat == "deep" and side == PACT
     return _LARGEST_FLIGHT if is_undecided else theaters.flight_size(board, side, target.theater)
 
 

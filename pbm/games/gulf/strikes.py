@@ -1,5 +1,6 @@
 """Strike Missions: the Pact declares them, then NATO, and then all are flown."""
 
+from pbm.engine.events import Json
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import of_type
 from pbm.engine.position import Unit
@@ -33,16 +34,16 @@ def _aim_deep(board: Board, side: str, order: DeepStrike) -> Target:
 def _is_off_limits(board: Board, side: str, hex_: str) -> bool:
     """A neutral is left alone, but for enemy factions in it and enemy troops passing through."""
     if (country := board.ground.country.get(hex_)) not in board.neutral_countries():
-        return country is None
+        return False
     is_crossed = country in board.track("passage", ())
     return not any(is_crossed or board.nation(u).is_faction for u in board.enemies_at(hex_, side))
 
 
 def _aim_at_hex(board: Board, side: str, hex_: str, segment: str) -> Target:
     if _is_off_limits(board, side, hex_):
-        message = f"{hex_} is sea, or in a neutral country"
+        message = f"{hex_} is in a neutral country"
         raise IllegalOrderError("Neutrals", message, "choose another hex")
-    country, is_outbreak = board.ground.country[hex_], board.war_turn == 1 and segment == PACT
+    country, is_outbreak = board.ground.country.get(hex_), board.war_turn == 1 and segment == PACT
     if side == NATO and is_outbreak and country in board.scenario.pact_homelands:
         message = f"NATO cannot strike {country} until its own segment"
         raise IllegalOrderError("War Turns", message, _DROP)
@@ -57,20 +58,39 @@ def _bomb_load(board: Board, unit: Unit, theater: str) -> int:
     return sorties.rating(board, unit, "strike", theater) if is_nuclear else 0
 
 
-def _arm(board: Board, side: str, order: DeepStrike | Strike, target: Target) -> int:
-    """The NAPs that the mission takes."""
+def _victims(board: Board, side: str, clauses: list[Nukes], target: Target) -> tuple[str, ...]:
+    if board.predates(2):
+        return ()
+    named = tuple(dict.fromkeys(name for clause in clauses for name in clause.units))
+    present = [unit.id for unit in board.position.at(target.hex) if unit.side != side]
+    # Orders that were written in advance go ahead, and their bombs fall on whoever is there.
+    if board.strict and (strays := [name for name in named if name not in present]):
+        where = target.hex or "the sights of a deep strike"
+        message = f"{strays[0]} is not an enemy unit in {where}"
+        raise IllegalOrderError(naps.RULE, message, "leave it out")
+    return named
+
+
+def _arm(board: Board, side: str, order: DeepStrike | Strike, target: Target) -> naps.Load:
+    """What the enemy sees of the mission's NAPs: a missile, but no aircraft's bombs."""
     least = naps.DEEP_STRIKES_FROM if target.threat == "deep" else naps.INTERDICTION_FROM
+    clauses = of_type(Nukes, order.clauses)
+    bombs, victims = sum(c.count for c in clauses), _victims(board, side, clauses, target)
     if not order.unit:
-        if order.clauses:
+        if bombs > 1 or len(clauses) < len(order.clauses):
             message = "a missile is one NAP, and needs no escort"
             raise IllegalOrderError(naps.RULE, message, "add `with` and a unit")
         naps.spend(board, side, "missile", 1, target.hex, least)
-        return 1
-    if bombs := sum(clause.count for clause in of_type(Nukes, order.clauses)):
+        return 1, victims
+    if bombs:
         if bombs > (most := _bomb_load(board, board.unit(order.unit), target.theater)):
             raise IllegalOrderError(naps.RULE, f"{order.unit} can carry {most} NAPs", "use fewer")
-        naps.spend(board, side, "air", bombs, target.hex, least)
-    return bombs
+        take = naps.spend if board.predates(2) else naps.check
+        take(board, side, "air", bombs, target.hex, least)
+    if not naps.hides_bombs(board):
+        return bombs, ()
+    naps.stow(board, side, order.unit, (bombs, victims))
+    return 0, ()
 
 
 def declare(board: Board, side: str, order: DeepStrike | Strike, segment: str = "") -> None:
@@ -81,13 +101,13 @@ def declare(board: Board, side: str, order: DeepStrike | Strike, segment: str = 
     trial = board.scratch()  # a faulty order must not tie up its units
     if order.unit:
         sorties.task(trial, side, order.unit, target, "strike")
-    bombs = _arm(trial, side, order, target)
+    load = _arm(trial, side, order, target)
     escorts = sorties.task_escorts(trial, side, order.clauses, target)
     board.adopt(trial)
     mission = Mission(
-        side=side, unit=order.unit, escorts=escorts, target=target, aim=aim, bombs=bombs
-    )
-    board.set_track(DECLARED, [*board.track(DECLARED, []), mission.model_dump(mode="json")])
+        side=side, unit=order.unit, escorts=escorts, target=target, aim=aim, bombs=0
+    ).carrying(load)
+    board.set_track(DECLARED, [*board.track(DECLARED, []), mission.stored()])
     at, how = (target.hex, "strike") if target.hex else (target.theater, aim)
     board.emit(
         "declared", "Sequencing", side=side, how=how, unit=order.unit, escorts=escorts, at=at
@@ -98,7 +118,8 @@ class FlyMissions(Action[Board]):
     name = "fly-missions"
 
     def run(self, board: Board) -> None:
-        board.then(*_declared(board))
+        loads = naps.show_bombs(board, PACT) | naps.show_bombs(board, NATO)
+        board.then(*(m.carrying(loads[m.unit]) if m.unit in loads else m for m in _declared(board)))
         board.set_track(DECLARED, None)
 
 
@@ -110,12 +131,24 @@ class _Sortie(Action[Board]):
     aim: str
     """For a deep strike, its target; for any other, the segment whose marker it leaves."""
     bombs: int
+    victims: tuple[str, ...] = ()
+    """The units that its NAPs fall on first."""
+
+    def stored(self) -> Json:
+        """Without victims, as revision 1 stored it."""
+        return self.model_dump(mode="json", exclude=set() if self.victims else {"victims"})
+
+    def to_json(self) -> Json:
+        return {"step": self.name, **self.stored()}
 
 
 class Mission(_Sortie):
     name = "mission"
 
     escorts: tuple[str, ...]
+
+    def carrying(self, load: naps.Load) -> "Mission":
+        return self.model_copy(update={"bombs": load[0], "victims": load[1]})
 
     def _take_off(self, board: Board) -> Flight:
         """A second escort stays in its box if its side did not win air superiority."""
@@ -160,11 +193,17 @@ class Delivery(_Sortie):
         rating = sorties.rating(board, unit, "strike", self.target.theater, is_wooded)
         if theaters.is_shot_down(unit):
             return rating, 0
-        return rating, sorties.halved(self.bombs, sorties.halvings(unit))
+        # Whatever halves the rating halves the NAPs.
+        halvings = sorties.halvings(unit) + (is_wooded and not board.predates(2))
+        return rating, sorties.halved(self.bombs, halvings)
 
     def run(self, board: Board) -> None:
         rating, bombs = self._what_arrives(board)
+        if bombs:
+            naps.note_use(board, self.side)
         if not self.target.hex:
             deep_strikes.hit(board, self.side, self.aim, self.target.theater, rating, bombs)
         elif rating or bombs:
-            interdiction.hit(board, self.side, self.target.hex, self.aim, rating, bombs)
+            interdiction.hit(
+                board, self.side, self.target.hex, self.aim, rating, (bombs, self.victims)
+            )

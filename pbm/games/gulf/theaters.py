@@ -142,7 +142,7 @@ def _transfer(board: Board, unit: Unit) -> None:
     board.emit("transferred", "Transfer", changes, unit=unit.id, theater=there)
 
 
-def _flies_on(board: Board, unit: Unit) -> bool:
+def flies_on(board: Board, unit: Unit) -> bool:
     """Whether it has a transfer that it can make straight from a mission."""
     reach = _TRANSFER_REACH[board.aircraft(unit).range]
     return BOUND in unit.marks and _apart(board, unit.place, unit.marks[BOUND]) <= reach
@@ -154,7 +154,7 @@ def land(board: Board, units: Sequence[Unit]) -> None:
         for mark in (PATROL, TASKED, HITS):
             board.mark([unit], mark, None)
         put(board, [unit], SHOT_DOWN if is_shot_down(unit) else FLOWN)
-        if not is_shot_down(unit) and _flies_on(board, unit):
+        if not is_shot_down(unit) and flies_on(board, unit):
             _transfer(board, unit)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.engine.steps import Roll
-from pbm.games.gulf import borders, control, impulses, interdiction, morale, new_units, weather
+from pbm.games.gulf import borders, control, homeward, impulses, interdiction, new_units, weather
 from pbm.games.gulf.advantage import Throw
 from pbm.games.gulf.board import SLOTS_IN_A_TURN, WAITING, Board
 from pbm.games.gulf.control import BUSY
@@ -62,7 +62,7 @@ def _passenger(board: Board, side: str, name: str, hex_: str) -> Unit:
         raise IllegalOrderError("Movement", f"{name} is in {hex_} already", "leave it out")
     impulses.check_operates(board, unit)
     borders.check_may_enter(board, unit, hex_)
-    morale.check_heads_home(board, unit, hex_)
+    homeward.check_heads_home(board, unit, hex_)
     return unit
 
 

@@ -18,6 +18,8 @@ def propose(board: Board, side: str, phase: Phase[Board], chance: Chance) -> lis
             return list(diplomat.write(board, side, chance))
         case "air":
             return list(airman.allocate(board, side, chance))
+        case "deep":
+            return list(airman.raid(board, side, chance))
         case "strikes":
             return list(airman.strike(board, side, chance))
         case "operations" | "exploitation":
@@ -39,11 +41,13 @@ def standing_orders(board: Board, side: str, chance: Chance) -> list[Standing]:
         orders.StandingResupply(units=favourites),
         orders.StandingSupport(),
         orders.StandingIntercept(threats=chance.choice(((), ("deep", "transport", "battles")))),
+        orders.StandingTarget(which=chance.choice(("strongest", "weakest"))),
     ]
     if not board.scenario.prelude:
         filed.append(orders.StandingMobilize())
     if naps.OPTION in board.options:
         filed.append(orders.StandingNaps(count=2, when=chance.choice(("", "reply"))))
+        filed.append(orders.StandingNaps(count=0, hex=board.home(side)))
         filed.append(orders.StandingRegroup(units=favourites))
     if advantage.OPTION in board.options:
         filed.append(orders.StandingReroll(whose="my", kind="combat", faces=("1", "2")))

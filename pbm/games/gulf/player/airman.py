@@ -54,6 +54,15 @@ def allocate(board: Board, side: str, chance: Chance) -> Iterator[Order]:
         yield DeepStrike(target="runways", theater=_front(board, side, chance))
 
 
+def raid(board: Board, side: str, chance: Chance) -> Iterator[Order]:
+    """For a player who has asked for a letter of deep strikes."""
+    for unit in theaters.in_box(board, side, theaters.AVAILABLE):
+        if rated(board, unit, "strike") > 1 and chance.random() < 0.4:
+            target = chance.choice(("logistics", "runways"))
+            bombs = tuple(_bombs(board, unit, naps.DEEP_STRIKES_FROM))
+            yield DeepStrike(target=target, theater=unit.place, unit=unit.id, clauses=bombs)
+
+
 def strike(board: Board, side: str, chance: Chance) -> Iterator[Order]:
     hexes = sorted(board.hexes_of(foe(side)))
     for unit in theaters.in_box(board, side, theaters.AVAILABLE):
