@@ -89,3 +89,7 @@ class Pad:
 
     def how_many(self, name, count):
         self.page.get_by_label(f"How many: {name}", exact=True).last.select_option(str(count))
+
+    def alerts(self, where):
+        """`where` is `work`, the panel that is clicked, or `post`, beside the letter."""
+        return self.page.locator(f"#{where} .alert").all_text_contents()

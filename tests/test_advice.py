@@ -52,7 +52,7 @@ def test_check_names_the_units_that_a_move_leaves_out_of_supply(tmp_path):
 
 def test_fill_leaves_nothing_to_warn_of_and_keeps_the_writer_s_words(at_war):
     text, verdict = fill(at_war, "attack 0440 with NK-A1  # the big push\n  NK-I4\n\nstanding auto")
-    assert "attack 0440 with NK-A1  # the big push\n  NK-I4\n  defender retreats " in text
+    assert "# the big push\n\nattack 0440 with NK-A1\n  NK-I4\n  defender retreats " in text
     assert "attacker retreats" in text and "advance NK-A1 NK-I4 to 0440" in text
     assert "  lose NK-I4 NK-A1\n\nstanding auto\nend" in text
     assert verdict.exit_code == 0 and not re.search("warning: line", verdict.output)

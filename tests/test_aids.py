@@ -23,6 +23,8 @@ GAMES = {
         "place drop fly relocate observe entrench unentrench Fire Bombard",
     ),
 }
+SEEDS = {"red-star/10-airmobile-attack": 3}
+"""For a game in which the usual seed does not lead to all of those."""
 EXCUSES = {
     "tacking": "would hold",
     "within five hexes": "within 5 hexes",
@@ -33,9 +35,9 @@ WHOLE_LETTER = 0
 """The line of a fault such as 'no line places NK-A1', which one order cannot avoid."""
 
 
-def offers(scenario, options, letters):
+def offers(scenario, options, letters, seed=9):
     """Each position of a game that has no question in it, with a way to judge a letter there."""
-    simulation = Simulation(load_world(scenario, options=tuple(options)), 9, "trial")
+    simulation = Simulation(load_world(scenario, options=tuple(options)), seed, "trial")
     referee = simulation.referee
     for number in range(letters):
         simulation.play(letters=number)
@@ -83,7 +85,7 @@ def check_target(target, verdict, chance):
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: game[0])
 def test_what_is_offered_is_legal_and_its_odds_are_those_that_check_gives(game):
     (letters, expected), chance, offered = GAMES[game], Random(1), set()
-    for aids, verdict in offers(game[0], game[1:], letters):
+    for aids, verdict in offers(game[0], game[1:], letters, SEEDS.get(game[0], 9)):
         for verb in sorted({errand.verb for errand in aids.errands}):
             alike = [errand for errand in aids.errands if errand.verb == verb]
             for errand in chance.sample(alike, min(3, len(alike))):

@@ -8,12 +8,33 @@ of one, and it attacks under the name that it has after its errand.
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
 from pbm.engine.game import Column
 from pbm.engine.view import UnitView
+
+
+@dataclass(frozen=True)
+class Alert:
+    """A grave and certain cost of an order, in the words of the rule that will raise it."""
+
+    message: str
+    """Under an attack, the units that bring it on fill `{units}`."""
+    only: Sequence[str] = ()
+    """The errand's places, or the attack's units, that bring it on. With none, any does."""
+    results: Sequence[str] = ()
+    """If there are any, it holds only at odds that can give no other."""
+
+
+def gathered(messages: Mapping[str, Iterable[str]]) -> list[Alert]:
+    """From what each place, or each unit, would bring on."""
+    causes: dict[str, list[str]] = {}
+    for cause, some in messages.items():
+        for message in dict.fromkeys(some):
+            causes.setdefault(message, []).append(cause)
+    return [Alert(message, only) for message, only in causes.items()]
 
 
 @dataclass(frozen=True)
@@ -35,6 +56,7 @@ class Errand:
     """The hex is not one that the unit goes to."""
     spends: bool = False
     """A force that has this order cannot also attack."""
+    alerts: Sequence[Alert] = ()
 
 
 @dataclass(frozen=True)
@@ -54,7 +76,10 @@ class Sum:
 
 @dataclass(frozen=True)
 class Rider:
-    """A line that can go under an attack. It has the blanks `{units}`, `{path}` and `{results}`."""
+    """A line that can go under an attack. Lines are written in the order of their riders.
+
+    The player fills `{units}`, `{path}` and `{results}`. `{party}` is all its units that attack.
+    """
 
     label: str
     line: str
@@ -76,6 +101,12 @@ class Rider:
     pool: str = ""
     """It can go under only one attack, with at most `room` riders of this pool in all."""
     room: int = 1
+    start: str = ""
+    """The hex from which its path sets out, if that is not the one attacked."""
+    sole: str = ""
+    """A unit is named in only one line of the riders that share this word."""
+    note: str = ""
+    alerts: Sequence[Alert] = ()
 
 
 @dataclass(frozen=True)
@@ -112,6 +143,7 @@ class Target:
     boost: Boost | None = None
     estimate: str = ""
     shifts: Shifts | None = None
+    alerts: Sequence[Alert] = ()
 
 
 @dataclass(frozen=True)
@@ -140,6 +172,7 @@ class Pick:
     group: str
     line: str
     note: str = ""
+    alerts: Sequence[Alert] = ()
 
 
 @dataclass(frozen=True)

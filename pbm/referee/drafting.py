@@ -1,7 +1,7 @@
 """Fills in the lines that go under an attack, from what the game offers the order pad."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -17,8 +17,10 @@ from pbm.engine.play import Play
 from pbm.engine.position import Position
 from pbm.engine.steps import Phase
 from pbm.errors import PbmError
+from pbm.letters.folding import folded
 from pbm.letters.lines import words_in
 from pbm.letters.reader import read_letter
+from pbm.referee.tidying import tidied
 
 _OPTIONAL = re.compile(r"\[.*?\] ?")
 
@@ -29,8 +31,9 @@ def _suggested(riders: Sequence[Rider], attackers: Sequence[str]) -> list[str]:
         units = [given for name in rider.units for given in attackers if uncounted(given) == name]
         if rider.suggested and (units or not rider.units):
             path = rider.paths[0] if rider.paths else ()
-            blanks = {"units": " ".join(units[: rider.suggested]), "path": " ".join(path)}
-            lines.append(_OPTIONAL.sub("", rider.line).format(**blanks))
+            blanks = {"units": units[: rider.suggested], "party": units, "path": path}
+            words = {name: " ".join(value) for name, value in blanks.items()}
+            lines.append(_OPTIONAL.sub("", rider.line).format(**words))
     return list(dict.fromkeys(lines))
 
 
@@ -38,9 +41,18 @@ def _heading(target: Target, attackers: Sequence[str]) -> str:
     return _OPTIONAL.sub("", target.line).format(units=" ".join(attackers)).strip()
 
 
-def _is_given(rider: Rider, order: Order) -> bool:
+def _lacking(rider: Rider, order: Order, around: Collection[str]) -> Rider | None:
+    """As much of a rider as the order does not give. `around` is the hexes next to its start."""
     opening = _OPTIONAL.sub("", rider.line).partition("{")[0]
-    return any(opening in line for line in lines_of(getattr(order, "clauses", ())))
+    given = [clause for clause in getattr(order, "clauses", ()) if opening in clause.text()]
+    if "{party}" not in rider.line:
+        return None if given else rider
+    # A line that names nobody is for all who could take its path, and a new one would overrule it.
+    if any(path[0] in around for clause in given if not clause.units for path in clause.paths):
+        return None
+    named = {name for clause in given for name in clause.units}
+    units = [name for name in rider.units if name not in named]
+    return replace(rider, units=units) if units else None
 
 
 class Drafter:
@@ -64,7 +76,8 @@ class Drafter:
                 attack = [_heading(target, attackers), *lines]
                 is_doubtful = target.shifts or (target.table and target.table.by_difference)
                 if not is_doubtful or self._is_legal(attack):
-                    attacks.append(attack)
+                    # Two columns are kept for the `# ` that goes before each line.
+                    attacks.append([line[2:] for line in folded(f"  {part}" for part in attack)])
         return attacks
 
     def _is_legal(self, lines: Sequence[str]) -> bool:
@@ -72,7 +85,7 @@ class Drafter:
         return not self._read("\n".join([*envelope, *lines, "end"]))[1]
 
     def fill(self, text: str) -> str:
-        """The letter as it was written, with the lines that its attacks lack."""
+        """The letter with the lines that its attacks lack, and laid out for the mail."""
         letter, faults = self._read(text)
         if letter is None or faults:
             raise PbmError(f"mend the letter first, with `pbm check`: {faults[0]}")
@@ -80,9 +93,17 @@ class Drafter:
         for order, additions in reversed(list(self._additions(letter))):
             below = self._end_of(order, letter, lines)
             for addition in reversed(additions):
-                tried = [*lines[:below], f"  {addition}", *lines[below:]]
+                tried = [*lines[:below], *folded([f"  {addition}"]), *lines[below:]]
                 lines = lines if self._read("\n".join(tried))[1] else tried
-        return "\n".join(lines)
+        neat = tidied(filled := "\n".join(lines))
+        return neat if self._orders_in(neat) == self._orders_in(filled) else filled
+
+    def _orders_in(self, text: str) -> list[str] | None:
+        letter, faults = self._read(text)
+        if letter is None or faults:
+            return None
+        orders = (order for section in letter.sections for order in section.orders)
+        return list(lines_of([*letter.standing, *orders]))
 
     def _read(self, text: str) -> tuple[Letter | None, list[Remark]]:
         reading = read_letter(text, self._game, self._view)
@@ -103,8 +124,9 @@ class Drafter:
             for order in filter(None, stacks.spell_out(play, section.orders, members)):
                 attackers = getattr(order, "units", ())
                 for target in (t for t in targets if _heading(t, attackers) == order.text()):
-                    lacking = [rider for rider in target.riders if not _is_given(rider, order)]
-                    yield order, _suggested(lacking, attackers)
+                    near = self._game.world.map.neighbours
+                    lacking = (_lacking(r, order, near.get(r.start, ())) for r in target.riders)
+                    yield order, _suggested(list(filter(None, lacking)), attackers)
 
     def _before(self, letter: Letter, number: int) -> tuple[Play, object]:
         """The position in which a section will be played, if all goes as its writer plans."""

@@ -18,7 +18,10 @@ from pbm.reports.pad.data import gather
 from pbm.reports.templates import Templates
 
 _STATIC = Path(__file__).with_name("static")
-_SCRIPTS = ("dom", "draft", "odds", "letter", "viewport", "board", "actions", "panel", "start")
+_SCRIPTS = (
+    *("dom", "draft", "odds", "folding", "letter", "alerts"),
+    *("viewport", "board", "actions", "panel", "start"),
+)
 """In the order in which they need each other."""
 
 

@@ -97,7 +97,8 @@ def _unit(unit: UnitView, sides: Sequence[str], *, is_spare: bool) -> Json:
 
 def _errand(errand: Errand, places: _Shelf[Json]) -> Json:
     reach = {"places": places.put(" ".join(errand.places)), "via": places.put(dict(errand.via))}
-    return {**vars(errand), **reach}
+    alerts = [[alert.message, places.put(" ".join(alert.only))] for alert in errand.alerts]
+    return {**vars(errand), **reach, "alerts": alerts}
 
 
 def _target(target: Target, tables: _Shelf[Json]) -> Json:
@@ -119,6 +120,7 @@ def _target(target: Target, tables: _Shelf[Json]) -> Json:
         ],
         "table": target.table and tables.put(_table(target.table)),
         "shifts": target.shifts and _shifts(target.shifts),
+        "alerts": [asdict(alert) for alert in target.alerts],
         "riders": [asdict(rider) for rider in target.riders],
         "boost": target.boost
         and {**vars(target.boost), "strength": int(target.boost.strength * scale)},

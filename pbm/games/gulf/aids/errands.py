@@ -1,15 +1,19 @@
 """Where each ground unit can go: on foot, by air and by sea."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
-from pbm.engine.aids import Errand
+from pbm.engine.aids import Alert, Errand, gathered
 from pbm.engine.deeds import Deed
 from pbm.engine.letter import allows
+from pbm.engine.orders import Order
 from pbm.engine.play import kept
 from pbm.engine.position import Unit
 from pbm.games.gulf import (
     air_transport,
+    alerts,
     borders,
+    homeward,
     impulses,
     morale,
     naval_transport,
@@ -19,10 +23,13 @@ from pbm.games.gulf import (
 )
 from pbm.games.gulf.board import Board
 from pbm.games.gulf.movement import March
-from pbm.games.gulf.orders import Airlift, Drop, Exit, Land, Ship
+from pbm.games.gulf.orders import Airlift, Drop, Enter, Exit, Land, Move, Ship
 from pbm.games.gulf.scenario import foe
 
 _STACKING = "Stacking is not counted."
+_JOURNEYS: dict[str, Callable[..., Order]] = {
+    kind.name(): kind for kind in (Enter, Airlift, Drop, Ship, Land)
+}
 
 
 def can(board: Board, act: Callable[..., object], *arguments: object) -> bool:
@@ -31,14 +38,27 @@ def can(board: Board, act: Callable[..., object], *arguments: object) -> bool:
     return allows(act, trial, *arguments) and not trial.faults
 
 
+def costs(board: Board, side: str, order: Order) -> list[str]:
+    return [f"{alert.message} ({alert.rule})" for alert in alerts.of(board, side, order)]
+
+
+def _alerts(board: Board, side: str, errand: Errand) -> list[Alert]:
+    def journey(hex_: str) -> Order:
+        if errand.verb == "move":
+            return Move(units=(errand.unit,), goal=hex_)
+        return _JOURNEYS[errand.verb](units=(errand.unit,), hex=hex_)
+
+    return gathered({hex_: costs(board, side, journey(hex_)) for hex_ in errand.places})
+
+
 def _can_do(board: Board, deed: Deed[Board]) -> bool:
     return can(board, deed.foresee)
 
 
 def of(board: Board, side: str) -> Iterator[Errand]:
     for unit in (*impulses.operating(board, side), *new_units.arriving(board, side)):
-        ways = [*_on_foot(board, unit), *_by_air(board, side, unit)]
-        yield from (errand for errand in (*ways, *_by_sea(board, side, unit)) if errand.places)
+        ways = [*_on_foot(board, unit), *_by_air(board, side, unit), *_by_sea(board, side, unit)]
+        yield from (replace(e, alerts=_alerts(board, side, e)) for e in ways if e.places)
         order = Exit(units=(unit.id,))
         if _can_do(board, new_units.Exiting(side=side, unit=unit.id, order=order)):
             yield Errand(unit.id, "exit", "exit {units}", spends=True)
@@ -58,7 +78,7 @@ def _on_foot(board: Board, unit: Unit) -> Iterator[Errand]:
 def _homeward(board: Board, unit: Unit, hexes: Iterable[str]) -> list[str]:
     if not morale.of(board, unit):
         return sorted(hexes)
-    return sorted(hex_ for hex_ in hexes if allows(morale.check_heads_home, board, unit, hex_))
+    return sorted(hex_ for hex_ in hexes if allows(homeward.check_heads_home, board, unit, hex_))
 
 
 def _by_air(board: Board, side: str, unit: Unit) -> Iterator[Errand]:

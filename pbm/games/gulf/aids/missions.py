@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from pbm.engine.aids import Errand
+from pbm.engine.aids import Errand, gathered
 from pbm.games.gulf import strikes, theaters
-from pbm.games.gulf.aids.errands import can
+from pbm.games.gulf.aids.errands import can, costs
 from pbm.games.gulf.board import Board
 from pbm.games.gulf.orders import DeepStrike, Strike, Superiority, Transfer
 from pbm.games.gulf.scenario import foe
@@ -31,7 +31,9 @@ def of_strikes(board: Board, side: str, segment: str) -> Iterator[Errand]:
     for name in (unit.id for unit in theaters.in_box(board, side, theaters.AVAILABLE)):
         if places := [h for h in held if can(board, declare, side, Strike(hex=h, unit=name))]:
             line = f"strike {{hex}} with {name}"
-            yield Errand(name, "strike", line, places, estimate="One unit strikes a hex.")
+            told = gathered({h: costs(board, side, Strike(hex=h, unit=name)) for h in places})
+            one = "One unit strikes a hex."
+            yield Errand(name, "strike", line, places, estimate=one, alerts=told)
     for theater in board.scenario.theaters:
         note = f"It joins the strike that you ordered last, which must be in {theater}."
         for unit in theaters.patrols(board, side, theater):

@@ -2,23 +2,32 @@
 
 from collections.abc import Iterator
 
-from pbm.engine.aids import Pick
+from pbm.engine.aids import Alert, Pick
+from pbm.engine.orders import Order
 from pbm.games.gulf import allegiance, card_effects, diplomacy, naps, neutrals
+from pbm.games.gulf.aids.errands import costs
 from pbm.games.gulf.board import Board
 from pbm.games.gulf.cards import Card
+from pbm.games.gulf.orders import Invade, PlayCard
 from pbm.games.gulf.scenario import PACT
 
 _CARD = "Your card"
 
 
 def of_diplomacy(board: Board, side: str) -> Iterator[Pick]:
+    def told(order: Order) -> list[Alert]:
+        return [Alert(message) for message in costs(board, side, order)]
+
     cards = {n: diplomacy.card(board, side, n) for n in diplomacy.playable(board, side)}
     for number, card in cards.items():
         if not diplomacy.why_not(board, side, number):
-            yield Pick(_CARD, f"play {number}", _described(board, card))
+            yield Pick(
+                _CARD, f"play {number}", _described(board, card), told(PlayCard(card=number))
+            )
     yield from (Pick(_CARD, f"discard {number}", card.title) for number, card in cards.items())
     for code in neutrals.invadable(board) if side == PACT else ():
-        yield Pick(board.scenario.nations[code].name, f"invade {code}")
+        name = board.scenario.nations[code].name
+        yield Pick(name, f"invade {code}", alerts=told(Invade(nation=code)))
     for code in neutrals.revealable(board, side):
         yield Pick(board.scenario.nations[code].name, f"reveal {code}", "It is pro-US")
     if not board.war_turn:

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from pbm.engine.aids import Errand, Rider, Shifts, Sum, Table, Target, posted
+from pbm.engine.aids import Alert, Errand, Rider, Shifts, Sum, Table, Target, posted
 from pbm.engine.letter import allows
 from pbm.engine.position import Unit
 from pbm.engine.strengths import total
 from pbm.games.gulf import (
+    advance,
     artillery,
     attacks,
     doctrine,
@@ -16,14 +17,15 @@ from pbm.games.gulf import (
     isolation,
     naps,
     odds,
+    results,
     sorties,
     strengths,
     theaters,
     zones,
 )
-from pbm.games.gulf.aids.errands import can
+from pbm.games.gulf.aids.errands import can, costs
 from pbm.games.gulf.board import SLOTS_IN_A_TURN, Board, names
-from pbm.games.gulf.orders import Escort, Nukes
+from pbm.games.gulf.orders import Attack, Escort, Nukes
 from pbm.games.gulf.scenario import foe
 
 _MARGIN = 20
@@ -81,7 +83,14 @@ def _target(board: Board, hex_: str, able: Mapping[str, Unit], table: Table) -> 
         [*_from_the_air(board, units, defenders), *_on_the_ground(board, able, defenders)],
         estimate=_DOUBTS,
         shifts=_shifts(board, able, sum_),
+        alerts=[_hopeless(table)],
     )
+
+
+def _hopeless(table: Table) -> Alert:
+    cells = {cell.value for _, column in table.columns for cell in column.cells}
+    fatal = sorted(cell for cell in cells if odds.result_of(cell).attacker.eliminates)
+    return Alert(f"at these odds every roll eliminates {{units}} ({results.RULE})", results=fatal)
 
 
 def _shifts(board: Board, able: Mapping[str, Unit], sum_: strengths.Sum) -> Shifts:
@@ -118,9 +127,29 @@ def _on_the_ground(
     ranked = list(dict.fromkeys(names(units)))
     for count in range(1, naps.level(board) * len(defenders) + 1):
         if can(board, artillery.aim, Nukes(count=count), units, defenders):
-            yield Rider(f"NAPs: {count}", f"naps {count}")
-    yield Rider("Advance", "advance {units}", ranked, suggested=1)
-    around = sorted(board.ground.land.intersection(board.map.neighbours[hex_]))
-    paths = [(goal,) for goal in around if not board.enemies_at(goal, units[0].side)]
-    yield Rider("Advance beyond", "advance {units} to {path}", ranked, paths)
+            shelling = Attack(hex=hex_, units=tuple(ranked), clauses=(Nukes(count=count),))
+            told = [Alert(message) for message in costs(board, units[0].side, shelling)]
+            yield Rider(f"NAPs: {count}", f"naps {count}", alerts=told)
+    yield Rider("Advance", "advance {units}", ranked, suggested=1, sole="advance")
+    if onward := _onward(board, units, hex_):
+        yield Rider(
+            "Advance beyond",
+            "advance {units} to {path}",
+            list(dict.fromkeys(name for name, _ in onward)),
+            sorted({(goal,) for _, goal in onward}),
+            sole="advance",
+            note=f"One attacker must stay in {hex_}. A major river may stop another there.",
+        )
     yield Rider("Lose in an exchange", "lose {units}", ranked[::-1])
+
+
+def _onward(board: Board, units: Sequence[Unit], hex_: str) -> list[tuple[str, str]]:
+    """Each attacker with each second hex that it could enter."""
+    around = [h for h in board.map.neighbours[hex_] if not board.enemies_at(h, units[0].side)]
+    return [
+        (unit.id, goal)
+        for unit in units
+        if zones.LANDING not in unit.marks and not advance.must_stop(board, unit.place, hex_)
+        for goal in around
+        if goal != unit.place and advance.is_passable(board, unit, hex_, goal)
+    ]

@@ -1,6 +1,7 @@
 """Where each unit can go."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from pbm.engine.aids import Errand
 from pbm.engine.position import Unit
@@ -27,6 +28,7 @@ from pbm.games.moscow import (
     strategic,
     weather,
 )
+from pbm.games.moscow.aids import costs
 from pbm.games.moscow.board import Board
 from pbm.games.moscow.movement import Marching
 from pbm.games.moscow.supply import Supply
@@ -41,6 +43,12 @@ def _to(unit: Unit, verb: str, places: Iterable[str], doubt: str = "") -> Iterat
         joint = _JOINTS.get(verb, "to ")
         estimate = "" if verb == "fly" else f"{doubt} {_STACKING}".strip()
         yield Errand(unit.id, verb, f"{verb} {{units}} {joint}{{hex}}", hexes, estimate=estimate)
+
+
+def _straight_to(
+    board: Board, unit: Unit, verb: str, places: Iterable[str], doubt: str = ""
+) -> Iterator[Errand]:
+    return costs.of_arriving(board, unit, _to(unit, verb, places, doubt))
 
 
 def _plain(units: Iterable[Unit], verb: str) -> Iterator[Errand]:
@@ -68,7 +76,9 @@ def aborts(board: Board, side: str) -> Iterator[Errand]:
 
 def _marches(marching: Marching, units: Iterable[Unit], estimate: str = "") -> Iterator[Errand]:
     for unit in units:
-        yield from _to(unit, "move", marching.destinations(unit), estimate)
+        paths, route = marching.destinations(unit), partial(marching.path_for, unit, ())
+        errands = _to(unit, "move", paths, estimate)
+        yield from costs.of_travelling(marching.board, unit, errands, paths, route)
 
 
 def movement(board: Board, side: str) -> Iterator[Errand]:
@@ -77,10 +87,9 @@ def movement(board: Board, side: str) -> Iterator[Errand]:
     yield from _marches(marching, free)
     yield from _transport(board, side, [unit for unit in free if unit.id in marching.supplied])
     for unit in free:
-        yield from _to(
-            unit, "ship", [*grid.sailings(board, unit), *grid.overland(board, unit)], _LIMITED
-        )
-        yield from _to(unit, "sail", marines.voyages(board, unit))
+        ports = [*grid.sailings(board, unit), *grid.overland(board, unit)]
+        yield from _straight_to(board, unit, "ship", ports, _LIMITED)
+        yield from _straight_to(board, unit, "sail", marines.voyages(board, unit))
     yield from _plain(mobilization.candidates(board, side), "mobilize")
     yield from _flights(board, side)
     yield from _specials(board, side)
@@ -91,7 +100,7 @@ def _specials(board: Board, side: str) -> Iterator[Errand]:
         yield from _to(ship, "sail", carriers.waters(board, ship.place))
     for unit in space_marines.ready(board, side):
         free = board.ground.land - board.closed_hexes(side) - board.allied_hexes(side)
-        yield from _to(unit, "land", _open_to(board, unit, free))
+        yield from _straight_to(board, unit, "land", _open_to(board, unit, free))
     yield from _plain(
         (u for u in board.land_units(side) if samurai.can_convert(board, u)), "convert"
     )
@@ -106,14 +115,18 @@ def _transport(board: Board, side: str, supplied: list[Unit]) -> Iterator[Errand
     supply, bases = Supply(board, side, "movement"), strategic.guarded_bases(board, side)
     for unit in supplied:
         if lines.is_station(unit.place):
-            yield from _to(unit, "rail", lines.reach(unit, unit.place).cost, _LIMITED)
+            reach = lines.reach(unit, unit.place)
+            paths = {hex_: reach.path(hex_) for hex_ in reach.cost}
+            rides = _to(unit, "rail", paths, _LIMITED)
+            yield from costs.of_travelling(board, unit, rides, paths, partial(lines.route, unit))
         is_light = strategic.load(board, unit) <= lift and board.counter(unit).kind != "armor"
         if is_light and unit.place in bases:
-            landings = strategic.landings(board, unit, supply)
-            yield from _to(unit, "airlift", _open_to(board, unit, landings), _LIMITED)
+            landings = _open_to(board, unit, strategic.landings(board, unit, supply))
+            yield from _straight_to(board, unit, "airlift", landings, _LIMITED)
         if airborne.is_ready(board, unit):
             within = (hex_ for hex_ in board.ground.land if airborne.can_reach(board, unit, hex_))
-            yield from _to(unit, "drop", _open_to(board, unit, within), _LIMITED)
+            drops = _to(unit, "drop", _open_to(board, unit, within), _LIMITED)
+            yield from costs.of_flying(board, unit, drops, airborne.range_of(board, unit))
 
 
 def _flights(board: Board, side: str) -> Iterator[Errand]:
@@ -123,14 +136,17 @@ def _flights(board: Board, side: str) -> Iterator[Errand]:
         if unit.id in supplied:
             near = (hex_ for hex_ in enemies if missions.is_in_range(board, unit, hex_))
             clear = (hex_ for hex_ in near if not weather.grounding(board, unit, hex_))
-            yield from _to(unit, "fly", _open_to(board, unit, clear))
+            sorties = _to(unit, "fly", _open_to(board, unit, clear))
+            yield from costs.of_flying(board, unit, sorties, board.counter(unit).range)
         yield from _to(unit, "ferry", airbases.bases_with_room(board, unit))
 
 
 def reaction(board: Board, side: str) -> Iterator[Errand]:
     for name, trails in advance.owed(board, side).items():
         unit = board.unit(name)
-        yield from _to(unit, "advance", advance.open_hexes(board, unit, trails))
+        paths = advance.open_hexes(board, unit, trails)
+        errands = _to(unit, "advance", paths)
+        yield from costs.of_travelling(board, unit, errands, paths, paths.__getitem__)
     command = headquarters.Command(board, side)
     able = (unit for unit in movers.mechanized_units(board, side) if command.reaches(unit))
     rated = "An HQ can move only as many units as its rating."
@@ -140,7 +156,7 @@ def reaction(board: Board, side: str) -> Iterator[Errand]:
 def mechanized(board: Board, side: str) -> Iterator[Errand]:
     yield from _marches(Marching(board, side, full=False), movers.mechanized_units(board, side))
     for unit in reinforcements.due(board, side):
-        yield from _to(unit, "enter", reinforcements.entry_places(board, unit))
+        yield from _straight_to(board, unit, "enter", reinforcements.entry_places(board, unit))
     supply, paid = Supply(board, side, "combat"), "Your points may not pay for all."
     for unit in replacements.replaceable(board, side):
         if replacements.can_pay(board, unit):

@@ -1,13 +1,15 @@
 """What each unit adds to an attack on each hex, and the lines that can go under that attack."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
-from pbm.engine.aids import Rider, Sum, Table, Target
+from pbm.engine.aids import Alert, Rider, Sum, Table, Target, gathered
 from pbm.engine.figures import listing
 from pbm.engine.game import Column
 from pbm.engine.position import Unit
 from pbm.games.moscow import (
+    alerts,
     attack_list,
     battle,
     camouflage,
@@ -19,6 +21,7 @@ from pbm.games.moscow import (
     naval_combat,
     nuclear,
     restrictions,
+    untried,
     warheads,
     zero_strength,
 )
@@ -27,6 +30,7 @@ from pbm.games.moscow.scenario import NEUTRAL
 from pbm.games.moscow.supply import Supply, for_combat
 
 _WINS = ("Ex", "D1", "D2", "D3", "De")
+_HOPELESS = Alert("{units} will be lost on any die, as things stand (11.52)", results=["Ae"])
 
 
 def _table(board: Board, side: str) -> Table:
@@ -44,6 +48,7 @@ def interceptions(board: Board, side: str) -> Iterator[Target]:
     for hex_, able in interception.able_to_intercept(board, side).items():
         ours = {unit.id: Fraction(board.air_to_air(unit)) for unit in able}
         stack = stacks[hex_]
+        overflights = gathered({u.id: alerts.for_interception(board, u, hex_) for u in able})
         for group in [[unit] for unit in stack] + [stack] * (len(stack) > 1):
             defense = Fraction(interception.air_strength(board, group))
             yield Target(
@@ -54,6 +59,7 @@ def interceptions(board: Board, side: str) -> Iterator[Target]:
                 table,
                 [_losses(board, able)],
                 estimate="" if group == stack[:1] else "All above the lowest must be met at 1-1.",
+                alerts=[*overflights, _HOPELESS],
             )
 
 
@@ -64,9 +70,11 @@ def attacks(board: Board, side: str) -> Iterator[Target]:
         if not (defenders := board.targets_at(hex_, side)):
             yield from _strikes(board, hex_, able)
             continue
+        costs = [Alert(message) for message in alerts.for_attack(board, side, hex_)]
         if attackers := [unit for unit in able if board.counter(unit).attack]:
             air = [unit for unit in attackers if board.is_air(unit)]
             sums = [battle.add_up(board, us, defenders, supply) for us in (air, attackers) if us]
+            is_guess = any(untried.is_untried(board, unit) for unit in (*attackers, *defenders))
             yield Target(
                 hex_,
                 f"Attack {hex_}",
@@ -75,9 +83,10 @@ def attacks(board: Board, side: str) -> Iterator[Target]:
                 table,
                 list(_riders(board, hex_, attackers, defenders)),
                 estimate=_doubt(board, side, able, defenders),
+                alerts=costs if is_guess else [*costs, _HOPELESS],
             )
         if armed := [unit for unit in able if warheads.is_armed(board, unit)]:
-            yield _nuclear(board, hex_, armed)
+            yield replace(_nuclear(board, hex_, armed), alerts=costs)
 
 
 def _doubt(board: Board, side: str, able: Sequence[Unit], defenders: Sequence[Unit]) -> str:
@@ -102,6 +111,7 @@ def _strikes(board: Board, hex_: str, air: Sequence[Unit]) -> Iterator[Target]:
             [Sum({t.unit: t.strength for t in sum_.attackers}, [("", sum_.defense)])],
             _table(board, air[0].side),
             [_losses(board, air)],
+            alerts=[_HOPELESS],
         )
 
 
@@ -130,21 +140,25 @@ def _riders(
         )
         for units, hexes in in_the_way.items():
             line, ways = f"displace {' '.join(units)} to {{path}}", [(h,) for h in hexes]
-            yield Rider(f"Displace {listing(units)}", line, paths=ways, suggested=1)
+            start = board.unit(units[0]).place
+            yield Rider(f"Displace {listing(units)}", line, paths=ways, suggested=1, start=start)
     for origin in sorted({unit.place for unit in land}):
         party = [unit for unit in land if unit.place == origin]
         if backs := contingencies.ways_back(board, party, side):
-            label, line = f"Retreat from {origin}", "attacker retreats {path}"
-            yield Rider(label, line, names(party), backs, (), [["A1"], ["A2"], ["A3"]], suggested=1)
+            label, line = f"Retreat from {origin}", "attacker retreats {party} {path}"
+            covers = [["A1"], ["A2"], ["A3"]]
+            yield Rider(label, line, names(party), backs, (), covers, suggested=1, start=origin)
     country = board.ground.country[hex_]
     welcome = (u for u in land if country not in restrictions.closed_countries(board, u))
-    if leaders := doctrine.by_worth(board, welcome, strongest=True):
-        line = f"[on {{results}}] advance {{units}} to {hex_}"
-        yield Rider(f"Advance into {hex_}", line, names(leaders), results=_WINS, suggested=2)
+    leaders = doctrine.by_worth(board, welcome, strongest=True)
     fast = [unit.id for unit in leaders if board.counter(unit).is_mechanized]
-    for depth, results in enumerate(("D2 D3", "D3") if fast else ()):
+    # The farthest comes first, since a unit takes the first line that is open to it.
+    for depth, results in ((1, "D3"), (0, "D2 D3")) if fast else ():
         if trail := sorted({(path[depth],) for path in paths if len(path) > depth + 1}):
             label = f"Pursue on {listing(results.split(), 'or')}"
             line = f"on {results} advance {{units}} to {{path}}"
             yield Rider(label, line, fast, trail, along=theirs)
+    if leaders:
+        line = f"[on {{results}}] advance {{units}} to {hex_}"
+        yield Rider(f"Advance into {hex_}", line, names(leaders), results=_WINS, suggested=2)
     yield _losses(board, attackers)

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from pbm.engine.aids import Boost, Rider, Sum, Table, Target
+from pbm.engine.aids import Alert, Boost, Rider, Sum, Table, Target, gathered
 from pbm.engine.figures import listing
 from pbm.engine.strengths import total
-from pbm.games.red_star import airstrikes, weapons
+from pbm.games.red_star import airstrikes, alerts, weapons
 from pbm.games.red_star.board import Board, Piece, foe, ids
 from pbm.games.red_star.charts import ODDS, TOO_WEAK, ratio
 from pbm.games.red_star.fire import Gunnery
@@ -47,17 +47,25 @@ def _target(
         for group in groups
     }
     is_known = all(piece.code for group in groups for piece in group)
-    triples = [firer.id for firer in firers if weapons.can_triple(firer)]
+    triples = [firer for firer in firers if weapons.can_triple(firer)]
+    costs = _losses(board, triples, tripled=True)
+    triple = Rider("Triple", "triple {units}", ids(triples), factor=3, alerts=costs)
     return Target(
         groups[0][0].place,
         label,
         line,
         [Sum(strengths, list(defenses.items()))],
         _table(board) if is_known else None,
-        [Rider("Triple", "triple {units}", triples, factor=3)] if triples else (),
+        [triple] if triples else (),
         boost,
         "" if is_known else "The odds are unknown: a counter there is face down.",
+        alerts=_losses(board, firers, tripled=False),
     )
+
+
+def _losses(board: Board, firers: Sequence[Piece], *, tripled: bool) -> list[Alert]:
+    costs = {p.id: alerts.cost_of_attacking(board, p, tripled=tripled) for p in firers}
+    return gathered({n: [f"{c.message(['{units}'])} ({c.rule})"] for n, c in costs.items() if c})
 
 
 def _table(board: Board) -> Table:

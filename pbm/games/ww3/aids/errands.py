@@ -1,9 +1,9 @@
 """Where each force can go."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
-from pbm.engine.aids import Errand
+from pbm.engine.aids import Alert, Errand, gathered
 from pbm.engine.deeds import Deed
 from pbm.engine.letter import allows
 from pbm.engine.paths import spread
@@ -13,6 +13,7 @@ from pbm.games.ww3 import (
     forces,
     kinds,
     naval_movement,
+    neutrals,
     overruns,
     pipelines,
     reinforcements,
@@ -37,6 +38,14 @@ def _can(board: Board, *deeds: Deed[Board]) -> bool:
 
 def _offered(errands: Iterable[Errand]) -> Iterator[Errand]:
     return (errand for errand in errands if errand.places)
+
+
+def invasions(board: Board, hexes: Iterable[str]) -> list[str]:
+    return [f"{told} (21.5)" for hex_ in hexes if (told := neutrals.violation(board, hex_))]
+
+
+def _alerts(board: Board, paths: Mapping[str, Sequence[str]]) -> list[Alert]:
+    return gathered({goal: invasions(board, path) for goal, path in paths.items()})
 
 
 def _stacking(unit: Unit) -> str:
@@ -99,10 +108,8 @@ def _move(board: Board, name: str, unit: Unit) -> Errand:
     paths, neutral = march.destinations(), board.neutral_land()
     plain = march.destinations(neutral)
     via = {goal: "to" if goal in plain else " ".join(path[:-1]) for goal, path in paths.items()}
-    invades = " To enter a neutral is to invade it." if neutral & paths.keys() else ""
-    return Errand(
-        name, "move", "move {units} {hex}", sorted(paths), via, estimate=_STACKING + invades
-    )
+    line, alerts = "move {units} {hex}", _alerts(board, paths | plain)
+    return Errand(name, "move", line, sorted(paths), via, estimate=_STACKING, alerts=alerts)
 
 
 def _overrun(board: Board, name: str, units: Sequence[Unit]) -> Errand:
@@ -116,7 +123,9 @@ def _overrun(board: Board, name: str, units: Sequence[Unit]) -> Errand:
             if _can(board, overruns.Overrunning(side=unit.side, order=order, victims=(hex_,))):
                 via[hex_] = " ".join(path[:-1])
     estimate = f"Fewer than the whole force may fall short of +{overruns.DIFFERENTIAL}."
-    return Errand(name, "overrun", "overrun {hex} with {units}", list(via), via, estimate=estimate)
+    alerts = _alerts(board, {hex_: [*way.split(), hex_] for hex_, way in via.items()})
+    line = "overrun {hex} with {units}"
+    return Errand(name, "overrun", line, list(via), via, estimate=estimate, alerts=alerts)
 
 
 def _assault(board: Board, name: str, unit: Unit) -> Errand:
@@ -135,7 +144,8 @@ def _assault(board: Board, name: str, unit: Unit) -> Errand:
             and (kinds.kind(unit) == LAND or board.holds(side, hex_))
         ]
     estimate = f"The amphibious units here carry {boats}. {_STACKING}"
-    return Errand(name, "assault", "assault {hex} with {units}", beaches, estimate=estimate)
+    line, alerts = "assault {hex} with {units}", _alerts(board, {h: [h] for h in beaches})
+    return Errand(name, "assault", line, beaches, estimate=estimate, alerts=alerts)
 
 
 def _ship(board: Board, name: str, unit: Unit) -> Errand:

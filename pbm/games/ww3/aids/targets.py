@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from pbm.engine.aids import Errand, Rider, Sum, Table, Target, uncounted
+from pbm.engine.aids import Alert, Errand, Rider, Sum, Table, Target, uncounted
 from pbm.engine.letter import allows
 from pbm.engine.paths import spread
 from pbm.engine.position import Unit
@@ -19,6 +19,7 @@ from pbm.games.ww3 import (
     strengths,
     zones,
 )
+from pbm.games.ww3.aids.errands import invasions
 from pbm.games.ww3.board import Board
 from pbm.games.ww3.charts import ResultsTable
 from pbm.games.ww3.kinds import ASW, LAND, NAVAL, TROOPS
@@ -57,7 +58,7 @@ def on_land(board: Board, side: str, errands: Sequence[Errand]) -> Iterator[Targ
         free = [unit for unit in able if allows(restrictions.check_may_enter, board, unit, hex_)]
         names = [forces.name_of(unit) for unit in free]
         names += [f"{forces.ALL}-{place}" for place in forces.by_place(free)]
-        advance = Rider("Advance", "advance {units}", names, suggested=1)
+        advance = Rider("Advance", "advance {units}", names, suggested=1, sole="advance")
         yield Target(
             hex_,
             f"Attack {hex_}",
@@ -65,7 +66,7 @@ def on_land(board: Board, side: str, errands: Sequence[Errand]) -> Iterator[Targ
             sums,
             _table(board.charts.land) if defenders else None,
             [advance] if free else [],
-            estimate="This invades a neutral." if hex_ in board.neutral_land() else "",
+            alerts=[Alert(message) for message in invasions(board, [hex_])],
         )
 
 

@@ -21,6 +21,12 @@ function clickable() {
   return [...first].filter((place) => others.every((places) => places.has(place)));
 }
 
+// Those of them that would bring on an alert.
+function graveHexes() {
+  const errands = hand.verb ? handErrands(hand.verb) : [];
+  return clickable().filter((place) => errands.some((errand) => alertsAt(errand, place).length));
+}
+
 function takeUp(units, hex = hand.hex) {
   const verb = hand.verb;
   hand = { ...emptyHand(), hex, units };
@@ -82,10 +88,20 @@ function shiftAttack(from, by) {
 }
 
 function newLine(attack, rider) {
-  const units = grouped(ridersUnits(rider, attack), fightingName);
+  const taken = rivalLines(attack, rider).flatMap((line) => line.units);
+  const units = grouped(without(ridersUnits(rider, attack), taken), fightingName);
   const isNaming = rider.line.includes("{units}") && rider.factor === 1;
   const named = isNaming ? units.slice(0, rider.suggested || 1).flat() : [];
   return { rider: rider.number, units: named, results: [], path: [] };
+}
+
+function nameUnits(attack, line, units) {
+  change(() => {
+    for (const rival of rivalLines(attack, riderOf(attack, line))) {
+      rival.units = without(rival.units, units);
+    }
+    line.units = units;
+  });
 }
 
 function beginRider(rider) {
@@ -98,9 +114,9 @@ function suggestRiders() {
   change(() => {
     attack.riders = attack.riders.filter((line) => riderText(attack, line));
     for (const rider of ridersFor(attack)) {
-      if (rider.suggested && !linesOf(attack, rider).length) {
-        attack.riders.push({ ...newLine(attack, rider), path: rider.paths[0] ?? [] });
-      }
+      if (!rider.suggested || linesOf(attack, rider).length) continue;
+      const line = { ...newLine(attack, rider), path: rider.paths[0] ?? [] };
+      if (riderText(attack, line)) attack.riders.push(line);
     }
   });
   hand.rider = null;

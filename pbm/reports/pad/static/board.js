@@ -58,9 +58,7 @@ function arrows() {
     const { hex, riders } = targetOf(attack);
     for (const id of attack.units) add([shownAt(UNITS.get(id)), hex], "attack");
     for (const line of attack === draft.attacks[hand.attack] ? attack.riders : []) {
-      const { units, along } = riders[line.rider];
-      const start = units.length && !along ? LISTED.get(units[0])?.hex : hex;
-      add([start, ...line.path], "retreat");
+      if (riderText(attack, line)) add([riders[line.rider].start || hex, ...line.path], "retreat");
     }
   }
   return [...trails.values()].flat();
@@ -118,10 +116,11 @@ function drawBoard() {
     if (hex) stacks.set(hex, [...(stacks.get(hex) ?? []), unit]);
   }
   const open = clickable().filter(isHex);
+  const grave = new Set(graveHexes());
   const targets = open.length ? [] : [...new Set(liveTargets().map(([, target]) => target.hex))];
   counterSpots = [];
   byId("marks").replaceChildren(
-    ...open.map((hex) => hexMark(hex, "open")),
+    ...open.map((hex) => hexMark(hex, grave.has(hex) ? "open grave" : "open")),
     ...targets.map((hex) => hexMark(hex, "target")),
     ...(hand.hex ? [hexMark(hand.hex, "here")] : []),
     ...arrows(),

@@ -18,8 +18,13 @@ const UNITS = new Map(
 );
 
 for (const errand of DATA.errands) {
-  const places = DATA.places[errand.places].split(" ").filter(Boolean);
-  LISTED.get(errand.unit).errands.push({ ...errand, places, via: DATA.places[errand.via] });
+  const shelved = (n) => DATA.places[n].split(" ").filter(Boolean);
+  LISTED.get(errand.unit).errands.push({
+    ...errand,
+    places: shelved(errand.places),
+    via: DATA.places[errand.via],
+    alerts: errand.alerts.map(([message, only]) => ({ message, only: shelved(only) })),
+  });
 }
 
 const isHex = (place) => Object.hasOwn(DATA.hexes, place);

@@ -30,11 +30,11 @@ function errandGroups() {
 function riderText(attack, line) {
   const rider = targetOf(attack).riders[line.rider];
   if (!ridersFor(attack).some(({ number }) => number === line.rider)) return null;
+  // The path that it followed may have been taken back.
+  if (rider.along && !nextHexes(attack, rider, []).includes(line.path[0])) return null;
   return fill(rider.line, {
-    units: spelt(
-      line.units.filter((id) => attack.units.includes(id)),
-      fightingName,
-    ),
+    units: spelt(namedIn(attack, line), fightingName),
+    party: spelt(ridersUnits(rider, attack), fightingName),
     path: line.path.join(" "),
     results: line.results.join(" "),
   });
@@ -45,8 +45,10 @@ function attackLines(attack) {
   const head = fill(targetOf(attack).line, { units, boost: attack.boost });
   if (!head || !(attack.units.length || attack.boost)) return [];
   const lines = attack.riders.toSorted((a, b) => a.rider - b.rider);
-  const texts = lines.map((line) => riderText(attack, line)).filter(Boolean);
-  return [head, ...[...new Set(texts)].map((text) => `  ${text}`)];
+  const texts = lines.map((line) => riderText(attack, line));
+  // Two parts of a force can read alike, and are no repetition.
+  const isNew = (text, n) => texts.indexOf(text) === n || riderOf(attack, lines[n]).sole;
+  return [head, ...texts.filter((text, n) => text && isNew(text, n)).map((text) => `  ${text}`)];
 }
 
 const WARES = DATA.shop?.wares ?? [];
@@ -63,9 +65,9 @@ function letterText() {
   ];
   const typed = draft.typed.split("\n").filter((line) => line.trim());
   // Standing orders and later phases leave this phase without an order.
-  const first = typed.find((line) => !/^\s*(#|standing\b)/i.test(line)) ?? "phase";
+  const first = typed.find((line) => !/^\s*(#|standing\b|note\b)/i.test(line)) ?? "phase";
   const pass = !clicked.length && /^\s*phase\b/i.test(first) ? ["pass"] : [];
-  return [...DATA.envelope, "", ...clicked, ...pass, ...typed, "end", ""].join("\n");
+  return [...DATA.envelope, "", ...folded([...clicked, ...pass, ...typed]), "end", ""].join("\n");
 }
 
 const LONGEST_LINK = 1800;

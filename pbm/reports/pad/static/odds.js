@@ -19,6 +19,13 @@ function liveTargets() {
 const ridersUnits = (rider, attack) =>
   rider.units.flatMap((name) => attack.units.filter((id) => fightingName(id) === name));
 
+const riderOf = (attack, line) => targetOf(attack).riders[line.rider];
+const namedIn = (attack, line) => line.units.filter((id) => attack.units.includes(id));
+
+// The lines that cannot share a unit with one of this rider.
+const rivalLines = (attack, { sole }) =>
+  attack.riders.filter((line) => sole && riderOf(attack, line).sole === sole);
+
 function figure(whole, scale) {
   return String(Math.round((100 * whole) / scale) / 100);
 }

@@ -6,6 +6,15 @@ const doing = (action) => () => {
   show();
 };
 const hint = (text, kind = "hint") => html("p", { class: kind }, text);
+const takeNote = (message, order) =>
+  html(
+    "p",
+    { class: "alert" },
+    html("b", {}, "Take note: "),
+    order && [html("code", {}, order), ": "],
+    `${message}.`,
+  );
+const takeNotes = (messages) => messages.map((message) => takeNote(message));
 const row = (...children) => html("div", { class: "row" }, children);
 const small = (text, label, action, isOff = false) =>
   button(text, doing(action), {
@@ -96,6 +105,7 @@ function errandsInHand() {
         ),
     ),
     hand.verb ? hint(advice) : !verbs.length && hint("These units have no order in common."),
+    graveHexes().length > 0 && hint("A hex marked in red has a cost, which a click will show."),
     notes && hint(notes),
     estimate && hint(`Estimate. ${estimate}`, "estimate"),
   ];
@@ -164,13 +174,14 @@ function answers() {
 
 function picks() {
   const offer = ({ group, line, note }) => {
-    const isOn = draft.picked[group] === line;
+    const isOn = isPicked({ group, line });
     const toggle = doing(() => change(({ picked }) => (picked[group] = isOn ? "" : line)));
     return chip([html("b", {}, line), note && ` ${note}`], isOn, toggle, { "data-pick": line });
   };
   return grouped(DATA.picks, ({ group }) => group).map((some) => [
     html("h2", {}, some[0].group),
     row(some.map(offer)),
+    takeNotes(some.flatMap(pickAlerts)),
   ]);
 }
 
@@ -218,6 +229,10 @@ function riderEditor(attack, line, n) {
     change(() => attack.riders.splice(n, 1));
     hand.rider = null;
   };
+  // Of a force, the pieces that another line names are taken last.
+  const taken = without(rivalLines(attack, rider), [line]).flatMap((rival) => rival.units);
+  const freeFirst = (ids) => ids.toSorted((a, b) => taken.includes(a) - taken.includes(b));
+  const name = (units) => nameUnits(attack, line, units);
   const isOpen = hand.rider === n;
   const text = riderText(attack, line) ?? `${rider.label}\u2026`;
   const advice = clickable().length
@@ -238,7 +253,7 @@ function riderEditor(attack, line, n) {
       rider.line.includes("{units}") &&
         row(
           grouped(ridersUnits(rider, attack), fightingName).map((ids) =>
-            unitChip(ids, line.units, (all) => change(() => (line.units = all)), "", fightingName),
+            unitChip(freeFirst(ids), line.units, name, "", fightingName),
           ),
         ),
       rider.results.length > 0 && [
@@ -246,6 +261,7 @@ function riderEditor(attack, line, n) {
         chips("results", rider.results),
       ],
       advice && hint(advice),
+      rider.note && hint(rider.note),
     ],
   );
 }
@@ -311,6 +327,7 @@ function attackItem(attack, n) {
       small("\u2193", "Later", () => shiftAttack(n, 1), n === draft.attacks.length - 1),
       small("\u00d7", "Remove this attack", remove),
     ),
+    takeNotes(attackAlerts(attack)),
     isOpen && attackEditor(attack),
   );
 }
@@ -329,10 +346,13 @@ function sentOrders() {
       change((edited) => cancel(edited, units));
       hand = emptyHand();
     };
-    return row(
-      button(text || `${verb} ${spelt(units)}`, doing(pick), { class: "line" }),
-      small("\u00d7", "Remove this order", remove),
-    );
+    return [
+      row(
+        button(text || `${verb} ${spelt(units)}`, doing(pick), { class: "line" }),
+        small("\u00d7", "Remove this order", remove),
+      ),
+      takeNotes(errandAlerts(units)),
+    ];
   });
 }
 
@@ -353,6 +373,8 @@ function opening() {
 function show() {
   const isIdle = !hand.hex && !hand.units.length;
   const scrolled = document.querySelector(".tray")?.scrollTop;
+  const alerts = () => [...document.querySelectorAll("#work .alert")];
+  const before = alerts().map((alert) => alert.textContent);
   const work = [
     isIdle && hint(opening()),
     isIdle && DATA.typed && hint(DATA.typed),
@@ -373,6 +395,11 @@ function show() {
   const busy =
     document.querySelector(".rider.editing") ?? document.querySelector(".editing > .row");
   busy?.scrollIntoView({ block: "nearest" });
+  // One that this click brought on must be seen, however long the panel is.
+  const alike = grouped(alerts(), (alert) => alert.textContent);
+  const countBefore = ({ textContent }) => before.filter((text) => text === textContent).length;
+  const fresh = alike.find((some) => some.length > countBefore(some[0]));
+  fresh?.at(-1).scrollIntoView({ block: "nearest" });
   if (byId("typed").value !== draft.typed) byId("typed").value = draft.typed;
   showLetter();
   drawBoard();
@@ -381,6 +408,8 @@ function show() {
 function showLetter() {
   const text = letterText();
   byId("letter").textContent = text;
+  const alerts = [...letterAlerts(), ...widthAlerts(text)];
+  byId("alerts").replaceChildren(...alerts.map(({ message, order }) => takeNote(message, order)));
   byId("mail").href = mailLink(text).href;
   byId("undo").disabled = !past.length;
   byId("redo").disabled = !future.length;
