@@ -79,7 +79,7 @@ def _message() -> Kind:
         return mail.as_bytes()
 
     def read(path: Path) -> None:
-        if fault := read_message(read_bytes(path, limits.MESSAGE_BYTES)).fault:
+        if fault := read_message(read_bytes(path, limits.MESSAGE_BYTES)).own.fault:
             raise PbmError(fault)
 
     part = b"Content-Type: multipart/mixed; boundary=x\n\n--x\n"

@@ -153,8 +153,8 @@ def test_a_letter_in_a_windows_code_page_is_told_the_way_out():
     assert "save the letter as UTF-8" in faults_of(MOSCOW, text.encode("cp1251"))
 
 
-def test_a_json_letter_in_a_code_fence_is_told_the_cause():
-    assert "other text before it" in faults_of("k", b'```\n{"game": "k", "orders": []}\n```')
+def test_a_json_letter_in_a_code_fence_is_found():
+    assert "side: field required" in faults_of("k", b'```\n{"game": "k", "orders": []}\n```')
 
 
 @pytest.mark.slow

@@ -9,6 +9,7 @@ import textwrap
 from datetime import UTC, datetime
 from html import escape
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
@@ -64,7 +65,24 @@ def both(plain, markup):
 def mail(body, headers="Subject: Re: yalu\n"):
     content = part(body) if isinstance(body, str) else body
     raw = f"From: South <South@Example.org>\n{headers}".encode() + content
-    return read_message(raw.replace(b"\n", b"\r\n"))
+    return outcome(raw.replace(b"\n", b"\r\n"))
+
+
+def outcome(raw):
+    """The letter as `pbm read` prints it, or why there is none."""
+    message = read_message(raw)
+    own, letter, fault = message.own, None, None
+    if own.letters or own.fault:
+        try:
+            found = own.only_letter()
+            fault = "; ".join(map(str, found.faults)) or None
+            letter = None if fault else found.spelt()
+        except PbmError as error:
+            fault = str(error)
+    quoted = tuple(each.spelt() for each in own.quoted)
+    return SimpleNamespace(
+        **vars(message), letter=letter, fault=fault, quoted=quoted, text=own.words
+    )
 
 
 def marked(text):
@@ -111,6 +129,9 @@ HABITS = {
     "HTML preformatted": html(f"<pre>{LETTER}</pre>"),
     "HTML link": html(divs(LETTER).replace("0341 0340", '<a href="tel:1">0341&nbsp;0340</a>')),
     "HTML indent": html(f'<blockquote style="margin:0 0 0 40px;border:none">{divs(LETTER)}'),
+    "HTML answer inside the wrapper": html(
+        f'<div class="gmail_quote">{divs(LETTER + WROTE)}<blockquote>{divs(OLD)}</blockquote></div>'
+    ),
     "HTML answer under the quotation": html(
         f'<div class="gmail_quote">{divs(WROTE)}<blockquote>{divs(OLD)}</blockquote>{divs(LETTER)}'
     ),
@@ -162,6 +183,10 @@ QUOTING = {
     "attribution": lambda text: f"Thanks.\n   {WROTE}  \n\n {text}",
     "wrapped attribution": lambda text: f"Thanks.\n\n{wrapped(WROTE, 42)}\n{text}",
     "German attribution": lambda text: f"Thanks.\nAm 08.01.2027 um 07:40 schrieb pbm:\n{text}",
+    "Zoho": lambda text: f"Thanks.\n\n---- {WROTE[:-1]} ----\n\n{text}",
+    "no colon": lambda text: f"Thanks.\n\n{WROTE[:-1]}\n{text}",
+    "date and address": lambda text: f"Thanks.\n\n2027-01-08 7:40 GMT <pbm@example.org>\n{text}",
+    "bold banner": lambda text: f"Thanks.\n\n*-----Original Message-----*\n{text}",
     "indent": lambda text: "Thanks.\n\n" + textwrap.indent(f"Your report.\n{text}", "    "),
     "blockquote": lambda text: html(f"Thanks.<blockquote>{divs(text)}</blockquote>"),
     "Yahoo": lambda text: html(f'Thanks.<div class="ydp1yahoo_quoted">{divs(text)}</div>'),
@@ -200,16 +225,60 @@ def test_a_wrapped_blank_form_is_no_letter(path, width):
     assert mail(marked(form)).quoted == ()
 
 
-@pytest.mark.parametrize(
-    "tail", ["go back", "0242", "attack across it with all that I have", "end", "x" * 70 + "\nnow"]
-)
-def test_the_tail_of_a_comment_is_dropped(tail):
+@pytest.mark.parametrize("tail", ["go back", "give up Seoul and 0242", "end", "x" * 70 + "\nnow"])
+def test_a_tail_that_is_plainly_prose_is_a_comment(tail):
     assert mail(with_lines(f"{FULL_COMMENT}\n{tail}\n{ORDERS}")).letter == LETTER
 
 
-@pytest.mark.parametrize("line", ["pass", "mvoe SK-I4 0341", "standing lose weakest", "status"])
-def test_an_order_under_a_full_comment_is_kept(line):
-    assert mail(with_lines(f"{FULL_COMMENT}\n{line}")).letter == with_lines(line)
+IN_DOUBT = [
+    "pass",
+    "mvoe SK-I4 0341",
+    "standng auto",
+    "resign",
+    "0242",
+    "attack across it with all",
+]
+
+
+@pytest.mark.parametrize("line", IN_DOUBT)
+@pytest.mark.parametrize("above", [FULL_COMMENT, f"note {FULL_COMMENT[5:]}"])
+def test_a_line_that_may_be_a_tail_or_an_order_is_named(line, above):
+    fault = mail(with_lines(f"{above}\n{line}")).fault
+    assert f"line 6: `{line}` may be only the wrapped end" in fault and "blank line" in fault
+
+
+EVIDENCE = {
+    "HTML": lambda text: both(text, divs(text)),
+    "flowed": lambda text: part(text, FLOWED),
+    "attached": lambda text: multi(part("Here."), attached(text.encode(), "turn.txt")),
+    "a blank line": lambda text: text.replace("Seoul\n", "Seoul\n\n"),
+    "an indent": lambda text: text.replace("Seoul\n", "Seoul\n  "),
+    "a longer line": lambda text: text.replace("attack", f"# {'so on ' * 15}\nattack"),
+}
+
+
+@pytest.mark.parametrize("evidence", EVIDENCE)
+def test_evidence_that_a_line_was_typed_settles_it(evidence):
+    attack, more = "attack 0440 with NK-A1 NK-A2", "NK-I1 NK-I2 NK-I3"
+    typed = with_lines(f"{attack}   # the main blow, on the road to Seoul\n{more}")
+    assert mail(typed).letter is None
+    assert mail(EVIDENCE[evidence](typed)).letter == with_lines(f"{attack} {more}")
+
+
+def test_a_typed_blank_in_flowed_text_does_not_swallow_the_order_under_a_comment():
+    assert "line 6: `pass`" in mail(part(with_lines("# a lull \npass"), FLOWED)).fault
+
+
+def test_an_order_that_is_quoted_inside_the_writers_own_letter_is_named():
+    assert "line 5: this order is quoted" in mail(with_lines("> move SK-I4 0341\npass")).fault
+
+
+@pytest.mark.parametrize(
+    "text", [f"check\n{LETTER}", f"Hi!\nPlease check.\n{LETTER}", f"{LETTER}Check"]
+)
+def test_check_counts_outside_the_letter_too(text):
+    assert mail(text).letter == LETTER.replace("end", "check\nend")
+    assert mail(LETTER + marked(text)).letter == LETTER
 
 
 def test_a_path_goes_on_under_a_short_comment():
@@ -219,14 +288,14 @@ def test_a_path_goes_on_under_a_short_comment():
 
 def test_requests_pass_through_without_a_letter_line():
     lines = "status\ncheck\naway until 2027-01-20\ntimezone Europe/Berlin\nresign"
-    letter = f"game other\nside blue\n{lines}\nnote Hex #3: “mine”,  *all* \u2013 mine.\nend\n"
+    letter = f"game other\nside blue\n{lines}\nnote Hex 3: “mine”,  *all* \u2013 mine.\nend\n"
     assert mail(letter).letter == letter
 
 
 def test_a_wrapped_note_is_rejoined():
-    note = "note " + "Well played: I never saw #2 coming, and 0440 will cost me dear. " * 3
+    note = "note " + "Well played: I never saw that coming, and it will cost me dear. " * 3
     letter = with_lines(f"{note.strip()}\npass")
-    assert mail(wrapped(letter, 72)).letter == letter
+    assert mail(wrapped(letter.replace("\npass", "\n\npass"), 72)).letter == letter
     assert mail(both(wrapped(letter, 72), divs(letter))).letter == letter
 
 
@@ -259,6 +328,7 @@ FAULTS = [
     (multi(part("Here."), attached(winmail(LETTER.encode())[:-9], "winmail.dat")), "winmail.dat"),
     (multi(part("Here."), attached(b"%PDF-1.7", "turn.pdf")), "turn.pdf is a PDF"),
     (f"---------- Forwarded message ---------\n{BLOCK}\n{LETTER}", "forwarded"),
+    (f"Thanks.\n----- Forwarded Message ----- {' '.join(BLOCK.split())}\n{LETTER}", "forwarded"),
     (f"Begin forwarded message:\n\n{marked(LETTER)}", "forwarded"),
     (multi(part("See this."), part(f"{BLOCK}\n{LETTER}", "message/rfc822")), "forwarded"),
     (b"Content-Type: message/rfc822\n\n" * 3000, "too many parts"),
@@ -299,7 +369,7 @@ def test_a_damaged_message_raises_nothing(body, at, noise):
 def test_the_sample_messages():
     with (SAMPLES / "index.csv").open(encoding="utf-8") as index:
         rows = list(csv.DictReader(index))
-    letters = {row["file"]: read_message((SAMPLES / row["file"]).read_bytes()) for row in rows}
+    letters = {row["file"]: outcome((SAMPLES / row["file"]).read_bytes()) for row in rows}
     for row in rows:
         message = letters[row["file"]]
         if row["expected"] == "ignore":
@@ -308,6 +378,19 @@ def test_the_sample_messages():
             lines = message.letter.splitlines()
             assert lines[:3] == ["game korea-1", "side north", "letter 1"], row["file"]
             assert lines[3:] == ["move NK-1A 0734 0634 0534", "move NK-2A 0735 0635", "end"]
+
+
+@pytest.mark.skipif(not SAMPLES.is_dir(), reason="sample mail is not shipped; see ../shared/mail")
+def test_the_messages_that_were_once_misread():
+    folder = SAMPLES.parent / "faults" / "mail"
+    for name, _, expected in list(csv.reader((folder / "index.csv").read_text().splitlines()))[1:]:
+        message = outcome((folder / name).read_bytes())
+        if expected.endswith("returned"):
+            assert "may be only the wrapped end" in message.fault, name
+        elif expected == "no letter":
+            assert not (message.letter or message.fault), name
+        else:
+            assert message.letter.splitlines()[3:] == [expected, "end"], name
 
 
 @pytest.mark.parametrize(
@@ -351,7 +434,7 @@ def test_read_names_the_cause(tmp_path, data, cause):
 
 
 def headed(headers):
-    return read_message(f"{headers}\n\n{LETTER}".encode())
+    return outcome(f"{headers}\n\n{LETTER}".encode())
 
 
 @pytest.mark.parametrize(
@@ -361,6 +444,8 @@ def headed(headers):
         "Return-Path: <>",
         "Return-Path: <wargames-bounces@example.org>",
         "From: MAILER-DAEMON",
+        "From: MAILER-DAEMON <>",
+        "From: Mail Delivery System <bounce@example.org>",
         "From: Post <postmaster@example.org>",
         "Content-Type: multipart/report; boundary=x",
         "X-Apple-Action: VACATION",
@@ -377,7 +462,12 @@ def test_automatic_mail_has_no_letter(header):
 
 @pytest.mark.parametrize(
     "header",
-    ["Auto-Submitted: No (typed)", "X-Auto-Response-Suppress: OOF", "Subject: Out of office soon"],
+    [
+        "List-Unsubscribe: <mailto:a@example.org>",
+        "Auto-Submitted: No (typed)",
+        "X-Auto-Response-Suppress: OOF",
+        "Subject: Out of office soon",
+    ],
 )
 def test_a_person_is_not_taken_for_a_program(header):
     assert headed(header).letter == LETTER

@@ -97,14 +97,14 @@ MESSAGES = {
 
 @pytest.mark.parametrize("cause", MESSAGES)
 def test_a_message_past_a_limit(cause):
-    assert cause in read_message(b"From: a@example.org\n" + MESSAGES[cause]()).fault
+    assert cause in read_message(b"From: a@example.org\n" + MESSAGES[cause]()).own.fault
 
 
 def test_html_past_its_nesting_still_keeps_a_quotation_apart():
     letter = "game k<br>side north<br>letter 3<br>pass<br>end"
     start = "Content-Type: text/html\n\n" + "<div>" * (limits.HTML_NESTING + 1)
-    assert read_message(f"{start}{letter}".encode()).letter
-    assert not read_message(f"{start}<blockquote>{letter}".encode()).letter
+    assert read_message(f"{start}{letter}".encode()).own.letters
+    assert not read_message(f"{start}<blockquote>{letter}".encode()).own.letters
 
 
 WIDE = json.dumps([{f"k{n}": 1 for n in range(200)}, *[{}] * 5000]).encode()

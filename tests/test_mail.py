@@ -227,10 +227,11 @@ def test_a_check_commits_to_nothing(bag, game):
 
 
 def test_a_note_reaches_the_opponent_as_text_without_the_writers_key(bag, game):
-    note = f"note <b>Good luck</b> # really: {bag.key('north').upper()}\nnote game korea"
+    note = f"note <b>Good luck</b>: {bag.key('north').upper()} # a bluff\n\nnote game korea"
     bag.post("north", bag.letter("north", note))
     (passed,) = (message for message in bag.run() if message["To"] == address("south"))
-    assert "| <b>Good luck</b> # really: [key]\n| game korea" in text_of(passed)
+    assert "| <b>Good luck</b>: [key]\n| game korea" in text_of(passed)
+    assert "bluff" not in text_of(passed)
     assert game.status["letters"] == 2
 
 
@@ -380,7 +381,9 @@ def test_the_command_says_what_it_did_and_exits_with_1_for_trouble(bag):
 def test_a_message_that_always_fails_holds_up_no_later_one(tmp_path, monkeypatch):
     bag, judge = Postbag(tmp_path, "daily_cap = 3"), Desk._judge
     game = bag.set_up("--days", 1, "--late", "forfeit")
-    monkeypatch.setattr(Desk, "_judge", lambda d, r: 1 / 0 if "move" in r.orders else judge(d, r))
+    monkeypatch.setattr(
+        Desk, "_judge", lambda d, w, a: 1 / 0 if "move" in w.text else judge(d, w, a)
+    )
     bag.post("north", bag.letter("north", "move NK-I22 0640"))
     bag.wait(4)
     assert "ZeroDivisionError" in bag.trouble[0] and not game.status["finished"]

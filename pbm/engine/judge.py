@@ -5,6 +5,7 @@ from functools import partial
 from typing import Generic
 
 from pbm.engine import choices, due, loop, stacks, standing
+from pbm.engine.events import Json
 from pbm.engine.game import Game
 from pbm.engine.letter import IllegalOrderError, Letter, Remark, Section
 from pbm.engine.orders import Answer, Order, Pass, of_type
@@ -28,9 +29,18 @@ class Judgment(Generic[PlayT]):
 
 
 def judge(
-    game: Game[PlayT], position: Position, wanted: due.Due, letter: Letter, *, advice: bool = True
+    game: Game[PlayT],
+    position: Position,
+    wanted: due.Due,
+    letter: Letter,
+    *,
+    advice: bool = True,
+    replacing: list[Json] | None = None,
 ) -> Judgment[PlayT]:
-    """Apply the letter's first section, and check and hold the others."""
+    """Apply the letter's first section, and check and hold the others.
+
+    For one that replaces a sealed letter, `replacing` is the standing orders without that one.
+    """
     play = game.play(position.copy())
     play.advises, step = advice, game.next_step(position)
     assert isinstance(step, Phase | Choice), "a letter is due only at a phase or a choice"
@@ -38,6 +48,9 @@ def judge(
     # Behind a veil, even the rehearsal of later sections must start from what the writer saw.
     with play.seen_by(letter.side if play.is_veiled else None) as known:
         due.receive(known, wanted, sealed=sealed)
+        if replacing is not None:
+            known.emit("letter-replaced", side=letter.side, letter=wanted.letter)
+            standing.put_back(known, letter.side, replacing)
         standing.file_orders(game, known, letter.side, letter.standing)
         remarks = _apply(game, known, step, wanted, letter)
     return Judgment(play, remarks, sealed, sealed or bool(step.viewer(play, letter.side)))

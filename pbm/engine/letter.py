@@ -27,7 +27,8 @@ class Section:
 class Letter:
     game: str
     side: str
-    number: int
+    number: int | None
+    """None for standing orders that are filed on their own."""
     sections: list[Section]
     standing: list[Standing] = field(default_factory=list)
     dice: str | None = None
@@ -39,7 +40,7 @@ class Letter:
         return [
             f"game {self.game}",
             f"side {self.side}",
-            f"letter {self.number}",
+            *([f"letter {self.number}"] if self.number is not None else []),
             *([f"dice {self.dice}"] if self.dice else []),
             *lines_of(self.standing),
             *(line for section in self.sections for line in section.lines()),

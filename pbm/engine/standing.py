@@ -34,7 +34,11 @@ def of_kind(play: Play, side: str, kind: type[OrderT]) -> list[OrderT]:
 def use_up(play: Play, side: str, kind: type[Standing]) -> None:
     """For an order that works only once."""
     kept = [order for order in play.secret(side, STANDING) or [] if order["order"] != kind.name()]
-    play.emit("step", "", [events.secret(side, STANDING, kept or None)], audience=side)
+    put_back(play, side, kept)
+
+
+def put_back(play: Play, side: str, stored: list[events.Json]) -> None:
+    play.emit("step", "", [events.secret(side, STANDING, stored or None)], audience=side)
 
 
 def answers_for(play: Play, side: str, kind: type[Standing]) -> bool:

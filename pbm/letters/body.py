@@ -1,25 +1,26 @@
 """Reads the body of a letter into sections of orders."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from typing import Any
 
 from pbm import limits
-from pbm.engine import stacks
 from pbm.engine.game import Game
 from pbm.engine.letter import Remark, Section
 from pbm.engine.orders import Order, Pass, Standing, of_type
 from pbm.errors import did_you_mean
-from pbm.letters.envelope import USAGE
-from pbm.letters.grammar import Names, fault, is_hex_like, read_order
-from pbm.letters.lines import Line, Word, too_much
-
-JOINING_WORDS = ("to", "with", "else", stacks.WORD)
+from pbm.letters.grammar import Names, is_hex_like, read_order
+from pbm.letters.lines import Line, Word, fault, too_much
+from pbm.letters.vocabulary import ENVELOPE, JOINING_WORDS
 
 
 class Body:
     """Reads every line that it can, so that the rules can find their faults in the same pass."""
 
-    def __init__(self, game: Game[Any], names: Names, lines: list[Line]) -> None:
+    def __init__(
+        self, game: Game[Any], names: Names, lines: list[Line], pushed: Collection[int]
+    ) -> None:
+        """`pushed` are the numbers of the lines that a mail program may have made by wrapping."""
         self.sections = [Section(None)]
         self.standing: list[Standing] = []
         self.faults: list[Remark] = []
@@ -31,7 +32,7 @@ class Body:
         """The kind of the last order, to which a clause would belong."""
         self._open_was_read = False
         self._written: set[int] = set()
-        orders = self._joined([names.made_whole(line) for line in lines])
+        orders = self._joined([names.made_whole(line) for line in lines], pushed)
         if len(orders) > limits.ORDERS:
             raise too_much(limits.ORDERS, "orders")
         for words in orders:
@@ -42,17 +43,35 @@ class Body:
             self._read(words)
         self._check_sections()
 
-    def _joined(self, lines: list[Line]) -> list[Line]:
+    def _joined(self, lines: list[Line], pushed: Collection[int]) -> list[Line]:
         joined: list[Line] = []
         for line in lines:
-            if joined and (self._continues(line[0]) or self._is_keyword(line[0], joined[-1])):
+            if (joined and (self._continues(line[0]) or self._is_keyword(line[0], joined[-1]))) or (
+                joined and line[0].line in pushed and self._completes(joined[-1], line)
+            ):
                 joined[-1] += line
             else:
                 joined.append(list(line))
-        return joined
+        return [self._names.made_whole(o) if o[0].line != o[-1].line else o for o in joined]
+
+    def _completes(self, above: Line, line: Line) -> bool:
+        """Whether the two read only as one order. If they also read as two, that is a fault."""
+        kinds, word = self._kinds.get(above[0].folded, ()), line[0].folded
+        could_follow = word not in self._kinds or any(word in kind.keywords() for kind in kinds)
+        if not (could_follow and self._is_order(above + line)):
+            return False
+        if self._is_order(above) and self._is_order(line):
+            message = "this may be an order of its own, or the wrapped end of the one above"
+            way_out = "leave a blank line between the two, or break the long order before a name"
+            self.faults.append(fault(line[0].line, message, way_out))
+        return True
+
+    def _is_order(self, words: Line) -> bool:
+        kinds = self._kinds.get(words[0].folded) if len(words) <= limits.ORDER_WORDS else None
+        return bool(kinds and read_order(words, kinds, self._names)[1])
 
     def _continues(self, word: Word) -> bool:
-        is_name = word.folded in self._names.units or word.folded in self._names.boxes
+        is_name = self._names.is_known(word)
         misspelt_unit = "-" in word.text[1:] and any(c.isdigit() for c in word.text)
         return is_name or misspelt_unit or is_hex_like(word) or word.folded in JOINING_WORDS
 
@@ -75,7 +94,7 @@ class Body:
         if first.folded in self._kinds:
             self._read_order(words, self._kinds[first.folded])
             return
-        hint = did_you_mean(first.text, [*self._kinds, *USAGE, "phase"])
+        hint = did_you_mean(first.text, [*self._kinds, *ENVELOPE, "phase"])
         way_out = hint or "start a comment with #, or see the crib in your first report"
         self.faults.append(fault(first.line, f"'{first.text}' does not start an order", way_out))
         meant = self._kinds.get(hint.removesuffix("?").rpartition(" ")[2])

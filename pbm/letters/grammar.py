@@ -16,18 +16,10 @@ from pbm.engine.orders import Order
 from pbm.engine.position import Position
 from pbm.engine.syntax import Slot, field_of
 from pbm.errors import did_you_mean
-from pbm.letters.lines import Line, Word
+from pbm.letters.lines import Line, Word, fault, is_number
 
 _COUNT = re.compile(r"([0-9]{1,2})[xX*\N{MULTIPLICATION SIGN}]?")
 _EXPECTED = {"unit": "a unit", "hex": "a hex", "place": "a hex", "number": "a number"}
-
-
-def fault(line: int, message: str, way_out: str = "") -> Remark:
-    return Remark("fault", line, message, "", way_out.removeprefix("; "))
-
-
-def is_number(text: str) -> bool:
-    return text.isascii() and text.isdigit() and len(text) < 10
 
 
 def is_hex_like(word: Word) -> bool:
@@ -49,6 +41,9 @@ class Names:
         if word not in self._hints and len(self._hints) < limits.FAULTS:
             self._hints[word] = did_you_mean(word, self.units.values())
         return self._hints.get(word) or "the report lists the units"
+
+    def is_known(self, word: Word) -> bool:
+        return word.folded in self.units or word.folded in self.boxes
 
     def made_whole(self, words: Line) -> Line:
         """`NW 1221` or `NW-1221`, `Eastern USA`, and `3 x SU-2325`, each as one word."""

@@ -1,7 +1,6 @@
 """The JSON form of a letter, for programs. It is spelt out as text, then read like any other."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
@@ -16,8 +15,6 @@ from pbm.engine.orders import Order, Standing
 from pbm.errors import PbmError, did_you_mean
 from pbm.files.structured import check_json_nesting
 from pbm.letters.lines import check_length, too_much, words_in
-
-_STARTS_AS_JSON = re.compile(r'\s*\{\s*"')
 
 
 class JsonSection(BaseModel):
@@ -38,13 +35,10 @@ class JsonLetter(BaseModel):
     letter: int = Field(description="The number that the report asked for.")
     key: str | None = Field(default=None, description="For a letter that is sent by mail.")
     dice: str | None = Field(default=None, description="A dice day, as YYYY-MM-DD.")
+    replace: bool = Field(default=False, description="In place of a letter that is still sealed.")
     standing: list[dict[str, Any]] = []
     orders: list[dict[str, Any]] = Field(description="For the phase that is due. Empty: pass.")
     later: list[JsonSection] = []
-
-
-def is_json(text: str) -> bool:
-    return bool(_STARTS_AS_JSON.match(text))
 
 
 def as_text(text: str, game: Game[Any]) -> str:

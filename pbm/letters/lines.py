@@ -1,11 +1,11 @@
-"""Finds the letter in a text, and cuts it into words."""
+"""Cuts a line into words, and bounds the text that is read."""
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from pbm import limits
+from pbm.engine.letter import Remark
 from pbm.errors import PbmError
 
 _DASHES = re.compile("[\u2010-\u2015\u2212]")
@@ -13,7 +13,7 @@ _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 _PUNCTUATION = re.compile(r"[,;*]|(?<![.:])[.:]+(?=\s|$)")
 _PIECE = re.compile(rf"[^ ]{{1,{limits.WORD_CHARACTERS}}}")
 """Normalizing a long run of accents in one go takes the square of its length."""
-_ENVELOPE = ("side", "letter", "key", "dice")
+_LINK = re.compile(r" ?<(?:mailto|https?|tel|callto|x-apple-data-detectors):[^<>\s]{0,500}>")
 
 
 class Word(NamedTuple):
@@ -36,26 +36,17 @@ def words_in(text: str) -> list[str]:
     return _PUNCTUATION.sub(" ", text.partition("#")[0]).split()
 
 
-def find_letter(text: str) -> list[Line]:
-    """The lines from `game` up to `end`. Quoted lines, and all text outside, are ignored."""
-    check_length(text)
-    lines = list(_own_lines(text))
-    starts = _starts(lines)
-    if not starts and '"game"' in text and '"orders"' in text:
-        raise PbmError("this looks like a JSON letter with other text before it; remove that")
-    if not starts:
-        raise PbmError("no letter found: a letter runs from a line `game NAME` to a line `end`")
-    letters = [_up_to_end(lines[a:b]) for a, b in zip(starts, [*starts[1:], None], strict=True)]
-    if len({tuple(word.folded for line in one for word in line) for one in letters}) > 1:
-        where = " and ".join(str(one[0][0].line) for one in letters[:2])
-        raise PbmError(f"different letters start at lines {where}; send one at a time")
-    for word in (word for line in letters[0] for word in line):
-        if len(word.text) > limits.WORD_CHARACTERS:
-            raise PbmError(
-                f"line {word.line} has a word of more than {limits.WORD_CHARACTERS} characters; "
-                "remove it, or put # before it"
-            )
-    return letters[0]
+def without_links(text: str) -> str:
+    """Outlook writes each link's target after its text."""
+    return _LINK.sub("", text)
+
+
+def is_number(text: str) -> bool:
+    return text.isascii() and text.isdigit() and len(text) < 10
+
+
+def fault(line: int, message: str, way_out: str = "") -> Remark:
+    return Remark("fault", line, message, "", way_out.removeprefix("; "))
 
 
 def too_much(limit: int, what: str) -> PbmError:
@@ -70,29 +61,3 @@ def check_length(text: str) -> None:
         raise too_much(limits.TEXT_CHARACTERS, "characters")
     if text.count("\n") > limits.TEXT_LINES:
         raise too_much(limits.TEXT_LINES, "lines")
-
-
-def _own_lines(text: str) -> Iterator[Line]:
-    count = 0
-    for number, raw in enumerate(text.split("\n"), start=1):
-        if (words := words_in(raw)) and not words[0].startswith(">"):
-            if (count := count + len(words)) > limits.LETTER_WORDS:
-                raise too_much(limits.LETTER_WORDS, "words")
-            yield [Word(word, number) for word in words]
-
-
-def _starts(lines: list[Line]) -> list[int]:
-    """Where letters start. A greeting such as 'Game on!' has no envelope under it."""
-    named = [i for i, line in enumerate(lines) if line[0].folded == "game"]
-    addressed = [i for i in named if i + 1 < len(lines) and lines[i + 1][0].folded in _ENVELOPE]
-    return addressed or named[-1:]
-
-
-def _up_to_end(lines: list[Line]) -> list[Line]:
-    for i, line in enumerate(lines):
-        if [word.folded for word in line] == ["end"]:
-            return lines[:i]
-    raise PbmError(
-        f"the letter that starts at line {lines[0][0].line} has no `end` line, so it may have "
-        "been cut off; send all of it, with `end` on a line of its own"
-    )

@@ -1,16 +1,19 @@
-"""Reads a whole letter for one game."""
+"""Reads a letter's orders by one game's grammar."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from pbm.engine.game import Game
 from pbm.engine.letter import Letter, Remark
 from pbm.engine.position import Position
 from pbm.errors import did_you_mean
+from pbm.letters import json_form
 from pbm.letters.body import Body
-from pbm.letters.envelope import open_envelope
-from pbm.letters.grammar import Names, fault
-from pbm.letters.lines import find_letter
+from pbm.letters.grammar import Names
+from pbm.letters.lines import fault
+from pbm.letters.requests import ABOUT_THE_LETTER
+from pbm.letters.wrapping import doubt_about
+from pbm.letters.written import Written, find_letter
 
 
 @dataclass(frozen=True)
@@ -18,27 +21,52 @@ class Reading:
     letter: Letter | None
     """All that could be read; None if it does not say who wrote it, and for what."""
     faults: list[Remark]
+    text: str = field(default="", compare=False)
+    """What the line numbers refer to."""
 
 
-def read_letter(text: str, game: Game[Any], position: Position) -> Reading:
-    """Raises PbmError if the text does not hold one whole letter."""
-    envelope = open_envelope(find_letter(text))
-    side, sides = envelope.values.get("side", "").casefold(), game.world.sides
-    names = Names(game, position.seen_by(side))
-    body = Body(game, names, envelope.body)
-    faults = envelope.faults + body.faults
-    if side and side not in sides:
-        hint = did_you_mean(side, sides) or f"the sides are: {', '.join(sides)}"
-        faults.append(fault(envelope.lines["side"], f"there is no side '{side}'", hint))
-    if not envelope.is_addressed or side not in sides:
-        return Reading(None, faults)
+def read_letter(source: str | Written, game: Game[Any], position: Position) -> Reading:
+    """Standing orders on their own need no number. Raises PbmError if there is no whole letter."""
+    written = find_letter(source) if isinstance(source, str) else source
+    if written.is_json:
+        written = find_letter(json_form.as_text(written.text, game))
+    envelope, sides = written.envelope, game.world.sides
+    names = Names(game, position.seen_by(envelope.side))
+    body = Body(game, names, written.orders, written.source.pushed)
+    needed = ("game", "side") if written.is_filing else ("game", "side", "letter")
+    faults = [*written.faults, *envelope.lacking(*needed), *_not_for_a_referee(written)]
+    faults += _tails_in_doubt(written, names)
+    if written.orders or not written.faults:  # a line in doubt may be its only order
+        faults += body.faults
+    if envelope.side and envelope.side not in sides:
+        hint = did_you_mean(envelope.side, sides) or f"the sides are: {', '.join(sides)}"
+        faults.append(fault(envelope.lines["side"], f"there is no side '{envelope.side}'", hint))
+    if envelope.side not in sides or any(name not in envelope.values for name in needed):
+        return Reading(None, faults, written.text)
     letter = Letter(
-        game=envelope.values["game"],
-        side=side,
-        number=int(envelope.values["letter"]),
+        game=envelope.game,
+        side=envelope.side,
+        number=envelope.number,
         sections=body.sections,
         standing=body.standing,
         dice=envelope.values.get("dice"),
         envelope_lines=envelope.lines,
     )
-    return Reading(letter, faults)
+    return Reading(letter, faults, written.text)
+
+
+def _not_for_a_referee(written: Written) -> list[Remark]:
+    return [
+        fault(line, f"only `pbm mail` can meet a `{word}` line", "leave it out")
+        for word, line in written.requests.asks.items()
+        if word not in ABOUT_THE_LETTER
+    ]
+
+
+def _tails_in_doubt(written: Written, names: Names) -> list[Remark]:
+    """Only the game knows that a word such as `Reserve` can go on with the order above."""
+    return [
+        doubt_about(line[0].line, [word.text for word in line])
+        for line in written.source.comments
+        if names.is_known(names.made_whole(line)[0]) and len(line) <= 3
+    ]

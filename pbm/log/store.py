@@ -150,9 +150,10 @@ class Log:
         """How many letters had been accepted by an entry."""
         return len(self._select("entry FROM letters WHERE entry <= ?", number))
 
-    def entry_of_letter(self, letter: int) -> int | None:
-        rows = self._select("entry FROM letters WHERE number = ?", letter)
-        return rows[0]["entry"] if rows else None
+    def entry_of_letter(self, letter: int, *, latest: bool = False) -> int | None:
+        """A letter that was replaced has more than one."""
+        rows = self._select("entry FROM letters WHERE number = ? ORDER BY entry", letter)
+        return rows[-1 if latest else 0]["entry"] if rows else None
 
     def entry_of_page(self, draw: Draw) -> int | None:
         rows = self._select("entry FROM pages WHERE day = ?", str(draw))

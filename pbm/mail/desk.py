@@ -8,11 +8,13 @@ from hmac import compare_digest
 from zoneinfo import ZoneInfo
 
 from pbm.errors import PbmError
+from pbm.letters import notes
+from pbm.letters.envelope import Envelope
+from pbm.letters.requests import OPEN_TO_ALL, Requests, bare_request
+from pbm.letters.written import Written
 from pbm.log.entries import REFEREE
-from pbm.mail import notes
 from pbm.mail.incoming import Incoming, sender_verdict
 from pbm.mail.office import MailOffice
-from pbm.mail.requests import Request, read_request
 from pbm.referee import addressing, clocks
 from pbm.referee.postmarks import Arrival
 from pbm.referee.verdict import Verdict
@@ -23,13 +25,18 @@ class Message:
     raw: bytes
     time: datetime
     incoming: Incoming
-    request: Request | None
+
+    @property
+    def envelope(self) -> Envelope:
+        """Of its first letter."""
+        return next((letter.envelope for letter in self.incoming.own.letters), Envelope())
 
     @property
     def digest(self) -> str:
         """The same for a message that is delivered twice, with other `Received` lines."""
-        mail = self.incoming
-        told = "\0".join((mail.sender, mail.message_id, mail.letter or mail.text))
+        mail, own = self.incoming, self.incoming.own
+        text = own.letters[0].spelt() if own.letters else own.words
+        told = "\0".join((mail.sender, mail.message_id, text))
         return sha256(told.encode(errors="replace") if mail.message_id else self.raw).hexdigest()
 
 
@@ -56,6 +63,11 @@ def has_key(keys: dict[str, str], side: str, offered: str) -> bool:
     return side in keys and compare_digest(keys[side].encode(), offered.encode(errors="replace"))
 
 
+def _mark_of(letter: Written) -> str:
+    """Under which the outbox notes that the office has had this letter."""
+    return f"letter {sha256(letter.gist.encode(errors='replace')).hexdigest()}"
+
+
 class Desk:
     """`side` is the one whose registered address the message came from."""
 
@@ -65,17 +77,18 @@ class Desk:
         check = mail.settings.sender_check
         self._sender = sender_verdict(message.raw, check.authserv_id) if check else None
         self._is_forged = bool(check and check.require and self._sender != "pass")
-        request, keys = message.request, self._referee.log.register("keys")
-        self.reply.proven = (
-            bool(request and has_key(keys, side, request.key)) and not self._is_forged
-        )
+        keys = self._referee.log.register("keys")
+        self.reply.proven = has_key(keys, side, message.envelope.key) and not self._is_forged
+        self._letter: Written | None = None
+        self._requests = Requests()
 
     def deal(self, *, may_answer: bool) -> None:
         """Beyond a day's cap, only an accepted letter is answered, and no note is passed on."""
-        request = self._message.request
-        self.reply.refusal = self._refusal(request)
-        if request and not self.reply.refusal:
-            self._carry_out(request, may_answer=may_answer)
+        self.reply.refusal = "forged" if self._is_forged else self._open() or self._refusal()
+        if self._letter and self.reply.proven and "check" not in self._requests.asks:
+            self._mail.outbox.is_new(_mark_of(self._letter))
+        if not self.reply.refusal:
+            self._carry_out(may_answer=may_answer)
         if self._is_turned_away() and (owed := self._mail.letter_owed(self._side)):
             clocks.give_grace(self._referee, self._side, owed)
         if self.reply.done == ["report"] and not self.reply.verdict:
@@ -87,110 +100,125 @@ class Desk:
         """One with the key cannot be, whatever the clocks say."""
         return not self.reply.proven and self._message.time < self._referee.log.entry(0).time
 
+    def _open(self) -> str:
+        """Find the letter or the request that the message is about, or else why there is none."""
+        own, owed = self._message.incoming.own, self._mail.letter_owed(self._side)
+        # No list of headings has them all, but the office knows which letters it has had before.
+        new = (*own.letters[:1], *(one for one in own.letters[1:] if not self._is_old(one)))
+        if own.letters or own.fault:
+            try:
+                self._letter = replace(own, letters=new).only_letter()
+            except PbmError as error:
+                self.reply.faults.append(str(error))
+                return "unreadable"
+            self._requests = self._letter.requests
+            return "" if own.opens_with_letter or not self._would_act_again() else "repeated"
+        if requests := bare_request(own.words):
+            self._requests = requests
+            return ""
+        return "quoted" if owed and any(q.envelope.number == owed for q in own.quoted) else "empty"
+
+    def _is_old(self, letter: Written) -> bool:
+        return self._is_played(letter) or self._mail.outbox.has_answered(_mark_of(letter))
+
+    def _is_played(self, letter: Written) -> bool:
+        number = letter.envelope.number
+        return number is not None and self._referee.log.entry_of_letter(number) is not None
+
+    def _would_act_again(self) -> bool:
+        letter, asks = self._letter, self._requests.asks
+        assert letter
+        is_harmless = "check" in asks or not self._needs_key()
+        is_final = letter.has_orders and self._is_played(letter) and "replace" not in asks
+        return not (is_harmless or is_final) and self._mail.outbox.has_answered(_mark_of(letter))
+
+    def _needs_key(self) -> bool:
+        has_orders = bool(self._letter and self._letter.has_orders)
+        return has_orders or not self._requests.asks.keys() <= OPEN_TO_ALL
+
     def _is_turned_away(self) -> bool:
         """Whether he has tried to play, and failed."""
-        request, verdict = self._message.request, self.reply.verdict
-        if request and (not request.orders or request.is_filing or "check" in request.asks):
+        letter, verdict = self._letter, self.reply.verdict
+        is_no_move = letter and (letter.is_filing or not (letter.has_orders or letter.faults))
+        if is_no_move or "check" in self._requests.asks:
             return False
         return verdict.outcome == "returned" if verdict else self.reply.refusal not in ("", "empty")
 
-    def _refusal(self, request: Request | None) -> str:
-        incoming, status = self._message.incoming, self._referee.status
-        if self._is_forged:
-            return "forged"
-        if request is None:
-            self.reply.faults += filter(None, [incoming.fault])
-            return "unreadable" if incoming.fault else "quoted" if self._is_in_quote() else "empty"
-        if request.game and not addressing.is_named(request.game, status.game):
+    def _refusal(self) -> str:
+        envelope = self._message.envelope
+        if envelope.game and not addressing.is_named(envelope.game, self._referee.status.game):
             return "other-game"
-        if request.side and request.side != self._side:
+        if envelope.side and envelope.side != self._side:
             return "other-side"
-        if request.needs_key and not self.reply.proven:
-            return "wrong-key" if request.key else "no-key"
-        self.reply.faults += [*request.faults, *self._faults_of(request)]
+        if self._needs_key() and not self.reply.proven:
+            return "wrong-key" if envelope.key else "no-key"
+        self.reply.faults += self._faults_of_requests()
         return "faulty" if self.reply.faults else ""
 
-    def _is_in_quote(self) -> bool:
-        """Whether he has filled in, inside the quotation, the form of the letter that he owes."""
-        owed = self._mail.letter_owed(self._side)
-        return any(read_request(q).letter == str(owed) for q in self._message.incoming.quoted)
-
-    def _faults_of(self, request: Request) -> list[str]:
+    def _faults_of_requests(self) -> list[str]:
         """All that could fail later, so that a message is taken whole or not at all."""
-        status, faults = self._referee.status, []
-        if (request.report or 0) > status.letters:
-            faults.append(f"there is no report {request.report}; the last is {status.letters}")
+        status, requests, letter = self._referee.status, self._requests, self._letter
+        faults = [str(fault) for fault in letter.faults] if letter and not letter.orders else []
+        if (requests.report or 0) > status.letters:
+            faults.append(f"there is no report {requests.report}; the last is {status.letters}")
         try:
-            self._notes(request)
-        except ValueError as error:
+            self._notes()
+            if status.finished and ("resign" in requests.asks or requests.away):
+                faults.append("the game is over")
+            elif requests.away:
+                clocks.absence(self._referee, self._side, requests.away, self._zone())
+        except PbmError as error:
             faults.append(str(error))
-        if status.finished and ("resign" in request.asks or request.away):
-            faults.append("the game is over")
-        elif request.away:
-            try:
-                clocks.absence(self._referee, self._side, request.away, self._zone(request))
-            except PbmError as error:
-                faults.append(str(error))
         return faults
 
-    def _zone(self, request: Request) -> ZoneInfo:
-        return ZoneInfo(request.zone) if request.zone else self._mail.zone(self._side)
+    def _zone(self) -> ZoneInfo:
+        return ZoneInfo(self._requests.zone) if self._requests.zone else self._mail.zone(self._side)
 
-    def _carry_out(self, request: Request, *, may_answer: bool) -> None:
-        has_other_business = (
-            request.asks - {"check"} or request.notes or request.away or request.zone
-        )
-        if request.orders or not has_other_business:
-            self.reply.verdict = self._judge(request)
-        if (
-            self.reply.verdict and self.reply.verdict.outcome != "accepted"
-        ) or "check" in request.asks:
-            self.reply.done += sorted(request.asks & {"help", "status"})
-            return
-        self._meet(request, may_answer=may_answer)
+    def _carry_out(self, *, may_answer: bool) -> None:
+        letter, asks = self._letter, self._requests.asks.keys()
+        if letter and (letter.has_orders or asks <= {"check", "replace"}):
+            about = {"from": self._message.incoming.sender, "provider": self._sender}
+            arrival = Arrival(self._message.time, self._message.raw, about)
+            self.reply.verdict = self._judge(letter.for_the_referee(), arrival)
+        if (self.reply.verdict and not self.reply.changed_the_game) or "check" in asks:
+            self.reply.done += sorted(asks & {"help", "status"})
+        else:
+            self._meet(may_answer=may_answer)
 
-    def _judge(self, request: Request) -> Verdict:
-        referee, text, message = self._referee, request.text.encode(errors="replace"), self._message
-        about = {"from": message.incoming.sender, "provider": self._sender}
-        arrival = Arrival(message.time, message.raw, about)
-        if request.is_filing:
-            return referee.file_standing(text, arrival, commit="check" not in request.asks)
-        if "check" in request.asks or not request.orders:
-            return referee.check(text, "your letter", arrival=arrival)
-        return referee.take_letter(text, "your letter", arrival=arrival)
+    def _judge(self, letter: Written, arrival: Arrival) -> Verdict:
+        return self._referee.take_letter(arrival.raw, "your letter", arrival=arrival, found=letter)
 
-    def _meet(self, request: Request, *, may_answer: bool) -> None:
-        referee, side, done = self._referee, self._side, self.reply.done
-        if request.zone:
-            secret = {REFEREE: {"zones": {side: request.zone}}}
+    def _meet(self, *, may_answer: bool) -> None:
+        referee, side, done, requests = self._referee, self._side, self.reply.done, self._requests
+        if requests.zone:
+            secret = {REFEREE: {"zones": {side: requests.zone}}}
             referee.record("zone", "he has asked for it", {"side": side}, secret)
             done.append("timezone")
-        if request.away and not referee.status.finished:
-            clocks.go_away(referee, side, request.away, self._zone(request))
+        if requests.away and not referee.status.finished:
+            clocks.go_away(referee, side, requests.away, self._zone())
             done.append("away")
-        if request.notes and may_answer:
-            self._pass_on(request)
+        if requests.notes and may_answer:
+            self._pass_on()
             done.append("note")
-        if "resign" in request.asks:
+        if "resign" in requests.asks:
             referee.record(
                 "resignation", "he has written so", {"side": side}, raw=self._message.raw
             )
             done.append("resign")
-        if "report" in request.asks and may_answer:
-            number = referee.status.letters if request.report is None else request.report
+        if "report" in requests.asks and may_answer:
+            number = referee.status.letters if requests.report is None else requests.report
             self._mail.outbox.add(side, "report", letters=number)
             done.append("report")
-        done += sorted(request.asks & {"help", "status"})
+        done += sorted(requests.asks.keys() & {"help", "status"})
 
-    def _notes(self, request: Request) -> dict[str, list[str]]:
-        others = [side for side in self._referee.game.world.sides if side != self._side]
-        return notes.by_reader(request.notes, others)
+    def _notes(self) -> dict[str, list[str]]:
+        return notes.by_reader(self._requests.notes, self._referee.game.world, self._side)
 
-    def _pass_on(self, request: Request) -> None:
+    def _pass_on(self) -> None:
         log = self._referee.log
         key = re.compile(re.escape(log.register("keys")[self._side]), re.IGNORECASE)
         others, told = log.register("players").keys() - {self._side}, set[str]()
-        for reader, lines in self._notes(request).items():
+        for reader, lines in self._notes().items():
             text, is_private = key.sub("[key]", "\n".join(lines)), reader != notes.EVERYONE
             for other in sorted(others & {reader} if is_private else others):
                 details = {"sender": self._side, "text": text, "is_private": is_private}
@@ -199,12 +227,10 @@ class Desk:
         self.reply.note_readers = sorted(told)
 
     def _answer(self) -> None:
-        mail, verdict, request = self._mail, self.reply.verdict, self._message.request
-        if verdict and request and "json" not in request.orders:  # with its requests put back
-            verdict = replace(verdict, text=self._message.incoming.letter or "")
+        mail, verdict = self._mail, self.reply.verdict
         values = mail.values(self._side) | {
             "reply": self.reply,
-            "request": request,
+            "request": self._requests,
             "told": mail.office.tell(verdict, "", in_full=True) if verdict else "",
         }
         text = mail.office.templates.render("mail/reply.txt.j2", values)

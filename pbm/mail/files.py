@@ -1,9 +1,13 @@
-"""A message that the referee has saved as a file, for `pbm check` and `pbm adjudicate`."""
+"""A letter or a message that is saved as a file, for `pbm read`, `check` and `adjudicate`."""
 
 from datetime import datetime
 from typing import TYPE_CHECKING
 
 from pbm.engine.letter import Remark
+from pbm.errors import PbmError
+from pbm.files.text import decode
+from pbm.letters.written import Written
+from pbm.mail import own_text
 from pbm.mail.saved import is_message
 from pbm.referee.postmarks import Arrival
 from pbm.referee.referee import Referee
@@ -11,43 +15,43 @@ from pbm.referee.verdict import Verdict
 
 if TYPE_CHECKING:
     from pbm.mail.incoming import Incoming
-    from pbm.mail.requests import Request
+
+
+def letter_in(data: bytes, name: str) -> tuple[Written, "Incoming | None"]:
+    """With the message that holds it, if the file is one. Raises PbmError if there is none."""
+    if not is_message(data, name):
+        return own_text.of_file(decode(data, name)).only_letter(), None
+    from pbm.mail.incoming import read_message  # a plain letter does without it
+
+    incoming = read_message(data)
+    if incoming.automatic:
+        raise PbmError(f"this is automatic mail, and is not read: it is {incoming.automatic}")
+    return incoming.own.only_letter(), incoming
 
 
 def judge_file(
     referee: Referee, data: bytes, name: str, postmark: datetime | None, *, commit: bool = True
 ) -> Verdict:
-    """A plain letter, or the one in a message. Its postmark is its topmost `Received` line."""
+    """A message's postmark is its topmost `Received` line."""
+    arrival, now = None, referee.clock()
+    try:
+        letter, incoming = letter_in(data, name)
+        if incoming:
+            _check_sender(referee, incoming.sender, letter)
+            arrival = Arrival(min(incoming.received or now, now), data, {"from": incoming.sender})
+    except PbmError as error:
+        return Verdict("returned", [Remark("fault", 0, str(error))])
     judge = referee.take_letter if commit else referee.check
-    if not is_message(data, name):
-        return judge(data, name, postmark)
-    from pbm.mail.incoming import read_message  # a plain letter does without these
-    from pbm.mail.requests import read_request
-
-    incoming = read_message(data)
-    request = read_request(incoming.letter or "")
-    if fault := _fault(referee, incoming, request):
-        return Verdict("returned", [Remark("fault", 0, fault)], text=incoming.letter or "")
-    now = referee.clock()
-    arrival = Arrival(min(incoming.received or now, now), data, {"from": incoming.sender})
-    judge = referee.check if "check" in request.asks else judge
-    return judge(request.text.encode(errors="replace"), name, postmark, arrival=arrival)
+    return judge(data, name, postmark, arrival=arrival, found=letter)
 
 
-def _fault(referee: Referee, incoming: "Incoming", request: "Request") -> str | None:
+def _check_sender(referee: Referee, sender: str, letter: Written) -> None:
     from pbm.mail.desk import has_key
 
-    if incoming.automatic:
-        return f"this is automatic mail: {incoming.automatic}"
-    if not incoming.letter:
-        where = ", except in a quotation" if incoming.quoted else ""
-        return incoming.fault or f"the message holds no letter{where}"
-    if request.asks - {"check"} or request.notes or request.away or request.zone or request.faults:
-        return "it holds a request that only `pbm mail` can meet; ask for the orders alone"
-    if (address := referee.log.register("players").get(request.side)) is None:
-        return None
-    if incoming.sender != address.casefold():
-        return f"it is from {incoming.sender or 'nobody'}, who does not play {request.side}"
-    if not has_key(referee.log.register("keys"), request.side, request.key):
-        return f"it lacks {request.side}'s key; copy the `key` line from the form"
-    return None
+    side = letter.envelope.side
+    if (address := referee.log.register("players").get(side)) is None:
+        return
+    if sender != address.casefold():
+        raise PbmError(f"it is from {sender or 'nobody'}, who does not play {side}")
+    if not has_key(referee.log.register("keys"), side, letter.envelope.key):
+        raise PbmError(f"it lacks {side}'s key; copy the `key` line from the form")

@@ -11,7 +11,6 @@ from pbm.mail import copies
 from pbm.mail.desk import Message
 from pbm.mail.games import Game
 from pbm.mail.incoming import read_message
-from pbm.mail.requests import bare_request, read_request
 from pbm.mail.state import State
 from pbm.mail.trouble import Troubles, worded
 from pbm.referee import addressing
@@ -67,7 +66,7 @@ class Sorter:
     def _may_be_for_a_broken_game(self, message: Message) -> bool:
         """A game whose log cannot be read does not even show its name."""
         is_unreadable = bool(self._troubles.broken - {game.path for game in self._served})
-        return is_unreadable and bool(message.incoming.letter) and not named(message, self._served)
+        return is_unreadable and bool(message.envelope.game) and not named(message, self._served)
 
     def _seat_for(self, message: Message) -> tuple[Game, str] | None:
         """None for a message that gets no answer."""
@@ -93,15 +92,11 @@ class Sorter:
 
 
 def opened(raw: bytes, time: datetime) -> Message:
-    incoming = read_message(raw)
-    request = read_request(incoming.letter) if incoming.letter else None
-    if request is None and not incoming.fault:
-        request = bare_request(incoming.text)
-    return Message(raw, time, incoming, request)
+    return Message(raw, time, read_message(raw))
 
 
 def named(message: Message, games: Sequence[Game]) -> list[Game]:
-    name = message.request.game if message.request else ""
+    name = message.envelope.game
     return [game for game in games if name and addressing.is_named(name, game.name)]
 
 
@@ -120,6 +115,6 @@ def seat_for(message: Message, games: Sequence[Game]) -> tuple[Game, str] | None
     if not own:
         return None
     game = max(own, key=fit)
-    sides, claimed = game.sides_of(sender), message.request.side if message.request else ""
+    sides, claimed = game.sides_of(sender), message.envelope.side
     owing = [side for side in game.glance.owing if side in sides]
     return game, claimed if claimed in sides else (owing or sides)[0]

@@ -30,5 +30,11 @@ def already_final(letter: Letter, status: Status) -> Remark:
     return Remark("fault", _number_line(letter), message, "", status.waiting_for)
 
 
+def still_sealed(letter: Letter) -> Remark:
+    message = f"a different letter {letter.number} has been accepted, and is still sealed"
+    way_out = "to put this one in its place, add a line `replace`"
+    return Remark("fault", _number_line(letter), message, "", way_out)
+
+
 def _number_line(letter: Letter) -> int:
     return letter.envelope_lines.get("letter", 0)

@@ -11,6 +11,7 @@ from pbm.engine.letter import Remark
 from pbm.errors import PbmError
 from pbm.files.saving import save_bytes, save_text, unused
 from pbm.files.text import decode, read_bytes
+from pbm.letters.written import letters_in
 from pbm.referee.office import Office
 from pbm.referee.page_checks import DoubtfulPageError
 from pbm.referee.pages import evidence_in, page_files, the_page
@@ -18,7 +19,6 @@ from pbm.referee.referee import Referee
 from pbm.referee.verdict import Verdict
 
 LARGEST_LETTER = limits.LETTER_BYTES
-_NUMBER = re.compile(r'^[^\w\n]*letter\W+(\d{1,9})\b|"letter"\s*:\s*(\d{1,9})\b', re.I | re.M)
 _LEFT_BY_PROGRAMS = re.compile(r"[.~#].*|.*~|thumbs\.db|desktop\.ini", re.I)
 
 _WAYS_OUT = (
@@ -48,7 +48,8 @@ class Round:
     def take(self, files: Sequence[Path] = (), postmark: datetime | None = None) -> None:
         """The files, or else the inbox's, in the order of their letter numbers."""
         self.take_pages()
-        for path in sorted(files or self._inbox(), key=self._turn):
+        paths = files or self._inbox()
+        for path in sorted(paths, key=self._turn) if paths[1:] else paths:
             verdict = self._take_letter(path, postmark)
             if verdict.outcome == "early" and not files and self._referee.status.page_due:
                 self._say(f"{path.name} stays in the inbox until its number is due.")
@@ -99,7 +100,9 @@ class Round:
 
     def _answer(self, path: Path, verdict: Verdict) -> None:
         self._say(self._office.tell(verdict, path.name).rstrip("\n"))
-        if verdict.outcome == "accepted":
+        if verdict.outcome == "good":
+            self._say("  It asks only for a check, and has not been played.")
+        if verdict.outcome == "accepted" and verdict.kind != "standing":
             receipt = self._office.receipt_path(self._referee.status.letters)
             save_text(receipt, f"{verdict.receipt}\n")
             self._say(f"  Send each side its report now, or the signed receipt {receipt}")
@@ -111,7 +114,8 @@ class Round:
 
     def _clear_away(self, path: Path, verdict: Verdict) -> None:
         if verdict.outcome != "early":
-            tray = path.parent / ("returned" if verdict.refused else "taken")
+            trays = {"returned": "returned", "good": "checked"}
+            tray = path.parent / trays.get(verdict.outcome, "taken")
             tray.mkdir(exist_ok=True)
             path.rename(unused(tray / path.name))
 
@@ -119,8 +123,7 @@ class Round:
 def _letter_number(path: Path) -> int:
     """For sorting alone. A file that hides its number gets its verdict first."""
     try:
-        text = decode(read_bytes(path, LARGEST_LETTER), path.name)
+        letters = letters_in(decode(read_bytes(path, LARGEST_LETTER), path.name))
     except PbmError:
         return 0
-    found = _NUMBER.search(re.sub(r"(?m)^[^\S\n]*>.*", "", text))
-    return int(found[1] or found[2]) if found else 0
+    return next((letter.envelope.number or 0 for letter in letters), 0)

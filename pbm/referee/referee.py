@@ -1,6 +1,5 @@
 """Takes letters and pages into one game's log."""
 
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from datetime import datetime
@@ -19,8 +18,8 @@ from pbm.engine.letter import Letter, Remark
 from pbm.engine.position import Position
 from pbm.errors import PbmError, WrongCallError
 from pbm.files.text import decode
-from pbm.letters import json_form
-from pbm.letters.reader import Reading, read_letter
+from pbm.letters.reader import read_letter
+from pbm.letters.written import Written, find_letter
 from pbm.log.entries import (
     REFEREE,
     Act,
@@ -34,16 +33,17 @@ from pbm.log.entries import (
 )
 from pbm.log.signing import Signer
 from pbm.log.store import Log
-from pbm.referee import acts, addressing, filing, page_checks, pages, players, postmarks
+from pbm.referee import acts, addressing, filing, page_checks, pages, players, postmarks, replacing
 from pbm.referee.page_checks import DoubtfulPageError
 from pbm.referee.postmarks import Arrival
 from pbm.referee.verdict import Verdict, in_order
 from pbm.worlds.catalogue import game_for
 
 Clock = Callable[[], datetime]
+Outcome = tuple[Entry, Position]
+"""What would be stored."""
 
 _LONGEST_REASON = 1000
-_END = r"(?im)^[^\w\n]*end[^\w\n]*$"
 
 
 def found(
@@ -100,9 +100,10 @@ class Referee:
         postmark: datetime | None = None,
         *,
         arrival: Arrival | None = None,
+        found: Written | None = None,
     ) -> Verdict:
         """The verdict that `take_letter` would give. It changes nothing."""
-        return self._consider(data, name, postmark, arrival)[0]
+        return self._consider(data, name, postmark, arrival, found)[0]
 
     def take_letter(
         self,
@@ -111,9 +112,13 @@ class Referee:
         postmark: datetime | None = None,
         *,
         arrival: Arrival | None = None,
+        found: Written | None = None,
     ) -> Verdict:
-        """Take a letter whole, or return it whole (23.32). `name` is for messages."""
-        verdict, outcome = self._consider(data, name, postmark, arrival)
+        """Take a letter whole, or return it whole (23.32). One that says `check` is only judged.
+
+        `name` is for messages. `found` is the letter in `data`, if that has been read already.
+        """
+        verdict, outcome = self._consider(data, name, postmark, arrival, found)
         if outcome is None:
             return verdict
         self._append(*outcome)
@@ -163,27 +168,6 @@ class Referee:
             raise PbmError(f"no page is due: {self.status.waiting_for}")
         return draw
 
-    def file_standing(self, data: bytes, arrival: Arrival, *, commit: bool = True) -> Verdict:
-        """Standing orders out of turn: a letter that has those alone, and no number."""
-        text = decode(data, "the letter")
-        _, reading = self._read(re.sub(_END, "letter 0\nend", text).encode(), "it")
-        verdict = Verdict("returned", reading.faults, reading.letter, text, kind="standing")
-        if (letter := reading.letter) is None:
-            return verdict
-        try:
-            play = acts.file_standing(self.game, self.position, letter.side, letter.standing)
-            remarks = [fault.remark for fault in play.faults]
-        except PbmError as error:
-            remarks = [Remark("fault", 0, str(error))]
-        verdict = replace(verdict, remarks=in_order([*reading.faults, *remarks]))
-        if verdict.faults or not commit:
-            return verdict if verdict.faults else replace(verdict, outcome="good")
-        secrets = {letter.side: {"standing": [order.to_json() for order in letter.standing]}}
-        entry = self.record(
-            "standing", "he has sent them", {"side": letter.side}, secrets, arrival.raw
-        )
-        return replace(verdict, outcome="accepted", receipt=self.log.receipt(entry.number).text())
-
     def record(
         self,
         kind: ActKind,
@@ -204,14 +188,18 @@ class Referee:
         raw: bytes | None = None,
     ) -> Entry:
         """`secrets` holds, by owner, what not everyone may know, such as an address."""
-        secrets = secrets or {}
+        self._append(*self._entry_for(act, time, secrets or {}, raw))
+        return self._last
+
+    def _entry_for(
+        self, act: Act, time: datetime, secrets: dict[str, Json], raw: bytes | None
+    ) -> Outcome:
         play = acts.carry_out(self.game, self.log, self.position, act, secrets)
         kept, day = loop.conclude(self.game, self.position, play), self._last.dice_day
         if acts.binds_dice(act, self.status):
             day = acts.dice_day(self.source, act, day, self.status.last_draw)
         entry = Entry(0, time, self.game.revision(), day, act, kept.events, [], secrets, raw)
-        self._append(entry, kept.position)
-        return self._last
+        return entry, kept.position
 
     def _append(self, entry: Entry, position: Position) -> None:
         """The entry gets its number here, since the news of a new signing key may come first."""
@@ -243,22 +231,70 @@ class Referee:
         self.position, self._last = position, entry
 
     def _consider(
-        self, data: bytes, name: str, postmark: datetime | None, arrival: Arrival | None
-    ) -> tuple[Verdict, tuple[Entry, Position] | None]:
+        self,
+        data: bytes,
+        name: str,
+        postmark: datetime | None,
+        arrival: Arrival | None,
+        found: Written | None,
+    ) -> tuple[Verdict, Outcome | None]:
         time = postmarks.accepted_at(arrival, self.clock())
-        times = postmarks.times_of(postmark, time, arrival)
-        text, reading = self._read(data, name)
-        letter = reading.letter
-        verdict = Verdict("returned", reading.faults, letter, text)
-        if letter is None:
+        times, text = postmarks.times_of(postmark, time, arrival), found.text if found else ""
+        try:
+            found = found or find_letter(text := decode(data, name))
+            reading = read_letter(found, self.game, self.position)
+        except PbmError as error:
+            return Verdict("returned", [Remark("fault", 0, str(error))], text=text), None
+        verdict = Verdict("returned", in_order(reading.faults), reading.letter, reading.text)
+        verdict = verdict if found.is_json else replace(verdict, span=found.span)
+        if (letter := reading.letter) is None:
             return verdict, None
-        wanted = self._due_for(letter)
-        if wanted is None:
-            return self._out_of_turn(verdict, letter), None
+        if not addressing.is_for(letter, self.status.game):
+            return _with(verdict, addressing.wrong_game(letter, self.status.game)), None
+        if letter.number is None:
+            verdict, outcome = self._file_standing(verdict, letter, time, data)
+        elif wanted := self._due_for(letter):
+            verdict, outcome = self._judge(verdict, letter, wanted, time, times, arrival, data)
+        elif self._is_repeat(found, letter.number):
+            return Verdict("seen", [], letter, verdict.text), None
+        elif "replace" in found.requests.asks and (wanted := self._sealed(letter)):
+            verdict, outcome = self._judge(verdict, letter, wanted, time, times, arrival, data)
+        else:
+            return self._out_of_turn(verdict, letter, letter.number), None
+        return verdict, None if "check" in found.requests.asks else outcome
 
+    def _file_standing(
+        self, verdict: Verdict, letter: Letter, time: datetime, raw: bytes
+    ) -> tuple[Verdict, Outcome | None]:
+        try:
+            play = acts.file_standing(self.game, self.position, letter.side, letter.standing)
+            remarks = [fault.remark for fault in play.faults]
+        except PbmError as error:
+            remarks = [Remark("fault", 0, str(error))]
+        if (verdict := replace(_with(verdict, *remarks), kind="standing")).faults:
+            return verdict, None
+        act = Act("standing", "he has sent them", time, False, [], {"side": letter.side})
+        secrets = {letter.side: {"standing": [order.to_json() for order in letter.standing]}}
+        return replace(verdict, outcome="good"), self._entry_for(act, time, secrets, raw)
+
+    def _judge(
+        self,
+        verdict: Verdict,
+        letter: Letter,
+        wanted: Due,
+        time: datetime,
+        times: postmarks.Times,
+        arrival: Arrival | None,
+        data: bytes,
+    ) -> tuple[Verdict, Outcome | None]:
+        standing = None
+        if wanted not in letters_due(self.position):
+            standing = replacing.standing_without(
+                self.game, self.log, wanted, self._last.number + 1
+            )
         day, doubts = postmarks.bind(self.source, letter, times, self.status.last_draw, time)
-        judgment = judge(self.game, self.position, wanted, letter)
-        remarks = in_order([*reading.faults, *doubts, *judgment.remarks])
+        judgment = judge(self.game, self.position, wanted, letter, replacing=standing)
+        remarks = in_order([*verdict.remarks, *doubts, *judgment.remarks])
         verdict = replace(verdict, remarks=remarks, kind=wanted.kind)
         if verdict.faults or day is None:
             return verdict, None
@@ -268,7 +304,7 @@ class Referee:
             self._watch(play, self.game.next_step(self.position))
         loop.run(self.game, play, (), self._watch)
         taken = LetterTaken(
-            *(letter.number, letter.side, wanted.kind),
+            *(wanted.letter, letter.side, wanted.kind),
             *(times.postmark, times.accepted, times.declared),
             named_day=postmarks.named_day(letter),
             orders=filing.public_part(letter, sealed=judgment.secret),
@@ -281,43 +317,35 @@ class Referee:
         # A check must not say whether a roll would follow: that can hang on the enemy's secrets.
         return replace(verdict, outcome="good", dice_day=day), (entry, kept.position)
 
-    def _read(self, data: bytes, name: str) -> tuple[str, Reading]:
-        text = ""
-        try:
-            text = decode(data, name)
-            if json_form.is_json(text):
-                text = json_form.as_text(text, self.game)
-            return text, read_letter(text, self.game, self.position)
-        except PbmError as error:
-            return text, Reading(None, [Remark("fault", 0, str(error))])
-
     def _due_for(self, letter: Letter) -> Due | None:
-        if addressing.is_for(letter, self.status.game):
-            for due in letters_due(self.position):
-                if (due.side, due.letter) == (letter.side, letter.number):
-                    return due
-        return None
+        own = (due for due in letters_due(self.position) if due.side == letter.side)
+        return next((due for due in own if due.letter == letter.number), None)
 
-    def _out_of_turn(self, verdict: Verdict, letter: Letter) -> Verdict:
-        if not addressing.is_for(letter, self.status.game):
-            fault = addressing.wrong_game(letter, self.status.game)
-        elif (number := self.log.entry_of_letter(letter.number)) is None:
-            fault = addressing.not_due(letter, self.status)
-            if letter.number > self.position.tracks.get("asked", 0) and not self.status.finished:
-                verdict = replace(verdict, outcome="early")
-        elif self._is_repeat(verdict.text, number):
-            return Verdict("seen", [], letter, verdict.text)
-        else:
-            fault = addressing.already_final(letter, self.status)
-        return replace(verdict, remarks=in_order([fault, *verdict.remarks]))
+    def _sealed(self, letter: Letter) -> Due | None:
+        return replacing.still_sealed(self.log, self.position, letter.side, letter.number or 0)
 
-    def _is_repeat(self, text: str, number: int) -> bool:
+    def _out_of_turn(self, verdict: Verdict, letter: Letter, number: int) -> Verdict:
+        if self.log.entry_of_letter(number) is None:
+            is_early = number > self.position.tracks.get("asked", 0) and not self.status.finished
+            verdict = replace(verdict, outcome="early") if is_early else verdict
+            return _with(verdict, addressing.not_due(letter, self.status))
+        if self._sealed(letter):
+            return _with(verdict, addressing.still_sealed(letter))
+        return _with(verdict, addressing.already_final(letter, self.status))
+
+    def _is_repeat(self, found: Written, number: int) -> bool:
+        if (entry := self.log.entry_of_letter(number, latest=True)) is None:
+            return False
         # Read against the position of its day, when it named only units that there were.
-        reading = read_letter(text, self.game, self.log.position(number - 1))
-        accepted = filing.letter_in(self.log.entry(number), self.game, self.status.game)
+        reading = read_letter(found, self.game, self.log.position(entry - 1))
+        accepted = filing.letter_in(self.log.entry(entry), self.game, self.status.game)
         return bool(
             accepted
             and reading.letter
             and not reading.faults
             and filing.is_same(reading.letter, accepted)
         )
+
+
+def _with(verdict: Verdict, *remarks: Remark) -> Verdict:
+    return replace(verdict, remarks=in_order([*remarks, *verdict.remarks]))

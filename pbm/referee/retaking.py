@@ -9,6 +9,7 @@ from pbm.dice.draws import read_draw
 from pbm.engine.position import Position
 from pbm.errors import PbmError
 from pbm.files.saving import set_aside
+from pbm.letters.written import Written
 from pbm.log import changes
 from pbm.log.entries import Entry, LoggedRoll, PageTaken
 from pbm.log.outbox import Outbox
@@ -53,11 +54,12 @@ class Retaker(Referee):
         postmark: datetime | None = None,
         *,
         arrival: Arrival | None = None,
+        found: Written | None = None,
     ) -> Verdict:
         receipt = self._awaited()
         if receipt and receipt.letter and receipt.time("accepted") != receipt.time("signed"):
             postmark = receipt.time("postmark")  # it was declared
-        return super().take_letter(data, name, postmark, arrival=arrival)
+        return super().take_letter(data, name, postmark, arrival=arrival, found=found)
 
     def _store(self, entry: Entry, position: Position, signer: Signer) -> None:
         if (receipt := self._awaited()) is None:

@@ -24,6 +24,14 @@ class Verdict:
     """Once the letter is accepted, it is set only if the game is waiting for a roll."""
     receipt: str = ""
     """Signed, once the letter is accepted. It holds no secret, and is for every player."""
+    span: range | None = None
+    """The lines of `text` that are the letter, if that is known."""
+
+    @property
+    def lines(self) -> list[tuple[int, str]]:
+        """The letter as it arrived, with the numbers of its lines."""
+        numbered = enumerate(self.text.rstrip().split("\n"), start=1)
+        return [(number, line) for number, line in numbered if not self.span or number in self.span]
 
     @property
     def refused(self) -> bool:

@@ -42,7 +42,7 @@ def as_json(letter: Letter) -> bytes:
         {"phase": section.kind, "orders": [order.to_json() for order in section.orders]}
         for section in letter.sections
     )
-    form = {"game": letter.game, "side": letter.side, "letter": letter.number}
+    form: dict[str, object] = {"game": letter.game, "side": letter.side, "letter": letter.number}
     standing = [order.to_json() for order in letter.standing]
     form |= {"standing": standing, "orders": first["orders"], "later": later}
     return json.dumps(form).replace("}, ", "},\n").encode()

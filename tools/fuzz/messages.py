@@ -6,8 +6,8 @@ from email.message import EmailMessage
 from html import escape
 from textwrap import indent
 
+from pbm.letters.requests import bare_request
 from pbm.mail.incoming import is_message, read_message, sender_verdict, tnef
-from pbm.mail.requests import bare_request, read_request
 from tools.fuzz.target import Seed, Target
 
 _LETTER = """game yalu
@@ -96,10 +96,11 @@ def _read(data: bytes) -> bool:
     is_message(data, "letter.eml")
     sender_verdict(data, "mx.example.org")
     mail = read_message(data)
-    bare_request(mail.text)
-    read_request(mail.letter or "")
-    assert not (mail.letter and mail.fault)
+    bare_request(mail.own.words)
+    for letter in mail.own.letters:
+        letter.spelt()
+    assert not (mail.own.letters and mail.own.fault)
     assert not {"\r", "\n"} & {*mail.sender, *mail.subject, *mail.message_id}, "they go in headers"
-    for text in (mail.sender, mail.subject, mail.letter, mail.fault, mail.text):
+    for text in (mail.sender, mail.subject, mail.own.fault, mail.own.words):
         (text or "").encode()  # SQLite and SMTP must be able to hold it
-    return mail.letter is not None
+    return bool(mail.own.letters)

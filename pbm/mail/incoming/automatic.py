@@ -15,7 +15,11 @@ _AWAY_SUBJECT = re.compile(
     r"|risposta automatica|automatisch antwoord) ?:",
     re.IGNORECASE,
 )
-_LIST_HEADERS = ("list-id", "list-post", "list-unsubscribe", "list-help", "mailing-list")
+_NO_ADDRESS = re.compile(
+    r"<\s*>|^\W*(?:mailer.daemon|mail delivery (?:sub)?system)\b", re.IGNORECASE
+)
+_LIST_HEADERS = ("list-id", "list-post", "mailing-list")
+"""Not List-Unsubscribe or List-Help, which a relay adds to a person's mail too."""
 _AWAY_HEADERS = ("x-autoreply", "x-autorespond", "x-autoresponder", "x-vacation")
 
 
@@ -34,7 +38,10 @@ def why_automatic(headers: Headers) -> str | None:
         return "sent with a null return path"
     if precedence in ("bulk", "list", "junk") or any(name in headers for name in _LIST_HEADERS):
         return "list or bulk mail"
-    if _ROBOT.search(return_path) or _ROBOT.search(headers.sender or headers.first("from")):
+    sender = headers.first("from")
+    if _NO_ADDRESS.search(sender) or any(
+        map(_ROBOT.search, (return_path, headers.sender or sender))
+    ):
         return "from a mail system's own address"
     return None
 

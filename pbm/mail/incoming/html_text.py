@@ -45,7 +45,7 @@ _EMPTY = frozenset(
 _UNSEEN = frozenset(("script", "style", "template", "title"))
 _QUOTATIONS = frozenset(("yahoo_quoted", "moz-forward-container", "zmail_extra"))
 _WRAPPERS = frozenset(("gmail_quote", "protonmail_quote"))
-"""These hold the attribution and the quotation, and then any answer typed under it."""
+"""These hold a blockquote, with anything typed around it; or, without one, only old text."""
 _REST_IS_QUOTED = ("divrplyfwdmsg", "mail-editor-reference-message-container", "stopspelling")
 _BLANKS = re.compile(r"[ \t\n\f]+")
 
@@ -61,6 +61,7 @@ def html_to_text(html: str) -> str:
     # It is never closed, since closing takes quadratic time over unfinished tags.
     reader.feed(html.replace("<![", "<!?[") + "<p>")
     reader.end_line()
+    reader.end_wrapper()
     return "\n".join(reader.lines)
 
 
@@ -75,7 +76,8 @@ class _Reader(HTMLParser):
         """How many open elements have each role."""
         self._tags: Counter[str] = Counter()
         self._quoted_to_the_end = False
-        self._under_quotation = False
+        self._wrapper_start: int | None = None
+        """The first line of an open wrapper in which there has been no blockquote."""
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         attributes = {name: (value or "").lower() for name, value in attrs}
@@ -109,21 +111,27 @@ class _Reader(HTMLParser):
             self.lines.append(f"> {line}" if self._is_quoted else line)
         self._pieces, self._is_quoted = [], False
 
+    def end_wrapper(self) -> None:
+        if (start := self._wrapper_start) is not None:
+            self.lines[start:] = [f"> {line}" for line in self.lines[start:]]
+        self._wrapper_start = None
+
     def _write(self, text: str) -> None:
         if not self._inside["verbatim"] and (not self._pieces or self._pieces[-1].endswith(" ")):
             text = text.lstrip(" ")
         if text:
             self._pieces.append(text)
-            wrapped = self._inside["wrapper"] and not self._under_quotation
-            self._is_quoted |= bool(self._inside["quotation"] or wrapped or self._quoted_to_the_end)
+            self._is_quoted |= bool(self._inside["quotation"] or self._quoted_to_the_end)
 
     def _enter(self, element: _Element) -> None:
         if len(self._open) == limits.HTML_NESTING:
             # The nesting is no longer followed, so nothing more can be told to be the writer's.
             self._quoted_to_the_end |= "quotation" in element.roles or self._inside["quotation"] > 0
             return
-        if "wrapper" in element.roles and not self._inside["quotation"]:
-            self._under_quotation = False
+        if "quotation" in element.roles:
+            self._wrapper_start = None
+        elif "wrapper" in element.roles and not self._inside["wrapper"]:
+            self._wrapper_start = len(self.lines)
         self._open.append(element)
         self._tags[element.tag] += 1
         self._inside.update(element.roles)
@@ -132,7 +140,9 @@ class _Reader(HTMLParser):
         element = self._open.pop()
         self._tags[element.tag] -= 1
         self._inside.subtract(element.roles)
-        self._under_quotation |= "quotation" in element.roles
+        if "wrapper" in element.roles and not self._inside["wrapper"]:
+            self.end_line()
+            self.end_wrapper()
         return element
 
 

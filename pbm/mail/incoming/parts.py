@@ -2,7 +2,6 @@
 
 import quopri
 import re
-from dataclasses import dataclass, field
 from email import message_from_bytes
 from email.message import Message
 
@@ -14,6 +13,7 @@ from pbm.mail.incoming import tnef
 from pbm.mail.incoming.flowed import unflow
 from pbm.mail.incoming.headers import without_comments
 from pbm.mail.incoming.html_text import html_to_text
+from pbm.mail.own_text import SEND_ALONE, Contents, check_limit
 
 _MOST_RULES = 5_000
 """Lines that start with `--`, each of which may open a part."""
@@ -23,40 +23,7 @@ _CONTENT_TYPE = re.compile(rb"^content-type:(.*(?:\n[ \t].*)*)", re.IGNORECASE |
 _ENCODING = "content-transfer-encoding"
 _PADDED_BREAK = re.compile(rb"=[ \t]+(?=\r?\n)")
 _DOCUMENTS = (".txt", ".text", ".json", ".doc", ".docx", ".odt", ".pages", ".pdf", ".rtf", ".zip")
-_SEND_ALONE = "send the letter by itself, in a new message"
 _MANY_PARTS = "has too many parts"
-
-
-@dataclass
-class Contents:
-    plain: list[str] = field(default_factory=list)
-    """The body's text parts."""
-    html: list[str] = field(default_factory=list)
-    """The body's HTML parts, as text."""
-    files: list[str] = field(default_factory=list)
-    enclosed: list[str] = field(default_factory=list)
-    """The texts of messages that are attached to this one."""
-    unreadable: list[str] = field(default_factory=list)
-    """Why each part that may hold a letter could not be read."""
-    body_bytes: int = 0
-
-    @property
-    def texts(self) -> list[str]:
-        return [*self.plain, *self.html, *self.files, *self.enclosed]
-
-    def count_body(self, size: int) -> None:
-        """Markup takes time to read, even where it leaves no text."""
-        self.body_bytes += size
-        _check(self.body_bytes, limits.BODY_BYTES, "bytes of text and HTML")
-
-    def check_length(self) -> None:
-        _check(sum(map(len, self.texts)), limits.TEXT_CHARACTERS, "characters of text")
-        _check(sum(text.count("\n") for text in self.texts), limits.TEXT_LINES, "lines of text")
-
-
-def _check(found: int, limit: int, what: str, fault: str = "is too long") -> None:
-    if found > limit:
-        raise PbmError(f"the message {fault} to read (over {limit:,} {what}); {_SEND_ALONE}")
 
 
 def contents_of(raw: bytes) -> Contents:
@@ -67,7 +34,7 @@ def contents_of(raw: bytes) -> Contents:
         _add(contents, message_from_bytes(raw), depth=0)
     except (RecursionError, ValueError, LookupError, TypeError):
         # The email package promises to record defects, but raises these for some parameters.
-        raise PbmError(f"the message is damaged; {_SEND_ALONE}") from None
+        raise PbmError(f"the message is damaged; {SEND_ALONE}") from None
     return contents
 
 
@@ -75,20 +42,20 @@ def _check_shape(raw: bytes) -> None:
     """The parser tries every open boundary on every line, so this comes before it."""
     types = _CONTENT_TYPE.findall(raw)
     containers = sum(b"multipart/" in value.lower() for value in types)
-    _check(len(types), limits.MESSAGE_PARTS, "in all", _MANY_PARTS)
-    _check(containers, limits.MESSAGE_NESTING, "that hold others", _MANY_PARTS)
-    _check(raw.count(b"\n--"), _MOST_RULES, "lines that could start one", _MANY_PARTS)
-    _check(max(raw.count(b"\n"), raw.count(b"\r")), limits.MESSAGE_LINES, "lines")
-    _check(max(map(len, types), default=0), _LONGEST_TYPE, "characters in a Content-Type")
+    check_limit(len(types), limits.MESSAGE_PARTS, "in all", _MANY_PARTS)
+    check_limit(containers, limits.MESSAGE_NESTING, "that hold others", _MANY_PARTS)
+    check_limit(raw.count(b"\n--"), _MOST_RULES, "lines that could start one", _MANY_PARTS)
+    check_limit(max(raw.count(b"\n"), raw.count(b"\r")), limits.MESSAGE_LINES, "lines")
+    check_limit(max(map(len, types), default=0), _LONGEST_TYPE, "characters in a Content-Type")
 
 
 def _add(contents: Contents, part: Message, depth: int) -> None:
     kind = part.get_content_type()
-    _check(depth, limits.MESSAGE_NESTING, "levels deep", _MANY_PARTS)
+    check_limit(depth, limits.MESSAGE_NESTING, "levels deep", _MANY_PARTS)
     if kind == "multipart/encrypted" or kind.endswith("pkcs7-mime"):
         contents.unreadable.append("the message is encrypted or sealed; send it as plain text")
     elif part.is_multipart():
-        _check(len(part.get_payload()), limits.MESSAGE_PARTS, "in all", _MANY_PARTS)
+        check_limit(len(part.get_payload()), limits.MESSAGE_PARTS, "in all", _MANY_PARTS)
         is_enclosed = kind.startswith("message/")
         inner = Contents(body_bytes=contents.body_bytes) if is_enclosed else contents
         for child in part.get_payload():
@@ -108,7 +75,7 @@ def _add_leaf(contents: Contents, part: Message) -> None:
         return
     data = _bytes_of(part)
     if kind.startswith("multipart/"):
-        contents.unreadable.append(f"the message is damaged or cut off; {_SEND_ALONE}")
+        contents.unreadable.append(f"the message is damaged or cut off; {SEND_ALONE}")
     elif data.startswith(tnef.SIGNATURE) or "ms-tnef" in kind or name.lower() == "winmail.dat":
         _add_winmail(contents, data)
     elif name or part.get_content_disposition() == "attachment" or not kind.startswith("text/"):
@@ -118,7 +85,7 @@ def _add_leaf(contents: Contents, part: Message) -> None:
         if kind == "text/html":
             contents.html.append(html_to_text(to_text(data, part.get_content_charset())))
         elif kind == "text/plain":
-            contents.plain.append(_plain_text(part, data))
+            _add_plain(contents, part, to_text(data, part.get_content_charset()))
 
 
 def _bytes_of(part: Message) -> bytes:
@@ -141,11 +108,12 @@ def _name_of(part: Message) -> str:
     return "".join(filter(str.isprintable, part.get_filename("")))[-80:]
 
 
-def _plain_text(part: Message, data: bytes) -> str:
-    text = to_text(data, part.get_content_charset())
-    if str(part.get_param("format")).lower() != "flowed":
-        return text
-    return unflow(text, delete_space=str(part.get_param("delsp")).lower() == "yes")
+def _add_plain(contents: Contents, part: Message, text: str) -> None:
+    if str(part.get_param("format")).lower() == "flowed":
+        deletes_space = str(part.get_param("delsp")).lower() == "yes"
+        contents.flowed.append(unflow(text, delete_space=deletes_space))
+    else:
+        contents.plain.append(text)
 
 
 def _add_file(contents: Contents, data: bytes, name: str, charset: str | None = None) -> None:
@@ -167,7 +135,7 @@ def _add_file(contents: Contents, data: bytes, name: str, charset: str | None = 
 
 def _file_text(data: bytes, name: str, charset: str | None) -> str:
     if len(data) > limits.TEXT_CHARACTERS // 2:
-        raise PbmError(f"{name} is too large to be a letter; {_SEND_ALONE}")
+        raise PbmError(f"{name} is too large to be a letter; {SEND_ALONE}")
     text = decode(data, name)
     return to_text(data, charset) if charset else text
 

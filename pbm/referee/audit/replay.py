@@ -18,7 +18,7 @@ from pbm.log.entries import Act, Entry, Founding, LetterTaken, PageTaken
 from pbm.log.rows import UNREADABLE, in_stored_order
 from pbm.log.status import Status
 from pbm.log.store import Log
-from pbm.referee import acts, filing, pages
+from pbm.referee import acts, filing, pages, replacing
 from pbm.worlds.catalogue import game_for
 
 
@@ -111,13 +111,18 @@ class Replay:
 
     def _letter(self, entry: Entry, taken: LetterTaken, position: Position) -> Play:
         due = {(d.side, d.letter, d.kind): d for d in letters_due(position)}
-        if (wanted := due.get((taken.side, taken.number, taken.kind))) is None:
+        wanted, standing = due.get((taken.side, taken.number, taken.kind)), None
+        if wanted is None and self._log.entry_of_letter(taken.number) != entry.number:
+            wanted = replacing.still_sealed(self._log, position, taken.side, taken.number)
+            if wanted:
+                standing = replacing.standing_without(self._game, self._log, wanted, entry.number)
+        if wanted is None or wanted.kind != taken.kind:
             raise _MismatchError("this letter was not due")
         if (letter := filing.letter_in(entry, self._game, self.founding.name)) is None:
             raise _MismatchError("its sealed orders are missing")
         orders = [*letter.standing, *(o for section in letter.sections for o in section.orders)]
         self.orders += len(list(lines_of(orders)))
-        judgment = judge(self._game, position, wanted, letter, advice=False)
+        judgment = judge(self._game, position, wanted, letter, advice=False, replacing=standing)
         if judgment.faults:
             raise _MismatchError(f"the rules return this letter: {judgment.faults[0].reason}")
         loop.run(self._game, judgment.play)

@@ -5,34 +5,40 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from pbm.errors import PbmError
-from pbm.mail.incoming.vocabulary import NOTE, first_word, keywords
+from pbm.letters.lines import words_in
+from pbm.letters.vocabulary import NOTE, keywords
 
 _ENVELOPE = re.compile(r"game\s\S{1,60}?\s?side\s\S{1,30}?\s?(?:letter\s\d|key\s\S)", re.IGNORECASE)
+_END_TOUCHED = re.compile(r"[ \t]*(?i:end)\.? *(?=(?:On|Am|Le|El|Il|Op|Sent|From:) \S)")
 _LONGEST_ORDER = 500
 _SHORTEST_SURE_WORD = 3
 """A shorter keyword, such as `on`, is the end of too many other words."""
 
 
-def parted(lines: Iterable[str]) -> Iterator[str]:
-    """Raises PbmError where free text hides the breaks. Other letters pass through untouched."""
+def parted(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """With their numbers. Raises PbmError where free text hides the breaks."""
     inside = False
-    for line in lines:
-        envelope = _ENVELOPE.search(line.partition("#")[0]) if first_word(line) != NOTE else None
-        if envelope:
+    for number, line in enumerate(lines, start=1):
+        envelope = _ENVELOPE.search(line.partition("#")[0])
+        if envelope and _first_word(line) != NOTE and not line.lstrip().startswith(">"):
             inside, line = True, line[envelope.start() :]
         if not inside:
-            yield line
+            yield number, "end" if _END_TOUCHED.match(line) else line
             continue
         for piece in _pieces(line):
-            if "#" in piece or first_word(piece) == NOTE:
+            if "#" in piece or _first_word(piece) == NOTE:
                 raise PbmError(
                     "the letter's lines have run together, so nothing shows where its comment or "
                     "note ends; send it again as plain text, or as an attached text file"
                 )
-            yield piece
-            if first_word(piece) == "end":
+            yield number, piece.strip()
+            if _first_word(piece) == "end":
                 inside = False
                 break
+
+
+def _first_word(line: str) -> str:
+    return next(iter(words_in(line.lstrip()[:80])), "").casefold()
 
 
 @cache

@@ -1,0 +1,157 @@
+"""Tells a comment's or a note's wrapped tail from an order. What could be either is a fault."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from pbm.engine.letter import Remark
+from pbm.letters.lines import Line, Word, fault, words_in
+from pbm.letters.vocabulary import (
+    NOTE,
+    is_misspelt_keyword,
+    is_name,
+    may_be_an_order,
+    starts_an_order,
+)
+
+_NARROWEST, _USUAL, _WIDEST = 60, 72, 80
+"""The columns at which mail programs wrap. Some let a line pass 72, and yet wrap others there."""
+_NOTE = re.compile(r"\W*note\b[:*]*\s*(.*)", re.IGNORECASE)
+_SETTLE_IT = "leave a blank line between the two if it is a line of its own, or start it with {}"
+
+
+class Typed(NamedTuple):
+    """One line of a text."""
+
+    number: int
+    text: str
+    words: list[str]
+
+    @property
+    def first(self) -> str:
+        return self.words[0].casefold() if self.words else ""
+
+    @property
+    def is_end(self) -> bool:
+        return self.first == "end" and len(self.words) == 1
+
+    @property
+    def is_quoted(self) -> bool:
+        return self.first.startswith(">")
+
+
+@dataclass
+class Unwrapped:
+    lines: list[Line] = field(default_factory=list)
+    """A note is two words: `note`, and its text."""
+    pushed: set[int] = field(default_factory=set)
+    """The lines that may be only the rest of the order above."""
+    comments: list[Line] = field(default_factory=list)
+    """The lines that were taken for the tail of a comment or a note."""
+    faults: list[Remark] = field(default_factory=list)
+    end: int | None = None
+
+
+def unwrap(lines: Sequence[Typed], *, as_typed: bool) -> Unwrapped:
+    """The letter that starts `lines`.
+
+    Text that is `as_typed` is known not to be wrapped, except after a line that ends in a blank.
+    """
+    last_end = max((index for index, line in enumerate(lines) if line.is_end), default=len(lines))
+    lines, done = lines[: last_end + 1], Unwrapped()
+    width, inside = None if as_typed else _narrowest_width(lines), ""
+    for index, line in enumerate(lines):
+        above = lines[index - 1].text if index else ""
+        is_pushed = _was_pushed(above, line.text, width, as_typed=as_typed) and index != last_end
+        if line.is_quoted:
+            _check_quoted(line, done)
+        elif is_pushed and inside and not _must_be_its_own(line, lines, inside):
+            _take_tail(line, inside, done)
+            inside = "comment" if "#" in line.text else inside
+            continue
+        elif line.is_end:
+            done.end = line.number
+            break
+        else:
+            _take(line, done, above if is_pushed else None)
+        inside = "comment" if "#" in line.text else NOTE if line.first == NOTE else ""
+    return done
+
+
+def _narrowest_width(lines: Sequence[Typed]) -> int | None:
+    """At which the text could have been wrapped. None if a line shows that it was not."""
+    texts = [line.text.rstrip() for line in lines if len(line.text.split(maxsplit=2)) > 2]
+    if any(" " in text[_WIDEST:] for text in texts):
+        return None
+    return min(max([_NARROWEST, *map(len, texts)]), _USUAL)
+
+
+def _was_pushed(above: str, line: str, width: int | None, *, as_typed: bool) -> bool:
+    """Whether the line's first word may have had no room on the one above."""
+    if not above.strip() or not words_in(line) or line[0].isspace():  # a wrap never indents
+        return False
+    if as_typed:
+        return above.endswith(" ")
+    above = above.rstrip()
+    gap = 2 if above.endswith((".", "!", "?")) else 1
+    reach = len(above.encode(errors="replace")) + gap + len(line.split()[0])
+    return width is not None and reach > width
+
+
+def _must_be_its_own(line: Typed, lines: Sequence[Typed], inside: str) -> bool:
+    """No letter can do without its envelope; and a note reads the same as one line or as two."""
+    if line.first == NOTE == inside:
+        return ":" not in line.text.lstrip()[len(NOTE) + 1 :]
+    is_envelope = line.first in ("side", "letter", "key") and len(line.words) == 2
+    return is_envelope and sum(other.first == line.first for other in lines) == 1
+
+
+def _take(line: Typed, done: Unwrapped, pushed_from: str | None) -> None:
+    words = line.words
+    if line.first == NOTE and (note := _NOTE.match(line.text)):
+        words = [NOTE, _less_comment(note[1])]
+    elif pushed_from is not None and done.lines:
+        if re.search(r"\w-$", pushed_from):  # a unit's name, broken at its hyphen
+            broken = done.lines[-1].pop()
+            done.lines[-1].append(Word(broken.text + words[0], broken.line))
+            done.lines[-1] += [Word(word, line.number) for word in words[1:]]
+            return
+        done.pushed.add(line.number)
+    if words:
+        done.lines.append([Word(word, line.number) for word in words])
+
+
+def _take_tail(line: Typed, inside: str, done: Unwrapped) -> None:
+    words = line.words
+    if line.is_end:  # since another follows
+        is_in_doubt = False
+    elif inside == NOTE:  # which the enemy will read
+        is_close = starts_an_order(words[0]) or is_misspelt_keyword(words[0])
+        is_in_doubt = is_close or may_be_an_order(words) or any(map(is_name, words))
+    else:
+        is_in_doubt = may_be_an_order(words)
+    if is_in_doubt:
+        done.faults.append(doubt_about(line.number, words, inside))
+        return
+    done.comments.append([Word(word, line.number) for word in words])
+    if inside == NOTE:
+        note = done.lines[-1]
+        note[-1] = Word(f"{note[-1].text} {_less_comment(line.text)}", note[-1].line)
+
+
+def doubt_about(number: int, words: Sequence[str], inside: str = "comment") -> Remark:
+    start = " ".join(words[:6])[:60] + " ..." * (len(words) > 6)
+    message = f"`{start}` may be only the wrapped end of the {inside} above it"
+    return fault(number, message, _SETTLE_IT.format("`note`" if inside == NOTE else "#"))
+
+
+def _check_quoted(line: Typed, done: Unwrapped) -> None:
+    words = words_in(line.text.lstrip().lstrip("> \t"))
+    if words and starts_an_order(words[0]) and any(map(is_name, words)):
+        message = "this order is quoted, and the letter around it is not"
+        done.faults.append(fault(line.number, message, "remove its > to play it, or delete it"))
+
+
+def _less_comment(text: str) -> str:
+    return text.partition("#")[0].strip()
