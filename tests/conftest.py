@@ -178,6 +178,8 @@ def _eventful(tmp_path_factory):
     game.act("postpone", "--agreed", "north", "--agreed", "south")
     game.play_on(letters=1)
     game.act("rewind", 15)
+    while game.status["page_due"] or game.status["due"][0]["kind"] == "question":
+        game.play_on(letters=1)
     game.act("remove", next(u["id"] for u in game.json("show")["units"] if u["hex"]))
     game.act("player", "south", "heir@example.org")
     game.play_on(letters=4)

@@ -124,7 +124,7 @@ def test_a_doctored_table_does_not_pass_in_silence(fresh, tmp_path):
 
 def test_a_game_of_the_first_release_has_no_differences():
     found = Table(FROZEN).json("audit")
-    assert (found["differences"], found["corrections"]) == ([], [])
+    assert found["differences"] == [] and '0.1.0 the chart "combat"' in found["corrections"][0]
 
 
 def test_only_copies_that_the_auditor_got_himself_witness(game, copies):

@@ -148,7 +148,7 @@ def test_a_note_to_an_ally_does_not_reach_the_enemy(bag):
 def test_a_note_to_a_misspelt_side_goes_to_nobody(bag):
     bag.post("us", bag.letter("us", "note to chna: I strike in Iran", "war", numbered=False))
     (reply,) = bag.run()
-    assert "name china, ussr or all" in said(reply)
+    assert "nobody gets it; write `note to china: ...`" in said(reply)
 
 
 def test_two_late_allies_forfeit_to_an_enemy_who_has_written(bag):

@@ -96,7 +96,6 @@ def test_a_cell_that_keeps_its_label_is_named(die, column, ours, label):
         f'The chart "combat", row "{die}", column "{column}": '
         f'the game has "De" ({label}), where pbm ships "{ours}" ({label}).'
     ]
-    assert corrections(world) == []
 
 
 CHANGES = {
@@ -252,10 +251,9 @@ def test_our_correction_is_told_from_a_referees(installed, are_hashes_fresh):
 def test_a_part_that_both_changed_is_not_all_laid_to_the_referee(installed):
     world = doctored(lambda w: cell(w, 1, "1 to 4").update(value="De"))
     mend(installed / "charts/combat.csv", "3,Ae [stand-in]", "3,A3 [stand-in]")
-    his, ours, warning = differences(world)
+    his, ours = differences(world)
     assert 'row "1"' in his and 'row "3"' in ours
-    assert_one_has([warning], "combat", "1.9", "may be pbm's own")
-    assert corrections(world) == []
+    assert_one_has(corrections(world), "combat", "1.9", "may be pbm's own")
 
 
 def test_a_confirmed_cell_does_not_turn_our_correction_into_a_difference(installed):

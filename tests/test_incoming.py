@@ -274,7 +274,8 @@ def test_an_order_that_is_quoted_inside_the_writers_own_letter_is_named():
 
 
 @pytest.mark.parametrize(
-    "text", [f"check\n{LETTER}", f"Hi!\nPlease check.\n{LETTER}", f"{LETTER}Check"]
+    "text",
+    [f"check\n{LETTER}", f"Hi!\nPlease check.\n{LETTER}", f"{LETTER}P.S. Can you check this?"],
 )
 def test_check_counts_outside_the_letter_too(text):
     assert mail(text).letter == LETTER.replace("end", "check\nend")

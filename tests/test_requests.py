@@ -88,11 +88,17 @@ def test_a_note_goes_to_the_side_that_it_names():
     [
         *("to the Wset: x", "to west and eastasia: x", "to west x", "for the West only x"),
         *("West, x", "@west x", "(west) x", "privately x", "Hi West x", "to east: x", "Bob: x"),
+        *("Russia, x", "Russia - x", "Hi Russia x", "ally (east only)", "to west: x. To all: y"),
     ],
 )
 def test_a_note_whose_reader_is_in_doubt_goes_to_nobody(line):
     with pytest.raises(PbmError, match="nobody gets it"):
         readers("ww3/three-way", "east", line)
+
+
+@pytest.mark.parametrize("line", ["To be honest, no", "Sorry: late", "West is winning", "Hi all"])
+def test_a_plainly_public_note_goes_to_all(line):
+    assert readers("ww3/three-way", "east", line) == {"all": [line]}
 
 
 def test_with_two_players_a_note_for_anyone_else_is_not_sent():

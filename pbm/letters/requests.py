@@ -15,6 +15,8 @@ ABOUT_THE_LETTER = frozenset(("check", "replace"))
 """Any referee meets these. The others need `pbm mail`."""
 
 _LONGEST_NOTE = 4000
+_CHECK = re.compile(r"\bcheck\b(?! (out|in)\b)")
+_WORDS_OF_A_REQUEST = 10
 
 
 @dataclass
@@ -29,7 +31,7 @@ class Requests:
     def read(self, line: Line) -> bool:
         """Whether the line is a request. Raises ValueError if it is a faulty one."""
         match [word.folded for word in line]:
-            case ["help" | "status" | "check" | "replace" | "resign"]:
+            case ["help" | "status" | "replace" | "resign"] | ["check", *_]:
                 pass
             case ["note", _]:
                 self._add_note(line[1])
@@ -73,8 +75,8 @@ def bare_request(text: str) -> Requests | None:
 def asks_for_a_check(line: str) -> bool:
     """For a line outside the letter. Too many cost a day, and one too few costs the game."""
     words = re.findall(r"[^\W\d]+", line[:200].casefold())
-    polite = words[:1] in (["please"], ["just"], ["only"])
-    return words[polite:][:1] == ["check"]
+    is_brief = len(words) <= _WORDS_OF_A_REQUEST or "check" in (*words[:2], *words[-1:])
+    return is_brief and bool(_CHECK.search(" ".join(words)))
 
 
 def _report_number(words: list[str]) -> int | None:

@@ -141,9 +141,10 @@ def _take_tail(line: Typed, inside: str, done: Unwrapped) -> None:
 
 
 def doubt_about(number: int, words: Sequence[str], inside: str = "comment") -> Remark:
+    is_of_a_note = inside == NOTE != words[0].casefold()
     start = " ".join(words[:6])[:60] + " ..." * (len(words) > 6)
     message = f"`{start}` may be only the wrapped end of the {inside} above it"
-    return fault(number, message, _SETTLE_IT.format("`note`" if inside == NOTE else "#"))
+    return fault(number, message, _SETTLE_IT.format("`note`" if is_of_a_note else "#"))
 
 
 def _check_quoted(line: Typed, done: Unwrapped) -> None:

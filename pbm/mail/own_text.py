@@ -141,8 +141,10 @@ def _choose(
         causes = [*html.faults, *plain.faults, *files.faults, *[_FORWARDED] * bool(forwarded)]
         fault = next(iter([*causes, *unreadable, *[_BLANK] * bool(is_blank)]), None)
     prose = html.prose if any(map(str.strip, html.prose)) else plain.prose
-    if any(map(asks_for_a_check, [subject, *prose])):
-        for letter in own:
+    for letter in own:
+        # A game may have the word in its name, and so in every subject.
+        topic = subject.casefold().replace(letter.envelope.game.casefold() or "\n", " ")
+        if any(map(asks_for_a_check, [topic, *prose])):
             letter.requests.asks.setdefault("check", 0)
     topmost = [*files.own, *html.topmost, *plain.topmost]
     return OwnText(

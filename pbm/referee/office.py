@@ -130,7 +130,7 @@ class Office:
         """The form, with each possible attack written out in its comments."""
         head, end, _ = self.form(side).rpartition("\n\nend\n")
         attacks = self._drafter(side).suggestions()
-        advice = "# Each possible attack, with all who could join it. Remove the # and edit:"
+        advice = "# Each possible attack, with all who can join. Edit, and drop the #:\n"
         blocks = ("".join(f"# {line}\n" for line in lines) for lines in attacks)
         return "\n".join([head, advice, *blocks]) + end if attacks else head + end
 

@@ -44,7 +44,7 @@ def differences(world: World) -> list[str]:
 
 
 def corrections(world: World) -> list[str]:
-    """A sentence for each part that is just as a release shipped it, and has changed since."""
+    """A sentence for each part that pbm has changed since a release that the game may be from."""
     is_shipped = catalogue.options_of(world.id) is not None
     return list(_Comparison(world).corrections()) if is_shipped else []
 
@@ -100,17 +100,18 @@ class _Comparison:
             else:
                 done = "corrected" if part in self._today else "dropped"
                 yield f"The game keeps from pbm {release} {title}, which pbm has {done} since."
+        for part in self._without_repeats(list(self._unreleased)):
+            if part in self._theirs and (release := self._last_unlike_today(part)):
+                yield (
+                    f"pbm has itself changed {_title(part)} since release {release}, so some of "
+                    "what differs there may be pbm's own correction. The game's matches no release."
+                )
 
     def differences(self) -> Iterator[str]:
         for part in self._without_repeats(list(self._unreleased)):
             title = _title(part)
             said = _cut_short(self._changes(part), title)
             yield from said or [f"The game differs from what pbm ships in {title}."]
-            if part in self._theirs and (release := self._last_unlike_today(part)):
-                yield (
-                    f"pbm has itself changed {title} since release {release}, so some of what "
-                    "differs there may be pbm's own correction. The game's matches no release."
-                )
 
     def _last_unlike_today(self, part: str) -> str | None:
         kind, _, key = part.partition(":")
