@@ -20,10 +20,20 @@ if TYPE_CHECKING:
 @arguments.game
 @arguments.as_json
 def status(folder: Path, as_json: bool) -> None:
-    """Say who owes what, and which command comes next."""
+    """Say who owes what, and which command comes next.
+
+    If DIR is an office's folder, list its games, with their deadlines and whatever is stuck.
+    """
     from pbm.log.status import read_status
     from pbm.referee.folder import Folder
 
+    if not Folder(folder).is_game:
+        from pbm.cli.office_status import say_office
+        from pbm.mail.overview import is_office
+
+        if is_office(folder):
+            say_office(folder, as_json)
+            return
     with Folder(folder).reading() as db:
         state = read_status(db)
     if as_json:
@@ -115,13 +125,11 @@ def check(folder: Path, file: Path, postmark: datetime | None) -> None:
       pbm check korea-1 letter.txt
       pbm check korea-1 reply.eml
     """
-    from pbm.files.text import read_bytes
-    from pbm.mail.files import judge_file
+    from pbm.mail.files import judge_file, read_saved
     from pbm.referee.office import open_game
-    from pbm.referee.post import LARGEST_LETTER
 
     with open_game(folder) as office:
-        data = read_bytes(file, LARGEST_LETTER)
+        data = read_saved(file)
         verdict = judge_file(office.referee, data, file.name, postmark, commit=False)
         say(office.tell(verdict, file.name))
     if verdict.refused:
@@ -132,13 +140,18 @@ def check(folder: Path, file: Path, postmark: datetime | None) -> None:
 @click.argument("paths", metavar="[DIR] [FILE]...", nargs=-1, type=arguments.ANY_PATH)
 @arguments.postmark
 @arguments.pages
-def adjudicate(paths: tuple[Path, ...], postmark: datetime | None, pages: Path | None) -> None:
+@click.option("--as", "own", metavar="SIDE", help="Without a referee: this copy is SIDE's own.")
+def adjudicate(
+    paths: tuple[Path, ...], postmark: datetime | None, pages: Path | None, own: str | None
+) -> None:
     """Take letters and pages, and write the reports.
 
     Takes each FILE, or else the letters in DIR/inbox, and each page that falls due
     (YYYY-MM-DD.* or ROUND.* in DIR/pages). DIR is the present folder unless it is given.
     """
-    from pbm.mail.files import judge_file
+    from pbm.mail.files import judge_file, read_saved
+    from pbm.referee.folder import Folder
+    from pbm.referee.friends.own_copy import keep_for
     from pbm.referee.office import open_game
     from pbm.referee.post import Round
 
@@ -146,8 +159,11 @@ def adjudicate(paths: tuple[Path, ...], postmark: datetime | None, pages: Path |
     for file in files:
         if not file.is_file():
             raise WrongCallError(f"there is no file {file}")
+    if own is not None:
+        keep_for(Folder(folder), own.casefold())
+        say(f"This is {own.casefold()}'s own copy. Your friend's letters need his receipts.")
     with open_game(folder, write=True) as office:
-        post = Round(office, say, pages, judge_file)
+        post = Round(office, say, pages, judge_file, read_saved)
         post.take(files, postmark)
         close_round(office, pages)
     if post.refused:
@@ -156,9 +172,14 @@ def adjudicate(paths: tuple[Path, ...], postmark: datetime | None, pages: Path |
 
 def close_round(office: "Office", pages: Path | None = None) -> None:
     """Write the reports, and say what the game waits for."""
+    from pbm.referee.friends.parcels import write_parcels
     from pbm.referee.pages import file_name
 
     say_written(office.write_reports())
+    if office.folder.own_side.exists():
+        for parcel in write_parcels(office.referee.log, office.folder.for_friend):
+            say(f"Send your friend {parcel} now.")
+        say(f"Fingerprint, to compare with his: {office.referee.status.fingerprint}")
     say(office.referee.status.as_sentence())
     if draw := office.referee.status.draw_due:
         page = (pages or office.folder.pages) / file_name(draw)
