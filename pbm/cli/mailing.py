@@ -6,19 +6,55 @@ from pathlib import Path
 import click
 
 from pbm.cli import arguments
-from pbm.cli.output import complain, say
-from pbm.errors import PbmError
+from pbm.cli.output import complain, counted, say
+from pbm.errors import PbmError, WrongCallError
+
+_USUAL_WAIT = 60
 
 
 @click.command()
 @click.argument("home", metavar="[FOLDER]", type=arguments.A_FOLDER, default=".")
 @click.option("--watch", type=click.IntRange(min=1), metavar="SECONDS", help="Go on, this often.")
-def mail(home: Path, watch: int | None) -> None:
+@click.option("--check", is_flag=True, help="Test the set-up, and say what to mend.")
+@click.option(
+    "--wait",
+    type=click.IntRange(1, 3600),
+    metavar="SECONDS",
+    help=f"How long --check waits for its message. Default: {_USUAL_WAIT}.",
+)
+def mail(home: Path, watch: int | None, check: bool, wait: int | None) -> None:
     """Referee the games in a folder from a mailbox.
 
     Takes the letters from the mailbox that FOLDER/mail.toml names, answers each, gets the pages
     that are due, and sends the reports.
+
+    With --check, it changes no game: it logs in, sends the office a message, sees it arrive, and
+    asks the source of the dice.
     """
+    if check and watch:
+        raise WrongCallError("--check tests the office once, and --watch runs it; choose one")
+    if wait and not check:
+        raise WrongCallError("--wait is for --check; to run again and again, use --watch")
+    if check:
+        _check(home, wait or _USUAL_WAIT)
+    else:
+        _run(home, watch)
+
+
+def _check(home: Path, seconds: int) -> None:
+    from pbm.mail.checkup import check_office
+    from pbm.referee import postmarks
+
+    faults = 0
+    for level, text in check_office(home, seconds, postmarks.now, time.sleep):
+        say(f"{level.upper() if level == 'mend' else level:4}  {' '.join(text.split())}")
+        faults += level == "mend"
+    say(f"{counted(faults, 'thing')} to mend." if faults else "Nothing needs mending.")
+    if faults:
+        raise click.exceptions.Exit(1)
+
+
+def _run(home: Path, watch: int | None) -> None:
     from pbm.mail.run import run_once
 
     is_well = run_once(home, say, complain)
