@@ -21,6 +21,7 @@ from pbm.log.store import Log
 from pbm.mail import state
 from pbm.referee.folder import Folder
 from pbm.referee.hold import Hold
+from pbm.referee.privacy import make_office_private
 
 _PATIENCE_SECONDS = 60
 
@@ -80,6 +81,7 @@ def _restore_office(source: Contents, home: Path) -> Iterator[Restored]:
             source.unpack(state.FILE, fresh)
             state.is_sound(fresh, f"{state.FILE} in {source.path}")
             aside = set_aside(mail, "damaged")
+        make_office_private(home)
         yield Restored(mail, f"restored{_kept_as(aside)}")
 
 
@@ -106,6 +108,8 @@ class _Game:
             except _NoNeedError:
                 told = "its log is sound, and lacks nothing in the backup; it is left as it is"
                 self._done.append(Restored(folder.path, told))
+            finally:
+                folder.make_private()
         return self._done
 
     def _restore_log(self) -> None:
@@ -191,7 +195,7 @@ class _Game:
             if not (self._folder.log.exists() and target.exists()):
                 for name in self._source.under(prefix):
                     if not (target / name).exists():
-                        self._source.unpack(prefix + name, target / name, private=False)
+                        self._source.unpack(prefix + name, target / name, private=tray == "inbox")
         self._folder.make()
 
     def _outcome(self, hold: Hold, saved: int, last: int, aside: Path | None) -> Restored:

@@ -79,7 +79,9 @@ def draw(
             letters = office.referee.status.letters if at is None else at
             shown = _part(office.referee.game.world.map, sheet, around, radius)
             svg = office.reporter.map(side, letters, whole=whole, shown=shown)
-    save_bytes(out, to_png(svg) if suffix == ".png" else with_fonts(svg).encode())
+    save_bytes(
+        out, to_png(svg) if suffix == ".png" else with_fonts(svg).encode(), private=bool(side)
+    )
     say(f"Wrote {out}")
 
 

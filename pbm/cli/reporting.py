@@ -63,10 +63,15 @@ def report(
 
 def write_book(folder: Path, into: Path | None = None, side: str | None = None) -> Path:
     from pbm.cli.progress import progress
+    from pbm.files.saving import privately
     from pbm.referee.office import open_game
     from pbm.referee.publishing import publish
 
-    with open_game(folder) as office, progress(office.referee.status.letters) as show:
+    with (
+        open_game(folder) as office,
+        progress(office.referee.status.letters) as show,
+        privately(bool(side)),
+    ):
         return publish(office, into, side, lambda done: show(done, f"the book, letter {done}"))
 
 

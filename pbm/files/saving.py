@@ -3,15 +3,28 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from itertools import chain, count
 from pathlib import Path
 from typing import BinaryIO
 
 OWNER_ONLY, ANYONE = 0o600, 0o666
+_OWNERS_FOLDER, _ANYONES_FOLDER = 0o700, 0o777
+_all_private = ContextVar("all_private", default=False)
 
 
-def save_text(path: Path, text: str) -> None:
-    save_bytes(path, text.encode(errors="replace"))
+@contextmanager
+def privately(is_wanted: bool = True) -> Iterator[None]:
+    """Every file that is saved within the block is private."""
+    before = _all_private.set(is_wanted or _all_private.get())
+    try:
+        yield
+    finally:
+        _all_private.reset(before)
+
+
+def save_text(path: Path, text: str, *, private: bool = False) -> None:
+    save_bytes(path, text.encode(errors="replace"), private=private)
 
 
 def save_bytes(path: Path, data: bytes, *, private: bool = False) -> None:
@@ -22,6 +35,7 @@ def save_bytes(path: Path, data: bytes, *, private: bool = False) -> None:
 @contextmanager
 def saving(path: Path, *, private: bool = False, writer: str = "") -> Iterator[BinaryIO]:
     """A `private` file is never, even for a moment, readable by anyone else."""
+    private = private or _all_private.get()
     with replacing(path, writer) as unfinished:
         flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
         with os.fdopen(os.open(unfinished, flags, OWNER_ONLY if private else ANYONE), "wb") as file:
@@ -60,10 +74,11 @@ def naming(path: Path) -> Iterator[None]:
         raise
 
 
-def make_folder(path: Path) -> None:
+def make_folder(path: Path, *, private: bool = False) -> None:
+    """Only the last folder is `private`, and only if it is new."""
     if not path.is_dir():
         make_folder(path.parent)
-        path.mkdir(exist_ok=True)
+        path.mkdir(_OWNERS_FOLDER if private else _ANYONES_FOLDER, exist_ok=True)
         sync_folder(path.parent)
 
 

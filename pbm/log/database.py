@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from pbm.errors import PbmError
-from pbm.files.saving import replacing
+from pbm.files.saving import OWNER_ONLY, replacing
 from pbm.log import schema
 
 PATIENCE_SECONDS = 30
@@ -57,6 +57,7 @@ def save(db: Database, path: Path) -> None:
 
 def copy(source: sqlite3.Connection, path: Path) -> None:
     """As it stands at one moment, whoever is writing to it."""
+    path.touch(OWNER_ONLY)  # SQLite gives its side files the same mode
     with closing(sqlite3.connect(path)) as target:
         target.execute("PRAGMA journal_mode = OFF")  # half a copy is thrown away, not mended
         source.backup(target)

@@ -14,6 +14,7 @@ from pbm.errors import PbmError, WrongCallError
 from pbm.files.saving import make_folder, set_aside
 from pbm.log import database
 from pbm.log.signing import Signer
+from pbm.referee.privacy import make_game_private
 
 _PATIENCE_SECONDS = 60
 
@@ -50,6 +51,15 @@ class Folder:
     @property
     def receipts(self) -> Path:
         return self.path / "receipts"
+
+    @property
+    def own_side(self) -> Path:
+        """There if a player keeps this copy himself, and names his side."""
+        return self.path / "own-side"
+
+    @property
+    def for_friend(self) -> Path:
+        return self.path / "for-friend"
 
     @property
     def signing_key(self) -> Path:
@@ -90,6 +100,10 @@ class Folder:
             self.check_is_free()
             for left_by_another_game in (self.log, self.journal, self.hold):
                 set_aside(left_by_another_game, "old")
+            if self.own_side.exists():
+                set_aside(self.own_side, "old")
+                set_aside(self.for_friend, "old")
+            self.make_private()
             if signer:
                 signer.save(self.signing_key)
             database.save(db, self.log)
@@ -97,7 +111,11 @@ class Folder:
 
     def make(self) -> None:
         for folder in (self.reports, self.inbox, self.pages):
-            make_folder(folder)
+            make_folder(folder, private=folder != self.pages)
+
+    def make_private(self) -> None:
+        """Never while the log is open. It raises nothing."""
+        make_game_private(self.path)
 
     @contextmanager
     def reading(self) -> Iterator[Database]:
@@ -112,6 +130,7 @@ class Folder:
         from pbm.log.journal import Journal
 
         self._check_is_game()
+        self.make_private()
         with (
             self.lock(),
             database.opened(self.log) as db,

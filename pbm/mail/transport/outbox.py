@@ -6,7 +6,7 @@ from email.message import EmailMessage
 from hashlib import sha256
 from pathlib import Path
 
-from pbm.files.saving import save_bytes
+from pbm.files.saving import make_folder, save_bytes
 from pbm.mail.transport.sending import TryLaterError, on_the_wire
 
 _LONGEST_STEM = 80
@@ -20,7 +20,8 @@ class Outbox:
         data = on_the_wire(message, international=not recipient.isascii())
         path = self.folder / file_name(str(message["Message-ID"] or sha256(data).hexdigest()))
         try:
-            save_bytes(path, data)
+            make_folder(self.folder, private=True)
+            save_bytes(path, data, private=True)
         except OSError as error:
             raise TryLaterError(
                 f"the message to {recipient} cannot be written to {path}: {error.strerror}",
