@@ -1,11 +1,13 @@
 """A letter or a message that is saved as a file, for `pbm read`, `check` and `adjudicate`."""
 
 from datetime import datetime
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pbm import limits
 from pbm.engine.letter import Remark
 from pbm.errors import PbmError
-from pbm.files.text import decode
+from pbm.files.text import decode, read_bytes
 from pbm.letters.written import Written
 from pbm.mail import own_text
 from pbm.mail.saved import is_message
@@ -15,6 +17,20 @@ from pbm.referee.verdict import Verdict
 
 if TYPE_CHECKING:
     from pbm.mail.incoming import Incoming
+
+
+def read_saved(path: Path) -> bytes:
+    """A message may be larger than a letter, for a photo that is neither read nor stored."""
+    data = read_bytes(path, limits.MESSAGE_BYTES)
+    if is_message(data, path.name):
+        from pbm.mail.incoming.slimming import slimmed
+
+        return slimmed(data)
+    if len(data) > limits.LETTER_BYTES:
+        raise PbmError(
+            f"{path} is larger than {limits.LETTER_BYTES:,} bytes; check that it is the right file"
+        )
+    return data
 
 
 def letter_in(data: bytes, name: str) -> tuple[Written, "Incoming | None"]:
@@ -46,12 +62,12 @@ def judge_file(
 
 
 def _check_sender(referee: Referee, sender: str, letter: Written) -> None:
-    from pbm.mail.desk import has_key
+    from pbm.mail.keys import addresses_of, has_key
 
     side = letter.envelope.side
-    if (address := referee.log.register("players").get(side)) is None:
+    if side not in referee.log.register("players"):
         return
-    if sender != address.casefold():
+    if sender not in addresses_of(referee, side):
         raise PbmError(f"it is from {sender or 'nobody'}, who does not play {side}")
     if not has_key(referee.log.register("keys"), side, letter.envelope.key):
         raise PbmError(f"it lacks {side}'s key; copy the `key` line from the form")

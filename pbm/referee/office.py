@@ -17,7 +17,7 @@ from pbm.engine.due import Due, letters_due
 from pbm.engine.position import Position
 from pbm.engine.world import World
 from pbm.errors import PbmError, WrongCallError
-from pbm.files.saving import save_text
+from pbm.files.saving import make_folder, save_text
 from pbm.letters.folding import folded
 from pbm.letters.lines import words_in
 from pbm.log import database, soundness
@@ -93,6 +93,10 @@ def _referee_for(folder: Folder, log: Log, clock: Clock, *, write: bool) -> Refe
         from pbm.referee.retaking import Retaker
 
         return Retaker(folder, log, clock)
+    if folder.own_side.exists():
+        from pbm.referee.friends.own_copy import OwnCopy
+
+        return OwnCopy(folder, log, clock)
     return Referee(log, folder.signer, clock)
 
 
@@ -187,17 +191,18 @@ class Office:
                     (draw or self.report)(side, letters),
                     self.paths(side, letters),
                 )
-                save_text(text, report.text)
-                save_text(html, report.html)
+                make_folder(self.folder.reports, private=True)
+                save_text(text, report.text, private=True)
+                save_text(html, report.html, private=True)
                 written += [text, html]
                 pad_path = text.with_name(f"{text.stem}-pad.html")
                 if pad := self.pad(side, letters):
-                    save_text(pad_path, pad)
+                    save_text(pad_path, pad, private=True)
                     written.append(pad_path)
                 else:  # an act may have called off the letter that was due
                     pad_path.unlink(missing_ok=True)
         if written:
-            save_text(marker, str(status.entry))
+            save_text(marker, str(status.entry), private=True)
         return written
 
     @property

@@ -11,6 +11,7 @@ from pbm.dice.sources import Sheet
 from pbm.errors import PbmError
 from pbm.log.entries import Act, Dating, LetterTaken, PageTaken
 from pbm.log.store import Log
+from pbm.referee.friends.notes import has_borrowed_time
 
 
 class DoubtfulPageError(PbmError):
@@ -68,7 +69,7 @@ def is_declared(log: Log) -> bool:
     for number in range(log.status().entry, 0, -1):
         entry = log.entry(number)
         if isinstance(entry.cause, LetterTaken):
-            return entry.cause.declared
+            return entry.cause.declared and not has_borrowed_time(entry)
         if isinstance(entry.cause, Act) and entry.dice_day != log.entry(number - 1).dice_day:
-            return entry.cause.declared
+            return entry.cause.declared and not has_borrowed_time(entry)
     return False

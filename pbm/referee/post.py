@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Callable, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 
 from pbm import limits
 from pbm.dice.draws import called
 from pbm.engine.letter import Remark
 from pbm.errors import PbmError
-from pbm.files.saving import save_bytes, save_text, unused
+from pbm.files.saving import make_folder, save_bytes, save_text, unused
 from pbm.files.text import decode, read_bytes
 from pbm.letters.written import letters_in
+from pbm.referee.friends import parcels
+from pbm.referee.friends.own_copy import MOVED, OwnCopy
 from pbm.referee.office import Office
 from pbm.referee.page_checks import DoubtfulPageError
 from pbm.referee.pages import evidence_in, page_files, the_page
@@ -29,6 +31,15 @@ _WAYS_OUT = (
 Take = Callable[[Referee, bytes, str, datetime | None], Verdict]
 """How a file becomes a letter. The command line's way also finds one in a mail message."""
 
+_FROM_ANOTHER_COPY = (
+    "it comes with a receipt from another copy of the game. If you play without a referee, "
+    "name your own side with `pbm adjudicate --as SIDE`; if not, take the receipt out"
+)
+
+
+def read_plain(path: Path) -> bytes:
+    return read_bytes(path, LARGEST_LETTER)
+
 
 class Round:
     """`say` is told of each step as it is taken. `refused` is set if anything was turned away."""
@@ -39,10 +50,11 @@ class Round:
         say: Callable[[str], None],
         pages: Path | None = None,
         take: Take = Referee.take_letter,
+        read: Callable[[Path], bytes] = read_plain,
     ) -> None:
         self._office, self._referee, self._say = office, office.referee, say
         self._pages = pages or office.folder.pages
-        self._take, self._stuck = take, False
+        self._take, self._read, self._stuck = take, read, False
         self.refused = False
 
     def take(self, files: Sequence[Path] = (), postmark: datetime | None = None) -> None:
@@ -60,8 +72,20 @@ class Round:
                 self._clear_away(path, verdict)
             self.take_pages()
 
-    def _turn(self, path: Path) -> int:
-        return self._referee.turn_of(_letter_number(path))
+    def _turn(self, path: Path) -> tuple[int, date]:
+        """For sorting alone. A file that hides its number gets its verdict first."""
+        try:
+            data = self._read(path)
+            if isinstance(self._referee, OwnCopy):
+                if move := (parcel := parcels.unpack(data, path.name)).move:
+                    return move
+                if parcel.numbers:  # even of a mail whose letter is encoded
+                    return parcel.numbers[0], date.min
+            letters = letters_in(decode(data, path.name))
+        except PbmError:
+            letters = []
+        number = next((letter.envelope.number or 0 for letter in letters), 0)
+        return self._referee.turn_of(number), date.min
 
     def take_pages(self, overrule: str | None = None) -> None:
         """`overrule` is a reason for taking the first in spite of doubts."""
@@ -93,37 +117,42 @@ class Round:
 
     def _take_letter(self, path: Path, postmark: datetime | None) -> Verdict:
         try:
-            data = read_bytes(path, LARGEST_LETTER)
+            data, referee = self._read(path), self._referee
+            if isinstance(referee, OwnCopy):
+                if (parcel := parcels.unpack(data, path.name)).move:
+                    return referee.follow_move(parcel)
+            # A restored game that is held takes again the letters that it has receipts for.
+            elif not self._office.folder.hold.exists() and parcels.is_from_another_copy(
+                referee.log, data
+            ):
+                raise PbmError(_FROM_ANOTHER_COPY)
         except PbmError as error:
             return Verdict("returned", [Remark("fault", 0, str(error))])
         return self._take(self._referee, data, path.name, postmark)
 
     def _answer(self, path: Path, verdict: Verdict) -> None:
+        if verdict.kind == MOVED:
+            news, *alerts = verdict.remarks
+            self._say("\n  TAKE NOTE: ".join([f"{path.name}: {news}.", *map(str, alerts)]))
+            return
         self._say(self._office.tell(verdict, path.name).rstrip("\n"))
         if verdict.outcome == "good":
             self._say("  It asks only for a check, and has not been played.")
         if verdict.outcome == "accepted" and verdict.kind != "standing":
             receipt = self._office.receipt_path(self._referee.status.letters)
             save_text(receipt, f"{verdict.receipt}\n")
-            self._say(f"  Send each side its report now, or the signed receipt {receipt}")
+            if not isinstance(self._referee, OwnCopy):
+                self._say(f"  Send each side its report now, or the signed receipt {receipt}")
         if verdict.outcome == "returned":
             text = self._office.tell(verdict, path.name, in_full=True).encode(errors="replace")
             reply = unused(self._office.folder.reports / f"returned-{path.stem[:80]}.txt", text)
-            save_bytes(reply, text)
+            make_folder(reply.parent, private=True)
+            save_bytes(reply, text, private=True)
             self._say(f"  Send its writer {reply}")
 
     def _clear_away(self, path: Path, verdict: Verdict) -> None:
         if verdict.outcome != "early":
             trays = {"returned": "returned", "good": "checked"}
             tray = path.parent / trays.get(verdict.outcome, "taken")
-            tray.mkdir(exist_ok=True)
+            make_folder(tray, private=True)
             path.rename(unused(tray / path.name))
-
-
-def _letter_number(path: Path) -> int:
-    """For sorting alone. A file that hides its number gets its verdict first."""
-    try:
-        letters = letters_in(decode(read_bytes(path, LARGEST_LETTER), path.name))
-    except PbmError:
-        return 0
-    return next((letter.envelope.number or 0 for letter in letters), 0)

@@ -92,10 +92,10 @@ class _Reader:
         if whole.lstrip().startswith("From ") and _NEXT_MESSAGE.search(whole):
             # Read as one mail, all of its receipts would seem to have come with the first.
             raise PbmError(f"{name} is a mailbox that an editor has changed; export it again")
-        found = [one for text in _texts_in(whole, name) for one in receipts_in(text)]
+        found = [one for text in texts_in(whole, name) for one in receipts_in(text)]
         if None in found:
             raise PbmError(f"{name} holds a receipt with lines missing or changed; save it again")
-        arrivals, arrived = self.kept.arrivals, _arrival_of(whole)
+        arrivals, arrived = self.kept.arrivals, arrival_of(whole)
         for receipt in filter(None, found):
             self.kept.receipts.append(receipt)
             if arrived:
@@ -136,7 +136,7 @@ def _messages_in(path: Path) -> Iterator[bytes]:
             yield box.get_file(key).read(limits.RECEIPT_BYTES + 1)
 
 
-def _texts_in(whole: str, name: str) -> list[str]:
+def texts_in(whole: str, name: str) -> list[str]:
     if not _ENCODED_PART.search(data := whole.lstrip().encode()):
         return [whole]
     import email
@@ -149,7 +149,7 @@ def _texts_in(whole: str, name: str) -> list[str]:
     return [decode(body, name) for body in bodies if isinstance(body, bytes)]
 
 
-def _arrival_of(whole: str) -> datetime | None:
+def arrival_of(whole: str) -> datetime | None:
     """By the topmost Received line. The referee could have written any lower one, and the Date."""
     from email.parser import HeaderParser
     from email.utils import parsedate_to_datetime

@@ -8,6 +8,7 @@ from pbm.engine.figures import listing
 from pbm.log.entries import ROUTINE, Act, Entry, Founding, LetterTaken, PageTaken
 from pbm.referee.acts import GOING_BACK
 from pbm.referee.audit.findings import Audit, PageProof
+from pbm.referee.audit.friends_word import FriendsWord
 from pbm.referee.audit.timeliness import could_see_dice_first, knowable_from
 
 
@@ -47,13 +48,16 @@ class Ledger:
         """For each entry, the entry that it carries on from, and its own rolls."""
         self._cuts: set[int] = set()
         """The last roll of each cut for the draws."""
+        self._friends = FriendsWord()
         self.is_secret_out = False
 
     def note(self, entry: Entry, awaited: Draw | None, awaits: Draw | None) -> None:
         """The draws are those that were due before the entry, and after it."""
         cause, parent = entry.cause, entry.number - 1
+        friend = self._friends.vouches_for(entry, awaits)
         if isinstance(cause, LetterTaken):
-            self._note_letter(entry, cause, awaits)
+            if not friend:
+                self._note_letter(entry, cause, awaits)
         elif isinstance(cause, PageTaken):
             self._note_page(entry, cause)
         elif isinstance(cause, Act):
@@ -66,7 +70,7 @@ class Ledger:
             ]
             if cause.kind in GOING_BACK and self.is_secret_out:
                 effects.append("the secret had been revealed, so anyone can work out the draws")
-            self._note_act(entry, cause, effects)
+            self._note_act(entry, cause, effects, friend)
         earlier = self._letters[parent] if parent >= 0 else None
         self._letters.append(cause.number if isinstance(cause, LetterTaken) else earlier)
         self._steps.append((parent, [roll.number for roll in entry.rolls]))
@@ -121,23 +125,26 @@ class Ledger:
                 f"in spite of this: {' '.join(overruled.doubts).removesuffix('.')}"
             )
 
-    def _note_act(self, entry: Entry, act: Act, effects: Sequence[str]) -> None:
+    def _note_act(self, entry: Entry, act: Act, effects: Sequence[str], friend: str | None) -> None:
         if act.kind in (*ROUTINE, "away"):
             return
         lost = "".join(f"; {effect}" for effect in effects)
         consent = ""
-        if act.kind == "postponement" and act.details.get("automatic") is True:
+        if friend:
+            consent = f"; this copy followed a receipt, so it is on {friend}'s word"
+        elif act.kind == "postponement" and act.details.get("automatic") is True:
             consent = "; the mail office moved the dice by itself"
         elif act.kind in ("ruling", "postponement", *GOING_BACK):
             others = [side for side in self._sides if side not in act.agreed]
             consent = f"; {listing(others)} did not agree" if others else "; every side agreed"
-        declared = "; its time was declared" if act.declared else ""
+        declared = "; its time was declared" if act.declared and not friend else ""
         what = _ACTS[act.kind].format_map({"place": "", **act.details}).rstrip()
         self._notes.append(
             f'entry {entry.number}: {what} ("{act.reason}"){lost}{consent}{declared}'
         )
 
     def claims(self, audit: Audit, unconfirmed: Sequence[int]) -> Iterator[str]:
+        yield from self._friends.claims(_numbered, has_secret=self._has_secret)
         if audit.anchored_to is None:
             yield "the log was not rebuilt or shortened; a player's receipt would show that"
         else:

@@ -1,0 +1,1 @@
+"""Two friends without a referee: each keeps a copy, which follows the other's receipts."""
