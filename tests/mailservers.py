@@ -246,6 +246,7 @@ class Smtpd(_Server):
         """The bytes of each recipient's messages."""
         self.logins = []
         """The mechanism of each login that succeeded."""
+        self.refuses_attachments = False
         self._replies = {}
         self._controller = None
 
@@ -265,6 +266,7 @@ class Smtpd(_Server):
             server_hostname="mx.pbm.example",
             ready_timeout=_PATIENCE_SECONDS,
             authenticator=self._authenticate,
+            data_size_limit=None,
             **(tls if self.security == "tls" else starttls),
         )
         self._controller.start()
@@ -309,6 +311,8 @@ class Smtpd(_Server):
     async def handle_DATA(self, server, session, envelope):  # noqa: N802
         if reply := self._reply("DATA", envelope.rcpt_tos[0]):
             return reply
+        if self.refuses_attachments and b'.html"' in envelope.content:
+            return "552 5.7.0 This message was blocked because of its attachment"
         for recipient in envelope.rcpt_tos:
             if recipient == REFEREE and self.mailbox:
                 self._deliver(envelope)

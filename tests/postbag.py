@@ -43,6 +43,18 @@ def filled(form, orders):
     return form.replace("\nend", f"\n{orders}\nend")
 
 
+def bounce_of(message, status="5.2.2"):
+    """As a server returns it (RFC 3464)."""
+    head = "".join(f"{name}: {message[name]}\n" for name in ("To", "Subject", "Message-ID"))
+    return (
+        "From: Mail Delivery System <MAILER-DAEMON@example.org>\nSubject: Undelivered Mail\n"
+        "Content-Type: multipart/report; report-type=delivery-status; boundary=b\n\n"
+        "--b\n\nThe mailbox is full.\n--b\nContent-Type: message/delivery-status\n\n"
+        f"Final-Recipient: rfc822; {message['To']}\nAction: failed\nStatus: {status}\n"
+        f"--b\nContent-Type: text/rfc822-headers\n\n{head}\n--b--\n"
+    ).encode()
+
+
 def mail_from(sender, body, message_id, subject="orders", **headers):
     message = EmailMessage()
     message["From"], message["To"], message["Subject"] = sender, REFEREE, subject
@@ -91,6 +103,11 @@ class Postbag:
         message = mail_from(sender, body, message_id or f"m{number}", **headers)
         stamp = f"Received: by mx.example.org id {number}; {format_datetime(arrived or self.now)}\n"
         return self.put(f"{number:04}.eml", stamp.encode() + message.as_bytes())
+
+    def deliver(self, raw):
+        number, self._posted = self._posted, self._posted + 1
+        stamp = f"Received: by mx.example.org id {number}; {format_datetime(self.now)}\n"
+        return self.put(f"{number:04}.eml", stamp.encode() + raw)
 
     def put(self, name, raw):
         path = self.home / "in" / name

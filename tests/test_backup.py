@@ -255,7 +255,7 @@ def test_without_its_copies_a_game_is_held_until_they_are_found(past, gone):
     assert len(rows(past.game)["entries"]) < len(past.rows["entries"])
     for path, raw in kept.items():
         past.bag.put(f"found-{path.name}", raw)
-    assert past.bag.run() == [] and past.bag.trouble == []
+    assert {m["X-PBM-Kind"] for m in past.bag.run()} == {"waiting"} and past.bag.trouble == []
     assert set(rows(past.game)["entries"]) >= set(past.rows["entries"])  # and a later deadline
 
 

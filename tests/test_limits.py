@@ -85,7 +85,7 @@ def parts(count):
 
 
 MESSAGES = {
-    "over 25,000,000 bytes": lambda: b"\n" + bytes(limits.MESSAGE_BYTES),
+    "over 40,000,000 bytes": lambda: b"\n" + bytes(limits.MESSAGE_BYTES),
     "over 700,000 lines": lambda: b"\na" + b"\r" * (limits.MESSAGE_LINES + 1),
     "over 200 in all": lambda: parts(limits.MESSAGE_PARTS + 1),
     "over 20 levels deep": lambda: b"Content-Type: message/rfc822\n\n" * 22,

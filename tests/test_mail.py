@@ -141,10 +141,13 @@ def test_what_cannot_be_taken_is_explained_to_the_registered_address(bag, game, 
 
 
 def test_the_other_players_key_does_not_make_a_letter_his(bag, game):
+    seen = bag.key("north")
     bag.post("south", bag.letter("north", "pass"))
-    (reply,) = bag.run()
-    assert reply["To"] == address("south") and bag.key("north") not in said(reply)
-    assert game.status["letters"] == 2
+    told = dict.fromkeys(SETUPS, "")
+    for message in bag.run():
+        told[message["To"].partition("@")[0]] += said(message)
+    assert "you play south" in told["south"] and bag.key("north") not in told["south"]
+    assert game.status["letters"] == 2 and seen != bag.key("north") in told["north"]
 
 
 @pytest.mark.parametrize("marks", ["> ", ""])
@@ -170,7 +173,8 @@ def test_replying_above_any_of_our_messages_submits_nothing(bag, game, marks):
     ],
 )
 def test_robots_strangers_and_the_referee_himself_get_no_answer(bag, game, sender, headers):
-    bag.post(sender, bag.letter("north", "pass"), **headers)
+    letter = bag.letter("north", "pass")
+    bag.post(sender, letter.replace("key ", "key x") if "stranger" in sender else letter, **headers)
     assert bag.run() == [] and game.status["letters"] == 2
     assert bool(bag.trouble) == sender.startswith("stranger")
 

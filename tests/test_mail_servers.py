@@ -9,12 +9,13 @@ from itertools import count
 
 import pytest
 from conftest import SETUPS, Table, pbm
-from postbag import MONDAY, address, filled, form_in, mail_from, said, text_of
+from postbag import MONDAY, address, bounce_of, filled, form_in, mail_from, said, text_of
 from test_adjudicate import TWO_ATTACKS
 
 from pbm.dice.draws import read_draw
 from pbm.dice.invented import invent_page
 from pbm.mail.run import run_once
+from pbm.referee.office import open_game
 
 pytest_plugins = ["tests.mailservers"]
 
@@ -102,6 +103,56 @@ def assert_each_set_up_was_taken_and_answered_once(club):
             # One that was sent just before a kill goes again, under the same Message-ID.
             assert len({m["Message-ID"] for m in club.inbox(side, game, "reply")}) == 1
             assert any("Report 2 of" in said(m) for m in club.inbox(side, game, "report"))
+
+
+@pytest.mark.parametrize(
+    ("answer", "at"),
+    [
+        ("554 5.2.0 STOREDRV.Submission.Exception:SubmissionQuotaExceededException", "DATA"),
+        ("552 5.2.2 The mailbox is over quota", "RCPT"),
+        ("554 5.7.1 Looks like spam", "DATA"),
+    ],
+)
+def test_a_message_that_is_refused_goes_later(club, answer, at):
+    club.servers.smtp.answer(answer, to=address("north"), at=at)
+    assert not club.run() and not club.inbox("north", GAMES[0], "welcome")
+    club.servers.smtp.accept()
+    club.now += timedelta(hours=2)
+    assert club.run() and len(club.inbox("north", GAMES[0], "welcome")) == 1
+
+
+def test_a_message_whose_attachment_is_refused_goes_without_it(club):
+    club.servers.smtp.refuses_attachments = True
+    club.run()
+    (welcome,) = club.inbox("north", GAMES[0], "welcome")
+    assert not welcome.is_multipart() and "letter 1" in form_in(welcome)
+    assert "without its attachments" in club.trouble[0]
+
+
+def test_a_bounce_through_the_servers_is_matched_and_sent_again(club):
+    club.run()
+    (welcome,) = club.inbox("north", GAMES[1], "welcome")
+    club.servers.smtp.post(bounce_of(welcome), "<>")
+    club.run()
+    assert "not reaching North" in said(club.inbox("south", GAMES[1], "waiting")[0])
+    club.now += timedelta(hours=6)
+    club.run()
+    assert [len(club.inbox("north", game, "welcome")) for game in GAMES] == [1, 2]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("megabytes", "words"), [(7, "accepted"), (25, "accepted"), (31, "large")])
+def test_a_letter_with_a_photo_is_taken_or_at_least_answered(club, megabytes, words):
+    with open_game(club.home / GAMES[1]) as office:  # mail without a key must be later
+        club.now = office.referee.log.entry(0).time + timedelta(hours=1)
+    club.run()
+    form = form_in(club.inbox("north", GAMES[0], "welcome")[0])
+    message = mail_from(address("north"), filled(form, SETUPS["north"]), "photo", GAMES[0])
+    message.add_attachment(bytes(megabytes * 10**6), "image", "jpeg", filename="board.jpg")
+    club.servers.smtp.post(message.as_bytes(), address("north"))
+    club.run()
+    (reply,) = club.inbox("north", GAMES[0], "reply")
+    assert words in said(reply) and (club.home / GAMES[0] / "log.db").stat().st_size < 10**6
 
 
 def test_servers_that_are_down_or_busy_lose_nothing(club):

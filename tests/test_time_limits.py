@@ -34,8 +34,11 @@ def test_by_default_a_late_player_is_reminded_and_the_game_waits(bag):
     assert bag.wait(4) == []
     assert bag.wait(1) == [("reminder", "north")]
     assert bag.wait(1) == []
-    assert bag.wait(1) == [("overdue", "north")]
-    assert bag.wait(10) == []
+    assert bag.wait(1) == [("overdue", "north"), ("waiting", "south")]
+    assert len(bag.trouble) == 1 and "letter 3 from north is late" in bag.trouble[0]
+    assert bag.wait(2) == []
+    assert sorted(bag.wait(7)) == [("waiting", "north")] * 3 + [("waiting", "south")] * 3
+    assert len(bag.trouble) == 4
     assert "is accepted" in said(bag.ask("north", "pass"))
     assert game.json("audit")["ok"]
 
@@ -85,6 +88,16 @@ def test_an_absence_stops_the_clock_within_the_allowance(bag):
     assert "2 days of absence left" in said(bag.ask("north", "status"))
     assert "North is away until 2026-03-10" in game.report("south")
     assert bag.wait(13) == []
+
+
+def test_a_day_away_gives_a_late_player_one_more_day_and_no_new_notice(bag):
+    bag.now = bag.now.replace(hour=0)
+    game = bag.set_up("--days", 1, "--late", "forfeit")
+    bag.wait(2)  # he was told yesterday, and has until tomorrow
+    bag.ask("north", f"away until {bag.now.date()}")
+    assert bag.wait(1) == [] and not game.status["finished"]
+    bag.wait(1)
+    assert game.status["finished"]
 
 
 def test_a_letter_asked_for_during_an_absence_gets_its_full_time_afterwards(bag):

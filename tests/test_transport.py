@@ -151,12 +151,12 @@ class TestEveryMailbox:
         assert raws(arrivals(using(mailbox.table()), cursor)) == [letter(1)]
 
     def test_only_describes_what_is_too_large(self, mailbox, using):
-        large = letter(1) + PADDING * 150_000
+        large = letter(1) + PADDING * 600_000
         mailbox.deliver(large, hour(1))
         mailbox.deliver(letter(2), hour(2))
         first, second = arrivals(using(mailbox.table()), "")
-        assert (first.raw, second.raw, second.oversize) == (b"", letter(2), None)
-        assert ANN in first.oversize and "10,800," in first.oversize
+        assert (second.raw, second.oversize) == (letter(2), None) and ANN.encode() in first.raw
+        assert ANN in first.oversize and "43,200," in first.oversize
 
     def test_never_takes_the_senders_time(self, mailbox, using):
         mailbox.deliver(letter(1).replace(b"Jun 2020", b"garbled"), hour(5))
@@ -401,6 +401,8 @@ class TestSmtp:
             ("MAIL", "451 slow down", True),
             ("MAIL", "553 not your address", True),
             ("DATA", "550 5.4.5 daily limit", True),
+            ("DATA", "554 5.2.0 STOREDRV.Submission.Exception:SubmissionQuotaExceeded", True),
+            ("RCPT", "550 5.7.1 Sending limit exceeded", True),
         ],
     )
     def test_tries_later(self, smtpd, sending, at, answer, everyone):

@@ -118,6 +118,14 @@ def player(authority: "Authority", side: str, address: str) -> None:
 
 @_act
 @arguments.a_side
+@click.argument("second", metavar="ADDRESS")
+def address(authority: "Authority", side: str, second: str) -> None:
+    """Let a side write from a second address too, or from `none`."""
+    authority.add_address(side.casefold(), second)
+
+
+@_act
+@arguments.a_side
 def key(authority: "Authority", side: str) -> None:
     """Give a side a new key."""
     _say_key(authority.replace_key(side.casefold()).secrets)

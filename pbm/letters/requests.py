@@ -9,7 +9,7 @@ from pbm.errors import did_you_mean
 from pbm.letters.lines import Line, Word, words_in
 from pbm.letters.vocabulary import NOTE
 
-OPEN_TO_ALL = frozenset(("help", "status", "report"))
+OPEN_TO_ALL = frozenset(("help", "status", "report", "key"))
 """They change nothing, and the answer goes to the registered address, so they need no key."""
 ABOUT_THE_LETTER = frozenset(("check", "replace"))
 """Any referee meets these. The others need `pbm mail`."""
@@ -17,6 +17,7 @@ ABOUT_THE_LETTER = frozenset(("check", "replace"))
 _LONGEST_NOTE = 4000
 _CHECK = re.compile(r"\bcheck\b(?! (out|in)\b)")
 _WORDS_OF_A_REQUEST = 10
+_FOR_THE_KEY = re.compile(r"((i )?(have )?(lost|forgot|send) )?(my )?key( please)?", re.IGNORECASE)
 
 
 @dataclass
@@ -27,6 +28,7 @@ class Requests:
     notes: list[Word] = field(default_factory=list)
     away: date | None = None
     zone: str = ""
+    address: str = ""
 
     def read(self, line: Line) -> bool:
         """Whether the line is a request. Raises ValueError if it is a faulty one."""
@@ -43,6 +45,9 @@ class Requests:
             case ["timezone", *rest]:
                 self._refuse_second("timezone")
                 self.zone = _zone(rest)
+            case ["address", *rest]:
+                self._refuse_second("address")
+                self.address = _address(rest)
             case _:
                 return False
         self.asks.setdefault(line[0].folded, line[0].line)
@@ -60,10 +65,12 @@ class Requests:
 
 
 def bare_request(text: str) -> Requests | None:
-    """That of a message whose first line is only `help`, `status` or `report`."""
+    """That of a message whose first line is only `help`, `status`, `report` or `key`."""
     first = next(
         (words for line in text.split("\n") if (words := words_in(line.rstrip("!? ")))), []
     )
+    if _FOR_THE_KEY.fullmatch(" ".join(first)):
+        return Requests({"key": 1})
     requests = Requests()
     try:
         is_request = bool(first) and requests.read([Word(word, 1) for word in first])
@@ -90,6 +97,12 @@ def _last_day(words: list[str]) -> date:
         return date.fromisoformat(" ".join(words).removeprefix("until "))
     except ValueError:
         raise ValueError("write `away until YYYY-MM-DD`, with your last day away") from None
+
+
+def _address(words: list[str]) -> str:
+    if len(words) != 1:
+        raise ValueError("write `address` and a second address to write from, or `address none`")
+    return words[0].strip("<>")
 
 
 def _zone(words: list[str]) -> str:

@@ -20,7 +20,10 @@ ENVELOPE = {
 }
 """With how each line is written."""
 NOTE = "note"
-REQUESTS = ("away", "check", "help", NOTE, "replace", "report", "resign", "status", "timezone")
+REQUESTS = (
+    *("address", "away", "check", "help", NOTE),
+    *("replace", "report", "resign", "status", "timezone"),
+)
 JOINING_WORDS = ("to", "with", "else", stacks.WORD)
 
 _NAME = re.compile(

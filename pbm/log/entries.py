@@ -107,10 +107,10 @@ class PageTaken:
 
 ActKind = Literal[
     "ruling", "rewind", "void", "postponement", "resignation", "player", "key", "signer",
-    "terms", "away", "missed", "clock", "zone", "standing",
+    "terms", "away", "missed", "clock", "zone", "standing", "address",
 ]  # fmt: skip
 
-ROUTINE = ("clock", "zone", "standing")
+ROUTINE = ("clock", "zone", "standing", "address")
 """The acts that concern one player alone, and call for no report."""
 
 

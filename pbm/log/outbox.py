@@ -10,10 +10,14 @@ from sqlite_utils import Database
 
 from pbm.engine.events import Json, canonical
 
-Kind = Literal["welcome", "report", "reply", "note", "reminder", "overdue", "delay"]
+Kind = Literal["welcome", "report", "reply", "note", "reminder", "overdue", "delay", "waiting"]
 State = Literal["waiting", "sent", "refused", "dropped"]
 
 _FIRST_PAUSE, _LONGEST_PAUSE = timedelta(minutes=1), timedelta(hours=6)
+LONGEST_WAIT = timedelta(days=7)
+"""For which a message can be put off."""
+_MANY_ATTEMPTS = 6
+_COLUMNS = "id, side, kind, details, token, attempts, retry_at"
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,17 @@ class Parcel:
 
     def is_ready(self, now: datetime) -> bool:
         """A time further off than any pause was set by a clock that has since been put back."""
-        return self.retry_at is None or not now < self.retry_at <= now + _LONGEST_PAUSE
+        return self.retry_at is None or not now < self.retry_at <= now + LONGEST_WAIT
+
+    @property
+    def is_undelivered(self) -> bool:
+        """It has bounced or been refused, or has been put off for an hour or so."""
+        return "again" in self.details or self.attempts >= _MANY_ATTEMPTS
+
+    @property
+    def holds_up_others(self) -> bool:
+        """A side's messages keep their order, except those that no deadline hangs on."""
+        return self.kind != "note" and "held_over" not in self.details
 
 
 class Outbox:
@@ -39,14 +53,19 @@ class Outbox:
         self._db = db
 
     def add(self, side: str, kind: Kind, **details: Json) -> None:
+        self.add_for(None, side, kind, details)
+
+    def add_for(
+        self, time: datetime | None, side: str, kind: Kind, details: dict[str, Json]
+    ) -> None:
         """One that is the same as another still waiting is not added, unless it is a note."""
         row = [side, kind, canonical(details)]
         waiting = "SELECT 1 FROM outbox WHERE (side, kind, details, state) = (?, ?, ?, 'waiting')"
         if kind == "note" or not self._db.execute(waiting, row).fetchone():
-            columns = "side, kind, details, token, state, attempts"
-            values = "?, ?, ?, ?, 'waiting', 0"
+            columns = "side, kind, details, token, retry_at, state, attempts"
             self._db.execute(
-                f"INSERT INTO outbox ({columns}) VALUES ({values})", [*row, token_hex(8)]
+                f"INSERT INTO outbox ({columns}) VALUES (?, ?, ?, ?, ?, 'waiting', 0)",
+                [*row, token_hex(8), time and time.isoformat()],
             )
 
     def add_once(self, side: str, kind: Kind, **details: Json) -> None:
@@ -56,8 +75,21 @@ class Outbox:
             self.add(side, kind, **details)
 
     def waiting(self) -> list[Parcel]:
-        columns = "id, side, kind, details, token, attempts, retry_at"
-        rows = self._db.execute(f"SELECT {columns} FROM outbox WHERE state = 'waiting' ORDER BY id")
+        return self._parcels("state = 'waiting'")
+
+    def waiting_for(self, side: str) -> list[Parcel]:
+        return self._parcels("state = 'waiting' AND side = ?", side)
+
+    def with_token(self, token: str) -> Parcel | None:
+        return next(iter(self._parcels("token = ?", token)), None)
+
+    def first_to(self, side: str) -> Parcel | None:
+        return next(
+            iter(self._parcels("side = ? AND json_extract(details, '$.first')", side)), None
+        )
+
+    def _parcels(self, where: str, *values: str) -> list[Parcel]:
+        rows = self._db.execute(f"SELECT {_COLUMNS} FROM outbox WHERE {where} ORDER BY id", values)
         return [
             Parcel(
                 id_,
@@ -71,20 +103,44 @@ class Outbox:
             for id_, side, kind, details, token, tries, at in rows
         ]
 
-    def was_refused(self, side: str) -> bool:
-        """Whether the last message to a side was."""
-        last = "SELECT state FROM outbox WHERE side = ? ORDER BY id DESC LIMIT 1"
-        return bool(self._db.execute(last, [side]).fetchone() == ("refused",))
+    def hurry(self, side: str) -> None:
+        """There is reason to think that mail will reach the side again."""
+        put_off = "side = ? AND state = 'waiting' AND json_extract(details, '$.held_over') IS NULL"
+        self._db.execute(f"UPDATE outbox SET retry_at = NULL WHERE {put_off}", [side])
 
     def close(self, parcel: Parcel, state: State) -> None:
         with self._db.atomic():
             self._db.execute("UPDATE outbox SET state = ? WHERE id = ?", [state, parcel.id])
 
-    def put_off(self, parcel: Parcel, now: datetime) -> None:
-        pause = min(_FIRST_PAUSE * 2 ** min(parcel.attempts, 16), _LONGEST_PAUSE)
-        change = "UPDATE outbox SET attempts = attempts + 1, retry_at = ? WHERE id = ?"
+    def put_off(self, parcel: Parcel, now: datetime, *, was_refused: bool = False) -> None:
+        attempts = max(parcel.attempts, _MANY_ATTEMPTS * was_refused)
+        pause = min(_FIRST_PAUSE * 2 ** min(attempts, 16), _LONGEST_PAUSE)
+        change = "UPDATE outbox SET attempts = ?, retry_at = ? WHERE id = ?"
         with self._db.atomic():
-            self._db.execute(change, [(now + pause).isoformat(), parcel.id])
+            self._db.execute(change, [attempts + 1, (now + pause).isoformat(), parcel.id])
+
+    def note_telling(self, topic: str, time: str) -> None:
+        self.is_new(f"told {topic} at {time}")
+
+    def last_told(self, topic: str) -> datetime | None:
+        times = [datetime.fromisoformat(time) for time in self._marks(f"told {topic} at ")]
+        return max(times, default=None)
+
+    def note_import(self, last_entry: datetime) -> None:
+        self.is_new(f"imported at {last_entry.isoformat()}")
+
+    def imported_up_to(self) -> datetime | None:
+        """In a game from an archive, the time up to which another office dealt with its mail."""
+        return max(map(datetime.fromisoformat, self._marks("imported at ")), default=None)
+
+    def _marks(self, start: str) -> list[str]:
+        query = "SELECT digest FROM answered WHERE digest > ? AND digest < ?"
+        return [
+            mark.removeprefix(start) for (mark,) in self._db.execute(query, [start, f"{start}~"])
+        ]
+
+    def answered(self) -> list[str]:
+        return [mark for (mark,) in self._db.execute("SELECT digest FROM answered ORDER BY rowid")]
 
     def note_copy(self, **details: Json) -> None:
         """A copy of the log's changes has gone to the referee's own mailbox."""

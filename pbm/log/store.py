@@ -91,6 +91,7 @@ class Log:
             if isinstance(cause, Founding):
                 outbox.add(side, "welcome", first=True, letters=0)
             elif is_new_key and side in entry.secrets[REFEREE]["keys"]:
+                outbox.hurry(side)
                 outbox.add(side, "welcome")
             else:
                 outbox.add(side, "report", letters=status.letters)
@@ -171,7 +172,7 @@ class Log:
             return receipt_for(self.rows(number), self.founding.name, signer)
 
     def register(self, name: str) -> dict[str, str]:
-        """Each side's present address (`players`), key (`keys`) or time zone (`zones`)."""
+        """Each side's present `players` (addresses), `seconds` (second ones), `keys` or `zones`."""
         entries = "entry IN (SELECT 0 UNION SELECT entry FROM acts)"  # letters change none
         holding = f"content FROM secrets WHERE {entries} AND owner = ? AND instr(content, ?)"
         rows = self._select(f"{holding} ORDER BY entry", REFEREE, f'"{name}"')

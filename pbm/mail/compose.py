@@ -19,6 +19,9 @@ _LONGEST_LINK = 1800
 """Longer `mailto:` links fail in some mail programs."""
 _CLIPPED_AT = 90_000
 """Gmail hides what follows about 100 kB of HTML."""
+_NO_ATTACHMENTS = (
+    "(A mail server refused the map and the attachments, so this is the text\nalone.)\n\n"
+)
 
 
 def new_message(
@@ -37,6 +40,19 @@ def new_message(
     return message
 
 
+def text_alone(message: EmailMessage) -> EmailMessage:
+    """For a server that refuses its attachments. The text has the form and the receipts."""
+    if not message.is_multipart():
+        return message
+    body, plain = message.get_body(("plain",)), EmailMessage(_POLICY)
+    assert isinstance(body, EmailMessage)
+    for name, value in message.raw_items():
+        if not name.lower().startswith(("content-", "mime-")):
+            plain.set_raw(name, value)
+    plain.set_content(_NO_ATTACHMENTS + body.get_content())
+    return plain
+
+
 def _id(name: str, address: str) -> str:
     domain = address.rpartition("@")[2]
     return f"<pbm.{name}@{domain if domain.isascii() else 'pbm.invalid'}>"
@@ -50,6 +66,10 @@ class Composer:
         self._values = mail.values(parcel.side) | {"kind": parcel.kind, **parcel.details}
 
     def message(self) -> EmailMessage:
+        message = self._whole()
+        return text_alone(message) if self._parcel.details.get("text_only") else message
+
+    def _whole(self) -> EmailMessage:
         parcel = self._parcel
         if parcel.kind in ("welcome", "report"):
             return self._report(parcel.details.get("letters", self._mail.referee.status.letters))
@@ -58,7 +78,7 @@ class Composer:
             message.replace_header("Auto-Submitted", "auto-replied")
             message.set_content(parcel.details["text"])
         else:
-            name = "delay" if parcel.kind == "delay" else "notice"
+            name = parcel.kind if parcel.kind in ("delay", "waiting") else "notice"
             message.set_content(self._render(f"mail/{name}.txt.j2", self._values))
         return message
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 from datetime import datetime
 
 from pbm.errors import PbmError
+from pbm.mail import waiting
 from pbm.mail.games import misses
 from pbm.mail.office import MailOffice
 from pbm.referee import clocks, penalties
@@ -14,10 +15,18 @@ Say = Callable[[str], None]
 def watch_clocks(mail: MailOffice, read_at: datetime, unheard: Collection[str], tell: Say) -> None:
     """All mail up to `read_at` must have been dealt with, except from the `unheard` sides."""
     for side in mail.referee.log.register("players"):
-        is_unsent = any(parcel.side == side for parcel in mail.outbox.waiting())
-        is_cut_off = is_unsent or side in unheard or mail.outbox.was_refused(side)
-        if mail.letter_owed(side) and not is_cut_off:
+        is_unsent = any(parcel.kind != "note" for parcel in mail.outbox.waiting_for(side))
+        if mail.letter_owed(side) and not is_unsent and side not in unheard:
             _watch(mail, side, read_at, tell)
+
+
+def tell_of_late_letters(mail: MailOffice, inform: Say) -> None:
+    for due in mail.referee.status.due:
+        if (clock := mail.clocks.of(due["letter"])) and waiting.tell_of_lateness(mail, clock):
+            inform(
+                f"letter {clock.letter} from {clock.side} is late, and the game waits for it; the "
+                "players are told. `pbm referee player`, `terms` or `resign` can end the wait"
+            )
 
 
 def _watch(mail: MailOffice, side: str, read_at: datetime, tell: Say) -> None:
@@ -29,6 +38,7 @@ def _watch(mail: MailOffice, side: str, read_at: datetime, tell: Say) -> None:
         until, end = clock.until + (outage.end - outage.start), outage.end.isoformat()
         reason = "the referee did not read his mail for a time, or his machine's clock jumped"
         clocks.extend(referee, clock, until, reason, outage=end, stage=clock.stage)
+        waiting.tell_of_outage(mail, side)
         return
     match mail.clocks.next_stage(clock, read_at):
         case "reminder" | "overdue" as kind:

@@ -5,8 +5,9 @@ from dataclasses import replace
 from email.message import EmailMessage
 
 from pbm.log.outbox import Parcel
-from pbm.mail import copies
-from pbm.mail.compose import Composer
+from pbm.log.status import Status
+from pbm.mail import copies, waiting
+from pbm.mail.compose import Composer, text_alone
 from pbm.mail.office import MailOffice
 from pbm.mail.transport import Carrier, RefusedError, TryLaterError
 from pbm.mail.trouble import worded
@@ -20,8 +21,14 @@ _BACKLOG = 5
 class Copier:
     """Keeps the mailbox's copy of a game up to date. A copy that is turned away stops no mail."""
 
-    def __init__(self, mail: MailOffice, carrier: Carrier, tell: Callable[[str], None]) -> None:
-        self._mail, self._carrier, self._tell = mail, carrier, tell
+    def __init__(
+        self,
+        mail: MailOffice,
+        carrier: Carrier,
+        tell: Callable[[str], None],
+        note: Callable[[Status], None],
+    ) -> None:
+        self._mail, self._carrier, self._tell, self._note = mail, carrier, tell, note
         self._log, self._has_failed = mail.referee.log, False
 
     def copy_entries(self) -> None:
@@ -38,6 +45,7 @@ class Copier:
         try:
             if not self._has_failed:
                 copies.send(self._log, self._carrier, address, now)
+                self._note(self._mail.referee.status)
         except (RefusedError, TryLaterError) as error:
             if isinstance(error, TryLaterError) and error.everyone:
                 raise
@@ -53,32 +61,55 @@ def deliver(
     `prepare` is called before any that may carry the receipt of a new entry.
     """
     addresses, held, sent = mail.referee.log.register("players"), set[str](), 0
-    waiting = mail.outbox.waiting()
+    parcels = mail.outbox.waiting()
     # Those that start a clock go last, so that no other carries the receipt of that entry.
-    for parcel in sorted(waiting, key=lambda parcel: bool(mail.letter_owed(parcel.side))):
-        now, address = mail.referee.clock(), addresses[parcel.side]
-        if _is_outdated(mail, parcel, waiting):
+    for parcel in sorted(parcels, key=lambda parcel: bool(mail.letter_owed(parcel.side))):
+        address = addresses[parcel.side]
+        if _is_outdated(mail, parcel, parcels):
             mail.outbox.close(parcel, "dropped")
-        elif parcel.side in held or not parcel.is_ready(now):
-            held.add(parcel.side)  # a side's messages keep their order
-        elif (message := _composed(mail, parcel, address, tell)) is not None:
+            continue
+        if parcel.side not in held and parcel.is_ready(mail.referee.clock()):
+            if (message := _composed(mail, parcel, address, tell)) is None:
+                continue
             if not sent or parcel.kind in ("welcome", "report"):
                 prepare()
-            try:
-                carrier.send(message, address)
-            except TryLaterError as error:
-                if error.everyone:
-                    raise
-                mail.outbox.put_off(parcel, now)
-                held.add(parcel.side)
-                tell(f"mail to {address} is put off, and will be tried again: {error}")
-            except RefusedError as error:
-                mail.outbox.close(parcel, "refused")
-                tell(f"mail to {address} was refused: {error}; `pbm referee player` sends it anew")
-            else:
-                _has_gone(mail, parcel)
+            if _send(mail, parcel, message, carrier, tell):
                 sent += 1
+                continue
+        held.update([parcel.side] * parcel.holds_up_others)
     return sent
+
+
+def _send(
+    mail: MailOffice,
+    parcel: Parcel,
+    message: EmailMessage,
+    carrier: Carrier,
+    tell: Callable[[str], None],
+) -> bool:
+    """No message is given up: a full mailbox is emptied, and a filter changes its mind."""
+    address = mail.referee.log.register("players")[parcel.side]
+    try:
+        try:
+            carrier.send(message, address)
+        except RefusedError as error:
+            if not (error.of_the_content and message.is_multipart()):
+                raise
+            carrier.send(text_alone(message), address)
+            tell(f"mail to {address} has gone without its attachments: {error}")
+    except (RefusedError, TryLaterError) as error:
+        if isinstance(error, TryLaterError) and error.everyone:
+            raise
+        was_refused = isinstance(error, RefusedError)
+        mail.outbox.put_off(parcel, mail.referee.clock(), was_refused=was_refused)
+        if (was_refused or parcel.is_undelivered) and parcel.holds_up_others:
+            clocks.stop(mail.referee, parcel.side)
+            waiting.tell_of_undelivered(mail, parcel.side)
+        done = "was refused" if was_refused else "is put off"
+        tell(f"mail to {address} {done}, and will be tried again: {error}")
+        return False
+    _has_gone(mail, parcel)
+    return True
 
 
 def _composed(
@@ -91,14 +122,16 @@ def _composed(
         return None
 
 
-def _is_outdated(mail: MailOffice, parcel: Parcel, waiting: list[Parcel]) -> bool:
+def _is_outdated(mail: MailOffice, parcel: Parcel, parcels: list[Parcel]) -> bool:
     if parcel.kind in ("reminder", "overdue"):
         clock = clocks.running(mail.referee, parcel.side)
         stage = clock and mail.clocks.next_stage(clock, mail.referee.clock())
         return not clock or (clock.letter, stage) != (parcel.details["letter"], parcel.kind)
+    if parcel.kind == "waiting" and parcel.details["cause"] == "late":
+        return bool(mail.letter_owed(parcel.details["about"]) != parcel.details["letter"])
     if parcel.kind == "delay":
         return bool(parcel.details["draw"] != mail.referee.status.page_due)
-    later = [p for p in waiting if (p.side, p.kind) == (parcel.side, "report") and p.id > parcel.id]
+    later = [p for p in parcels if (p.side, p.kind) == (parcel.side, "report") and p.id > parcel.id]
     return parcel.kind == "report" and len(later) >= _BACKLOG
 
 

@@ -2,20 +2,23 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from hashlib import sha256
-from hmac import compare_digest
 from zoneinfo import ZoneInfo
 
+from pbm.engine.events import Json
 from pbm.errors import PbmError
 from pbm.letters import notes
 from pbm.letters.envelope import Envelope
 from pbm.letters.requests import OPEN_TO_ALL, Requests, bare_request
 from pbm.letters.written import Written
 from pbm.log.entries import REFEREE
+from pbm.log.outbox import LONGEST_WAIT, Kind
+from pbm.mail import keys
 from pbm.mail.incoming import Incoming, sender_verdict
+from pbm.mail.keys import has_key
 from pbm.mail.office import MailOffice
-from pbm.referee import addressing, clocks
+from pbm.referee import addressing, clocks, players
 from pbm.referee.postmarks import Arrival
 from pbm.referee.verdict import Verdict
 
@@ -53,14 +56,13 @@ class Reply:
     done: list[str] = field(default_factory=list)
     """The requests that were met."""
     note_readers: list[str] = field(default_factory=list)
+    leaked_to: list[str] = field(default_factory=list)
+    """The other sides to which the message went too, with the key in it."""
+    for_referee: list[str] = field(default_factory=list)
 
     @property
     def changed_the_game(self) -> bool:
         return bool(self.verdict and self.verdict.outcome == "accepted")
-
-
-def has_key(keys: dict[str, str], side: str, offered: str) -> bool:
-    return side in keys and compare_digest(keys[side].encode(), offered.encode(errors="replace"))
 
 
 def _mark_of(letter: Written) -> str:
@@ -69,7 +71,7 @@ def _mark_of(letter: Written) -> str:
 
 
 class Desk:
-    """`side` is the one whose registered address the message came from."""
+    """`side` is the one whose address or key the message has."""
 
     def __init__(self, mail: MailOffice, side: str, message: Message) -> None:
         self._mail, self._referee, self._side = mail, mail.referee, side
@@ -77,28 +79,64 @@ class Desk:
         check = mail.settings.sender_check
         self._sender = sender_verdict(message.raw, check.authserv_id) if check else None
         self._is_forged = bool(check and check.require and self._sender != "pass")
-        keys = self._referee.log.register("keys")
-        self.reply.proven = has_key(keys, side, message.envelope.key) and not self._is_forged
+        self._is_keyed = has_key(self._referee.log.register("keys"), side, message.envelope.key)
+        self._is_registered = message.incoming.sender in keys.addresses_of(self._referee, side)
+        self.reply.proven = self._is_keyed and self._is_registered and not self._is_forged
+        self._held_until: datetime | None = None
         self._letter: Written | None = None
         self._requests = Requests()
 
-    def deal(self, *, may_answer: bool) -> None:
-        """Beyond a day's cap, only an accepted letter is answered, and no note is passed on."""
-        self.reply.refusal = "forged" if self._is_forged else self._open() or self._refusal()
+    def deal(self, *, answered_today: int) -> None:
+        """Past the day's cap, answers and notes are held over; without the key, there are none."""
+        days = answered_today // self._mail.settings.daily_cap
+        if days:
+            self._held_until = self._referee.clock() + min(timedelta(days), LONGEST_WAIT)
+        may_answer = self.reply.proven or not days
+        self.reply.refusal = self._doubt_about_sender() or self._open() or self._refusal()
+        if self.reply.proven:
+            self._mail.outbox.hurry(self._side)
         if self._letter and self.reply.proven and "check" not in self._requests.asks:
             self._mail.outbox.is_new(_mark_of(self._letter))
-        if not self.reply.refusal:
-            self._carry_out(may_answer=may_answer)
-        if self._is_turned_away() and (owed := self._mail.letter_owed(self._side)):
+        if not self.reply.refusal and may_answer:
+            self._carry_out()
+        is_his = self._is_keyed or self._is_registered
+        if is_his and self._is_turned_away() and (owed := self._mail.letter_owed(self._side)):
             clocks.give_grace(self._referee, self._side, owed)
-        if self.reply.done == ["report"] and not self.reply.verdict:
-            return
-        if may_answer or self.reply.changed_the_game:
+        self.reply.leaked_to = keys.change_those_seen(
+            self._referee, self._side, self._message.incoming
+        )
+        is_met_by_a_report = self.reply.done == ["report"] and not self.reply.verdict
+        if (may_answer and not is_met_by_a_report) or self.reply.leaked_to:
             self._answer()
 
     def is_from_before_the_game(self) -> bool:
-        """One with the key cannot be, whatever the clocks say."""
-        return not self.reply.proven and self._message.time < self._referee.log.entry(0).time
+        """Or from before it came to this office, unless it is the letter that is still owed."""
+        time, envelope = self._message.time, self._message.envelope
+        if (imported := self._mail.outbox.imported_up_to()) and time <= imported:
+            return envelope.number is None or envelope.number != self._mail.letter_owed(self._side)
+        # One with the key cannot be, whatever the clocks say.
+        return not self._is_keyed and time < self._referee.log.entry(0).time
+
+    def _doubt_about_sender(self) -> str:
+        doubt = "other-address" if not self._is_registered else "forged" if self._is_forged else ""
+        if doubt and self._is_keyed:
+            why = {
+                "other-address": "which is not that side's address; `pbm referee address` adds it",
+                "forged": "and your provider does not vouch for the sender; see [sender_check]",
+            }
+            self.reply.for_referee.append(
+                f"a letter with the key of {self._side} is refused, and the player is told: it "
+                f"came from {self._message.incoming.sender or 'nobody'}, {why[doubt]}"
+            )
+        return doubt
+
+    def _queue(self, side: str, kind: Kind, **details: Json) -> None:
+        """What changes the game is told at once, whatever the cap."""
+        is_urgent = kind == "reply" and (self.reply.changed_the_game or self.reply.leaked_to)
+        if self._held_until and not is_urgent:
+            self._mail.outbox.add_for(self._held_until, side, kind, {**details, "held_over": True})
+        else:
+            self._mail.outbox.add(side, kind, **details)
 
     def _open(self) -> str:
         """Find the letter or the request that the message is about, or else why there is none."""
@@ -163,6 +201,8 @@ class Desk:
             faults.append(f"there is no report {requests.report}; the last is {status.letters}")
         try:
             self._notes()
+            if requests.address:
+                players.second_address(self._referee.log, self._side, requests.address)
             if status.finished and ("resign" in requests.asks or requests.away):
                 faults.append("the game is over")
             elif requests.away:
@@ -174,7 +214,7 @@ class Desk:
     def _zone(self) -> ZoneInfo:
         return ZoneInfo(self._requests.zone) if self._requests.zone else self._mail.zone(self._side)
 
-    def _carry_out(self, *, may_answer: bool) -> None:
+    def _carry_out(self) -> None:
         letter, asks = self._letter, self._requests.asks.keys()
         if letter and (letter.has_orders or asks <= {"check", "replace"}):
             about = {"from": self._message.incoming.sender, "provider": self._sender}
@@ -183,21 +223,25 @@ class Desk:
         if (self.reply.verdict and not self.reply.changed_the_game) or "check" in asks:
             self.reply.done += sorted(asks & {"help", "status"})
         else:
-            self._meet(may_answer=may_answer)
+            self._meet()
 
     def _judge(self, letter: Written, arrival: Arrival) -> Verdict:
         return self._referee.take_letter(arrival.raw, "your letter", arrival=arrival, found=letter)
 
-    def _meet(self, *, may_answer: bool) -> None:
+    def _meet(self) -> None:
         referee, side, done, requests = self._referee, self._side, self.reply.done, self._requests
         if requests.zone:
             secret = {REFEREE: {"zones": {side: requests.zone}}}
             referee.record("zone", "he has asked for it", {"side": side}, secret)
             done.append("timezone")
+        if requests.address:
+            second = players.second_address(referee.log, side, requests.address)
+            referee.record("address", "he has asked for it", {"side": side}, {REFEREE: second})
+            done.append("address")
         if requests.away and not referee.status.finished:
             clocks.go_away(referee, side, requests.away, self._zone())
             done.append("away")
-        if requests.notes and may_answer:
+        if requests.notes:
             self._pass_on()
             done.append("note")
         if "resign" in requests.asks:
@@ -205,11 +249,11 @@ class Desk:
                 "resignation", "he has written so", {"side": side}, raw=self._message.raw
             )
             done.append("resign")
-        if "report" in requests.asks and may_answer:
+        if "report" in requests.asks:
             number = referee.status.letters if requests.report is None else requests.report
-            self._mail.outbox.add(side, "report", letters=number)
+            self._queue(side, "report", letters=number)
             done.append("report")
-        done += sorted(requests.asks.keys() & {"help", "status"})
+        done += sorted(requests.asks.keys() & {"help", "key", "status"})
 
     def _notes(self) -> dict[str, list[str]]:
         return notes.by_reader(self._requests.notes, self._referee.game.world, self._side)
@@ -222,7 +266,7 @@ class Desk:
             text, is_private = key.sub("[key]", "\n".join(lines)), reader != notes.EVERYONE
             for other in sorted(others & {reader} if is_private else others):
                 details = {"sender": self._side, "text": text, "is_private": is_private}
-                self._mail.outbox.add(other, "note", **details)
+                self._queue(other, "note", **details)
                 told.add(other)
         self.reply.note_readers = sorted(told)
 
@@ -230,8 +274,9 @@ class Desk:
         mail, verdict = self._mail, self.reply.verdict
         values = mail.values(self._side) | {
             "reply": self.reply,
+            "sender": self._message.incoming.sender,
             "request": self._requests,
             "told": mail.office.tell(verdict, "", in_full=True) if verdict else "",
         }
         text = mail.office.templates.render("mail/reply.txt.j2", values)
-        mail.outbox.add(self._side, "reply", text=text, to=self._message.incoming.message_id)
+        self._queue(self._side, "reply", text=text, to=self._message.incoming.message_id)

@@ -16,11 +16,13 @@ from sqlite_utils import Database
 from pbm.dice import beacon
 from pbm.dice.calendar import closing_time
 from pbm.dice.draws import Draw
-from pbm.log.outbox import Outbox
+from pbm.log.outbox import Outbox, Parcel
 from pbm.log.status import Status, read_status
 from pbm.log.store import Log
-from pbm.mail import copies
-from pbm.mail.state import State
+from pbm.mail import copies, waiting
+from pbm.mail.addresses import plain_form
+from pbm.mail.bounces import Bounce
+from pbm.mail.state import Glances, State
 from pbm.referee.clocks import Clock, Clocks, Outage
 from pbm.referee.fetching import source_name
 from pbm.referee.folder import Folder
@@ -42,6 +44,12 @@ class Glance(NamedTuple):
     """The time from which it has mail to send, a page to fetch, or a clock to look after."""
     source: str
     """Of its dice."""
+    seconds: dict[str, str]
+    """The second addresses."""
+    tag: str
+    entry: int
+    head: str
+    signer: str
 
 
 @dataclass(frozen=True)
@@ -55,8 +63,24 @@ class Game:
         return self.glance.name
 
     def sides_of(self, address: str) -> list[str]:
-        players = self.glance.players
-        return [side for side, own in players.items() if own.casefold() == address.casefold()]
+        every = (*self.glance.players.items(), *self.glance.seconds.items())
+        return [side for side, own in every if own and own.casefold() == address.casefold()]
+
+    def sides_near(self, address: str) -> list[str]:
+        """Those whose address is the same but for a +tag, or Gmail's dots."""
+        players = self.glance.players.items()
+        return [side for side, own in players if plain_form(own) == plain_form(address)]
+
+    def keys(self) -> dict[str, str]:
+        with Folder(self.path).reading() as db:
+            return Log(db).register("keys")
+
+    def parcel_of(self, bounce: Bounce) -> Parcel | None:
+        if bounce.side and bounce.token != self.glance.tag:
+            return None
+        with Folder(self.path).reading() as db:
+            outbox = Outbox(db)
+            return outbox.first_to(bounce.side) if bounce.side else outbox.with_token(bounce.token)
 
     def has_answered(self, digest: str) -> bool:
         with Folder(self.path).reading() as db:
@@ -71,7 +95,7 @@ def survey(
     paths: list[Path], now: datetime, state: State, broken: Callable[[Path, Exception], None]
 ) -> list[Game]:
     """Those of the games that have a registered player."""
-    games, outage, known, kept = [], state.outage, state.glances(), {}
+    games, outage, known, kept = [], state.outage, state.glances(), Glances()
     for path in paths:
         try:
             stamp, glance = _stamp(path, outage), None
@@ -84,6 +108,7 @@ def survey(
             has_work = _is_awake(glance, now) or _has_its_page(path, glance)
         except Exception as error:  # one broken game must hold up no other
             broken(path, error)
+            kept |= {name: known[name] for name in [os.fsencode(path.name)] if name in known}
         else:
             kept[os.fsencode(path.name)] = old
             games += [Game(path, glance, has_work)] if glance.players else []
@@ -112,9 +137,11 @@ def _has_its_page(path: Path, glance: Glance) -> bool:
 
 
 def _glance(folder: Folder, now: datetime, outage: Outage | None) -> Glance:
+    folder.make_private()
     with folder.reading() as db:
         status, players = read_status(db), Log(db).register("players")
         source = source_name(*Log(db).dice_source())
+        seconds, tag = Log(db).register("seconds"), copies.tag_of(Log(db))
         is_behind = copies.lacks_entries(db) or copies.lacks_mail(db)
         if players and (is_behind or has_unreported_news(folder, db)):
             times = [now]
@@ -125,22 +152,40 @@ def _glance(folder: Folder, now: datetime, outage: Outage | None) -> Glance:
         page_due=None if status.page_due is None else str(status.page_due),
         wake=min(times).timestamp() if times else None,
         source=source,
+        seconds=seconds,
+        tag=tag,
+        entry=status.entry,
+        head=status.head,
+        signer=status.signer,
     )
 
 
 def _times_to_wake(
     db: Database, status: Status, players: dict[str, str], now: datetime, outage: Outage | None
 ) -> list[datetime]:
-    clocks, outbox, firsts = Clocks(db), Outbox(db), dict[str, datetime | None]()
-    for parcel in outbox.waiting():  # a side's messages keep their order
-        firsts.setdefault(parcel.side, now if parcel.is_ready(now) else parcel.retry_at)
-    times = [*firsts.values(), time_to_fetch(status.draw_due) if status.draw_due else None]
-    for due in status.due:
-        if due["side"] in players.keys() - firsts.keys() and not outbox.was_refused(due["side"]):
-            clock = clocks.of(due["letter"])
+    clocks, outbox, blocked = Clocks(db), Outbox(db), set[str]()
+    times = [time_to_fetch(status.draw_due) if status.draw_due else None]
+    unsent = set[str]()
+    for parcel in outbox.waiting():
+        if parcel.side not in blocked:
+            times.append(now if parcel.is_ready(now) else parcel.retry_at)
+        blocked.update([parcel.side] * parcel.holds_up_others)
+        unsent.update([parcel.side] * (parcel.kind != "note"))
+    for due in (due for due in status.due if due["side"] in players):
+        clock = clocks.of(due["letter"])
+        times += [waiting.next_word_of_lateness(outbox, clocks, clock)] if clock else []
+        if due["side"] not in unsent:
             is_set = clock and not misses(clock, outage)
             times.append(clocks.next_time(clock, now) if clock and is_set else now)
     return [time for time in times if time]
+
+
+def players_ever_seen(state: State) -> set[str]:
+    """With those of a game whose log can no longer be read."""
+    fields = (json.loads(glance)[1:] for _, glance in state.glances().values())
+    return {
+        address for each in fields for address in each[Glance._fields.index("players")].values()
+    }
 
 
 def time_to_fetch(draw: Draw) -> datetime:

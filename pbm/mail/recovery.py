@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from pbm.errors import PbmError
@@ -19,13 +19,13 @@ _MARGIN = timedelta(days=2)
 """For the difference between this machine's clock and the mailbox's."""
 
 
-def queue_again(path: Path, state: State) -> None:
+def queue_again(path: Path, state: State, now: datetime) -> None:
     """Have the mailbox read again, from the game's last copy on."""
     folder = Folder(path)
     with folder.writing() as db:
         if (hold := Hold.on(folder)).mailbox == "unread":
             time = copies.last_sent(db).time
-            state.read_again(time and time - _MARGIN)
+            state.read_again(time and time - _MARGIN, now)
             replace(hold, mailbox="queued").keep(folder, Log(db))
 
 

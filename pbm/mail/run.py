@@ -3,22 +3,28 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from secrets import token_hex
 
-from pbm.mail import deadlines, delivery, games, recovery, sorting, state, transport
+from pbm.log.outbox import Parcel
+from pbm.log.status import Status
+from pbm.mail import bounces, deadlines, delivery, games, recovery, sorting, state, transport, twins
+from pbm.mail.bounces import Bounce
 from pbm.mail.compose import new_message
 from pbm.mail.desk import Desk, Message
 from pbm.mail.dice import PageTaker
 from pbm.mail.games import Game
+from pbm.mail.incoming.slimming import headers_alone, slimmed
 from pbm.mail.office import MailOffice
-from pbm.mail.settings import Settings, read_settings
+from pbm.mail.settings import FILE_NAME, Settings, read_settings
 from pbm.mail.sorting import Sorted, Sorter
 from pbm.mail.trouble import Troubles, worded
 from pbm.referee import postmarks
 from pbm.referee.folder import Folder
 from pbm.referee.office import has_unreported_news, open_game
+from pbm.referee.privacy import make_office_private
 from pbm.referee.referee import Clock
 
 Say = Callable[[str], None]
@@ -57,9 +63,26 @@ class _Run:
         self._needs_copies = False  # a restored game is still waiting
 
     def go(self) -> bool:
+        self._work()
+        self._send_notices()
+        return not self._troubles.were_any
+
+    def _work(self) -> None:
+        make_office_private(self._home)
         paths = games.folders_in(self._home)
         self._read_mailbox([path for path in paths if Folder(path).hold.exists()])
-        served = games.survey(paths, self._clock(), self._state, self._troubles.hold_up)
+        served = self._survey(paths)
+        if behind := twins.hold_those_behind(served, self._state, self._troubles):
+            self._read_mailbox(behind)
+            served = self._survey(paths)
+        # Only now, since a mail.db that was put back would show an outage that there never was.
+        if self._read_at and self._state.note_reading(self._read_at):
+            served = self._survey(paths)
+        if self._may_be_put_back():
+            self._troubles.tell(
+                "the office may have been copied, and waits until all of the mailbox is read"
+            )
+            return
         sorter = Sorter(served, self._settings.address, self._say, self._troubles)
         trays = sorter.sort(self._state, keeps_copies=self._needs_copies)
         pages = PageTaker(self._settings, self._state, {game.glance.source for game in served})
@@ -67,8 +90,30 @@ class _Run:
             if (game.has_work or game.path in trays) and game.path not in self._troubles.broken:
                 with self._troubles.guarding(game.path):
                     self._attend(game, trays.get(game.path, []), pages)
-        self._send_notices()
-        return not self._troubles.were_any
+        if self._read_at:
+            twins.tell_of_missing_copies(served, self._state, self._troubles, self._read_at)
+        self._acknowledge_kept()
+
+    def _survey(self, paths: list[Path]) -> list[Game]:
+        served = games.survey(paths, self._clock(), self._state, self._troubles.hold_up)
+        return twins.less_twins(served, self._troubles)
+
+    def _place(self) -> str:
+        """A file that is copied back gets a new time of change, whatever else is kept."""
+        status = (self._home / FILE_NAME).stat()
+        return f"{status.st_ino} {status.st_ctime_ns}"
+
+    def _may_be_put_back(self) -> bool:
+        """From a plain copy. Only the mailbox can show whether its games are behind."""
+        return self._state.place not in ("", self._place())
+
+    def _acknowledge_kept(self) -> None:
+        if not self._cannot_send and next(self._state.pending(), None):
+            from pbm.mail.kept import acknowledge
+
+            players = games.players_ever_seen(self._state)
+            with self._sending():
+                acknowledge(self._state, self._settings, self._carrier, players, self._clock())
 
     @contextmanager
     def _opened(self, game: Game) -> Iterator[MailOffice]:
@@ -79,7 +124,7 @@ class _Run:
     def _read_mailbox(self, restored: list[Path]) -> None:
         for path in restored:
             with self._troubles.guarding(path):
-                recovery.queue_again(path, self._state)
+                recovery.queue_again(path, self._state, self._clock())
         now = self._clock()
         try:
             for arrived in transport.arrivals(self._settings, self._state.cursor):
@@ -87,15 +132,17 @@ class _Run:
                     self._troubles.tell(
                         f"a message is too large, and was not read: {arrived.oversize}"
                     )
-                self._state.store(arrived)
+                kept = (headers_alone if arrived.oversize else slimmed)(arrived.raw)
+                self._state.store(replace(arrived, raw=kept))
         except transport.MailboxError as error:
             self._troubles.tell(f"the mailbox cannot be read: {error}")
+            self._read_at, is_open = None, isinstance(error, transport.UnreadError)
         else:
-            self._read_at = now
+            self._read_at, is_open = now, True
+        if is_open:
+            self._state.note_place(self._place())
         if restored:
             self._catch_up(restored)
-        if self._read_at:
-            self._state.note_reading(now)
 
     def _catch_up(self, restored: list[Path]) -> None:
         evidence = recovery.Evidence(self._home, self._state)
@@ -103,7 +150,7 @@ class _Run:
             with self._troubles.guarding(path):
                 gained = evidence.catch_up(path, is_all=self._read_at is not None)
                 self._say(f"{path.name}: restored; entries taken again from the mailbox: {gained}")
-        self._needs_copies = any(path in self._troubles.broken for path in restored)
+        self._needs_copies |= any(path in self._troubles.broken for path in restored)
 
     def _attend(self, game: Game, tray: list[Sorted], pages: PageTaker) -> None:
         """A message that fails is tried at every run, until it works or its writer plays on."""
@@ -119,7 +166,11 @@ class _Run:
         while waiting:
             one, before = waiting.popleft(), mail.referee.status
             try:
-                self._deal(mail, one.side, sorting.opened(self._state.raw(one.number), one.time))
+                if one.bounced:
+                    self._take_bounce(mail, one.bounced, one)
+                else:
+                    raw = self._state.raw(one.number)
+                    self._deal(mail, one.side, sorting.opened(raw, one.time))
             except Exception as error:  # one bad message must hold up no other
                 kept.append(one)
                 what = f"the message of {one.time.isoformat()} from {one.side}"
@@ -133,16 +184,25 @@ class _Run:
             self._state.settle(*(message.number for message in (*outdated, one)))
         return True
 
+    def _take_bounce(self, mail: MailOffice, parcel: Parcel, one: Sorted) -> None:
+        bounce = Bounce.read(self._state.raw(one.number))
+        if bounce and (news := bounces.take(mail, bounce, parcel, one.time)):
+            self._troubles.tell(f"{mail.referee.status.game}: {news}")
+
     def _deal(self, mail: MailOffice, side: str, message: Message) -> None:
         """The entry, the reply and the mark that the message is answered are stored together."""
         desk, day, sender = Desk(mail, side, message), self._clock().date(), message.incoming.sender
         proven = desk.reply.proven
+        if not proven:  # so that no forger gets more answers sent by changing his address
+            sender = mail.referee.log.register("players")[side].casefold()
         with mail.referee.log.db.atomic():
             if desk.is_from_before_the_game() or not mail.outbox.is_new(message.digest):
                 return
             answers = self._state.answers(day, sender, proven=proven)
-            desk.deal(may_answer=answers < self._settings.daily_cap)
+            desk.deal(answered_today=answers)
             self._state.count_answer(day, sender, proven=proven)
+        for news in desk.reply.for_referee:
+            self._troubles.inform(f"{mail.referee.status.game}: {news}")
         verdict = desk.reply.verdict
         outcome = desk.reply.refusal or (verdict.outcome if verdict else "answered")
         self._say(f"{mail.referee.status.game}: a message from {side}: {outcome}")
@@ -152,11 +212,21 @@ class _Run:
             self._troubles.tell(f"{game.name}: {text}")
 
         own = transport.carrier_to_self(self._settings, self._carrier)
-        copier = delivery.Copier(mail, own, tell)
+        tag = game.glance.tag
+
+        def note_copy(status: Status) -> None:
+            self._state.note_copy_sent(tag, status.entry, status.signer, self._clock())
+
+        copier = delivery.Copier(mail, own, tell, note_copy)
         self._send(game, mail, copier, tell)  # the receipts go before the dice are taken
         pages.take_pages(mail, lambda text: self._say(f"{game.name}: {text}"), tell)
         if self._read_at:
             deadlines.watch_clocks(mail, self._read_at, unheard, tell)
+        self._send(game, mail, copier, tell)
+        if self._read_at:  # once the late player has been told himself
+            deadlines.tell_of_late_letters(
+                mail, lambda t: self._troubles.inform(f"{game.name}: {t}")
+            )
         self._send(game, mail, copier, tell)
         with self._sending():
             if not self._cannot_send:

@@ -7,10 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pbm.errors import PbmError
+from pbm.log.outbox import Parcel
 from pbm.mail import copies
+from pbm.mail.bounces import Bounce
 from pbm.mail.desk import Message
 from pbm.mail.games import Game
 from pbm.mail.incoming import read_message
+from pbm.mail.keys import has_key
 from pbm.mail.state import State
 from pbm.mail.trouble import Troubles, worded
 from pbm.referee import addressing
@@ -20,6 +23,8 @@ class Sorted(NamedTuple):
     number: int
     time: datetime
     side: str
+    bounced: Parcel | None = None
+    """For a bounce, what it is of."""
 
 
 class Sorter:
@@ -43,6 +48,9 @@ class Sorter:
                 )
                 done.append(number)
                 continue
+            if message.incoming.is_bounce and (found := self._bounced(raw)):
+                trays[found[0].path].append(Sorted(number, time, found[1].side, found[1]))
+                continue
             if self._may_be_for_a_broken_game(message):
                 continue
             seat = self._seat_for(message)
@@ -52,6 +60,28 @@ class Sorter:
                 trays[seat[0].path].append(Sorted(number, time, seat[1]))
         state.settle(*done)
         return trays
+
+    def _bounced(self, raw: bytes) -> tuple[Game, Parcel] | None:
+        if (bounce := Bounce.read(raw)) is None:
+            return None
+
+        def is_named(game: Game) -> bool:
+            return any(own.casefold() in bounce.text for own in game.glance.players.values())
+
+        for game in sorted(self._served, key=is_named, reverse=True):
+            with self._troubles.guarding(game.path):
+                if parcel := game.parcel_of(bounce):
+                    return game, parcel
+        return None
+
+    def _by_key(self, message: Message, meant: Sequence[Game]) -> tuple[Game, str] | None:
+        """For a sender who does not play in the game that he names."""
+        envelope = message.envelope
+        for game in (game for game in meant if envelope.side in game.glance.players):
+            with self._troubles.guarding(game.path):
+                if has_key(game.keys(), envelope.side, envelope.key):
+                    return game, envelope.side
+        return None
 
     def _is_answered(self, message: Message, seat: Game) -> bool:
         """When the mailbox is read again, one that names no game may be sorted to another."""
@@ -77,6 +107,10 @@ class Sorter:
             self._say(f"Not answered, from {incoming.sender or 'nobody'}: {incoming.automatic}")
             return None
         seat, meant = seat_for(message, self._served), named(message, self._served)
+        if not (seat and seat[0] in meant):
+            seat = (
+                self._by_key(message, meant) or seat or seat_for(message, self._served, near=True)
+            )
         if len([game for game in meant if game.sides_of(incoming.sender)]) > 1:
             self._troubles.hold_up(
                 meant[0].path, PbmError(f"{meant[1].path.name} holds a game of its name too")
@@ -100,13 +134,16 @@ def named(message: Message, games: Sequence[Game]) -> list[Game]:
     return [game for game in games if name and addressing.is_named(name, game.name)]
 
 
-def seat_for(message: Message, games: Sequence[Game]) -> tuple[Game, str] | None:
+def seat_for(
+    message: Message, games: Sequence[Game], *, near: bool = False
+) -> tuple[Game, str] | None:
     """The sender's game: the one in his letter, else in the subject, else one still going.
 
     Of two sides that he plays there, it is the one that he names, else one that owes a letter.
     """
     sender, subject = message.incoming.sender, message.incoming.subject.casefold()
-    own, meant = [game for game in games if game.sides_of(sender)], named(message, games)
+    sides_of = Game.sides_near if near else Game.sides_of
+    own, meant = [game for game in games if sides_of(game, sender)], named(message, games)
 
     def fit(game: Game) -> tuple[bool, int, bool]:
         in_subject = len(game.name) if game.name.casefold() in subject else 0
@@ -115,6 +152,6 @@ def seat_for(message: Message, games: Sequence[Game]) -> tuple[Game, str] | None
     if not own:
         return None
     game = max(own, key=fit)
-    sides, claimed = game.sides_of(sender), message.envelope.side
+    sides, claimed = sides_of(game, sender), message.envelope.side
     owing = [side for side in game.glance.owing if side in sides]
     return game, claimed if claimed in sides else (owing or sides)[0]

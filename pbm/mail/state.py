@@ -9,6 +9,7 @@ from contextlib import closing, contextmanager
 from datetime import date, datetime
 from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
@@ -36,6 +37,18 @@ Glances = dict[bytes, tuple[str, str]]
 """By the name of its folder: the stamp of a game's log, and what a glance at it showed."""
 
 
+class CopySent(NamedTuple):
+    entry: int
+    signer: str
+    awaited_since: datetime | None
+    """When the first was sent of those that have not arrived."""
+
+    @classmethod
+    def read(cls, mark: str) -> "CopySent":
+        entry, signer, *since = mark.split()
+        return cls(int(entry), signer, datetime.fromisoformat(since[0]) if since else None)
+
+
 class State:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
@@ -60,12 +73,13 @@ class State:
         if is_new:  # a mailbox that is read again need not wait for the disk at each message
             self._db.commit()
 
-    def read_again(self, since: datetime | None) -> None:
+    def read_again(self, since: datetime | None, now: datetime) -> None:
         """Forget that the messages since then were dealt with. Each game knows its own."""
         later = "raw IS NULL AND (? IS NULL OR julianday(time) >= julianday(?))"
         with self._db:
             self._db.execute(f"DELETE FROM inbox WHERE {later}", [since and since.isoformat()] * 2)
             self._set("cursor", "")
+            self._set("read again", now.isoformat())
 
     def pending(self) -> Iterator[tuple[int, datetime, bytes]]:
         """In order of arrival, one in memory at a time."""
@@ -97,13 +111,15 @@ class State:
             with self._db:
                 self._set("read", time.isoformat())
 
-    def note_reading(self, now: datetime) -> None:
-        """The whole mailbox has been read. A long gap since the last time is an outage."""
+    def note_reading(self, now: datetime) -> bool:
+        """The whole mailbox has been read. True after so long a gap that it is an outage."""
         last = self._mark("read")
+        is_outage = bool(last and now - datetime.fromisoformat(last) > GRACE)
         with self._db:
-            if last and now - datetime.fromisoformat(last) > GRACE:
+            if is_outage:
                 self._set("outage", f"{last} {now.isoformat()}")
             self._set("read", now.isoformat())
+        return is_outage
 
     @property
     def outage(self) -> Outage | None:
@@ -117,6 +133,40 @@ class State:
     def keep_failures(self, source: str, times: list[datetime]) -> None:
         with self._db:
             self._set(f"failures {source}", " ".join(time.isoformat() for time in times))
+
+    def copies_sent(self) -> dict[str, CopySent]:
+        """The last of each game, by its tag."""
+        rows = self._db.execute("SELECT name, value FROM marks WHERE name LIKE 'copy %'")
+        return {name.removeprefix("copy "): CopySent.read(value) for name, value in rows}
+
+    def note_copy_sent(self, tag: str, entry: int, signer: str, now: datetime) -> None:
+        last = CopySent.read(self._mark(f"copy {tag}") or f"0 {signer}")
+        since = (last.awaited_since if last.signer == signer else None) or now
+        with self._db:
+            self._set(f"copy {tag}", f"{entry} {signer} {since.isoformat()}")
+
+    def note_copy_arrived(self, tag: str, entry: int) -> None:
+        if (mark := self._mark(f"copy {tag}")) and entry >= (last := CopySent.read(mark)).entry:
+            self._set(f"copy {tag}", f"{last.entry} {last.signer}")
+
+    def may_be_answered(self, time: datetime) -> bool:
+        """Whether a pending message of that time has been acknowledged, or is read again."""
+        marks = (self._mark(name) for name in ("read again", "acknowledged"))
+        return any(mark and time <= datetime.fromisoformat(mark) for mark in marks)
+
+    def note_acknowledged(self, time: datetime) -> None:
+        with self._db:
+            self._set("acknowledged", time.isoformat())
+
+    @property
+    def place(self) -> str:
+        """What the office's folder was like when its mailbox was last read."""
+        return self._mark("place")
+
+    def note_place(self, place: str) -> None:
+        if place != self.place:
+            with self._db:
+                self._set("place", place)
 
     def answers(self, day: date, address: str, *, proven: bool) -> int:
         """Mail without the key has a cap of its own, so a forger cannot use up a player's."""

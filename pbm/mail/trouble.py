@@ -23,6 +23,10 @@ class Troubles:
 
     def tell(self, text: str) -> None:
         self.were_any = True
+        self.inform(text)
+
+    def inform(self, text: str) -> None:
+        """Of something that the referee should know, though nothing has failed."""
         if self._state.add_notice(self._clock().date(), text):
             self._complain(text)
 

@@ -62,7 +62,14 @@ class Authority:
     def replace_player(self, side: str, address: str) -> Entry:
         """He gets a new key too, since the old player knows the old one."""
         secret = {"players": {side: players.check_address(address)}, **self._new_key(side)}
+        if self._referee.log.register("seconds").get(side):
+            secret["seconds"] = {side: ""}
         return self._act("player", secret, side=side)
+
+    def add_address(self, side: str, address: str) -> Entry:
+        """A second one from which the side may write, in place of any other; `none` removes it."""
+        secret = players.second_address(self._referee.log, side, address)
+        return self._act("address", secret, side=side)
 
     def replace_key(self, side: str) -> Entry:
         return self._act("key", self._new_key(side), side=side)

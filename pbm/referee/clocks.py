@@ -2,7 +2,7 @@
 
 import json
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import date, datetime, time, timedelta, tzinfo
 from typing import Literal
 
@@ -16,10 +16,11 @@ from pbm.referee.referee import Referee
 GRACE = timedelta(days=2)
 """For a returned letter; between a reminder and the deadline; and before a penalty."""
 
-Stage = Literal["running", "reminded", "overdue"]
+Stage = Literal["running", "reminded", "overdue", "stopped"]
 
 _LAST_NEW_KEY = """
     SELECT coalesce(max(new.entry), 0) FROM acts AS new WHERE new.kind IN ('player', 'key')
+    AND json_extract(new.details, '$.leaked') IS NULL
     AND json_extract(new.details, '$.side') = json_extract(acts.details, '$.side')
 """
 
@@ -60,11 +61,15 @@ class Clocks:
         return Terms(**[json.loads(first), *self._acts("terms")][-1])
 
     def of(self, letter: int) -> Clock | None:
-        """A new player, or one with a new key, starts afresh."""
+        """It starts afresh for a new player, with a key from the referee, and once stopped."""
         where = f"json_extract(details, '$.letter') = ? AND entry > ({_LAST_NEW_KEY})"
         for details in self._acts("clock", where, letter)[-1:]:
-            return Clock(**{**details, "until": datetime.fromisoformat(details["until"])})
+            if details["stage"] != "stopped":
+                return Clock(**{**details, "until": datetime.fromisoformat(details["until"])})
         return None
+
+    def has_had_another_player(self, side: str) -> bool:
+        return bool(self._acts("player", "json_extract(details, '$.side') = ?", side))
 
     def given_up(self) -> list[str]:
         """The sides that have resigned, or forfeited."""
@@ -125,8 +130,17 @@ def running(referee: Referee, side: str) -> Clock | None:
 
 
 def extend(referee: Referee, clock: Clock, until: datetime, reason: str, **changes: Json) -> None:
-    fields = {**asdict(clock), "stage": "running", "until": until, **changes}
-    set_clock(referee, Clock(**fields), reason)
+    """A player who has been told that he is late gets the time, and not the notice again."""
+    stage = "overdue" if clock.stage == "overdue" else "running"
+    set_clock(
+        referee, Clock(**{**asdict(clock), "stage": stage, "until": until, **changes}), reason
+    )
+
+
+def stop(referee: Referee, side: str) -> None:
+    """Until the form is sent again."""
+    if clock := running(referee, side):
+        set_clock(referee, replace(clock, stage="stopped"), "mail to the player has not arrived")
 
 
 def give_grace(referee: Referee, side: str, letter: int) -> None:

@@ -3,8 +3,10 @@
 import re
 from secrets import choice, randbelow
 
+from pbm.engine.events import Json
 from pbm.engine.world import World
-from pbm.errors import WrongCallError, did_you_mean
+from pbm.errors import PbmError, WrongCallError, did_you_mean
+from pbm.log.store import Log
 
 _ADDRESS = re.compile(r"[^\s@<>,;\"]+@[^\s@<>,;\"]+")
 _WORDS = """
@@ -25,6 +27,19 @@ def check_address(address: str) -> str:
     if not _ADDRESS.fullmatch(address) or not address.isprintable():
         raise WrongCallError(f"{address!r} is not a mail address such as name@example.org")
     return address
+
+
+def second_address(log: Log, side: str, address: str) -> dict[str, Json]:
+    """As the referee's secret has it. Raises PbmError if it cannot be the side's."""
+    check_side(log.founding.world, side)
+    if address.casefold() == "none":
+        return {"seconds": {side: ""}}
+    registers = (log.register(name).items() for name in ("players", "seconds"))
+    if any(
+        own.casefold() == address.casefold() for each in registers for s, own in each if s != side
+    ):
+        raise PbmError(f"{address} cannot be the second address of {side}; name another")
+    return {"seconds": {side: check_address(address)}}
 
 
 def check_side(world: World, side: str) -> str:

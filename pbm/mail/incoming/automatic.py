@@ -18,6 +18,7 @@ _AWAY_SUBJECT = re.compile(
 _NO_ADDRESS = re.compile(
     r"<\s*>|^\W*(?:mailer.daemon|mail delivery (?:sub)?system)\b", re.IGNORECASE
 )
+_DAEMON = re.compile(r"\b(?:mailer-daemon|postmaster)\b", re.IGNORECASE)
 _LIST_HEADERS = ("list-id", "list-post", "mailing-list")
 """Not List-Unsubscribe or List-Help, which a relay adds to a person's mail too."""
 _AWAY_HEADERS = ("x-autoreply", "x-autorespond", "x-autoresponder", "x-vacation")
@@ -44,6 +45,15 @@ def why_automatic(headers: Headers) -> str | None:
     ):
         return "from a mail system's own address"
     return None
+
+
+def is_bounce(headers: Headers) -> bool:
+    """Word that a message has not been delivered, or not yet. A vacation reply is none."""
+    sender, kind = headers.first("from"), headers.first("content-type").lower()
+    if _keyword(headers, "content-type") == "multipart/report":
+        return "disposition-notification" not in kind
+    is_from_a_daemon = _NO_ADDRESS.search(sender) or _DAEMON.search(sender)
+    return "x-failed-recipients" in headers or bool(is_from_a_daemon)
 
 
 def _is_vacation_reply(headers: Headers) -> bool:

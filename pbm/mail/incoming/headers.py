@@ -48,6 +48,14 @@ class Headers:
         return addresses.pop() if len(addresses) == 1 else ""
 
     @property
+    def recipients(self) -> frozenset[str]:
+        try:
+            pairs = getaddresses([*self.all("to"), *self.all("cc"), *self.all("bcc")])
+        except RecursionError:
+            return frozenset()
+        return frozenset(address.lower() for _, address in pairs)
+
+    @property
     def subject(self) -> str:
         return _one_line(_ENCODED_WORDS.sub(_decoded, self.first("subject")))
 

@@ -5,9 +5,10 @@ from datetime import datetime
 
 from pbm import limits
 from pbm.errors import PbmError
-from pbm.mail.incoming.automatic import why_automatic
+from pbm.mail.incoming.automatic import is_bounce, why_automatic
 from pbm.mail.incoming.headers import Headers
 from pbm.mail.incoming.parts import contents_of
+from pbm.mail.incoming.slimming import TOO_LARGE
 from pbm.mail.own_text import OwnText, of_message
 from pbm.mail.saved import as_sent
 
@@ -23,6 +24,11 @@ class Incoming:
     """From the topmost Received header, in UTC. The sender sets Date, so that is never read."""
     automatic: str | None = None
     """Why the message must not be answered. Such a message has no letter and no fault."""
+    is_bounce: bool = False
+    recipients: frozenset[str] = frozenset()
+    """In To and Cc, in lower case."""
+    texts: tuple[str, ...] = ()
+    """All that its readers could see, with its quotations."""
     own: OwnText = field(default_factory=OwnText)
 
 
@@ -31,23 +37,27 @@ def read_message(raw: bytes) -> Incoming:
     raw = as_sent(raw)
     headers = Headers(raw)
     automatic = why_automatic(headers)
+    own, texts = (OwnText(), []) if automatic else _read(raw, headers)
     return Incoming(
         sender=headers.sender,
         subject=headers.subject,
         message_id=headers.message_id,
         received=headers.received,
         automatic=automatic,
-        own=OwnText() if automatic else _own_text(raw, headers.subject),
+        is_bounce=is_bounce(headers),
+        recipients=headers.recipients,
+        texts=tuple(texts),
+        own=own,
     )
 
 
-def _own_text(raw: bytes, subject: str) -> OwnText:
-    if len(raw) > limits.MESSAGE_BYTES:
-        size = f"over {limits.MESSAGE_BYTES:,} bytes"
-        return OwnText(
-            fault=f"the message is too large to read ({size}); send the letter by itself"
-        )
+def _read(raw: bytes, headers: Headers) -> tuple[OwnText, list[str]]:
+    if len(raw) > limits.MESSAGE_BYTES or TOO_LARGE.lower() in headers:
+        size = f"over {limits.MESSAGE_BYTES:,} bytes, or {limits.LETTER_BYTES:,} of text"
+        fault = f"the message is too large to read ({size}); send the letter by itself"
+        return OwnText(fault=fault), []
     try:
-        return of_message(contents_of(raw), subject)
+        contents = contents_of(raw)
+        return of_message(contents, headers.subject), contents.texts
     except PbmError as error:
-        return OwnText(fault=str(error))
+        return OwnText(fault=str(error)), []

@@ -28,7 +28,7 @@ _MANY_PARTS = "has too many parts"
 
 def contents_of(raw: bytes) -> Contents:
     """Raises PbmError if the message is beyond what can be read in a moment."""
-    _check_shape(raw)
+    check_shape(raw)
     contents = Contents()
     try:
         _add(contents, message_from_bytes(raw), depth=0)
@@ -38,7 +38,7 @@ def contents_of(raw: bytes) -> Contents:
     return contents
 
 
-def _check_shape(raw: bytes) -> None:
+def check_shape(raw: bytes) -> None:
     """The parser tries every open boundary on every line, so this comes before it."""
     types = _CONTENT_TYPE.findall(raw)
     containers = sum(b"multipart/" in value.lower() for value in types)

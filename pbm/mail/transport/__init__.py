@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
 
 from pbm.mail.settings import Settings
-from pbm.mail.transport.arrived import Arrived, MailboxError
+from pbm.mail.transport.arrived import Arrived, MailboxError, UnreadError
 from pbm.mail.transport.folders import Pigeonhole, eml_arrivals, maildir_arrivals
 from pbm.mail.transport.mbox import mbox_arrivals
 from pbm.mail.transport.outbox import Outbox
@@ -17,6 +17,7 @@ __all__ = [
     "MailboxError",
     "RefusedError",
     "TryLaterError",
+    "UnreadError",
     "arrivals",
     "carrier",
     "carrier_to_self",

@@ -9,7 +9,7 @@ from email.utils import parsedate_to_datetime
 from pbm import limits
 from pbm.errors import PbmError
 
-LARGEST_MESSAGE = limits.LETTER_BYTES
+LARGEST_MESSAGE = limits.MESSAGE_BYTES
 HEAD_BYTES = 65_536
 """Enough of a message's start to hold the headers that matter here."""
 
@@ -22,10 +22,14 @@ class MailboxError(PbmError):
     """The mailbox, or a message in it, could not be read. Nothing is lost: try again."""
 
 
+class UnreadError(MailboxError):
+    """The mailbox was read, except for some messages."""
+
+
 @dataclass(frozen=True, slots=True)
 class Arrived:
     raw: bytes
-    """Empty if the message is too large."""
+    """Only its start, if the message is too large."""
     time: datetime
     """When it reached the mailbox."""
     cursor: str
@@ -56,7 +60,7 @@ def raise_for_unread(faults: Sequence[str]) -> None:
     if faults:
         more = len(faults) - _FAULTS_SHOWN
         listed = "; ".join([*faults[:_FAULTS_SHOWN], *([f"and {more} more"] if more > 0 else [])])
-        raise MailboxError(f"some mail cannot be read, and will be tried again: {listed}")
+        raise UnreadError(f"some mail cannot be read, and will be tried again: {listed}")
 
 
 def _header(head: bytes, name: str) -> str:

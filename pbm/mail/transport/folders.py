@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.message import EmailMessage
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -55,7 +56,8 @@ class Pigeonhole:
         path = self.folder / file_name(message["Message-ID"])
         try:
             self.folder.stat()  # a mailbox that is not there must not be made
-            save_bytes(path, stamp + on_the_wire(message, international=not recipient.isascii()))
+            data = stamp + on_the_wire(message, international=not recipient.isascii())
+            save_bytes(path, data, private=True)
             settled = path.stat().st_mtime - QUIET_SECONDS  # no reader need wait for it to grow
             os.utime(path, (settled, settled))
         except OSError:
@@ -105,4 +107,5 @@ def _stored(file: _File, head: bytes) -> Stored:
     oversize = describe_oversize(head, file.size, time) if file.size > LARGEST_MESSAGE else None
     # A mail program adds flags to a Maildir name, after a colon.
     name = file.path.name.partition(":2,")[0]
-    return Stored(f"{name} {file.size} {file.modified}", time, oversize, file.path, file.read)
+    read = partial(file.read, HEAD_BYTES if oversize else LARGEST_MESSAGE)
+    return Stored(f"{name} {file.size} {file.modified}", time, oversize, file.path, read)

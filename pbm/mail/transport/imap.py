@@ -79,7 +79,7 @@ def _arrivals(folder: "_Folder", cursor: str) -> Iterator[Arrived]:
         highest = max(place.highest, message.uid)
         place = _Place(place.numbering, highest, frozenset(u for u in waiting if u < highest))
         oversize = describe_oversize(data, message.size, message.time) if large else None
-        yield Arrived(b"" if large else data, message.time, str(place), oversize)
+        yield Arrived(data, message.time, str(place), oversize)
     raise_for_unread(folder.faults)
 
 

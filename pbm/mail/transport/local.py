@@ -28,7 +28,8 @@ class Stored:
     oversize: str | None
     path: Path
     read: Callable[[], bytes | None]
-    """Gives None if the message has moved or changed since it was found."""
+    """Gives None if the message has moved or changed since it was found. If it is too large,
+    gives only its start."""
 
 
 def hand_over(found: Iterable[Stored], cursor: str, faults: list[str]) -> Iterator[Arrived]:
@@ -39,7 +40,7 @@ def hand_over(found: Iterable[Stored], cursor: str, faults: list[str]) -> Iterat
     cursor = cursors[done]
     for message in messages[done:]:
         try:
-            raw = b"" if message.oversize else message.read()
+            raw = message.read()
         except FileNotFoundError:
             continue
         except OSError as error:

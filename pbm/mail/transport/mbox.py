@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from pbm.mail.transport.arrived import (
+    HEAD_BYTES,
     LARGEST_MESSAGE,
     Arrived,
     MailboxError,
@@ -105,7 +106,7 @@ def _read_entry(file: BinaryIO, span: tuple[int, int]) -> tuple[bytes, bytes, in
     """An entry's first line, its message (cut short if far too large), and the message's size."""
     start, end = span
     file.seek(start)
-    separator, _, rest = file.read(min(end - start, 2 * LARGEST_MESSAGE)).partition(b"\n")
+    separator, _, rest = file.read(min(end - start, LARGEST_MESSAGE + HEAD_BYTES)).partition(b"\n")
     raw = _as_delivered(rest)
     return separator, raw, len(raw) + end - file.tell()
 

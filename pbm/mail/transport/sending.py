@@ -17,7 +17,12 @@ class TryLaterError(PbmError):
 
 
 class RefusedError(PbmError):
-    """This recipient or this message will never be accepted."""
+    """The server will not take this message, or any for this recipient, as things stand."""
+
+    def __init__(self, message: str, of_the_content: bool = False) -> None:
+        super().__init__(message)
+        self.of_the_content = of_the_content
+        """A plainer message might get through."""
 
 
 class Carrier(Protocol):

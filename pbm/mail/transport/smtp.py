@@ -1,5 +1,6 @@
 """Sending through an SMTP server, over verified TLS."""
 
+import re
 import smtplib
 from base64 import b64encode
 from contextlib import suppress
@@ -14,8 +15,13 @@ from pbm.mail.transport.sending import RefusedError, TryLaterError, on_the_wire
 # The machine's own name would cost a look-up, and be shown to every player.
 _GREETING_NAME = "[127.0.0.1]"
 _LOGGED_IN, _CHALLENGE, _CLOSING, _LOGIN_NEEDED, _TOO_LARGE = 235, 334, 421, 530, 552
-# Gmail answers 550 with this once the day's quota is spent, whatever the message.
-_QUOTA_SPENT = b"5.4.5"
+# Providers give a 5xx for their own sending limits too: Gmail 550 5.4.5, Microsoft 554 5.2.0.
+_OUR_LIMIT = re.compile(
+    rb"5\.4\.5|5\.1\.(8|90)\b|quota|(send\w*|daily|hourly|rate)[ -]?limit|too many (mess|mail|em)",
+    re.I,
+)
+_THEIR_LIMIT = re.compile(rb"5\.2\.[1-3]|5\.3\.4|mailbox|over ?quota|size", re.IGNORECASE)
+_SURELY_OURS = re.compile(rb"submission|sender|sending", re.IGNORECASE)
 
 
 class SmtpCarrier:
@@ -114,12 +120,18 @@ class SmtpCarrier:
         code, words = reply
         text = f"{start}: {code} {access.quoted(words, self._secret)}"
         sender_refused = isinstance(error, smtplib.SMTPSenderRefused) and code != _TOO_LARGE
-        if sender_refused or code in (_CLOSING, _LOGIN_NEEDED) or words.startswith(_QUOTA_SPENT):
+        if sender_refused or code in (_CLOSING, _LOGIN_NEEDED) or _is_our_limit(words):
             return TryLaterError(text, everyone=True)
-        return RefusedError(text) if code >= 500 else TryLaterError(text)
+        of_the_content = not isinstance(error, smtplib.SMTPRecipientsRefused)
+        return RefusedError(text, of_the_content) if code >= 500 else TryLaterError(text)
 
     def _about(self, cause: str) -> str:
         return f"SMTP server {self._server.host}, port {self._server.port}: {cause}"
+
+
+def _is_our_limit(words: bytes) -> bool:
+    may_be_theirs = _THEIR_LIMIT.search(words) and not _SURELY_OURS.search(words)
+    return bool(_OUR_LIMIT.search(words) and not may_be_theirs)
 
 
 def _authenticate(client: smtplib.SMTP, mechanism: str, response: str) -> None:

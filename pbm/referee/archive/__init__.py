@@ -2,6 +2,7 @@
 
 MANIFEST = "manifest.json"
 FORMAT = "pbm-archive"
+ANSWERED = "messages/answered.json"
 
 
 def entry_file(number: int) -> str:

@@ -15,8 +15,9 @@ from pbm.files.saving import saving
 from pbm.files.shipped import shipped
 from pbm.log import chain, schema
 from pbm.log.entries import REFEREE
+from pbm.log.outbox import Outbox
 from pbm.referee import pages
-from pbm.referee.archive import FORMAT, MANIFEST, entry_file
+from pbm.referee.archive import ANSWERED, FORMAT, MANIFEST, entry_file
 from pbm.referee.archive.members import opened
 from pbm.referee.audit.outline import outline_of
 from pbm.referee.office import Office
@@ -38,7 +39,13 @@ def export(office: Office, path: Path, side: str | None = None, *, private: bool
         ZipFile(file, "w", ZIP_DEFLATED) as archive,
     ):
         guides = _guides(office, side, withheld, private=private)
-        for members in (guides, _log(office, withheld), _reports(office, readers, private)):
+        answered = [(ANSWERED, json.dumps(Outbox(office.referee.log.db).answered()))] * private
+        for members in (
+            guides,
+            _log(office, withheld),
+            answered,
+            _reports(office, readers, private),
+        ):
             for name, content in members:
                 archive.writestr(name, content)
 
