@@ -4,7 +4,7 @@ import shutil
 import sqlite3
 from collections import defaultdict
 from contextlib import closing
-from datetime import date, timedelta
+from datetime import UTC, date, timedelta
 from email import message_from_bytes, policy
 from random import Random
 
@@ -103,7 +103,7 @@ class World:
                     self.bag.deliver(message.as_bytes())
 
     def run(self, hour):
-        self.bag.now = at(START + timedelta(self.day), hour)
+        self.bag.now = at(START + timedelta(self.day), hour).astimezone(UTC)
         self.bag.run()
         for name in self.names:
             with closing(sqlite3.connect(self.bag.home / name / "log.db")) as db:
