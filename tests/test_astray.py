@@ -166,3 +166,17 @@ def test_an_idle_game_of_an_older_release_is_made_private_by_the_next_run(bag):
     with closing(sqlite3.connect(bag.home / "mail.db")) as db, db:
         db.execute("UPDATE glances SET stamp = 'older'")
     assert bag.run() == [] and not any(path.stat().st_mode & 0o077 for path in files)
+
+
+@pytest.mark.parametrize("header", [{"Auto_Submitted": "auto-generated"}, {"Precedence": "bulk"}])
+def test_a_keyed_letter_that_is_marked_as_automatic_is_answered(bag, header):
+    game = bag.set_up()
+    bag.post("north", bag.letter("north", "pass"), **header)
+    assert "automatic or bulk" in told("north", bag.run()) and game.status["letters"] == 2
+
+
+def test_a_warning_that_quotes_only_the_address_and_the_subject_stops_the_clock(bag):
+    bag.set_up()
+    text = f"Not yet delivered to {address('north')}\nThe subject is: Re: korea: Objective"
+    bag.post("Mailer-Daemon@example.org", text)
+    assert "not reaching North" in told("south", bag.run())

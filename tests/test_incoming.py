@@ -72,7 +72,7 @@ def outcome(raw):
     """The letter as `pbm read` prints it, or why there is none."""
     message = read_message(raw)
     own, letter, fault = message.own, None, None
-    if own.letters or own.fault:
+    if (own.letters or own.fault) and not message.automatic:
         try:
             found = own.only_letter()
             fault = "; ".join(map(str, found.faults)) or None

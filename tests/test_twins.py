@@ -1,10 +1,11 @@
 """Two copies of one game never both go on."""
 
 import shutil
+import textwrap
 
 import pytest
 from conftest import Table, pbm
-from postbag import Postbag
+from postbag import Postbag, text_of
 from test_adjudicate import TWO_ATTACKS
 
 pytestmark = pytest.mark.usefixtures("no_pictures")
@@ -104,3 +105,24 @@ def test_the_referee_is_told_when_the_copies_stop_arriving(bag):
         path.unlink()
     bag.wait(2)
     assert "copies mailed to the office since 2026-03-04 have not arrived" in bag.trouble[0]
+
+
+def test_a_quoted_receipt_holds_a_game_whose_mailbox_was_put_back_too(bag, tmp_path):
+    game = bag.set_up("--days", 1, "--late", "forfeit")
+    copy = shutil.copytree(bag.home, tmp_path / "copy")
+    receipt = text_of(bag.ask("north", TWO_ATTACKS))
+    put_back(copy, bag.home)
+    bag.post("north", f"I sent it already!\n\n{textwrap.indent(receipt, '> ')}")
+    bag.wait(5)
+    assert not game.status["finished"] and "had reached entry" in bag.trouble[0]
+
+
+def test_the_old_office_stops_once_the_new_one_has_signed(bag, tmp_path):
+    game, heir = bag.set_up(), Postbag(tmp_path / "heir")
+    pbm("import", game.export("--private"), heir.home / "korea")
+    heir.ask("north", "pass")
+    for path in (heir.home / "in").glob("pbm-copy-*"):
+        shutil.copy2(path, bag.home / "in")
+    before = game.status
+    bag.wait(9)
+    assert game.status == before and "another signing key" in bag.trouble[-1]

@@ -88,6 +88,9 @@ class Outbox:
             iter(self._parcels("side = ? AND json_extract(details, '$.first')", side)), None
         )
 
+    def last_sent_to(self, side: str) -> Parcel | None:
+        return next(reversed(self._parcels("side = ? AND state = 'sent'", side)), None)
+
     def _parcels(self, where: str, *values: str) -> list[Parcel]:
         rows = self._db.execute(f"SELECT {_COLUMNS} FROM outbox WHERE {where} ORDER BY id", values)
         return [

@@ -22,22 +22,21 @@ _STALE = timedelta(days=14)
 @dataclass(frozen=True)
 class Bounce:
     token: str
-    """Of the parcel; for a game's first message to a side, the game's tag."""
+    """Of the parcel; for a game's first message to a side, its game's tag. It may be empty."""
     side: str
     """Only for such a first message."""
     status: str
     text: str
 
     @classmethod
-    def read(cls, raw: bytes) -> Self | None:
-        """None unless it names a message of ours."""
+    def read(cls, raw: bytes) -> Self:
         parts = [raw, *copies.bodies_in(raw, "text")]
         text = "\n".join(part.decode(errors="replace") for part in parts)
-        if not (found := next(filter(None, (each.search(text) for each in _NAMING_IT)), None)):
-            return None
+        found = next(filter(None, (each.search(text) for each in _NAMING_IT)), None)
+        token, side = (found[1], found[2] or "") if found else ("", "")
         body = text.replace("\r\n", "\n").partition("\n\n")[2]
         status = _STATUS.search(body.partition("\nStatus:")[2] or body)
-        return cls(found[1], found[2] or "", status[0] if status else "", text.casefold())
+        return cls(token, side, status[0] if status else "", text.casefold())
 
 
 def take(mail: MailOffice, bounce: Bounce, parcel: Parcel, arrived: datetime) -> str | None:
@@ -66,6 +65,6 @@ def take(mail: MailOffice, bounce: Bounce, parcel: Parcel, arrived: datetime) ->
         waiting.tell_of_undelivered(mail, side)
     status = f" ({bounce.status})" if bounce.status else ""
     return (
-        f"mail to {address} has bounced{status}. It will be tried again, and no clock runs for "
-        f"{side} meanwhile; `pbm referee player` gives the side another address"
+        f"mail to {address} has bounced{status}, or is delayed. It will be tried again, and "
+        f"no clock runs for {side} meanwhile; `pbm referee player` gives the side another address"
     )

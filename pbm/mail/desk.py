@@ -128,7 +128,7 @@ class Desk:
                 f"a letter with the key of {self._side} is refused, and the player is told: it "
                 f"came from {self._message.incoming.sender or 'nobody'}, {why[doubt]}"
             )
-        return doubt
+        return doubt or ("automatic" if self._message.incoming.automatic else "")
 
     def _queue(self, side: str, kind: Kind, **details: Json) -> None:
         """What changes the game is told at once, whatever the cap."""

@@ -98,6 +98,7 @@ def _tell_players_if_late(mail: MailOffice, draw: Draw) -> None:
     else:
         expected = opening_time(next_trading_day(draw))
     if mail.referee.clock() >= expected:
+        weeks = (mail.referee.clock() - expected) // timedelta(weeks=1)
         with mail.referee.log.db.atomic():
             for side in mail.referee.log.register("players"):
-                mail.outbox.add_once(side, "delay", draw=as_json(draw))
+                mail.outbox.add_once(side, "delay", draw=as_json(draw), week=weeks)

@@ -76,10 +76,17 @@ class Game:
             return Log(db).register("keys")
 
     def parcel_of(self, bounce: Bounce) -> Parcel | None:
-        if bounce.side and bounce.token != self.glance.tag:
+        """One that quotes no Message-ID must name the address and quote the subject."""
+        named = [s for s, own in self.glance.players.items() if own.casefold() in bounce.text]
+        is_vaguely_ours = named and f"{self.name.casefold()}: " in bounce.text
+        if not (bounce.token or is_vaguely_ours) or (
+            bounce.side and bounce.token != self.glance.tag
+        ):
             return None
         with Folder(self.path).reading() as db:
             outbox = Outbox(db)
+            if not bounce.token:
+                return outbox.last_sent_to(named[0])
             return outbox.first_to(bounce.side) if bounce.side else outbox.with_token(bounce.token)
 
     def has_answered(self, digest: str) -> bool:

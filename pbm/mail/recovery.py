@@ -29,6 +29,11 @@ def queue_again(path: Path, state: State, now: datetime) -> None:
             replace(hold, mailbox="queued").keep(folder, Log(db))
 
 
+def receipts_quoted_in(raw: bytes) -> Iterator[Receipt]:
+    for body in copies.bodies_in(raw, "text"):
+        yield from filter(None, receipts_in(body.decode(errors="replace")))
+
+
 class Evidence:
     """The copies in the mail that is waiting, and the receipts that players have quoted."""
 
@@ -45,9 +50,8 @@ class Evidence:
         if tag := copies.tag_in(raw):
             self._copies[tag].append(place)
             return
-        for body in copies.bodies_in(raw, "text"):
-            for receipt in filter(None, receipts_in(body.decode(errors="replace"))):
-                self._receipts[receipt.game].append(receipt)
+        for receipt in receipts_quoted_in(raw):
+            self._receipts[receipt.game].append(receipt)
 
     def _messages(self, log: Log) -> Iterator[bytes]:
         for place in self._copies[copies.tag_of(log)]:

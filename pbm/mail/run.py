@@ -72,7 +72,10 @@ class _Run:
         paths = games.folders_in(self._home)
         self._read_mailbox([path for path in paths if Folder(path).hold.exists()])
         served = self._survey(paths)
-        if behind := twins.hold_those_behind(served, self._state, self._troubles):
+        broken = len(self._troubles.broken)
+        behind = twins.hold_those_behind(served, self._state, self._troubles)
+        self._needs_copies |= len(self._troubles.broken) > broken
+        if behind:
             self._read_mailbox(behind)
             served = self._survey(paths)
         # Only now, since a mail.db that was put back would show an outage that there never was.
@@ -186,7 +189,7 @@ class _Run:
 
     def _take_bounce(self, mail: MailOffice, parcel: Parcel, one: Sorted) -> None:
         bounce = Bounce.read(self._state.raw(one.number))
-        if bounce and (news := bounces.take(mail, bounce, parcel, one.time)):
+        if news := bounces.take(mail, bounce, parcel, one.time):
             self._troubles.tell(f"{mail.referee.status.game}: {news}")
 
     def _deal(self, mail: MailOffice, side: str, message: Message) -> None:

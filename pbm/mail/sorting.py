@@ -62,8 +62,7 @@ class Sorter:
         return trays
 
     def _bounced(self, raw: bytes) -> tuple[Game, Parcel] | None:
-        if (bounce := Bounce.read(raw)) is None:
-            return None
+        bounce = Bounce.read(raw)
 
         def is_named(game: Game) -> bool:
             return any(own.casefold() in bounce.text for own in game.glance.players.values())
@@ -103,7 +102,7 @@ class Sorter:
         incoming = message.incoming
         if incoming.sender == self._address.casefold():
             return None
-        if incoming.automatic:
+        if incoming.automatic and not (incoming.own.opens_with_letter and message.envelope.key):
             self._say(f"Not answered, from {incoming.sender or 'nobody'}: {incoming.automatic}")
             return None
         seat, meant = seat_for(message, self._served), named(message, self._served)

@@ -10,9 +10,9 @@ from pbm.errors import PbmError
 from pbm.log import changes
 from pbm.log.changes import Change
 from pbm.log.outbox import Outbox
-from pbm.log.receipts import Receipt, receipt_for
+from pbm.log.receipts import Receipt, receipt_for, squeezed
 from pbm.log.store import Log
-from pbm.mail import copies
+from pbm.mail import copies, recovery
 from pbm.mail.games import Game
 from pbm.mail.state import State
 from pbm.mail.trouble import Troubles
@@ -53,15 +53,21 @@ def hold_those_behind(served: Sequence[Game], state: State, troubles: Troubles) 
         state.copies_sent(),
         [],
     )
+    quoted = defaultdict[str, list[Receipt]](list)
     for number, time, raw in state.pending():
         if tag := copies.tag_in(raw):
             arrived[tag].append((time, number))
+        else:  # the mailbox may have been put back too
+            for receipt in recovery.receipts_quoted_in(raw):
+                quoted[receipt.game].append(receipt)
     for game in (game for game in served if game.path not in troubles.broken):
         glance, last = game.glance, sent.get(game.glance.tag)
         is_short = last is not None and last.signer == glance.signer and last.entry > glance.entry
-        if is_short or glance.tag in arrived:
+        later = [r for r in quoted[squeezed(game.name)] if r.entry > glance.entry]
+        signed = [r.entry for r in later if r.signer == glance.signer and r.is_genuine]
+        if is_short or signed or glance.tag in arrived:
             with troubles.guarding(game.path):
-                reached = last.entry if last and is_short else 0
+                reached = max([last.entry if last and is_short else 0, *signed])
                 held += [game.path] * _hold_if_behind(game, arrived[glance.tag], reached, state)
     return held
 
@@ -79,6 +85,11 @@ def _hold_if_behind(
             state.note_copy_arrived(game.glance.tag, found[-1].entry)
         news = [change for change in found if _is_news(log, change)]
         forks = [receipt for change in news for receipt in _forks(log, change)]
+    if any(act["kind"] == "signer" for c in news for rows in c.entries for act in rows["acts"]):
+        raise PbmError(
+            "the mailbox shows that it has gone on under another signing key, as in a new "
+            "referee's office; move it out of this one, or else use `pbm restore`"
+        )
     if news or reached:
         reached = max([reached, *(change.entry for change in news)])
         hold = Hold(is_sure=False, reached=reached, receipts=forks[:1], mailbox="unread")

@@ -159,7 +159,9 @@ def absence(referee: Referee, side: str, last_day: date, zone: tzinfo) -> tuple[
         end = datetime.combine(last_day + timedelta(days=1), time(), zone)
         if (days := max(math.floor((end - start) / timedelta(days=1)), 1)) <= left:
             return end, days
-    raise PbmError(f"you can be away from {first}, and have {left} days of absence left")
+    raise PbmError(
+        f"you have {left} days of absence left, counted from {first}; name a day within them"
+    )
 
 
 def go_away(referee: Referee, side: str, last_day: date, zone: tzinfo) -> None:

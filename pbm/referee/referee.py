@@ -328,9 +328,11 @@ class Referee:
         if self.log.entry_of_letter(number) is None:
             is_early = number > self.position.tracks.get("asked", 0) and not self.status.finished
             verdict = replace(verdict, outcome="early") if is_early else verdict
+            verdict = replace(verdict, is_too_late=self.status.finished)
             return _with(verdict, addressing.not_due(letter, self.status))
         if self._sealed(letter):
             return _with(verdict, addressing.still_sealed(letter))
+        verdict = replace(verdict, is_too_late=True)
         return _with(verdict, addressing.already_final(letter, self.status))
 
     def _is_repeat(self, found: Written, number: int) -> bool:

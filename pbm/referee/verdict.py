@@ -24,6 +24,8 @@ class Verdict:
     """Once the letter is accepted, it is set only if the game is waiting for a roll."""
     receipt: str = ""
     """Signed, once the letter is accepted. It holds no secret, and is for every player."""
+    is_too_late: bool = False
+    """No mending would get it accepted."""
     span: range | None = None
     """The lines of `text` that are the letter, if that is known."""
 

@@ -47,6 +47,12 @@ def why_automatic(headers: Headers) -> str | None:
     return None
 
 
+def may_be_a_players_own(headers: Headers) -> bool:
+    """It is marked as automatic only in a way that a player's own program or relay may mark it."""
+    marks = _keyword(headers, "auto-submitted"), _keyword(headers, "precedence")
+    return marks in (("auto-generated", ""), ("", "bulk")) and not is_bounce(headers)
+
+
 def is_bounce(headers: Headers) -> bool:
     """Word that a message has not been delivered, or not yet. A vacation reply is none."""
     sender, kind = headers.first("from"), headers.first("content-type").lower()

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from pbm import limits
 from pbm.errors import PbmError
-from pbm.mail.incoming.automatic import is_bounce, why_automatic
+from pbm.mail.incoming.automatic import is_bounce, may_be_a_players_own, why_automatic
 from pbm.mail.incoming.headers import Headers
 from pbm.mail.incoming.parts import contents_of
 from pbm.mail.incoming.slimming import TOO_LARGE
@@ -23,7 +23,7 @@ class Incoming:
     received: datetime | None = None
     """From the topmost Received header, in UTC. The sender sets Date, so that is never read."""
     automatic: str | None = None
-    """Why the message must not be answered. Such a message has no letter and no fault."""
+    """Why no letter is taken from it."""
     is_bounce: bool = False
     recipients: frozenset[str] = frozenset()
     """In To and Cc, in lower case."""
@@ -37,7 +37,8 @@ def read_message(raw: bytes) -> Incoming:
     raw = as_sent(raw)
     headers = Headers(raw)
     automatic = why_automatic(headers)
-    own, texts = (OwnText(), []) if automatic else _read(raw, headers)
+    is_read = not automatic or may_be_a_players_own(headers)
+    own, texts = _read(raw, headers) if is_read else (OwnText(), [])
     return Incoming(
         sender=headers.sender,
         subject=headers.subject,
