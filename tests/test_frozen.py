@@ -6,11 +6,11 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
-from conftest import Table, pbm
-from postbag import Postbag, address
 
 from pbm.referee.office import open_game
+from tests.conftest import Table, pbm
 from tests.frozen import surface
+from tests.support.postbag import Postbag, address
 
 FROZEN = Path(__file__).with_name("frozen")
 RELEASES = sorted(path.parent for path in FROZEN.glob("*/surface.txt"))

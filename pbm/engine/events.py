@@ -4,13 +4,17 @@ A change is a JSON array that starts with its verb. Its shape is part of the sto
 """
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
+from typing import Any, ClassVar, dataclass_transform
 
 Json = Any
 Change = list[Json]
+
+SILENT = "step"
+"""The kind of an event that is only its changes."""
 
 _CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circular=False)
 _SCALARS = frozenset({str, int, bool, type(None)})
@@ -24,6 +28,45 @@ class Event:
     changes: tuple[Change, ...] = ()
     audience: str | None = None
     """The one side that may know of it, or None if it is public."""
+
+
+@dataclass_transform(kw_only_default=True)
+class Facts:
+    """A kind of event. Declare it once, as `Public` or `Private`, with its facts as fields.
+
+    The class `OrdersHeld` is stored as `orders-held`, and worded by the macro `orders_held`. A
+    field with a default is stored only if it is given. One named `why` is wording, which the audit
+    does not compare.
+    """
+
+    kinds: ClassVar[list[type["Facts"]]] = []
+    stored_as: ClassVar[str]
+
+    def __init_subclass__(cls, stored_as: str = "", base: bool = False) -> None:
+        """`stored_as` is for a name that the class cannot have. A `base` only shares fields."""
+        cls.stored_as = stored_as or re.sub(r"(?<=.)(?=[A-Z])", "-", cls.__name__).lower()
+        if not base:
+            Facts.kinds.append(cls)
+
+    # Not a dataclass, since a game has dozens of kinds, and each would take a millisecond to make.
+    def __init__(self, **facts: object) -> None:
+        vars(self).update(facts)
+
+
+class Public(Facts, base=True):
+    """Every side, and anyone who gets an archive, may know of it."""
+
+
+class Private(Facts, base=True):
+    """Only its `audience` may know of it."""
+
+    audience: str
+
+
+class PublicOrPrivate(Facts, base=True):
+    """Whoever emits it must say which: an `audience` of None is everyone."""
+
+    audience: str | None
 
 
 def plain(value: object) -> Json:

@@ -7,7 +7,18 @@ from dataclasses import dataclass
 from functools import wraps
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
 
-from pbm.engine.events import Change, Event, Json, plain, pop, track
+from pbm.engine.events import (
+    SILENT,
+    Change,
+    Event,
+    Json,
+    Private,
+    Public,
+    PublicOrPrivate,
+    plain,
+    pop,
+    track,
+)
 from pbm.engine.letter import IllegalOrderError, Remark
 from pbm.engine.orders import Order
 from pbm.engine.position import Position, Unit
@@ -127,6 +138,30 @@ class Play:
     def secret(self, side: str, name: str) -> Json:
         return self.position.secrets.get(side, {}).get(name)
 
+    def tell(
+        self,
+        facts: Public | Private | PublicOrPrivate,
+        rule: str = "",
+        changes: Sequence[Change] = (),
+    ) -> None:
+        """Record what happened, for those who may know of it."""
+        values = dict(vars(facts))
+        audience = None if isinstance(facts, Public) else values.pop("audience")
+        self.repeat(Event(facts.stored_as, rule, plain(values), tuple(changes), audience))
+
+    def change(self, *changes: Change) -> None:
+        """In the open, and with nothing for a report to say."""
+        self.repeat(Event(SILENT, changes=changes))
+
+    def change_in_secret(self, owner: str, *changes: Change) -> None:
+        self.repeat(Event(SILENT, changes=changes, audience=owner))
+
+    def repeat(self, event: Event) -> None:
+        """Have an event that is already made happen here."""
+        self.events.append(event)
+        for change in event.changes:
+            self.position.apply(change)
+
     def emit(
         self,
         kind: str,
@@ -136,10 +171,7 @@ class Play:
         audience: str | None = None,
         **facts: object,
     ) -> None:
-        """Record what happened. A fact named `why` is wording, which the audit does not compare."""
-        self.events.append(Event(kind, rule, plain(facts), tuple(changes), audience))
-        for change in changes:
-            self.position.apply(change)
+        self.repeat(Event(kind, rule, plain(facts), tuple(changes), audience))
 
     def then(self, *steps: "Step[Any]") -> None:
         """Have these steps run, in this order, as soon as the present one is done."""

@@ -7,16 +7,13 @@ from contextlib import suppress
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
-
-from conftest import Table, pbm
-from postbag import Postbag
-
 from pbm import __version__
 from pbm.referee.folder import Folder
 from pbm.referee.simulation import Simulation
 from pbm.worlds.catalogue import load_world
+from tests.conftest import Table, pbm
 from tests.frozen import surface
+from tests.support.postbag import Postbag
 from tools import write_hashes
 
 

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import get_args
 
 import click
-from conftest import pbm
 
 from pbm.cli import main
 from pbm.dice.invented import invent_page
@@ -18,6 +17,7 @@ from pbm.log import database
 from pbm.mail.settings import Settings
 from pbm.referee.simulation import FIRST_INVENTED_DAY
 from pbm.worlds import catalogue
+from tests.conftest import pbm
 
 API = {
     "pbm.worlds.catalogue": "load_world scenarios Listing",

@@ -1,0 +1,1 @@
+"""What hex wargames share, as small functions and frozen policies. It knows no game."""
