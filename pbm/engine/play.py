@@ -5,8 +5,9 @@ from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass
 from functools import wraps
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, Literal, ParamSpec, Self, TypeVar, overload
 
+from pbm.engine.event_kinds import Verdict
 from pbm.engine.events import (
     SILENT,
     Change,
@@ -21,7 +22,7 @@ from pbm.engine.events import (
 )
 from pbm.engine.letter import IllegalOrderError, Remark
 from pbm.engine.orders import Order
-from pbm.engine.position import Position, Unit
+from pbm.engine.position import Cache, Position, Unit
 
 if TYPE_CHECKING:
     from pbm.engine.steps import Step
@@ -61,6 +62,7 @@ class Play:
         """False for orders that were written in advance: those lapse, and are not returned."""
         self.advises = True
         """False where nobody will read the advice, which a rule may then spare itself."""
+        self._tracks_cache: Cache = {}
         self._begin()
 
     def _begin(self) -> None:
@@ -81,13 +83,14 @@ class Play:
         """A copy on which to try something out."""
         trial = copy(self)
         trial.position = position or self.position.copy()
+        trial._tracks_cache = dict(self._tracks_cache)
         trial._begin()
         return trial
 
     def as_of_now(self) -> Self:
         """A copy to ask later how things stood. It shares what has been worked out so far."""
         still = self.scratch()
-        still.position.memo = self.position.memo
+        still.position.cache = self.position.cache
         return still
 
     def adopt(self, trial: Self) -> None:
@@ -181,7 +184,7 @@ class Play:
         """Give the verdict, and drop every step but the one in hand. Sides may share a victory."""
         verdict = verdict_for([winner] if isinstance(winner, str) else winner or ())
         changes = [*(pop() for _ in self.position.steps[1:]), track("verdict", verdict)]
-        self.emit("verdict", rule, changes, grounds=grounds, **verdict)
+        self.tell(Verdict(grounds=grounds, **verdict), rule, changes)
 
     @contextmanager
     def judging(self, order: Order | None, *, carried_out: bool = False) -> Iterator[None]:
@@ -206,21 +209,36 @@ class Play:
 _Play = TypeVar("_Play", bound=Play)
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
+_Work = Callable[Concatenate[_Play, _Arguments], _Result]
 
 
-def kept(
-    work: Callable[Concatenate[_Play, _Arguments], _Result],
-) -> Callable[Concatenate[_Play, _Arguments], _Result]:
-    """Keeps a result until a unit or a track changes. Callers must not edit it."""
+@overload
+def cached(work: _Work[_Play, _Arguments, _Result], /) -> _Work[_Play, _Arguments, _Result]: ...
+@overload
+def cached(
+    *, reads: Literal["units", "tracks"]
+) -> Callable[[_Work[_Play, _Arguments, _Result]], _Work[_Play, _Arguments, _Result]]: ...
+def cached(work: Any = None, /, *, reads: str = "") -> Any:
+    """Caches a result until a unit, a secret or a track changes. Callers must not edit it.
+
+    What `reads` only the units (and secrets), or only the tracks, outlives a change of the other.
+    """
+    if work is None:
+        return lambda work: _caching(work, reads)
+    return _caching(work, reads)
+
+
+def _caching(work: Callable[..., object], reads: str) -> Callable[..., object]:
+    reads_units, reads_tracks = reads != "tracks", reads != "units"
 
     @wraps(work)
-    def keeping(play: _Play, /, *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
-        memo, tracks = play.position.memo, play.position.tracks
-        if memo.get("tracks") is not tracks:
-            memo.update(tracks=tracks, results={})
-        results: dict[Hashable, _Result] = memo["results"]
-        if (key := (work, args, *kwargs.items())) not in results:
-            results[key] = work(play, *args, **kwargs)
-        return results[key]
+    def look_up(play: Play, /, *args: Hashable, **kwargs: Hashable) -> object:
+        cache = play.position.cache if reads_units else play._tracks_cache
+        tracks = play.position.tracks if reads_tracks else None  # replaced at every change
+        key = (work, args, *kwargs.items()) if args or kwargs else work
+        entry = cache.get(key)
+        if entry is None or entry[0] is not tracks:
+            entry = cache[key] = tracks, work(play, *args, **kwargs)
+        return entry[1]
 
-    return keeping
+    return look_up

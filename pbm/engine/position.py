@@ -1,11 +1,10 @@
 """The position and its one reducer."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from operator import attrgetter
-from typing import Any
 
 from pbm.engine.events import Change, Event, Json, canonical
 
@@ -19,6 +18,9 @@ class Unit:
     """A hex, or the name of a box off the map."""
     marks: Mapping[str, Json] = field(default_factory=dict)
 
+
+Cache = dict[Hashable, tuple[object, object]]
+"""For each call, the tracks on which it was worked out, and its result."""
 
 _ID = attrgetter("id")
 
@@ -40,8 +42,8 @@ class Position:
     steps: list[Json] = field(default_factory=list)
     """What is still to be done, the next step last."""
     _stacks: dict[str, tuple[Unit, ...]] = field(default_factory=dict, compare=False, repr=False)
-    memo: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
-    """For what a game works out from the units and secrets. It is emptied when they change."""
+    cache: Cache = field(default_factory=dict, compare=False, repr=False)
+    """For `play.cached` alone. It is emptied when a unit or a secret changes."""
 
     def at(self, place: str) -> list[Unit]:
         """The units in a place, by name."""
@@ -59,7 +61,7 @@ class Position:
 
     def apply(self, change: Change) -> None:
         if change[0] not in ("push", "pop", "track"):
-            self.memo = {}
+            self.cache = {}
         self._apply(change)
 
     def _apply(self, change: Change) -> None:
@@ -104,7 +106,7 @@ class Position:
 
     def put(self, unit: Unit) -> None:
         """Add or replace a unit outside play, as in making a view. Rules emit events instead."""
-        self.memo = {}
+        self.cache = {}
         if unit.id in self.units:
             self._lift(unit.id)
         self._put(unit)

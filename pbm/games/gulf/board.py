@@ -7,7 +7,7 @@ from pbm.engine import events
 from pbm.engine.hexmap import HexMap
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.marks import OpenlyMarked
-from pbm.engine.play import kept
+from pbm.engine.play import cached
 from pbm.engine.position import Position, Unit
 from pbm.games.gulf.charts import Charts
 from pbm.games.gulf.counters import Aircraft, Counter, Piece
@@ -68,7 +68,7 @@ class Board(OpenlyMarked):
         nation = self.scenario.government.get(country)
         return self.side_of(nation) if nation else NEUTRAL
 
-    @kept
+    @cached
     def neutral_countries(self) -> frozenset[str]:
         countries = set(self.ground.country.values())
         return frozenset(c for c in countries if self.side_of_country(c) == NEUTRAL)
@@ -82,12 +82,12 @@ class Board(OpenlyMarked):
         held = self.track(f"held:{hex_}")
         return bool(held and held[1] >= self.track("impulse", 0))
 
-    @kept
+    @cached
     def cities(self) -> frozenset[str]:
         """A devastated one is a city no more."""
         return self.ground.cities - self.ruins()
 
-    @kept
+    @cached
     def ruins(self) -> frozenset[str]:
         return frozenset(city for city in self.ground.cities if self.track(f"devastated:{city}"))
 
@@ -128,13 +128,13 @@ class Board(OpenlyMarked):
     def surviving(self, names_: Iterable[str]) -> list[Unit]:
         return [u for name in names_ if (u := self.unit(name)).place not in (ELIMINATED, REMOVED)]
 
-    @kept
+    @cached
     def troops(self, side: str) -> list[Unit]:
         """Its ground units on the map."""
         units = self.position.units.values()
         return [unit for unit in units if unit.side == side and unit.place in self.map.hexes]
 
-    @kept
+    @cached
     def hexes_of(self, side: str) -> frozenset[str]:
         return frozenset(unit.place for unit in self.troops(side))
 

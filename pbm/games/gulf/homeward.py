@@ -4,7 +4,7 @@ from functools import cache
 
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.paths import Reach
-from pbm.engine.play import kept
+from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.games.gulf import morale, stacking
 from pbm.games.gulf.board import Board
@@ -23,7 +23,7 @@ def _home(board: Board, unit: Unit) -> frozenset[str]:
     return board.ground.within(board.nation(unit).country)
 
 
-@kept
+@cached
 def _points_to_go(board: Board, name: str) -> dict[str, int]:
     """The movement points from each hex that is nearer home than the unit. Empty if cut off."""
     unit = board.unit(name)
@@ -38,7 +38,7 @@ def _points_to_go(board: Board, name: str) -> dict[str, int]:
     return costs if unit.place in costs else {}
 
 
-@kept
+@cached
 def _best_march(board: Board, name: str) -> Path:
     unit, to_go = board.unit(name), _points_to_go(board, name)
     ways = March(board, unit).destinations() if to_go else {}

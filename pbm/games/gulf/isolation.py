@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pbm.engine.play import kept
+from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.games.gulf import borders, sea_lanes, zones
 from pbm.games.gulf.board import Board
@@ -41,7 +41,7 @@ def _infested(board: Board, side: str) -> Iterator[str]:
         yield from _hideouts(board, ground.having("kurdistan") & lands)
 
 
-@kept
+@cached
 def _cut(board: Board, side: str) -> Hexes:
     """The hexes through which the side cannot trace."""
     unguarded = set(_infested(board, side)) - zones.of_side(board, side).keys()
@@ -57,7 +57,7 @@ def _edge_hexes(board: Board, side: str) -> Iterator[str]:
         yield from (h for h in hexes if side == PACT or ground.terrain_name(h) != "mountain")
 
 
-@kept
+@cached
 def sources(board: Board, side: str) -> Hexes:
     return sea_lanes.source_ports(board, side).union(_edge_hexes(board, side))
 
@@ -91,7 +91,7 @@ def _ferries(board: Board, side: str, hex_: str) -> list[str]:
     return list(filter(is_our_port, board.map.neighbours[hex_])) if is_our_port(hex_) else []
 
 
-@kept
+@cached
 def _can_trace(board: Board, side: str, kind: Kind, start: str, ends: Hexes, closed: Hexes) -> bool:
     ground, cut, seen, queue = board.ground, _cut(board, side), {start}, [start]
     for here in queue:

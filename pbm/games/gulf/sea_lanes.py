@@ -1,6 +1,6 @@
 """Naval Zones: those that are open to a side, and its ports in them."""
 
-from pbm.engine.play import kept
+from pbm.engine.play import cached
 from pbm.games.gulf.board import Board
 from pbm.games.gulf.scenario import NATO, NEUTRAL, Zone, foe
 
@@ -14,7 +14,7 @@ def _is_open(board: Board, zone: Zone) -> bool:
     return _holds_all(board, zone.side, zone.needs) and not is_denied
 
 
-@kept
+@cached
 def open_to(board: Board, side: str) -> list[Zone]:
     return [zone for zone in board.scenario.zones if zone.side == side and _is_open(board, zone)]
 

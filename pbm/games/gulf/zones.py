@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from pbm.engine.play import kept
+from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.games.gulf import weather
 from pbm.games.gulf.board import Board
@@ -62,7 +62,7 @@ def zone_of(board: Board, unit: Unit) -> list[str]:
     ]
 
 
-@kept
+@cached
 def of_side(board: Board, side: str) -> Mapping[str, str]:
     """Each hex that the side's zones cover, with the stronger kind."""
     zones: dict[str, str] = {}

@@ -1,14 +1,12 @@
 """The position in this game's words."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import wraps
-from typing import Any, TypeVar
 
 from pbm.engine import events
 from pbm.engine.hexmap import HexMap
 from pbm.engine.letter import IllegalOrderError
-from pbm.engine.play import Play
+from pbm.engine.play import Play, cached
 from pbm.engine.position import Position, Unit
 from pbm.games.moscow.charts import Charts
 from pbm.games.moscow.counters import Counter
@@ -50,23 +48,6 @@ class Setting:
     """Makes a side's view in fog."""
 
 
-T = TypeVar("T")
-
-
-def kept_with_tracks(method: Callable[["Board"], T]) -> Callable[["Board"], T]:
-    """For what depends on the tracks alone. They are replaced at every change, never edited."""
-
-    @wraps(method)
-    def kept(board: "Board") -> T:
-        if board.memo[0] is not board.position.tracks:
-            board.memo = board.position.tracks, {}
-        values = board.memo[1]
-        value: T = values[method] if method in values else values.setdefault(method, method(board))
-        return value
-
-    return kept
-
-
 class Board(Play):
     def __init__(self, position: Position, setting: Setting) -> None:
         super().__init__(position)
@@ -78,12 +59,11 @@ class Board(Play):
         self.special = setting.special
         self.options = setting.options
         self.is_veiled, self._mask = setting.scenario.fog, setting.mask
-        self.memo: tuple[Mapping[str, Any] | None, dict[object, Any]] = None, {}
 
     def view_for(self, side: str) -> Position:
         return self._mask(self, side) if self.is_veiled else super().view_for(side)
 
-    @kept_with_tracks
+    @cached(reads="tracks")
     def _camps(self) -> dict[str, tuple[tuple[str, ...], ...]]:
         """For each side: those against it, those still fighting it, and those with it."""
         camps: dict[str, tuple[tuple[str, ...], ...]] = {}
@@ -147,13 +127,13 @@ class Board(Play):
     def is_neutral(self, nation: str) -> bool:
         return self.side_of(nation) == NEUTRAL or self._is_being_left(nation)
 
-    @kept_with_tracks
+    @cached(reads="tracks")
     def neutral_countries(self) -> frozenset[str]:
         """Those that belong to neither side."""
         nations = self.scenario.nation_of_country.items()
         return frozenset(country for country, nation in nations if self.side_of(nation) == NEUTRAL)
 
-    @kept_with_tracks
+    @cached(reads="tracks")
     def inviolate_countries(self) -> frozenset[str]:
         """Those that join the enemy of whoever crosses their border."""
         nations = self.scenario.nation_of_country.items()
@@ -201,13 +181,13 @@ class Board(Play):
         return [unit for unit in self.position.units.values() if unit.side == side]
 
     def land_units(self, side: str) -> list[Unit]:
-        memo, land, counters = self.position.memo, self.ground.land, self.charts.counters
-        if (key := f"land:{side}") not in memo:
-            on_map = (u for u in self.position.units.values() if u.side == side and u.place in land)
-            memo[key] = [
-                u for u in on_map if counters[u.counter].is_land and "mission" not in u.marks
-            ]
-        return list(memo[key])
+        return list(self._land_units(side))
+
+    @cached(reads="units")
+    def _land_units(self, side: str) -> list[Unit]:
+        land, counters = self.ground.land, self.charts.counters
+        on_map = (u for u in self.position.units.values() if u.side == side and u.place in land)
+        return [u for u in on_map if counters[u.counter].is_land and "mission" not in u.marks]
 
     def boxed(self, side: str) -> list[Unit]:
         """Its land units on the Strategic Movement Grid."""
@@ -285,7 +265,7 @@ class Board(Play):
     def is_friendly(self, hex_: str, side: str) -> bool:
         return (holder := self.holder(hex_)) == side or holder in self.allies(side)
 
-    @kept_with_tracks
+    @cached(reads="tracks")
     def airbases_held(self) -> dict[str | None, list[str]]:
         held: dict[str | None, list[str]] = {side: [] for side in (*self.sides, NEUTRAL)}
         for base in self.ground.airbases:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from pbm.engine.paths import rings
-from pbm.engine.play import kept
+from pbm.engine.play import cached
 from pbm.games.moscow import airbases, hovercraft, restrictions, zones
 from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.doctrine import Ranking
@@ -119,13 +119,13 @@ class Rear:
         return _air_can_leave(self.board, (*plan.air_evicted, hex_))
 
 
-@kept
+@cached
 def _air_can_leave(board: Board, bases: tuple[str, ...]) -> bool:
     air = [unit for base in bases for unit in board.grounded_at(base)]
     return airbases.can_all_rebase(board, air, bases)
 
 
-@kept
+@cached
 def _ways_out(board: Board, side: str, hex_: str, party: Party, cornered: bool) -> list[str]:
     units = [board.unit(name) for name in party]
     if any("mobilizing" in unit.marks for unit in units):  # 15.32
@@ -140,7 +140,7 @@ def _ways_out(board: Board, side: str, hex_: str, party: Party, cornered: bool) 
     ]
 
 
-@kept
+@cached
 def _held_against(board: Board, side: str) -> set[str]:
     return board.closed_hexes(side) | board.allied_hexes(side)
 

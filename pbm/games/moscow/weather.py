@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pbm.engine import events
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.paths import spread
-from pbm.engine.play import kept
+from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.engine.steps import DiceStep, Roll
 from pbm.games.moscow.board import Board
@@ -85,7 +85,7 @@ def _overcast(board: Board, place: str) -> list[str]:
     return [kind for kind in at(board, place) if kind != "freeze"]
 
 
-@kept
+@cached
 def _clear_skies(board: Board, base: str, reach: int) -> dict[str, int]:
     def onward(here: str) -> list[str]:
         return [there for there in board.map.neighbours[here] if not _overcast(board, there)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence, Set
 
-from pbm.engine.play import kept
+from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.games.moscow import weather
 from pbm.games.moscow.board import Board
@@ -34,7 +34,7 @@ def _zones_of(board: Board, side: str) -> set[str]:
     return {hex_ for source in sources for hex_ in zone_around(board, source)}
 
 
-@kept
+@cached
 def enemy_zones(board: Board, side: str) -> Set[str]:
     """Every enemy-controlled hex (7.12). A second zone in a hex adds nothing (7.14).
 

@@ -62,7 +62,7 @@ def resupply(board: Board, side: str, orders: Sequence[Resupply]) -> None:
     chosen, most = list[Piece](), board.scenario.resupply
     for order in orders:
         with board.judging(order):
-            pieces = [board.own(name, side) for name in order.units]
+            pieces = [board.own(side, name) for name in order.units]
             for piece in pieces:
                 if hindrance := _hindrance(piece):
                     raise IllegalOrderError(

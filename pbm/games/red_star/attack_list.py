@@ -115,7 +115,7 @@ class AttackList:
         raise IllegalOrderError("Combat", message, "name it as your report does, or name its hex")
 
     def _firers(self, order: Fire | Bombard, hex_: str) -> list[Piece]:
-        firers, busy = [self._board.own(name, self._side) for name in order.units], self.firers
+        firers, busy = [self._board.own(self._side, name) for name in order.units], self.firers
         for firer in firers:
             if firer.code in busy:
                 message = f"{firer.code} is named twice, and can make only one attack"

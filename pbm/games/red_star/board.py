@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pbm.engine import events
 from pbm.engine.events import Json
 from pbm.engine.letter import IllegalOrderError
-from pbm.engine.play import Play
+from pbm.engine.play import Play, cached
 from pbm.engine.position import Position, Unit
 from pbm.games.red_star.charts import Charts
 from pbm.games.red_star.counters import DUMMY, FACE_DOWN, Counter
@@ -118,28 +118,25 @@ class Board(Play):
         """Those off the map too."""
         return [self._piece(u) for _, u in sorted(self.position.units.items()) if u.side == side]
 
-    @property
+    @cached(reads="units")
     def _census(self) -> _Census:
-        census: _Census | None = self.position.memo.get("census")
-        if census is None:
-            hexes, units = self.map.hexes, self.position.units
-            names = sorted(name for name, unit in units.items() if unit.place in hexes)
-            census = self.position.memo["census"] = _Census(map(self.piece, names))
-        return census
+        hexes, units = self.map.hexes, self.position.units
+        names = sorted(name for name, unit in units.items() if unit.place in hexes)
+        return _Census(map(self.piece, names))
 
     def troops(self, side: str) -> Sequence[Piece]:
         """A side's ground units on the map."""
-        return self._census.troops[side]
+        return self._census().troops[side]
 
     def helicopters(self, side: str = US) -> Sequence[Piece]:
-        return self._census.helicopters[side]
+        return self._census().helicopters[side]
 
     def on_map(self, side: str) -> list[Piece]:
         return [*self.troops(side), *self.helicopters(side)]
 
     def at(self, hex_: str, side: str) -> list[Piece]:
         """A side's ground units in a hex."""
-        return [piece for piece in self._census.stacks.get(hex_, ()) if piece.side == side]
+        return [piece for piece in self._census().stacks.get(hex_, ()) if piece.side == side]
 
     def find(self, name: str) -> Piece | None:
         """The counter on the map that bears this code or name."""
@@ -152,7 +149,7 @@ class Board(Play):
         is_back = piece.place in self.position.units and piece.place not in self.recruits
         return self.piece(piece.place) if is_back else piece
 
-    def own(self, name: str, side: str, *, or_waiting: bool = False) -> Piece:
+    def own(self, side: str, name: str, *, or_waiting: bool = False) -> Piece:
         """The unit that an order names, which must be the writer's and on the map."""
         if name not in self.position.units:
             message = f"{name} has been split or combined"  # only a face-down name ever goes

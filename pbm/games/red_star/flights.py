@@ -19,7 +19,7 @@ def plan_initial(board: Board, side: str, orders: Orders) -> list[Flight]:
             flights += _plan_flight(board, side, order)
         elif isinstance(order, Drop):
             with board.judging(order):
-                piece = board.own(order.unit, side, or_waiting=True)
+                piece = board.own(side, order.unit, or_waiting=True)
                 used = [flight.path[0] for flight in flights if flight.do == "drop"]
                 airmobile.check_drop(board, piece, order.hex, used)
                 airmobile.drop(board, piece, order.hex)

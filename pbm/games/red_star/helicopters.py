@@ -47,7 +47,7 @@ def named(board: Board, name: str, side: str) -> Piece:
             raise IllegalOrderError("Helicopters A", message, "name one that the form lists")
         message = f"{name} is more than your {board.scenario.gunships} gunships allow"
         raise IllegalOrderError("Helicopters A", message, "two OTOW helicopters count as one")
-    piece = board.own(name, side, or_waiting=True)
+    piece = board.own(side, name, or_waiting=True)
     if not piece.counter.is_helicopter:
         raise IllegalOrderError("Helicopters B", f"{name} is not a helicopter", "leave it out")
     return piece

@@ -93,7 +93,7 @@ def rehearse(board: Board, mover: Piece, leg: Leg) -> Piece:
 
 
 def regroup(board: Board, side: str, leg: Leg) -> list[Piece]:
-    pieces = [board.own(code, side) for code in leg.units]
+    pieces = [board.own(side, code) for code in leg.units]
     if leg.do == "combine":
         return [breakdown.combine(board, pieces)]
     parts = breakdown.split(board, pieces[0])
@@ -126,15 +126,15 @@ class March(Action[Board]):
         elif leg.do in ("split", "combine"):
             regroup(board, self.side, leg)
         elif leg.do == "entrench":
-            entrenchment.attempt(board, board.own(leg.units[0], self.side))
+            entrenchment.attempt(board, board.own(self.side, leg.units[0]))
         elif leg.do == "unentrench":
-            entrenchment.leave(board, board.own(leg.units[0], self.side))
+            entrenchment.leave(board, board.own(self.side, leg.units[0]))
         else:
             stacking.conform(board, self.side, leg.units)
             hidden.look(board)
 
     def _advance(self, board: Board, leg: Leg) -> None:
-        mover = board.own(leg.units[0], self.side, or_waiting=True)
+        mover = board.own(self.side, leg.units[0], or_waiting=True)
         check_can_move(mover)
         stretch, backs = _stretch(board, mover, leg, live=True), self._backs(board)
         mover, rest = _take(board, mover, leg, stretch), _rest(leg, stretch)

@@ -87,7 +87,7 @@ class MoveList:
             self._for_each(order, order.units)
         elif isinstance(order, Combine):
             with self._board.judging(order):
-                codes = tuple(self._board.own(name, self._side).code for name in order.units)
+                codes = tuple(self._board.own(self._side, name).code for name in order.units)
                 (whole,) = self._regroup(Leg(do="combine", units=codes))
                 self._board.note(order, f"they become {whole.code}")
 
@@ -123,11 +123,11 @@ class MoveList:
         for name in names:
             with self._board.judging(order):
                 if isinstance(order, Move | Assault | Exit):
-                    self._move(order, self._board.own(name, self._side, or_waiting=True))
+                    self._move(order, self._board.own(self._side, name, or_waiting=True))
                 elif isinstance(order, Split):
-                    self._split(self._board.own(name, self._side))
+                    self._split(self._board.own(self._side, name))
                 else:
-                    self._dig(order, self._board.own(name, self._side))
+                    self._dig(order, self._board.own(self._side, name))
 
     def _move(self, order: Moving, mover: Piece) -> None:
         board = self._board
@@ -207,7 +207,7 @@ class MoveList:
         board, codes = self._board, []
         for order in orders:
             with board.judging(order):
-                codes += [board.own(name, self._side).code for name in order.units]
+                codes += [board.own(self._side, name).code for name in order.units]
                 if not self._was_overstacked:
                     message = (
                         f"`{order.text()}` cannot apply: as things stand, no hex is overstacked"

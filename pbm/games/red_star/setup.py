@@ -55,7 +55,7 @@ def _place(board: Board, side: str, name: str, hex_: str) -> None:
     if _flies(board, name):
         piece = helicopters.named(board, name, side)
     else:
-        piece = board.own(name, side, or_waiting=True)
+        piece = board.own(side, name, or_waiting=True)
     if not board.is_waiting(piece):
         raise IllegalOrderError(RULE, f"{name} is placed twice", "place it once")
     arrives = board.recruits[piece.code].force.arrives
@@ -119,7 +119,7 @@ def _entrenched(board: Board, side: str, orders: Sequence[Entrench]) -> list[Pie
             if side not in board.scenario.entrenched:
                 message = "in this scenario your units do not begin entrenched"
                 raise IllegalOrderError("Entrenchment", message, "leave it out")
-            named = [board.own(name, side) for name in order.units]
+            named = [board.own(side, name) for name in order.units]
             for piece in named:
                 if piece.place in board.ground.towns or piece.counter.is_helicopter:
                     message = f"{piece.code} is in a town or in the air"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pbm.engine import events
 from pbm.engine.deeds import Deed
 from pbm.engine.letter import IllegalOrderError
-from pbm.engine.play import kept
+from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.games.ww3 import (
     confrontation,
@@ -36,7 +36,7 @@ def boats_at(board: Board, side: str, port: str) -> list[Unit]:
     return [boat for boat in boats if SAILED not in boat.marks]
 
 
-@kept
+@cached
 def uncontested(board: Board, side: str) -> tuple[frozenset[str], frozenset[str]]:
     """The enemy's Air Zones that no friendly one contests, and his other zones that none does."""
     ours = zones.watchers(board, side)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pbm.engine import events
 from pbm.engine.hexmap import HexMap
 from pbm.engine.marks import OpenlyMarked
-from pbm.engine.play import kept
+from pbm.engine.play import cached
 from pbm.engine.position import Position, Unit
 from pbm.games.ww3 import kinds
 from pbm.games.ww3.charts import Charts
@@ -65,7 +65,7 @@ class Board(OpenlyMarked):
     def holds(self, side: str, hex_: str) -> bool:
         return hex_ in self.ground.land and self.holder(hex_) == side
 
-    @kept
+    @cached
     def territory(self, side: str) -> frozenset[str]:
         """All the land hexes that it holds."""
         return frozenset(hex_ for hex_ in self.ground.land if self.holder(hex_) == side)
@@ -81,13 +81,13 @@ class Board(OpenlyMarked):
     def is_at_home(self, unit: Unit) -> bool:
         return self.ground.country.get(unit.place) in self.nation(unit).countries
 
-    @kept
+    @cached
     def neutral_land(self) -> frozenset[str]:
         countries, nation_of = self.ground.countries, self.scenario.nation_of
         neutral = (country for country in countries if self.side_of(nation_of(country)) == NEUTRAL)
         return self.ground.within(*neutral)
 
-    @kept
+    @cached
     def ports(self, side: str) -> frozenset[str]:
         """Its friendly ports that are working. A neutral's are open to nobody (21.5)."""
         built = self.track("ports", ())
@@ -97,11 +97,11 @@ class Board(OpenlyMarked):
     def surviving(self, ids_: Iterable[str]) -> list[Unit]:
         return [unit for name in ids_ if (unit := self.unit(name)).place != LOST]
 
-    @kept
+    @cached
     def on_map(self, side: str, *kinds_: str) -> list[Unit]:
         return [unit for kind, unit in self._fielded(side) if kind in kinds_]
 
-    @kept
+    @cached
     def _fielded(self, side: str) -> list[tuple[str, Unit]]:
         units, hexes = self.position.units.values(), self.map.hexes
         return [(kinds.kind(u), u) for u in units if u.side == side and u.place in hexes]
@@ -118,17 +118,17 @@ class Board(OpenlyMarked):
     def enemies_at(self, hex_: str, side: str, *kinds_: str) -> list[Unit]:
         return [unit for unit in self.others_at(hex_, side, *kinds_) if unit.side != NEUTRAL]
 
-    @kept
+    @cached
     def troop_hexes(self, *sides: str) -> frozenset[str]:
         return frozenset(unit.place for side in sides for unit in self.on_map(side, *TROOPS))
 
-    @kept
+    @cached
     def enemy_ship_hexes(self, side: str) -> frozenset[str]:
         """12.6: merchant ships are not really in their hex."""
         solid = [kind for kind in NAVAL if kind != MS]
         return frozenset(u.place for foe in self.foes(side) for u in self.on_map(foe, *solid))
 
-    @kept
+    @cached
     def enemy_hexes(self, side: str) -> frozenset[str]:
         """5.2, 8.7.1, 9.4.1: those that the enemy occupies."""
         return frozenset(u.place for foe in self.foes(side) for u in self.on_map(foe, *OCCUPIERS))

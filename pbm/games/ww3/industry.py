@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
-from pbm.engine.play import kept
+from pbm.engine.play import cached
 from pbm.games.ww3 import pipelines, supply
 from pbm.games.ww3.board import Board
 from pbm.games.ww3.kinds import TROOPS
@@ -43,7 +43,7 @@ def _without_oil(board: Board, output: Mapping[str, Fraction]) -> Iterator[str]:
         yield from sorted(_customers(board, market), key=lambda h: (output.get(h, 0), h))[:count]
 
 
-@kept
+@cached
 def working(board: Board, side: str) -> dict[str, Fraction]:
     """With what each counts for."""
     output = {hex_: _output(board, side, hex_) for hex_ in supply.sources(board, side)}

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from functools import lru_cache
 
 from pbm.engine.paths import Reach, spread
-from pbm.engine.play import kept
+from pbm.engine.play import cached
 from pbm.games.ww3 import waters
 from pbm.games.ww3.board import Board
 from pbm.games.ww3.ground import Ground
@@ -15,7 +15,7 @@ from pbm.games.ww3.scenario import WEST, Line
 REACH, LINK = 3, 7  # 18.0: from a Holding Area to a port, and to the next area
 
 
-@kept
+@cached
 def areas(board: Board, side: str) -> Counter[str]:
     """A Holding Area is any hex with merchant ships (18.3)."""
     return Counter(unit.place for unit in board.on_map(side, MS))
@@ -26,13 +26,13 @@ def is_holding_area(board: Board, hex_: str) -> bool:
     return hex_ in board.ground.having("holding") or any(areas(board, s)[hex_] for s in board.sides)
 
 
-@kept
+@cached
 def _near(board: Board, side: str, area: str) -> Mapping[str, int]:
     """Enemy ships do not cut a pipeline (18.0), but another's canal does (21.6.4)."""
     return board.ground.by_sea(area, LINK, waters.unfriendly_canals(board, side))
 
 
-@kept
+@cached
 def shores(board: Board, side: str) -> list[frozenset[str]]:
     """For each unbroken chain, the coastal hexes that it serves."""
     shut = waters.unfriendly_canals(board, side)
@@ -99,7 +99,7 @@ def shortfall(board: Board, line: Line) -> int:
     return int(not is_intact(board, line))
 
 
-@kept
+@cached
 def cut_off_countries(board: Board) -> frozenset[str]:
     """18.2: those in which US land units have lost their link with home."""
     lines = (line for line in board.scenario.pipelines.values() if line.links)

@@ -1,7 +1,7 @@
 """11.0, 21.2, 21.3, 21.5 and 21.7 Where a land unit may not go."""
 
 from pbm.engine.letter import IllegalOrderError
-from pbm.engine.play import kept
+from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.games.ww3 import forces, kinds
 from pbm.games.ww3.board import Board
@@ -16,7 +16,7 @@ def _limit(board: Board, unit: Unit) -> Limit | None:
     return limit if kinds.kind(unit) == LAND and limit and board.scenario.uses(limit.rule) else None
 
 
-@kept
+@cached
 def _beyond(board: Board, nation: str, limit: Limit) -> frozenset[str]:
     if limit.columns:
         first, last = limit.columns

@@ -9,7 +9,7 @@ from math import ceil
 from pbm.engine.deeds import Deed
 from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
-from pbm.engine.play import kept
+from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.games.ww3 import forces, kinds, supply, waters
 from pbm.games.ww3.board import Board
@@ -107,7 +107,7 @@ class _Reserves:
         return count
 
 
-@kept
+@cached
 def allot(board: Board, side: str) -> tuple[list[Station], list[Unit]]:
     """The fleets at sea that can be kept there, and the naval units that are out of supply."""
     fleets = board.on_map(side, *FLEETS)

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from pbm.engine.play import kept
+from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.games.ww3 import kinds, links, pipelines, zones
 from pbm.games.ww3.board import Board, ids
@@ -73,7 +73,7 @@ def _trace(
     return frozenset(hex_ for hex_, _, _ in seen)
 
 
-@kept
+@cached
 def network(board: Board, side: str) -> frozenset[str]:
     return reached_from(board, side, sources(board, side))
 

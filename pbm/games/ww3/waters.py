@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from pbm.engine.paths import Reach
-from pbm.engine.play import kept
+from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.games.ww3 import kinds, surprise, zones
 from pbm.games.ww3.board import Board
@@ -65,7 +65,7 @@ def closed_to(board: Board, units: Sequence[Unit]) -> frozenset[str]:
     return guarded | canals_closed_to(board, units)
 
 
-@kept
+@cached
 def watched(board: Board, side: str) -> frozenset[str]:
     units = (unit for foe in board.foes(side) for unit in zones.watchers(board, foe))
     return zones.sea_zones(board, units)

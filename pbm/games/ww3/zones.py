@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from pbm.engine.paths import spread
-from pbm.engine.play import kept
+from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.games.ww3 import kinds
 from pbm.games.ww3.board import Board
@@ -31,7 +31,7 @@ def land_zone(board: Board, unit: Unit) -> list[str]:
     return around
 
 
-@kept
+@cached
 def enemy_zones(board: Board, side: str, ignoring: Collection[str] = ()) -> frozenset[str]:
     """`ignoring` holds the hexes of units that are to be overrun (5.6.3)."""
     units = (u for other in (*board.foes(side), NEUTRAL) for u in board.on_map(other, *TROOPS))

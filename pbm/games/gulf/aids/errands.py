@@ -7,7 +7,7 @@ from pbm.engine.aids import Alert, Errand, gathered
 from pbm.engine.deeds import Deed
 from pbm.engine.letter import allows
 from pbm.engine.orders import Order
-from pbm.engine.play import kept
+from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.games.gulf import (
     air_transport,
@@ -103,7 +103,7 @@ def _by_air(board: Board, side: str, unit: Unit) -> Iterator[Errand]:
                 )
 
 
-@kept
+@cached
 def _landing_grounds(board: Board, side: str, is_assault: bool) -> frozenset[str]:
     hexes = board.ground.land if is_assault else air_transport.destinations(board, side)
     return frozenset(

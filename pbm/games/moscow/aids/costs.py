@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pbm.engine.aids import Errand, gathered
 from pbm.engine.letter import IllegalOrderError
-from pbm.engine.play import kept
+from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.games.moscow import alerts
 from pbm.games.moscow.board import Board
@@ -18,7 +18,7 @@ def _told(errands: Iterable[Errand], cost: Callable[[str], list[str]]) -> Iterat
         yield replace(errand, alerts=gathered({place: cost(place) for place in errand.places}))
 
 
-@kept
+@cached
 def _touchy(board: Board, side: str) -> Set[str]:
     """A path through none of these hexes raises no alert. Most are such, and there are many."""
     if board.special.price_of_war(board, side):

@@ -37,7 +37,7 @@ class Manoeuvre:
         self._regroup()
         neglected = [hex_ for hex_ in stacking.overstacked(board, side) if self._whim(0.5)]
         for code in self._movers():
-            piece = board.own(code, side)
+            piece = board.own(side, code)
             if piece.place not in neglected and not self._assault(piece):
                 self._advance(piece)
         self._bring_on()
