@@ -53,7 +53,7 @@ class Agenda(Generic[ItemT]):
         play, side = self._play, self._side
         changed = {name: v for name, v in values.items() if play.secret(side, name) != v}
         if changes := [events.secret(side, name, value) for name, value in changed.items()]:
-            play.emit("step", "", changes, audience=side)
+            play.change_in_secret(side, *changes)
 
 
 def _stored(item: BaseModel) -> Json:

@@ -11,6 +11,7 @@ from hashlib import sha256
 from typing import Self
 
 from pbm.engine import events
+from pbm.engine.event_kinds import CutMade, SecretCommitted, SecretRevealed
 from pbm.engine.play import Play
 from pbm.engine.steps import DiceStep, Roll
 
@@ -35,13 +36,13 @@ class Seal:
 
 
 def commit(play: Play, seal: Seal) -> None:
-    play.emit("secret-committed", commitment=seal.commitment)
-    play.emit("step", "", [events.secret(DEALER, _SECRET, seal.secret)], audience=DEALER)
+    play.tell(SecretCommitted(commitment=seal.commitment))
+    play.change_in_secret(DEALER, events.secret(DEALER, _SECRET, seal.secret))
 
 
 def reveal(play: Play) -> None:
     if secret := play.secret(DEALER, _SECRET):
-        play.emit("secret-revealed", secret=secret)
+        play.tell(SecretRevealed(secret=secret))
 
 
 def is_present(play: Play) -> bool:
@@ -65,7 +66,7 @@ class Cut(DiceStep[Play]):
         if len(figures) < FIGURES_IN_A_CUT:
             play.then(Cut(figures=figures, rolls=rolls))
         else:
-            play.emit("cut", "", [events.track(_CUT, figures)], figures=figures, rolls=rolls)
+            play.tell(CutMade(figures=figures, rolls=rolls), "", [events.track(_CUT, figures)])
         return True
 
 

@@ -8,6 +8,7 @@ from abc import abstractmethod
 from collections.abc import Iterable
 from typing import Generic
 
+from pbm.engine.event_kinds import OrderLapsed
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order
 from pbm.engine.steps import Action, DiceStep, PlayT
@@ -40,7 +41,8 @@ class Deed(Action[PlayT], Generic[PlayT]):
             self.do(trial)
         except IllegalOrderError as error:
             text = self.source.text() if self.source else ""
-            play.emit("order-lapsed", error.rule, side=self.side, order=text, why=error.message)
+            lapse = OrderLapsed(audience=None, side=self.side, order=text, why=error.message)
+            play.tell(lapse, error.rule)
         else:
             play.adopt(trial)
 

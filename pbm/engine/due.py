@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 
 from pbm.engine import events
+from pbm.engine.event_kinds import LetterDue, LetterTaken, OrdersHeld, OrdersReleased
 from pbm.engine.events import Json
 from pbm.engine.play import Play
 from pbm.engine.position import Position
@@ -40,18 +41,18 @@ def ask(
     due = Due(side, number, kind, [] if private else stored)
     waiting = [*play.position.tracks.get("due", []), asdict(due)]
     changes = [events.track("asked", number), events.track("due", waiting)]
-    play.emit("letter-due", "", changes, side=side, letter=number, phase=kind)
+    play.tell(LetterDue(side=side, letter=number, phase=kind), "", changes)
     if private:
-        play.emit("step", "", [events.secret(side, _ANSWERS, stored)], audience=side)
+        play.change_in_secret(side, events.secret(side, _ANSWERS, stored))
 
 
 def receive(play: Play, due: Due, *, sealed: bool) -> None:
     waiting = [other for other in play.position.tracks["due"] if other["letter"] != due.letter]
     change = events.track("due", waiting or None)
-    facts = {"side": due.side, "letter": due.letter, "phase": due.kind, "sealed": sealed}
-    play.emit("letter-taken", "", [change], audience=None, **facts)
+    taken = LetterTaken(side=due.side, letter=due.letter, phase=due.kind, sealed=sealed)
+    play.tell(taken, "", [change])
     if play.secret(due.side, _ANSWERS):
-        play.emit("step", "", [events.secret(due.side, _ANSWERS, None)], audience=due.side)
+        play.change_in_secret(due.side, events.secret(due.side, _ANSWERS, None))
 
 
 def held(play: Play, side: str, phase: str) -> list[Json] | None:
@@ -62,15 +63,15 @@ def held(play: Play, side: str, phase: str) -> list[Json] | None:
 
 def hold(play: Play, side: str, phase: str, orders: Orders) -> None:
     change = events.secret(side, f"held:{phase}", [order.to_json() for order in orders])
-    play.emit("orders-held", "", [change], audience=side, side=side, phase=phase)
+    play.tell(OrdersHeld(audience=side, side=side, phase=phase), "", [change])
 
 
 def release(play: Play, side: str, phase: str) -> None:
-    play.emit("orders-released", "", [events.secret(side, f"held:{phase}", None)], audience=side)
+    play.tell(OrdersReleased(audience=side), "", [events.secret(side, f"held:{phase}", None)])
 
 
 def withdraw(play: Play, side: str) -> None:
     """A side that has left the game owes no letter."""
     waiting = [due for due in play.position.tracks.get("due", []) if due["side"] != side]
-    play.emit("step", "", [events.track("due", waiting or None)])
-    play.emit("step", "", [events.secret(side, _ANSWERS, None)], audience=side)
+    play.change(events.track("due", waiting or None))
+    play.change_in_secret(side, events.secret(side, _ANSWERS, None))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pbm.engine import differences, events
+from pbm.engine.event_kinds import Conceded
 from pbm.engine.play import Play, verdict_for
 from pbm.engine.position import Position
 
@@ -21,10 +22,10 @@ def go_back(play: Play, earlier: Position) -> None:
     goal.apply(events.track("asked", play.position.tracks.get("asked")))
     goal.apply(events.track("due", None))
     for event in differences.between(play.position, goal):
-        play.emit(event.kind, event.rule, event.changes, audience=event.audience)
+        play.repeat(event)
 
 
 def concede(play: Play, side: str, *winners: str) -> None:
     changes, verdict = [events.pop() for _ in play.position.steps], verdict_for(winners)
     changes += [events.track("due", None), events.track("verdict", verdict)]
-    play.emit("conceded", "", changes, side=side, **verdict)
+    play.tell(Conceded(side=side, **verdict), "", changes)

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Generic
 
-from pbm.engine import choices, due, loop, stacks, standing
+from pbm.engine import due, loop, stacks, standing
+from pbm.engine.event_kinds import LetterReplaced
 from pbm.engine.events import Json
 from pbm.engine.game import Game
 from pbm.engine.letter import IllegalOrderError, Letter, Remark, Section
@@ -49,7 +50,7 @@ def judge(
     with play.seen_by(letter.side if play.is_veiled else None) as known:
         due.receive(known, wanted, sealed=sealed)
         if replacing is not None:
-            known.emit("letter-replaced", side=letter.side, letter=wanted.letter)
+            known.tell(LetterReplaced(side=letter.side, letter=wanted.letter))
             standing.put_back(known, letter.side, replacing)
         standing.file_orders(game, known, letter.side, letter.standing)
         remarks = _apply(game, known, step, wanted, letter)
@@ -118,7 +119,7 @@ def _answer(
             answer = _listed_answer(game, wanted, numbered[0], section)
         else:
             answer = _orders_for(game, play, choice, choice.owner, section)
-        choices.decide(play, choice, answer, "answer")
+        loop.decide(play, choice, answer, "answer")
 
 
 def _listed_answer(game: Game[PlayT], wanted: due.Due, answer: Answer, section: Section) -> Orders:

@@ -1,14 +1,23 @@
-"""The one loop that runs a game's steps until it needs a letter or a roll, or is over."""
+"""The one loop that runs a game's steps until it needs a letter or a roll, or is over.
+
+It runs a phase that is held, waived or without business. It settles a choice by contingency, by
+necessity, by standing orders, or by a question.
+"""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
-from pbm.engine import choices, dealer, due, events, phases
+from pbm.engine import dealer, due, events, standing
+from pbm.engine.event_kinds import Decided, LetterSkipped, OrderLapsed, OrdersOpened, Question
 from pbm.engine.game import Game, Record
-from pbm.engine.play import Play
+from pbm.engine.orders import lines_of
+from pbm.engine.play import Fault, Play
 from pbm.engine.position import Position
-from pbm.engine.steps import Action, Choice, DiceStep, Phase, PlayT, Roll, Step
+from pbm.engine.steps import Action, Choice, DiceStep, Orders, Phase, PlayT, Roll, Step
+
+MOST_ANSWERS_LISTED = 12
 
 Watcher = Callable[[Any, Step[Any]], None]
 """Called with the play and the step, each time that a step is done."""
@@ -68,14 +77,14 @@ def run(
 
 def _run_without_dice(game: Game[PlayT], play: PlayT, step: Step[PlayT]) -> bool:
     if isinstance(step, Choice):
-        return choices.settle(game, play, step, may_ask=True)
+        return settle(game, play, step, may_ask=True)
     if isinstance(step, Phase):
-        writers = [side for side in step.sides if not phases.excuse(game, play, step, side)]
+        writers = [side for side in step.sides if not excuse(game, play, step, side)]
         for side in writers:
             due.ask(play, side, step.name)
         if writers:
             return False
-        phases.run_unasked(game, play, step)
+        run_unasked(game, play, step)
     elif isinstance(step, Action):
         step.run(play)
     return True
@@ -85,7 +94,7 @@ def finish_step(play: Play, *, pop: bool = True) -> None:
     """Replace the step that is done by those that it called for."""
     pushes = [events.push(step.to_json()) for step in reversed(play.next_steps)]
     play.next_steps = []
-    play.emit("step", "", [events.pop(), *pushes] if pop else pushes)
+    play.change(*([events.pop()] if pop else ()), *pushes)
 
 
 def rehearse(game: Game[PlayT], play: PlayT, side: str, until: str = "") -> Phase[PlayT] | None:
@@ -96,16 +105,110 @@ def rehearse(game: Game[PlayT], play: PlayT, side: str, until: str = "") -> Phas
     while not is_over(play.position):
         step = game.next_step(play.position)
         if isinstance(step, Phase):
-            if side in step.sides and (
-                step.name == until or not phases.excuse(game, play, step, side)
-            ):
+            if side in step.sides and (step.name == until or not excuse(game, play, step, side)):
                 return step
-            phases.run_unasked(game, play, step)
+            run_unasked(game, play, step)
         elif isinstance(step, DiceStep):
             step.rehearse(play)
         elif isinstance(step, Choice):
-            choices.settle(game, play, step, may_ask=False)
+            settle(game, play, step, may_ask=False)
         elif isinstance(step, Action):
             step.run(play)
         finish_step(play)
     return None
+
+
+def excuse(game: Game[PlayT], play: PlayT, phase: Phase[PlayT], side: str) -> str | None:
+    """Why a side need not write for this phase; None if it must."""
+    if due.held(play, side, phase.name) is not None:
+        return "held"
+    if not phase.has_business(play, side):
+        return "nothing"
+    if phase.is_waived(play, side, standing.on_file(game, play, side)):
+        return "waived"
+    return None
+
+
+def run_unasked(game: Game[PlayT], play: PlayT, phase: Phase[PlayT]) -> None:
+    """Open each side's held orders, if it has any, and carry them out."""
+    for side in phase.sides:
+        stored = due.held(play, side, phase.name)
+        orders = game.load_orders(stored or [])
+        if stored is None:
+            reason = excuse(game, play, phase, side)
+            audience = phase.viewer(play, side) if reason == "waived" else None
+            skipped = LetterSkipped(audience=audience, side=side, phase=phase.name, reason=reason)
+            play.tell(skipped, phase.rule)
+        else:
+            due.release(play, side, phase.name)
+            viewer, lines = phase.viewer(play, side), list(lines_of(orders))
+            opened = OrdersOpened(audience=viewer, side=side, phase=phase.name, orders=lines)
+            play.tell(opened, phase.rule)
+        with play.seen_by(phase.viewer(play, side)) as seen:
+            _carry_out_what_still_can_be(seen, phase, side, orders)
+
+
+def _carry_out_what_still_can_be(
+    play: PlayT, phase: Phase[PlayT], side: str, orders: Orders
+) -> None:
+    struck: list[Fault] = []
+    while True:
+        trial = play.scratch()
+        trial.strict = False
+        phase.carry_out(trial, side, orders)
+        # One at a time: taking back one order may make room for the others.
+        late = next((fault for fault in trial.faults if fault.carried_out and fault.order), None)
+        if late is None:
+            break
+        struck.append(late)
+        orders = [order for order in orders if order is not late.order]
+    play.adopt(trial)
+    for fault in struck + trial.faults:
+        text = fault.order.text() if fault.order else ""
+        viewer, why = phase.viewer(play, side), fault.remark.message
+        play.tell(OrderLapsed(audience=viewer, side=side, order=text, why=why), fault.remark.rule)
+
+
+def settle(game: Game[PlayT], play: PlayT, choice: Choice[PlayT], *, may_ask: bool) -> bool:
+    """False if the game must stop for a question. Where none may be asked, the doctrine answers."""
+    with play.seen_by(choice.viewer(play, choice.owner)) as seen:
+        return _settle(game, seen, choice, may_ask=may_ask)
+
+
+def _settle(game: Game[PlayT], play: PlayT, choice: Choice[PlayT], *, may_ask: bool) -> bool:
+    if (answer := choice.contingency(play)) is not None:
+        return decide(play, choice, answer, "letter")
+    answers = choice.answers(play)
+    listed = list(islice(answers, 2))
+    if not listed:
+        return True
+    if len(listed) == 1 and choice.may_be_forced(play):
+        return decide(play, choice, listed[0], "necessity")
+    on_file = standing.on_file(game, play, choice.owner)
+    if (answer := choice.standing(play, on_file)) is not None:
+        return decide(play, choice, answer, "standing")
+    if "auto" in on_file or not may_ask:
+        return decide(play, choice, listed[0], "doctrine")
+    if choice.postpone(play):
+        return True
+    listed += islice(answers, MOST_ANSWERS_LISTED - len(listed))
+    viewer = choice.viewer(play, choice.owner)
+    question = Question(
+        audience=viewer,
+        side=choice.owner,
+        choice=choice.name,
+        about=dict(choice.question(play)),
+        answers=[list(lines_of(answer)) for answer in listed],
+        more=next(answers, None) is not None,
+    )
+    play.tell(question, choice.rule)
+    due.ask(play, choice.owner, due.QUESTION, listed, private=viewer is not None)
+    return False
+
+
+def decide(play: PlayT, choice: Choice[PlayT], answer: Orders, by: str) -> bool:
+    """Apply an answer, and say on the record what gave it."""
+    side, viewer = choice.owner, choice.viewer(play, choice.owner)
+    play.tell(Decided(audience=viewer, side=side, choice=choice.name, by=by), choice.rule)
+    choice.carry_out(play, answer)
+    return True

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from pbm.engine import events
+from pbm.engine.event_kinds import StandingFiled
 from pbm.engine.game import Game
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import (
@@ -38,7 +39,7 @@ def use_up(play: Play, side: str, kind: type[Standing]) -> None:
 
 
 def put_back(play: Play, side: str, stored: list[events.Json]) -> None:
-    play.emit("step", "", [events.secret(side, STANDING, stored or None)], audience=side)
+    play.change_in_secret(side, events.secret(side, STANDING, stored or None))
 
 
 def answers_for(play: Play, side: str, kind: type[Standing]) -> bool:
@@ -62,7 +63,7 @@ def file_orders(game: Game[PlayT], play: PlayT, side: str, orders: Sequence[Stan
             filed[order.topic()] = order
     kept = events.secret(side, STANDING, [order.to_json() for order in filed.values()] or None)
     texts = [order.text() for order in filed.values()]
-    play.emit("standing-filed", "", [kept], audience=side, side=side, orders=texts)
+    play.tell(StandingFiled(audience=side, side=side, orders=texts), "", [kept])
 
 
 def _without(filed: dict[str, Standing], topic: str) -> dict[str, Standing]:

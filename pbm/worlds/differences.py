@@ -7,9 +7,8 @@ from itertools import islice
 
 from pbm.engine.world import World
 from pbm.worlds import catalogue, hashes
-from pbm.worlds.chart_changes import chart_changes
 from pbm.worlds.parts import ChartParts, Hashes, hashes_of, parts_of
-from pbm.worlds.value_changes import shown, value_changes
+from pbm.worlds.value_changes import chart_changes, shown, value_changes
 
 _MOST_LISTED = 100
 """Enough for every cell of a combat table."""

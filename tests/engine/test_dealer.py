@@ -113,7 +113,7 @@ def drawn(key, label, items):
 def test_a_draw_is_the_documented_sum(secretly, key):
     play = Play(Position())
     dealer.commit(play, dealer.Seal.of(SECRET))
-    play.emit("cut", "", [events.track("cut", FIGURES)])
+    play.change(events.track("cut", FIGURES))
     order = dealer.shuffled(play, "a label", "jihgfedcbaa", secretly=secretly)
     assert order == drawn(key, "a label", "aabcdefghij") != sorted(order)
 
