@@ -10,14 +10,14 @@ from textwrap import indent
 from zipfile import ZIP_DEFLATED
 
 from pbm import limits
-from pbm.dice.pages import read_page
+from pbm.dice.reader import read_page
 from pbm.engine.letter import Section
 from pbm.engine.world import Cell, Chart, Row
 from pbm.errors import PbmError
 from pbm.files.text import read_bytes
 from pbm.mail.incoming import read_message
 from pbm.referee.archive import MANIFEST, entry_file
-from pbm.referee.archive.reading import unpacked
+from pbm.referee.archive.reader import unpacked
 from pbm.referee.simulation import Simulation
 from pbm.worlds.catalogue import load_world
 from pbm.worlds.charts import chart_as_csv, corrected

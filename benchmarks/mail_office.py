@@ -17,12 +17,12 @@ from pbm.engine.world import World
 from pbm.log import database
 from pbm.log.entries import Founding
 from pbm.log.outbox import Outbox
-from pbm.log.signing import Signer
+from pbm.log.receipts import Signer
 from pbm.log.store import Log
-from pbm.mail import copies, sorting
+from pbm.mail import copies, inbox
 from pbm.mail.run import run_once
-from pbm.mail.transport.folders import Pigeonhole
-from pbm.mail.transport.outbox import Outbox as Unsent
+from pbm.mail.transport.local import Outbox as Unsent
+from pbm.mail.transport.local import Pigeonhole
 from pbm.referee import clocks, postmarks
 from pbm.referee.folder import Folder
 from pbm.referee.office import Office, open_game
@@ -78,7 +78,7 @@ def _build(path: Path, world: World, letters: list[str]) -> None:
     for orders in letters:
         letter, raw = _post(home, referee, orders)
         referee.take_letter(letter.encode(), "the letter")
-        outbox.is_new(sorting.opened(raw, now).digest)
+        outbox.is_new(inbox.opened(raw, now).digest)
     for due in referee.status.due:
         clock = clocks.Clock(due["side"], due["letter"], "running", now + timedelta(days=7), None)
         clocks.set_clock(referee, clock, "the form has been sent")

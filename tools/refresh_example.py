@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pbm.files.saving import save_text
+from pbm.files.atomic import save_text
 from pbm.log import receipts
 from pbm.referee.demo import Example, example_named, examples, play_example
 

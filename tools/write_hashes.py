@@ -8,7 +8,7 @@ import json
 
 from pbm import __version__
 from pbm.errors import PbmError
-from pbm.files.saving import save_text
+from pbm.files.atomic import save_text
 from pbm.worlds.catalogue import load_world, scenarios
 from pbm.worlds.hashes import CURRENT, file_for, hash_of_files
 from pbm.worlds.parts import Hashes, hashes_of, parts_of

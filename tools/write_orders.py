@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
-from pbm.files.saving import save_text
-from pbm.letters.kinds import json_schema, kinds_of_letter
+from pbm.files.atomic import save_text
+from pbm.letters.json_form import json_schema, kinds_of_letter
 from pbm.reports.crib import blank_form
 from pbm.worlds.catalogue import rules_of, scenarios
 

@@ -12,7 +12,7 @@ from zipfile import BadZipFile, ZipFile
 from pydantic import BaseModel, field_validator
 
 from pbm.errors import PbmError
-from pbm.files.saving import saving
+from pbm.files.atomic import saving
 from pbm.log.database import NewerFormatError
 
 MANIFEST = "backup.json"

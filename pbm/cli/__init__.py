@@ -10,23 +10,9 @@ from typing import Any
 import click
 
 from pbm import __version__
-from pbm.cli import (
-    auditing,
-    completing,
-    helping,
-    keeping,
-    mailing,
-    mapping,
-    playing,
-    proving,
-    reading,
-    refereeing,
-    reporting,
-    starting,
-)
 from pbm.cli.output import complain
 from pbm.errors import PbmError, WrongCallError
-from pbm.files.controls import harmless
+from pbm.files.text import harmless
 
 
 def _spare_the_collector() -> None:
@@ -43,7 +29,7 @@ class _Commands(click.Group):
         return list(self.commands)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        helping.list_in_groups(self.commands, formatter)
+        help_text.list_in_groups(self.commands, formatter)
 
     def invoke(self, ctx: click.Context) -> Any:
         _spare_the_collector()
@@ -80,18 +66,17 @@ def main() -> None:
 
 
 for module in (
-    starting,
-    playing,
-    mailing,
-    mapping,
-    reading,
-    refereeing,
-    auditing,
-    keeping,
-    proving,
-    reporting,
-    completing,
+    start,
+    play,
+    mail,
+    maps,
+    referee,
+    audit,
+    backup,
+    dice,
+    report,
+    completion,
 ):
     for command in module.COMMANDS:
         main.add_command(command)
-helping.add_examples(main)
+help_text.add_examples(main)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from pbm.cli import completing
+from pbm.cli import completion
 
 ANY_PATH = click.Path(path_type=Path)
 A_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -33,7 +33,7 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON v
 side = click.option(
     "--side",
     callback=_folded,
-    shell_complete=completing.sides,
+    shell_complete=completion.sides,
     metavar="SIDE",
     help="A side's view, not the public one.",
 )
@@ -41,15 +41,15 @@ writer = click.option(
     "--side",
     required=True,
     callback=_folded,
-    shell_complete=completing.sides,
+    shell_complete=completion.sides,
     metavar="SIDE",
     help="The side that writes.",
 )
-a_side = click.argument("side", shell_complete=completing.sides)
+a_side = click.argument("side", shell_complete=completion.sides)
 scenario = click.option(
     "--scenario",
     required=True,
-    shell_complete=completing.scenarios,
+    shell_complete=completion.scenarios,
     metavar="ID",
     help="As `pbm scenarios` lists it.",
 )
@@ -57,7 +57,7 @@ options = click.option(
     "--option",
     "options",
     multiple=True,
-    shell_complete=completing.options,
+    shell_complete=completion.options,
     metavar="NAME",
     help="An optional rule.",
 )

@@ -38,7 +38,7 @@ _FAIR_BELOW = 2**32 - 2**32 % 6
 
 
 @dataclass(frozen=True)
-class Round:
+class SignedRound:
     number: int
     signature: bytes
 
@@ -84,7 +84,7 @@ def looks_like_a_round(data: bytes) -> bool:
     return len(data) < _LARGEST_REPLY and b'"signature"' in data.replace(b"\0", b"")
 
 
-def read_round(data: bytes, name: str) -> Round:
+def read_round(data: bytes, name: str) -> SignedRound:
     """A relay's reply. Its signature is checked here, so it does not matter who passed it on."""
     try:
         reply = json.loads(decode(data, name))
@@ -97,7 +97,7 @@ def read_round(data: bytes, name: str) -> Round:
             f"{name} is not a round of drand's quicknet: it needs JSON with a `round` and a "
             "`signature` of 96 hexadecimal digits; get it with `pbm pages fetch`"
         )
-    found = Round(number, bytes.fromhex(signature))
+    found = SignedRound(number, bytes.fromhex(signature))
     if not _is_signed(found):
         raise PbmError(
             f"{name}: the signature is not quicknet's for round {number}; fetch it again"
@@ -107,7 +107,7 @@ def read_round(data: bytes, name: str) -> Round:
     return found
 
 
-def _is_signed(found: Round) -> bool:
+def _is_signed(found: SignedRound) -> bool:
     from py_arkworks_bls12381 import GT, G1Point, G2Point
 
     try:
@@ -122,7 +122,7 @@ def _is_signed(found: Round) -> bool:
     return GT.pairing(signature, G2Point()) == GT.pairing(message, key)
 
 
-def rolls_of(found: Round) -> Iterator[StockRoll]:
+def rolls_of(found: SignedRound) -> Iterator[StockRoll]:
     """Without end. Each has a figure, as a stock has, and its die is that figure modulo 6."""
     for index in count(1):
         digest = sha256(found.randomness + index.to_bytes(4, "big")).digest()

@@ -3,8 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from pbm.dice.faults import PageError
-from pbm.dice.pages import Layout
+from pbm.dice.pages import Layout, PageError
 from pbm.dice.stated_days import readings
 from pbm.files.spreadsheet import Row
 

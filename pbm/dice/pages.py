@@ -2,14 +2,55 @@
 
 import csv
 import io
+import re
 from dataclasses import dataclass, field
 from datetime import date
+from decimal import Decimal
 from hashlib import sha256
 from typing import Literal
 
 from pbm import limits
-from pbm.dice.prices import Price
-from pbm.files.controls import harmless
+from pbm.errors import PbmError
+from pbm.files.text import harmless
+
+
+class PageError(PbmError):
+    """A fault of a page, or of one of its lines. `read_page` adds the file's name."""
+
+    def __init__(self, cause: str, line: int | None = None) -> None:
+        super().__init__(cause)
+        self.line = line
+
+
+_NUMBER = re.compile(r"[-+]?(\d{1,9}(\.\d{0,20})?|\.\d{1,20})")
+_UNCHANGED = ("unch", "unch.")
+
+
+@dataclass(frozen=True, slots=True)
+class Price:
+    """A stock's last price in dollars, and its change from the close before, if the page has it."""
+
+    symbol: str
+    last: Decimal
+    change: Decimal | None = None
+
+
+def read_price(symbol: str, last: str, change: str) -> Price | None:
+    """The price in two cells, or None. A page is never refused for its prices."""
+    price = dollars(last)
+    return Price(symbol, price, dollars(change)) if price else None
+
+
+def dollars(cell: str) -> Decimal | None:
+    if cell.lower() in _UNCHANGED:
+        return Decimal(0)
+    figure = cell.replace("$", "").replace(" ", "").replace("\u2212", "-")
+    if figure.rfind(",") > figure.rfind("."):
+        figure = figure.replace(".", "").replace(",", ".")
+    figure = figure.replace(",", "")
+    # No market quotes finer than four places; more is a float's noise, as in 24.950001.
+    return round(Decimal(figure), 4) if _NUMBER.fullmatch(figure) else None
+
 
 LARGEST_PAGE = limits.PAGE_BYTES
 
@@ -60,13 +101,6 @@ class Page:
         traded = sorted((each.symbol, each.volume) for each in self.listings if each.volume)
         lines = "".join(f"{symbol},{volume}\n" for symbol, volume in traded)
         return sha256(lines.encode()).hexdigest()
-
-
-def read_page(data: bytes, name: str) -> Page:
-    """The page in a CSV, JSON or typed file. `name` is for messages."""
-    from pbm.dice import reader  # its patterns are slow to compile, and most commands read no page
-
-    return reader.read(data, name)
 
 
 def transcript(page: Page) -> str:

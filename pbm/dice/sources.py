@@ -7,9 +7,8 @@ from datetime import date, datetime, time, timedelta
 from typing import Generic, Literal, TypeVar
 
 from pbm.dice import beacon, stocks
-from pbm.dice.binding import dice_day
-from pbm.dice.calendar import NEW_YORK, closing_time, next_trading_day
-from pbm.dice.pages import Method, Page, read_page
+from pbm.dice.calendar import NEW_YORK, closing_time, dice_day, next_trading_day
+from pbm.dice.pages import Method, Page
 from pbm.dice.stocks import StockRoll
 from pbm.errors import PbmError
 
@@ -18,7 +17,7 @@ DrawT = TypeVar("DrawT", date, int)
 
 
 @dataclass(frozen=True)
-class Sheet:
+class DiceSupply:
     """A page or a round, once read."""
 
     rolls: Callable[[], Iterable[StockRoll]]
@@ -51,7 +50,7 @@ class Source(ABC, Generic[DrawT]):
         """Why it cannot be taken yet."""
 
     @abstractmethod
-    def read(self, data: bytes, name: str, draw: DrawT) -> Sheet:
+    def read(self, data: bytes, name: str, draw: DrawT) -> DiceSupply:
         """Raises PbmError if the file is not that draw."""
 
 
@@ -75,7 +74,9 @@ class Market(Source[date]):
         message = f"the market does not close until {close:%H:%M} on {draw} in New York"
         return message if now < close else None
 
-    def read(self, data: bytes, name: str, draw: date) -> Sheet:
+    def read(self, data: bytes, name: str, draw: date) -> DiceSupply:
+        from pbm.dice.reader import read_page
+
         page = read_page(data, name)
         if page.day and page.day != draw:
             raise PbmError(f"{name} holds the sales of {page.day}, and the page of {draw} is due")
@@ -84,7 +85,7 @@ class Market(Source[date]):
                 f"{name} has no stock with 100 to 999 hundreds of shares sold (23.23); "
                 "check that it is the whole listing, and that its volumes are in shares"
             )
-        return Sheet(lambda: rolls, page.figures, page)
+        return DiceSupply(lambda: rolls, page.figures, page)
 
 
 @dataclass(frozen=True)
@@ -108,8 +109,8 @@ class Beacon(Source[int]):
         due = beacon.time_of(draw)
         return f"round {draw} is not due until {due:%Y-%m-%d %H:%M:%S} UTC" if now < due else None
 
-    def read(self, data: bytes, name: str, draw: int) -> Sheet:
+    def read(self, data: bytes, name: str, draw: int) -> DiceSupply:
         found = beacon.read_round(data, name)
         if found.number != draw:
             raise PbmError(f"{name} holds round {found.number}, and round {draw} is due")
-        return Sheet(lambda: beacon.rolls_of(found), found.randomness.hex())
+        return DiceSupply(lambda: beacon.rolls_of(found), found.randomness.hex())

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from pbm.dice.columns import find_table, has_header
-from pbm.dice.faults import PageError
 from pbm.dice.listings import is_note
+from pbm.dice.pages import PageError
 from pbm.files.spreadsheet import Row, split_aligned
 
 # What a heading can be. A line may lack the figures that are "optional".

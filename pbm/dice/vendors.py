@@ -1,4 +1,4 @@
-"""The sources from which pbm can fetch a day's page."""
+"""The sources from which pbm can fetch a day's page, and where a player can check it."""
 
 import json
 import os
@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from http import HTTPStatus
 from typing import Any
-from urllib.parse import quote_plus, urlencode
+from urllib import parse
 
-from pbm.dice import dating
+from pbm.dice import beacon, history_check
 from pbm.dice.calendar import NEW_YORK, closing_time, next_trading_day, opening_time, why_closed
-from pbm.dice.dating import Histories, Quote
 from pbm.dice.download import DownloadError, Limits, download
-from pbm.dice.pages import LARGEST_PAGE, USUAL_VENDOR, read_page
-from pbm.dice.prices import dollars
+from pbm.dice.draws import Draw
+from pbm.dice.history_check import PLAIN_SYMBOL, Histories, Quote
+from pbm.dice.pages import LARGEST_PAGE, USUAL_VENDOR, dollars
 from pbm.errors import PbmError
 
 # Nasdaq is reported to leave a request unanswered unless it has these.
@@ -156,6 +156,8 @@ def fetch_listing(
     sleep: Callable[[float], object] = clock.sleep,
 ) -> bytes:
     """A listing that `read_page` reads, and that holds no key. Its day is for others to check."""
+    from pbm.dice.reader import read_page
+
     _check_is_out(vendor, day, now)
     key, limits = _key(vendor, environ), Limits(size=LARGEST_PAGE)
     try:
@@ -186,7 +188,7 @@ def fetch_histories(
         except DownloadError as error:
             if error.status != HTTPStatus.NOT_FOUND:
                 raise
-    if not any(dating.has_day(histories, day) for day in histories):
+    if not any(history_check.has_day(histories, day) for day in histories):
         raise PbmError("the dated histories are empty or cannot be read")
     return histories
 
@@ -219,7 +221,7 @@ def _getter(
     sleep: Callable[[float], object],
 ) -> Get:
     def get(path: str, query: Mapping[str, object]) -> bytes:
-        fields = urlencode({**query, "ApiKey": key} if key else query, errors="replace")
+        fields = parse.urlencode({**query, "ApiKey": key} if key else query, errors="replace")
         url = f"{(base_url or vendor.base_url).rstrip('/')}{path}?{fields}"
         reply = download(url, headers=_HEADERS, what=what, limits=limits, sleep=sleep)
         # A page goes to every player, and a message may quote it.
@@ -232,7 +234,7 @@ def _getter(
 
 def _repeats(reply: bytes, key: str) -> bool:
     text = reply.decode(errors="replace").replace("\\/", "/")
-    spellings = (key, quote_plus(key, errors="replace"), json.dumps(key)[1:-1])
+    spellings = (key, parse.quote_plus(key, errors="replace"), json.dumps(key)[1:-1])
     return any(spelling in text for spelling in spellings)
 
 
@@ -243,3 +245,12 @@ def _hint(vendor: Vendor, error: PbmError) -> str:
     if vendor.dated and status == HTTPStatus.NOT_FOUND:
         return "; it may not have this day yet"
     return ""
+
+
+def where_to_check(draw: Draw, agreed_vendor: str, symbols: Sequence[str]) -> tuple[int, str]:
+    """Which of the stocks that were rolled to look up, and the address of its dated history."""
+    if isinstance(draw, int):
+        return 0, beacon.address_of(draw)
+    index = next((n for n, symbol in enumerate(symbols) if PLAIN_SYMBOL.fullmatch(symbol)), 0)
+    vendor = vendor_named(agreed_vendor) or NASDAQ
+    return index, vendor.stock_page.format(parse.quote(symbols[index], safe=""))

@@ -10,9 +10,9 @@ from pbm.errors import did_you_mean
 from pbm.letters import json_form
 from pbm.letters.body import Body
 from pbm.letters.grammar import Names
+from pbm.letters.line_breaks import doubt_about
 from pbm.letters.lines import fault
 from pbm.letters.requests import ABOUT_THE_LETTER
-from pbm.letters.wrapping import doubt_about
 from pbm.letters.written import Written, find_letter
 
 

@@ -14,9 +14,9 @@ from pbm import limits
 from pbm.engine.letter import Remark
 from pbm.errors import PbmError
 from pbm.letters.envelope import Envelope
+from pbm.letters.line_breaks import Typed, Unwrapped, parted, unwrap
 from pbm.letters.lines import Line, Word, check_length, fault, too_much, without_links, words_in
 from pbm.letters.requests import ABOUT_THE_LETTER, Requests
-from pbm.letters.run_together import parted
 from pbm.letters.vocabulary import (
     ENVELOPE,
     NOTE,
@@ -25,7 +25,6 @@ from pbm.letters.vocabulary import (
     keywords,
     starts_an_order,
 )
-from pbm.letters.wrapping import Typed, Unwrapped, unwrap
 
 NO_LETTER = "no letter found: a letter runs from a line `game NAME` to a line `end`"
 

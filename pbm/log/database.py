@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from pbm.errors import PbmError
-from pbm.files.saving import OWNER_ONLY, replacing
+from pbm.files.atomic import OWNER_ONLY, replacing
 from pbm.log import schema
 
 PATIENCE_SECONDS = 30

@@ -13,7 +13,7 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from pbm.errors import PbmError
-from pbm.files.saving import OWNER_ONLY, naming, sync_folder
+from pbm.files.atomic import OWNER_ONLY, naming, sync_folder
 from pbm.log import changes
 from pbm.log.changes import Change, Mark
 

@@ -11,7 +11,7 @@ from sqlite_utils import Database
 from pbm.engine.events import canonical
 from pbm.engine.position import Position
 from pbm.errors import PbmError
-from pbm.files.saving import save_bytes
+from pbm.files.atomic import save_bytes
 from pbm.log import chain
 from pbm.log.database import DamagedError
 from pbm.log.entries import Entry

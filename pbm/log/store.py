@@ -17,9 +17,8 @@ from pbm.errors import PbmError
 from pbm.log import chain
 from pbm.log.entries import REFEREE, ROUTINE, Act, Entry, Founding, LetterTaken, PageTaken
 from pbm.log.outbox import Outbox
-from pbm.log.receipts import Receipt, message, receipt_for
+from pbm.log.receipts import Receipt, Signer, message, receipt_for
 from pbm.log.rows import UNREADABLE, entry_of, event_of, rows_of
-from pbm.log.signing import Signer
 from pbm.log.status import Status, read_status, write_status
 
 ENTRIES_BETWEEN_SNAPSHOTS = 16

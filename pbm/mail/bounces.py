@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from typing import Self
 
 from pbm.log.outbox import Parcel
-from pbm.mail import copies, waiting
+from pbm.mail import copies, delays
 from pbm.mail.office import MailOffice
 from pbm.referee import clocks
 
@@ -62,7 +62,7 @@ def take(mail: MailOffice, bounce: Bounce, parcel: Parcel, arrived: datetime) ->
         pause = min(_FIRST_PAUSE * 2 ** min(again, 8), _LONGEST_PAUSE)
         mail.outbox.add_for(now + pause, side, kind, {**details, "again": again + 1})
         clocks.stop(referee, side)
-        waiting.tell_of_undelivered(mail, side)
+        delays.tell_of_undelivered(mail, side)
     status = f" ({bounce.status})" if bounce.status else ""
     return (
         f"mail to {address} has bounced{status}, or is delayed. It will be tried again, and "

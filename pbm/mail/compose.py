@@ -7,7 +7,7 @@ from email.policy import SMTP
 from email.utils import format_datetime
 from urllib.parse import quote
 
-from pbm.files.controls import harmless
+from pbm.files.text import harmless
 from pbm.log.entries import PageTaken
 from pbm.log.outbox import Parcel
 from pbm.mail.office import MailOffice

@@ -4,10 +4,11 @@ from collections.abc import Callable, Collection
 from datetime import datetime
 
 from pbm.errors import PbmError
-from pbm.mail import waiting
+from pbm.mail import delays
 from pbm.mail.games import misses
 from pbm.mail.office import MailOffice
-from pbm.referee import clocks, penalties
+from pbm.referee import clocks
+from pbm.referee.clocks import impose
 
 Say = Callable[[str], None]
 
@@ -22,7 +23,7 @@ def watch_clocks(mail: MailOffice, read_at: datetime, unheard: Collection[str], 
 
 def tell_of_late_letters(mail: MailOffice, inform: Say) -> None:
     for due in mail.referee.status.due:
-        if (clock := mail.clocks.of(due["letter"])) and waiting.tell_of_lateness(mail, clock):
+        if (clock := mail.clocks.of(due["letter"])) and delays.tell_of_lateness(mail, clock):
             inform(
                 f"letter {clock.letter} from {clock.side} is late, and the game waits for it; the "
                 "players are told. `pbm referee player`, `terms` or `resign` can end the wait"
@@ -38,13 +39,13 @@ def _watch(mail: MailOffice, side: str, read_at: datetime, tell: Say) -> None:
         until, end = clock.until + (outage.end - outage.start), outage.end.isoformat()
         reason = "the referee did not read his mail for a time, or his machine's clock jumped"
         clocks.extend(referee, clock, until, reason, outage=end, stage=clock.stage)
-        waiting.tell_of_outage(mail, side)
+        delays.tell_of_outage(mail, side)
         return
     match mail.clocks.next_stage(clock, read_at):
         case "reminder" | "overdue" as kind:
             mail.outbox.add(side, kind, letter=clock.letter)
         case "penalty":
             try:
-                penalties.impose(referee, clock)
+                impose(referee, clock)
             except PbmError as error:
                 tell(str(error))

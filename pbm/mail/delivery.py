@@ -1,18 +1,24 @@
 """Sends a game's outbox. A letter's clock starts only once its form has gone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime, timedelta
 from email.message import EmailMessage
 
 from pbm.log.outbox import Parcel
 from pbm.log.status import Status
-from pbm.mail import copies, waiting
-from pbm.mail.compose import Composer, text_alone
+from pbm.mail import copies, delays
+from pbm.mail.compose import Composer, new_message, text_alone
+from pbm.mail.incoming import read_message
 from pbm.mail.office import MailOffice
+from pbm.mail.settings import Settings
+from pbm.mail.state import State
 from pbm.mail.transport import Carrier, RefusedError, TryLaterError
 from pbm.mail.trouble import worded
 from pbm.referee import clocks
 from pbm.referee.clocks import GRACE, Clock
+from pbm.reports.templates import Templates
 
 _BACKLOG = 5
 """Of reports, for a game that was refereed by hand until now. The others can be asked for."""
@@ -104,7 +110,7 @@ def _send(
         mail.outbox.put_off(parcel, mail.referee.clock(), was_refused=was_refused)
         if (was_refused or parcel.is_undelivered) and parcel.holds_up_others:
             clocks.stop(mail.referee, parcel.side)
-            waiting.tell_of_undelivered(mail, parcel.side)
+            delays.tell_of_undelivered(mail, parcel.side)
         done = "was refused" if was_refused else "is put off"
         tell(f"mail to {address} {done}, and will be tried again: {error}")
         return False
@@ -150,3 +156,37 @@ def _has_gone(mail: MailOffice, parcel: Parcel) -> None:
         elif clock and parcel.kind == "overdue":
             overdue = replace(clock, stage="overdue", until=now + GRACE)
             clocks.set_clock(referee, overdue, "the player has been told that he is late")
+
+
+_PATIENCE = timedelta(hours=1)
+"""Most that holds a message up is gone by the next run."""
+
+
+def acknowledge(
+    state: State, settings: Settings, carrier: Carrier, players: Collection[str], now: datetime
+) -> None:
+    """Once for each message that is still pending. Raises TryLaterError."""
+    registered = {address.casefold(): address for address in players}
+    fresh = [
+        (n, time)
+        for n, time, raw in state.pending()
+        if not (copies.tag_in(raw) or state.may_be_answered(time))
+    ]
+    for number, time in fresh:
+        if now - time < _PATIENCE:
+            return
+        incoming = read_message(state.raw(number))
+        address = None if incoming.automatic else registered.get(incoming.sender)
+        if (
+            address
+            and state.answers(now.date(), incoming.sender, proven=False) < settings.daily_cap
+        ):
+            name = f"kept.{number}.{time.timestamp():.0f}"
+            message = new_message(settings.address, address, "Your message is kept", name, now)
+            message["X-PBM-Kind"] = "kept"
+            values = {"arrived": f"{time:%Y-%m-%d %H:%M %Z}"}
+            message.set_content(Templates().render("mail/kept.txt.j2", values))
+            with suppress(RefusedError):
+                carrier.send(message, address)
+            state.count_answer(now.date(), incoming.sender, proven=False)
+        state.note_acknowledged(time)

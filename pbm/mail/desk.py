@@ -8,19 +8,19 @@ from zoneinfo import ZoneInfo
 
 from pbm.engine.events import Json
 from pbm.errors import PbmError
-from pbm.letters import notes
 from pbm.letters.envelope import Envelope
-from pbm.letters.requests import OPEN_TO_ALL, Requests, bare_request
+from pbm.letters.requests import EVERYONE, OPEN_TO_ALL, Requests, bare_request, by_reader
 from pbm.letters.written import Written
 from pbm.log.entries import REFEREE
 from pbm.log.outbox import LONGEST_WAIT, Kind
 from pbm.mail import keys
-from pbm.mail.incoming import Incoming, sender_verdict
+from pbm.mail.incoming import Incoming
+from pbm.mail.incoming.authentication import sender_verdict
 from pbm.mail.keys import has_key
 from pbm.mail.office import MailOffice
-from pbm.referee import addressing, clocks, players
+from pbm.referee import clocks, players
 from pbm.referee.postmarks import Arrival
-from pbm.referee.verdict import Verdict
+from pbm.referee.verdict import Verdict, is_named
 
 
 @dataclass(frozen=True)
@@ -184,7 +184,7 @@ class Desk:
 
     def _refusal(self) -> str:
         envelope = self._message.envelope
-        if envelope.game and not addressing.is_named(envelope.game, self._referee.status.game):
+        if envelope.game and not is_named(envelope.game, self._referee.status.game):
             return "other-game"
         if envelope.side and envelope.side != self._side:
             return "other-side"
@@ -256,14 +256,14 @@ class Desk:
         done += sorted(requests.asks.keys() & {"help", "key", "status"})
 
     def _notes(self) -> dict[str, list[str]]:
-        return notes.by_reader(self._requests.notes, self._referee.game.world, self._side)
+        return by_reader(self._requests.notes, self._referee.game.world, self._side)
 
     def _pass_on(self) -> None:
         log = self._referee.log
         key = re.compile(re.escape(log.register("keys")[self._side]), re.IGNORECASE)
         others, told = log.register("players").keys() - {self._side}, set[str]()
         for reader, lines in self._notes().items():
-            text, is_private = key.sub("[key]", "\n".join(lines)), reader != notes.EVERYONE
+            text, is_private = key.sub("[key]", "\n".join(lines)), reader != EVERYONE
             for other in sorted(others & {reader} if is_private else others):
                 details = {"sender": self._side, "text": text, "is_private": is_private}
                 self._queue(other, "note", **details)

@@ -23,7 +23,7 @@ def read_saved(path: Path) -> bytes:
     """A message may be larger than a letter, for a photo that is neither read nor stored."""
     data = read_bytes(path, limits.MESSAGE_BYTES)
     if is_message(data, path.name):
-        from pbm.mail.incoming.slimming import slimmed
+        from pbm.mail.incoming.parts import slimmed
 
         return slimmed(data)
     if len(data) > limits.LETTER_BYTES:

@@ -19,8 +19,7 @@ from pbm.dice.draws import Draw
 from pbm.log.outbox import Outbox, Parcel
 from pbm.log.status import Status, read_status
 from pbm.log.store import Log
-from pbm.mail import copies, waiting
-from pbm.mail.addresses import plain_form
+from pbm.mail import copies, delays
 from pbm.mail.bounces import Bounce
 from pbm.mail.state import Glances, State
 from pbm.referee.clocks import Clock, Clocks, Outage
@@ -53,7 +52,7 @@ class Glance(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Game:
+class ServedGame:
     path: Path
     glance: Glance
     has_work: bool
@@ -100,7 +99,7 @@ def folders_in(home: Path) -> list[Path]:
 
 def survey(
     paths: list[Path], now: datetime, state: State, broken: Callable[[Path, Exception], None]
-) -> list[Game]:
+) -> list[ServedGame]:
     """Those of the games that have a registered player."""
     games, outage, known, kept = [], state.outage, state.glances(), Glances()
     for path in paths:
@@ -118,7 +117,7 @@ def survey(
             kept |= {name: known[name] for name in [os.fsencode(path.name)] if name in known}
         else:
             kept[os.fsencode(path.name)] = old
-            games += [Game(path, glance, has_work)] if glance.players else []
+            games += [ServedGame(path, glance, has_work)] if glance.players else []
     state.keep_glances(kept, known)
     return games
 
@@ -180,7 +179,7 @@ def _times_to_wake(
         unsent.update([parcel.side] * (parcel.kind != "note"))
     for due in (due for due in status.due if due["side"] in players):
         clock = clocks.of(due["letter"])
-        times += [waiting.next_word_of_lateness(outbox, clocks, clock)] if clock else []
+        times += [delays.next_word_of_lateness(outbox, clocks, clock)] if clock else []
         if due["side"] not in unsent:
             is_set = clock and not misses(clock, outage)
             times.append(clocks.next_time(clock, now) if clock and is_set else now)
@@ -202,3 +201,13 @@ def time_to_fetch(draw: Draw) -> datetime:
 def misses(clock: Clock, outage: Outage | None) -> bool:
     """Whether the clock has yet to allow for the last outage."""
     return outage is not None and clock.outage != outage.end.isoformat()
+
+
+_GMAIL = ("gmail.com", "googlemail.com")
+
+
+def plain_form(address: str) -> str:
+    """Without a +tag, and at Gmail without dots."""
+    name, _, domain = address.casefold().rpartition("@")
+    name = name.partition("+")[0]
+    return f"{name.replace('.', '')}@{_GMAIL[0]}" if domain in _GMAIL else f"{name}@{domain}"

@@ -3,7 +3,7 @@
 from hmac import compare_digest
 
 from pbm.log.entries import REFEREE
-from pbm.mail.addresses import plain_form
+from pbm.mail.games import plain_form
 from pbm.mail.incoming import Incoming
 from pbm.referee import players
 from pbm.referee.referee import Referee

@@ -19,7 +19,7 @@ from pbm.log import soundness
 from pbm.log.outbox import Outbox
 from pbm.log.status import Status, read_status
 from pbm.log.store import Log
-from pbm.mail import games, peeking, settings
+from pbm.mail import games, readonly, settings
 from pbm.mail.trouble import worded
 from pbm.referee.clocks import Clocks
 from pbm.referee.folder import Folder
@@ -89,7 +89,7 @@ def overview(home: Path, now: datetime) -> Overview:
         except (OSError, PbmError) as error:
             office.snags.append(Snag("mailbox", str(error)))
         try:
-            mailbox = peeking.mailbox_state(home)
+            mailbox = readonly.mailbox_state(home)
         except (OSError, PbmError) as error:
             office.snags.append(Snag("mailbox", str(error)))
         else:
@@ -102,7 +102,7 @@ def _has_settings(home: Path) -> bool:
     return os.path.lexists(home / settings.FILE_NAME)
 
 
-def _mailbox_troubles(mailbox: peeking.MailboxState, now: datetime) -> Iterator[str]:
+def _mailbox_troubles(mailbox: readonly.MailboxState, now: datetime) -> Iterator[str]:
     if mailbox.read_at is None:
         yield "the mailbox has never been read; run `pbm mail`"
     elif now - mailbox.read_at > _LONGEST_UNREAD:
@@ -115,7 +115,7 @@ def _mailbox_troubles(mailbox: peeking.MailboxState, now: datetime) -> Iterator[
 
 def _standing(folder: Folder, now: datetime) -> Standing:
     try:
-        with peeking.game_log(folder) as db:
+        with readonly.game_log(folder) as db:
             _check_for_damage(db, folder.log)
             status, players = read_status(db), Log(db).register("players")
             moved_at = _last_move(db)

@@ -1,17 +1,21 @@
-"""Brings restored games up to date from the mailbox, before they sign or answer anything."""
+"""Brings a restored game up to date from the mailbox, and keeps two copies from both going on."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
 from pbm.errors import PbmError
 from pbm.log import changes
-from pbm.log.receipts import Receipt, receipts_in, squeezed
+from pbm.log.changes import Change
+from pbm.log.outbox import Outbox
+from pbm.log.receipts import Receipt, receipt_for, receipts_in, squeezed
 from pbm.log.store import Log
 from pbm.mail import copies
+from pbm.mail.games import ServedGame
 from pbm.mail.state import State
+from pbm.mail.trouble import Troubles
 from pbm.referee.folder import Folder
 from pbm.referee.hold import Hold
 
@@ -80,3 +84,117 @@ class Evidence:
             if hold.stops_play:
                 raise hold.error(log.status().entry)
             return log.status().entry - before.entry
+
+
+_IN_THE_POST = timedelta(days=1)
+
+
+def less_twins(served: Sequence[ServedGame], troubles: Troubles) -> list[ServedGame]:
+    """Of several folders with one game, that of its own name goes on, if it lacks nothing."""
+    by_tag = defaultdict[str, list[ServedGame]](list)
+    for game in served:
+        by_tag[game.glance.tag].append(game)
+    spare: list[ServedGame] = []
+    for twins in (twins for twins in by_tag.values() if twins[1:]):
+        real = next((g for g in twins if g.path.name == g.name and _holds_all(g, twins)), None)
+        for game in (game for game in twins if game is not real):
+            other = real or next(other for other in twins if other is not game)
+            cause = f"it holds the same game as {other.path.name}; move one out of the office"
+            if real:
+                troubles.tell(f"{game.path.name} is left alone, since {cause}")
+                spare.append(game)
+            else:
+                troubles.hold_up(game.path, PbmError(cause))
+    return [game for game in served if game not in spare]
+
+
+def _holds_all(game: ServedGame, twins: Sequence[ServedGame]) -> bool:
+    with Folder(game.path).reading() as db:
+        return all(changes.holds(db, twin.glance.entry, twin.glance.head) for twin in twins)
+
+
+def hold_those_behind(served: Sequence[ServedGame], state: State, troubles: Troubles) -> list[Path]:
+    """Those that the copies in the mailbox, or the record of them, show to have gone further."""
+    arrived, sent, held = (
+        defaultdict[str, list[tuple[datetime, int]]](list),
+        state.copies_sent(),
+        [],
+    )
+    quoted = defaultdict[str, list[Receipt]](list)
+    for number, time, raw in state.pending():
+        if tag := copies.tag_in(raw):
+            arrived[tag].append((time, number))
+        else:  # the mailbox may have been put back too
+            for receipt in receipts_quoted_in(raw):
+                quoted[receipt.game].append(receipt)
+    for game in (game for game in served if game.path not in troubles.broken):
+        glance, last = game.glance, sent.get(game.glance.tag)
+        is_short = last is not None and last.signer == glance.signer and last.entry > glance.entry
+        later = [r for r in quoted[squeezed(game.name)] if r.entry > glance.entry]
+        signed = [r.entry for r in later if r.signer == glance.signer and r.is_genuine]
+        if is_short or signed or glance.tag in arrived:
+            with troubles.guarding(game.path):
+                reached = max([last.entry if last and is_short else 0, *signed])
+                held += [game.path] * _hold_if_behind(game, arrived[glance.tag], reached, state)
+    return held
+
+
+def _hold_if_behind(
+    game: ServedGame, arrived: Sequence[tuple[datetime, int]], reached: int, state: State
+) -> bool:
+    folder = Folder(game.path)
+    with folder.reading() as db:
+        log = Log(db)
+        since = _last_handover(log)
+        recent = (state.raw(number) for time, number in arrived if since is None or time >= since)
+        found = copies.changes_in(log, recent)
+        if found:
+            state.note_copy_arrived(game.glance.tag, found[-1].entry)
+        news = [change for change in found if _is_news(log, change)]
+        forks = [receipt for change in news for receipt in _forks(log, change)]
+    if any(act["kind"] == "signer" for c in news for rows in c.entries for act in rows["acts"]):
+        raise PbmError(
+            "the mailbox shows that it has gone on under another signing key, as in a new "
+            "referee's office; move it out of this one, or else use `pbm restore`"
+        )
+    if news or reached:
+        reached = max([reached, *(change.entry for change in news)])
+        hold = Hold(is_sure=False, reached=reached, receipts=forks[:1], mailbox="unread")
+        with folder.writing() as db:
+            replace(hold, reached=reached * (reached > game.glance.entry)).keep(folder, Log(db))
+    return bool(news or reached)
+
+
+def _last_handover(log: Log) -> datetime | None:
+    """What was signed under an earlier key may have been abandoned."""
+    times = log.db.execute("SELECT at FROM acts WHERE kind = 'signer' ORDER BY entry").fetchall()
+    return datetime.fromisoformat(times[-1][0]) if times else None
+
+
+def _is_news(log: Log, change: Change) -> bool:
+    is_known = changes.holds(log.db, change.entry, change.head)
+    return not is_known or not all(map(Outbox(log.db).has_answered, change.answered))
+
+
+def _forks(log: Log, change: Change) -> list[Receipt]:
+    """The entries of a copy that have the number of another in this log."""
+    status = log.status()
+    theirs = (receipt_for(rows, status.game, status.signer) for rows in change.entries)
+    return [
+        r for r in theirs if r.entry <= status.entry and not changes.holds(log.db, r.entry, r.head)
+    ]
+
+
+def tell_of_missing_copies(
+    served: Sequence[ServedGame], state: State, troubles: Troubles, now: datetime
+) -> None:
+    sent = state.copies_sent()
+    for game in (game for game in served if game.path not in troubles.broken):
+        last = sent.get(game.glance.tag)
+        since = last.awaited_since if last and last.signer == game.glance.signer else None
+        if since and now - since > _IN_THE_POST:
+            troubles.tell(
+                f"{game.name}: the copies mailed to the office since {since.date()} "
+                "have not arrived, so a lost disk would lose entries; look in the mailbox's spam "
+                "folder and filters, and make a backup"
+            )

@@ -10,21 +10,20 @@ from secrets import token_hex
 
 from pbm.log.outbox import Parcel
 from pbm.log.status import Status
-from pbm.mail import bounces, deadlines, delivery, games, recovery, sorting, state, transport, twins
+from pbm.mail import bounces, deadlines, delivery, games, inbox, recovery, state, transport
 from pbm.mail.bounces import Bounce
 from pbm.mail.compose import new_message
 from pbm.mail.desk import Desk, Message
 from pbm.mail.dice import PageTaker
-from pbm.mail.games import Game
-from pbm.mail.incoming.slimming import headers_alone, slimmed
+from pbm.mail.games import ServedGame
+from pbm.mail.inbox import Sorted, Sorter
+from pbm.mail.incoming.parts import headers_alone, slimmed
 from pbm.mail.office import MailOffice
 from pbm.mail.settings import FILE_NAME, Settings, read_settings
-from pbm.mail.sorting import Sorted, Sorter
 from pbm.mail.trouble import Troubles, worded
 from pbm.referee import postmarks
-from pbm.referee.folder import Folder
+from pbm.referee.folder import Folder, make_office_private
 from pbm.referee.office import has_unreported_news, open_game
-from pbm.referee.privacy import make_office_private
 from pbm.referee.referee import Clock
 
 Say = Callable[[str], None]
@@ -73,7 +72,7 @@ class _Run:
         self._read_mailbox([path for path in paths if Folder(path).hold.exists()])
         served = self._survey(paths)
         broken = len(self._troubles.broken)
-        behind = twins.hold_those_behind(served, self._state, self._troubles)
+        behind = recovery.hold_those_behind(served, self._state, self._troubles)
         self._needs_copies |= len(self._troubles.broken) > broken
         if behind:
             self._read_mailbox(behind)
@@ -94,12 +93,12 @@ class _Run:
                 with self._troubles.guarding(game.path):
                     self._attend(game, trays.get(game.path, []), pages)
         if self._read_at:
-            twins.tell_of_missing_copies(served, self._state, self._troubles, self._read_at)
+            recovery.tell_of_missing_copies(served, self._state, self._troubles, self._read_at)
         self._acknowledge_kept()
 
-    def _survey(self, paths: list[Path]) -> list[Game]:
+    def _survey(self, paths: list[Path]) -> list[ServedGame]:
         served = games.survey(paths, self._clock(), self._state, self._troubles.hold_up)
-        return twins.less_twins(served, self._troubles)
+        return recovery.less_twins(served, self._troubles)
 
     def _place(self) -> str:
         """A file that is copied back gets a new time of change, whatever else is kept."""
@@ -112,14 +111,14 @@ class _Run:
 
     def _acknowledge_kept(self) -> None:
         if not self._cannot_send and next(self._state.pending(), None):
-            from pbm.mail.kept import acknowledge
+            from pbm.mail.delivery import acknowledge
 
             players = games.players_ever_seen(self._state)
             with self._sending():
                 acknowledge(self._state, self._settings, self._carrier, players, self._clock())
 
     @contextmanager
-    def _opened(self, game: Game) -> Iterator[MailOffice]:
+    def _opened(self, game: ServedGame) -> Iterator[MailOffice]:
         with open_game(game.path, write=True, clock=self._clock) as office:
             office.referee.source = office.referee.log.founding.source_by_mail
             yield MailOffice(office, self._settings, self._state.outage)
@@ -155,7 +154,7 @@ class _Run:
                 self._say(f"{path.name}: restored; entries taken again from the mailbox: {gained}")
         self._needs_copies |= any(path in self._troubles.broken for path in restored)
 
-    def _attend(self, game: Game, tray: list[Sorted], pages: PageTaker) -> None:
+    def _attend(self, game: ServedGame, tray: list[Sorted], pages: PageTaker) -> None:
         """A message that fails is tried at every run, until it works or its writer plays on."""
         kept, waiting = list[Sorted](), deque(tray)
         while True:
@@ -173,7 +172,7 @@ class _Run:
                     self._take_bounce(mail, one.bounced, one)
                 else:
                     raw = self._state.raw(one.number)
-                    self._deal(mail, one.side, sorting.opened(raw, one.time))
+                    self._deal(mail, one.side, inbox.opened(raw, one.time))
             except Exception as error:  # one bad message must hold up no other
                 kept.append(one)
                 what = f"the message of {one.time.isoformat()} from {one.side}"
@@ -210,7 +209,9 @@ class _Run:
         outcome = desk.reply.refusal or (verdict.outcome if verdict else "answered")
         self._say(f"{mail.referee.status.game}: a message from {side}: {outcome}")
 
-    def _serve(self, game: Game, mail: MailOffice, unheard: set[str], pages: PageTaker) -> None:
+    def _serve(
+        self, game: ServedGame, mail: MailOffice, unheard: set[str], pages: PageTaker
+    ) -> None:
         def tell(text: str) -> None:
             self._troubles.tell(f"{game.name}: {text}")
 
@@ -237,7 +238,7 @@ class _Run:
         if has_unreported_news(mail.office.folder, mail.referee.log.db):
             mail.office.write_reports(draw=mail.report)
 
-    def _send(self, game: Game, mail: MailOffice, copier: delivery.Copier, tell: Say) -> None:
+    def _send(self, game: ServedGame, mail: MailOffice, copier: delivery.Copier, tell: Say) -> None:
         if not self._cannot_send:
             with self._sending():
                 if sent := delivery.deliver(mail, self._carrier, tell, copier.copy_entries):

@@ -3,7 +3,7 @@
 import codecs
 import re
 
-from pbm.files.charsets import to_text
+from pbm.files.text import to_text
 
 _HEADER_BLOCK = re.compile(rb"(?:From .*\n)?(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)+")
 _MAIL_HEADER = re.compile(

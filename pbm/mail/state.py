@@ -14,7 +14,7 @@ from typing import NamedTuple
 from filelock import FileLock, Timeout
 
 from pbm.errors import PbmError
-from pbm.files.saving import OWNER_ONLY
+from pbm.files.atomic import OWNER_ONLY
 from pbm.log import database
 from pbm.mail.transport import Arrived
 from pbm.referee.clocks import GRACE, Outage

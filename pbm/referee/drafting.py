@@ -7,33 +7,33 @@ from functools import partial
 from typing import Any
 
 from pbm.engine import loop, stacks
-from pbm.engine.aids import Rider, Target, uncounted
 from pbm.engine.due import Due
 from pbm.engine.game import Game
 from pbm.engine.judge import judge
 from pbm.engine.letter import Letter, Remark
+from pbm.engine.offers import AttackClause, Target, uncounted
 from pbm.engine.orders import Order, lines_of
 from pbm.engine.play import Play
 from pbm.engine.position import Position
 from pbm.engine.steps import Phase
 from pbm.errors import PbmError
-from pbm.letters.folding import folded
+from pbm.letters.line_breaks import folded
 from pbm.letters.lines import words_in
 from pbm.letters.reader import read_letter
-from pbm.referee.tidying import tidied
+from pbm.referee.letter_layout import tidied
 
 _OPTIONAL = re.compile(r"\[.*?\] ?")
 
 
-def _suggested(riders: Sequence[Rider], attackers: Sequence[str]) -> list[str]:
+def _suggested(clauses: Sequence[AttackClause], attackers: Sequence[str]) -> list[str]:
     lines = []
-    for rider in riders:
-        units = [given for name in rider.units for given in attackers if uncounted(given) == name]
-        if rider.suggested and (units or not rider.units):
-            path = rider.paths[0] if rider.paths else ()
-            blanks = {"units": units[: rider.suggested], "party": units, "path": path}
+    for offered in clauses:
+        units = [given for name in offered.units for given in attackers if uncounted(given) == name]
+        if offered.suggested and (units or not offered.units):
+            path = offered.paths[0] if offered.paths else ()
+            blanks = {"units": units[: offered.suggested], "party": units, "path": path}
             words = {name: " ".join(value) for name, value in blanks.items()}
-            lines.append(_OPTIONAL.sub("", rider.line).format(**words))
+            lines.append(_OPTIONAL.sub("", offered.line).format(**words))
     return list(dict.fromkeys(lines))
 
 
@@ -41,18 +41,18 @@ def _heading(target: Target, attackers: Sequence[str]) -> str:
     return _OPTIONAL.sub("", target.line).format(units=" ".join(attackers)).strip()
 
 
-def _lacking(rider: Rider, order: Order, around: Collection[str]) -> Rider | None:
-    """As much of a rider as the order does not give. `around` is the hexes next to its start."""
-    opening = _OPTIONAL.sub("", rider.line).partition("{")[0]
+def _lacking(offered: AttackClause, order: Order, around: Collection[str]) -> AttackClause | None:
+    """As much of an offered clause as the order does not give. `around` is the hexes next to its start."""
+    opening = _OPTIONAL.sub("", offered.line).partition("{")[0]
     given = [clause for clause in getattr(order, "clauses", ()) if opening in clause.text()]
-    if "{party}" not in rider.line:
-        return None if given else rider
+    if "{party}" not in offered.line:
+        return None if given else offered
     # A line that names nobody is for all who could take its path, and a new one would overrule it.
     if any(path[0] in around for clause in given if not clause.units for path in clause.paths):
         return None
     named = {name for clause in given for name in clause.units}
-    units = [name for name in rider.units if name not in named]
-    return replace(rider, units=units) if units else None
+    units = [name for name in offered.units if name not in named]
+    return replace(offered, units=units) if units else None
 
 
 class Drafter:
@@ -64,15 +64,15 @@ class Drafter:
     def _targets(self, play: Play, phase: object) -> Sequence[Target]:
         if not isinstance(phase, Phase):
             return ()
-        aids = self._game.aids(play.scratch(), self._wanted.side, phase)
-        return aids.targets if aids else ()
+        offers = self._game.offers(play.scratch(), self._wanted.side, phase)
+        return offers.targets if offers else ()
 
     def suggestions(self) -> list[list[str]]:
         """Each attack that can have contingencies, made with every unit that could join it."""
         attacks, present = [], set(self._game.unit_names(self._view))
         for target in self._targets(self._game.play(self._view), self._game.next_step(self._view)):
             attackers = [name for name in target.sums[-1].attackers if name in present]
-            if lines := [f"  {line}" for line in _suggested(target.riders, attackers)]:
+            if lines := [f"  {line}" for line in _suggested(target.clauses, attackers)]:
                 attack = [_heading(target, attackers), *lines]
                 is_doubtful = target.shifts or (target.table and target.table.by_difference)
                 if not is_doubtful or self._is_legal(attack):
@@ -125,7 +125,7 @@ class Drafter:
                 attackers = getattr(order, "units", ())
                 for target in (t for t in targets if _heading(t, attackers) == order.text()):
                     near = self._game.world.map.neighbours
-                    lacking = (_lacking(r, order, near.get(r.start, ())) for r in target.riders)
+                    lacking = (_lacking(r, order, near.get(r.start, ())) for r in target.clauses)
                     yield order, _suggested(list(filter(None, lacking)), attackers)
 
     def _before(self, letter: Letter, number: int) -> tuple[Play, object]:

@@ -1,25 +1,57 @@
 """Gets the page or round that a game is waiting for, from the source that its players agreed."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import suppress
-from datetime import date, datetime
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pbm.dice import beacon, dating, vendors
+from pbm.dice import beacon, history_check, vendors
 from pbm.dice.calendar import closing_time, new_york_date, next_trading_day, opening_time
-from pbm.dice.dating import Histories
 from pbm.dice.draws import Draw, called
-from pbm.dice.pages import LARGEST_PAGE, Page, read_page
+from pbm.dice.history_check import Histories
+from pbm.dice.pages import LARGEST_PAGE, Page
 from pbm.dice.vendors import Vendor
 from pbm.errors import PbmError
-from pbm.files.saving import save_bytes, save_text, set_aside
+from pbm.files.atomic import save_bytes, save_text, set_aside
 from pbm.files.text import read_bytes
 from pbm.referee import page_checks, pages
-from pbm.referee.downloads import KEPT_FOR, Downloads
 from pbm.referee.office import Office
 from pbm.referee.referee import Referee
+
+KEPT_FOR = timedelta(days=14)
+
+_STAMP = "%Y-%m-%dT%H%M%S%z"
+
+
+@dataclass(frozen=True)
+class Downloads:
+    """One vendor's, in a folder that any number of games may share."""
+
+    folder: Path
+    vendor: str
+
+    def keep(self, content: bytes, now: datetime) -> Path:
+        for time, path in list(self._kept()):
+            if time < now - KEPT_FOR:
+                path.unlink()
+            elif path.stat().st_size == len(content) and path.read_bytes() == content:
+                return path
+        path = self.folder / f"{self.vendor}-{now.astimezone(UTC):%Y-%m-%dT%H%M%SZ}.json"
+        save_bytes(path, content)
+        return path
+
+    def since(self, start: datetime) -> list[Path]:
+        """The newest first."""
+        return [path for time, path in sorted(self._kept(), reverse=True) if time >= start]
+
+    def _kept(self) -> Iterator[tuple[datetime, Path]]:
+        for path in self.folder.glob(f"{self.vendor}-*.json"):
+            with suppress(ValueError):
+                yield datetime.strptime(path.name, f"{self.vendor}-{_STAMP}.json"), path  # noqa: DTZ007
+
 
 T = TypeVar("T")
 
@@ -131,19 +163,23 @@ class Fetcher:
         except PbmError as error:
             raise _UndatedError(error) from None
         for path, page in candidates.items():
-            if dating.why_not_of(day, page, histories) is None:
+            if history_check.why_not_of(day, page, histories) is None:
                 try:
-                    return _put_checked(office, day, path, dating.evidence_for(day, histories))
+                    return _put_checked(
+                        office, day, path, history_check.evidence_for(day, histories)
+                    )
                 except PbmError as error:
                     failure = error
-        if any(dating.days_held(candidates[p], histories) for p in saved if p in candidates):
+        if any(history_check.days_held(candidates[p], histories) for p in saved if p in candidates):
             # So that whoever overrules knows, and the players are told, which day it really holds.
-            evidence = dating.evidence_for(day, histories)
+            evidence = history_check.evidence_for(day, histories)
             save_text(office.folder.pages / pages.evidence_name(day), evidence)
         raise _why_none(day, candidates, histories, failure, now, is_over=is_over)
 
     def _readable(self, paths: list[Path]) -> dict[Path, Page]:
         def read(path: Path) -> Page:
+            from pbm.dice.reader import read_page
+
             return read_page(read_bytes(path, LARGEST_PAGE), str(path))
 
         found = {}
@@ -156,7 +192,7 @@ class Fetcher:
         self, vendor: Vendor, day: date, now: datetime, listings: list[Page]
     ) -> Histories:
         span, url = vendors.span_for(day, new_york_date(now)), self._urls.get(vendor.name)
-        symbols = dating.busiest(max(listings, key=lambda page: len(page.listings)))
+        symbols = history_check.busiest(max(listings, key=lambda page: len(page.listings)))
         ask = partial(vendors.fetch_histories, vendor, symbols, span, url)
         return self._once((vendor.name, span), ask)
 
@@ -182,15 +218,15 @@ def _why_none(
     *,
     is_over: bool,
 ) -> PbmError:
-    held = {path: dating.days_held(page, histories) for path, page in candidates.items()}
-    if not dating.has_day(histories, day):
-        if any(later > day and dating.has_day(histories, later) for later in histories):
+    held = {path: history_check.days_held(page, histories) for path, page in candidates.items()}
+    if not history_check.has_day(histories, day):
+        if any(later > day and history_check.has_day(histories, later) for later in histories):
             return DayLostError("the dated histories show no trading on that day")
         return NotYetError("the dated histories do not have that day yet; the listing is kept")
     if later := [days[0] for days in held.values() if days and days[0] > day]:
         return DayLostError(failure or f"its listing has gone on to {min(later)}")
     path, page = next(iter(candidates.items()))
-    cause = failure or f"{path} is not that day's: {dating.why_not_of(day, page, histories)}"
+    cause = failure or f"{path} is not that day's: {history_check.why_not_of(day, page, histories)}"
     if is_over:
         return DayLostError(cause)
     is_behind = held[path] and held[path][-1] < day

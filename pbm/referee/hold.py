@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Literal
 
 from pbm.errors import PbmError
-from pbm.files.saving import save_text, set_aside
+from pbm.files.atomic import save_text, set_aside
 from pbm.log.changes import Mark, holds
 from pbm.log.receipts import Receipt, squeezed
 from pbm.log.store import Log

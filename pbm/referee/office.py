@@ -17,12 +17,12 @@ from pbm.engine.due import Due, letters_due
 from pbm.engine.position import Position
 from pbm.engine.world import World
 from pbm.errors import PbmError, WrongCallError
-from pbm.files.saving import make_folder, save_text
-from pbm.letters.folding import folded
+from pbm.files.atomic import make_folder, save_text
+from pbm.letters.line_breaks import folded
 from pbm.letters.lines import words_in
 from pbm.log import database, soundness
 from pbm.log.entries import Founding, Terms
-from pbm.log.signing import Signer
+from pbm.log.receipts import Signer
 from pbm.log.store import Log
 from pbm.referee import postmarks
 from pbm.referee.drafting import Drafter

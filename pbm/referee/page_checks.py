@@ -3,11 +3,11 @@
 from dataclasses import replace
 from datetime import date, datetime
 
-from pbm.dice import dating, vendors
+from pbm.dice import history_check, vendors
 from pbm.dice.doubts import FEWEST_TO_JUDGE, doubts_about
 from pbm.dice.draws import Draw, called
-from pbm.dice.pages import Page, read_page
-from pbm.dice.sources import Sheet
+from pbm.dice.pages import Page
+from pbm.dice.sources import DiceSupply
 from pbm.errors import PbmError
 from pbm.log.entries import Act, Dating, LetterTaken, PageTaken
 from pbm.log.store import Log
@@ -23,7 +23,7 @@ class DoubtfulPageError(PbmError):
 
 def examine(
     log: Log, draw: Draw, data: bytes, name: str, evidence: str | None, now: datetime
-) -> tuple[Sheet, PageTaken, list[str]]:
+) -> tuple[DiceSupply, PageTaken, list[str]]:
     """The page as read and as it would be stored, and the doubts that must be overruled first."""
     source = log.founding.source
     if early := source.why_early(draw, now):
@@ -41,11 +41,15 @@ def examine(
     dated_by, doubt = _dating(log, sheet.page, draw, evidence)
     taken = replace(taken, dating=dated_by)
     if dated_by == "history" and evidence:
-        taken = replace(taken, evidence=dating.evidence_for(draw, dating.read_evidence(evidence)))
+        taken = replace(
+            taken, evidence=history_check.evidence_for(draw, history_check.read_evidence(evidence))
+        )
     return sheet, taken, [*doubts, *filter(None, [doubt])]
 
 
 def _last_page(log: Log) -> tuple[date, Page] | None:
+    from pbm.dice.reader import read_page
+
     last = log.status().last_draw
     if isinstance(last, date) and (number := log.entry_of_page(last)):
         return last, read_page(log.rows(number)["pages"][0]["content"], called(last))
@@ -54,7 +58,7 @@ def _last_page(log: Log) -> tuple[date, Page] | None:
 
 def _dating(log: Log, page: Page, day: date, evidence: str | None) -> tuple[Dating, str | None]:
     if evidence is not None and len(page.listings) >= FEWEST_TO_JUDGE:
-        if fault := dating.why_not_of(day, page, dating.read_evidence(evidence)):
+        if fault := history_check.why_not_of(day, page, history_check.read_evidence(evidence)):
             return "overruled", f"The vendor's histories do not date it: {fault}."
         return "history", None
     if page.day:

@@ -7,8 +7,8 @@ from itertools import tee
 from pathlib import Path
 from typing import Any
 
-from pbm.dice.dating import LARGEST_EVIDENCE
 from pbm.dice.draws import Draw, read_draw
+from pbm.dice.history_check import LARGEST_EVIDENCE
 from pbm.dice.pages import LARGEST_PAGE
 from pbm.dice.stocks import StockRoll
 from pbm.engine import loop

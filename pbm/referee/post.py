@@ -9,7 +9,7 @@ from pbm import limits
 from pbm.dice.draws import called
 from pbm.engine.letter import Remark
 from pbm.errors import PbmError
-from pbm.files.saving import make_folder, save_bytes, save_text, unused
+from pbm.files.atomic import make_folder, save_bytes, save_text, unused
 from pbm.files.text import decode, read_bytes
 from pbm.letters.written import letters_in
 from pbm.referee.friends import parcels

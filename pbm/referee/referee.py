@@ -7,7 +7,7 @@ from secrets import token_hex
 from typing import Any
 
 from pbm.dice.draws import Draw
-from pbm.dice.sources import Sheet
+from pbm.dice.sources import DiceSupply
 from pbm.engine import loop
 from pbm.engine.dealer import Seal
 from pbm.engine.due import Due, letters_due
@@ -31,12 +31,20 @@ from pbm.log.entries import (
     Overruling,
     PageTaken,
 )
-from pbm.log.signing import Signer
+from pbm.log.receipts import Signer
 from pbm.log.store import Log
-from pbm.referee import acts, addressing, filing, page_checks, pages, players, postmarks, replacing
+from pbm.referee import acts, page_checks, pages, players, postmarks, stored_letters
 from pbm.referee.page_checks import DoubtfulPageError
 from pbm.referee.postmarks import Arrival
-from pbm.referee.verdict import Verdict, in_order
+from pbm.referee.verdict import (
+    Verdict,
+    already_final,
+    in_order,
+    is_for,
+    needs_replace,
+    not_due,
+    wrong_game,
+)
 from pbm.worlds.catalogue import game_for
 
 Clock = Callable[[], datetime]
@@ -153,7 +161,7 @@ class Referee:
             taken = replace(taken, overruled=Overruling(doubts, stated(overrule)))
         return self._roll(sheet, taken, time)
 
-    def _roll(self, sheet: Sheet, taken: PageTaken, time: datetime) -> list[LoggedRoll]:
+    def _roll(self, sheet: DiceSupply, taken: PageTaken, time: datetime) -> list[LoggedRoll]:
         day, first = taken.day, self.status.rolls + 1
         play, rolls = pages.roll_on(
             self.game, self.position, day, sheet.rolls(), first, self._watch
@@ -249,8 +257,8 @@ class Referee:
         verdict = verdict if found.is_json else replace(verdict, span=found.span)
         if (letter := reading.letter) is None:
             return verdict, None
-        if not addressing.is_for(letter, self.status.game):
-            return _with(verdict, addressing.wrong_game(letter, self.status.game)), None
+        if not is_for(letter, self.status.game):
+            return _with(verdict, wrong_game(letter, self.status.game)), None
         if letter.number is None:
             verdict, outcome = self._file_standing(verdict, letter, time, data)
         elif wanted := self._due_for(letter):
@@ -289,7 +297,7 @@ class Referee:
     ) -> tuple[Verdict, Outcome | None]:
         standing = None
         if wanted not in letters_due(self.position):
-            standing = replacing.standing_without(
+            standing = stored_letters.standing_without(
                 self.game, self.log, wanted, self._last.number + 1
             )
         day, doubts = postmarks.bind(self.source, letter, times, self.status.last_draw, time)
@@ -307,9 +315,9 @@ class Referee:
             *(wanted.letter, letter.side, wanted.kind),
             *(times.postmark, times.accepted, times.declared),
             named_day=postmarks.named_day(letter),
-            orders=filing.public_part(letter, sealed=judgment.secret),
+            orders=stored_letters.public_part(letter, sealed=judgment.secret),
         )
-        secrets = {letter.side: filing.secret_part(letter, sealed=judgment.secret)}
+        secrets = {letter.side: stored_letters.secret_part(letter, sealed=judgment.secret)}
         secrets[REFEREE] = {"mail": dict(arrival.about)} if arrival else {}
         raw = arrival.raw if arrival else data
         kept = loop.conclude(self.game, self.position, play)
@@ -322,30 +330,30 @@ class Referee:
         return next((due for due in own if due.letter == letter.number), None)
 
     def _sealed(self, letter: Letter) -> Due | None:
-        return replacing.still_sealed(self.log, self.position, letter.side, letter.number or 0)
+        return stored_letters.still_sealed(self.log, self.position, letter.side, letter.number or 0)
 
     def _out_of_turn(self, verdict: Verdict, letter: Letter, number: int) -> Verdict:
         if self.log.entry_of_letter(number) is None:
             is_early = number > self.position.tracks.get("asked", 0) and not self.status.finished
             verdict = replace(verdict, outcome="early") if is_early else verdict
             verdict = replace(verdict, is_too_late=self.status.finished)
-            return _with(verdict, addressing.not_due(letter, self.status))
+            return _with(verdict, not_due(letter, self.status))
         if self._sealed(letter):
-            return _with(verdict, addressing.still_sealed(letter))
+            return _with(verdict, needs_replace(letter))
         verdict = replace(verdict, is_too_late=True)
-        return _with(verdict, addressing.already_final(letter, self.status))
+        return _with(verdict, already_final(letter, self.status))
 
     def _is_repeat(self, found: Written, number: int) -> bool:
         if (entry := self.log.entry_of_letter(number, latest=True)) is None:
             return False
         # Read against the position of its day, when it named only units that there were.
         reading = read_letter(found, self.game, self.log.position(entry - 1))
-        accepted = filing.letter_in(self.log.entry(entry), self.game, self.status.game)
+        accepted = stored_letters.letter_in(self.log.entry(entry), self.game, self.status.game)
         return bool(
             accepted
             and reading.letter
             and not reading.faults
-            and filing.is_same(reading.letter, accepted)
+            and stored_letters.is_same(reading.letter, accepted)
         )
 
 

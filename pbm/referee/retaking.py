@@ -8,13 +8,12 @@ from pathlib import Path
 from pbm.dice.draws import read_draw
 from pbm.engine.position import Position
 from pbm.errors import PbmError
-from pbm.files.saving import set_aside
+from pbm.files.atomic import set_aside
 from pbm.letters.written import Written
 from pbm.log import changes
 from pbm.log.entries import Entry, LoggedRoll, PageTaken
 from pbm.log.outbox import Outbox
-from pbm.log.receipts import Receipt, squeezed
-from pbm.log.signing import Signer
+from pbm.log.receipts import Receipt, Signer, squeezed
 from pbm.log.store import Log
 from pbm.referee import page_checks, postmarks
 from pbm.referee.folder import Folder

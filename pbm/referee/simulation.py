@@ -21,7 +21,7 @@ from pbm.errors import PbmError
 from pbm.files.text import read_bytes
 from pbm.log import database
 from pbm.log.entries import Entry, Founding, LetterTaken, PageTaken
-from pbm.log.signing import Signer
+from pbm.log.receipts import Signer
 from pbm.log.store import Log
 from pbm.referee import pages
 from pbm.referee.audit import audit

@@ -6,7 +6,7 @@ from typing import Any
 
 from pbm.engine.game import Game
 from pbm.engine.orders import Order, Pass, StandingWaiver
-from pbm.letters.kinds import kinds_of_letter, standing_orders
+from pbm.letters.json_form import kinds_of_letter, standing_orders
 from pbm.reports.templates import Templates
 
 Sieve = Callable[[Iterable[type[Order]]], list[type[Order]]]

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pbm.dice.dating import Histories, read_evidence
+from pbm.dice.history_check import Histories, read_evidence
 from pbm.engine.events import Event
 from pbm.engine.game import Game
 from pbm.engine.orders import lines_of

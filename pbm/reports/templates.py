@@ -4,25 +4,57 @@ import json
 import re
 import traceback
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cache
 from hashlib import sha256
 from html import escape
 from pathlib import Path
+from pickle import PickleError
+from types import CodeType
 from typing import Any, ClassVar
 
+import jinja2
 from jinja2 import FunctionLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError
+from jinja2.bccache import Bucket, BytecodeCache, FileSystemBytecodeCache
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
-from pbm import limits
+from pbm import __version__, limits
 from pbm.engine.figures import figure, listing
 from pbm.errors import PbmError
-from pbm.files.controls import harmless
-from pbm.files.saving import save_text
+from pbm.files.atomic import save_text
 from pbm.files.shipped import shipped
-from pbm.files.text import decode, read_bytes
-from pbm.reports.compiled import compiled_templates
+from pbm.files.text import decode, harmless, read_bytes
 from pbm.reports.layout import columns, comment, unbroken, wrap
+
+
+class _Optional(FileSystemBytecodeCache):
+    """A full disk or a spoilt file only costs time."""
+
+    def __init__(self) -> None:
+        super().__init__(pattern=f"pbm-{__version__}-{jinja2.__version__}-%s.cache")
+        self._loaded: dict[tuple[str, str], CodeType | None] = {}
+        """For a run that serves many games."""
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.code = self._loaded.get(key := (bucket.key, bucket.checksum))
+        if bucket.code is None:
+            with suppress(OSError, EOFError, PickleError):
+                super().load_bytecode(bucket)
+            self._loaded[key] = bucket.code
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
+
+
+@cache
+def compiled_templates() -> BytecodeCache | None:
+    try:
+        return _Optional()
+    except (OSError, RuntimeError):  # Jinja found no folder that is safe
+        return None
+
 
 _MANIFEST = ".shipped.json"
 """The hash of each file as it was copied, to tell an edit from an old release's text."""

@@ -13,7 +13,7 @@ from pbm.engine.hexmap import Source
 from pbm.engine.world import Cell, Chart, Row
 from pbm.errors import PbmError, did_you_mean
 from pbm.files import spreadsheet
-from pbm.files.cells import looks_like_a_date, without_exponent
+from pbm.files.spreadsheet import looks_like_a_date, without_exponent
 from pbm.files.text import read_bytes
 
 _MARKED = re.compile(r"(.*)\[\s*+(printed|derived|stand-in|owner)([\w. ]*+)\]", re.I)

@@ -21,8 +21,7 @@ from pbm.log.chain import CHAINED_TABLES
 from pbm.log.receipts import BEGIN, receipts_in
 from pbm.mail import copies
 from pbm.mail.transport import RefusedError
-from pbm.mail.transport.folders import Pigeonhole
-from pbm.mail.transport.outbox import Outbox
+from pbm.mail.transport.local import Outbox, Pigeonhole
 from pbm.referee.office import open_game
 from tests.conftest import SETUPS, Table, pbm, rezip
 from tests.referee.test_adjudicate import TWO_ATTACKS

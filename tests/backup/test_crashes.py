@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 import pytest
 
-from pbm.files import saving
+from pbm.files import atomic
 from pbm.log import database
 from tools import crashes
 
@@ -67,7 +67,7 @@ def test_two_runs_at_once_take_each_letter_once(trial):
 def test_a_file_reaches_the_disk_before_its_name_and_its_name_after(tmp_path, monkeypatch):
     path, synced = tmp_path / "new" / "report.txt", []
     monkeypatch.setattr(os, "fsync", lambda fd: synced.append((os.fstat(fd).st_ino, path.exists())))
-    saving.save_text(path, "whole")
+    atomic.save_text(path, "whole")
     inodes = [each.stat().st_ino for each in (tmp_path, path, path.parent)]
     assert synced == list(zip(inodes, [False, False, True], strict=True))
 

@@ -11,8 +11,8 @@ from zipfile import ZipFile
 
 import pytest
 
-from pbm.dice import dating
-from pbm.dice.dating import Quote
+from pbm.dice import history_check
+from pbm.dice.history_check import Quote
 from pbm.errors import PbmError
 from pbm.referee import page_checks
 from pbm.referee.office import open_game
@@ -298,7 +298,7 @@ def test_the_audit_checks_what_a_page_is_said_to_be_dated_by(live, monkeypatch, 
         r["symbol"]: Quote(Decimal(r["lastsale"][1:]), None) for r in invented_rows(TUESDAY, 5)
     }
     (live.path / "pages" / f"histories-{TUESDAY}.csv").write_text(
-        dating.evidence_for(TUESDAY, {TUESDAY: quotes})
+        history_check.evidence_for(TUESDAY, {TUESDAY: quotes})
     )
     monkeypatch.setattr(page_checks, "_dating", lambda *_: (claim, None))
     assert pbm("adjudicate", live.path).exit_code == 0
@@ -341,17 +341,17 @@ OTHER = day_of("67899", (700, 700, 700, 700, 700))
     ],
 )
 def test_a_page_must_match_its_day_and_no_neighbour(tuesday, monday, fault):
-    stored = dating.evidence_for(TUESDAY, {TUESDAY: tuesday, MONDAY: monday})
-    found = dating.why_not_of(TUESDAY, read(PAGE), dating.read_evidence(stored))
+    stored = history_check.evidence_for(TUESDAY, {TUESDAY: tuesday, MONDAY: monday})
+    found = history_check.why_not_of(TUESDAY, read(PAGE), history_check.read_evidence(stored))
     assert fault in found if fault else found is None
 
 
 def test_a_page_without_prices_is_dated_by_its_volumes():
     page = read("symbol,volume\nA,1000\nB,2000\nC,3000\nD,4000\nE,5050\n")
-    assert dating.days_held(page, {TUESDAY: day_of("12345"), MONDAY: OTHER}) == [TUESDAY]
+    assert history_check.days_held(page, {TUESDAY: day_of("12345"), MONDAY: OTHER}) == [TUESDAY]
 
 
 @pytest.mark.parametrize("text", ["", "a,b\n", "symbol,date,close,volume\nA,today,1,1\n"])
 def test_damaged_histories_are_named(text):
     with pytest.raises(PbmError, match="dated histories"):
-        dating.read_evidence(text)
+        history_check.read_evidence(text)

@@ -6,10 +6,10 @@ from datetime import date, datetime
 
 import pytest
 
-from pbm.dice.binding import dice_day
-from pbm.dice.calendar import closing_time, is_trading_day, new_york_date, why_closed
+from pbm.dice.calendar import closing_time, dice_day, is_trading_day, new_york_date, why_closed
 from pbm.dice.invented import invent_page
-from pbm.dice.pages import Listing, Method, Page, read_page
+from pbm.dice.pages import Listing, Method, Page
+from pbm.dice.reader import read_page
 from pbm.dice.stocks import StockRoll, rolls_of
 from pbm.errors import PbmError
 from tests.support.market import MARKET, needs_market, read

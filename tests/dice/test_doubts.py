@@ -8,7 +8,8 @@ import pytest
 
 from pbm.dice.doubts import doubts_about
 from pbm.dice.invented import invent_page
-from pbm.dice.pages import read_page, transcript
+from pbm.dice.pages import transcript
+from pbm.dice.reader import read_page
 from tests.conftest import pbm
 from tests.referee.test_adjudicate import TWO_ATTACKS
 from tests.support.market import MARKET, needs_market, read, vendors_file

@@ -17,7 +17,8 @@ import pytest
 
 from pbm.dice import download as downloading
 from pbm.dice.download import DownloadError, Limits, download
-from pbm.dice.pages import Method, read_page
+from pbm.dice.pages import Method
+from pbm.dice.reader import read_page
 from pbm.dice.vendors import VENDORS, fetch_listing, vendor_named
 from pbm.errors import PbmError
 from pbm.mail.settings import Pages

@@ -19,12 +19,11 @@ from pbm.errors import PbmError
 from pbm.games.moscow.weather import WeatherRoll
 from pbm.log import chain, database
 from pbm.log.entries import Founding
-from pbm.log.signing import Signer
+from pbm.log.receipts import Signer
 from pbm.log.store import Log
-from pbm.referee import penalties
 from pbm.referee.audit import audit
 from pbm.referee.authority import Authority
-from pbm.referee.clocks import Clock
+from pbm.referee.clocks import Clock, impose
 from pbm.referee.folder import Folder
 from pbm.referee.referee import Referee, found
 from pbm.referee.simulation import Simulation
@@ -184,7 +183,7 @@ def by_resignation(referee):
 
 def by_forfeit(referee):
     Authority(referee, "a test").set_terms(late="forfeit")
-    penalties.impose(referee, Clock("us", referee.status.due[0]["letter"], "overdue", THEN, None))
+    impose(referee, Clock("us", referee.status.due[0]["letter"], "overdue", THEN, None))
 
 
 @pytest.mark.parametrize("end", [by_verdict, by_armageddon, by_resignation, by_forfeit])

@@ -10,8 +10,8 @@ from unicodedata import normalize
 import pytest
 
 from pbm.errors import PbmError
-from pbm.files.cells import looks_like_a_date
 from pbm.files.shipped import shipped
+from pbm.files.spreadsheet import looks_like_a_date
 from pbm.referee.simulation import Simulation
 from pbm.worlds import catalogue
 from pbm.worlds.charts import chart_as_csv, corrected

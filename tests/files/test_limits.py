@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pbm import limits
-from pbm.dice.pages import read_page
+from pbm.dice.reader import read_page
 from pbm.errors import PbmError
 from pbm.files.spreadsheet import read_rows
 from pbm.files.structured import check_json_nesting, parse_toml

@@ -10,7 +10,8 @@ from zipfile import ZipFile
 
 import pytest
 
-from pbm.dice.pages import Method, read_page, transcript
+from pbm.dice.pages import Method, transcript
+from pbm.dice.reader import read_page
 from pbm.engine.world import Cell
 from pbm.mail.compose import new_message
 from pbm.referee.office import new_game

@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 from pbm.engine import loop
 from pbm.errors import PbmError
 from pbm.files.text import decode
-from pbm.letters.json_form import as_text
-from pbm.letters.kinds import json_schema
+from pbm.letters.json_form import as_text, json_schema
 from pbm.letters.reader import read_letter
 from pbm.worlds.catalogue import game_for, load_world
 from tools import write_orders

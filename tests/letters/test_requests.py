@@ -4,7 +4,7 @@ import pytest
 
 from pbm.errors import PbmError
 from pbm.letters.lines import Word
-from pbm.letters.notes import by_reader
+from pbm.letters.requests import by_reader
 from pbm.worlds.catalogue import load_world
 from tests.conftest import SETUPS, pbm
 from tests.support.postbag import Postbag, said

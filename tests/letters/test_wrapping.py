@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from pbm.errors import PbmError
-from pbm.letters.folding import folded
+from pbm.letters.line_breaks import folded
 from pbm.letters.reader import read_letter
 from tests.letters.test_letters import CLEAN, GAME, START
 from tests.mail.test_incoming import QUOTING, ROOT, divs, html, mail, marked, multi, part, run_read

@@ -16,9 +16,11 @@ from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pbm.cli.reading import read
+from pbm.cli.mail import read
 from pbm.errors import PbmError
-from pbm.mail.incoming import is_message, read_message, sender_verdict
+from pbm.mail.incoming import read_message
+from pbm.mail.incoming.authentication import sender_verdict
+from pbm.mail.saved import is_message
 
 ROOT = Path(__file__).resolve().parents[2]
 SAMPLES = ROOT.parent / "shared" / "mail"

@@ -14,7 +14,7 @@ from pbm.dice.calendar import is_trading_day, previous_trading_day
 from pbm.log.receipts import receipts_in
 from pbm.log.status import read_status
 from pbm.mail import copies, transport
-from pbm.mail.transport.sending import on_the_wire
+from pbm.mail.transport.base import on_the_wire
 from pbm.referee.folder import Folder
 from pbm.referee.office import Office, open_game
 from pbm.reports.reporter import Reporter

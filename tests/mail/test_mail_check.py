@@ -33,7 +33,7 @@ class Time:
 def time(monkeypatch):
     time = Time()
     monkeypatch.setattr("pbm.referee.postmarks.now", lambda: time.now)
-    monkeypatch.setattr("pbm.cli.mailing.time", time)
+    monkeypatch.setattr("pbm.cli.mail.time", time)
     return time
 
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from pbm.mail.incoming import authentication, sender_verdict
+from pbm.mail.incoming import authentication
+from pbm.mail.incoming.authentication import sender_verdict
 
 RECEIVED = "Received: from a by b; Mon, 2 Mar 2026 23:00:00 +0000"
 BIMI, ARC = "bimi.icloud.com; bimi=none", "arc.icloud.com; arc=none"

@@ -19,8 +19,7 @@ from pbm.mail.transport import (
     access,
     arrivals,
     carrier,
-    folders,
-    mbox,
+    local,
 )
 from tests.support.mailservers import (
     HOST,
@@ -271,7 +270,7 @@ class TestOnDisk:
         (box.path / "empty.eml").touch()
         (box.path / "notes.txt").write_text("not mail")
         with monkeypatch.context() as patch:
-            patch.setattr(folders, "wait_for_quiet", lambda _: box.deliver(letter(1)[-5:], hour(1)))
+            patch.setattr(local, "wait_for_quiet", lambda _: box.deliver(letter(1)[-5:], hour(1)))
             assert not list(arrivals(using(box.table()), ""))
         (box.path / "empty.eml").unlink()
         assert raws(arrivals(using(box.table()), "")) == [letter(1)]
@@ -318,7 +317,7 @@ class TestOnDisk:
         box = OnDisk("mbox", tmp_path / "box")
         late = [letter(1)]
         monkeypatch.setattr(
-            mbox, "wait_for_quiet", lambda _: late and box.deliver(late.pop(), NOON)
+            local, "wait_for_quiet", lambda _: late and box.deliver(late.pop(), NOON)
         )
         assert raws(arrivals(using(box.table()), "")) == [letter(1)]
 

@@ -9,7 +9,7 @@ import pytest
 
 from pbm import limits
 from pbm.log import chain, receipts
-from pbm.log.signing import Signer
+from pbm.log.receipts import Signer
 from pbm.referee.office import open_game
 from tests.conftest import SETUPS, Table, pbm, rezip
 from tests.referee.test_adjudicate import TWO_ATTACKS

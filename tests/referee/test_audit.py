@@ -12,8 +12,8 @@ from pbm.engine.game import Revision
 from pbm.games.moscow import results
 from pbm.games.moscow.game import Moscow
 from pbm.log import chain, database, receipts
+from pbm.log.receipts import Signer
 from pbm.log.rows import rows_of
-from pbm.log.signing import Signer
 from pbm.log.store import Log
 from pbm.referee.audit import audit
 from pbm.referee.office import open_game

@@ -7,7 +7,7 @@ from email.message import EmailMessage
 
 import pytest
 
-from pbm.mail.transport.outbox import Outbox
+from pbm.mail.transport.local import Outbox
 from pbm.referee.folder import Folder
 from tests.conftest import SETUPS, Table, pbm
 
@@ -123,7 +123,7 @@ def test_the_outbox(tmp_path):
     (sent,) = outbox.iterdir()
     assert (mode(outbox), mode(sent)) == (0o700, 0o600)
 
-    from pbm.referee.privacy import make_office_private
+    from pbm.referee.folder import make_office_private
 
     (old := tmp_path / "damaged-mail.db").touch()
     loosen(tmp_path)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from pbm.dice.pages import read_page
+from pbm.dice.reader import read_page
 
 MARKET = Path(__file__).resolve().parents[3] / "shared" / "market"
 needs_market = pytest.mark.skipif(

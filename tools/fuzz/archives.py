@@ -11,7 +11,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from pbm.engine.events import Json
 from pbm.errors import PbmError
 from pbm.log import chain, receipts
-from pbm.log.signing import Signer
+from pbm.log.receipts import Signer
 from pbm.referee.archive import MANIFEST, entry_file
 from pbm.referee.archive.importing import import_game
 from pbm.referee.archive.writing import export

@@ -7,7 +7,9 @@ from html import escape
 from textwrap import indent
 
 from pbm.letters.requests import bare_request
-from pbm.mail.incoming import is_message, read_message, sender_verdict, tnef
+from pbm.mail.incoming import read_message, tnef
+from pbm.mail.incoming.authentication import sender_verdict
+from pbm.mail.saved import is_message
 from tools.fuzz.target import Seed, Target
 
 _LETTER = """game yalu

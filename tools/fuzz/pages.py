@@ -6,7 +6,8 @@ from datetime import date
 from pbm.dice import beacon
 from pbm.dice.doubts import doubts_about
 from pbm.dice.invented import invent_page
-from pbm.dice.pages import Method, read_page, transcript
+from pbm.dice.pages import Method, transcript
+from pbm.dice.reader import read_page
 from pbm.dice.stocks import rolls_of
 from pbm.errors import PbmError
 from tools.fuzz.target import Seed, Target

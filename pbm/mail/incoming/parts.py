@@ -4,13 +4,13 @@ import quopri
 import re
 from email import message_from_bytes
 from email.message import Message
+from email.policy import compat32
+from hashlib import sha256
 
 from pbm import limits
 from pbm.errors import PbmError
-from pbm.files.charsets import to_text
-from pbm.files.text import decode
+from pbm.files.text import decode, to_text
 from pbm.mail.incoming import tnef
-from pbm.mail.incoming.flowed import unflow
 from pbm.mail.incoming.headers import without_comments
 from pbm.mail.incoming.html_text import html_to_text
 from pbm.mail.own_text import SEND_ALONE, Contents, check_limit
@@ -150,3 +150,62 @@ def _add_winmail(contents: Contents, data: bytes) -> None:
             "the attachment winmail.dat cannot be read; in Outlook, choose Format Text, "
             "Plain Text, and send the letter again"
         )
+
+
+_SIGNATURE_RULE = "-- "
+_NARROWEST = 60
+
+
+def unflow(text: str, *, delete_space: bool) -> str:
+    """A break that may follow a typed blank is kept, with the blank, for `letters` to judge."""
+    paragraphs: list[tuple[int, list[str]]] = []
+    flowing = False
+    for raw in text.split("\n"):
+        unquoted = raw.lstrip(">")
+        depth, line = len(raw) - len(unquoted), unquoted.removeprefix(" ")
+        pieces = paragraphs[-1][1] if flowing and depth == paragraphs[-1][0] else []
+        if pieces and line != _SIGNATURE_RULE and (delete_space or _is_full(pieces[-1], line)):
+            pieces[-1:] = [pieces[-1][:-1] if delete_space else pieces[-1], line]
+        else:
+            paragraphs.append((depth, [line]))
+        flowing = line.endswith(" ") and line != _SIGNATURE_RULE
+    return "\n".join(">" * depth + " " * bool(depth) + "".join(each) for depth, each in paragraphs)
+
+
+def _is_full(above: str, line: str) -> bool:
+    """Some programs leave a typed blank at a line's end. It shows where the next word had room."""
+    return len(above.encode(errors="replace")) + len(line.partition(" ")[0]) >= _NARROWEST
+
+
+TOO_LARGE = "X-PBM-Too-Large"
+"""The header of a message of which only the headers are kept."""
+
+_LARGEST_KEPT = 50_000
+_LONGEST_HEAD = 65_536
+_BODY = ("text/plain", "text/html")
+
+
+def slimmed(raw: bytes) -> bytes:
+    """Over a letter's limit, each large attachment gives way to its hash. The rest is unchanged."""
+    if len(raw) <= limits.LETTER_BYTES:
+        return raw
+    try:
+        check_shape(raw)
+        message = message_from_bytes(raw)
+        for part in message.walk():
+            payload = part.get_payload()
+            is_large = isinstance(payload, str) and len(payload) > _LARGEST_KEPT
+            if is_large and part.get_content_type() not in _BODY:
+                digest = sha256(str(payload).encode(errors="replace")).hexdigest()
+                part["X-PBM-Left-Out"] = f"sha256={digest}"
+                part.set_payload("")
+        slim = message.as_bytes(policy=compat32.clone(max_line_length=None))
+    except (PbmError, RecursionError, ValueError, LookupError, TypeError):
+        return headers_alone(raw)
+    return slim if len(slim) <= limits.LETTER_BYTES else headers_alone(raw)
+
+
+def headers_alone(raw: bytes) -> bytes:
+    """Enough to answer a message that is too large to read."""
+    head = raw[:_LONGEST_HEAD].replace(b"\r\n", b"\n").partition(b"\n\n")[0].rstrip(b"\n")
+    return head + f"\n{TOO_LARGE}: yes\n\n".encode()

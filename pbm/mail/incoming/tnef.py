@@ -2,7 +2,7 @@
 
 import struct
 
-from pbm.files.charsets import to_text
+from pbm.files.text import to_text
 
 SIGNATURE = b"\x78\x9f\x3e\x22"
 

@@ -5,11 +5,21 @@ from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
 
 from pbm.mail.settings import Settings
-from pbm.mail.transport.arrived import Arrived, MailboxError, UnreadError
-from pbm.mail.transport.folders import Pigeonhole, eml_arrivals, maildir_arrivals
-from pbm.mail.transport.mbox import mbox_arrivals
-from pbm.mail.transport.outbox import Outbox
-from pbm.mail.transport.sending import Carrier, RefusedError, TryLaterError
+from pbm.mail.transport.base import (
+    Arrived,
+    Carrier,
+    MailboxError,
+    RefusedError,
+    TryLaterError,
+    UnreadError,
+)
+from pbm.mail.transport.local import (
+    Outbox,
+    Pigeonhole,
+    eml_arrivals,
+    maildir_arrivals,
+    mbox_arrivals,
+)
 
 __all__ = [
     "Arrived",

@@ -14,7 +14,7 @@ from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginEr
 
 from pbm.mail.settings import Imap
 from pbm.mail.transport import access
-from pbm.mail.transport.arrived import (
+from pbm.mail.transport.base import (
     LARGEST_MESSAGE,
     Arrived,
     MailboxError,

@@ -10,7 +10,7 @@ from pathlib import Path
 from pbm.errors import PbmError
 from pbm.mail.settings import Smtp
 from pbm.mail.transport import access
-from pbm.mail.transport.sending import RefusedError, TryLaterError, on_the_wire
+from pbm.mail.transport.base import RefusedError, TryLaterError, on_the_wire
 
 # The machine's own name would cost a look-up, and be shown to every player.
 _GREETING_NAME = "[127.0.0.1]"

@@ -9,20 +9,20 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from pbm.dice.draws import read_draw
-from pbm.dice.pages import read_page, transcript
+from pbm.dice.pages import transcript
 from pbm.errors import PbmError
-from pbm.files.saving import saving
+from pbm.files.atomic import saving
 from pbm.files.shipped import shipped
 from pbm.log import chain, schema
 from pbm.log.entries import REFEREE
 from pbm.log.outbox import Outbox
 from pbm.referee import pages
 from pbm.referee.archive import ANSWERED, FORMAT, MANIFEST, entry_file
-from pbm.referee.archive.members import opened
+from pbm.referee.archive.reader import opened
 from pbm.referee.audit.outline import outline_of
 from pbm.referee.office import Office
 from pbm.referee.players import check_side
-from pbm.reports.chronicle import Chronicler
+from pbm.reports.reporter import Chronicler
 from pbm.reports.templates import Templates
 from pbm.worlds.differences import differences
 
@@ -122,6 +122,8 @@ def _log(office: Office, withheld: list[str]) -> Iterator[Member]:
 
 
 def _attachments(number: int, rows: chain.Rows) -> Iterator[Member]:
+    from pbm.dice.reader import read_page
+
     for row in rows.get("pages", ()):
         draw, content = read_draw(row["day"]), row["content"]
         yield f"pages/{pages.file_name(draw, content)}", content

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from pbm.dice.sources import Sheet
+from pbm.dice.sources import DiceSupply
 from pbm.engine import loop
 from pbm.engine.dealer import DEALER
 from pbm.engine.events import canonical
@@ -18,8 +18,15 @@ from pbm.log.status import Status
 from pbm.log.store import Log, signer_of, status_after
 from pbm.referee.audit import witnesses
 from pbm.referee.audit.dice_check import DiceCheck
-from pbm.referee.audit.findings import Audit, Evidence, PageProof, Part, Problem, ReceiptProof
-from pbm.referee.audit.occasions import occasions_of
+from pbm.referee.audit.findings import (
+    Audit,
+    Evidence,
+    PageProof,
+    Part,
+    Problem,
+    ReceiptProof,
+    occasions_of,
+)
 from pbm.referee.audit.outline import outline_of
 from pbm.referee.audit.replay import Replay
 from pbm.referee.audit.trust import Ledger
@@ -155,7 +162,7 @@ class _Auditor:
             self._problem("chain", "its snapshot is not the position that the events give")
 
     def _witness(
-        self, entry: Entry, taken: PageTaken, founding: Founding, sheet: Sheet | None
+        self, entry: Entry, taken: PageTaken, founding: Founding, sheet: DiceSupply | None
     ) -> None:
         is_matched = False
         if self._evidence.pages and founding.dice != "beacon":

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from datetime import date
 from typing import Any
 
-from pbm.dice import dating
+from pbm.dice import history_check
 from pbm.dice.draws import Draw
-from pbm.dice.sources import Sheet, Source
+from pbm.dice.sources import DiceSupply, Source
 from pbm.errors import PbmError
 from pbm.log.chain import Rows
 from pbm.log.entries import Act, Entry, Founding, LetterTaken, PageTaken
@@ -19,7 +19,7 @@ class DiceCheck:
 
     def __init__(self, founding: Founding) -> None:
         self._source, self._by_mail = founding.source, founding.source_by_mail
-        self.sheet: Sheet | None = None
+        self.sheet: DiceSupply | None = None
         self._binder: tuple[Entry, Draw, Draw | None] | None = None
         """The last entry to bind the dice, with the draws bound and last used before it."""
         self._is_declared = False
@@ -95,7 +95,9 @@ class DiceCheck:
         assert self.sheet and self.sheet.page
         page = self.sheet.page
         if taken.dating == "history":
-            return not dating.why_not_of(day, page, dating.read_evidence(taken.evidence or ""))
+            return not history_check.why_not_of(
+                day, page, history_check.read_evidence(taken.evidence or "")
+            )
         grounds = {"itself": page.day, "declared": self._is_declared, "overruled": taken.overruled}
         return taken.dating is None or bool(grounds.get(taken.dating))
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from itertools import zip_longest
 
-from pbm.dice.sources import Sheet
+from pbm.dice.sources import DiceSupply
 from pbm.engine import loop
 from pbm.engine.dealer import DEALER, Seal
 from pbm.engine.due import letters_due
@@ -18,7 +18,7 @@ from pbm.log.entries import Act, Entry, Founding, LetterTaken, PageTaken
 from pbm.log.rows import UNREADABLE, in_stored_order
 from pbm.log.status import Status
 from pbm.log.store import Log
-from pbm.referee import acts, filing, pages, replacing
+from pbm.referee import acts, pages, stored_letters
 from pbm.worlds.catalogue import game_for
 
 
@@ -40,7 +40,7 @@ class Replay:
         self.unconfirmed: list[int] = []
 
     def faults(
-        self, entry: Entry, status: Status | None, position: Position, sheet: Sheet | None
+        self, entry: Entry, status: Status | None, position: Position, sheet: DiceSupply | None
     ) -> Iterator[str]:
         if entry.revision < self._revision:
             yield f"the rules' revision goes down, from {self._revision} to {entry.revision}"
@@ -84,7 +84,12 @@ class Replay:
         return seal
 
     def _page(
-        self, entry: Entry, taken: PageTaken, position: Position, sheet: Sheet | None, first: int
+        self,
+        entry: Entry,
+        taken: PageTaken,
+        position: Position,
+        sheet: DiceSupply | None,
+        first: int,
     ) -> None:
         if not loop.needs_roll(position):
             raise _MismatchError("the game was not waiting for this")
@@ -113,12 +118,14 @@ class Replay:
         due = {(d.side, d.letter, d.kind): d for d in letters_due(position)}
         wanted, standing = due.get((taken.side, taken.number, taken.kind)), None
         if wanted is None and self._log.entry_of_letter(taken.number) != entry.number:
-            wanted = replacing.still_sealed(self._log, position, taken.side, taken.number)
+            wanted = stored_letters.still_sealed(self._log, position, taken.side, taken.number)
             if wanted:
-                standing = replacing.standing_without(self._game, self._log, wanted, entry.number)
+                standing = stored_letters.standing_without(
+                    self._game, self._log, wanted, entry.number
+                )
         if wanted is None or wanted.kind != taken.kind:
             raise _MismatchError("this letter was not due")
-        if (letter := filing.letter_in(entry, self._game, self.founding.name)) is None:
+        if (letter := stored_letters.letter_in(entry, self._game, self.founding.name)) is None:
             raise _MismatchError("its sealed orders are missing")
         orders = [*letter.standing, *(o for section in letter.sections for o in section.orders)]
         self.orders += len(list(lines_of(orders)))

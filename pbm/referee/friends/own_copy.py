@@ -11,15 +11,16 @@ from pbm.engine.due import Due, letters_due
 from pbm.engine.events import Json
 from pbm.engine.letter import Letter, Remark
 from pbm.errors import PbmError, WrongCallError
-from pbm.files.saving import save_text
-from pbm.letters.folding import folded
+from pbm.files.atomic import save_text
+from pbm.letters.line_breaks import folded
 from pbm.log.entries import Act, ActKind, Entry
 from pbm.log.receipts import Receipt
 from pbm.log.store import Log
 from pbm.referee import postmarks
 from pbm.referee.folder import Folder
-from pbm.referee.friends import parcels, suspicions
+from pbm.referee.friends import parcels
 from pbm.referee.friends.notes import KEY, Note
+from pbm.referee.friends.parcels import about_dice, about_order, about_receipt
 from pbm.referee.players import check_side
 from pbm.referee.postmarks import Arrival, Times
 from pbm.referee.referee import Clock, Outcome, Referee
@@ -66,9 +67,9 @@ class OwnCopy(Referee):
                 receipt = self._receipt_in(data, side, wanted.letter)
                 with _reading_receipt():
                     times = self._times_on(receipt, letter, time)
-                    alerts += suspicions.about_receipt(self.log, side, receipt, arrived)
+                    alerts += about_receipt(self.log, side, receipt, arrived)
                     if before and not is_together:
-                        alerts += suspicions.about_order(side, receipt, before)
+                        alerts += about_order(side, receipt, before)
                 note = Note(side, receipt=receipt.text(), arrived=arrived.isoformat())
         except PbmError as error:
             return _returned(verdict, str(error)), None
@@ -79,7 +80,7 @@ class OwnCopy(Referee):
             return verdict, None
         entry, position = outcome
         if receipt and loop.needs_roll(position):
-            alerts += suspicions.about_dice(side, entry.dice_day, arrived, "wrote")
+            alerts += about_dice(side, entry.dice_day, arrived, "wrote")
         secrets = {**entry.secrets, side: {**entry.secrets[side], **note.stored()}}
         verdict = replace(verdict, remarks=in_order([*alerts, *verdict.remarks]))
         return verdict, (replace(entry, secrets=secrets), position)
@@ -198,9 +199,9 @@ class OwnCopy(Referee):
                 at = self._last_moment_for(day)
             if self.source.bind(None, at, postmarks.times_of(at, now).accepted, lost) != day:
                 raise PbmError(f"the dice of {lost} cannot move to {day}")
-            alerts = [*suspicions.about_receipt(self.log, mover, receipt, arrived)]
-        alerts += suspicions.about_dice(mover, lost, arrived, "gave them up")
-        alerts += suspicions.about_dice(mover, day, arrived, "chose them")
+            alerts = [*about_receipt(self.log, mover, receipt, arrived)]
+        alerts += about_dice(mover, lost, arrived, "gave them up")
+        alerts += about_dice(mover, day, arrived, "chose them")
         note = Note(mover, receipt=receipt.text(), arrived=arrived.isoformat())
         reason, details = f"{mover} moved them in his copy", {"day": str(lost), **note.stored()}
         super().take_act(Act("postponement", reason, at, True, [], details), now)

@@ -56,7 +56,7 @@ def draw(
       pbm map korea-1 --side north --at 5 --whole -o turn-1.svg
       pbm map korea-1 --around Seoul --radius 2
     """
-    from pbm.files.saving import save_bytes
+    from pbm.files.atomic import save_bytes
     from pbm.reports.map.png import to_png, with_fonts
 
     if (suffix := out.suffix.lower()) not in (".svg", ".png"):

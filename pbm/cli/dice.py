@@ -7,10 +7,8 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
-from pbm.cli import arguments, completing
-from pbm.cli.output import counted, say, say_json
-from pbm.cli.progress import Show, progress
-from pbm.cli.tables import Column, say_table
+from pbm.cli import arguments, completion
+from pbm.cli.output import Column, Show, counted, progress, say, say_json, say_table
 from pbm.errors import PbmError, WrongCallError
 
 if TYPE_CHECKING:
@@ -40,7 +38,8 @@ def dice(
 
     from pbm.dice import beacon
     from pbm.dice.doubts import doubts_about
-    from pbm.dice.pages import LARGEST_PAGE, Method, read_page
+    from pbm.dice.pages import LARGEST_PAGE, Method
+    from pbm.dice.reader import read_page
     from pbm.dice.stocks import rolls_of
     from pbm.files.text import read_bytes
 
@@ -72,7 +71,7 @@ def dice(
 
 
 @click.command()
-@click.argument("game", shell_complete=completing.games)
+@click.argument("game", shell_complete=completion.games)
 @click.argument("attack")
 @click.argument("defense")
 @click.option("--table", metavar="NAME", help="Another than the main one, such as naval.")

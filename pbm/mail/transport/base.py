@@ -1,10 +1,13 @@
-"""A message as every kind of mailbox hands it over."""
+"""What every kind of mailbox hands over, what every way of sending offers, and how they fail."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from email import policy
+from email.message import EmailMessage
 from email.utils import parsedate_to_datetime
+from typing import Protocol
 
 from pbm import limits
 from pbm.errors import PbmError
@@ -68,3 +71,32 @@ def _header(head: bytes, name: str) -> str:
     headers = head[: next(_END_OF_HEADERS.finditer(head, 0, HEAD_BYTES)).start()]
     found = re.search(rb"(?im)^%b:[ \t]*(.*(?:\n[ \t].*)*)" % name.encode(), headers)
     return found[1].decode("ascii", errors="replace").rstrip() if found else ""
+
+
+class TryLaterError(PbmError):
+    """The message was not sent, but may yet be."""
+
+    def __init__(self, message: str, everyone: bool = False) -> None:
+        super().__init__(message)
+        self.everyone = everyone
+        """No other message could get through now either."""
+
+
+class RefusedError(PbmError):
+    """The server will not take this message, or any for this recipient, as things stand."""
+
+    def __init__(self, message: str, of_the_content: bool = False) -> None:
+        super().__init__(message)
+        self.of_the_content = of_the_content
+        """A plainer message might get through."""
+
+
+class Carrier(Protocol):
+    def send(self, message: EmailMessage, recipient: str) -> None:
+        """Send to this recipient alone, or raise TryLaterError or RefusedError."""
+
+
+def on_the_wire(message: EmailMessage, international: bool = False) -> bytes:
+    """The message as a server takes it. `international` leaves its headers in UTF-8."""
+    own = message.policy if isinstance(message.policy, policy.EmailPolicy) else policy.default
+    return message.as_bytes(policy=own.clone(linesep="\r\n", utf8=international))

@@ -9,7 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from pbm.backup.contents import MANIFEST, SETTINGS, TRAYS, Manifest, game_member
 from pbm.errors import PbmError, WrongCallError
-from pbm.files.saving import saving, unused
+from pbm.files.atomic import saving, unused
 from pbm.log import database, soundness
 from pbm.log.store import Log
 from pbm.mail import games, state

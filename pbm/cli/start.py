@@ -5,10 +5,9 @@ from typing import Any, Literal
 
 import click
 
-from pbm.cli import arguments, completing
+from pbm.cli import arguments, completion
 from pbm.cli.guidance import explain_pads
-from pbm.cli.output import command_line, say, say_json
-from pbm.cli.tables import Column, say_table
+from pbm.cli.output import Column, command_line, say, say_json, say_table
 from pbm.errors import PbmError, WrongCallError, did_you_mean
 
 
@@ -17,15 +16,15 @@ from pbm.errors import PbmError, WrongCallError, did_you_mean
 @click.option(
     "--example",
     "name",
-    shell_complete=completing.examples,
+    shell_complete=completion.examples,
     metavar="NAME",
     help="Another of the folders in examples/.",
 )
 def demo(folder: Path | None, name: str | None) -> None:
     """Adjudicate and audit an example game."""
-    from pbm.cli.auditing import tell_audit
-    from pbm.cli.reporting import write_book
-    from pbm.files.saving import unused
+    from pbm.cli.audit import tell_audit
+    from pbm.cli.report import write_book
+    from pbm.files.atomic import unused
     from pbm.referee.audit.cases import audit_of
     from pbm.referee.demo import example_named, play_example
     from pbm.referee.office import open_game
@@ -57,7 +56,7 @@ def demo(folder: Path | None, name: str | None) -> None:
 
 
 @click.command()
-@click.argument("prefix", metavar="[ID]", default="", shell_complete=completing.scenarios)
+@click.argument("prefix", metavar="[ID]", default="", shell_complete=completion.scenarios)
 @arguments.as_json
 def scenarios(prefix: str, as_json: bool) -> None:
     """List the scenarios and their optional rules.
@@ -187,7 +186,7 @@ def _addresses(players: tuple[str, ...]) -> dict[str, str]:
 
 
 @click.command()
-@click.argument("scenario", shell_complete=completing.scenarios)
+@click.argument("scenario", shell_complete=completion.scenarios)
 @click.argument("folder", type=arguments.ANY_PATH)
 def charts(scenario: str, folder: Path) -> None:
     """Write a scenario's charts as CSV, to be corrected.
@@ -195,7 +194,7 @@ def charts(scenario: str, folder: Path) -> None:
     Type the values from your own copy of the game over the stand-ins, and give FOLDER to
     `pbm new --charts`.
     """
-    from pbm.files.saving import save_text
+    from pbm.files.atomic import save_text
     from pbm.worlds.catalogue import load_world, scenario_for
     from pbm.worlds.charts import chart_as_csv
 

@@ -10,18 +10,16 @@ from sqlite_utils import Database
 from pbm.backup import contents
 from pbm.backup.contents import SETTINGS, TRAYS, Contents, game_member
 from pbm.errors import PbmError
-from pbm.files.saving import make_folder, replacing, set_aside
+from pbm.files.atomic import make_folder, replacing, set_aside
 from pbm.log import changes, database, soundness
 from pbm.log.changes import Mark
 from pbm.log.database import DamagedError
 from pbm.log.journal import Journal
-from pbm.log.receipts import Receipt, receipts_in
-from pbm.log.signing import Signer
+from pbm.log.receipts import Receipt, Signer, receipts_in
 from pbm.log.store import Log
 from pbm.mail import state
-from pbm.referee.folder import Folder
+from pbm.referee.folder import Folder, make_office_private
 from pbm.referee.hold import Hold
-from pbm.referee.privacy import make_office_private
 
 _PATIENCE_SECONDS = 60
 

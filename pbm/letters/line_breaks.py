@@ -1,16 +1,20 @@
-"""Tells a comment's or a note's wrapped tail from an order. What could be either is a fault."""
+"""What mail programs do to a letter's line breaks: undoing it, and giving them no cause."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 from pbm.engine.letter import Remark
+from pbm.errors import PbmError
 from pbm.letters.lines import Line, Word, fault, words_in
 from pbm.letters.vocabulary import (
     NOTE,
+    continues_an_order,
     is_misspelt_keyword,
     is_name,
+    keywords,
     may_be_an_order,
     starts_an_order,
 )
@@ -156,3 +160,95 @@ def _check_quoted(line: Typed, done: Unwrapped) -> None:
 
 def _less_comment(text: str) -> str:
     return text.partition("#")[0].strip()
+
+
+_ENVELOPE = re.compile(r"game\s\S{1,60}?\s?side\s\S{1,30}?\s?(?:letter\s\d|key\s\S)", re.IGNORECASE)
+_END_TOUCHED = re.compile(r"[ \t]*(?i:end)\.? *(?=(?:On|Am|Le|El|Il|Op|Sent|From:) \S)")
+_LONGEST_ORDER = 500
+_SHORTEST_SURE_WORD = 3
+"""A shorter keyword, such as `on`, is the end of too many other words."""
+
+
+def parted(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """With their numbers. Raises PbmError where free text hides the breaks."""
+    inside = False
+    for number, line in enumerate(lines, start=1):
+        envelope = _ENVELOPE.search(line.partition("#")[0])
+        if envelope and _first_word(line) != NOTE and not line.lstrip().startswith(">"):
+            inside, line = True, line[envelope.start() :]
+        if not inside:
+            yield number, "end" if _END_TOUCHED.match(line) else line
+            continue
+        for piece in _pieces(line):
+            if "#" in piece or _first_word(piece) == NOTE:
+                raise PbmError(
+                    "the letter's lines have run together, so nothing shows where its comment or "
+                    "note ends; send it again as plain text, or as an attached text file"
+                )
+            yield number, piece.strip()
+            if _first_word(piece) == "end":
+                inside = False
+                break
+
+
+def _first_word(line: str) -> str:
+    return next(iter(words_in(line.lstrip()[:80])), "").casefold()
+
+
+@cache
+def _keyword() -> re.Pattern[str]:
+    words = "|".join(map(re.escape, sorted(keywords(), key=len, reverse=True)))
+    return re.compile(rf"(?i:{words})(?=[\s.]|$|(?i:{words})\b)|(?i:end)(?=[A-Z-])")
+
+
+def _pieces(line: str) -> Iterator[str]:
+    start = 0
+    for found in _keyword().finditer(line):
+        if found.start() - start > _LONGEST_ORDER:
+            break
+        if _starts_a_line(found[0].casefold(), line[start : found.start()]):
+            yield line[start : found.start()]
+            start = found.start()
+        if found[0].casefold() == "end" and start == found.start():
+            yield "end"
+            return
+    yield line[start:]
+
+
+def _starts_a_line(word: str, before: str) -> bool:
+    earlier = before.casefold().split()
+    if not earlier:
+        return True
+    if len(word) < _SHORTEST_SURE_WORD and before[-1].islower():
+        return False
+    lacks_its_value = len(earlier) == 1 and earlier[0] in ("game", "side", "key", "phase")
+    if before[-1] == "-" or (lacks_its_value and before[-1].isspace()):
+        return False
+    return word not in keywords().get(earlier[0], ()) or word in earlier
+
+
+WIDTH = 68
+
+
+def folded(lines: Iterable[str]) -> list[str]:
+    """Each long order goes on in indented lines, which start only with words that continue one."""
+    return [piece for line in lines for piece in _folded_pieces(line)]
+
+
+def _folded_pieces(line: str) -> Iterator[str]:
+    indent = " " * (len(line) - len(line.lstrip()) + 4)
+    while len(line) > WIDTH and "#" not in line and (at := _last_break(line)):
+        yield line[:at]
+        line = indent + line[at + 1 :]
+    yield line
+
+
+def _last_break(line: str) -> int | None:
+    start = len(line) - len(line.lstrip())
+    blanks = (at for at in range(WIDTH, start, -1) if line[at] == " ")
+    return next((at for at in blanks if _may_break(line[:at], line[at:])), None)
+
+
+def _may_break(before: str, after: str) -> bool:
+    is_half_a_name = before.split()[-1].casefold() == "stack"
+    return not is_half_a_name and continues_an_order(next(iter(after.split()), ""))

@@ -8,8 +8,7 @@ import click
 
 from pbm.cli import arguments
 from pbm.cli.guidance import say_written, what_next
-from pbm.cli.output import command_line, counted, say, say_json
-from pbm.cli.tables import Column, say_table
+from pbm.cli.output import Column, command_line, counted, say, say_json, say_table
 from pbm.errors import WrongCallError
 
 if TYPE_CHECKING:

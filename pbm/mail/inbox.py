@@ -11,12 +11,12 @@ from pbm.log.outbox import Parcel
 from pbm.mail import copies
 from pbm.mail.bounces import Bounce
 from pbm.mail.desk import Message
-from pbm.mail.games import Game
+from pbm.mail.games import ServedGame
 from pbm.mail.incoming import read_message
 from pbm.mail.keys import has_key
 from pbm.mail.state import State
 from pbm.mail.trouble import Troubles, worded
-from pbm.referee import addressing
+from pbm.referee.verdict import is_named
 
 
 class Sorted(NamedTuple):
@@ -29,7 +29,7 @@ class Sorted(NamedTuple):
 
 class Sorter:
     def __init__(
-        self, served: list[Game], address: str, say: Callable[[str], None], troubles: Troubles
+        self, served: list[ServedGame], address: str, say: Callable[[str], None], troubles: Troubles
     ) -> None:
         self._served, self._address, self._say, self._troubles = served, address, say, troubles
 
@@ -61,10 +61,10 @@ class Sorter:
         state.settle(*done)
         return trays
 
-    def _bounced(self, raw: bytes) -> tuple[Game, Parcel] | None:
+    def _bounced(self, raw: bytes) -> tuple[ServedGame, Parcel] | None:
         bounce = Bounce.read(raw)
 
-        def is_named(game: Game) -> bool:
+        def is_named(game: ServedGame) -> bool:
             return any(own.casefold() in bounce.text for own in game.glance.players.values())
 
         for game in sorted(self._served, key=is_named, reverse=True):
@@ -73,7 +73,9 @@ class Sorter:
                     return game, parcel
         return None
 
-    def _by_key(self, message: Message, meant: Sequence[Game]) -> tuple[Game, str] | None:
+    def _by_key(
+        self, message: Message, meant: Sequence[ServedGame]
+    ) -> tuple[ServedGame, str] | None:
         """For a sender who does not play in the game that he names."""
         envelope = message.envelope
         for game in (game for game in meant if envelope.side in game.glance.players):
@@ -82,7 +84,7 @@ class Sorter:
                     return game, envelope.side
         return None
 
-    def _is_answered(self, message: Message, seat: Game) -> bool:
+    def _is_answered(self, message: Message, seat: ServedGame) -> bool:
         """When the mailbox is read again, one that names no game may be sorted to another."""
         own = [game for game in self._served if game.sides_of(message.incoming.sender)]
         for game in [seat] if named(message, [seat]) else own:
@@ -97,7 +99,7 @@ class Sorter:
         is_unreadable = bool(self._troubles.broken - {game.path for game in self._served})
         return is_unreadable and bool(message.envelope.game) and not named(message, self._served)
 
-    def _seat_for(self, message: Message) -> tuple[Game, str] | None:
+    def _seat_for(self, message: Message) -> tuple[ServedGame, str] | None:
         """None for a message that gets no answer."""
         incoming = message.incoming
         if incoming.sender == self._address.casefold():
@@ -128,23 +130,23 @@ def opened(raw: bytes, time: datetime) -> Message:
     return Message(raw, time, read_message(raw))
 
 
-def named(message: Message, games: Sequence[Game]) -> list[Game]:
+def named(message: Message, games: Sequence[ServedGame]) -> list[ServedGame]:
     name = message.envelope.game
-    return [game for game in games if name and addressing.is_named(name, game.name)]
+    return [game for game in games if name and is_named(name, game.name)]
 
 
 def seat_for(
-    message: Message, games: Sequence[Game], *, near: bool = False
-) -> tuple[Game, str] | None:
+    message: Message, games: Sequence[ServedGame], *, near: bool = False
+) -> tuple[ServedGame, str] | None:
     """The sender's game: the one in his letter, else in the subject, else one still going.
 
     Of two sides that he plays there, it is the one that he names, else one that owes a letter.
     """
     sender, subject = message.incoming.sender, message.incoming.subject.casefold()
-    sides_of = Game.sides_near if near else Game.sides_of
+    sides_of = ServedGame.sides_near if near else ServedGame.sides_of
     own, meant = [game for game in games if sides_of(game, sender)], named(message, games)
 
-    def fit(game: Game) -> tuple[bool, int, bool]:
+    def fit(game: ServedGame) -> tuple[bool, int, bool]:
         in_subject = len(game.name) if game.name.casefold() in subject else 0
         return game in meant, in_subject, not game.glance.finished
 

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from pbm.cli import arguments, completing, helping
+from pbm.cli import arguments, completion, help_text
 from pbm.cli.output import say
-from pbm.cli.playing import close_round
+from pbm.cli.play import close_round
 from pbm.errors import PbmError
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ _reason = click.option("--reason", required=True, help="Every player is told it.
 
 class _Acts(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        helping.list_whole("Acts", self.commands, formatter)
+        help_text.list_whole("Acts", self.commands, formatter)
 
 
 @click.group(cls=_Acts)
@@ -51,7 +51,7 @@ def _act(work: Callable[..., object]) -> click.Command:
     agreed = click.option(
         "--agreed",
         multiple=True,
-        shell_complete=completing.sides,
+        shell_complete=completion.sides,
         metavar="SIDE",
         help="A side that consents.",
     )

@@ -6,7 +6,7 @@ import click
 
 from pbm.cli import arguments
 from pbm.cli.output import complain, counted, say
-from pbm.cli.playing import close_round
+from pbm.cli.play import close_round
 from pbm.errors import WrongCallError
 
 
