@@ -17,7 +17,7 @@ from pbm.engine.view import Trace, UnitView
 from pbm.engine.world import Cell, World
 
 if TYPE_CHECKING:
-    from pbm.engine.aids import Aids
+    from pbm.engine.offers import Offers
 
 T = TypeVar("T")
 
@@ -135,7 +135,7 @@ class Game(ABC, Generic[PlayT]):
         """
         return ()
 
-    def aids(self, play: PlayT, side: str, phase: Phase[PlayT], /) -> "Aids | None":
+    def offers(self, play: PlayT, side: str, phase: Phase[PlayT], /) -> "Offers | None":
         """What the order pad can offer for a letter. Without any, all its orders are typed."""
         return None
 

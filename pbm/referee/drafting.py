@@ -42,7 +42,7 @@ def _heading(target: Target, attackers: Sequence[str]) -> str:
 
 
 def _lacking(offered: AttackClause, order: Order, around: Collection[str]) -> AttackClause | None:
-    """As much of an offered clause as the order does not give. `around` is the hexes next to its start."""
+    """As much of a clause as the order does not give. `around` is the hexes next to its start."""
     opening = _OPTIONAL.sub("", offered.line).partition("{")[0]
     given = [clause for clause in getattr(order, "clauses", ()) if opening in clause.text()]
     if "{party}" not in offered.line:

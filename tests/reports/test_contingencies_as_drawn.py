@@ -130,5 +130,5 @@ def test_two_like_parts_of_a_force_both_advance(tmp_path, open_pad):
 def test_in_the_gulf_no_second_hex_is_offered_where_the_terrain_stops_an_advance():
     for terrain, is_offered in (((), True), (("terrain swamp 0506",), False)):
         table = played("gulf", "advance", *terrain, "expect SU-A at 0505")
-        aids = table.game.aids(table.board, "pact", table.game.next_step(table.position))
-        assert ("Advance beyond" in [r.label for r in aids.targets[0].riders]) == is_offered
+        offers = table.game.offers(table.board, "pact", table.game.next_step(table.position))
+        assert ("Advance beyond" in [r.label for r in offers.targets[0].clauses]) == is_offered

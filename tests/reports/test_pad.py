@@ -201,7 +201,7 @@ def test_the_same_pad_writes_the_letters_of_another_game(tmp_path, open_pad):
     pad.hex("1637")
     pad.page.click("[data-attack] .chip")
     pad.press("One more", "Triple")
-    pad.page.click(".rider.editing .chip")
+    pad.page.click(".clause.editing .chip")
     assert "148 to 12 is 12-1 X" in pad.panel  # 36 tripled, and a strike of 40
     assert re.fullmatch(r"bombard 1637 with (US-X\d) strikes 1\n  triple \1", "\n".join(pad.orders))
     pad.press("Remove this attack")

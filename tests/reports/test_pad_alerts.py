@@ -8,8 +8,8 @@ from pbm.games.gulf.cards import MOBILIZE
 from pbm.reports.reporter import Reporter
 from tests.conftest import Table, pbm
 from tests.reports import test_pad
-from tests.reports.test_aids import offers
 from tests.reports.test_case_reports import TEMPLATES, log_of
+from tests.reports.test_offers import offers_by_letter
 from tests.reports.test_pad import check
 from tests.reports.test_rare_reports import played
 from tests.support.browser import DESKTOP, PHONE, Pad
@@ -70,7 +70,7 @@ def test_tripled_fire_costs_the_unit(tmp_path, open_pad):
     pad.chip("US-031")
     pad.press("Triple")
     assert pad.alerts("work") == []
-    pad.page.click(".rider.editing .chip")
+    pad.page.click(".clause.editing .chip")
     assert says(pad, "you lose US-031") and "you lose US-031" in check(game, pad)
 
 
@@ -110,8 +110,8 @@ def test_the_pact_s_general_mobilization_starts_the_war(chromium, tmp_path):
 
 def test_an_invasion_in_the_gulf_violates_a_neutral():
     table = played("gulf", "neutrals", "expect due both diplomacy")
-    aids = table.game.aids(table.board, "pact", table.game.next_step(table.position))
-    told = {pick.line: pick.alerts for pick in aids.picks}
+    offers = table.game.offers(table.board, "pact", table.game.next_step(table.position))
+    told = {pick.line: pick.alerts for pick in offers.picks}
     assert "violates the neutrality of Iraq" in told["invade IQ"][0].message
 
 
@@ -143,17 +143,21 @@ def agrees(line, alerts, cause, verdict):
 )
 def test_the_alerts_on_offer_are_those_that_check_gives(scenario, letters, expected):
     chance, met = Random(1), set()
-    for aids, verdict in offers(scenario, (), letters):
-        errands = [e for e in aids.errands if e.places and e.line] if aids else []
-        grave = [(e, hex_) for e in errands for alert in e.alerts for hex_ in alert.only]
-        anywhere = [(e, hex_) for e in errands for hex_ in e.places]
+    for offers, verdict in offers_by_letter(scenario, (), letters):
+        unit_orders = [e for e in offers.unit_orders if e.places and e.line] if offers else []
+        grave = [(e, hex_) for e in unit_orders for alert in e.alerts for hex_ in alert.only]
+        anywhere = [(e, hex_) for e in unit_orders for hex_ in e.places]
         for some in (grave, anywhere):
-            for errand, hex_ in chance.sample(some, min(15, len(some))):
-                way = f"{errand.via.get(hex_, '')} {hex_}"
-                if errand.unit not in {spare.id for spare in aids.spares}:
-                    line = errand.line.format(units=errand.unit, hex=way)
-                    met |= {errand.verb} if agrees(line, errand.alerts, hex_, verdict) else set()
-        for target in aids.targets[:6] if aids and scenario.split("/")[0] != "ww3" else ():
+            for unit_order, hex_ in chance.sample(some, min(15, len(some))):
+                way = f"{unit_order.via.get(hex_, '')} {hex_}"
+                if unit_order.unit not in {spare.id for spare in offers.spares}:
+                    line = unit_order.line.format(units=unit_order.unit, hex=way)
+                    met |= (
+                        {unit_order.verb}
+                        if agrees(line, unit_order.alerts, hex_, verdict)
+                        else set()
+                    )
+        for target in offers.targets[:6] if offers and scenario.split("/")[0] != "ww3" else ():
             for unit in list(target.sums[-1].attackers)[:3] if "[" not in target.line else ():
                 agrees(target.line.format(units=unit), target.alerts, unit, verdict)
     assert met >= set(expected.split())

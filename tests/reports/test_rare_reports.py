@@ -59,8 +59,8 @@ def test_half_a_victory_point_in_the_gulf_is_not_written_as_a_fraction():
 
 def test_the_gulfs_pad_shows_no_pull_on_a_nation_that_has_joined_a_side():
     table = played("gulf", "diplomacy", "nation IQ joined nato", "expect due both diplomacy")
-    aids = table.game.aids(table.board, "pact", table.game.next_step(table.position))
-    notes = {pick.line: pick.note for pick in aids.picks}
+    offers = table.game.offers(table.board, "pact", table.game.next_step(table.position))
+    notes = {pick.line: pick.note for pick in offers.picks}
     assert "TUD 3 Soviet" in notes["play 1"] and "IQ" not in notes["play 3"]
 
 

@@ -23,7 +23,7 @@ from pbm.games.gulf import (
     invariants,
     odds,
     orders,
-    repertoire,
+    orders_in_use,
     roster,
     rulings,
     scores,
@@ -39,7 +39,7 @@ from pbm.games.gulf.scenario import NATO, PACT, Scenario
 from pbm.games.gulf.steps import STEPS
 
 if TYPE_CHECKING:
-    from pbm.engine.aids import Aids
+    from pbm.engine.offers import Offers
 
 
 class Gulf(Game[Board]):
@@ -84,7 +84,7 @@ class Gulf(Game[Board]):
         return list(self._setting.scenario.theaters)
 
     def check_standing(self, board: Board, side: str, order: Standing) -> None:
-        if type(order) in repertoire.out_of_use(self._setting, side):
+        if type(order) in orders_in_use.out_of_use(self._setting, side):
             message = "this game is played without that rule"
             raise IllegalOrderError(order.rule, message, "drop this line")
         for_air = (orders.StandingSupport, orders.StandingIntercept, orders.StandingTarget)
@@ -102,10 +102,10 @@ class Gulf(Game[Board]):
     def traces(self, board: Board, told: Sequence[Event]) -> Iterator[Trace]:
         return traces.of(board, told)
 
-    def aids(self, board: Board, side: str, phase: Phase[Board]) -> "Aids":
-        from pbm.games.gulf import aids  # like the player, not needed to judge a letter
+    def offers(self, board: Board, side: str, phase: Phase[Board]) -> "Offers":
+        from pbm.games.gulf import offers  # like the player, not needed to judge a letter
 
-        return aids.offer(board, side, phase)
+        return offers.offer(board, side, phase)
 
     def rule(self, board: Board, ruling: Ruling) -> None:
         rulings.apply(board, ruling)
@@ -130,7 +130,7 @@ class Gulf(Game[Board]):
         return "quiet" if any(event.kind == "quiet" for event in told) else "before the war"
 
     def in_use(self, side: str | None, kinds: Iterable[type[Order]]) -> list[type[Order]]:
-        unused = repertoire.out_of_use(self._setting, side)
+        unused = orders_in_use.out_of_use(self._setting, side)
         return [kind for kind in kinds if kind not in unused]
 
     def column(self, attack: Fraction, defense: Fraction) -> Column:

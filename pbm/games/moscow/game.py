@@ -21,8 +21,8 @@ from pbm.games.moscow import (
     invariants,
     neutral_setup,
     orders,
+    orders_in_use,
     peace,
-    repertoire,
     revolt,
     roster,
     rulings,
@@ -44,7 +44,7 @@ from pbm.games.moscow.special import SpecialRules
 from pbm.games.moscow.steps import STEPS
 
 if TYPE_CHECKING:
-    from pbm.engine.aids import Aids
+    from pbm.engine.offers import Offers
 
 SPECIAL_RULES: dict[str, type[SpecialRules]] = {
     "korea": Korea,
@@ -150,10 +150,10 @@ class Moscow(Game[Board]):
     def summary(self, board: Board) -> Mapping[str, object]:
         return summary.of(board)
 
-    def aids(self, board: Board, side: str, phase: Phase[Board]) -> "Aids":
-        from pbm.games.moscow import aids  # like the player, it is not needed to judge a letter
+    def offers(self, board: Board, side: str, phase: Phase[Board]) -> "Offers":
+        from pbm.games.moscow import offers  # like the player, it is not needed to judge a letter
 
-        return aids.offer(board, side, phase)
+        return offers.offer(board, side, phase)
 
     def feats(self, told: Sequence[events.Event]) -> Iterable[str]:
         captures = {(e.facts["side"], e.facts["hex"]) for e in told if e.kind == "captured"}
@@ -166,7 +166,7 @@ class Moscow(Game[Board]):
 
     def in_use(self, side: str | None, kinds: Iterable[type[Order]]) -> list[type[Order]]:
         sides = [side] if side else self.world.sides
-        unused = set.intersection(*(repertoire.out_of_use(self._setting, s) for s in sides))
+        unused = set.intersection(*(orders_in_use.out_of_use(self._setting, s) for s in sides))
         return [kind for kind in kinds if kind not in unused]
 
     def column(self, attack: Fraction, defense: Fraction) -> Column:

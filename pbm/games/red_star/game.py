@@ -19,7 +19,7 @@ from pbm.games.red_star import (
     invariants,
     nuclear,
     orders,
-    repertoire,
+    orders_in_use,
     roster,
     rulings,
     scores,
@@ -38,7 +38,7 @@ from pbm.games.red_star.sight import Sight
 from pbm.games.red_star.steps import STEPS
 
 if TYPE_CHECKING:
-    from pbm.engine.aids import Aids
+    from pbm.engine.offers import Offers
 
 
 class RedStar(Game[Board]):
@@ -117,15 +117,15 @@ class RedStar(Game[Board]):
     def scores(self, board: Board) -> Mapping[str, Mapping[str, int]]:
         return scores.scores(board)
 
-    def aids(self, board: Board, side: str, phase: Phase[Board]) -> "Aids":
-        from pbm.games.red_star import aids  # like the player, not needed to judge a letter
+    def offers(self, board: Board, side: str, phase: Phase[Board]) -> "Offers":
+        from pbm.games.red_star import offers  # like the player, not needed to judge a letter
 
-        return aids.offer(board.scratch(), side, phase)
+        return offers.offer(board.scratch(), side, phase)
 
     def in_use(self, side: str | None, kinds: Iterable[type[Order]]) -> list[type[Order]]:
         kinds = list(kinds)
         is_setup = orders.Place in kinds and orders.Move not in kinds
-        unused = repertoire.out_of_use(self._setting, side, is_setup=is_setup)
+        unused = orders_in_use.out_of_use(self._setting, side, is_setup=is_setup)
         return [kind for kind in kinds if kind not in unused]
 
     def column(self, attack: Fraction, defense: Fraction) -> Column:

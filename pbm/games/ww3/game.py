@@ -22,7 +22,7 @@ from pbm.games.ww3 import (
     neutrals,
     order_of_battle,
     orders,
-    repertoire,
+    orders_in_use,
     roster,
     rulings,
     scores,
@@ -38,7 +38,7 @@ from pbm.games.ww3.scenario import Scenario
 from pbm.games.ww3.steps import STEPS
 
 if TYPE_CHECKING:
-    from pbm.engine.aids import Aids
+    from pbm.engine.offers import Offers
 
 
 class WorldWar3(Game[Board]):
@@ -88,7 +88,7 @@ class WorldWar3(Game[Board]):
         return forces.spelling(self._setting, word)
 
     def check_standing(self, board: Board, side: str, order: Standing) -> None:
-        if type(order) in repertoire.out_of_use(self._setting):
+        if type(order) in orders_in_use.out_of_use(self._setting):
             message = "this game is played without that option"
             raise IllegalOrderError(order.rule, message, "drop this line")
         if isinstance(order, orders.StandingChit):
@@ -101,10 +101,10 @@ class WorldWar3(Game[Board]):
     def traces(self, board: Board, told: Sequence[Event]) -> Iterator[Trace]:
         return traces.of(board, told)
 
-    def aids(self, board: Board, side: str, phase: Phase[Board]) -> "Aids":
-        from pbm.games.ww3 import aids  # like the player, not needed to judge a letter
+    def offers(self, board: Board, side: str, phase: Phase[Board]) -> "Offers":
+        from pbm.games.ww3 import offers  # like the player, not needed to judge a letter
 
-        return aids.offer(board, side, phase)
+        return offers.offer(board, side, phase)
 
     def rule(self, board: Board, ruling: Ruling) -> None:
         rulings.apply(board, ruling)
@@ -116,7 +116,7 @@ class WorldWar3(Game[Board]):
         return scores.scores(board)
 
     def in_use(self, side: str | None, kinds: Iterable[type[Order]]) -> list[type[Order]]:
-        unused = repertoire.out_of_use(self._setting)
+        unused = orders_in_use.out_of_use(self._setting)
         return [kind for kind in kinds if kind not in unused]
 
     def column(self, attack: Fraction, defense: Fraction) -> Column:

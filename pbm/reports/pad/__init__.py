@@ -1,6 +1,6 @@
 """The order pad: one page, which needs no network, for writing a letter by clicking on the map.
 
-Its script knows no rule. It shows what the game's `Aids` offer, and puts the lines together.
+Its script knows no rule. It shows what the game's `Offers` hold, and puts the lines together.
 """
 
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""Turns a game's `Aids` into the JSON that the pad's script reads."""
+"""Turns a game's `Offers` into the JSON that the pad's script reads."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
@@ -6,9 +6,9 @@ from fractions import Fraction
 from math import lcm
 from typing import Any, Generic, TypeVar
 
-from pbm.engine.aids import Aids, Errand, Shifts, Table, Target
 from pbm.engine.events import Json, canonical
 from pbm.engine.game import Game
+from pbm.engine.offers import Offers, Shifts, Table, Target, UnitOrder
 from pbm.engine.position import Position
 from pbm.engine.steps import Phase
 from pbm.engine.view import UnitView
@@ -37,12 +37,12 @@ def gather(
 ) -> tuple[dict[str, Json], str]:
     """The data, and the SVG that defines each unit's face."""
     side, step = values["side"], game.next_step(view)
-    aids = (
-        game.aids(game.play(view.copy()), side, step) if isinstance(step, Phase) else None
-    ) or Aids()
-    ordered = {errand.unit for errand in aids.errands}
+    offers = (
+        game.offers(game.play(view.copy()), side, step) if isinstance(step, Phase) else None
+    ) or Offers()
+    ordered = {unit_order.unit for unit_order in offers.unit_orders}
     listed = [unit for unit in values["units"].values() if unit.hex or unit.id in ordered]
-    units, places, tables = [*listed, *aids.spares], _Shelf[Json](), _Shelf[Json]()
+    units, places, tables = [*listed, *offers.spares], _Shelf[Json](), _Shelf[Json]()
     sides = counters.in_paint_order(game.world.sides, values["units"].values())
     # The script writes the count on a force, since an order may split it.
     bare = (replace(unit, count=0, strengths="") if unit.count else unit for unit in units)
@@ -60,12 +60,12 @@ def gather(
         "hexes": dict(board.centres),
         "names": {number: h.name for number, h in game.world.map.hexes.items() if h.name},
         "units": [_unit(unit, sides, is_spare=n >= len(listed)) for n, unit in enumerate(units)],
-        "errands": [_errand(errand, places) for errand in aids.errands],
-        "targets": [_target(target, tables) for target in aids.targets],
-        "shop": aids.shop and asdict(aids.shop),
-        "typed": aids.typed,
-        "picks": [asdict(pick) for pick in aids.picks],
-        "movesFirst": aids.moves_first,
+        "unitOrders": [_unit_order(unit_order, places) for unit_order in offers.unit_orders],
+        "targets": [_target(target, tables) for target in offers.targets],
+        "shop": offers.shop and asdict(offers.shop),
+        "typed": offers.typed,
+        "picks": [asdict(pick) for pick in offers.picks],
+        "movesFirst": offers.moves_first,
         "answers": values["answers"],
     }
     return {**data, "places": places.values, "tables": tables.values}, "".join(faces)
@@ -95,10 +95,13 @@ def _unit(unit: UnitView, sides: Sequence[str], *, is_spare: bool) -> Json:
     }
 
 
-def _errand(errand: Errand, places: _Shelf[Json]) -> Json:
-    reach = {"places": places.put(" ".join(errand.places)), "via": places.put(dict(errand.via))}
-    alerts = [[alert.message, places.put(" ".join(alert.only))] for alert in errand.alerts]
-    return {**vars(errand), **reach, "alerts": alerts}
+def _unit_order(unit_order: UnitOrder, places: _Shelf[Json]) -> Json:
+    reach = {
+        "places": places.put(" ".join(unit_order.places)),
+        "via": places.put(dict(unit_order.via)),
+    }
+    alerts = [[alert.message, places.put(" ".join(alert.only))] for alert in unit_order.alerts]
+    return {**vars(unit_order), **reach, "alerts": alerts}
 
 
 def _target(target: Target, tables: _Shelf[Json]) -> Json:
@@ -121,7 +124,7 @@ def _target(target: Target, tables: _Shelf[Json]) -> Json:
         "table": target.table and tables.put(_table(target.table)),
         "shifts": target.shifts and _shifts(target.shifts),
         "alerts": [asdict(alert) for alert in target.alerts],
-        "riders": [asdict(rider) for rider in target.riders],
+        "clauses": [asdict(clause) for clause in target.clauses],
         "boost": target.boost
         and {**vars(target.boost), "strength": int(target.boost.strength * scale)},
     }

@@ -18,7 +18,7 @@ from pbm.referee.demo import example_named, play_example
 from pbm.reports.layout import WIDTH
 from pbm.worlds.catalogue import load_world
 from tests.conftest import POSTMARK, Table, pbm
-from tests.reports.test_aids import offers
+from tests.reports.test_offers import offers_by_letter
 from tests.support.browser import DESKTOP, Pad, launch
 from tests.support.postbag import Postbag, said
 from tools.refresh_example import kept_reports
@@ -143,19 +143,19 @@ def test_a_card_is_sealed_by_mail_until_both_have_written(tmp_path, no_pictures)
     assert told and "plays card" not in " ".join(told) and bag.trouble == []
 
 
-def check_errand(errand, verdict, chance):
-    hex_ = chance.choice(errand.places) if errand.places else ""
-    line = errand.line.format(units=errand.unit, hex=hex_)
-    excused = "would hold|rivals|must attack" if errand.estimate else "$^"
+def check_unit_order(unit_order, verdict, chance):
+    hex_ = chance.choice(unit_order.places) if unit_order.places else ""
+    line = unit_order.line.format(units=unit_order.unit, hex=hex_)
+    excused = "would hold|rivals|must attack" if unit_order.estimate else "$^"
     assert [f for f in verdict(line).faults if not re.search(excused, str(f))] == [], line
 
 
-def check_target(target, aids, verdict, chance):
+def check_target(target, offers, verdict, chance):
     """With one unit, which is first brought up if it is not there."""
     (sum_,) = target.sums
     name = chance.choice(list(sum_.attackers))
     unit, _, hex_ = name.partition("@")
-    ways = [e for e in aids.errands if e.unit == unit and hex_ in e.places and not e.spends]
+    ways = [e for e in offers.unit_orders if e.unit == unit and hex_ in e.places and not e.spends]
     lines = [way.line.format(units=unit, hex=hex_) for way in ways[:1]]
     judgment = verdict("\n".join([*lines, target.line.format(units=unit)]))
     if re.search("stacking points|rivals", str(judgment.faults)):
@@ -183,17 +183,17 @@ def check_target(target, aids, verdict, chance):
 )
 def test_what_the_pad_offers_is_legal_and_adds_up_as_check_says(scenario, letters, expected):
     chance, offered = Random(1), set()
-    for aids, verdict in offers(scenario, (), letters):
-        for pick in aids.picks:
+    for offers, verdict in offers_by_letter(scenario, (), letters):
+        for pick in offers.picks:
             assert verdict(pick.line).faults == []
             offered.add(pick.line.split()[0])
-        for verb in sorted({errand.verb for errand in aids.errands} - {"escort"}):
-            alike = [errand for errand in aids.errands if errand.verb == verb]
-            for errand in chance.sample(alike, min(3, len(alike))):
-                check_errand(errand, verdict, chance)
+        for verb in sorted({unit_order.verb for unit_order in offers.unit_orders} - {"escort"}):
+            alike = [unit_order for unit_order in offers.unit_orders if unit_order.verb == verb]
+            for unit_order in chance.sample(alike, min(3, len(alike))):
+                check_unit_order(unit_order, verdict, chance)
             offered.add(verb)
-        for target in chance.sample(aids.targets, min(8, len(aids.targets))):
-            offered |= {"Attack"} if check_target(target, aids, verdict, chance) else set()
+        for target in chance.sample(offers.targets, min(8, len(offers.targets))):
+            offered |= {"Attack"} if check_target(target, offers, verdict, chance) else set()
     assert offered >= set(expected.split())
 
 

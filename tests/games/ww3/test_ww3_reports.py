@@ -1,4 +1,4 @@
-"""World War 3 as its players get it: the map of a globe, the reports and the pad's aids."""
+"""World War 3 as its players get it: the map of a globe, the reports and the pad's offers."""
 
 import re
 from random import Random
@@ -14,8 +14,8 @@ from pbm.reports.map.shapes import WIDTH
 from pbm.reports.map.sheet import Sheet
 from pbm.worlds.catalogue import load_world
 from tests.conftest import POSTMARK, Table, pbm
-from tests.reports.test_aids import offers
 from tests.reports.test_map_action import hexes_in, texts, unit
+from tests.reports.test_offers import offers_by_letter
 from tools.refresh_example import kept_reports
 
 SIDES = ["east", "west"]
@@ -93,23 +93,23 @@ def test_odds_reads_both_tables():
     assert "name naval, or leave out" in pbm("odds", "ww3", 2, 1, "--table", "air").output
 
 
-def check_errand(errand, verdict, chance):
-    hex_ = chance.choice(errand.places)
-    units = errand.unit if errand.verb == "overrun" else f"1x{errand.unit}"
-    line = errand.line.format(units=units, hex=f"{errand.via.get(hex_, '')} {hex_}")
-    excused = "would hold|on station|out of range" if errand.estimate else "$^"
+def check_unit_order(unit_order, verdict, chance):
+    hex_ = chance.choice(unit_order.places)
+    units = unit_order.unit if unit_order.verb == "overrun" else f"1x{unit_order.unit}"
+    line = unit_order.line.format(units=units, hex=f"{unit_order.via.get(hex_, '')} {hex_}")
+    excused = "would hold|on station|out of range" if unit_order.estimate else "$^"
     faults = [f for f in verdict(line).faults if f.line and not re.search(excused, str(f))]
     assert faults == [], line
 
 
-def check_target(target, aids, verdict, chance):
+def check_target(target, offers, verdict, chance):
     """With one of a force, which is first moved up if it is not there."""
     name = chance.choice(list(target.sums[-1].attackers))
     label, _, hex_ = name.rpartition("-")
-    ways = [e for e in aids.errands if e.unit.rpartition("-")[0] == label and not e.spends]
+    ways = [e for e in offers.unit_orders if e.unit.rpartition("-")[0] == label and not e.spends]
     lines = [target.line.format(units=f"1x{name}")]
     if "you have no" in str(verdict(lines[0]).faults):
-        way = next(errand for errand in ways if hex_ in errand.places)
+        way = next(unit_order for unit_order in ways if hex_ in unit_order.places)
         lines.insert(
             0, way.line.format(units=f"1x{way.unit}", hex=f"{way.via.get(hex_, '')} {hex_}")
         )
@@ -134,16 +134,16 @@ def check_target(target, aids, verdict, chance):
 )
 def test_what_the_pad_offers_is_legal_and_adds_up_as_check_says(scenario, letters, expected):
     chance, offered = Random(1), set()
-    for aids, verdict in offers(scenario, (), letters):
-        for verb in sorted({errand.verb for errand in aids.errands}):
-            alike = [errand for errand in aids.errands if errand.verb == verb]
-            for errand in chance.sample(alike, min(3, len(alike))):
-                check_errand(errand, verdict, chance)
+    for offers, verdict in offers_by_letter(scenario, (), letters):
+        for verb in sorted({unit_order.verb for unit_order in offers.unit_orders}):
+            alike = [unit_order for unit_order in offers.unit_orders if unit_order.verb == verb]
+            for unit_order in chance.sample(alike, min(3, len(alike))):
+                check_unit_order(unit_order, verdict, chance)
             offered.add(verb)
-        for target in chance.sample(aids.targets, min(6, len(aids.targets))):
-            if check_target(target, aids, verdict, chance):
+        for target in chance.sample(offers.targets, min(6, len(offers.targets))):
+            if check_target(target, offers, verdict, chance):
                 offered.add(target.label.split()[0])
-        for ware in aids.shop.wares if aids.shop else ():
+        for ware in offers.shop.wares if offers.shop else ():
             assert verdict(ware.line.format(count=1)).faults == []
             offered.add(ware.label.split()[0])
     assert offered >= set(expected.split())

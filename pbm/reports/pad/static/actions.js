@@ -1,48 +1,49 @@
 // What a click does.
 
-const handErrands = (verb) =>
-  hand.units.map((id) => UNITS.get(id).errands.find((errand) => errand.verb === verb));
+const handUnitOrders = (verb) =>
+  hand.units.map((id) => UNITS.get(id).unitOrders.find((unitOrder) => unitOrder.verb === verb));
 
 // The orders that every unit in hand could be given.
 function handVerbs() {
-  const verbs = hand.units.length ? UNITS.get(hand.units[0]).errands.map(({ verb }) => verb) : [];
-  return verbs.filter((verb) => handErrands(verb).every(Boolean));
+  const offered = hand.units.length ? UNITS.get(hand.units[0]).unitOrders : [];
+  const verbs = offered.map(({ verb }) => verb);
+  return verbs.filter((verb) => handUnitOrders(verb).every(Boolean));
 }
 
 const openAttack = () => draft.attacks[hand.attack];
-const openLine = () => openAttack()?.riders[hand.rider];
+const openLine = () => openAttack()?.clauses[hand.clause];
 
 // The places that would finish, or carry on, what is in hand.
 function clickable() {
   const line = openLine();
-  if (line) return nextHexes(openAttack(), targetOf(openAttack()).riders[line.rider], line.path);
+  if (line) return nextHexes(openAttack(), targetOf(openAttack()).clauses[line.clause], line.path);
   if (!hand.verb) return [];
-  const [first, ...others] = handErrands(hand.verb).map((errand) => new Set(errand.places));
+  const [first, ...others] = handUnitOrders(hand.verb).map(({ places }) => new Set(places));
   return [...first].filter((place) => others.every((places) => places.has(place)));
 }
 
 // Those of them that would bring on an alert.
 function graveHexes() {
-  const errands = hand.verb ? handErrands(hand.verb) : [];
-  return clickable().filter((place) => errands.some((errand) => alertsAt(errand, place).length));
+  const unitOrders = hand.verb ? handUnitOrders(hand.verb) : [];
+  return clickable().filter((place) => unitOrders.some((each) => alertsAt(each, place).length));
 }
 
 function takeUp(units, hex = hand.hex) {
   const verb = hand.verb;
   hand = { ...emptyHand(), hex, units };
-  const moving = handVerbs().filter((each) => handErrands(each)[0].places.length);
+  const moving = handVerbs().filter((each) => handUnitOrders(each)[0].places.length);
   hand.verb = moving.includes(verb) ? verb : (moving[0] ?? "");
 }
 
 function cancel(edited, ids) {
-  const parts = edited.sent.filter((o) => ids.includes(o.unit)).flatMap((o) => errandOf(o).becomes);
+  const parts = edited.sent.filter((o) => ids.includes(o.unit)).flatMap((o) => offerOf(o).becomes);
   edited.sent = edited.sent.filter(({ unit }) => !ids.includes(unit) && !parts.includes(unit));
   // One that attacks from where it is sent leaves its attack when it is sent elsewhere.
   const pieces = ids.filter((id) => DATA.movesFirst || UNITS.get(id).count);
   for (const attack of edited.attacks) attack.units = without(attack.units, pieces);
 }
 
-const offTheMap = () => unitsInPlay().filter((unit) => !unit.hex && unit.errands.length);
+const offTheMap = () => unitsInPlay().filter((unit) => !unit.hex && unit.unitOrders.length);
 
 function send(verb, place = "") {
   const units = hand.units;
@@ -60,7 +61,7 @@ function send(verb, place = "") {
 }
 
 function chooseVerb(verb) {
-  if (handErrands(verb)[0].places.length) hand.verb = verb;
+  if (handUnitOrders(verb)[0].places.length) hand.verb = verb;
   else send(verb);
   bringIntoSight(clickable().filter(isHex));
 }
@@ -68,7 +69,7 @@ function chooseVerb(verb) {
 function beginAttack(target) {
   const { hex, label } = DATA.targets[target];
   if (!draft.attacks.some((attack) => attack.target === target)) {
-    change(({ attacks }) => attacks.push({ target, label, units: [], boost: 0, riders: [] }));
+    change(({ attacks }) => attacks.push({ target, label, units: [], boost: 0, clauses: [] }));
   }
   hand = { ...emptyHand(), hex, attack: draft.attacks.findIndex((a) => a.target === target) };
 }
@@ -78,7 +79,7 @@ const freeFor = (attack) =>
 
 function setAttackers(units) {
   change(() => (openAttack().units = units));
-  hand.rider = null;
+  hand.clause = null;
 }
 
 function shiftAttack(from, by) {
@@ -87,50 +88,50 @@ function shiftAttack(from, by) {
   else if (hand.attack === from + by) hand.attack = from;
 }
 
-function newLine(attack, rider) {
-  const taken = rivalLines(attack, rider).flatMap((line) => line.units);
-  const units = grouped(without(ridersUnits(rider, attack), taken), fightingName);
-  const isNaming = rider.line.includes("{units}") && rider.factor === 1;
-  const named = isNaming ? units.slice(0, rider.suggested || 1).flat() : [];
-  return { rider: rider.number, units: named, results: [], path: [] };
+function newLine(attack, clause) {
+  const taken = rivalLines(attack, clause).flatMap((line) => line.units);
+  const units = grouped(without(clausesUnits(clause, attack), taken), fightingName);
+  const isNaming = clause.line.includes("{units}") && clause.factor === 1;
+  const named = isNaming ? units.slice(0, clause.suggested || 1).flat() : [];
+  return { clause: clause.number, units: named, results: [], path: [] };
 }
 
 function nameUnits(attack, line, units) {
   change(() => {
-    for (const rival of rivalLines(attack, riderOf(attack, line))) {
+    for (const rival of rivalLines(attack, clauseOf(attack, line))) {
       rival.units = without(rival.units, units);
     }
     line.units = units;
   });
 }
 
-function beginRider(rider) {
-  change(() => openAttack().riders.push(newLine(openAttack(), rider)));
-  hand.rider = openAttack().riders.length - 1;
+function beginClause(clause) {
+  change(() => openAttack().clauses.push(newLine(openAttack(), clause)));
+  hand.clause = openAttack().clauses.length - 1;
 }
 
-function suggestRiders() {
+function suggestClauses() {
   const attack = openAttack();
   change(() => {
-    attack.riders = attack.riders.filter((line) => riderText(attack, line));
-    for (const rider of ridersFor(attack)) {
-      if (!rider.suggested || linesOf(attack, rider).length) continue;
-      const line = { ...newLine(attack, rider), path: rider.paths[0] ?? [] };
-      if (riderText(attack, line)) attack.riders.push(line);
+    attack.clauses = attack.clauses.filter((line) => clauseText(attack, line));
+    for (const clause of clausesFor(attack)) {
+      if (!clause.suggested || linesOf(attack, clause).length) continue;
+      const line = { ...newLine(attack, clause), path: clause.paths[0] ?? [] };
+      if (clauseText(attack, line)) attack.clauses.push(line);
     }
   });
-  hand.rider = null;
+  hand.clause = null;
 }
 
 function extendPath(hex) {
   change(() => openLine().path.push(hex));
-  const { line } = targetOf(openAttack()).riders[openLine().rider];
-  if (!clickable().length && !line.includes("{units}")) hand.rider = null;
+  const { line } = targetOf(openAttack()).clauses[openLine().clause];
+  if (!clickable().length && !line.includes("{units}")) hand.clause = null;
 }
 
 function inspect(hex, id) {
   const targets = liveTargets().flatMap(([n, target]) => (target.hex === hex ? [n] : []));
-  const here = unitsInPlay().filter((unit) => shownAt(unit) === hex && unit.errands.length);
+  const here = unitsInPlay().filter((unit) => shownAt(unit) === hex && unit.unitOrders.length);
   const idle = here.find((unit) => !orderOf(unit.id)) ?? here[0];
   const unit = here.find((each) => each.id === id) ?? (targets.length ? undefined : idle);
   const ids = unit && counterOf(unit.id);

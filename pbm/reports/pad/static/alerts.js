@@ -2,12 +2,12 @@
 
 const bringsOn = ({ only }, cause) => !only.length || only.includes(cause);
 
-const alertsAt = (errand, place) =>
-  errand.alerts.filter((alert) => bringsOn(alert, place)).map(({ message }) => message);
+const alertsAt = (unitOrder, place) =>
+  unitOrder.alerts.filter((alert) => bringsOn(alert, place)).map(({ message }) => message);
 
-function errandAlerts(ids) {
+function unitOrderAlerts(ids) {
   const orders = ids.map(orderOf);
-  return [...new Set(orders.flatMap((order) => alertsAt(errandOf(order), order.place)))];
+  return [...new Set(orders.flatMap((order) => alertsAt(offerOf(order), order.place)))];
 }
 
 function attackAlerts(attack) {
@@ -20,8 +20,8 @@ function attackAlerts(attack) {
       const units = spelt(causes, fightingName).replaceAll(" ", ", ");
       return causes.length || !alert.only.length ? (fill(alert.message, { units }) ?? []) : [];
     });
-  const lines = attack.riders.filter((line) => riderText(attack, line));
-  const under = lines.flatMap((one) => worded(riderOf(attack, one).alerts, namedIn(attack, one)));
+  const lines = attack.clauses.filter((line) => clauseText(attack, line));
+  const under = lines.flatMap((one) => worded(clauseOf(attack, one).alerts, namedIn(attack, one)));
   return [...new Set([...worded(targetOf(attack).alerts, attack.units), ...under])];
 }
 
@@ -39,7 +39,7 @@ function widthAlerts(text) {
 function letterAlerts() {
   const orders = [
     ...DATA.picks.map((pick) => [pick.line, pickAlerts(pick)]),
-    ...errandGroups().map(({ text, units }) => [text, errandAlerts(units)]),
+    ...unitOrderGroups().map(({ text, units }) => [text, unitOrderAlerts(units)]),
     ...draft.attacks.map((attack) => [attackLines(attack)[0], attackAlerts(attack)]),
   ].filter(([text]) => text);
   const all = orders.flatMap(([order, some]) => some.map((message) => ({ order, message })));

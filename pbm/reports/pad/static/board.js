@@ -51,14 +51,15 @@ function arrows() {
     if (stops.length > 1) trails.set(`${kind} ${stops}`, arrow(stops, kind));
   };
   for (const order of draft.sent) {
-    const via = errandOf(order).via[order.place]?.split(" ") ?? [];
+    const via = offerOf(order).via[order.place]?.split(" ") ?? [];
     add([UNITS.get(order.unit).hex, ...via, order.place], "move");
   }
   for (const attack of draft.attacks) {
-    const { hex, riders } = targetOf(attack);
+    const { hex, clauses } = targetOf(attack);
     for (const id of attack.units) add([shownAt(UNITS.get(id)), hex], "attack");
-    for (const line of attack === draft.attacks[hand.attack] ? attack.riders : []) {
-      if (riderText(attack, line)) add([riders[line.rider].start || hex, ...line.path], "retreat");
+    for (const line of attack === draft.attacks[hand.attack] ? attack.clauses : []) {
+      const start = clauses[line.clause].start || hex;
+      if (clauseText(attack, line)) add([start, ...line.path], "retreat");
     }
   }
   return [...trails.values()].flat();

@@ -4,7 +4,7 @@
 const byId = (id) => document.getElementById(id);
 const DATA = JSON.parse(byId("data").textContent);
 const LISTED = new Map(
-  DATA.units.map((unit, face) => [unit.id, { ...unit, name: unit.id, face, errands: [] }]),
+  DATA.units.map((unit, face) => [unit.id, { ...unit, name: unit.id, face, unitOrders: [] }]),
 );
 // A force is held as so many pieces, each of which can be given its own order.
 const UNITS = new Map(
@@ -17,13 +17,13 @@ const UNITS = new Map(
     .map((unit) => [unit.id, unit]),
 );
 
-for (const errand of DATA.errands) {
+for (const unitOrder of DATA.unitOrders) {
   const shelved = (n) => DATA.places[n].split(" ").filter(Boolean);
-  LISTED.get(errand.unit).errands.push({
-    ...errand,
-    places: shelved(errand.places),
-    via: DATA.places[errand.via],
-    alerts: errand.alerts.map(([message, only]) => ({ message, only: shelved(only) })),
+  LISTED.get(unitOrder.unit).unitOrders.push({
+    ...unitOrder,
+    places: shelved(unitOrder.places),
+    via: DATA.places[unitOrder.via],
+    alerts: unitOrder.alerts.map(([message, only]) => ({ message, only: shelved(only) })),
   });
 }
 

@@ -12,7 +12,7 @@ const future = [];
 let hand = emptyHand();
 
 function emptyHand() {
-  return { hex: "", units: [], verb: "", attack: null, rider: null };
+  return { hex: "", units: [], verb: "", attack: null, clause: null };
 }
 
 function restore() {
@@ -20,11 +20,11 @@ function restore() {
     const kept = { ...structuredClone(BLANK), ...JSON.parse(localStorage.getItem(DATA.store)) };
     // Another release may have made the pad with other lists.
     const fits =
-      kept.sent.every((order) => errandOf(order)) &&
+      kept.sent.every((order) => offerOf(order)) &&
       kept.attacks.every(({ units }) => units.every((id) => UNITS.has(id))) &&
-      kept.attacks.every(({ target, label, riders }) => {
+      kept.attacks.every(({ target, label, clauses }) => {
         const found = DATA.targets[target];
-        return found?.label === label && riders.every(({ rider }) => found.riders[rider]);
+        return found?.label === label && clauses.every(({ clause }) => found.clauses[clause]);
       });
     return fits ? kept : { ...structuredClone(BLANK), typed: kept.typed };
   } catch {
@@ -56,8 +56,8 @@ function travel(from, to) {
   keep();
 }
 
-function errandOf(order) {
-  return UNITS.get(order.unit)?.errands.find((errand) => errand.verb === order.verb);
+function offerOf(order) {
+  return UNITS.get(order.unit)?.unitOrders.find((unitOrder) => unitOrder.verb === order.verb);
 }
 
 const orderOf = (id) => draft.sent.find((order) => order.unit === id);
@@ -66,14 +66,14 @@ const targetOf = (attack) => DATA.targets[attack.target];
 
 // The units as the letter leaves them: one that is broken down gives way to its parts.
 function unitsInPlay() {
-  const parts = new Set(draft.sent.flatMap((order) => errandOf(order).becomes));
-  const isReplaced = (unit) => orderOf(unit.id) && errandOf(orderOf(unit.id)).becomes.length;
+  const parts = new Set(draft.sent.flatMap((order) => offerOf(order).becomes));
+  const isReplaced = (unit) => orderOf(unit.id) && offerOf(orderOf(unit.id)).becomes.length;
   return [...UNITS.values()].filter((u) => (u.spare ? parts.has(u.id) : !isReplaced(u)));
 }
 
 function shownAt(unit) {
   const place = orderOf(unit.id)?.place;
-  if (!place || errandOf(orderOf(unit.id)).stays) return unit.hex;
+  if (!place || offerOf(orderOf(unit.id)).stays) return unit.hex;
   return isHex(place) ? place : null;
 }
 
@@ -83,14 +83,14 @@ const listedName = (id) => UNITS.get(id).name;
 function fightingName(id) {
   const unit = UNITS.get(id);
   if (!unit.count) return id;
-  return orderOf(id) && errandOf(orderOf(id)).spends ? "" : `${unit.label}-${shownAt(unit)}`;
+  return orderOf(id) && offerOf(orderOf(id)).spends ? "" : `${unit.label}-${shownAt(unit)}`;
 }
 
 // What a target's sums call it.
 function summedName(id) {
   const order = DATA.movesFirst && orderOf(id);
   if (!order) return fightingName(id);
-  return errandOf(order).spends ? "" : `${id}@${order.place}`;
+  return offerOf(order).spends ? "" : `${id}@${order.place}`;
 }
 
 // As a letter names them: the pieces of a force are counted.

@@ -12,10 +12,10 @@ function fill(line, blanks) {
 }
 
 // Units that are given the same order one after the other share a line.
-function errandGroups() {
+function unitOrderGroups() {
   const groups = [];
   for (const order of draft.sent) {
-    const { line, via } = errandOf(order);
+    const { line, via } = offerOf(order);
     const hex = [via[order.place], order.place].filter(Boolean).join(" ");
     const last = groups.at(-1);
     if (last?.line === line && last.hex === hex) last.units.push(order.unit);
@@ -27,14 +27,14 @@ function errandGroups() {
   }));
 }
 
-function riderText(attack, line) {
-  const rider = targetOf(attack).riders[line.rider];
-  if (!ridersFor(attack).some(({ number }) => number === line.rider)) return null;
+function clauseText(attack, line) {
+  const clause = targetOf(attack).clauses[line.clause];
+  if (!clausesFor(attack).some(({ number }) => number === line.clause)) return null;
   // The path that it followed may have been taken back.
-  if (rider.along && !nextHexes(attack, rider, []).includes(line.path[0])) return null;
-  return fill(rider.line, {
+  if (clause.along && !nextHexes(attack, clause, []).includes(line.path[0])) return null;
+  return fill(clause.line, {
     units: spelt(namedIn(attack, line), fightingName),
-    party: spelt(ridersUnits(rider, attack), fightingName),
+    party: spelt(clausesUnits(clause, attack), fightingName),
     path: line.path.join(" "),
     results: line.results.join(" "),
   });
@@ -44,10 +44,10 @@ function attackLines(attack) {
   const units = spelt(attack.units, fightingName);
   const head = fill(targetOf(attack).line, { units, boost: attack.boost });
   if (!head || !(attack.units.length || attack.boost)) return [];
-  const lines = attack.riders.toSorted((a, b) => a.rider - b.rider);
-  const texts = lines.map((line) => riderText(attack, line));
+  const lines = attack.clauses.toSorted((a, b) => a.clause - b.clause);
+  const texts = lines.map((line) => clauseText(attack, line));
   // Two parts of a force can read alike, and are no repetition.
-  const isNew = (text, n) => texts.indexOf(text) === n || riderOf(attack, lines[n]).sole;
+  const isNew = (text, n) => texts.indexOf(text) === n || clauseOf(attack, lines[n]).sole;
   return [head, ...texts.filter((text, n) => text && isNew(text, n)).map((text) => `  ${text}`)];
 }
 
@@ -57,7 +57,7 @@ function letterText() {
   const clicked = [
     ...(draft.answer ? [`answer ${draft.answer}`] : []),
     ...Object.values(draft.picked).filter(Boolean),
-    ...errandGroups()
+    ...unitOrderGroups()
       .map((group) => group.text)
       .filter(Boolean),
     ...draft.attacks.flatMap(attackLines),

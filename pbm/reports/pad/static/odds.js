@@ -15,16 +15,16 @@ function liveTargets() {
   return [...DATA.targets.entries()].filter(([, t]) => t.boost || attackers(t).length);
 }
 
-// In the rider's order, which puts the likeliest first.
-const ridersUnits = (rider, attack) =>
-  rider.units.flatMap((name) => attack.units.filter((id) => fightingName(id) === name));
+// In the clause's order, which puts the likeliest first.
+const clausesUnits = (clause, attack) =>
+  clause.units.flatMap((name) => attack.units.filter((id) => fightingName(id) === name));
 
-const riderOf = (attack, line) => targetOf(attack).riders[line.rider];
+const clauseOf = (attack, line) => targetOf(attack).clauses[line.clause];
 const namedIn = (attack, line) => line.units.filter((id) => attack.units.includes(id));
 
-// The lines that cannot share a unit with one of this rider.
+// The lines that cannot share a unit with one of this clause.
 const rivalLines = (attack, { sole }) =>
-  attack.riders.filter((line) => sole && riderOf(attack, line).sole === sole);
+  attack.clauses.filter((line) => sole && clauseOf(attack, line).sole === sole);
 
 function figure(whole, scale) {
   return String(Math.round((100 * whole) / scale) / 100);
@@ -38,23 +38,23 @@ function sumOf(attack) {
 }
 
 function strengthOf(attack, id) {
-  const { riders, sums } = targetOf(attack);
+  const { clauses, sums } = targetOf(attack);
   const name = summedName(id);
   const strength = sumOf(attack).strengths.get(name) ?? new Map(sums.at(-1).attackers).get(name);
-  const factors = attack.riders.filter((line) => line.units.includes(id));
-  return strength * Math.max(1, ...factors.map((line) => riders[line.rider].factor));
+  const factors = attack.clauses.filter((line) => line.units.includes(id));
+  return strength * Math.max(1, ...factors.map((line) => clauses[line.clause].factor));
 }
 
 // Each cause that moves the column, with how far.
 function shiftsOf(attack) {
-  const { shifts, riders } = targetOf(attack);
+  const { shifts, clauses } = targetOf(attack);
   if (!shifts) return [];
   const total = attack.units.reduce((sum, id) => sum + shifts.ratings[summedName(id)], 0);
   const band = shifts.bands.findLast(([least, per]) => total * per >= least * attack.units.length);
   return [
     ...Object.entries(shifts.fixed),
     [shifts.quality, (band ?? shifts.bands[0])[2]],
-    ...attack.riders.map((line) => [riders[line.rider].pool, riders[line.rider].shift]),
+    ...attack.clauses.map((line) => [clauses[line.clause].pool, clauses[line.clause].shift]),
   ].filter(([, by]) => by);
 }
 
@@ -104,36 +104,36 @@ function doubtsAbout(attack) {
   return doubts.filter(Boolean);
 }
 
-const ridersFor = (attack) =>
+const clausesFor = (attack) =>
   targetOf(attack)
-    .riders.map((rider, number) => ({ ...rider, number }))
-    .filter((rider) => !rider.units.length || ridersUnits(rider, attack).length);
+    .clauses.map((clause, number) => ({ ...clause, number }))
+    .filter((clause) => !clause.units.length || clausesUnits(clause, attack).length);
 
-const linesOf = (attack, rider) => attack.riders.filter((line) => line.rider === rider.number);
+const linesOf = (attack, clause) => attack.clauses.filter((line) => line.clause === clause.number);
 
-// Whether a rider can still be put under an attack.
-function isAtHand(attack, rider) {
-  if (!rider.pool) return true;
-  const under = (one) => one.riders.map((line) => targetOf(one).riders[line.rider]);
-  const isTaken = draft.attacks.flatMap(under).some(({ line }) => line === rider.line);
-  return !isTaken && under(attack).filter(({ pool }) => pool === rider.pool).length < rider.room;
+// Whether a clause can still be put under an attack.
+function isAtHand(attack, clause) {
+  if (!clause.pool) return true;
+  const under = (one) => one.clauses.map((line) => targetOf(one).clauses[line.clause]);
+  const isTaken = draft.attacks.flatMap(under).some(({ line }) => line === clause.line);
+  return !isTaken && under(attack).filter(({ pool }) => pool === clause.pool).length < clause.room;
 }
 
 // The results that call for a path which the letter does not give, though one exists.
 function uncovered(attack) {
-  return ridersFor(attack).flatMap((rider) => {
+  return clausesFor(attack).flatMap((clause) => {
     const longest = (paths) => Math.max(0, ...paths.map((path) => path.length));
-    const given = longest(linesOf(attack, rider).map((line) => line.path));
-    return rider.covers.slice(given, longest(rider.paths)).flat();
+    const given = longest(linesOf(attack, clause).map((line) => line.path));
+    return clause.covers.slice(given, longest(clause.paths)).flat();
   });
 }
 
-// The hexes that can come next on a rider's path.
-function nextHexes(attack, rider, path) {
-  const onward = rider.paths.filter((way) => path.every((hex, step) => way[step] === hex));
+// The hexes that can come next on a clause's path.
+function nextHexes(attack, clause, path) {
+  const onward = clause.paths.filter((way) => path.every((hex, step) => way[step] === hex));
   const hexes = new Set(onward.map((way) => way[path.length]).filter(Boolean));
-  if (!rider.along) return [...hexes];
-  const guide = ridersFor(attack).find((other) => other.label === rider.along);
+  if (!clause.along) return [...hexes];
+  const guide = clausesFor(attack).find((other) => other.label === clause.along);
   const trail = guide ? linesOf(attack, guide).flatMap((line) => line.path) : [];
   return trail.filter((hex) => hexes.has(hex));
 }

@@ -47,7 +47,9 @@ function unitChip(ids, list, set, extra = UNITS.get(ids[0]).what, nameOf = liste
 
 function stackHere() {
   const units = unitsInPlay().filter((unit) => shownAt(unit) === hand.hex);
-  const [able, others] = [true, false].map((is) => units.filter((u) => !!u.errands.length === is));
+  const [able, others] = [true, false].map((is) =>
+    units.filter((unit) => !!unit.unitOrders.length === is),
+  );
   const targets = liveTargets().filter(([, target]) => target.hex === hand.hex);
   const describe = (ids) => {
     const { what, notes } = UNITS.get(ids[0]);
@@ -72,10 +74,10 @@ function stackHere() {
   ];
 }
 
-function errandsInHand() {
+function unitOrdersInHand() {
   const verbs = handVerbs();
   const places = clickable();
-  const estimate = hand.verb && handErrands(hand.verb)[0].estimate;
+  const estimate = hand.verb && handUnitOrders(hand.verb)[0].estimate;
   const notes = new Set(hand.units.map(listedName)).size === 1 && UNITS.get(hand.units[0]).notes;
   const advice = places.length
     ? `Click a marked hex for ${spelt(hand.units).replaceAll(" ", ", ")}.`
@@ -219,49 +221,49 @@ function oddsOf(attack) {
   ];
 }
 
-function riderEditor(attack, line, n) {
-  const rider = targetOf(attack).riders[line.rider];
+function clauseEditor(attack, line, n) {
+  const clause = targetOf(attack).clauses[line.clause];
   const edit = (field, item) =>
     doing(() => change(() => (line[field] = toggled(line[field], item))));
   const chips = (field, items) =>
     row(items.map((item) => chip(item, line[field].includes(item), edit(field, item))));
   const remove = () => {
-    change(() => attack.riders.splice(n, 1));
-    hand.rider = null;
+    change(() => attack.clauses.splice(n, 1));
+    hand.clause = null;
   };
   // Of a force, the pieces that another line names are taken last.
-  const taken = without(rivalLines(attack, rider), [line]).flatMap((rival) => rival.units);
+  const taken = without(rivalLines(attack, clause), [line]).flatMap((rival) => rival.units);
   const freeFirst = (ids) => ids.toSorted((a, b) => taken.includes(a) - taken.includes(b));
   const name = (units) => nameUnits(attack, line, units);
-  const isOpen = hand.rider === n;
-  const text = riderText(attack, line) ?? `${rider.label}\u2026`;
+  const isOpen = hand.clause === n;
+  const text = clauseText(attack, line) ?? `${clause.label}\u2026`;
   const advice = clickable().length
     ? "Click the marked hexes, one after another."
-    : rider.along && !line.path.length && `First give a path under \u201c${rider.along}\u201d.`;
+    : clause.along && !line.path.length && `First give a path under \u201c${clause.along}\u201d.`;
   return html(
     "div",
-    { class: isOpen ? "rider editing" : "rider" },
+    { class: isOpen ? "clause editing" : "clause" },
     row(
       button(
         text,
-        doing(() => (hand.rider = isOpen ? null : n)),
+        doing(() => (hand.clause = isOpen ? null : n)),
         { class: "line" },
       ),
       small("\u00d7", "Remove this line", remove),
     ),
     isOpen && [
-      rider.line.includes("{units}") &&
+      clause.line.includes("{units}") &&
         row(
-          grouped(ridersUnits(rider, attack), fightingName).map((ids) =>
+          grouped(clausesUnits(clause, attack), fightingName).map((ids) =>
             unitChip(freeFirst(ids), line.units, name, "", fightingName),
           ),
         ),
-      rider.results.length > 0 && [
+      clause.results.length > 0 && [
         hint("Only on these results, if you pick any:"),
-        chips("results", rider.results),
+        chips("results", clause.results),
       ],
       advice && hint(advice),
-      rider.note && hint(rider.note),
+      clause.note && hint(clause.note),
     ],
   );
 }
@@ -271,7 +273,7 @@ function attackEditor(attack) {
   const free = freeFor(attack);
   const others = draft.attacks.reduce((sum, a) => sum + (a === attack ? 0 : a.boost), 0);
   const boostBy = (n) => () => change(() => (attack.boost += n));
-  const riders = ridersFor(attack);
+  const clauses = clausesFor(attack);
   const isBegun = attack.units.length > 0;
   return [
     row(
@@ -293,13 +295,13 @@ function attackEditor(attack) {
       ),
     oddsOf(attack),
     isBegun && [
-      attack.riders.map((line, n) => riderEditor(attack, line, n)),
+      attack.clauses.map((line, n) => clauseEditor(attack, line, n)),
       row(
-        riders.some((rider) => rider.suggested) &&
-          button("Fill in the rest", doing(suggestRiders), { class: "small main" }),
-        riders
-          .filter((rider) => isAtHand(attack, rider))
-          .map((rider) => small(`+ ${rider.label}`, rider.label, () => beginRider(rider))),
+        clauses.some((clause) => clause.suggested) &&
+          button("Fill in the rest", doing(suggestClauses), { class: "small main" }),
+        clauses
+          .filter((clause) => isAtHand(attack, clause))
+          .map((clause) => small(`+ ${clause.label}`, clause.label, () => beginClause(clause))),
       ),
     ],
   ];
@@ -333,7 +335,7 @@ function attackItem(attack, n) {
 }
 
 function sentOrders() {
-  return errandGroups().map(({ text, verb, units }) => {
+  return unitOrderGroups().map(({ text, verb, units }) => {
     const pick = () => {
       const here = unitsInPlay().filter((unit) => units.includes(unit.id));
       takeUp(
@@ -351,7 +353,7 @@ function sentOrders() {
         button(text || `${verb} ${spelt(units)}`, doing(pick), { class: "line" }),
         small("\u00d7", "Remove this order", remove),
       ),
-      takeNotes(errandAlerts(units)),
+      takeNotes(unitOrderAlerts(units)),
     ];
   });
 }
@@ -365,7 +367,7 @@ function opening() {
   if (DATA.targets.length) return "Click a hex with a red rim to attack it.";
   if (offTheMap().length) return "Click a unit, here or on the map, to see where it can go.";
   if (WARES.length) return "Choose how many of each to start.";
-  return DATA.errands.length
+  return DATA.unitOrders.length
     ? "Click one of your units to see where it can go."
     : "This letter's orders are typed.";
 }
@@ -381,7 +383,7 @@ function show() {
     answers(),
     picks(),
     hand.hex && !openAttack() && stackHere(),
-    hand.units.length > 0 && errandsInHand(),
+    hand.units.length > 0 && unitOrdersInHand(),
     draft.attacks.length > 0 && [
       html("h2", {}, "Attacks, in order"),
       draft.attacks.map(attackItem),
@@ -393,7 +395,7 @@ function show() {
   byId("work").replaceChildren(...html("div", {}, work).childNodes);
   document.querySelector(".tray")?.scrollTo(0, scrolled);
   const busy =
-    document.querySelector(".rider.editing") ?? document.querySelector(".editing > .row");
+    document.querySelector(".clause.editing") ?? document.querySelector(".editing > .row");
   busy?.scrollIntoView({ block: "nearest" });
   // One that this click brought on must be seen, however long the panel is.
   const alike = grouped(alerts(), (alert) => alert.textContent);

@@ -73,7 +73,7 @@ function find(event) {
   const hex = unit ? shownAt(unit) : (town ?? wanted);
   if (!hex || !isHex(hex)) return;
   lookAt([hex], camera.zoom, Math.max(camera.zoom, 0.5));
-  if (unit?.errands.length) takeUp(counterOf(unit.id), hex);
+  if (unit?.unitOrders.length) takeUp(counterOf(unit.id), hex);
   else if (!clickable().length) hand = { ...emptyHand(), hex };
   show();
 }
@@ -84,10 +84,10 @@ function whereToStart() {
   const choices = [
     DATA.answers.flat().flatMap((line) => line.split(" ")),
     liveTargets().map(([, target]) => target.hex),
-    units.filter((unit) => unit.errands.length).map((unit) => unit.hex),
+    units.filter((unit) => unit.unitOrders.length).map((unit) => unit.hex),
     offTheMap()
       .slice(0, 1)
-      .flatMap((unit) => unit.errands[0].places),
+      .flatMap((unit) => unit.unitOrders[0].places),
     units.map((unit) => unit.hex),
     Object.keys(DATA.hexes),
   ];

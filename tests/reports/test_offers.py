@@ -35,7 +35,7 @@ WHOLE_LETTER = 0
 """The line of a fault such as 'no line places NK-A1', which one order cannot avoid."""
 
 
-def offers(scenario, options, letters, seed=9):
+def offers_by_letter(scenario, options, letters, seed=9):
     """Each position of a game that has no question in it, with a way to judge a letter there."""
     simulation = Simulation(load_world(scenario, options=tuple(options)), seed, "trial")
     referee = simulation.referee
@@ -51,17 +51,21 @@ def offers(scenario, options, letters, seed=9):
             return judge(game, position, wanted, reading.letter)
 
         if isinstance(phase, Phase):
-            yield game.aids(game.play(position.seen_by(wanted.side)), wanted.side, phase), verdict
+            yield game.offers(game.play(position.seen_by(wanted.side)), wanted.side, phase), verdict
 
 
-def check_errand(errand, aids, verdict, chance):
-    hex_ = chance.choice(errand.places) if errand.places else ""
-    line = errand.line.format(units=errand.unit, hex=f"{errand.via.get(hex_, '')} {hex_}")
-    before = (e.line.format(units=e.unit) for e in aids.errands if errand.unit in e.becomes)
+def check_unit_order(unit_order, offers, verdict, chance):
+    hex_ = chance.choice(unit_order.places) if unit_order.places else ""
+    line = unit_order.line.format(
+        units=unit_order.unit, hex=f"{unit_order.via.get(hex_, '')} {hex_}"
+    )
+    before = (
+        e.line.format(units=e.unit) for e in offers.unit_orders if unit_order.unit in e.becomes
+    )
     faults = [
         f for f in verdict("\n".join([*before, line or "pass"])).faults if f.line != WHOLE_LETTER
     ]
-    excused = [why for word, why in EXCUSES.items() if word in errand.estimate]
+    excused = [why for word, why in EXCUSES.items() if word in unit_order.estimate]
     assert [f for f in faults if not any(re.search(why, str(f)) for why in excused)] == [], line
 
 
@@ -85,13 +89,13 @@ def check_target(target, verdict, chance):
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: game[0])
 def test_what_is_offered_is_legal_and_its_odds_are_those_that_check_gives(game):
     (letters, expected), chance, offered = GAMES[game], Random(1), set()
-    for aids, verdict in offers(game[0], game[1:], letters, SEEDS.get(game[0], 9)):
-        for verb in sorted({errand.verb for errand in aids.errands}):
-            alike = [errand for errand in aids.errands if errand.verb == verb]
-            for errand in chance.sample(alike, min(3, len(alike))):
-                check_errand(errand, aids, verdict, chance)
+    for offers, verdict in offers_by_letter(game[0], game[1:], letters, SEEDS.get(game[0], 9)):
+        for verb in sorted({unit_order.verb for unit_order in offers.unit_orders}):
+            alike = [unit_order for unit_order in offers.unit_orders if unit_order.verb == verb]
+            for unit_order in chance.sample(alike, min(3, len(alike))):
+                check_unit_order(unit_order, offers, verdict, chance)
             offered.add(verb.split()[0])
-        for target in aids.targets[:8]:
+        for target in offers.targets[:8]:
             check_target(target, verdict, chance)
             offered.add(target.label.split()[0])
     assert offered >= set(expected.split())

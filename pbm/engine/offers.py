@@ -4,7 +4,7 @@ It is worked out on one side's view, for the position as it stands. A `line` is 
 blanks such as `{units}`. Words in brackets are left out if their blank is empty.
 
 A unit with a `count` is a force, of which an order may take any part. Its strengths here are those
-of one, and it attacks under the name that it has after its errand.
+of one, and it attacks under the name that it has after its order.
 """
 
 import re
@@ -23,7 +23,7 @@ class Alert:
     message: str
     """Under an attack, the units that bring it on fill `{units}`."""
     only: Sequence[str] = ()
-    """The errand's places, or the attack's units, that bring it on. With none, any does."""
+    """The unit order's places, or the attack's units, that bring it on. With none, any does."""
     results: Sequence[str] = ()
     """If there are any, it holds only at odds that can give no other."""
 
@@ -38,7 +38,7 @@ def gathered(messages: Mapping[str, Iterable[str]]) -> list[Alert]:
 
 
 @dataclass(frozen=True)
-class Errand:
+class UnitOrder:
     """An order for one unit. It fills `{units}`, and a click fills `{hex}`."""
 
     unit: str
@@ -75,8 +75,8 @@ class Sum:
 
 
 @dataclass(frozen=True)
-class Rider:
-    """A line that can go under an attack. Lines are written in the order of their riders.
+class AttackClause:
+    """A line that can go under an attack. Lines are written in the order of their clauses.
 
     The player fills `{units}`, `{path}` and `{results}`. `{party}` is all its units that attack.
     """
@@ -91,7 +91,7 @@ class Rider:
     covers: Sequence[Sequence[str]] = ()
     """The results that call for a path of one hex, of two, and so on."""
     along: str = ""
-    """The label of the rider on whose path its hex must lie."""
+    """The label of the clause on whose path its hex must lie."""
     factor: int = 1
     """It multiplies the strength of the units that it names."""
     suggested: int = 0
@@ -99,12 +99,12 @@ class Rider:
     shift: int = 0
     """The columns that it moves the odds by."""
     pool: str = ""
-    """It can go under only one attack, with at most `room` riders of this pool in all."""
+    """It can go under only one attack, with at most `room` clauses of this pool in all."""
     room: int = 1
     start: str = ""
     """The hex from which its path sets out, if that is not the one attacked."""
     sole: str = ""
-    """A unit is named in only one line of the riders that share this word."""
+    """A unit is named in only one line of the clauses that share this word."""
     note: str = ""
     alerts: Sequence[Alert] = ()
 
@@ -139,7 +139,7 @@ class Target:
     """The first that lists all the chosen attackers counts. The last lists every one there is."""
     table: Table | None
     """None if the odds cannot be known, or there is no roll."""
-    riders: Sequence[Rider] = ()
+    clauses: Sequence[AttackClause] = ()
     boost: Boost | None = None
     estimate: str = ""
     shifts: Shifts | None = None
@@ -176,17 +176,17 @@ class Pick:
 
 
 @dataclass(frozen=True)
-class Aids:
-    errands: Sequence[Errand] = ()
+class Offers:
+    unit_orders: Sequence[UnitOrder] = ()
     targets: Sequence[Target] = ()
     spares: Sequence[UnitView] = ()
-    """Units that no report lists until an errand makes them."""
+    """Units that no report lists until a unit order makes them."""
     shop: Shop | None = None
     typed: str = ""
     """Which of the letter's orders cannot be clicked, if that is not plain."""
     picks: Sequence[Pick] = ()
     moves_first: bool = False
-    """A unit attacks from where its errand ends, and the sums then call it as `posted` does."""
+    """A unit attacks from where its order ends, and the sums then call it as `posted` does."""
 
 
 def posted(unit: str, hex_: str) -> str:

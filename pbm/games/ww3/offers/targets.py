@@ -1,11 +1,11 @@
-"""What can be attacked, by the forces where they stand or wherever an errand could take them."""
+"""What can be attacked, by the forces where they stand or wherever a unit order could take them."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from pbm.engine.aids import Alert, Errand, Rider, Sum, Table, Target, uncounted
 from pbm.engine.letter import allows
+from pbm.engine.offers import Alert, AttackClause, Sum, Table, Target, UnitOrder, uncounted
 from pbm.engine.paths import spread
 from pbm.engine.position import Unit
 from pbm.games.ww3 import (
@@ -19,10 +19,10 @@ from pbm.games.ww3 import (
     strengths,
     zones,
 )
-from pbm.games.ww3.aids.errands import invasions
 from pbm.games.ww3.board import Board
 from pbm.games.ww3.charts import ResultsTable
 from pbm.games.ww3.kinds import ASW, LAND, NAVAL, TROOPS
+from pbm.games.ww3.offers.unit_orders import invasions
 from pbm.games.ww3.orders import Engage, Raid
 
 _FARTHEST = max(pipelines.REACH, zones.AIRCRAFT_REACH)
@@ -33,19 +33,19 @@ def _table(table: ResultsTable) -> Table:
     return Table(list(columns), by_difference=True)
 
 
-def _prospective(units: Sequence[Unit], errands: Sequence[Errand]) -> list[Unit]:
+def _prospective(units: Sequence[Unit], unit_orders: Sequence[UnitOrder]) -> list[Unit]:
     """One unit for each name that these could have after their moves; the largest force first."""
     groups = forces.grouped(units)
     found = {name: groups[name][0] for name in sorted(groups, key=lambda n: -len(groups[n]))}
-    for errand in (e for e in errands if e.unit in groups and not e.spends):
-        for hex_ in errand.places:
-            moved = replace(groups[errand.unit][0], place=hex_)
+    for unit_order in (e for e in unit_orders if e.unit in groups and not e.spends):
+        for hex_ in unit_order.places:
+            moved = replace(groups[unit_order.unit][0], place=hex_)
             found.setdefault(forces.name_of(moved), moved)
     return list(found.values())
 
 
-def on_land(board: Board, side: str, errands: Sequence[Errand]) -> Iterator[Target]:
-    troops = _prospective(board.on_map(side, LAND), errands)
+def on_land(board: Board, side: str, unit_orders: Sequence[UnitOrder]) -> Iterator[Target]:
+    troops = _prospective(board.on_map(side, LAND), unit_orders)
     for hex_ in sorted({there for unit in troops for there in board.ground.exits[unit.place]}):
         if not allows(combat.defenders_of, board, side, [hex_]):
             continue
@@ -58,7 +58,7 @@ def on_land(board: Board, side: str, errands: Sequence[Errand]) -> Iterator[Targ
         free = [unit for unit in able if allows(restrictions.check_may_enter, board, unit, hex_)]
         names = [forces.name_of(unit) for unit in free]
         names += [f"{forces.ALL}-{place}" for place in forces.by_place(free)]
-        advance = Rider("Advance", "advance {units}", names, suggested=1, sole="advance")
+        advance = AttackClause("Advance", "advance {units}", names, suggested=1, sole="advance")
         yield Target(
             hex_,
             f"Attack {hex_}",
@@ -75,8 +75,8 @@ def _land_sum(board: Board, attackers: Sequence[Unit], defenders: Sequence[Unit]
     return Sum({t.unit: t.strength for t in sum_.attackers}, [("", Fraction(sum_.defense))])
 
 
-def at_sea(board: Board, side: str, errands: Sequence[Errand]) -> Iterator[Target]:
-    fighters = _prospective(board.on_map(side, *naval_combat.FIGHTERS), errands)
+def at_sea(board: Board, side: str, unit_orders: Sequence[UnitOrder]) -> Iterator[Target]:
+    fighters = _prospective(board.on_map(side, *naval_combat.FIGHTERS), unit_orders)
     held = {unit.place for foe in board.foes(side) for unit in board.on_map(foe, *NAVAL)}
     posted = forces.by_place(fighters)
     for hex_ in sorted(held):

@@ -1,11 +1,11 @@
-"""Which of an errand's places would start the war or violate a neutral."""
+"""Which of a unit order's places would start the war or violate a neutral."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from contextlib import suppress
 from dataclasses import replace
 
-from pbm.engine.aids import Errand, gathered
 from pbm.engine.letter import IllegalOrderError
+from pbm.engine.offers import UnitOrder, gathered
 from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.games.moscow import alerts
@@ -13,9 +13,13 @@ from pbm.games.moscow.board import Board
 from pbm.games.moscow.movement import Path
 
 
-def _told(errands: Iterable[Errand], cost: Callable[[str], list[str]]) -> Iterator[Errand]:
-    for errand in errands:
-        yield replace(errand, alerts=gathered({place: cost(place) for place in errand.places}))
+def _told(
+    unit_orders: Iterable[UnitOrder], cost: Callable[[str], list[str]]
+) -> Iterator[UnitOrder]:
+    for unit_order in unit_orders:
+        yield replace(
+            unit_order, alerts=gathered({place: cost(place) for place in unit_order.places})
+        )
 
 
 @cached
@@ -26,23 +30,25 @@ def _touchy(board: Board, side: str) -> Set[str]:
     return board.ground.within(board.inviolate_countries())
 
 
-def of_arriving(board: Board, unit: Unit, errands: Iterable[Errand]) -> Iterator[Errand]:
+def of_arriving(board: Board, unit: Unit, unit_orders: Iterable[UnitOrder]) -> Iterator[UnitOrder]:
     """The unit enters no hex on its way."""
     is_land = board.counter(unit).is_land
-    return _told(errands, lambda hex_: alerts.for_move(board, unit, (hex_,)) if is_land else [])
+    return _told(unit_orders, lambda hex_: alerts.for_move(board, unit, (hex_,)) if is_land else [])
 
 
-def of_flying(board: Board, unit: Unit, errands: Iterable[Errand], reach: int) -> Iterator[Errand]:
-    return _told(errands, lambda hex_: alerts.for_flight(board, unit, hex_, reach))
+def of_flying(
+    board: Board, unit: Unit, unit_orders: Iterable[UnitOrder], reach: int
+) -> Iterator[UnitOrder]:
+    return _told(unit_orders, lambda hex_: alerts.for_flight(board, unit, hex_, reach))
 
 
 def of_travelling(
     board: Board,
     unit: Unit,
-    errands: Iterable[Errand],
+    unit_orders: Iterable[UnitOrder],
     cheapest: Mapping[str, Path],
     route: Callable[[str], Path],
-) -> Iterator[Errand]:
+) -> Iterator[UnitOrder]:
     """`route` is the way that the order would take, which leaves the cheapest only to avoid harm.
 
     It needs a search for each hex, and so is asked only where the cheapest does harm.
@@ -58,4 +64,4 @@ def of_travelling(
                 return alerts.for_move(board, unit, route(goal))
         return found
 
-    return _told(errands, cost)
+    return _told(unit_orders, cost)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pbm.engine.aids import Shop, Ware
+from pbm.engine.offers import Shop, Ware
 from pbm.games.ww3 import forces, industry, kinds, production
 from pbm.games.ww3.board import Board
 from pbm.games.ww3.charts import Price

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from pbm.engine.aids import Errand
 from pbm.engine.letter import allows
+from pbm.engine.offers import UnitOrder
 from pbm.games.red_star import airmobile, helicopters
 from pbm.games.red_star.board import Board, Piece
 from pbm.games.red_star.scenario import US
 
 
-def offered(board: Board, side: str) -> Iterator[Errand]:
+def offered(board: Board, side: str) -> Iterator[UnitOrder]:
     for piece in board.helicopters(side):
         yield from _flights(board, piece)
     edge = board.scenario.helicopters_from
@@ -18,21 +18,21 @@ def offered(board: Board, side: str) -> Iterator[Errand]:
         hexes = board.ground.around(gates, helicopters.INITIAL_HEXES - 1)
         via = {h: min(gates, key=lambda g: board.map.distance(g, h)) for h in hexes if hexes[h]}
         allotted = "Only so many gunships may enter."
-        yield Errand(piece.id, "fly", "fly {units} {hex}", sorted(hexes), via, estimate=allotted)
+        yield UnitOrder(piece.id, "fly", "fly {units} {hex}", sorted(hexes), via, estimate=allotted)
     if waiting := airmobile.droppable(board, side):
         open_ground = sorted(board.ground.area - board.ground.covering)
         sites = [h for h in open_ground if allows(airmobile.check_site, board, waiting[0], h)]
         for piece in waiting:
             line, one = "drop {units} {hex}", "Only one unit can be dropped in a hex."
-            yield Errand(piece.id, "drop", line, sites, estimate=one)
+            yield UnitOrder(piece.id, "drop", line, sites, estimate=one)
 
 
-def _flights(board: Board, piece: Piece) -> Iterator[Errand]:
+def _flights(board: Board, piece: Piece) -> Iterator[UnitOrder]:
     for verb, is_final in (("fly", False), ("relocate", True)):
         within = board.ground.around([piece.place], helicopters.points_left(piece, final=is_final))
         hexes = sorted(board.ground.area.intersection(within) - {piece.place})
-        yield Errand(piece.id, verb, f"{verb} {{units}} to {{hex}}", hexes)
+        yield UnitOrder(piece.id, verb, f"{verb} {{units}} to {{hex}}", hexes)
         if piece.counter.kind == "observer" and not is_final:
             line = "fly {units} to {hex}\nobserve {units}"
-            yield Errand(piece.id, "fly and observe", line, hexes)
-            yield Errand(piece.id, "observe", "observe {units}")
+            yield UnitOrder(piece.id, "fly and observe", line, hexes)
+            yield UnitOrder(piece.id, "observe", "observe {units}")

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
-from pbm.engine.aids import Alert, Errand, gathered
 from pbm.engine.deeds import Deed
 from pbm.engine.letter import allows
+from pbm.engine.offers import Alert, UnitOrder, gathered
 from pbm.engine.paths import spread
 from pbm.engine.position import Unit
 from pbm.games.ww3 import (
@@ -36,8 +36,8 @@ def _can(board: Board, *deeds: Deed[Board]) -> bool:
     return all(allows(deed.do, trial) for deed in deeds)
 
 
-def _offered(errands: Iterable[Errand]) -> Iterator[Errand]:
-    return (errand for errand in errands if errand.places)
+def _offered(unit_orders: Iterable[UnitOrder]) -> Iterator[UnitOrder]:
+    return (unit_order for unit_order in unit_orders if unit_order.places)
 
 
 def invasions(board: Board, hexes: Iterable[str]) -> list[str]:
@@ -52,19 +52,21 @@ def _stacking(unit: Unit) -> str:
     return _STACKING if kinds.kind(unit) in TROOPS else ""
 
 
-def of_setup(board: Board, side: str) -> Iterator[Errand]:
+def of_setup(board: Board, side: str) -> Iterator[UnitOrder]:
     line = "place {units} {hex}"
     for name, (unit, *_) in forces.grouped(board.at(POOL, side)).items():
-        yield Errand(name, "place", line, setup.places_for(board, unit), estimate=_stacking(unit))
+        yield UnitOrder(
+            name, "place", line, setup.places_for(board, unit), estimate=_stacking(unit)
+        )
     for name, (unit, *_) in forces.grouped(board.on_map(side, *FLEETS)).items():
         if setup.may_go_on_station(board, unit):
-            yield Errand(name, "place", line, _waters(board, unit), estimate=_RATIOS)
+            yield UnitOrder(name, "place", line, _waters(board, unit), estimate=_RATIOS)
 
 
-def of_production(board: Board, side: str) -> Iterator[Errand]:
+def of_production(board: Board, side: str) -> Iterator[UnitOrder]:
     for name, (unit, *_) in forces.grouped(reinforcements.waiting(board, side)).items():
         if places := reinforcements.places_for(board, unit):
-            yield Errand(name, "enter", "enter {units} {hex}", places, estimate=_stacking(unit))
+            yield UnitOrder(name, "enter", "enter {units} {hex}", places, estimate=_stacking(unit))
 
 
 def _waters(board: Board, unit: Unit) -> list[str]:
@@ -73,17 +75,17 @@ def _waters(board: Board, unit: Unit) -> list[str]:
     return sorted(reach.keys() - {unit.place})
 
 
-def at_sea(board: Board, side: str) -> Iterator[Errand]:
+def at_sea(board: Board, side: str) -> Iterator[UnitOrder]:
     areas = pipelines.areas(board, side)
     for name, (unit, *_) in forces.grouped(board.on_map(side, *NAVAL)).items():
-        sail = partial(Errand, name, "sail", "sail {units} to {hex}")
+        sail = partial(UnitOrder, name, "sail", "sail {units} to {hex}")
         if kinds.kind(unit) == ASW:
             guarded = sorted(zones.sea_zone(board, unit).intersection(areas))
             line = "escort {hex} with {units}"
             yield from _offered(
                 [
                     sail([h for h in naval_movement.airfields(board, unit) if h != unit.place]),
-                    Errand(name, "escort", line, guarded, stays=True, spends=True),
+                    UnitOrder(name, "escort", line, guarded, stays=True, spends=True),
                 ]
             )
         elif allows(naval_movement.check_can_sail, unit):
@@ -91,28 +93,28 @@ def at_sea(board: Board, side: str) -> Iterator[Errand]:
             yield from _offered([sail(_waters(board, unit), estimate=estimate)])
 
 
-def on_land(board: Board, side: str) -> Iterator[Errand]:
+def on_land(board: Board, side: str) -> Iterator[UnitOrder]:
     for name, units in forces.grouped(board.on_map(side, *TROOPS, SUPPLY)).items():
         unit = units[0]
         rails = strategic.stations(board, unit, strategic.HEXES_BY_LAND).keys() - {unit.place}
         limit = f"Only {strategic.POINTS_BY_LAND} points go by rail in a turn. {_STACKING}"
         line = "rail {units} to {hex}"
-        rail = Errand(name, "rail", line, sorted(rails), estimate=limit, spends=True)
+        rail = UnitOrder(name, "rail", line, sorted(rails), estimate=limit, spends=True)
         by_sea = _assault(board, name, unit), _ship(board, name, unit)
         yield from _offered([_move(board, name, unit), _overrun(board, name, units), rail, *by_sea])
 
 
-def _move(board: Board, name: str, unit: Unit) -> Errand:
+def _move(board: Board, name: str, unit: Unit) -> UnitOrder:
     """A path into or across a neutral is spelt out, since `to` might take another."""
     march = March(board, unit)
     paths, neutral = march.destinations(), board.neutral_land()
     plain = march.destinations(neutral)
     via = {goal: "to" if goal in plain else " ".join(path[:-1]) for goal, path in paths.items()}
     line, alerts = "move {units} {hex}", _alerts(board, paths | plain)
-    return Errand(name, "move", line, sorted(paths), via, estimate=_STACKING, alerts=alerts)
+    return UnitOrder(name, "move", line, sorted(paths), via, estimate=_STACKING, alerts=alerts)
 
 
-def _overrun(board: Board, name: str, units: Sequence[Unit]) -> Errand:
+def _overrun(board: Board, name: str, units: Sequence[Unit]) -> UnitOrder:
     unit, via = units[0], {}
     near = spread([unit.place], board.ground.exits.__getitem__, March(board, unit).allowance)
     for hex_ in sorted(near) if kinds.kind(unit) == LAND else ():
@@ -125,10 +127,10 @@ def _overrun(board: Board, name: str, units: Sequence[Unit]) -> Errand:
     estimate = f"Fewer than the whole force may fall short of +{overruns.DIFFERENTIAL}."
     alerts = _alerts(board, {hex_: [*way.split(), hex_] for hex_, way in via.items()})
     line = "overrun {hex} with {units}"
-    return Errand(name, "overrun", line, list(via), via, estimate=estimate, alerts=alerts)
+    return UnitOrder(name, "overrun", line, list(via), via, estimate=estimate, alerts=alerts)
 
 
-def _assault(board: Board, name: str, unit: Unit) -> Errand:
+def _assault(board: Board, name: str, unit: Unit) -> UnitOrder:
     side, beaches = unit.side, []
     boats = len(amphibious.boats_at(board, side, unit.place))
     if boats and allows(amphibious.check_can_embark, unit):
@@ -145,10 +147,10 @@ def _assault(board: Board, name: str, unit: Unit) -> Errand:
         ]
     estimate = f"The amphibious units here carry {boats}. {_STACKING}"
     line, alerts = "assault {hex} with {units}", _alerts(board, {h: [h] for h in beaches})
-    return Errand(name, "assault", line, beaches, estimate=estimate, alerts=alerts)
+    return UnitOrder(name, "assault", line, beaches, estimate=estimate, alerts=alerts)
 
 
-def _ship(board: Board, name: str, unit: Unit) -> Errand:
+def _ship(board: Board, name: str, unit: Unit) -> UnitOrder:
     side, ports = unit.side, board.ports(unit.side)
 
     def can_reach(port: str) -> bool:
@@ -160,4 +162,4 @@ def _ship(board: Board, name: str, unit: Unit) -> Errand:
     ends = ports - restrictions.closed_to(board, unit) - {unit.place} if is_linked else ()
     estimate = f"Each point needs a merchant ship in every Holding Area. {_STACKING}"
     goals = list(filter(can_reach, sorted(ends)))
-    return Errand(name, "ship", "ship {units} to {hex}", goals, estimate=estimate, spends=True)
+    return UnitOrder(name, "ship", "ship {units} to {hex}", goals, estimate=estimate, spends=True)

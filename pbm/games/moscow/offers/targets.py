@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from pbm.engine.aids import Alert, Rider, Sum, Table, Target, gathered
 from pbm.engine.figures import listing
 from pbm.engine.game import Column
+from pbm.engine.offers import Alert, AttackClause, Sum, Table, Target, gathered
 from pbm.engine.position import Unit
 from pbm.games.moscow import (
     alerts,
@@ -38,9 +38,9 @@ def _table(board: Board, side: str) -> Table:
     return Table([(odds, results.column(odds, 1, shift)) for odds in (Fraction(), *results.odds)])
 
 
-def _losses(board: Board, units: Sequence[Unit]) -> Rider:
+def _losses(board: Board, units: Sequence[Unit]) -> AttackClause:
     cheapest = names(doctrine.by_worth(board, units))
-    return Rider("Losses, in order", "lose {units}", cheapest, suggested=len(cheapest))
+    return AttackClause("Losses, in order", "lose {units}", cheapest, suggested=len(cheapest))
 
 
 def interceptions(board: Board, side: str) -> Iterator[Target]:
@@ -81,7 +81,7 @@ def attacks(board: Board, side: str) -> Iterator[Target]:
                 f"attack {hex_} with {{units}}",
                 [Sum({t.unit: t.strength for t in s.attackers}, [("", s.defense)]) for s in sums],
                 table,
-                list(_riders(board, hex_, attackers, defenders)),
+                list(_clauses(board, hex_, attackers, defenders)),
                 estimate=_doubt(board, side, able, defenders),
                 alerts=costs if is_guess else [*costs, _HOPELESS],
             )
@@ -125,29 +125,33 @@ def _nuclear(board: Board, hex_: str, armed: Sequence[Unit]) -> Target:
     return Target(hex_, f"Nuke {hex_}", line, [Sum(points, ())], Table(columns), estimate=doubt)
 
 
-def _riders(
+def _clauses(
     board: Board, hex_: str, attackers: Sequence[Unit], defenders: Sequence[Unit]
-) -> Iterator[Rider]:
+) -> Iterator[AttackClause]:
     land, theirs = battle.on_the_ground(board, attackers), "Defender retreats"
     side = attackers[0].side
     defenders = camouflage.seen(board, defenders)
     paths = contingencies.ways_back(board, defenders, side)
     if paths:
         covers = [["D1"], ["D2"], ["D3"]]
-        yield Rider(theirs, "defender retreats {path}", (), paths, (), covers, suggested=1)
+        yield AttackClause(theirs, "defender retreats {path}", (), paths, (), covers, suggested=1)
         in_the_way = (
             {} if board.is_veiled else contingencies.making_way(board, defenders, paths[0], side)
         )
         for units, hexes in in_the_way.items():
             line, ways = f"displace {' '.join(units)} to {{path}}", [(h,) for h in hexes]
             start = board.unit(units[0]).place
-            yield Rider(f"Displace {listing(units)}", line, paths=ways, suggested=1, start=start)
+            yield AttackClause(
+                f"Displace {listing(units)}", line, paths=ways, suggested=1, start=start
+            )
     for origin in sorted({unit.place for unit in land}):
         party = [unit for unit in land if unit.place == origin]
         if backs := contingencies.ways_back(board, party, side):
             label, line = f"Retreat from {origin}", "attacker retreats {party} {path}"
             covers = [["A1"], ["A2"], ["A3"]]
-            yield Rider(label, line, names(party), backs, (), covers, suggested=1, start=origin)
+            yield AttackClause(
+                label, line, names(party), backs, (), covers, suggested=1, start=origin
+            )
     country = board.ground.country[hex_]
     welcome = (u for u in land if country not in restrictions.closed_countries(board, u))
     leaders = doctrine.by_worth(board, welcome, strongest=True)
@@ -157,8 +161,8 @@ def _riders(
         if trail := sorted({(path[depth],) for path in paths if len(path) > depth + 1}):
             label = f"Pursue on {listing(results.split(), 'or')}"
             line = f"on {results} advance {{units}} to {{path}}"
-            yield Rider(label, line, fast, trail, along=theirs)
+            yield AttackClause(label, line, fast, trail, along=theirs)
     if leaders:
         line = f"[on {{results}}] advance {{units}} to {hex_}"
-        yield Rider(f"Advance into {hex_}", line, names(leaders), results=_WINS, suggested=2)
+        yield AttackClause(f"Advance into {hex_}", line, names(leaders), results=_WINS, suggested=2)
     yield _losses(board, attackers)

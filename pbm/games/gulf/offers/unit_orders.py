@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from pbm.engine.aids import Alert, Errand, gathered
 from pbm.engine.deeds import Deed
 from pbm.engine.letter import allows
+from pbm.engine.offers import Alert, UnitOrder, gathered
 from pbm.engine.orders import Order
 from pbm.engine.play import cached
 from pbm.engine.position import Unit
@@ -42,37 +42,37 @@ def costs(board: Board, side: str, order: Order) -> list[str]:
     return [f"{alert.message} ({alert.rule})" for alert in alerts.of(board, side, order)]
 
 
-def _alerts(board: Board, side: str, errand: Errand) -> list[Alert]:
+def _alerts(board: Board, side: str, unit_order: UnitOrder) -> list[Alert]:
     def journey(hex_: str) -> Order:
-        if errand.verb == "move":
-            return Move(units=(errand.unit,), goal=hex_)
-        return _JOURNEYS[errand.verb](units=(errand.unit,), hex=hex_)
+        if unit_order.verb == "move":
+            return Move(units=(unit_order.unit,), goal=hex_)
+        return _JOURNEYS[unit_order.verb](units=(unit_order.unit,), hex=hex_)
 
-    return gathered({hex_: costs(board, side, journey(hex_)) for hex_ in errand.places})
+    return gathered({hex_: costs(board, side, journey(hex_)) for hex_ in unit_order.places})
 
 
 def _can_do(board: Board, deed: Deed[Board]) -> bool:
     return can(board, deed.foresee)
 
 
-def of(board: Board, side: str) -> Iterator[Errand]:
+def of(board: Board, side: str) -> Iterator[UnitOrder]:
     for unit in (*impulses.operating(board, side), *new_units.arriving(board, side)):
         ways = [*_on_foot(board, unit), *_by_air(board, side, unit), *_by_sea(board, side, unit)]
         yield from (replace(e, alerts=_alerts(board, side, e)) for e in ways if e.places)
         order = Exit(units=(unit.id,))
         if _can_do(board, new_units.Exiting(side=side, unit=unit.id, order=order)):
-            yield Errand(unit.id, "exit", "exit {units}", spends=True)
+            yield UnitOrder(unit.id, "exit", "exit {units}", spends=True)
         if unit.side == side and new_units.can_organize(board, unit):
-            yield Errand(unit.id, "organize", "organize {units}", spends=True)
+            yield UnitOrder(unit.id, "organize", "organize {units}", spends=True)
 
 
-def _on_foot(board: Board, unit: Unit) -> Iterator[Errand]:
+def _on_foot(board: Board, unit: Unit) -> Iterator[UnitOrder]:
     if unit.place in board.map.hexes:
         goals = _homeward(board, unit, March(board, unit).destinations())
-        yield Errand(unit.id, "move", "move {units} to {hex}", goals, estimate=_STACKING)
+        yield UnitOrder(unit.id, "move", "move {units} to {hex}", goals, estimate=_STACKING)
     else:
         gates = list(new_units.entry_places(board, unit))
-        yield Errand(unit.id, "enter", "enter {units} {hex}", gates, estimate=_STACKING)
+        yield UnitOrder(unit.id, "enter", "enter {units} {hex}", gates, estimate=_STACKING)
 
 
 def _homeward(board: Board, unit: Unit, hexes: Iterable[str]) -> list[str]:
@@ -81,7 +81,7 @@ def _homeward(board: Board, unit: Unit, hexes: Iterable[str]) -> list[str]:
     return sorted(hex_ for hex_ in hexes if allows(homeward.check_heads_home, board, unit, hex_))
 
 
-def _by_air(board: Board, side: str, unit: Unit) -> Iterator[Errand]:
+def _by_air(board: Board, side: str, unit: Unit) -> Iterator[UnitOrder]:
     """One flight is tried in full. The other hexes need only be fit to land in."""
     for kind, word in ((Airlift, "to"), (Drop, "on")):
         is_assault = kind is Drop
@@ -93,7 +93,7 @@ def _by_air(board: Board, side: str, unit: Unit) -> Iterator[Errand]:
         for order in (kind(units=(unit.id,), hex=hex_) for hex_ in hexes[:1]):
             if _can_do(board, air_transport.Airlifting(side=side, order=order)):
                 left = air_transport.points_left(board, side)
-                yield Errand(
+                yield UnitOrder(
                     unit.id,
                     order.order,
                     f"{order.order} {{units}} {word} {{hex}}",
@@ -114,7 +114,7 @@ def _landing_grounds(board: Board, side: str, is_assault: bool) -> frozenset[str
     )
 
 
-def _by_sea(board: Board, side: str, unit: Unit) -> Iterator[Errand]:
+def _by_sea(board: Board, side: str, unit: Unit) -> Iterator[UnitOrder]:
     coast, names = board.ground.having("coast") | board.ground.ports, (unit.id,)
     if unit.place in board.map.hexes and unit.place not in coast:
         return
@@ -122,7 +122,7 @@ def _by_sea(board: Board, side: str, unit: Unit) -> Iterator[Errand]:
     ports = [o.hex for o in voyages if _can_do(board, naval_transport.Shipping(side=side, order=o))]
     is_flight = unit.place in coast and naval_transport.is_evacuation(board, unit)
     note = "An evacuation costs two disruptions." if is_flight else _STACKING
-    yield Errand(unit.id, "ship", "ship {units} to {hex}", ports, estimate=note, spends=True)
+    yield UnitOrder(unit.id, "ship", "ship {units} to {hex}", ports, estimate=note, spends=True)
     landings = (
         Land(units=names, hex=hex_)
         for hex_ in sorted(coast)
@@ -132,4 +132,4 @@ def _by_sea(board: Board, side: str, unit: Unit) -> Iterator[Errand]:
         o.hex for o in landings if _can_do(board, naval_transport.Assaulting(side=side, order=o))
     ]
     note = f"If the enemy is there, it must attack that hex. {_STACKING}"
-    yield Errand(unit.id, "land", "land {units} on {hex}", beaches, estimate=note)
+    yield UnitOrder(unit.id, "land", "land {units} on {hex}", beaches, estimate=note)

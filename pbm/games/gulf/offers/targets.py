@@ -1,11 +1,11 @@
-"""What can be attacked, by the units where they stand or wherever an errand could take them."""
+"""What can be attacked, by the units where they stand or wherever a unit order could take them."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from pbm.engine.aids import Alert, Errand, Rider, Shifts, Sum, Table, Target, posted
 from pbm.engine.letter import allows
+from pbm.engine.offers import Alert, AttackClause, Shifts, Sum, Table, Target, UnitOrder, posted
 from pbm.engine.position import Unit
 from pbm.engine.strengths import total
 from pbm.games.gulf import (
@@ -23,8 +23,8 @@ from pbm.games.gulf import (
     theaters,
     zones,
 )
-from pbm.games.gulf.aids.errands import can, costs
 from pbm.games.gulf.board import SLOTS_IN_A_TURN, Board, names
+from pbm.games.gulf.offers.unit_orders import can, costs
 from pbm.games.gulf.orders import Attack, Escort, Nukes
 from pbm.games.gulf.scenario import foe
 
@@ -35,9 +35,9 @@ _HAIR = Fraction(1, 1000)
 _DOUBTS = "The enemy's air units, the stacking limit, and whom your moves isolate are not counted."
 
 
-def of(board: Board, side: str, errands: Sequence[Errand]) -> Iterator[Target]:
+def of(board: Board, side: str, unit_orders: Sequence[UnitOrder]) -> Iterator[Target]:
     table = _table(board)
-    goals = [(_after(board, e), frozenset(e.places)) for e in errands if not e.spends]
+    goals = [(_after(board, e), frozenset(e.places)) for e in unit_orders if not e.spends]
     for hex_ in sorted(board.hexes_of(foe(side))):
         around = board.map.neighbours[hex_]
         near = {unit.id: unit for unit in impulses.operating(board, side) if unit.place in around}
@@ -52,10 +52,10 @@ def of(board: Board, side: str, errands: Sequence[Errand]) -> Iterator[Target]:
             yield _target(board, hex_, able, table)
 
 
-def _after(board: Board, errand: Errand) -> Unit:
+def _after(board: Board, unit_order: UnitOrder) -> Unit:
     """A unit that has come by air or sea is not isolated."""
-    unit = board.unit(errand.unit)
-    if errand.verb not in ("drop", "land"):
+    unit = board.unit(unit_order.unit)
+    if unit_order.verb not in ("drop", "land"):
         return unit
     return replace(unit, marks={**unit.marks, isolation.SUSTAINED: board.clock + SLOTS_IN_A_TURN})
 
@@ -106,33 +106,35 @@ def _shifts(board: Board, able: Mapping[str, Unit], sum_: strengths.Sum) -> Shif
 
 def _from_the_air(
     board: Board, attackers: Sequence[Unit], defenders: Sequence[Unit]
-) -> Iterator[Rider]:
+) -> Iterator[AttackClause]:
     side, hex_ = attackers[0].side, defenders[0].place
     target = sorties.over(board, "battles", hex_, [*attackers, *defenders])
     is_wooded = "air" in board.ground.terrain(hex_).halves
     for unit in theaters.in_box(board, side, theaters.AVAILABLE):
         if can(board, sorties.task, side, unit.id, target, "ground attack"):
             by = sorties.rating(board, unit, "ground attack", target.theater, is_wooded)
-            yield Rider(f"Support: {unit.id} ({by})", f"support {unit.id}", shift=by, pool="air")
+            yield AttackClause(
+                f"Support: {unit.id} ({by})", f"support {unit.id}", shift=by, pool="air"
+            )
     room = theaters.flight_size(board, side, target.theater)
     for name in names(theaters.patrols(board, side, target.theater)):
         if can(board, sorties.task_escorts, side, [Escort(units=(name,))], target):
-            yield Rider(f"Escort: {name}", f"escort {name}", pool="top cover", room=room)
+            yield AttackClause(f"Escort: {name}", f"escort {name}", pool="top cover", room=room)
 
 
 def _on_the_ground(
     board: Board, able: Mapping[str, Unit], defenders: Sequence[Unit]
-) -> Iterator[Rider]:
+) -> Iterator[AttackClause]:
     units, hex_ = doctrine.by_worth(board, able.values(), strongest=True), defenders[0].place
     ranked = list(dict.fromkeys(names(units)))
     for count in range(1, naps.level(board) * len(defenders) + 1):
         if can(board, artillery.aim, Nukes(count=count), units, defenders):
             shelling = Attack(hex=hex_, units=tuple(ranked), clauses=(Nukes(count=count),))
             told = [Alert(message) for message in costs(board, units[0].side, shelling)]
-            yield Rider(f"NAPs: {count}", f"naps {count}", alerts=told)
-    yield Rider("Advance", "advance {units}", ranked, suggested=1, sole="advance")
+            yield AttackClause(f"NAPs: {count}", f"naps {count}", alerts=told)
+    yield AttackClause("Advance", "advance {units}", ranked, suggested=1, sole="advance")
     if onward := _onward(board, units, hex_):
-        yield Rider(
+        yield AttackClause(
             "Advance beyond",
             "advance {units} to {path}",
             list(dict.fromkeys(name for name, _ in onward)),
@@ -140,7 +142,7 @@ def _on_the_ground(
             sole="advance",
             note=f"One attacker must stay in {hex_}. A major river may stop another there.",
         )
-    yield Rider("Lose in an exchange", "lose {units}", ranked[::-1])
+    yield AttackClause("Lose in an exchange", "lose {units}", ranked[::-1])
 
 
 def _onward(board: Board, units: Sequence[Unit], hex_: str) -> list[tuple[str, str]]:

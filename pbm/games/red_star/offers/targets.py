@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from pbm.engine.aids import Alert, Boost, Rider, Sum, Table, Target, gathered
 from pbm.engine.figures import listing
+from pbm.engine.offers import Alert, AttackClause, Boost, Sum, Table, Target, gathered
 from pbm.engine.strengths import total
 from pbm.games.red_star import airstrikes, alerts, weapons
 from pbm.games.red_star.board import Board, Piece, foe, ids
@@ -49,7 +49,7 @@ def _target(
     is_known = all(piece.code for group in groups for piece in group)
     triples = [firer for firer in firers if weapons.can_triple(firer)]
     costs = _losses(board, triples, tripled=True)
-    triple = Rider("Triple", "triple {units}", ids(triples), factor=3, alerts=costs)
+    triple = AttackClause("Triple", "triple {units}", ids(triples), factor=3, alerts=costs)
     return Target(
         groups[0][0].place,
         label,

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from pbm.engine.aids import Alert, Pick
+from pbm.engine.offers import Alert, Pick
 from pbm.engine.orders import Order
 from pbm.games.gulf import allegiance, card_effects, diplomacy, naps, neutrals
-from pbm.games.gulf.aids.errands import costs
 from pbm.games.gulf.board import Board
 from pbm.games.gulf.cards import Card
+from pbm.games.gulf.offers.unit_orders import costs
 from pbm.games.gulf.orders import Invade, PlayCard
 from pbm.games.gulf.scenario import PACT
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from pbm.engine.aids import Errand
+from pbm.engine.offers import UnitOrder
 from pbm.engine.position import Unit
 from pbm.games.moscow import (
     advance,
@@ -28,9 +28,9 @@ from pbm.games.moscow import (
     strategic,
     weather,
 )
-from pbm.games.moscow.aids import costs
 from pbm.games.moscow.board import Board
 from pbm.games.moscow.movement import Marching
+from pbm.games.moscow.offers import costs
 from pbm.games.moscow.supply import Supply
 
 _STACKING = "Stacking is not counted here."
@@ -38,24 +38,24 @@ _LIMITED = "Only so many units can go this way in a turn."
 _JOINTS = {"place": "", "enter": "", "drop": "on ", "land": "on ", "replace": "at "}
 
 
-def _to(unit: Unit, verb: str, places: Iterable[str], doubt: str = "") -> Iterator[Errand]:
+def _to(unit: Unit, verb: str, places: Iterable[str], doubt: str = "") -> Iterator[UnitOrder]:
     if hexes := sorted(place for place in places if place != unit.place):
         joint = _JOINTS.get(verb, "to ")
         estimate = "" if verb == "fly" else f"{doubt} {_STACKING}".strip()
-        yield Errand(unit.id, verb, f"{verb} {{units}} {joint}{{hex}}", hexes, estimate=estimate)
+        yield UnitOrder(unit.id, verb, f"{verb} {{units}} {joint}{{hex}}", hexes, estimate=estimate)
 
 
 def _straight_to(
     board: Board, unit: Unit, verb: str, places: Iterable[str], doubt: str = ""
-) -> Iterator[Errand]:
+) -> Iterator[UnitOrder]:
     return costs.of_arriving(board, unit, _to(unit, verb, places, doubt))
 
 
-def _plain(units: Iterable[Unit], verb: str) -> Iterator[Errand]:
-    return (Errand(unit.id, verb, f"{verb} {{units}}") for unit in units)
+def _plain(units: Iterable[Unit], verb: str) -> Iterator[UnitOrder]:
+    return (UnitOrder(unit.id, verb, f"{verb} {{units}}") for unit in units)
 
 
-def placings(board: Board, side: str) -> Iterator[Errand]:
+def placings(board: Board, side: str) -> Iterator[UnitOrder]:
     for unit in setup.free_to_place(board, side):
         hexes = setup.hexes_open_to(board, unit)
         open_ = (h for h in hexes if h in board.ground.airbases or not board.is_air(unit))
@@ -65,23 +65,23 @@ def placings(board: Board, side: str) -> Iterator[Errand]:
         yield from _to(unit, "place", neutral_setup.hexes_for(board, unit), wish)
 
 
-def new_bases(board: Board, side: str) -> Iterator[Errand]:
+def new_bases(board: Board, side: str) -> Iterator[UnitOrder]:
     for unit in airbases.aloft(board, side):
         yield from _to(unit, "ferry", airbases.bases_with_room(board, unit))
 
 
-def aborts(board: Board, side: str) -> Iterator[Errand]:
+def aborts(board: Board, side: str) -> Iterator[UnitOrder]:
     return _plain(missions.flying(board, side), "abort")
 
 
-def _marches(marching: Marching, units: Iterable[Unit], estimate: str = "") -> Iterator[Errand]:
+def _marches(marching: Marching, units: Iterable[Unit], estimate: str = "") -> Iterator[UnitOrder]:
     for unit in units:
         paths, route = marching.destinations(unit), partial(marching.path_for, unit, ())
-        errands = _to(unit, "move", paths, estimate)
-        yield from costs.of_travelling(marching.board, unit, errands, paths, route)
+        unit_orders = _to(unit, "move", paths, estimate)
+        yield from costs.of_travelling(marching.board, unit, unit_orders, paths, route)
 
 
-def movement(board: Board, side: str) -> Iterator[Errand]:
+def movement(board: Board, side: str) -> Iterator[UnitOrder]:
     marching = Marching(board, side, full=True)
     free = movers.free_units(board, side)
     yield from _marches(marching, free)
@@ -95,7 +95,7 @@ def movement(board: Board, side: str) -> Iterator[Errand]:
     yield from _specials(board, side)
 
 
-def _specials(board: Board, side: str) -> Iterator[Errand]:
+def _specials(board: Board, side: str) -> Iterator[UnitOrder]:
     for ship in board.ships(side):
         yield from _to(ship, "sail", carriers.waters(board, ship.place))
     for unit in space_marines.ready(board, side):
@@ -110,7 +110,7 @@ def _open_to(board: Board, unit: Unit, hexes: Iterable[str]) -> set[str]:
     return set(hexes) - board.ground.within(restrictions.closed_countries(board, unit))
 
 
-def _transport(board: Board, side: str, supplied: list[Unit]) -> Iterator[Errand]:
+def _transport(board: Board, side: str, supplied: list[Unit]) -> Iterator[UnitOrder]:
     lines, lift = railroads.Railroads(board, side), board.scenario.sides[side].airlift
     supply, bases = Supply(board, side, "movement"), strategic.guarded_bases(board, side)
     for unit in supplied:
@@ -129,7 +129,7 @@ def _transport(board: Board, side: str, supplied: list[Unit]) -> Iterator[Errand
             yield from costs.of_flying(board, unit, drops, airborne.range_of(board, unit))
 
 
-def _flights(board: Board, side: str) -> Iterator[Errand]:
+def _flights(board: Board, side: str) -> Iterator[UnitOrder]:
     supplied = missions.supplied_air(board, side)
     enemies = board.target_hexes(side) | carriers.hostile(board, side)
     for unit in board.air_units(side):
@@ -141,19 +141,19 @@ def _flights(board: Board, side: str) -> Iterator[Errand]:
         yield from _to(unit, "ferry", airbases.bases_with_room(board, unit))
 
 
-def reaction(board: Board, side: str) -> Iterator[Errand]:
+def reaction(board: Board, side: str) -> Iterator[UnitOrder]:
     for name, trails in advance.owed(board, side).items():
         unit = board.unit(name)
         paths = advance.open_hexes(board, unit, trails)
-        errands = _to(unit, "advance", paths)
-        yield from costs.of_travelling(board, unit, errands, paths, paths.__getitem__)
+        unit_orders = _to(unit, "advance", paths)
+        yield from costs.of_travelling(board, unit, unit_orders, paths, paths.__getitem__)
     command = headquarters.Command(board, side)
     able = (unit for unit in movers.mechanized_units(board, side) if command.reaches(unit))
     rated = "An HQ can move only as many units as its rating."
     yield from _marches(Marching(board, side, full=False), able, rated)
 
 
-def mechanized(board: Board, side: str) -> Iterator[Errand]:
+def mechanized(board: Board, side: str) -> Iterator[UnitOrder]:
     yield from _marches(Marching(board, side, full=False), movers.mechanized_units(board, side))
     for unit in reinforcements.due(board, side):
         yield from _straight_to(board, unit, "enter", reinforcements.entry_places(board, unit))
