@@ -1,10 +1,15 @@
 """Searches over a map."""
 
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Set
-from functools import lru_cache
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator
 from heapq import heappop, heappush
 from math import inf
+from typing import TypeVar
 
+Path = tuple[str, ...]
+"""The hexes entered, without the one started from."""
+Links = dict[str, tuple[str, ...]]
+"""From each hex, the neighbours that some kind of way leads to."""
+_Node = TypeVar("_Node", bound=Hashable)
 Steps = Callable[[str], Iterable[tuple[str, int]]]
 """From a hex: each hex that can be entered, with its cost."""
 
@@ -28,6 +33,7 @@ class Reach:
     ) -> None:
         self.cost: dict[str, int] = {}
         self._before: dict[str, str] = {}
+        self._goal = goal
         done, most = self.cost, inf if limit is None else limit
         frontier = [(0, 0, 0, start, "")]
         while frontier:
@@ -42,7 +48,7 @@ class Reach:
                     rank = total + estimate(there) if estimate else total
                     heappush(frontier, (rank, total, length + 1, there, here))
 
-    def path(self, goal: str) -> tuple[str, ...]:
+    def path(self, goal: str) -> Path:
         """The hexes entered on the way to a hex that is in `cost`."""
         path = []
         while self._before[goal]:
@@ -50,13 +56,25 @@ class Reach:
             goal = self._before[goal]
         return tuple(reversed(path))
 
+    def found(self) -> Path | None:
+        """The path to the goal, if the search got there."""
+        return self.path(self._goal) if self._goal in self.cost else None
+
+    def paths(self) -> dict[str, Path]:
+        """The path to every hex but the start, cheapest first."""
+        paths: dict[str, Path] = {}
+        for here, before in self._before.items():
+            if before:
+                paths[here] = (*paths.get(before, ()), here)
+        return paths
+
 
 def spread(
-    starts: Iterable[str],
-    onward: Callable[[str], Iterable[str]],
+    starts: Iterable[_Node],
+    onward: Callable[[_Node], Iterable[_Node]],
     limit: int | None = None,
-    avoid: Container[str] = (),
-) -> dict[str, int]:
+    avoid: Container[_Node] = (),
+) -> dict[_Node, int]:
     """How many steps each hex lies from the nearest start, up to a limit."""
     found = dict.fromkeys(starts, 0)
     queue = list(found)
@@ -77,28 +95,3 @@ def rings(start: str, onward: Callable[[str], Iterable[str]]) -> Iterator[list[s
         yield ring
         ring = [t for t in dict.fromkeys(t for h in ring for t in onward(h)) if t not in found]
         found.update(ring)
-
-
-class Web:
-    """Fixed links between hexes, along which much the same lines are traced again and again.
-
-    It remembers the last `answers`. Only an obstacle within reach makes a question a new one.
-    """
-
-    def __init__(self, links: Mapping[str, Iterable[str]], answers: int) -> None:
-        self._links = links
-        self._spread = lru_cache(answers)(self._spread_anew)
-
-    def trace(
-        self, starts: Iterable[str], blocked: Set[str], limit: int | None = None
-    ) -> frozenset[str]:
-        """The hexes within so many steps of any start."""
-        ends = frozenset(starts)
-        unhindered = self._spread(ends, frozenset(), limit)
-        obstacles = unhindered & blocked
-        return self._spread(ends, obstacles, limit) if obstacles else unhindered
-
-    def _spread_anew(
-        self, starts: frozenset[str], blocked: frozenset[str], limit: int | None
-    ) -> frozenset[str]:
-        return frozenset(spread(starts - blocked, self._links.__getitem__, limit, blocked))

@@ -1,13 +1,16 @@
 """Advance after Combat."""
 
+from functools import partial
+
 from pbm.engine.orders import of_type
+from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action
 from pbm.games.gulf import borders, control, doctrine, interdiction, naval_transport, stacking
 from pbm.games.gulf.board import Board
-from pbm.games.gulf.movement import Path
 from pbm.games.gulf.orders import Advance, Attack
 from pbm.games.gulf.zones import LANDING
+from pbm.wargame.advance import open_part
 
 RULE = "Advance after Combat"
 
@@ -30,12 +33,13 @@ def _can_step(board: Board, unit: Unit, here: str, there: str) -> bool:
 
 def path_for(board: Board, unit: Unit, target: str, goal: str) -> Path:
     """As much of an advance as is open. Zones of control do not matter."""
-    if unit.place not in board.map.hexes or not _can_step(board, unit, unit.place, target):
+    if unit.place not in board.map.hexes:
         return ()
     goes_on = goal not in ("", target, unit.place) and not must_stop(board, unit.place, target)
-    if goes_on and _can_step(board, unit, target, goal) and stacking.has_room(board, goal, [unit]):
-        return target, goal
-    return (target,) if stacking.has_room(board, target, [unit]) else ()
+    path = open_part(unit.place, (target, goal)[: 1 + goes_on], partial(_can_step, board, unit))
+    while path and not stacking.has_room(board, path[-1], [unit]):
+        path = path[:-1]
+    return path
 
 
 class Advancing(Action[Board]):

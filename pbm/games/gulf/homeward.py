@@ -3,12 +3,12 @@
 from functools import cache
 
 from pbm.engine.letter import IllegalOrderError
-from pbm.engine.paths import Reach
+from pbm.engine.paths import Path, Reach
 from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.games.gulf import morale, stacking
 from pbm.games.gulf.board import Board
-from pbm.games.gulf.movement import March, Path
+from pbm.games.gulf.movement import March
 
 RULE = "Demoralized"
 _HOME = "home"

@@ -8,6 +8,7 @@ from pbm.games.gulf import borders, sea_lanes, zones
 from pbm.games.gulf.board import Board
 from pbm.games.gulf.counters import Kind
 from pbm.games.gulf.scenario import NATO, PACT, foe
+from pbm.wargame.supply import can_trace
 
 SUSTAINED = "sustained"
 """The mark of a unit that came by air or by sea, with the clock until which it needs no line."""
@@ -93,16 +94,14 @@ def _ferries(board: Board, side: str, hex_: str) -> list[str]:
 
 @cached
 def _can_trace(board: Board, side: str, kind: Kind, start: str, ends: Hexes, closed: Hexes) -> bool:
-    ground, cut, seen, queue = board.ground, _cut(board, side), {start}, [start]
-    for here in queue:
-        if here in ends:
-            return True
-        for there in (*ground.steps(kind, here), *_ferries(board, side, here)):
-            is_wild = ground.is_wilderness(there) and kind.mobility != "airmobile"
-            if not (there in seen or there in cut or there in closed or is_wild):
-                seen.add(there)
-                queue.append(there)
-    return False
+    ground, cut, flies = board.ground, _cut(board, side), kind.mobility == "airmobile"
+
+    def onward(here: str) -> Iterator[str]:
+        ways = (*ground.steps(kind, here), *_ferries(board, side, here))
+        free = (there for there in ways if there not in cut and there not in closed)
+        return (there for there in free if flies or not ground.is_wilderness(there))
+
+    return can_trace(start, ends, onward)
 
 
 def _needs_no_line(board: Board, unit: Unit) -> bool:

@@ -1,13 +1,14 @@
 """A `move` order, carried out from one strike marker to the next."""
 
 from pbm.engine.deeds import Deed
+from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action
 from pbm.games.gulf import control, homeward, interdiction
 from pbm.games.gulf.board import Board
 from pbm.games.gulf.control import BUSY
 from pbm.games.gulf.interdiction import LEFT
-from pbm.games.gulf.movement import MOVED, REARGUARD, March, Path, moved_already, on_the_map
+from pbm.games.gulf.movement import MOVED, REARGUARD, March, moved_already, on_the_map
 from pbm.games.gulf.orders import Move
 
 

@@ -4,14 +4,20 @@ from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 from pbm.engine.letter import IllegalOrderError
-from pbm.engine.paths import Reach
+from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.games.gulf import borders, impulses, interdiction, rivalry, stacking, weather, zones
 from pbm.games.gulf.board import UNSUPPLIED, Board
 from pbm.games.gulf.interdiction import LEFT
 from pbm.games.gulf.scenario import foe
-
-Path = tuple[str, ...]
+from pbm.wargame.movement import (
+    cheapest_path,
+    cost_of,
+    destinations,
+    how_far,
+    longest_part,
+    path_meant,
+)
 
 ALLOWANCE, HALF_ALLOWANCE, RUBBLE = 6, 3, 2
 MOVED = "moved"
@@ -97,7 +103,7 @@ class March:
         }
 
     def cost(self, path: Sequence[str]) -> int:
-        return sum(self.steps(a)[b] for a, b in pairwise((self._unit.place, *path)))
+        return cost_of(self.steps, self._unit.place, path)
 
     def most(self, path: Sequence[str]) -> int:
         """Severe storms hold airmobile units to three points."""
@@ -114,20 +120,13 @@ class March:
     def _can_end(self, path: Path) -> bool:
         return path[-1] in self._board.ground.land and self.can_afford(path)
 
-    def _reach(
-        self, start: str, limit: int | None, avoid: Collection[str], goal: str = ""
-    ) -> Reach:
-        def ways(here: str) -> list[tuple[str, int]]:
-            return [(there, cost) for there, cost in self.steps(here).items() if there not in avoid]
-
-        return Reach(start, ways, limit, goal)
-
     def destinations(self, avoid: Collection[str] = ()) -> dict[str, Path]:
-        start = self._unit.place
-        reach = self._reach(start, allowance(self._unit), avoid)
-        found: dict[str, Path] = {h: (h,) for h in self.steps(start) if h not in avoid}
-        found |= {goal: reach.path(goal) for goal in reach.cost if goal != start}
+        found = destinations(self.steps, self._unit.place, allowance(self._unit), avoid)
         return {goal: path for goal, path in found.items() if self._can_end(path)}
+
+    def _check_steps(self, path: Path) -> None:
+        for here, there in pairwise((self._unit.place, *path)):
+            self.check_step(here, there)
 
     def check_step(self, here: str, there: str) -> None:
         board, unit = self._board, self._unit
@@ -151,11 +150,7 @@ class March:
     def path_for(self, listed: Path, goal: str) -> Path:
         """The legal path that an order means: the hexes listed, then the cheapest way on."""
         name, start = self._unit.id, self._unit.place
-        path = listed[1:] if listed[:1] == (start,) else listed
-        for here, there in pairwise((start, *path)):
-            self.check_step(here, there)
-        if goal and goal != (start, *path)[-1]:
-            path = self._extend(path, goal)
+        path = path_meant(start, listed, goal, self._check_steps, self._extend)
         if not path:
             raise IllegalOrderError(_HOW, f"{name} would stay in {start}", "write `to` and a hex")
         if path[-1] not in self._board.ground.land:
@@ -168,29 +163,27 @@ class March:
         start = (self._unit.place, *path)[-1]
         struck = interdiction.marked_hexes(self._board) - {goal}
         for avoid in dict.fromkeys((struck, frozenset[str]())):
-            reach = self._reach(start, ALLOWANCE, avoid, goal)
-            if goal in reach.cost and self.can_afford(whole := path + reach.path(goal)):
-                return whole
+            rest = cheapest_path(self.steps, start, goal, ALLOWANCE, avoid)
+            if rest and self.can_afford(path + rest):
+                return path + rest
         if goal in self.steps(start):
             return (*path, goal)
-        if goal not in (reach := self._reach(start, None, (), goal)).cost:
+        if not (rest := cheapest_path(self.steps, start, goal)):
             message = f"no way takes {self._unit.id} from {start} to {goal}"
             raise IllegalOrderError(_LIMITS, message, "choose another hex")
-        return path + reach.path(goal)
+        return path + rest
 
     def check_can_afford(self, path: Path) -> None:
         if not self.can_afford(path):
             needs = f"{self._unit.id} needs {self.cost(path)} movement points to reach {path[-1]}"
-            part = self.as_far_as_it_can(path)
-            way_out = f"it can get as far as {part[-1]}" if part else "it cannot start"
+            way_out = how_far(self.as_far_as_it_can(path))
             raise IllegalOrderError(_HOW, f"{needs}, and has {self.most(path)}", way_out)
 
     def as_far_as_it_can(self, path: Path) -> Path:
         """For a move that the dice have cut short: to the last hex of it that has room."""
-        for part in (path[:length] for length in range(len(path), 0, -1)):
-            if self._can_end(part) and (part == path or self._has_room(part[-1])):
-                return part
-        return ()
+        return longest_part(
+            path, lambda p: self._can_end(p) and (p == path or self._has_room(p[-1]))
+        )
 
     def _has_room(self, hex_: str) -> bool:
         return stacking.has_room(self._board, hex_, [self._unit])

@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Standing, of_type
+from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.engine.steps import Choice, Orders
 from pbm.games.gulf import borders, control, disruption, interdiction, stacking, superseded, zones
 from pbm.games.gulf.board import Board, names
-from pbm.games.gulf.movement import Path
 from pbm.games.gulf.orders import Retreat, StandingRetreat
 from pbm.games.gulf.scenario import foe
 from pbm.games.gulf.strengths import RETREATED
+from pbm.wargame.retreat import paths_away
 
 LENGTH, TRAPPED = 2, 4
 RULE, FATAL_RULE = "Retreats", "Nations and Factions"
@@ -53,13 +54,16 @@ class Rear:
         around = (unit for unit in enemies if not (is_clash and unit.place == self._origin))
         return {hex_ for unit in around for hex_ in zones.zone_of(board, unit)}
 
-    def onward(self, path: Path) -> list[Path]:
-        board, here = self._board, (self._origin, *path)[-1]
-        ways = set(board.map.neighbours[here]) - {self._origin, *path} - self._closed
+    def _ways_out(self, here: str) -> list[str]:
+        board = self._board
+        ways = set(board.map.neighbours[here]) - self._closed
         for unit in self._units:
             ways &= board.ground.steps(board.counter(unit).kind, here).keys()
-        near = (way for way in sorted(ways) if not borders.is_too_far_out(board, self._side, way))
-        return [(*path, there) for there in near]
+        return [way for way in sorted(ways) if not borders.is_too_far_out(board, self._side, way)]
+
+    def onward(self, path: Path) -> list[Path]:
+        trail = (self._origin, *path)
+        return [(*path, there) for there in self._ways_out(trail[-1]) if there not in trail]
 
     def has_room(self, hex_: str) -> bool:
         return hex_ in self._board.ground.land and stacking.has_room(self._board, hex_, self._units)
@@ -83,10 +87,8 @@ class Rear:
 
     def _starts(self) -> list[Path]:
         """The retreats as they would be if there were room everywhere."""
-        first = self.onward(())
-        second = (path for step in first for path in self.onward(step))
-        full = [path for path in second if self._distance(path[-1]) == LENGTH]
-        return [*full, *filter(self._ends, first)]
+        away = paths_away(self._board.map, self._origin, LENGTH, self._ways_out)
+        return [*(p for p in away if len(p) == LENGTH), *filter(self._ends, self.onward(()))]
 
     @cached_property
     def paths(self) -> list[Path]:

@@ -7,6 +7,7 @@ from pbm.engine.position import Unit
 from pbm.games.gulf import borders, control, stacking, theaters
 from pbm.games.gulf.board import ELIMINATED, REMOVED, Board
 from pbm.games.gulf.scenario import NEUTRAL
+from pbm.wargame.stacking import stack_with
 
 
 def apply(board: Board, ruling: Ruling) -> None:
@@ -33,5 +34,5 @@ def _check_place(board: Board, unit: Unit, place: str) -> None:
         message = f"{place} is not land that is free of the enemy"
         raise IllegalOrderError("", message, "name another hex")
     borders.check_may_enter(board, unit, place)
-    if error := stacking.breach(board, place, stacking.with_arrivals(board, place, [unit])):
+    if error := stacking.breach(board, place, stack_with(board, place, [unit])):
         raise error

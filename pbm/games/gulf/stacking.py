@@ -8,6 +8,7 @@ from pbm.engine.position import Unit
 from pbm.games.gulf import rivalry
 from pbm.games.gulf.board import Board, names
 from pbm.games.gulf.scenario import NATO, PACT
+from pbm.wargame.stacking import over_limit, stack_with
 
 LOSS_OF_INTEGRITY = 3
 
@@ -30,15 +31,10 @@ def breach(board: Board, hex_: str, units: Sequence[Unit]) -> IllegalOrderError 
         message = f"{listing(names(pair))} are rivals, and would share {hex_}"
         return IllegalOrderError("Rivalry", message, "keep them apart")
     if (points := board.points(units)) > (most := limit(board, hex_, units)):
-        message = f"{hex_} would hold {points} stacking points: {listing(names(units))}"
-        return IllegalOrderError("Stacking Limits", message, f"the limit for them is {most}")
+        way_out = f"the limit for them is {most}"
+        return over_limit("Stacking Limits", hex_, f"{points} stacking points", way_out, units)
     return None
 
 
-def with_arrivals(board: Board, hex_: str, arrivals: Sequence[Unit]) -> list[Unit]:
-    present = board.stack(arrivals[0].side, hex_)
-    return [*(unit for unit in present if unit.id not in names(arrivals)), *arrivals]
-
-
 def has_room(board: Board, hex_: str, arrivals: Sequence[Unit]) -> bool:
-    return breach(board, hex_, with_arrivals(board, hex_, arrivals)) is None
+    return breach(board, hex_, stack_with(board, hex_, arrivals)) is None

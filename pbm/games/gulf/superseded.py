@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from pbm.games.gulf.movement import Path
+from pbm.engine.paths import Path
 
 if TYPE_CHECKING:
     from pbm.games.gulf.retreats import Rear

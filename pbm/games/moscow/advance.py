@@ -1,20 +1,20 @@
 """11.8 Advance after combat."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import takewhile
 
 from pbm.engine import events
 from pbm.engine.events import Json
 from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError, allows
 from pbm.engine.orders import Standing, of_type
+from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.engine.steps import Choice, Orders
 from pbm.games.moscow import arrival, hovercraft, restrictions, results, stacking, weather
 from pbm.games.moscow.board import Board, names
-from pbm.games.moscow.movement import Path
 from pbm.games.moscow.orders import Advance
 from pbm.games.moscow.retreat import TRAILS
+from pbm.wargame.advance import on_the_way, open_part, stops
 
 Trails = Sequence[Sequence[str]]
 Refusals = dict[str, IllegalOrderError]
@@ -28,32 +28,26 @@ _LONGEST_RETREAT = 3
 
 def open_hexes(board: Board, unit: Unit, trails: Trails) -> dict[str, Path]:
     """Where a victor may stop, with the way there. Zones of control do not matter (11.82)."""
-    stops: dict[str, Path] = {}
     if unit.place not in board.map.hexes or restrictions.why_tied(unit):
-        return stops
+        return {}
     closed = board.ground.within(restrictions.closed_countries(board, unit))
 
-    def is_open(hex_: str) -> bool:
+    def is_open(_: str, hex_: str) -> bool:
         is_barred = hex_ in closed or hovercraft.bars(board, [unit], hex_)
         return not is_barred and not board.strangers_at(hex_, unit.side)
 
-    for trail in trails:
-        if trail[0] in hovercraft.exits(board, unit)[unit.place]:  # 11.81
-            vacant = tuple(takewhile(is_open, trail))
-            reach = (
-                weather.advance_within(board, vacant) if board.counter(unit).is_mechanized else 1
-            )  # 11.83
-            for length, hex_ in enumerate(vacant[:reach], start=1):
-                stops.setdefault(hex_, vacant[:length])
-    return stops
+    exits = hovercraft.exits(board, unit)[unit.place]  # 11.81
+    vacant = (open_part(unit.place, trail, is_open) for trail in trails if trail[0] in exits)
+    is_fast = board.counter(unit).is_mechanized  # 11.83
+    return stops(path[: weather.advance_within(board, path) if is_fast else 1] for path in vacant)
 
 
 def _path(board: Board, unit: Unit, hex_: str, trails: Trails) -> Path:
-    stops = open_hexes(board, unit, trails)
-    if hex_ in stops:
-        return stops[hex_]
+    ways = open_hexes(board, unit, trails)
+    if hex_ in ways:
+        return ways[hex_]
     restrictions.check_may_enter(board, unit, hex_)
-    way_out = f"it can advance to {listing(stops, 'or')}" if stops else "it cannot advance"
+    way_out = f"it can advance to {listing(ways, 'or')}" if ways else "it cannot advance"
     if any(hex_ in trail[1:] for trail in trails) and not board.counter(unit).is_mechanized:
         raise IllegalOrderError("11.83", f"{unit.id} is infantry, and advances one hex", way_out)
     if any(hex_ in trail[weather.advance_within(board, trail) :] for trail in trails):
@@ -128,13 +122,6 @@ def _may_go(board: Board, party: Sequence[Unit], hex_: str) -> bool:
     return stacking.has_room(board, hex_, party) and not _tied_down(board, party)
 
 
-def _on_the_way(board: Board, unit: Unit, goal: str, trails: Trails) -> list[str]:
-    """The open hexes to which every step brings a unit nearer its goal, the farthest first."""
-    paths, distance = open_hexes(board, unit, trails).values(), board.map.distance
-    toward = (p for p in paths if len(p) - 1 + distance(p[-1], goal) == distance(p[0], goal))
-    return [path[-1] for path in sorted(toward, key=len, reverse=True)]
-
-
 def _send(
     board: Board, unit: Unit, hexes: Sequence[str], going: dict[str, list[Unit]]
 ) -> IllegalOrderError | None:
@@ -181,10 +168,10 @@ class AdvanceChoice(Choice[Board]):
             if not (more := _tied_down(board, [u for party in going.values() for u in party])):
                 break
             tied |= more
-        stops = {unit.id: hex_ for hex_, party in going.items() for unit in party}
+        ends = {unit.id: hex_ for hex_, party in going.items() for unit in party}
         for name, error in (tied | refusals).items():
-            if name in stops:
-                facts = {"unit": name, "hex": stops[name], "why": error.message}
+            if name in ends:
+                facts = {"unit": name, "hex": ends[name], "why": error.message}
                 board.emit("advance-cut-short", error.rule, audience=None, **facts)
             else:
                 board.emit("advance-lapsed", error.rule, unit=name, why=error.message)
@@ -204,9 +191,9 @@ class AdvanceChoice(Choice[Board]):
             if error := _send(board, unit, self._goals(unit), going):
                 refusals[unit.id] = error
         for unit in () if board.predates(2) else [u for u in units if u.id in refusals]:
-            goals = self._goals(unit)
-            stops = [hex_ for goal in goals for hex_ in _on_the_way(board, unit, goal, trails)]
-            _send(board, unit, stops, going)
+            goals, paths = self._goals(unit), open_hexes(board, unit, trails).values()
+            nearer = [hex_ for goal in goals for hex_ in on_the_way(board.map, paths, goal)]
+            _send(board, unit, nearer, going)
             if any(unit in going.get(goal, ()) for goal in goals):  # an HQ has made room for it
                 del refusals[unit.id]
         return going, refusals

@@ -13,6 +13,7 @@ from pbm.games.moscow.board import ALOFT, Board, names
 from pbm.games.moscow.ground import AIRBASES
 from pbm.games.moscow.orders import Ferry, StandingFerry
 from pbm.games.moscow.scenario import NEUTRAL
+from pbm.wargame.stacking import check_arrivals
 
 OUT_OF_REACH = 999
 """The distance to a box of the grid from which no mission is flown."""
@@ -97,7 +98,7 @@ def ferry(board: Board, side: str, orders: Orders, *, voluntary: bool) -> None:
                     _ferry(board, board.in_play(side, name, "9.4"), order.base, voluntary)
                     arrivals[order.base] = order
     # 8.0: room is counted when all have flown, so that two full bases can trade units.
-    stacking.check_arrivals(board, side, arrivals)
+    check_arrivals(board, stacking.breach, side, arrivals)
 
 
 def _ferry(board: Board, unit: Unit, base: str, voluntary: bool) -> None:

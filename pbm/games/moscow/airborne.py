@@ -43,7 +43,7 @@ def drop(march: March, order: Drop, *, airlifted: bool) -> None:
     for name in order.units:
         with board.judging(order):
             unit = march.take(name)
-            _check_start(board, unit, is_supplied=name in march.marching.supplied)
+            _check_start(board, unit, is_supplied=march.marching.is_supplied(name))
             _check_aircraft(board, unit, airlifted=airlifted)
             _check_target(board, unit, order.hex)
             missions.take_off(board, side, order, {name: range_of(board, unit)})

@@ -63,6 +63,7 @@ from pbm.games.moscow.orders import (
     Top,
 )
 from pbm.games.moscow.strategic import Transport
+from pbm.wargame.stacking import check_arrivals
 
 
 class Letter(Phase[Board]):
@@ -264,7 +265,7 @@ class Mechanized(Letter):
             **replace(board, side, of_type(Replace, orders)),
         }
         levies.send_home(board, side)
-        stacking.check_arrivals(board, side, last_arrival)
+        check_arrivals(board, stacking.breach, side, last_arrival)
         zero_strength.warn_of_exposed(board, side, last_arrival)
         replacements.begin_rest(board, side)
         for swap in of_type(Swap, orders):

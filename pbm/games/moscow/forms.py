@@ -39,7 +39,7 @@ def _movers(marching: Marching, units: list[Unit]) -> dict[str, list[Facts]]:
             "id": unit.id,
             "points": points(marching.allowance(unit)),
             "bonus": points(marching.bonus(unit)),
-            "supplied": unit.id in marching.supplied,
+            "supplied": marching.is_supplied(unit.id),
         }
         stacks.setdefault(unit.place, []).append(mover)
     return stacks
@@ -79,7 +79,7 @@ def _specials(board: Board, side: str) -> Facts:
 
 def movement(board: Board, side: str) -> Facts:
     land, marching = movers.free_units(board, side), Marching(board, side, full=True)
-    supplied = [unit for unit in land if unit.id in marching.supplied]
+    supplied = [unit for unit in land if marching.is_supplied(unit.id)]
     lines = railroads.Railroads(board, side)
     return {
         "baseless": _baseless(board, side),

@@ -1,15 +1,17 @@
 """5.3, 5.4 and 6.1 What the map means: where land units can go, and at what cost."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 
 from pbm.engine.hexmap import HexMap
 from pbm.engine.letter import IllegalOrderError
-from pbm.engine.paths import Web
+from pbm.engine.paths import Links
 from pbm.errors import PbmError
 from pbm.games.moscow.charts import POINT, Charts, Terrain
 from pbm.games.moscow.scenario import Scenario
+from pbm.wargame.movement import TerrainCosts, links_into
+from pbm.wargame.supply import Web
 
 PORTS = ("major-port", "minor-port")
 AIRBASES = ("major-airbase", "minor-airbase")
@@ -19,14 +21,12 @@ RIVERS = ("major-river", "minor-river")
 _BARRIERS = frozenset({"blocked", "sea"})
 _LINES_KEPT, _NETWORKS_KEPT = 4096, 128
 
-Links = dict[str, tuple[str, ...]]
-"""From each hex, the neighbours that some kind of way leads to."""
-
 
 class Ground:
     def __init__(self, hexmap: HexMap, charts: Charts, scenario: Scenario) -> None:
         self._map, self._terrain, self._sheet = hexmap, charts.terrain, scenario.sheet
-        self._scenario = scenario
+        self._scenario, self.rail_net = scenario, cache(self._rail_net)
+        self._columns = {fast: _column(charts, mechanized=fast) for fast in (False, True)}
         self.country = {
             number: hex_.country
             for number, hex_ in hexmap.hexes.items()
@@ -70,32 +70,22 @@ class Ground:
     @cached_property
     def exits(self) -> Links:
         """From each hex, the neighbours that a land unit could enter (5.32)."""
-        return self._exits(_BARRIERS)
+        return links_into(self._map, self.land, _BARRIERS)
 
     @cached_property
     def hover_exits(self) -> Links:
         """13.53: blocked hexsides do not stop a hovercraft."""
-        return self._exits(frozenset({"sea"}))
+        return links_into(self._map, self.land, {"sea"})
 
     @cached_property
     def frozen_zones(self) -> Links:
         """7.13, 17.21: where the zone from each hex reaches when the rivers are ice."""
-        return self._exits(frozenset({"blocked"}))
+        return links_into(self._map, self.land, {"blocked"})
 
     @cached_property
     def zones(self) -> Links:
         """7.13: only blocked hexsides and major rivers stop a zone. An all-sea hexside does not."""
-        return self._without(self.frozen_zones, {"major-river"})
-
-    def _exits(self, barriers: Set[str]) -> Links:
-        on_land, neighbours = self.land.__contains__, self._map.neighbours.items()
-        return self._without({h: tuple(filter(on_land, near)) for h, near in neighbours}, barriers)
-
-    def _without(self, links: Links, barriers: Set[str]) -> Links:
-        links = dict(links)
-        for here, there in self._map.sides_having(barriers):
-            links[here] = tuple(other for other in links[here] if other != there)
-        return links
+        return links_into(self._map, self.land, {"blocked", "major-river"})
 
     @cached_property
     def open_country(self) -> Web:
@@ -109,9 +99,10 @@ class Ground:
     def road_net(self) -> Web:
         return Web(self.roads, _NETWORKS_KEPT)
 
-    @cached_property
-    def rail_net(self) -> Web:
-        return Web(self.rails, _NETWORKS_KEPT)
+    def _rail_net(self, land: frozenset[str]) -> Web:
+        """The railroads that lie within some land."""
+        inside = land.__contains__
+        return Web({h: tuple(filter(inside, self.rails[h])) for h in land}, _NETWORKS_KEPT)
 
     @cached_property
     def roads(self) -> Links:
@@ -227,13 +218,14 @@ class Ground:
 
     def across(self, here: str, there: str, mechanized: bool, *, frozen: bool = False) -> int:
         """5.31: the cost of a step across country. 17.21: a frozen major river adds nothing."""
-        is_ice = frozen and "major-river" in self._map.between(here, there)
-        river = None if is_ice else self.river(here, there)
-        return _price(self.terrain(there), mechanized) + _price(river, mechanized)
+        hexside = self._map.between(here, there)
+        is_ice = frozen and "major-river" in hexside
+        terrain = self._map.hexes[there].terrain
+        return self._columns[mechanized].of(terrain, frozenset() if is_ice else hexside)
 
     def by_road_if_less(self, here: str, there: str, mechanized: bool, cost: int) -> int:
         has_road = there in self.roads[here]
-        return min(cost, _price(self._terrain["road"], mechanized)) if has_road else cost
+        return min(cost, self._columns[mechanized].enter["road"]) if has_road else cost
 
     def check_land(self, hex_: str, rule: str) -> None:
         if hex_ not in self.land:
@@ -252,5 +244,6 @@ class Ground:
         raise IllegalOrderError(rule, f"the hexside from {here} to {there} is closed", way_out)
 
 
-def _price(terrain: Terrain | None, mechanized: bool) -> int:
-    return 0 if not terrain else terrain.mechanized if mechanized else terrain.infantry
+def _column(charts: Charts, *, mechanized: bool) -> TerrainCosts:
+    costs = {n: t.mechanized if mechanized else t.infantry for n, t in charts.terrain.items()}
+    return TerrainCosts(costs, {river: costs[river] for river in RIVERS})

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from pbm.engine.letter import IllegalOrderError
+from pbm.engine.paths import Links
 from pbm.engine.position import Unit
 from pbm.games.moscow import weather
 from pbm.games.moscow.board import Board
 from pbm.games.moscow.charts import POINT
-from pbm.games.moscow.ground import Links
 
 NO_ENTRY = ("broken", "rough", "urban")  # 13.52
 SUPPLIED_BY_SEA = ("US", "CA", "JP")  # 13.54

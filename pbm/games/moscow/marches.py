@@ -5,11 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order
+from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.games.moscow import arrival, grid, restrictions, stacking, zero_strength
 from pbm.games.moscow.board import Board, names
-from pbm.games.moscow.movement import Marching, Path, points
+from pbm.games.moscow.movement import Marching, points
 from pbm.games.moscow.orders import Carry, Move
+from pbm.wargame.stacking import check_arrivals
 
 SEATS = {"US": 2, "WG": 1}  # 10.21: the infantry divisions that a corps HQ can carry
 
@@ -63,7 +65,7 @@ class March:
                 parties.setdefault((unit.place, path), []).append(unit)
         riders = self._riders(order, {u.id: path for (_, path), us in parties.items() for u in us})
         for (start, path), units in parties.items():
-            if order.goal:
+            if order.goal and self.board.advises:
                 cost = points(self.marching.cost(units[0], path))
                 route = " ".join((start, *path))
                 self.board.note(order, f"{listing(names(units))}: {route}, at a cost of {cost}")
@@ -137,10 +139,10 @@ class March:
         board = self.board
         # A unit whose own move was faulty is still here only for that reason.
         stuck = self._ordered - self._moved if board.strict else set()
-        for hex_, order in (self._left_by_hq | self._last_arrival).items():
-            with board.judging(order, carried_out=True):
-                stack = stacking.stack_of(board, self.marching.side, hex_)
-                if error := stacking.breach(board, hex_, [u for u in stack if u.id not in stuck]):
-                    raise error
+
+        def breach(board: Board, hex_: str, stack: Sequence[Unit]) -> IllegalOrderError | None:
+            return stacking.breach(board, hex_, [unit for unit in stack if unit.id not in stuck])
+
+        check_arrivals(board, breach, self.marching.side, self._left_by_hq | self._last_arrival)
         zero_strength.warn_of_exposed(board, self.marching.side, self._last_arrival)
         zero_strength.sweep(board)

@@ -1,14 +1,14 @@
 """5.0 Land movement: how far a unit may go, and by which path."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence, Set
+from collections.abc import Collection, Iterable, Sequence, Set
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from typing import NamedTuple, NoReturn
 
 from pbm.engine.figures import figure, some_of
 from pbm.engine.letter import IllegalOrderError
-from pbm.engine.paths import Reach
+from pbm.engine.paths import Path, Reach
 from pbm.engine.position import Unit
 from pbm.games.moscow import (
     discontent,
@@ -23,8 +23,7 @@ from pbm.games.moscow.board import Board
 from pbm.games.moscow.charts import POINT
 from pbm.games.moscow.scenario import Box
 from pbm.games.moscow.supply import Supply
-
-Path = tuple[str, ...]
+from pbm.wargame.movement import Ways, cost_of, how_far, longest_part, path_meant
 
 BONUS = 3 * POINT  # 5.2
 
@@ -60,8 +59,8 @@ class Marching:
     def __init__(self, board: Board, side: str, *, full: bool) -> None:
         self.board, self.side, self.full = board, side, full
         supply = Supply(board, side, "movement")
-        units = (*board.land_units(side), *board.boxed(side))
-        self.supplied = {unit.id for unit in units if supply.reaches(unit)}
+        units = {unit.id: unit for unit in (*board.land_units(side), *board.boxed(side))}
+        self.is_supplied = cache(lambda name: name in units and supply.reaches(units[name]))
         self.pinned = board.special.pinned(board, side)
         self.survey()
 
@@ -77,7 +76,7 @@ class Marching:
             if zero_strength.is_helpless(board, stack := board.land_at(hex_))
             and stack == board.enemies_at(hex_, self.side)
         }
-        self._ways: dict[Gait, Callable[[str], dict[str, int]]] = {}
+        self._ways = cache(lambda gait: cache(partial(self._open_steps, gait)))
         self._costs_from = cache(self._work_out_costs)
 
     def gait(self, unit: Unit) -> Gait:
@@ -107,7 +106,7 @@ class Marching:
             allowance //= 2  # 4.2, 10.22
         if discontent.is_slowed(self.board, unit):  # 16.52
             allowance //= 2
-        if unit.id not in self.supplied:
+        if not self.is_supplied(unit.id):
             allowance = allowance // 2 // POINT * POINT  # 6.31: the fraction is dropped
         return allowance
 
@@ -115,12 +114,13 @@ class Marching:
         """5.2: for a unit that starts outside enemy zones of control, and stays out."""
         if not self.full or not self.zones.isdisjoint((unit.place, *path)):
             return 0
-        return BONUS if unit.id in self.supplied else BONUS // 2
+        return BONUS if self.is_supplied(unit.id) else BONUS // 2
 
     def _work_out_costs(self, gait: Gait, here: str) -> dict[str, int]:
         is_held = here in self.zones and not gait.airmobile  # 7.11, 13.3
-        costs, country = self._terrain_costs(gait, here).items(), self.board.ground.country
-        ways = {t: cost for t, cost in costs if country.get(t) not in gait.closed}
+        ways, country = self._terrain_costs(gait, here), self.board.ground.country
+        if gait.closed:
+            ways = {t: cost for t, cost in ways.items() if country.get(t) not in gait.closed}
         return {t: cost + self._to_leave(t) for t, cost in ways.items()} if is_held else ways
 
     def _to_leave(self, there: str) -> int:
@@ -141,18 +141,13 @@ class Marching:
             return costs | dict.fromkeys(boxes, POINT)
         return costs
 
-    def steps(self, unit: Unit) -> Callable[[str], dict[str, int]]:
-        """From any hex, where the unit could step and at what cost."""
-        gait = self.gait(unit)
+    def _open_steps(self, gait: Gait, here: str) -> dict[str, int]:
+        if self.enemies.isdisjoint(costs := self._costs_from(gait, here)):
+            return costs
+        return {t: cost for t, cost in costs.items() if self._is_open(gait, here, t)}
 
-        def open_steps(here: str) -> dict[str, int]:
-            if self.enemies.isdisjoint(costs := self._costs_from(gait, here)):
-                return costs
-            return {t: cost for t, cost in costs.items() if self._is_open(gait, here, t)}
-
-        if gait not in self._ways:
-            self._ways[gait] = cache(open_steps)
-        return self._ways[gait]
+    def steps(self, unit: Unit) -> Ways:
+        return self._ways(self.gait(unit))
 
     def could_reach(self, unit: Unit, goals: Set[str], limit: int) -> bool:
         """Whether so many points would take the unit into one of some hexes, were they empty."""
@@ -161,58 +156,60 @@ class Marching:
         return not goals.isdisjoint(reach.cost)
 
     def cost(self, unit: Unit, path: Sequence[str]) -> int:
-        steps = self.steps(unit)
-        return sum(steps(a)[b] for a, b in pairwise((unit.place, *path)))
+        return cost_of(self.steps(unit), unit.place, path)
 
-    def can_afford(self, unit: Unit, path: Sequence[str]) -> bool:
+    def _can_afford(self, unit: Unit, gait: Gait, path: Path) -> bool:
         if self.full and len(path) == 1:  # 5.13: one hex is always possible
             return True
-        return self.cost(unit, path) <= self.allowance(unit) + self.bonus(unit, path)
+        cost = cost_of(self._ways(gait), unit.place, path)
+        return cost <= self.allowance(unit) + self.bonus(unit, path)
 
     def _reach(
-        self, unit: Unit, start: str, avoid: Collection[str], limit: int | None, goal: str = ""
+        self, unit: Unit, gait: Gait, path: Path, avoid: Set[str], limit: int | None, goal: str = ""
     ) -> Reach:
-        board, steps, boxes = self.board, self.steps(unit), self.board.scenario.grid
+        """From the end of a path."""
+        board, steps, boxes = self.board, self._ways(gait), self.board.scenario.grid
 
         def onward(here: str) -> Iterable[tuple[str, int]]:
             """A move that enters a box ends there."""
             return () if here in boxes and here != unit.place else steps(here).items()
 
-        is_on_map = goal in board.map.hexes and not self.gait(unit).boxes
+        is_on_map = goal in board.map.hexes and not gait.boxes
         estimate = board.map.distances_to(goal, board.ground.cheapest_step) if is_on_map else None
-        return Reach(start, onward, limit, goal, avoid=avoid, estimate=estimate)
+        return Reach((unit.place, *path)[-1], onward, limit, goal, avoid=avoid, estimate=estimate)
 
     def destinations(self, unit: Unit, avoid: Collection[str] = ()) -> dict[str, Path]:
         """Every hex that the unit can reach, with the cheapest legal path to it."""
         found: dict[str, Path] = {}
         if unit.id in self.pinned:
             return found
+        gait = self.gait(unit)
         if self.full:
-            found = {t: (t,) for t in self.steps(unit)(unit.place) if t not in avoid}
+            found = {t: (t,) for t in self._ways(gait)(unit.place) if t not in avoid}
         searches = [(set(avoid), self.allowance(unit))]
         if bonus := self.bonus(unit):
             searches.insert(0, ({*avoid, *self.zones}, self.allowance(unit) + bonus))
         for closed, limit in searches:
-            reach = self._reach(unit, unit.place, closed, limit)
-            found |= {goal: reach.path(goal) for goal in reach.cost if goal != unit.place}
+            found |= self._reach(unit, gait, (), closed, limit).paths()
         return {goal: path for goal, path in found.items() if goal not in self.no_stopping}
 
     def path_for(self, unit: Unit, listed: Path, goal: str) -> Path:
         """The legal path that an order means: the hexes listed, then the cheapest way on."""
-        path = listed[1:] if listed[:1] == (unit.place,) else listed
-        steps = self.steps(unit)
-        for here, there in pairwise((unit.place, *path)):
-            if there not in steps(here):
-                self._refuse_step(unit, here, there)
-        if goal and goal != (unit.place, *path)[-1]:
-            path = self._extend(unit, path, goal)
+        gait = self.gait(unit)
+        check, extend = partial(self._check_steps, unit, gait), partial(self._extend, unit, gait)
+        path = path_meant(unit.place, listed, goal, check, extend)
         if not path:
             way_out = "list the hexes that it enters, or write `to` and the last one"
             raise IllegalOrderError("5.0", f"{unit.id} would stay in {unit.place}", way_out)
-        if not self.can_afford(unit, path):
-            raise self._too_far(unit, path)
+        if not self._can_afford(unit, gait, path):
+            raise self._too_far(unit, gait, path)
         restrictions.check_may_stop(self.board, unit, path[-1])
         return path
+
+    def _check_steps(self, unit: Unit, gait: Gait, path: Path) -> None:
+        for here, there in pairwise((unit.place, *path)):
+            if there not in self._ways(gait)(here):
+                self._refuse_step(unit, here, there)
 
     def _refuse_step(self, unit: Unit, here: str, there: str) -> NoReturn:
         if box := self.board.scenario.grid.get(here):
@@ -239,25 +236,25 @@ class Marching:
             board.ground.check_land(place, "5.32")
         grid.check_may_enter(board, unit, place)
 
-    def _extend(self, unit: Unit, path: Path, goal: str) -> Path:
+    def _extend(self, unit: Unit, gait: Gait, path: Path, goal: str) -> Path:
         self._check_goal(unit, goal)
-        if goal in self.enemies and not (goal in self._helpless and self.gait(unit).overruns):
+        if goal in self.enemies and not (goal in self._helpless and gait.overruns):
             raise _held_by_enemy(unit, goal)
         start, most = (unit.place, *path)[-1], self.allowance(unit) + self.bonus(unit)
         for shunned in (self.hexes_to_avoid(unit, goal), self._neutrals_to_avoid(unit, goal)):
             # The cheapest way may forfeit a bonus that a longer one keeps.
             for zones_too in (False, True):
                 avoid = shunned | self.zones if zones_too else shunned
-                reach = self._reach(unit, start, avoid, most, goal)
-                if goal in reach.cost and self.can_afford(unit, path + reach.path(goal)):
-                    return path + reach.path(goal)
-            if self.full and not path and goal in self.steps(unit)(start):
+                rest = self._reach(unit, gait, path, avoid, most, goal).found()
+                if rest and self._can_afford(unit, gait, path + rest):
+                    return path + rest
+            if self.full and not path and goal in self._ways(gait)(start):
                 return (goal,)  # 5.13
-        reach = self._reach(unit, start, self._neutrals_to_avoid(unit, goal), None, goal)
-        if goal not in reach.cost:
+        avoid = self._neutrals_to_avoid(unit, goal)
+        if not (rest := self._reach(unit, gait, path, avoid, None, goal).found()):
             message = f"enemy units, borders and terrain close every way from {start} to {goal}"
             raise IllegalOrderError("5.12", message, f"choose another hex for {unit.id}")
-        return path + reach.path(goal)
+        return path + rest
 
     def _neutrals_to_avoid(self, unit: Unit, goal: str) -> frozenset[str]:
         """A short cut violates no neutral (16.12): only a goal or a listed hex in it does."""
@@ -268,11 +265,10 @@ class Marching:
         neutrals = self._neutrals_to_avoid(unit, goal)
         return neutrals.union(special) if special else neutrals
 
-    def _too_far(self, unit: Unit, path: Path) -> IllegalOrderError:
+    def _too_far(self, unit: Unit, gait: Gait, path: Path) -> IllegalOrderError:
         needs, has = self.cost(unit, path), self.allowance(unit) + self.bonus(unit, path)
-        within = [n for n in range(1, len(path)) if self.can_afford(unit, path[:n])]
-        way_out = f"it can get as far as {path[within[-1] - 1]}" if within else "it cannot start"
-        if unit.id not in self.supplied:
+        way_out = how_far(longest_part(path, partial(self._can_afford, unit, gait)))
+        if not self.is_supplied(unit.id):
             way_out += ", being out of supply (6.31)"
         elif self.bonus(unit) and not self.bonus(unit, path):
             way_out += ", and has no bonus on a path that enters an enemy zone of control (5.2)"

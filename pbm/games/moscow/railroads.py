@@ -5,11 +5,10 @@ from collections.abc import Collection
 
 from pbm.engine import events
 from pbm.engine.letter import IllegalOrderError
-from pbm.engine.paths import Reach, Steps
+from pbm.engine.paths import Path, Reach, Steps
 from pbm.engine.position import Unit
 from pbm.games.moscow import restrictions, sources, weather, zones
 from pbm.games.moscow.board import Board
-from pbm.games.moscow.movement import Path
 
 UNITS_A_TURN = {"Soviet": 25, "Chinese": 10}  # 9.11, 9.12
 HEXES, HEXES_FOR_CHINESE_INFANTRY = 50, 70

@@ -1,13 +1,15 @@
 """11.6 and 23.12 Who chooses a retreat: the attacker's letter, or failing that the defender."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from pbm.engine import events
 from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Standing, of_type
-from pbm.engine.paths import spread
+from pbm.engine.paths import Path, spread
+from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.engine.steps import Choice, Orders
 from pbm.games.moscow import (
@@ -20,10 +22,9 @@ from pbm.games.moscow import (
     results,
 )
 from pbm.games.moscow.board import Board, names
-from pbm.games.moscow.displacement import Party, Plan, Rear, Wish
-from pbm.games.moscow.movement import Path
 from pbm.games.moscow.orders import Attack, Displace, Retreat, Retreats, StandingRetreat
-from pbm.games.moscow.retreat_paths import Withdrawal
+from pbm.games.moscow.retreat_paths import check_path, rear_of
+from pbm.wargame.retreat import Party, Plan, Wish, Withdrawal
 
 TRAILS = "trails"
 """The track that holds the paths of retreat of the battle in hand, for the advance (11.81)."""
@@ -75,21 +76,25 @@ def _closed_near(board: Board, unit: Unit, length: int) -> frozenset[str]:
     return closed & {board.ground.country[hex_] for hex_ in near}
 
 
+@cached
 def _ways_back(
-    board: Board, party: Party, mates: Party, length: int, ranking: doctrine.Ranking
-) -> Withdrawal:
-    """11.6, 16.12: neutral ground is the last resort, as the path is often the enemy's choice."""
-    side = board.unit(party[0]).side
-    ways = Withdrawal(Rear(board, side, ranking), party, mates, length)
+    board: Board, party: Party, mates: Party, length: int, rally: str, own_units: bool
+) -> tuple[Withdrawal, bool]:
+    """11.6, 16.12: neutral ground is the last resort, as the path is often the enemy's choice.
+
+    It says also whether the party is so cornered.
+    """
+    first, ranking = board.unit(party[0]), doctrine.falling_back(board, rally, own_units=own_units)
+    ways = Withdrawal(rear_of(board, first.side, ranking), first.place, party, length, mates)
     if board.predates(2) or not board.inviolate_countries() or ways.paths:
-        return ways
-    return Withdrawal(Rear(board, side, ranking, cornered=True), party, mates, length)
+        return ways, False
+    return replace(ways, rear=rear_of(board, first.side, ranking, cornered=True)), True
 
 
 def is_possible(board: Board, unit: Unit, length: int) -> bool:
-    ranking = doctrine.falling_back(board, board.home(unit.side), own_units=True)
     mates = tuple(names(board.land_at(unit.place)))
-    return bool(_ways_back(board, (unit.id,), mates, length, ranking).paths)
+    ways, _ = _ways_back(board, (unit.id,), mates, length, board.home(unit.side), own_units=True)
+    return bool(ways.paths)
 
 
 def _wishes(orders: Orders) -> tuple[Wish, ...]:
@@ -106,11 +111,17 @@ class RetreatChoice(Choice[Board]):
     paths: tuple[Path, ...]
     wishes: tuple[Wish, ...]
 
-    def _withdrawal(self, board: Board, party: Party = (), rally: str = "") -> Withdrawal:
-        side = board.unit(self.units[0]).side
-        rally = rally or board.home(self.owner)
-        ranking = doctrine.falling_back(board, rally, own_units=side == self.owner)
-        return _ways_back(board, party or self.units, self.mates, self.length, ranking)
+    def _ways(self, board: Board, party: Party, rally: str = "") -> tuple[Withdrawal, bool]:
+        rally, is_own = rally or board.home(self.owner), board.unit(party[0]).side == self.owner
+        return _ways_back(board, party, self.mates, self.length, rally, own_units=is_own)
+
+    def _withdrawal(self, board: Board, rally: str = "") -> Withdrawal:
+        return self._ways(board, self.units, rally)[0]
+
+    def _checked(self, board: Board, party: Party, path: Path) -> Withdrawal:
+        withdrawal, cornered = self._ways(board, party)
+        check_path(board, withdrawal, path, cornered=cornered)
+        return withdrawal
 
     def _ordered(self, withdrawal: Withdrawal) -> Path | None:
         """The first of the letter's paths that is legal now."""
@@ -125,15 +136,15 @@ class RetreatChoice(Choice[Board]):
                 return answers[0]
             board.emit("displacement-open", "11.71", units=self.units, path=path)
         elif withdrawal.paths:
-            self._report_refusals(board, withdrawal)
+            self._report_refusals(board)
         return None
 
-    def _report_refusals(self, board: Board, withdrawal: Withdrawal) -> None:
+    def _report_refusals(self, board: Board) -> None:
         if not self.paths:
             board.emit("retreat-missing", self.rule, units=self.units, own=board.is_veiled)
         for path in dict.fromkeys(path[: self.length] for path in self.paths):
             try:
-                withdrawal.check(path)
+                self._checked(board, self.units, path)
             except IllegalOrderError as error:
                 board.emit(
                     "retreat-illegal", error.rule, units=self.units, path=path, why=error.message
@@ -189,8 +200,7 @@ class RetreatChoice(Choice[Board]):
         self, board: Board, party: Party, path: Path, wishes: tuple[Wish, ...]
     ) -> tuple[Wish, ...]:
         """Move one party, and hand back the wishes that it did not use."""
-        withdrawal = self._withdrawal(board, party)
-        withdrawal.check(path)
+        withdrawal = self._checked(board, party, path)
         plans = list(islice(withdrawal.plans(path, wishes), 2))
         if len(plans) != 1:
             shoves = next(withdrawal.plans(path)).shoves

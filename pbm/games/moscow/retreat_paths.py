@@ -1,15 +1,15 @@
-"""11.6 How to retreat: which paths are legal."""
+"""11.6 How to retreat, and 11.7 displacement: which paths are legal."""
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from itertools import groupby, pairwise
+from collections.abc import Sequence
+from functools import cache, partial
+from itertools import pairwise
 
 from pbm.engine.letter import IllegalOrderError
-from pbm.games.moscow import hovercraft, restrictions
-from pbm.games.moscow.board import Board
-from pbm.games.moscow.displacement import Party, Plan, Rear, Wish
-from pbm.games.moscow.ground import Links
-from pbm.games.moscow.movement import Path
+from pbm.engine.paths import Links, Path
+from pbm.engine.play import cached
+from pbm.games.moscow import airbases, hovercraft, restrictions, zones
+from pbm.games.moscow.board import Board, names
+from pbm.wargame.retreat import Party, Ranking, Rear, Withdrawal
 
 
 def check_shape(board: Board, origin: str, path: Sequence[str], exits: Links) -> None:
@@ -22,65 +22,61 @@ def check_shape(board: Board, origin: str, path: Sequence[str], exits: Links) ->
             raise IllegalOrderError("11.64", f"{there} leads no further from {origin}", way_out)
 
 
-class Withdrawal:
-    """The ways in which a party of units from one hex could retreat some hexes."""
+def rear_of(board: Board, side: str, ranking: Ranking, *, cornered: bool = False) -> Rear:
+    """If a side's units are `cornered`, neutrals are part of the ground behind them."""
+    return Rear(
+        board.map,
+        ways_out=cache(partial(_ways_out, board, side, cornered)),
+        stack_at=cache(lambda hex_: tuple(names(board.land_at(hex_)))),
+        ranking=cache(ranking),
+        has_air=cache(lambda hex_: any(unit.side == side for unit in board.grounded_at(hex_))),
+        air_can_leave=partial(_air_can_leave, board),
+    )
 
-    def __init__(self, rear: Rear, party: Party, mates: Party, length: int) -> None:
-        self.rear, self.party, self.mates, self.length = rear, party, mates, length
-        self.origin = rear.board.unit(party[0]).place
 
-    @cached_property
-    def paths(self) -> list[Path]:
-        """11.63: those that can be made and enter the fewest occupied hexes; the best first."""
-        ranked = sorted(self._away((self.origin,)), key=self._preference)
-        for _, equals in groupby(ranked, key=self._crowding):
-            if possible := [path for path in equals if any(self.plans(path))]:
-                return possible
+@cached
+def _air_can_leave(board: Board, bases: tuple[str, ...]) -> bool:
+    """11.72"""
+    air = [unit for base in bases for unit in board.grounded_at(base)]
+    return airbases.can_all_rebase(board, air, bases)
+
+
+def _ways_out(board: Board, side: str, cornered: bool, hex_: str, party: Party) -> list[str]:
+    """11.61, 11.62, 7.2: no enemy unit, no enemy zone, no closed hexside or border."""
+    units = [board.unit(name) for name in party]
+    if any("mobilizing" in unit.marks for unit in units):  # 15.32
         return []
+    closed = {c for u in units for c in restrictions.closed_to_retreat(board, u, cornered=cornered)}
+    held, controlled = _held_against(board, side), zones.enemy_zones(board, side)
+    return [
+        there
+        for there in hovercraft.exits(board, *units)[hex_]
+        if not (there in held or there in controlled or board.ground.country[there] in closed)
+        and not hovercraft.bars(board, units, there)
+    ]
 
-    def _away(self, trail: Path) -> Iterator[Path]:
-        if len(trail) > self.length:
-            yield trail[1:]
-            return
-        for there in self.rear.ways_out(trail[-1], self.party):
-            if self.rear.board.map.distance(self.origin, there) == len(trail):  # 11.64
-                yield from self._away((*trail, there))
 
-    def _crowding(self, path: Path) -> int:
-        return sum(not self.rear.is_open(Plan(), hex_, self.mates) for hex_ in path)
+@cached
+def _held_against(board: Board, side: str) -> set[str]:
+    return board.closed_hexes(side) | board.allied_hexes(side)
 
-    def _preference(self, path: Path) -> tuple[int, list[tuple[int, str]]]:
-        return self._crowding(path), [self.rear.ranking(hex_) for hex_ in reversed(path)]
 
-    def plans(self, path: Path, wishes: Sequence[Wish] = ()) -> Iterator[Plan]:
-        """Every way to clear a path that follows the wishes where they are legal."""
-        return self._walk(Plan(tuple(wishes)), self.origin, path)
-
-    def _walk(self, plan: Plan, here: str, path: Path) -> Iterator[Plan]:
-        if not path:
-            yield plan
-            return
-        for cleared in self.rear.make_way(plan, path[0], self.mates, frozenset({here})):
-            moved = self.rear.step(cleared, self.party, here, path[0])
-            yield from self._walk(moved, path[0], path[1:])
-
-    def check(self, path: Path) -> None:
-        if path in self.paths:
-            return
-        way_out = f"a legal path is {' '.join(self.paths[0])}" if self.paths else "there is none"
-        if len(path) != self.length:
-            hexes = "hex" if self.length == 1 else "hexes"
-            message = f"the retreat is of {self.length} {hexes}, and the path has {len(path)}"
-            raise IllegalOrderError("11.64", message, way_out)
-        units = [self.rear.board.unit(name) for name in self.party]
-        check_shape(self.rear.board, self.origin, path, hovercraft.exits(self.rear.board, *units))
-        for hex_ in path:
-            if hex_ in self.rear.enemies:
-                raise IllegalOrderError("5.12", f"{hex_} holds units that are not yours", way_out)
-            if hex_ in self.rear.zones:
-                raise IllegalOrderError("11.61", f"{hex_} is in an enemy zone of control", way_out)
-        cornered = self.rear.cornered
-        restrictions.check_may_retreat(self.rear.board, units, path, way_out, cornered=cornered)
-        if not any(self.plans(path)):
-            raise IllegalOrderError("11.72", "the units in its way cannot be displaced", way_out)
-        raise IllegalOrderError("11.63", "another path displaces fewer stacks, or none", way_out)
+def check_path(board: Board, ways: Withdrawal, path: Path, *, cornered: bool) -> None:
+    if path in ways.paths:
+        return
+    way_out = f"a legal path is {' '.join(ways.paths[0])}" if ways.paths else "there is none"
+    if len(path) != ways.length:
+        hexes = "hex" if ways.length == 1 else "hexes"
+        message = f"the retreat is of {ways.length} {hexes}, and the path has {len(path)}"
+        raise IllegalOrderError("11.64", message, way_out)
+    units = [board.unit(name) for name in ways.party]
+    check_shape(board, ways.origin, path, hovercraft.exits(board, *units))
+    for hex_ in path:
+        if hex_ in _held_against(board, units[0].side):
+            raise IllegalOrderError("5.12", f"{hex_} holds units that are not yours", way_out)
+        if hex_ in zones.enemy_zones(board, units[0].side):
+            raise IllegalOrderError("11.61", f"{hex_} is in an enemy zone of control", way_out)
+    restrictions.check_may_retreat(board, units, path, way_out, cornered=cornered)
+    if not any(ways.plans(path)):
+        raise IllegalOrderError("11.72", "the units in its way cannot be displaced", way_out)
+    raise IllegalOrderError("11.63", "another path displaces fewer stacks, or none", way_out)

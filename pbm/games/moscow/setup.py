@@ -22,6 +22,7 @@ from pbm.games.moscow.board import COUNTERMIX, UNPLACED, Board, names
 from pbm.games.moscow.charts import POINT
 from pbm.games.moscow.orders import Enlist, PlaceUnits, Top
 from pbm.games.moscow.scenario import NEUTRAL
+from pbm.wargame.stacking import check_arrivals
 
 
 def unplaced(board: Board, side: str) -> list[Unit]:
@@ -108,7 +109,7 @@ class Setup(Phase[Board]):
         for order in placings:
             if self._place(board, side, order, placed):
                 last_arrival[order.hex] = order
-        stacking.check_arrivals(board, side, last_arrival)
+        check_arrivals(board, stacking.breach, side, last_arrival)
         zero_strength.warn_of_exposed(board, side, last_arrival)
         named = {name for order in placings for name in order.units}
         with board.judging(None):

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from pbm.engine.paths import Web
 from pbm.games.moscow.board import Board
 from pbm.games.moscow.scenario import NEUTRAL
+from pbm.wargame.supply import Web, networks
 
 Purpose = Literal["movement", "combat"]
 
@@ -84,11 +84,9 @@ class Sources:
     def harbours(self) -> Iterator[Harbour]:
         """6.22. A port is a source even where no road leaves it."""
         ports = set(self._friendly(self._ground.ports))
-        while ports:
-            joined = set(self.trace([min(ports)], self._ground.road_net))
+        for joined in networks(ports, lambda port: self.trace([port], self._ground.road_net)):
             features = (f for port in ports & joined for f in self._board.map.hexes[port].features)
             yield Harbour(joined, sum(PORT_CAPACITY.get(feature, 0) for feature in features))
-            ports -= joined
 
     def _of_nation(self, nation: str) -> Network:
         scenario = self._board.scenario
@@ -112,13 +110,13 @@ class Sources:
         return Network(self.trace(filter(self._ground.roads.get, ends), self._ground.road_net))
 
     def _by_rail(self, ends: Iterable[str]) -> Network:
-        ground = self._ground
-        closed = (ground.land - railroad_land(self._board, self._side)).union(self._blocked)
-        return Network(ground.rail_net.trace(filter(ground.rails.get, ends), closed))
+        ground, land = self._ground, railroad_land(self._board, self._side)
+        stations = filter(ground.rails.get, land.intersection(ends))
+        return Network(self.trace(stations, ground.rail_net(land)))
 
     def _cities_in(self, countries: Iterable[str]) -> list[str]:
         inside = self._ground.within(countries)
-        return self._friendly(city for city in self._ground.cities if city in inside)
+        return self._friendly(filter(inside.__contains__, self._ground.cities))
 
     def _friendly(self, hexes: Iterable[str]) -> list[str]:
         board = self._board

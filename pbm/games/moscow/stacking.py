@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 
-from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
-from pbm.engine.orders import Order, Standing, of_type
+from pbm.engine.orders import Standing, of_type
 from pbm.engine.position import Unit
 from pbm.engine.steps import Choice, Orders
 from pbm.games.moscow import camouflage, carriers, doctrine
 from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.orders import Lose
+from pbm.wargame.stacking import breaches, over_limit, stack_with
 
 LAND_LIMIT_WITH_HQ, COMBINED_LIMIT = 5, 5
 BASE_CAPACITY = {"major-airbase": 5, "minor-airbase": 2}  # 6.42
@@ -50,19 +50,7 @@ def breach(board: Board, hex_: str, stack: Sequence[Unit]) -> IllegalOrderError 
 def _too_many(
     rule: str, hex_: str, units: Sequence[Unit], what: str, limit: str
 ) -> IllegalOrderError:
-    message = f"{hex_} would hold {len(units)} {what}: {listing(names(units))}"
-    return IllegalOrderError(rule, message, f"the limit there is {limit}")
-
-
-def stack_of(board: Board, side: str, hex_: str) -> list[Unit]:
-    return [unit for unit in board.position.at(hex_) if unit.side == side]
-
-
-def stack_with(board: Board, hex_: str, arrivals: Sequence[Unit]) -> list[Unit]:
-    """The friendly units that would be in the hex once these arrive."""
-    side, arriving = arrivals[0].side, set(names(arrivals))
-    present = [unit for unit in stack_of(board, side, hex_) if unit.id not in arriving]
-    return [*present, *arrivals]
+    return over_limit(rule, hex_, f"{len(units)} {what}", f"the limit there is {limit}", units)
 
 
 def has_room(board: Board, hex_: str, arrivals: Sequence[Unit]) -> bool:
@@ -74,14 +62,6 @@ def check_room(board: Board, hex_: str, arrivals: Sequence[Unit]) -> None:
         raise error
 
 
-def check_arrivals(board: Board, side: str, last_arrival: Mapping[str, Order]) -> None:
-    """Blame each overstacked hex on the last order that put a unit there."""
-    for place, order in last_arrival.items():
-        with board.judging(order, carried_out=True):
-            if place in board.map.hexes and (stack := stack_of(board, side, place)):
-                check_room(board, place, stack)
-
-
 def check_left_behind(board: Board, hex_: str, leavers: Sequence[Unit] = ()) -> None:
     """8.11: an HQ that leaves a hex takes the room for a fourth unit with it."""
     staying = [unit for unit in board.land_at(hex_) if unit not in leavers]
@@ -91,7 +71,7 @@ def check_left_behind(board: Board, hex_: str, leavers: Sequence[Unit] = ()) -> 
 
 def overstacked_hexes(board: Board, side: str) -> list[str]:
     hexes = sorted({unit.place for unit in board.land_units(side)})
-    return [hex_ for hex_ in hexes if breach(board, hex_, stack_of(board, side, hex_))]
+    return list(breaches(board, breach, side, hexes))
 
 
 def eliminate_excess(board: Board, side: str) -> None:

@@ -7,14 +7,15 @@ from pbm.engine import events
 from pbm.engine.figures import some_of
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order, of_type
+from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.engine.steps import Orders
 from pbm.games.moscow import airbases, arrival, grid, restrictions, stacking
 from pbm.games.moscow.board import Board
-from pbm.games.moscow.movement import Path
 from pbm.games.moscow.orders import Airlift, Rail, Ship
 from pbm.games.moscow.railroads import Railroads
 from pbm.games.moscow.supply import Supply
+from pbm.wargame.stacking import check_arrivals
 
 UNITS_BY_SEA = 5  # 9.22: in each half of the grid
 
@@ -64,7 +65,9 @@ class Transport:
         airbases.ferry(board, self._side, orders, voluntary=True)
         for airlift in of_type(Airlift, orders):
             self._send(airlift)
-        stacking.check_arrivals(board, self._side, self._left_by_hq | self._last_arrival)  # 9.14
+        check_arrivals(
+            board, stacking.breach, self._side, self._left_by_hq | self._last_arrival
+        )  # 9.14
 
     def _send(self, order: Rail | Ship | Airlift) -> None:
         board = self._board

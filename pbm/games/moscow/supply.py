@@ -11,6 +11,7 @@ from pbm.games.moscow import doctrine, hovercraft
 from pbm.games.moscow.board import Board
 from pbm.games.moscow.orders import Favour
 from pbm.games.moscow.sources import Harbour, Network, Purpose, Sources
+from pbm.wargame.supply import with_relays
 
 HQ_LINE = 3  # 6.0
 CHINESE_INFANTRY_ALLOWANCE = 2  # 6.25
@@ -95,12 +96,12 @@ class Supply:
     def _network(self, name: str) -> Network:
         """A network, with the HQs that it supplies added to its sources."""
         if name not in self._networks:
-            bare, waiting = self._bare(name), {hq.place for hq in self._relays or ()}
-            network = Network(sources := set(bare.sources), bare.served)
-            while joined := {hq for hq in waiting if self._is_served(hq, HQ_LINE, network)}:
-                sources |= joined
-                waiting -= joined
-            self._networks[name] = network
+            bare, hqs = self._bare(name), (hq.place for hq in self._relays or ())
+
+            def is_fed(hq: str, sources: Set[str]) -> bool:
+                return self._is_served(hq, HQ_LINE, Network(sources, bare.served))
+
+            self._networks[name] = Network(with_relays(bare.sources, hqs, is_fed), bare.served)
         return self._networks[name]
 
     def _claim(self, unit: Unit) -> str:

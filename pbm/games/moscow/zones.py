@@ -7,6 +7,7 @@ from pbm.engine.position import Unit
 from pbm.games.moscow import weather
 from pbm.games.moscow.board import Board
 from pbm.games.moscow.scenario import NEUTRAL
+from pbm.wargame.zones import covered
 
 _WITHOUT_A_ZONE = ("hovercraft", "cruise missile", "unseen")
 """13.51, 13.62; and the units beneath a camouflaged stack that has no zone."""
@@ -29,18 +30,15 @@ def zone_around(board: Board, hex_: str) -> Sequence[str]:
     return [there for there in most if there in zone or weather.is_frozen(board, there)]
 
 
-def _zones_of(board: Board, side: str) -> set[str]:
-    sources = {unit.place for unit in board.land_units(side) if exerts_zone(board, unit)}
-    return {hex_ for source in sources for hex_ in zone_around(board, source)}
-
-
 @cached
 def enemy_zones(board: Board, side: str) -> Set[str]:
     """Every enemy-controlled hex (7.12). A second zone in a hex adds nothing (7.14).
 
     A neutral's zones stop at its border (16.11), and whoever crosses that is its enemy.
     """
-    zones = {hex_ for other in board.opposed(side) for hex_ in _zones_of(board, other)}  # 20.4
+    units = (unit for other in board.opposed(side) for unit in board.land_units(other))  # 20.4
+    holders = {unit.place for unit in units if exerts_zone(board, unit)}
+    zones = set(covered(holders, lambda hex_: zone_around(board, hex_)))
     country, neutral = board.ground.country, board.neutral_countries()
     for unit in board.land_units(NEUTRAL) if neutral else ():
         if (home := country[unit.place]) in neutral and exerts_zone(board, unit):

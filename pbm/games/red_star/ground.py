@@ -9,6 +9,7 @@ from pbm.engine.paths import spread
 from pbm.games.red_star.charts import Charts
 from pbm.games.red_star.counters import Counter
 from pbm.games.red_star.scenario import Edge, Scenario, Zone
+from pbm.wargame.movement import TerrainCosts
 
 COVERING = ("woods", "wooded-hill", "town")
 HILLS = ("hill", "wooded-hill")
@@ -24,7 +25,9 @@ class Hop(NamedTuple):
 
 class Ground:
     def __init__(self, hexmap: HexMap, charts: Charts, scenario: Scenario) -> None:
-        self.map, self._terrain, self._scenario = hexmap, charts.terrain, scenario
+        self.map, self._scenario = hexmap, scenario
+        columns = ({n: t.cost[on_foot] for n, t in charts.terrain.items()} for on_foot in (0, 1))
+        self._costs = [TerrainCosts(costs, {"river": costs["river"]}) for costs in columns]
         self.covering, self.hills = self._of(*COVERING), self._of(*HILLS)
         self.towns, self.lakes = self._of("town"), self._of("lake")
         self._zones: dict[str, frozenset[str]] = {}
@@ -113,12 +116,8 @@ class Ground:
 
     def hop(self, counter: Counter, there: str, hexside: frozenset[str]) -> Hop:
         """Terrain Effects Chart, and Movement J."""
-
-        def cost(terrain: str) -> int:
-            return self._terrain[terrain].cost[counter.is_infantry]
-
-        is_bridged = "road" in hexside and not counter.is_hard
-        river = cost("river") if "river" in hexside and not is_bridged else 0
-        open_ground = cost(self.map.hexes[there].terrain)
+        costs, terrain = self._costs[counter.is_infantry], self.map.hexes[there].terrain
         has_road = "road" in hexside or there in self.towns
-        return Hop(open_ground + river, (cost("road") if has_road else open_ground) + river)
+        if "road" in hexside and not counter.is_hard:  # a bridge
+            hexside -= {"river"}
+        return Hop(costs.of(terrain, hexside), costs.of("road" if has_road else terrain, hexside))

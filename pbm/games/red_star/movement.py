@@ -115,9 +115,8 @@ class Way:
         return tuple(path)
 
     def _search(self, start: str, goal: str) -> tuple[str, ...]:
-        reach = Reach(start, lambda here: self._steps(here, goal), goal=goal)
-        if goal in reach.cost:
-            return reach.path(goal)
+        if path := Reach(start, lambda here: self._steps(here, goal), goal=goal).found():
+            return path
         if goal in self._ground.lakes:
             raise IllegalOrderError("Terrain", f"{goal} is a lake", "name another hex")
         if goal == EXITED and not self._exits:

@@ -41,8 +41,8 @@ def controlled(board: Board, between: Sequence[Edge]) -> int:
 
     # Each new route may turn an earlier one aside, by taking a stretch of it backward.
     routes = 0
-    while _SINK in (reach := Reach(_SOURCE, onward, goal=_SINK)).cost:
-        for here, there in pairwise((_SOURCE, *reach.path(_SINK))):
+    while path := Reach(_SOURCE, onward, goal=_SINK).found():
+        for here, there in pairwise((_SOURCE, *path)):
             free[here, there] -= 1
             free[there, here] = free.get((there, here), 0) + 1
         routes += 1

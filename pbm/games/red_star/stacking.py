@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pbm.engine.letter import IllegalOrderError
 from pbm.games.red_star import tray
 from pbm.games.red_star.board import Board, Piece, points
+from pbm.wargame.stacking import over_limit
 
 LIMIT = 4
 LIMIT_ASSAULTING_A_TOWN = 3
@@ -22,8 +23,8 @@ def check_room(board: Board, hex_: str, side: str, more: int) -> None:
 
 
 def too_many(hex_: str, total: int, limit: int = LIMIT) -> IllegalOrderError:
-    message = f"{hex_} would hold {total} stacking points"
-    return IllegalOrderError("Stacking A", message, f"the limit there is {limit}, at every step")
+    way_out = f"the limit there is {limit}, at every step"
+    return over_limit("Stacking A", hex_, f"{total} stacking points", way_out)
 
 
 def overstacked(board: Board, side: str) -> list[str]:

@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from pbm.engine.hexmap import HexMap
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.paths import spread
+from pbm.wargame.movement import links_into
 
 WEATHER_ROWS = range(21, 31)  # 5.3
 
@@ -21,23 +22,15 @@ class Ground:
         self.ports, self.industry = self.having("port"), self.having("industrial")
         self.restricted, self.canals = self.having("restricted"), self.having("canal")
         self.water = self.coast.union(hexmap.hexes.keys() - self.land)
-        self.exits = self._links(self.land, barrier="sea")
+        self.exits = links_into(hexmap, self.land, {"sea"})
         """From each hex, those that a land unit could enter."""
-        self.lanes = self._links(self.water, barrier="land")
+        self.lanes = links_into(hexmap, self.water, {"land"})
         """12.6: those that a ship could."""
         self.within = cache(self._within)
         self.by_sea = lru_cache(maxsize=1024)(self._by_sea)
 
     def _having(self, *features: str) -> frozenset[str]:
         return frozenset(self._map.having(*features))
-
-    def _links(self, hexes: frozenset[str], barrier: str) -> dict[str, tuple[str, ...]]:
-        return {
-            here: tuple(
-                t for t in around if t in hexes and barrier not in self._map.between(here, t)
-            )
-            for here, around in self._map.neighbours.items()
-        }
 
     def _within(self, *countries: str) -> frozenset[str]:
         return frozenset(hex_ for hex_, country in self.country.items() if country in countries)

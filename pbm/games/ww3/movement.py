@@ -5,14 +5,13 @@ from itertools import pairwise
 
 from pbm.engine.deeds import Deed
 from pbm.engine.letter import IllegalOrderError
-from pbm.engine.paths import Reach
+from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.games.ww3 import control, forces, restrictions, weather, zones
 from pbm.games.ww3.board import Board
 from pbm.games.ww3.kinds import LAND, SUPPLY, TROOPS
 from pbm.games.ww3.orders import Move
-
-Path = tuple[str, ...]
+from pbm.wargame.movement import cheapest_path, destinations, how_far, longest_part, path_meant
 
 MOVED = "moved"
 """The mark of a unit that has moved in this phase. For a land unit it holds the points left."""
@@ -43,19 +42,14 @@ class March:
         self._zones = zones.enemy_zones(board, unit.side, tuple(victims))
         self._occupied = restrictions.occupied(board, unit).difference(victims)
         self._closed = restrictions.closed_to(board, unit) | self._occupied
+        self._ways = zones.STOPPING.limit(self._steps, unit.place, self._zones)
 
-    def _steps(self, here: str, avoid: Collection[str]) -> list[tuple[str, int]]:
-        ways = [t for t in self._board.ground.exits[here] if t not in self._closed]
-        if here in self._zones:
-            is_start = here == self._unit.place  # 5.2.4
-            ways = [there for there in ways if is_start and there not in self._zones]  # 5.2.2
-        return [(there, cost(self._board, here, there)) for there in ways if there not in avoid]
+    def _steps(self, here: str) -> dict[str, int]:
+        board = self._board
+        return {t: cost(board, here, t) for t in board.ground.exits[here] if t not in self._closed}
 
     def destinations(self, avoid: Collection[str] = ()) -> dict[str, Path]:
-        start = self._unit.place
-        reach = Reach(start, lambda here: self._steps(here, avoid), self.allowance)
-        found = {there: (there,) for there, _ in self._steps(start, avoid)}  # 5.2.5
-        return found | {goal: reach.path(goal) for goal in reach.cost if goal != start}
+        return destinations(self._ways, self._unit.place, self.allowance, avoid)  # 5.2.5
 
     def spent(self, path: Path) -> int:
         return sum(cost(self._board, *step) for step in pairwise((self._unit.place, *path)))
@@ -65,11 +59,7 @@ class March:
 
     def path_for(self, listed: Path, goal: str = "") -> Path:
         """The legal path that an order means: the hexes listed, then the cheapest way on."""
-        start = self._unit.place
-        path = listed[1:] if listed[:1] == (start,) else listed
-        self._check_steps(path)
-        if goal and goal != (start, *path)[-1]:
-            path += self._way_on(path, goal)
+        path = path_meant(self._unit.place, listed, goal, self._check_steps, self._extend)
         if not path:
             way_out = "list the hexes that it enters, or write `to` and the last one"
             raise IllegalOrderError("5.0", f"{self._name} would stay where it is", way_out)
@@ -83,20 +73,15 @@ class March:
         if self._can_afford(path):
             return
         message = f"{self._name} needs {self.spent(path)} movement points, and has {self.allowance}"
-        while not self._can_afford(path):
-            path = path[:-1]
-        raise IllegalOrderError("5.1.2", message, f"it can get as far as {path[-1]}")
+        raise IllegalOrderError("5.1.2", message, how_far(longest_part(path, self._can_afford)))
 
     def _check_steps(self, path: Path) -> None:
+        breach, name = zones.STOPPING.breach, self._name
         for number, (here, there) in enumerate(pairwise((self._unit.place, *path))):
             self._check_entry(there)
             self._board.ground.check_step(here, there, "5.0")
-            if number and here in self._zones:
-                message = f"{self._name} enters an enemy zone of control at {here}"
-                raise IllegalOrderError("5.2.4", message, "it must stop there")
-            if here in self._zones and there in self._zones:
-                message = f"{here} and {there} are both in enemy zones of control"
-                raise IllegalOrderError("5.2.2", message, "leave all such zones first")
+            if error := breach(name, self._zones, here, there, is_first=not number):
+                raise error
 
     def _check_entry(self, hex_: str) -> None:
         restrictions.check_may_enter(self._board, self._unit, hex_)
@@ -106,16 +91,15 @@ class March:
             way_in = "; or `overrun` it" if has_troops else " with an `advance`"
             raise IllegalOrderError("5.2", message, f"stop next to it, and attack{way_in}")
 
-    def _way_on(self, path: Path, goal: str) -> Path:
+    def _extend(self, path: Path, goal: str) -> Path:
         """A short cut invades no neutral: only a goal or a listed hex does."""
         self._check_entry(goal)
         ground, here = self._board.ground, (self._unit.place, *path)[-1]
         avoid = self._board.neutral_land() - ground.within(ground.country[goal])
         if not path and (whole := self.destinations(avoid).get(goal)):
             return whole
-        reach = Reach(here, lambda hex_: self._steps(hex_, avoid), goal=goal)
-        if goal in reach.cost:
-            return reach.path(goal)
+        if rest := cheapest_path(self._ways, here, goal, avoid=avoid):
+            return path + rest
         if goal in ground.exits[here]:
             self._check_steps((*path, goal))
         message = f"the enemy, his zones, borders or the sea bar every way from {here} to {goal}"

@@ -8,12 +8,13 @@ from typing import Any
 from pbm.engine.deeds import Deed
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order
+from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.engine.steps import Step
 from pbm.games.ww3 import confrontation, control, forces, neutrals, stacking, strengths, withdrawal
 from pbm.games.ww3.board import Board, ids
 from pbm.games.ww3.kinds import LAND, TROOPS
-from pbm.games.ww3.movement import MOVED, March, Path, check_is_fresh, parties
+from pbm.games.ww3.movement import MOVED, March, check_is_fresh, parties
 from pbm.games.ww3.orders import Overrun
 
 DIFFERENTIAL = 7

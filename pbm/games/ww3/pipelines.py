@@ -11,6 +11,7 @@ from pbm.games.ww3.board import Board
 from pbm.games.ww3.ground import Ground
 from pbm.games.ww3.kinds import MS
 from pbm.games.ww3.scenario import WEST, Line
+from pbm.wargame.supply import networks
 
 REACH, LINK = 3, 7  # 18.0: from a Holding Area to a port, and to the next area
 
@@ -44,13 +45,11 @@ def _shores(
     ground: Ground, everywhere: frozenset[str], shut: frozenset[str]
 ) -> list[frozenset[str]]:
     near = {area: ground.by_sea(area, LINK, shut) for area in everywhere}
-    waiting, chains = set(everywhere), []
-    while waiting:
-        chain = spread([min(waiting)], lambda area: everywhere & near[area].keys())
-        served = (h for area in chain for h, far in near[area].items() if far <= REACH)
-        chains.append(ground.coast.intersection(served))
-        waiting -= chain.keys()
-    return chains
+    links = {area: everywhere & near[area].keys() for area in everywhere}
+    return [
+        ground.coast & {h for area in chain for h, far in near[area].items() if far <= REACH}
+        for chain in networks(everywhere, lambda area: spread([area], links.__getitem__))
+    ]
 
 
 def voyage(
@@ -67,8 +66,8 @@ def voyage(
         last = [("goal", near[goal])] if near.get(goal, LINK) <= REACH else []
         return last + [(area, near[area]) for area in open_areas if area in near]
 
-    reach = Reach("start", onward, most, "goal")
-    return list(reach.path("goal")[:-1]) if "goal" in reach.cost else None
+    path = Reach("start", onward, most, "goal").found()
+    return list(path[:-1]) if path else None
 
 
 def source_of(board: Board, line: Line) -> frozenset[str]:

@@ -7,6 +7,7 @@ from pbm.engine.position import Unit
 from pbm.games.ww3 import kinds
 from pbm.games.ww3.board import Board
 from pbm.games.ww3.kinds import TROOPS
+from pbm.wargame.stacking import over_limit
 
 LIMIT = 10
 
@@ -16,8 +17,7 @@ def room(board: Board, side: str, hex_: str) -> int:
 
 
 def too_many(hex_: str, points: int) -> IllegalOrderError:
-    message = f"{hex_} would hold {points} land points"
-    return IllegalOrderError("7.0", message, f"the limit is {LIMIT}")
+    return over_limit("7.0", hex_, f"{points} land points", f"the limit is {LIMIT}")
 
 
 def with_room(board: Board, units: Sequence[Unit], hex_: str) -> list[Unit]:

@@ -1,9 +1,9 @@
 """9.0 Land supply."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
+from pbm.engine.paths import spread
 from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.games.ww3 import kinds, links, pipelines, zones
@@ -56,21 +56,18 @@ def _trace(
     Each of the `crossings` holds the ports that one pipeline joins.
     """
 
-    def onward(here: str, leapt: int, climbed: bool) -> Iterator[tuple[str, int, bool]]:
-        yield from ((p, 0, False) for ports in crossings if here in ports for p in ports)  # 9.2.4
+    def onward(state: tuple[str, int, bool]) -> Iterator[tuple[str, int, bool]]:
+        here, leapt, climbed = state
+        joined = (port for ports in crossings if here in ports for port in ports - blocked)
+        yield from ((port, 0, False) for port in joined)  # 9.2.4
         for there in ground.exits[here] if leapt < LEAP else ():
             climbs = ground.is_mountain(here, there)
-            if climbs and climbed:  # 9.4.1
+            if there in blocked or (climbs and climbed):  # 9.4.1
                 continue
             yield (there, 0, False) if there in depots else (there, leapt + 1, climbs or climbed)
 
-    queue = deque((hex_, 0, False) for hex_ in starts if hex_ not in blocked)
-    seen = set(queue)
-    while queue:
-        fresh = {state for state in onward(*queue.popleft()) if state[0] not in blocked} - seen
-        seen |= fresh
-        queue += fresh
-    return frozenset(hex_ for hex_, _, _ in seen)
+    reached = spread(((hex_, 0, False) for hex_ in starts - blocked), onward)
+    return frozenset(hex_ for hex_, _, _ in reached)
 
 
 @cached

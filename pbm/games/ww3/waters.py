@@ -92,8 +92,7 @@ def _route(
             ways = (there for there in ground.lanes[here] if there not in closed)
             return [(there, step + danger * (there in dangers)) for there in ways]
 
-        reach = Reach(start, onward, goal=goal)
-        return reach.path(goal) if goal in reach.cost else None
+        return Reach(start, onward, goal=goal).found()
 
     path = cheapest(step=1, danger=_DETOUR)
     if path and len(path) > most:

@@ -11,12 +11,14 @@ from pbm.games.ww3.board import Board
 from pbm.games.ww3.ground import Ground
 from pbm.games.ww3.kinds import ASW, CD, FLEETS, LAND, SD, TROOPS
 from pbm.games.ww3.scenario import NEUTRAL
+from pbm.wargame.zones import Stopping, covered
 
 LANDED = "landed"
 """The mark of an amphibious assault, with its turn. It lasts until the side's next land letter."""
 ZONELESS = "zoneless"
 """The mark of such a unit during an enemy's Land Movement and Combat Phases (5.5.8)."""
 
+STOPPING = Stopping(on_entering="5.2.4", zone_to_zone="5.2.2")
 AIRCRAFT_REACH = 2  # 13.1
 _WATCHERS = (*FLEETS, CD, ASW, LAND)
 
@@ -36,7 +38,7 @@ def enemy_zones(board: Board, side: str, ignoring: Collection[str] = ()) -> froz
     """`ignoring` holds the hexes of units that are to be overrun (5.6.3)."""
     units = (u for other in (*board.foes(side), NEUTRAL) for u in board.on_map(other, *TROOPS))
     alike = {(u.place, u.counter, ZONELESS in u.marks): u for u in units if u.place not in ignoring}
-    return frozenset(hex_ for unit in alike.values() for hex_ in land_zone(board, unit))
+    return covered(alike.values(), lambda unit: land_zone(board, unit))
 
 
 def unopposed_zones(board: Board, side: str) -> frozenset[str]:

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.offers import UnitOrder, gathered
+from pbm.engine.paths import Path
 from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.games.moscow import alerts
 from pbm.games.moscow.board import Board
-from pbm.games.moscow.movement import Path
 
 
 def _told(

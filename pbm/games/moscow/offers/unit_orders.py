@@ -85,7 +85,7 @@ def movement(board: Board, side: str) -> Iterator[UnitOrder]:
     marching = Marching(board, side, full=True)
     free = movers.free_units(board, side)
     yield from _marches(marching, free)
-    yield from _transport(board, side, [unit for unit in free if unit.id in marching.supplied])
+    yield from _transport(board, side, [unit for unit in free if marching.is_supplied(unit.id)])
     for unit in free:
         ports = [*grid.sailings(board, unit), *grid.overland(board, unit)]
         yield from _straight_to(board, unit, "ship", ports, _LIMITED)

@@ -2,6 +2,7 @@
 
 from pbm.engine.game import Chance
 from pbm.engine.orders import Order
+from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.games.moscow import (
     battle,
@@ -16,11 +17,11 @@ from pbm.games.moscow import (
 )
 from pbm.games.moscow.attack_list import possible_attacks
 from pbm.games.moscow.board import Board, names
-from pbm.games.moscow.displacement import Rear
-from pbm.games.moscow.movement import Path
 from pbm.games.moscow.orders import Abort, Advance, Attack, Displace, Lose, Nuke, Retreats, Strike
 from pbm.games.moscow.player.aims import FAR, Aims
+from pbm.games.moscow.retreat_paths import rear_of
 from pbm.games.moscow.supply import for_combat
+from pbm.wargame.retreat import Rear
 
 Clause = Retreats | Displace | Advance | Lose
 
@@ -69,7 +70,7 @@ class Planner:
     def __init__(self, board: Board, side: str, chance: Chance) -> None:
         self._board, self._side, self._chance = board, side, chance
         self._rears = {
-            either: Rear(
+            either: rear_of(
                 board, either, doctrine.falling_back(board, board.home(either), own_units=True)
             )
             for either in board.sides

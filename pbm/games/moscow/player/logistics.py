@@ -98,7 +98,9 @@ class Logistics:
         lines, away = railroads.Railroads(board, self._side), march.aims.distances()
         rear = [unit for unit in self._free() if away.get(unit.place, FAR) >= _REAR]
         rear = [unit for unit in rear if unit.place in board.map.hexes]
-        waiting = [u for u in rear if lines.is_station(u.place) and u.id in march.marching.supplied]
+        waiting = [
+            u for u in rear if lines.is_station(u.place) and march.marching.is_supplied(u.id)
+        ]
         for unit in waiting[: railroads.UNITS_A_TURN.get(board.alliance(self._side))]:
             reach = lines.reach(unit, unit.place, march.aims.neutral)
             if goal := self._nearest_the_front(unit, reach.cost):

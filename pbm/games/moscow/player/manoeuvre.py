@@ -2,6 +2,7 @@
 
 from pbm.engine.game import Chance
 from pbm.engine.orders import Order
+from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.games.moscow import (
     advance,
@@ -13,7 +14,7 @@ from pbm.games.moscow import (
     movers,
 )
 from pbm.games.moscow.board import Board, names
-from pbm.games.moscow.movement import Marching, Path
+from pbm.games.moscow.movement import Marching
 from pbm.games.moscow.orders import Advance, Carry, Move, Sail
 from pbm.games.moscow.player.aims import FAR, Aims
 from pbm.games.moscow.player.stacks import Stacks

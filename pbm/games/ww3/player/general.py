@@ -6,6 +6,7 @@ from functools import partial
 from pbm.engine.drafts import until_one_works
 from pbm.engine.letter import allows
 from pbm.engine.orders import Order
+from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.games.ww3 import (
     amphibious,
@@ -23,7 +24,7 @@ from pbm.games.ww3 import (
 )
 from pbm.games.ww3.board import Board
 from pbm.games.ww3.kinds import LAND, SUPPLY, TROOPS
-from pbm.games.ww3.movement import MOVED, March, Marching, Path
+from pbm.games.ww3.movement import MOVED, March, Marching
 from pbm.games.ww3.orders import Advance, Assault, Attack, Bomb, Move, Nuke, Overrun, Rail, Ship
 from pbm.games.ww3.overruns import Overrunning
 from pbm.games.ww3.phases import StartOfLandMovement
