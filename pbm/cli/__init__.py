@@ -10,6 +10,19 @@ from typing import Any
 import click
 
 from pbm import __version__
+from pbm.cli import (
+    audit,
+    backup,
+    completion,
+    dice,
+    help_text,
+    mail,
+    maps,
+    play,
+    referee,
+    report,
+    start,
+)
 from pbm.cli.output import complain
 from pbm.errors import PbmError, WrongCallError
 from pbm.files.text import harmless

@@ -35,7 +35,7 @@ class Sorter:
 
     def sort(self, state: State, *, keeps_copies: bool) -> dict[Path, list[Sorted]]:
         """The messages for each game, in order of arrival. The rest are settled, or kept."""
-        trays, done = defaultdict[Path, list[Sorted]](list), []
+        messages_of, done = defaultdict[Path, list[Sorted]](list), []
         for number, time, raw in state.pending():
             if copies.tag_in(raw):
                 done += [] if keeps_copies else [number]
@@ -49,7 +49,7 @@ class Sorter:
                 done.append(number)
                 continue
             if message.incoming.is_bounce and (found := self._bounced(raw)):
-                trays[found[0].path].append(Sorted(number, time, found[1].side, found[1]))
+                messages_of[found[0].path].append(Sorted(number, time, found[1].side, found[1]))
                 continue
             if self._may_be_for_a_broken_game(message):
                 continue
@@ -57,9 +57,9 @@ class Sorter:
             if seat is None or self._is_answered(message, seat[0]):
                 done.append(number)
             else:
-                trays[seat[0].path].append(Sorted(number, time, seat[1]))
+                messages_of[seat[0].path].append(Sorted(number, time, seat[1]))
         state.settle(*done)
-        return trays
+        return messages_of
 
     def _bounced(self, raw: bytes) -> tuple[ServedGame, Parcel] | None:
         bounce = Bounce.read(raw)

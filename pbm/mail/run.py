@@ -86,12 +86,14 @@ class _Run:
             )
             return
         sorter = Sorter(served, self._settings.address, self._say, self._troubles)
-        trays = sorter.sort(self._state, keeps_copies=self._needs_copies)
+        messages_of = sorter.sort(self._state, keeps_copies=self._needs_copies)
         pages = PageTaker(self._settings, self._state, {game.glance.source for game in served})
-        for game in sorted(served, key=lambda game: game.path not in trays):
-            if (game.has_work or game.path in trays) and game.path not in self._troubles.broken:
+        for game in sorted(served, key=lambda game: game.path not in messages_of):
+            if (
+                game.has_work or game.path in messages_of
+            ) and game.path not in self._troubles.broken:
                 with self._troubles.guarding(game.path):
-                    self._attend(game, trays.get(game.path, []), pages)
+                    self._attend(game, messages_of.get(game.path, []), pages)
         if self._read_at:
             recovery.tell_of_missing_copies(served, self._state, self._troubles, self._read_at)
         self._acknowledge_kept()
@@ -154,9 +156,9 @@ class _Run:
                 self._say(f"{path.name}: restored; entries taken again from the mailbox: {gained}")
         self._needs_copies |= any(path in self._troubles.broken for path in restored)
 
-    def _attend(self, game: ServedGame, tray: list[Sorted], pages: PageTaker) -> None:
+    def _attend(self, game: ServedGame, messages: list[Sorted], pages: PageTaker) -> None:
         """A message that fails is tried at every run, until it works or its writer plays on."""
-        kept, waiting = list[Sorted](), deque(tray)
+        kept, waiting = list[Sorted](), deque(messages)
         while True:
             with self._opened(game) as mail:  # afresh after a failure, which undoes its entries
                 if self._take(mail, waiting, kept):

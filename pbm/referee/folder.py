@@ -1,4 +1,4 @@
-"""A game's folder: its files, its lock, and the care with which its log is opened."""
+"""A game's folder: its files, who may read them, its lock, and the opening of its log."""
 
 import os
 import re

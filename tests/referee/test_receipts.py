@@ -10,7 +10,7 @@ from email.message import EmailMessage
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
-from pbm.referee.audit.spread import Spread
+from pbm.referee.audit.findings import Spread
 from pbm.referee.audit.trust import runs
 from pbm.referee.office import open_game
 from tests.conftest import SETUPS, Table, pbm

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 from pbm.referee.office import open_game
-from pbm.reports.book.charts import HEIGHT, charts_of
+from pbm.reports.book import HEIGHT, charts_of
 from pbm.worlds import catalogue
 from tests.conftest import SETUPS, Table, pbm
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from pbm.referee.tidying import tidied
+from pbm.referee.letter_layout import tidied
 from tests.conftest import Table, pbm
 from tests.referee.test_advice import fill
 from tests.reports import test_pad

@@ -7,8 +7,7 @@ from pbm.log.outbox import Outbox
 from pbm.log.rows import UNREADABLE
 from pbm.log.store import Log
 from pbm.referee.archive import ANSWERED
-from pbm.referee.archive.members import opened
-from pbm.referee.archive.reading import unpacked
+from pbm.referee.archive.reader import opened, unpacked
 from pbm.referee.audit import Audit, audit
 from pbm.referee.folder import Folder
 from pbm.referee.office import Office, open_game

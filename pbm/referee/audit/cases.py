@@ -12,23 +12,23 @@ from sqlite_utils import Database
 from pbm.errors import PbmError, WrongCallError
 from pbm.log.receipts import Receipt, squeezed
 from pbm.log.store import Log
-from pbm.referee.archive import reading
+from pbm.referee.archive import reader
 from pbm.referee.audit.auditor import audit
 from pbm.referee.audit.findings import Audit, Evidence, Problem
-from pbm.referee.audit.kept import Kept, read_kept
+from pbm.referee.audit.saved_receipts import SavedReceipts, read_saved
 from pbm.referee.folder import Folder
 
 
 def read_receipts(path: Path) -> list[Receipt]:
     """From a receipt's own file, a report, a saved mail, an mbox, or a folder of these."""
-    kept = read_kept(path)
+    kept = read_saved(path)
     if kept.passed_over:  # it could be the latest
         raise PbmError(kept.passed_over[0])
     return kept.receipts
 
 
 def evidence_of(
-    kept: Sequence[Kept], pages: Path | None = None, *, pages_are_own: bool = False
+    kept: Sequence[SavedReceipts], pages: Path | None = None, *, pages_are_own: bool = False
 ) -> Evidence:
     named = [receipt for one in kept if not one.is_collection for receipt in one.receipts]
     unsorted = [receipt for one in kept if one.is_collection for receipt in one.receipts]
@@ -38,7 +38,7 @@ def evidence_of(
 
 
 def _opened(path: Path) -> AbstractContextManager[Database]:
-    return reading.unpacked(path) if path.is_file() else Folder(path).reading()
+    return reader.unpacked(path) if path.is_file() else Folder(path).reading()
 
 
 def audit_of(path: Path, evidence: Evidence | None = None, *, among_others: bool = False) -> Audit:
@@ -51,7 +51,7 @@ def audit_of(path: Path, evidence: Evidence | None = None, *, among_others: bool
                 own = [receipt for receipt in evidence.receipts if receipt.game in names]
                 evidence = replace(evidence, receipts=own)
             return audit(Log(db), evidence)
-    except reading.DamagedEntryError as error:
+    except reader.DamagedEntryError as error:
         return Audit(problems=[Problem(error.entry, "chain", "", str(error))])
     except PbmError as error:
         if isinstance(error, WrongCallError) and not among_others:

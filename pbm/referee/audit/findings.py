@@ -1,19 +1,82 @@
 """What an auditor brings to an audit, and what it finds."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal
 
 from pbm.dice.draws import Draw, as_json
-from pbm.log.entries import LoggedRoll
+from pbm.errors import WrongCallError
+from pbm.log.entries import Entry, LoggedRoll
 from pbm.log.receipts import Receipt
-from pbm.referee.audit.occasions import Occasion
+from pbm.referee import pages
+from pbm.referee.archive import MANIFEST, entry_file
 from pbm.referee.audit.outline import Outline
-from pbm.referee.audit.own_pages import check_not_the_referees
-from pbm.referee.audit.spread import Spread
 from pbm.referee.audit.timeliness import knowable_from
+from pbm.referee.folder import Folder
+
+FEWEST_ROLLS = 30
+"""Five of each face are expected, the usual least for a chi-square test."""
+UNUSUAL_BELOW = 0.01
+
+
+@dataclass(frozen=True)
+class Spread:
+    counts: tuple[int, ...]
+    """Of the faces 1 to 6."""
+
+    @classmethod
+    def of(cls, dice: Iterable[int]) -> "Spread":
+        seen = Counter(dice)
+        return cls(tuple(seen[face] for face in range(1, 7)))
+
+    @property
+    def chance(self) -> float | None:
+        """That fair dice are at least this uneven: the tail of chi-square with five degrees."""
+        if (rolls := sum(self.counts)) < FEWEST_ROLLS:
+            return None
+        x = sum((count - rolls / 6) ** 2 for count in self.counts) / (rolls / 6)
+        tail = math.sqrt(2 * x / math.pi) * math.exp(-x / 2) * (1 + x / 3)
+        return min(math.erfc(math.sqrt(x / 2)) + tail, 1.0)
+
+    @property
+    def verdict(self) -> str:
+        if (chance := self.chance) is None:
+            return f"too few rolls to judge, under {FEWEST_ROLLS}"
+        if chance >= UNUSUAL_BELOW:
+            return f"not unusual: fair dice are this uneven in {chance:.0%} of games"
+        odds = f"1 game in {1 / chance:,.0f}" if chance > 1e-6 else "under 1 game in a million"
+        return f"UNUSUAL: fair dice are this uneven in {odds}"
+
+
+@dataclass(frozen=True)
+class Occasion:
+    turn: int
+    letter: int | None
+    """The last one in force when the die was rolled."""
+
+
+def occasions_of(entry: Entry, turn: int, letter: int | None) -> dict[int, Occasion]:
+    """`turn` is the one before the entry. One page can serve the end of a turn and the next."""
+    turns: dict[int, int] = {}
+    present = turn
+    for event in entry.events if entry.rolls else ():
+        several = event.facts.get("rolls")
+        for number in (event.facts.get("roll"), *(several if isinstance(several, list) else ())):
+            if isinstance(number, int):
+                turns.setdefault(number, present)
+        for change in event.changes:
+            if change[:2] == ["track", "turn"]:
+                present = change[2]
+    occasions = {}
+    for roll in entry.rolls:
+        turn = turns.get(roll.number, turn)  # one that no event names goes with the one before
+        occasions[roll.number] = Occasion(turn, letter)
+    return occasions
+
 
 Part = Literal["chain", "signature", "dice", "rules", "receipt", "page"]
 
@@ -183,3 +246,21 @@ class Audit:
 def _printable(value: object) -> object:
     """A tampered column can hold bytes, which JSON cannot."""
     return repr(value) if isinstance(value, bytes) else value
+
+
+def is_unpacked_archive(folder: Path) -> bool:
+    return (folder / MANIFEST).is_file() and (folder / entry_file(0)).is_file()
+
+
+def check_not_the_referees(folder: Path) -> None:
+    """By where they lie. Their bytes cannot tell, since two honest downloads can be the same."""
+    files = (file for same_day in pages.page_files(folder).values() for file in same_day)
+    places = dict.fromkeys([folder.resolve(), *(file.resolve().parent for file in files)])
+    for place in (around for inner in places for around in (inner, *inner.parents)):
+        is_archive = is_unpacked_archive(place)
+        if is_archive or Folder(place).is_game:
+            what = "an unpacked archive" if is_archive else "a game's folder"
+            raise WrongCallError(
+                f"the pages in {folder} are the referee's, since {place} is {what}; they witness "
+                "nothing. Keep your own downloads elsewhere, or only compare these, with --pages"
+            )

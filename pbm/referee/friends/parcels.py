@@ -1,4 +1,4 @@
-"""The files that friends send each other: a letter or a move of the dice, over its receipt."""
+"""The files that friends send each other, and what is suspect in the times on their receipts."""
 
 import re
 from collections.abc import Iterator

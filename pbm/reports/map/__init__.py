@@ -17,8 +17,8 @@ from pbm.reports.map import (
     stacks,
     symbols,
 )
-from pbm.reports.map.scene import Scene
 from pbm.reports.map.sheet import INK, Sheet, name_for, safe
+from pbm.reports.map.stacks import Scene
 
 __all__ = ["Board", "draw_board", "draw_map", "draw_parts"]
 

@@ -7,8 +7,7 @@ from typing import Any, cast
 from pbm.engine.game import Game
 from pbm.engine.position import Position
 from pbm.reports.map import lines, shapes
-from pbm.reports.map.lettering import fitted
-from pbm.reports.map.sheet import Sheet, Style, safe
+from pbm.reports.map.sheet import Sheet, Style, fitted, safe
 
 
 def area_notes(game: Game[Any], view: Position) -> Mapping[str, str]:

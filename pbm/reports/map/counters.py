@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from pbm.engine.view import UnitView
 from pbm.reports.map import insignia
-from pbm.reports.map.lettering import fitted
-from pbm.reports.map.sheet import INK, safe
+from pbm.reports.map.sheet import INK, fitted, safe
 
 SIZE = 64
 

@@ -6,9 +6,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from pbm.engine.view import Trace
 from pbm.reports.map import arrows, symbols
-from pbm.reports.map.lettering import fitted
 from pbm.reports.map.shapes import WIDTH
-from pbm.reports.map.sheet import Sheet, safe
+from pbm.reports.map.sheet import Sheet, fitted, safe
 
 _NUDGE = 20
 _BADGE_SPOTS = ((-31, -52), (31, -52), (0, -73), (-53, -43), (53, -43), (-58, -16))

@@ -1,11 +1,11 @@
-"""The units of a hex, laid side by side so that none hides another."""
+"""A scene, and the units of each hex in it, laid side by side so that none hides another."""
 
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from pbm.engine.view import UnitView
+from pbm.engine.view import Trace, UnitView
 from pbm.reports.map import counters
 from pbm.reports.map.counters import SHORT, SIZE, SLIM, SQUARE, Cut
 from pbm.reports.map.sheet import Sheet
@@ -89,3 +89,19 @@ def _stack(stack: Stack, sides: Sequence[str], x: int, y: int) -> str:
         parts.append(f'<g transform="translate({across} {down})">{tally}</g>')
     size = f"scale({scale:.2f})" if scale != 1 else ""
     return f'<g transform="translate({x} {y}){size}">{"".join(parts)}</g>'
+
+
+@dataclass(frozen=True)
+class Scene:
+    sheet: Sheet
+    sides: Sequence[str]
+    names: Mapping[str, str]
+    units: Sequence[UnitView]
+    """Also those outside the picture."""
+    stacks: Stacks
+    traces: Sequence[Trace]
+    """Those that touch the picture."""
+    caption: str
+
+    def called(self, side: str) -> str:
+        return self.names.get(side, side.capitalize())

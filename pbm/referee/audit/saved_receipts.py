@@ -11,7 +11,7 @@ from pbm import limits
 from pbm.errors import PbmError, WrongCallError
 from pbm.files.text import decode, read_bytes
 from pbm.log.receipts import Receipt, receipts_in
-from pbm.referee.audit.own_pages import is_unpacked_archive
+from pbm.referee.audit.findings import is_unpacked_archive
 
 _ENCODED_PART = re.compile(rb"(?im)^Content-Transfer-Encoding:\s*(base64|quoted-printable)")
 _MBOX_MARK = b"From "
@@ -19,7 +19,7 @@ _NEXT_MESSAGE = re.compile(r"\n\nFrom .*\n[!-9;-~]+:")
 
 
 @dataclass
-class Kept:
+class SavedReceipts:
     receipts: list[Receipt] = field(default_factory=list)
     arrivals: dict[Receipt, datetime] = field(default_factory=dict)
     """When the first mail that holds each one came."""
@@ -29,7 +29,7 @@ class Kept:
     """A folder or a mailbox, which may hold other games' receipts too."""
 
 
-def read_kept(path: Path) -> Kept:
+def read_saved(path: Path) -> SavedReceipts:
     if any(map(is_unpacked_archive, (path.resolve(), *path.resolve().parents))):
         raise WrongCallError(
             f"{path} is from an archive, whose own receipts cannot vouch for it; give those that a "
@@ -55,7 +55,7 @@ class _TooMuchError(PbmError):
 
 class _Reader:
     def __init__(self, path: Path) -> None:
-        self.kept, self._path = Kept(), path
+        self.kept, self._path = SavedReceipts(), path
         self._items = self._bytes = 0
 
     def read_folder(self, folder: Path) -> None:
