@@ -1,7 +1,7 @@
 """The protocol between the engine and a game. A game registers its subclass as an entry point."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
@@ -62,7 +62,7 @@ class Game(ABC, Generic[PlayT]):
     revisions: ClassVar[tuple[Revision, ...]]
     orders: ClassVar[tuple[type[Order], ...]]
     steps: ClassVar[tuple[type[Step[Any]], ...]]
-    waivers: ClassVar[tuple[str, ...]]
+    waivers: ClassVar[tuple[str, ...]] = ()
     """The words that may follow `standing no`."""
     replaying: int | None = None
     """The revision of the entry that the audit is replaying. `play` hands it to `Play.under`."""
@@ -77,11 +77,10 @@ class Game(ABC, Generic[PlayT]):
     def start(self, play: PlayT, /) -> None:
         """Create the units and push the first steps."""
 
-    @abstractmethod
     def boxes(self) -> Sequence[str]:
         """The places off the map that an order may name."""
+        return ()
 
-    @abstractmethod
     def check_standing(self, play: PlayT, side: str, order: Standing, /) -> None:
         """Raise IllegalOrderError if one of the game's own standing orders could never apply."""
 
@@ -159,9 +158,9 @@ class Game(ABC, Generic[PlayT]):
         """As `column`, for its further results tables, by the word that `pbm odds` takes."""
         return {}
 
-    @abstractmethod
-    def broken_invariants(self, play: PlayT, done: Step[PlayT], /) -> Iterator[str]:
+    def broken_invariants(self, play: PlayT, done: Step[PlayT], /) -> Iterable[str]:
         """What is wrong with the position now that a step is done. Simulations ask."""
+        return ()
 
     @abstractmethod
     def random_orders(
@@ -169,9 +168,9 @@ class Game(ABC, Generic[PlayT]):
     ) -> Orders:
         """Orders that go for the objectives and fight. Any that prove illegal are dropped."""
 
-    @abstractmethod
     def random_standing(self, play: PlayT, side: str, chance: Chance, /) -> Sequence[Standing]:
         """Some of the game's own standing orders, for a simulated player to file."""
+        return ()
 
     @classmethod
     def revision(cls) -> int:

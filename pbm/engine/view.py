@@ -1,7 +1,6 @@
 """What a game tells reports about its units and their doings. Made from one side's view."""
 
-from collections.abc import Container, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 Symbol = Literal[
@@ -96,10 +95,3 @@ class Trace:
 
     A loss or an elimination has one hex, and stands for one unit.
     """
-
-
-def on_the_map(traces: Iterable[Trace], hexes: Container[str]) -> Iterator[Trace]:
-    """The traces without their places off the map, less any of which nothing is left."""
-    for trace in traces:
-        if kept := tuple(place for place in trace.hexes if place in hexes):
-            yield replace(trace, hexes=kept)

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from pbm.engine import events
 from pbm.engine.hexmap import HexMap
 from pbm.engine.letter import IllegalOrderError
-from pbm.engine.marks import OpenlyMarked
 from pbm.engine.play import cached
 from pbm.engine.position import Position, Unit
 from pbm.games.gulf.charts import Charts
 from pbm.games.gulf.counters import Aircraft, Counter, Piece
 from pbm.games.gulf.ground import CITIES, Ground
 from pbm.games.gulf.scenario import NEUTRAL, Nation, Scenario, foe
+from pbm.wargame.board import OpenlyMarked, taking_off
 
 WAITING, ELIMINATED, REMOVED = "waiting", "eliminated", "removed"
 """Only the eliminated count as losses."""
@@ -160,9 +160,7 @@ class Board(OpenlyMarked):
 
     def eliminate(self, units: Sequence[Unit], rule: str, place: str = ELIMINATED) -> None:
         if units := self.surviving(names(units)):
-            marks = ((unit.id, mark) for unit in units for mark in sorted(unit.marks))
-            changes = [events.mark(name, m, None) for name, m in marks if m not in _LASTING]
-            changes += [events.place(unit.id, place) for unit in units]
+            changes = taking_off(units, place, _LASTING)
             where = [[unit.side, unit.place] for unit in units]
             self.emit("eliminated", rule, changes, units=names(units), where=where, place=place)
 

@@ -8,6 +8,7 @@ from pbm.games.gulf.board import Board, names
 from pbm.games.gulf.borders import EXPEDITION, IRAN
 from pbm.games.gulf.isolation import HAVEN
 from pbm.games.gulf.scenario import SOVIET, US
+from pbm.wargame.victory import Captured
 
 BUSY = "busy"
 """The mark of a unit that has moved or attacked in this impulse, and so cannot regroup."""
@@ -43,7 +44,7 @@ def capture(board: Board, side: str, hex_: str) -> None:
         return
     if not _is_at_peace(board, board.ground.country[hex_]):
         change = events.track(f"held:{hex_}", [side, board.clock])
-        board.emit("captured", "Victory Points", [change], side=side, hex=hex_)
+        board.tell(Captured(side=side, hex=hex_), "Victory Points", [change])
 
 
 def _enter_iran(board: Board, units: Sequence[Unit]) -> None:

@@ -1,17 +1,15 @@
 """The Third World War: Persian Gulf as the engine sees it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from pbm.engine.events import Event
 from pbm.engine.game import Chance, Column, Game, Revision
-from pbm.engine.interventions import Ruling
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order, Standing
 from pbm.engine.position import Position
-from pbm.engine.steps import Orders, Phase, Step
-from pbm.engine.view import Trace, UnitView
+from pbm.engine.steps import Orders, Phase
 from pbm.engine.world import World
 from pbm.errors import WrongCallError
 from pbm.games.gulf import (
@@ -58,6 +56,13 @@ class Gulf(Game[Board]):
     waivers = ("support", "intercept", "resupply", "mobilize", "strikes", "exploitation")
     steps = STEPS
 
+    describe = staticmethod(roster.views)
+    traces = staticmethod(traces.of)
+    summary = staticmethod(summary.of)
+    scores = staticmethod(scores.scores)
+    rule = staticmethod(rulings.apply)
+    broken_invariants = staticmethod(invariants.broken)
+
     def __init__(self, world: World) -> None:
         super().__init__(world)
         if {chits.UNCERTAINTY, diplomacy.RANDOM} <= set(world.options):
@@ -96,25 +101,10 @@ class Gulf(Game[Board]):
         alerts.give(board, side, [order])
         contingencies.of_standing(board, order)
 
-    def describe(self, board: Board) -> list[UnitView]:
-        return roster.views(board)
-
-    def traces(self, board: Board, told: Sequence[Event]) -> Iterator[Trace]:
-        return traces.of(board, told)
-
     def offers(self, board: Board, side: str, phase: Phase[Board]) -> "Offers":
         from pbm.games.gulf import offers  # like the player, not needed to judge a letter
 
         return offers.offer(board, side, phase)
-
-    def rule(self, board: Board, ruling: Ruling) -> None:
-        rulings.apply(board, ruling)
-
-    def summary(self, board: Board) -> Mapping[str, object]:
-        return summary.of(board)
-
-    def scores(self, board: Board) -> Mapping[str, Mapping[str, int]]:
-        return scores.scores(board)
 
     def feats(self, told: Sequence[Event]) -> Iterable[str]:
         kinds = {event.kind for event in told}
@@ -135,9 +125,6 @@ class Gulf(Game[Board]):
 
     def column(self, attack: Fraction, defense: Fraction) -> Column:
         return self._setting.charts.results.column(odds.level_of(attack, defense))
-
-    def broken_invariants(self, board: Board, done: Step[Board]) -> Iterator[str]:
-        return invariants.broken(board, done)
 
     def random_orders(self, board: Board, side: str, phase: Phase[Board], chance: Chance) -> Orders:
         from pbm.games.gulf import player

@@ -22,6 +22,7 @@ from pbm.games.gulf.control import BUSY
 from pbm.games.gulf.interdiction import LEFT
 from pbm.games.gulf.orders import Enter, Exit, Organize
 from pbm.games.gulf.scenario import NATO, NEUTRAL, PACT, Gate, foe
+from pbm.wargame.arrivals import Arrivals
 
 GUARDS = "RG"
 AWAY = "away"
@@ -32,6 +33,7 @@ CALLED = "called"
 OFF_THE_EDGE = 1
 """The movement points that it costs to leave the map."""
 RULE, _OUT = "New Units", "leave it out"
+ARRIVALS = Arrivals(WAITING, RULE, when_shut_out="it must wait, or come by air or sea")
 
 
 def turns_overdue(board: Board, unit: Unit) -> int | None:
@@ -76,7 +78,7 @@ def receive_air(board: Board) -> None:
 def due(board: Board, side: str) -> list[Unit]:
     """The ground units that could come on in this phase. NATO places the neutrals'."""
     sides, is_first = (side, NEUTRAL) if side == NATO else (side,), impulses.now(board).is_first
-    units = (u for u in board.position.at(WAITING) if u.side in sides and not board.is_air(u))
+    units = (unit for unit in ARRIVALS.waiting(board, *sides) if not board.is_air(unit))
     return [unit for unit in units if is_due(board, unit) and (is_first or AWAY in unit.marks)]
 
 
@@ -145,9 +147,7 @@ class Entering(Deed[Board]):
         hex_, places = self.order.hex, entry_places(board, unit)
         if hex_ not in places:
             nearest = some_of(board.map.nearest(places, hex_), 8) if places else ""
-            way_out = nearest and f"it can enter at {nearest}"
-            message = f"{unit.id} cannot enter at {hex_}"
-            raise IllegalOrderError(RULE, message, way_out or "it must wait, or come by air or sea")
+            raise ARRIVALS.refusal(unit.id, hex_, nearest)
         return places[hex_] and places[hex_] + movement.zone_cost(board, unit, hex_)
 
     def do(self, board: Board) -> None:

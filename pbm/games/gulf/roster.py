@@ -9,6 +9,7 @@ from pbm.games.gulf import disruption, isolation, new_units, theaters
 from pbm.games.gulf.board import REBEL, REMOVED, UNSUPPLIED, WAITING, Board
 from pbm.games.gulf.counters import MISSIONS
 from pbm.games.gulf.scenario import NATO, NEUTRAL, PACT
+from pbm.wargame.views import markers_for
 
 _SYMBOLS: dict[str, Symbol] = {
     "armor": "armor",
@@ -49,7 +50,7 @@ def _ground(board: Board, unit: Unit) -> UnitView:
         defense=counter.defense,
         strengths=f"{counter.attack}-{counter.defense}-{counter.proficiency}",
         notes=notes,
-        markers=tuple(marker for marker in _MARKERS if marker.meaning in notes),
+        markers=markers_for(notes, _MARKERS),
         symbol=_SYMBOLS.get(counter.kind.name, "infantry"),
         force=_COLOURS.get(unit.side),
     )

@@ -7,14 +7,13 @@ from pbm.engine.position import Unit
 from pbm.games.gulf import borders, control, stacking, theaters
 from pbm.games.gulf.board import ELIMINATED, REMOVED, Board
 from pbm.games.gulf.scenario import NEUTRAL
+from pbm.wargame.rulings import check_verb
 from pbm.wargame.stacking import stack_with
 
 
 def apply(board: Board, ruling: Ruling) -> None:
     unit = board.unit(ruling.unit)
-    if (is_gone := unit.place in (ELIMINATED, REMOVED)) != (ruling.verb == "restore"):
-        state, way_out = ("out of", "restore it") if is_gone else ("in", "move it")
-        raise IllegalOrderError("", f"{unit.id} is {state} play", way_out)
+    check_verb(ruling, "is out of play", "is in play", is_gone=unit.place in (ELIMINATED, REMOVED))
     if theaters.TASKED in unit.marks:
         raise IllegalOrderError("", f"{unit.id} has a mission", "wait until it is flown, or rewind")
     if ruling.verb == "remove":

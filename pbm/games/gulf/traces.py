@@ -1,13 +1,13 @@
 """What the map shows of a letter and its battles."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal
 
 from pbm.engine.events import Event
-from pbm.engine.view import Trace, on_the_map
+from pbm.engine.view import Trace
 from pbm.games.gulf.board import Board
+from pbm.wargame.views import Ways, on_the_map, route
 
-_WAYS: dict[str, Literal["retreat", "flight", "voyage"]] = {
+_WAYS: Ways = {
     "retreated": "retreat",
     "airlift": "flight",
     "dropped": "flight",
@@ -24,9 +24,7 @@ def _of_event(event: Event) -> Iterator[Trace]:
     facts = event.facts
     match event.kind:
         case "moved":
-            yield Trace(
-                _WAYS.get(facts["how"], "move"), facts["side"], (facts["start"], *facts["path"])
-            )
+            yield route(event, facts["side"], _WAYS)
         case "battle":
             yield from (
                 Trace("attack", facts["side"], (start, facts["hex"])) for start in facts["starts"]

@@ -7,6 +7,7 @@ from pbm.games.gulf import chits, escalation, isolation, morale
 from pbm.games.gulf.allegiance import ARMY
 from pbm.games.gulf.board import Board
 from pbm.games.gulf.scenario import NATO, NEUTRAL, PACT
+from pbm.wargame.victory import level_reached
 
 SURRENDER = 2
 """Victory Points for each invaded neutral that surrenders."""
@@ -76,10 +77,8 @@ def points(board: Board) -> Fraction:
 
 
 def level(board: Board, score: Fraction) -> str:
-    """Such as `pact marginal`, or `draw`. The lowest level has no floor."""
-    floors = board.charts.levels
-    lowest, *others = sorted(floors, key=floors.__getitem__)
-    return next((name for name in reversed(others) if floors[name] <= score), lowest)
+    """Such as `pact marginal`, or `draw`."""
+    return level_reached(board.charts.levels, board.charts.levels.__getitem__, score)
 
 
 class Verdict(Action[Board]):

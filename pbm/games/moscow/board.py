@@ -13,12 +13,16 @@ from pbm.games.moscow.counters import Counter
 from pbm.games.moscow.ground import Ground
 from pbm.games.moscow.scenario import NEUTRAL, Scenario
 from pbm.games.moscow.special import SpecialRules
+from pbm.wargame.board import unmarking
+from pbm.wargame.victory import Control
 
 # The boxes off the map.
 UNPLACED, WAITING, ALOFT, ELIMINATED = "unplaced", "waiting", "aloft", "eliminated"
 COUNTERMIX = "countermix"
 CAMOUFLAGED = "camouflaged"
 """On a side's view: where the other sides' units are that it cannot see (14.0)."""
+
+CONTROL = Control("captured", rule="18.4")
 
 _LASTING_MARKS = ("wartime", "face", "rebel")
 _SAMURAI_ATTACK, _SAMURAI_DEFENSE = 9, 1  # 13.4
@@ -259,8 +263,7 @@ class Board(Play):
 
     def holder(self, hex_: str) -> str | None:
         """6.22, 18.4: the side whose land units were last in a hex worth holding."""
-        captor: str | None = self.position.tracks.get(f"captured:{hex_}")
-        return captor or self.home_side(hex_)
+        return CONTROL.captor(self, hex_) or self.home_side(hex_)
 
     def is_friendly(self, hex_: str, side: str) -> bool:
         return (holder := self.holder(hex_)) == side or holder in self.allies(side)
@@ -289,8 +292,7 @@ class Board(Play):
     def eliminate(self, units: Sequence[Unit], rule: str, cause: str) -> None:
         if not units:
             return
-        marks = ((unit, mark) for unit in units for mark in sorted(self.unit(unit.id).marks))
-        changes = [events.mark(u.id, mark, None) for u, mark in marks if mark not in _LASTING_MARKS]
+        changes = unmarking((self.unit(unit.id) for unit in units), _LASTING_MARKS)
         if not self.scenario.sheet:  # 15.13: a replacement returns to the same half of the map
             fallen = (self.unit(u.id) for u in units if self.unit(u.id).place in self.ground.land)
             changes += [events.mark(u.id, "fell", self.ground.half_of(u.place)) for u in fallen]

@@ -1,18 +1,16 @@
 """Objective: Moscow as the engine sees it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from pbm.engine import events
 from pbm.engine.figures import some_of
 from pbm.engine.game import Chance, Column, Game, Record, Revision
-from pbm.engine.interventions import Ruling
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order, Standing
 from pbm.engine.position import Position
-from pbm.engine.steps import Orders, Phase, Step
-from pbm.engine.view import Trace, UnitView
+from pbm.engine.steps import Orders, Phase
 from pbm.engine.world import World
 from pbm.errors import PbmError
 from pbm.games.moscow import (
@@ -42,6 +40,7 @@ from pbm.games.moscow.scenario import Force, Scenario
 from pbm.games.moscow.setup import Setup
 from pbm.games.moscow.special import SpecialRules
 from pbm.games.moscow.steps import STEPS
+from pbm.wargame.odds import ratio
 
 if TYPE_CHECKING:
     from pbm.engine.offers import Offers
@@ -73,6 +72,13 @@ class Moscow(Game[Board]):
     orders = orders.ORDERS
     waivers = ("interception", "reaction", "advance")
     steps = STEPS
+
+    describe = staticmethod(roster.views)
+    traces = staticmethod(traces.of)
+    summary = staticmethod(summary.of)
+    scores = staticmethod(scores.scores)
+    rule = staticmethod(rulings.apply)
+    broken_invariants = staticmethod(invariants.broken)
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
@@ -138,18 +144,6 @@ class Moscow(Game[Board]):
                     "9.4", f"{base} is not an airbase", f"name {some_of(bases)}"
                 )
 
-    def describe(self, board: Board) -> list[UnitView]:
-        return roster.views(board)
-
-    def traces(self, board: Board, told: Sequence[events.Event]) -> Iterator[Trace]:
-        return traces.of(board, told)
-
-    def rule(self, board: Board, ruling: Ruling) -> None:
-        rulings.apply(board, ruling)
-
-    def summary(self, board: Board) -> Mapping[str, object]:
-        return summary.of(board)
-
     def offers(self, board: Board, side: str, phase: Phase[Board]) -> "Offers":
         from pbm.games.moscow import offers  # like the player, it is not needed to judge a letter
 
@@ -161,19 +155,13 @@ class Moscow(Game[Board]):
         cities = ((side, hexes[h].name or h) for side, h in captures if hexes[h].terrain == "urban")
         return (f"{side} took {city}" for side, city in cities)
 
-    def scores(self, board: Board) -> Mapping[str, Mapping[str, int]]:
-        return scores.scores(board)
-
     def in_use(self, side: str | None, kinds: Iterable[type[Order]]) -> list[type[Order]]:
         sides = [side] if side else self.world.sides
         unused = set.intersection(*(orders_in_use.out_of_use(self._setting, s) for s in sides))
         return [kind for kind in kinds if kind not in unused]
 
     def column(self, attack: Fraction, defense: Fraction) -> Column:
-        return self._setting.charts.results.column(attack, defense)
-
-    def broken_invariants(self, board: Board, done: Step[Board]) -> Iterator[str]:
-        return invariants.broken(board, done)
+        return self._setting.charts.results.column(ratio(attack, defense))
 
     def random_orders(self, board: Board, side: str, phase: Phase[Board], chance: Chance) -> Orders:
         from pbm.games.moscow import player

@@ -8,6 +8,9 @@ from pbm.games.moscow.board import WAITING, Board
 from pbm.games.moscow.orders import Enter
 from pbm.games.moscow.railroads import Railroads
 from pbm.games.moscow.scenario import Gate
+from pbm.wargame.arrivals import Arrivals
+
+ARRIVALS = Arrivals(WAITING, rule="15.2")
 
 
 def _check_due(board: Board, unit: Unit) -> None:
@@ -18,14 +21,12 @@ def _check_due(board: Board, unit: Unit) -> None:
     if carriers.comes_on_deck(board, unit):
         raise IllegalOrderError("13.12", f"{unit.id} comes with its naval unit", "leave it out")
     board.special.check_arrival(board, unit)
-    if (turn := board.scenario.force_of[unit.id].turn) > board.turn:
-        raise IllegalOrderError("15.2", f"{unit.id} is not due yet", f"it comes on turn {turn}")
+    ARRIVALS.check_turn(board, unit.id, board.scenario.force_of[unit.id].turn)
 
 
 def due(board: Board, side: str) -> list[Unit]:
     """Those whose turn has come, however long ago: they may be withheld."""
-    waiting = (unit for unit in board.position.at(WAITING) if unit.side == side)
-    return [unit for unit in waiting if allows(_check_due, board, unit)]
+    return [unit for unit in ARRIVALS.waiting(board, side) if allows(_check_due, board, unit)]
 
 
 def _gate_places(board: Board, unit: Unit, gate: Gate) -> list[str]:
@@ -95,8 +96,7 @@ def _place(board: Board, unit: Unit, order: Enter) -> None:
     path = (order.place,) if order.place in places else _by_rail(board, unit, places, order.place)
     if not path:
         beyond = ", or by rail from there" if comes_by_rail(board, unit) else ""
-        way_out = f"it can enter at {some_of(places)}{beyond}" if places else "it must wait"
-        raise IllegalOrderError("15.2", f"{unit.id} cannot enter at {order.place}", way_out)
+        raise ARRIVALS.refusal(unit.id, order.place, some_of(places) + beyond if places else "")
     arrival.appear(board, unit, path, "15.2", order)
 
 

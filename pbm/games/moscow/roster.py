@@ -9,25 +9,14 @@ from pbm.games.moscow import camouflage, levies, untried
 from pbm.games.moscow.board import WAITING, Board
 from pbm.games.moscow.scenario import NEUTRAL
 from pbm.games.moscow.supply import Supply
+from pbm.wargame.views import SYMBOLS, markers_for
 
 _SHOWN_MARKS = ("reduced", "mobilizing", "transported", "samurai", "rebel")
 _SYMBOLS: dict[str, Symbol] = {
-    "armor": "armor",
-    "mechanized": "mechanized",
-    "motorized": "motorized",
-    "infantry": "infantry",
-    "mountain": "mountain",
-    "marine": "marine",
-    "airborne": "airborne",
-    "airmobile": "airmobile",
+    **SYMBOLS,
     "cavalry": "recon",
-    "artillery": "artillery",
     "corps HQ": "headquarters",
     "army HQ": "headquarters",
-    "fighter": "fighter",
-    "fighter-bomber": "fighter-bomber",
-    "bomber": "bomber",
-    "hovercraft": "hovercraft",
     "cruise missile": "missile",
     "space marine": "space-marine",
     "naval": "ship",
@@ -89,7 +78,7 @@ def _view(
         defense=None if counter.is_unknown else counter.defense,
         strengths=counter.strengths,
         notes=notes,
-        markers=tuple(marker for marker in _MARKERS if marker.meaning in notes),
+        markers=markers_for(notes, _MARKERS),
         symbol=_SYMBOLS[counter.kind],
         force=_force(board, unit.side),
         is_aloft=bool(board.mission(unit)),

@@ -8,27 +8,21 @@ from pbm.engine.position import Unit
 from pbm.games.moscow import airbases, carriers, grid, stacking, victory
 from pbm.games.moscow.board import ELIMINATED, UNPLACED, Board
 from pbm.games.moscow.scenario import NEUTRAL
+from pbm.wargame.rulings import check_set_up, check_verb
 
 
 def apply(board: Board, ruling: Ruling) -> None:
     unit = board.unit(ruling.unit)
-    if (unit.place == ELIMINATED) != (ruling.verb == "restore"):
-        state = "has been eliminated" if unit.place == ELIMINATED else "has not been eliminated"
-        way_out = "restore it" if unit.place == ELIMINATED else "move it"
-        raise IllegalOrderError("", f"{unit.id} {state}", way_out)
-    if board.position.at(UNPLACED):
-        raise IllegalOrderError("", "the set-up is not over", "wait until it is, or rewind")
+    is_gone = unit.place == ELIMINATED
+    check_verb(ruling, "has been eliminated", "has not been eliminated", is_gone=is_gone)
+    check_set_up(is_over=not board.position.at(UNPLACED))
     if ruling.verb == "remove":
         aboard = carriers.decks(board, unit.place).get(unit.id)  # 13.13
         board.eliminate(board.surviving(filter(None, (unit.id, aboard))), "", "ruling")
         return
     _check_place(board, unit, ruling.place)
-    stale = [
-        mark
-        for mark in ("left", "ranged", "resting", "mission", "tier", "fell")
-        if mark in unit.marks
-    ]
-    changes = [events.mark(unit.id, mark, None) for mark in stale]
+    stale = ("left", "ranged", "resting", "mission", "tier", "fell")
+    changes = [events.mark(unit.id, mark, None) for mark in stale if mark in unit.marks]
     aboard = carriers.decks(board, unit.place).get(unit.id)  # 13.12
     changes += [events.place(name, ruling.place) for name in filter(None, (unit.id, aboard))]
     board.emit("step", "", changes)

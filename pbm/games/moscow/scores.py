@@ -2,16 +2,16 @@
 
 from pbm.games.moscow import victory
 from pbm.games.moscow.board import ELIMINATED, Board
+from pbm.wargame.victory import losses
 
 
 def scores(board: Board) -> dict[str, dict[str, int]]:
-    dead = board.position.at(ELIMINATED)
-    losses = {side: sum(unit.side == side for unit in dead) for side in board.sides}
+    lost = losses(board, board.sides, ELIMINATED)
     if board.scenario.is_for_capitals:
-        return {"losses": losses, "capital": _distances(board)}
+        return {"losses": lost, "capital": _distances(board)}
     if board.scenario.quotas:
-        return {"losses": losses, "cities": {side: _cities(board, side) for side in board.sides}}
-    return {"losses": losses, "points": {s: victory.points(board, s) for s in board.sides}}
+        return {"losses": lost, "cities": {side: _cities(board, side) for side in board.sides}}
+    return {"losses": lost, "points": {s: victory.points(board, s) for s in board.sides}}
 
 
 def _cities(board: Board, side: str) -> int:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Literal
 
 from pbm.engine import events
 from pbm.engine.events import Event
-from pbm.engine.view import Trace, on_the_map
+from pbm.engine.view import Trace
 from pbm.games.moscow.board import Board
+from pbm.wargame.views import Ways, on_the_map, route
 
-_WAYS: dict[str, Literal["retreat", "flight", "voyage"]] = {
+_WAYS: Ways = {
     "retreated": "retreat",
     "displaced": "retreat",
     "airlift": "flight",
@@ -58,8 +58,7 @@ def _of_event(board: Board, event: Event, intercepting: dict[str, str]) -> Itera
 
     match event.kind:
         case "moved":
-            side, route = units[facts["units"][0]].side, (facts["start"], *facts["path"])
-            yield Trace(_WAYS.get(facts["how"], "move"), side, route)
+            yield route(event, units[facts["units"][0]].side, _WAYS)
         case "ferried":
             yield Trace("flight", units[facts["unit"]].side, (facts["start"], facts["base"]))
         case "flown" | "airborne":

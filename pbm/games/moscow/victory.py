@@ -2,8 +2,7 @@
 
 from collections import Counter
 
-from pbm.engine import events
-from pbm.games.moscow.board import Board
+from pbm.games.moscow.board import CONTROL, Board
 from pbm.games.moscow.scenario import NEUTRAL
 from pbm.games.moscow.zones import is_controlled_by, is_enemy_controlled
 
@@ -24,8 +23,7 @@ def capture(board: Board, side: str, hex_: str) -> None:
     if hex_ in board.ground.prizes and not board.is_friendly(hex_, side):
         home = board.home_side(hex_)
         is_freed = home in (side, *board.allies(side))
-        change = events.track(f"captured:{hex_}", None if is_freed else side)
-        board.emit("captured", "18.4", [change], side=home if is_freed else side, hex=hex_)
+        CONTROL.capture(board, hex_, home if home and is_freed else side, home)
 
 
 def has_captured(board: Board, side: str, hex_: str) -> bool:

@@ -1,17 +1,15 @@
 """Red Star/White Star as the engine sees it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from pbm.engine import events, stacks, standing
 from pbm.engine.game import Chance, Column, Game, Revision
-from pbm.engine.interventions import Ruling
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order, Standing
 from pbm.engine.position import Position
-from pbm.engine.steps import Orders, Phase, Step
-from pbm.engine.view import Trace, UnitView
+from pbm.engine.steps import Orders, Phase
 from pbm.engine.world import World
 from pbm.errors import WrongCallError
 from pbm.games.red_star import (
@@ -29,7 +27,7 @@ from pbm.games.red_star import (
     tray,
 )
 from pbm.games.red_star.board import Board, Setting
-from pbm.games.red_star.charts import NO_EFFECT, Charts, odds_of
+from pbm.games.red_star.charts import NO_EFFECT, Charts
 from pbm.games.red_star.ground import Ground
 from pbm.games.red_star.opportunity import advise_on, warn_if_outranked
 from pbm.games.red_star.scenario import USSR, Scenario
@@ -55,6 +53,13 @@ class RedStar(Game[Board]):
     orders = orders.ORDERS
     waivers = ("offensive", "defensive", "fire")
     steps = STEPS
+
+    describe = staticmethod(roster.views)
+    traces = staticmethod(traces.of)
+    summary = staticmethod(summary.of)
+    scores = staticmethod(scores.scores)
+    rule = staticmethod(rulings.apply)
+    broken_invariants = staticmethod(invariants.broken)
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
@@ -84,9 +89,6 @@ class RedStar(Game[Board]):
             sequence.Opening(first=scenario.first) if scenario.first else sequence.Initiative()
         )
 
-    def boxes(self) -> Sequence[str]:
-        return ()
-
     def check_standing(self, board: Board, side: str, order: Standing) -> None:
         for name in getattr(order, "units", ()):
             if not stacks.hex_of(name) and board.unit(name).side != side:
@@ -102,21 +104,6 @@ class RedStar(Game[Board]):
             advise_on(board, side, order)
         warn_if_outranked(board, standing.on_file(self, board, side), order)
 
-    def describe(self, board: Board) -> list[UnitView]:
-        return roster.views(board)
-
-    def traces(self, board: Board, told: Sequence[events.Event]) -> list[Trace]:
-        return traces.of(board, told)
-
-    def rule(self, board: Board, ruling: Ruling) -> None:
-        rulings.apply(board, ruling)
-
-    def summary(self, board: Board) -> Mapping[str, object]:
-        return summary.of(board)
-
-    def scores(self, board: Board) -> Mapping[str, Mapping[str, int]]:
-        return scores.scores(board)
-
     def offers(self, board: Board, side: str, phase: Phase[Board]) -> "Offers":
         from pbm.games.red_star import offers  # like the player, not needed to judge a letter
 
@@ -130,13 +117,10 @@ class RedStar(Game[Board]):
 
     def column(self, attack: Fraction, defense: Fraction) -> Column:
         """With no effect shown as the rulebook shows it."""
-        column = self._setting.charts.columns[odds_of(attack, defense)]
+        column = self._setting.charts.column(attack, defense)
         dot = {"value": "\N{BULLET}"}
         cells = (c.model_copy(update=dot) if c.value == NO_EFFECT else c for c in column.cells)
         return Column(column.label, tuple(cells))
-
-    def broken_invariants(self, board: Board, done: Step[Board]) -> Iterator[str]:
-        return invariants.broken(board, done)
 
     def random_orders(self, board: Board, side: str, phase: Phase[Board], chance: Chance) -> Orders:
         from pbm.games.red_star import player

@@ -5,19 +5,15 @@ from collections.abc import Iterator
 from pbm.engine.view import Marker, Symbol, UnitView
 from pbm.games.red_star.board import GONE, WAITING, Board, Piece, ids, in_order
 from pbm.games.red_star.scenario import US, USSR
+from pbm.wargame.views import SYMBOLS
 
 _NOTED = ("crippled", "entrenched", "spotted", "observed", "observing", "fired", "empty")
 _SYMBOLS: dict[str, Symbol] = {
-    "infantry": "infantry",
+    **SYMBOLS,
     "tank": "armor",
-    "antitank": "antitank",
-    "recon": "recon",
     "cavalry": "armored-recon",
-    "artillery": "artillery",
-    "air-defense": "air-defense",
     "gunship": "attack-helicopter",
     "observer": "helicopter",
-    "dummy": "dummy",
     "face-down": "back",
 }
 

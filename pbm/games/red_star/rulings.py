@@ -5,20 +5,16 @@ from pbm.engine.interventions import Ruling
 from pbm.engine.letter import IllegalOrderError
 from pbm.games.red_star import hidden, stacking, tray
 from pbm.games.red_star.board import GONE, Board, Piece, foe
+from pbm.wargame.rulings import check_set_up, check_verb
 
 
 def apply(board: Board, ruling: Ruling) -> None:
     unit, piece = board.unit(ruling.unit), board.piece(ruling.unit)
-    if not board.turn:
-        raise IllegalOrderError("", "the set-up is not over", "wait until it is, or rewind")
+    check_set_up(is_over=board.turn > 0)
     if unit.place not in (*GONE, *board.map.hexes):
         way_out = "name a counter as the public report does"
         raise IllegalOrderError("", f"{unit.id} is not a counter in play", way_out)
-    if (unit.place in GONE) != (ruling.verb == "restore"):
-        state = "has left the map" if unit.place in GONE else "is on the map"
-        raise IllegalOrderError(
-            "", f"{unit.id} {state}", "restore it" if unit.place in GONE else "move it"
-        )
+    check_verb(ruling, "has left the map", "is on the map", is_gone=unit.place in GONE)
     if ruling.verb == "remove":
         tray.eliminate(board, [piece], "", "ruling")
     else:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Literal
 
 from pbm.engine.events import Event
-from pbm.engine.view import Trace, on_the_map
+from pbm.engine.view import Trace
 from pbm.games.red_star.board import ELIMINATED, Board, foe
+from pbm.wargame.views import Ways, on_the_map, route
 
-_WAYS: dict[str, Literal["retreat", "flight"]] = {
+_WAYS: Ways = {
     "retreat": "retreat",
     "brushed": "retreat",
     "repulsed": "retreat",
@@ -43,8 +43,7 @@ def _of_event(board: Board, event: Event, target: str) -> Iterator[Trace]:
     facts, units = event.facts, board.position.units
     match event.kind:
         case "moved":
-            side, route = units[facts["unit"]].side, (facts["start"], *facts["path"])
-            yield Trace(_WAYS.get(facts["how"], "move"), side, route)
+            yield route(event, units[facts["unit"]].side, _WAYS)
         case "dropped":
             yield Trace("flight", units[facts["unit"]].side, (facts["hex"],))
         case "attack" | "unseen-fire":

@@ -7,6 +7,7 @@ from pbm.games.red_star import hidden, routes
 from pbm.games.red_star.board import ELIMINATED, EXITED, Board, foe
 from pbm.games.red_star.forces import PARTS
 from pbm.games.red_star.scenario import US, USSR, Level
+from pbm.wargame.victory import leader, level_reached
 
 
 def points(board: Board, side: str) -> int:
@@ -59,10 +60,10 @@ def standing(board: Board) -> dict[str, object]:
     """The verdict if the game ended now."""
     terms, figure = board.scenario.victory, score(board)
     if terms.measure == "points":
-        level = Level(least=0, winner=US if figure > 0 else USSR if figure < 0 else None)
         scores = {side: points(board, side) for side in (US, USSR)}
+        level = Level(least=0, winner=leader(scores))
     else:
-        level, scores = [level for level in terms.levels if level.least <= figure][-1], {}
+        level, scores = level_reached(terms.levels, lambda level: level.least, figure), {}
     grounds = {"measure": terms.measure, "score": figure, "points": scores, "degree": level.degree}
     return {"winner": level.winner, **grounds}
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from pbm.engine import events
 from pbm.engine.hexmap import HexMap
-from pbm.engine.marks import OpenlyMarked
 from pbm.engine.play import cached
 from pbm.engine.position import Position, Unit
 from pbm.games.ww3 import kinds
@@ -13,9 +12,13 @@ from pbm.games.ww3.charts import Charts
 from pbm.games.ww3.ground import Ground
 from pbm.games.ww3.kinds import MS, NAVAL, OCCUPIERS, TROOPS
 from pbm.games.ww3.scenario import NEUTRAL, Nation, Scenario
+from pbm.wargame.board import OpenlyMarked, taking_off
+from pbm.wargame.victory import Control
 
 # The places off the map: to be set up, in production, to appear now, stockpiled, destroyed.
 POOL, TRACK, DUE, STOCK, LOST = "pool", "track", "due", "stock", "lost"
+
+CONTROL = Control("held", rule="19.0")
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,7 @@ class Board(OpenlyMarked):
 
     def holder(self, hex_: str) -> str:
         """The side whose land units were last in a land hex; if none were, its owner."""
-        return str(self.track(f"held:{hex_}") or self.owner(hex_))
+        return CONTROL.captor(self, hex_) or self.owner(hex_)
 
     def holds(self, side: str, hex_: str) -> bool:
         return hex_ in self.ground.land and self.holder(hex_) == side
@@ -148,12 +151,6 @@ class Board(OpenlyMarked):
             changes = taking_off(group, LOST)
             facts = {"side": side, "hex": place, "units": told(group), "cause": cause}
             self.emit("eliminated", rule, changes, audience=None, **facts)
-
-
-def taking_off(units: Sequence[Unit], box: str) -> list[events.Change]:
-    """A unit that leaves the map loses its marks."""
-    changes = [events.mark(unit.id, mark, None) for unit in units for mark in sorted(unit.marks)]
-    return [*changes, *(events.place(unit.id, box) for unit in units)]
 
 
 def ids(units: Iterable[Unit]) -> tuple[str, ...]:

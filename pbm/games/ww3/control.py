@@ -6,7 +6,7 @@ from pbm.engine import events
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
 from pbm.games.ww3 import kinds, neutrals, withdrawal
-from pbm.games.ww3.board import TRACK, Board
+from pbm.games.ww3.board import CONTROL, TRACK, Board
 from pbm.games.ww3.kinds import ASW, CD, ICBM, SAC, SUPPLY, TROOPS
 
 DEFENSELESS = (SUPPLY, ICBM, SAC)  # 9.2.3, 23.3.3
@@ -40,14 +40,13 @@ def occupy(board: Board, side: str, hex_: str) -> None:
 
 
 def _capture(board: Board, side: str, hex_: str) -> None:
-    changes = [events.track(f"held:{hex_}", side if board.owner(hex_) != side else None)]
+    owner = board.owner(hex_)
     if hex_ in board.ground.industry:  # 19.0: from the next turn it works at half rate, for good
-        changes.append(events.track(f"taken:{hex_}", board.turn))
-    is_prize = hex_ in board.ground.industry or hex_ in board.ports(board.holder(hex_))
-    if is_prize or hex_ in board.ground.canals:
-        board.emit("captured", "19.0", changes, side=side, hex=hex_)
+        CONTROL.capture(board, hex_, side, owner, events.track(f"taken:{hex_}", board.turn))
+    elif hex_ in board.ports(board.holder(hex_)) or hex_ in board.ground.canals:
+        CONTROL.capture(board, hex_, side, owner)
     else:
-        board.emit("step", "", changes)
+        board.change(CONTROL.handing_over(hex_, side, owner))
     refitting = [unit for unit in board.position.at(TRACK) if unit.marks.get(YARD) == hex_]
     board.eliminate(refitting, "17.3.2", "captured")
 

@@ -1,17 +1,15 @@
 """World War 3 as the engine sees it."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import TYPE_CHECKING
 
-from pbm.engine.events import Event
 from pbm.engine.game import Chance, Column, Game, Revision
-from pbm.engine.interventions import Ruling
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order, Standing
 from pbm.engine.position import Position
-from pbm.engine.steps import Orders, Phase, Step
-from pbm.engine.view import Trace, UnitView
+from pbm.engine.steps import Orders, Phase
 from pbm.engine.world import World
 from pbm.errors import WrongCallError
 from pbm.games.ww3 import (
@@ -32,7 +30,7 @@ from pbm.games.ww3 import (
     traces,
 )
 from pbm.games.ww3.board import Board, Setting
-from pbm.games.ww3.charts import Charts
+from pbm.games.ww3.charts import Charts, look_up
 from pbm.games.ww3.ground import Ground
 from pbm.games.ww3.scenario import Scenario
 from pbm.games.ww3.steps import STEPS
@@ -57,6 +55,13 @@ class WorldWar3(Game[Board]):
     waivers = ("contest", "retaliation")
     steps = STEPS
 
+    describe = staticmethod(roster.views)
+    traces = staticmethod(traces.of)
+    summary = staticmethod(summary.of)
+    scores = staticmethod(scores.scores)
+    rule = staticmethod(rulings.apply)
+    broken_invariants = staticmethod(invariants.broken)
+
     def __init__(self, world: World) -> None:
         super().__init__(world)
         options = frozenset(world.options)
@@ -78,9 +83,6 @@ class WorldWar3(Game[Board]):
         board.then(*(neutrals.AllyDraw(nation=ally.nation) for ally in board.scenario.allies))
         board.then(setup.Deployment(), sequence.GameTurn())
 
-    def boxes(self) -> Sequence[str]:
-        return ()
-
     def unit_names(self, view: Position) -> Iterable[str]:
         return (name for name in forces.grouped(view.units.values()) if self.spelling(name))
 
@@ -95,38 +97,20 @@ class WorldWar3(Game[Board]):
             confrontation.check_chit(order.number)
         alerts.warn_if_idle(board, order)
 
-    def describe(self, board: Board) -> list[UnitView]:
-        return roster.views(board)
-
-    def traces(self, board: Board, told: Sequence[Event]) -> Iterator[Trace]:
-        return traces.of(board, told)
-
     def offers(self, board: Board, side: str, phase: Phase[Board]) -> "Offers":
         from pbm.games.ww3 import offers  # like the player, not needed to judge a letter
 
         return offers.offer(board, side, phase)
-
-    def rule(self, board: Board, ruling: Ruling) -> None:
-        rulings.apply(board, ruling)
-
-    def summary(self, board: Board) -> Mapping[str, object]:
-        return summary.of(board)
-
-    def scores(self, board: Board) -> Mapping[str, Mapping[str, int]]:
-        return scores.scores(board)
 
     def in_use(self, side: str | None, kinds: Iterable[type[Order]]) -> list[type[Order]]:
         unused = orders_in_use.out_of_use(self._setting)
         return [kind for kind in kinds if kind not in unused]
 
     def column(self, attack: Fraction, defense: Fraction) -> Column:
-        return self._setting.charts.land.look_up(attack, defense)
+        return look_up(self._setting.charts.land, attack, defense)
 
     def other_tables(self) -> Mapping[str, Callable[[Fraction, Fraction], Column]]:
-        return {"naval": self._setting.charts.naval.look_up}
-
-    def broken_invariants(self, board: Board, done: Step[Board]) -> Iterator[str]:
-        return invariants.broken(board, done)
+        return {"naval": partial(look_up, self._setting.charts.naval)}
 
     def random_orders(self, board: Board, side: str, phase: Phase[Board], chance: Chance) -> Orders:
         from pbm.games.ww3 import player

@@ -10,13 +10,14 @@ from pbm.engine.letter import IllegalOrderError, allows
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
 from pbm.games.ww3 import confrontation, control, forces, industry, kinds, reinforcements, supply
-from pbm.games.ww3.board import LOST, TRACK, Board, label, taking_off, told
+from pbm.games.ww3.board import LOST, TRACK, Board, label, told
 from pbm.games.ww3.charts import Price
 from pbm.games.ww3.control import YARD
 from pbm.games.ww3.kinds import ASW, DEPLETED, LAND, NAVAL, SSBN, TROOPS
 from pbm.games.ww3.neutrals import INDIA
 from pbm.games.ww3.orders import Build, Rebuild, Refit, Restore
 from pbm.games.ww3.reinforcements import READY
+from pbm.wargame.board import taking_off
 
 INDUSTRY = "industry"
 """Its row of the Production Cost Chart."""

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from pbm.engine import events
-from pbm.engine.figures import some_of
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.games.ww3 import (
@@ -17,11 +16,14 @@ from pbm.games.ww3 import (
     waters,
     zones,
 )
-from pbm.games.ww3.board import DUE, STOCK, TRACK, Board, taking_off, told
+from pbm.games.ww3.board import DUE, STOCK, TRACK, Board, told
 from pbm.games.ww3.control import YARD
 from pbm.games.ww3.kinds import ASW, CD, LAND, PORT, SUPPLY, TROOPS
 from pbm.games.ww3.orders import Enter
+from pbm.wargame.arrivals import Arrivals
+from pbm.wargame.board import taking_off
 
+ARRIVALS = Arrivals(DUE, rule="17.1.2", verb="appear", when_shut_out="it has nowhere to appear")
 READY = "ready"
 """The mark of a unit on the Production Track, with the turn on which it appears."""
 TURNS_UNTIL_CHINESE_PORTS = 5  # 17.1.6
@@ -105,16 +107,14 @@ def open_port(board: Board, unit: Unit, hex_: str) -> None:
 
 
 def waiting(board: Board, side: str) -> list[Unit]:
-    return [*board.at(DUE, side), *board.at(STOCK, side)]
+    return [*ARRIVALS.waiting(board, side), *board.at(STOCK, side)]
 
 
 def _check_may_appear(board: Board, unit: Unit, hex_: str) -> None:
     name = forces.name_of(unit)
     if unit.place not in (DUE, STOCK):
         raise IllegalOrderError("17.2.1", f"{name} is not due", "see your form")
-    if hex_ not in (places := places_for(board, unit)):
-        way_out = f"it can appear at {some_of(places)}" if places else "it has nowhere to appear"
-        raise IllegalOrderError("17.1.2", f"{name} cannot appear at {hex_}", way_out)
+    ARRIVALS.check_place(name, hex_, places_for(board, unit))
 
 
 def enter(board: Board, side: str, order: Enter) -> None:
@@ -128,7 +128,7 @@ def enter(board: Board, side: str, order: Enter) -> None:
 
 def place_the_rest(board: Board, side: str) -> None:
     """17.2.1, 19.3.2: a unit that cannot appear on its turn is lost."""
-    for name, units in forces.grouped(board.at(DUE, side)).items():
+    for name, units in forces.grouped(ARRIVALS.waiting(board, side)).items():
         for hex_ in board.map.nearest(places_for(board, units[0]), board.home(side)):
             if going := stacking.with_room(board, units, hex_):
                 message = f"no line enters {len(going)} of {name}, which go to {hex_}"

@@ -9,6 +9,7 @@ from pbm.games.ww3 import escorts, forces, kinds, stations, supply
 from pbm.games.ww3.board import TRACK, Board, label
 from pbm.games.ww3.kinds import LAND, SUBS
 from pbm.games.ww3.scenario import EAST, WEST
+from pbm.wargame.views import markers_for
 
 _SYMBOLS: dict[str, Symbol] = {
     LAND: "mechanized",
@@ -53,7 +54,7 @@ def _view(board: Board, name: str, units: Sequence[Unit]) -> UnitView:
         defense=defense * count,
         strengths=strengths,
         notes=notes,
-        markers=tuple(marker for marker in _MARKERS if marker.meaning in notes),
+        markers=markers_for(notes, _MARKERS),
         symbol=_SYMBOLS[kinds.kind(first)],
         force=_COLOURS.get(first.side),
         is_reduced=kinds.DEPLETED in first.marks,

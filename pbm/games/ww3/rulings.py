@@ -7,11 +7,11 @@ from pbm.engine.position import Unit
 from pbm.games.ww3 import control, forces, kinds, restrictions, stacking, waters
 from pbm.games.ww3.board import LOST, POOL, Board, label
 from pbm.games.ww3.kinds import ASW, MS, NAVAL, TROOPS
+from pbm.wargame.rulings import check_set_up
 
 
 def _check_is_between_letters(board: Board) -> None:
-    if board.position.at(POOL):
-        raise IllegalOrderError("", "the set-up is not over", "wait until it is, or rewind")
+    check_set_up(is_over=not board.position.at(POOL))
     if board.position.steps[-1]["step"] not in ("naval", "land", "production"):
         message = "a letter is still being carried out"
         raise IllegalOrderError("", message, "wait until it is done, or rewind")

@@ -1,13 +1,13 @@
 """What the map shows of a letter and its battles."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal
 
 from pbm.engine.events import Event
 from pbm.engine.view import Trace
 from pbm.games.ww3.board import Board
+from pbm.wargame.views import Ways, route
 
-_WAYS: dict[str, Literal["retreat", "flight", "voyage"]] = {
+_WAYS: Ways = {
     "retreated": "retreat",
     "put-to-sea": "retreat",
     "flew": "flight",
@@ -26,9 +26,7 @@ def _of_event(event: Event) -> Iterator[Trace]:
     facts = event.facts
     match event.kind:
         case "moved":
-            yield Trace(
-                _WAYS.get(facts["how"], "move"), facts["side"], (facts["start"], *facts["path"])
-            )
+            yield route(event, facts["side"], _WAYS)
         case "battle" | "sea-fight":
             for hex_ in facts.get("hexes") or [facts["hex"]]:
                 yield from (

@@ -1,6 +1,5 @@
 """20.0 and 24.0 The victory conditions of each scenario."""
 
-from collections.abc import Mapping
 from fractions import Fraction
 
 from pbm.engine.steps import Action
@@ -8,6 +7,7 @@ from pbm.games.ww3 import industry
 from pbm.games.ww3.board import LOST, Board
 from pbm.games.ww3.kinds import MS
 from pbm.games.ww3.scenario import EAST, WEST
+from pbm.wargame.victory import leader, losses
 
 HEXES_TO_RETAKE = 3  # 24.3.6
 MERCHANTS_TO_SINK, EXCHANGE_RATE = 15, 2  # 24.4.3
@@ -30,7 +30,7 @@ def standing(board: Board) -> dict[str, object]:
         case "invasion":
             return {"retaken": _retaken(board), "needed": HEXES_TO_RETAKE}
         case "tonnage":
-            lost = {side: len(board.at(LOST, side)) for side in board.sides}
+            lost = losses(board, board.sides, LOST)
             return {"lost": lost, "merchants": len(board.at(LOST, WEST, MS))}
     return {"ratios": {side: _record(board, side) for side in board.sides}}
 
@@ -45,36 +45,30 @@ def _record(board: Board, side: str) -> dict[str, int]:
     return {"conquered": _conquered(board, side), "started": len(started), "lost": lost}
 
 
-def _best(scores: Mapping[str, Fraction | int]) -> list[str]:
-    """A tie at the top is a draw."""
-    best = [side for side, score in scores.items() if score == max(scores.values())]
-    return [] if best[1:] else best
-
-
-def _by_tonnage(board: Board) -> list[str]:
+def _by_tonnage(board: Board) -> str | None:
     """24.4.3: one of the East's two aims makes a draw."""
     aims = (
         len(board.at(LOST, WEST)) >= EXCHANGE_RATE * len(board.at(LOST, EAST)),
         len(board.at(LOST, WEST, MS)) >= MERCHANTS_TO_SINK,
     )
     if all(aims):
-        return [EAST]
-    return [] if any(aims) else [WEST]
+        return EAST
+    return None if any(aims) else WEST
 
 
-def _by_ratio(board: Board) -> list[str]:
+def _by_ratio(board: Board) -> str | None:
     """24.5.3, 24.6.2: among the blocs that have all their own hexes."""
     records = {side: _record(board, side) for side in board.sides}
     ratios = {s: Fraction(r["conquered"], max(r["started"], 1)) for s, r in records.items()}
-    return _best({side: ratio for side, ratio in ratios.items() if not records[side]["lost"]})
+    return leader({side: ratio for side, ratio in ratios.items() if not records[side]["lost"]})
 
 
-def winners(board: Board) -> list[str]:
+def winner(board: Board) -> str | None:
     match board.scenario.victory:
         case "industry":  # 24.1.4, 24.2.3
-            return _best({side: len(industry.linked(board, side)) for side in board.sides})
+            return leader({side: len(industry.linked(board, side)) for side in board.sides})
         case "invasion":  # 24.3.6
-            return [WEST if _retaken(board) >= HEXES_TO_RETAKE else EAST]
+            return WEST if _retaken(board) >= HEXES_TO_RETAKE else EAST
         case "tonnage":
             return _by_tonnage(board)
     return _by_ratio(board)
@@ -84,4 +78,4 @@ class Verdict(Action[Board]):
     name = "verdict"
 
     def run(self, board: Board) -> None:
-        board.end(winners(board), "4.3", **standing(board))
+        board.end(winner(board), "4.3", **standing(board))

@@ -1,15 +1,15 @@
 """A letter in the making, to which orders are added as they prove legal."""
 
-from pbm.engine import drafts
 from pbm.engine.orders import Order
 from pbm.games.gulf import by_mail, stacking
 from pbm.games.gulf.battle import Attacking
 from pbm.games.gulf.board import Board
 from pbm.games.gulf.orders import Attack
 from pbm.games.gulf.scenario import foe
+from pbm.wargame import bot
 
 
-class Draft(drafts.Draft[Board]):
+class Draft(bot.Draft[Board]):
     def _try(self, order: Order) -> Board | None:
         if isinstance(order, Attack):
             return self.after(Attacking(side=self.side, number=1, order=order))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from pbm.engine.drafts import until_one_works
 from pbm.engine.position import Unit
 from pbm.games.gulf import (
     borders,
@@ -20,6 +19,7 @@ from pbm.games.gulf.orders import Advance, Attack, Escort, Lose, Move, Nukes, Su
 from pbm.games.gulf.player.airman import rated
 from pbm.games.gulf.player.draft import Draft
 from pbm.games.gulf.scenario import foe
+from pbm.wargame.bot import until_one_works
 
 _FAIR_ODDS = (1, 2, 3, 4)
 """Levels, of which 1 is 1.5:1."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from pbm.engine.drafts import until_one_works
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
 from pbm.games.gulf import air_transport, impulses, neutrals, new_units, sea_lanes
@@ -10,6 +9,7 @@ from pbm.games.gulf.board import WAITING, names
 from pbm.games.gulf.orders import Airlift, Drop, Enter, Exit, Expedition, Land, Organize, Ship
 from pbm.games.gulf.player.draft import Draft
 from pbm.games.gulf.scenario import PACT, foe
+from pbm.wargame.bot import until_one_works
 
 _TRIES = 3
 

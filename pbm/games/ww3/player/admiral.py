@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from pbm.engine.drafts import until_one_works
 from pbm.engine.game import Chance
 from pbm.engine.letter import allows
 from pbm.engine.orders import Order
@@ -29,6 +28,7 @@ from pbm.games.ww3.orders import Base, Engage, Escort, Raid, Run, Sail
 from pbm.games.ww3.phases import StartOfNavalSupply
 from pbm.games.ww3.player import merchants
 from pbm.games.ww3.player.draft import Draft
+from pbm.wargame.bot import until_one_works
 
 _REACH = 16
 """Beyond this, too many ships would have to stay in port."""

@@ -1,13 +1,13 @@
 """A letter in the making, with a survey of the position in which it was begun."""
 
-from pbm.engine import drafts
 from pbm.engine.deeds import Deed
 from pbm.engine.game import Chance
 from pbm.games.ww3.board import Board
 from pbm.games.ww3.player.survey import Survey
+from pbm.wargame import bot
 
 
-class Draft(drafts.Draft[Board]):
+class Draft(bot.Draft[Board]):
     def __init__(self, board: Board, side: str, chance: Chance) -> None:
         super().__init__(board, side, chance)
         self.survey = Survey(board, side)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from pbm.engine.drafts import until_one_works
 from pbm.engine.letter import allows
 from pbm.engine.orders import Order
 from pbm.engine.paths import Path
@@ -30,6 +29,7 @@ from pbm.games.ww3.overruns import Overrunning
 from pbm.games.ww3.phases import StartOfLandMovement
 from pbm.games.ww3.player.draft import Draft
 from pbm.games.ww3.player.survey import FRONT, REAR
+from pbm.wargame.bot import until_one_works
 
 _WAVE = 8
 """So many points can overrun one on the beach, and will land against any odds."""
