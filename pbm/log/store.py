@@ -140,6 +140,15 @@ class Log:
             position.fold(event_of(row) for row in self._select(since, start, number))
             return position
 
+    def fold(self, position: Position, after: int, last: int) -> None:
+        """Bring the position after one entry up to a later one, by the events alone."""
+        between = "entry > ? AND entry <= ? AND changes != '[]'"
+        query = f"SELECT changes FROM events WHERE {between} ORDER BY entry, seq, part"
+        with _reading(f"the position at entry {last}"):
+            for (changes,) in self.db.execute(query, (after, last)).fetchall():
+                for change in json.loads(changes):
+                    position.apply(change)
+
     def span(self, letters: int) -> range:
         """The entries of the Nth letter accepted and those up to the next; for 0, the creation."""
         rows = self._select("entry FROM letters ORDER BY entry")
