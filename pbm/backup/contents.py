@@ -18,7 +18,7 @@ from pbm.log.database import NewerFormatError
 MANIFEST = "backup.json"
 VERSION = 1
 SETTINGS = "mail.toml"
-TRAYS = ("templates", "inbox", "pages")
+SAVED_FOLDERS = ("templates", "inbox", "pages")
 """The folders of a game that its log cannot make again."""
 
 _LARGEST_MANIFEST = 20_000_000

@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from pbm.backup import contents
-from pbm.backup.contents import SETTINGS, TRAYS, Contents, game_member
+from pbm.backup.contents import SAVED_FOLDERS, SETTINGS, Contents, game_member
 from pbm.errors import PbmError
 from pbm.files.atomic import make_folder, replacing, set_aside
 from pbm.log import changes, database, soundness
@@ -125,7 +125,7 @@ class _Game:
                     raise _NoNeedError
                 hold, last = self._catch_up(log, present), log.status().entry
                 self._restore_key()
-                self._restore_trays()
+                self._restore_folders()
                 hold.keep(folder, log)
                 if (reach := self._journal.reach()) and reach.entry > last:
                     set_aside(folder.journal, "old")
@@ -186,14 +186,19 @@ class _Game:
                     raise _NoNeedError
                 self._done.append(Restored(path, f"restored{_kept_as(set_aside(path, 'damaged'))}"))
 
-    def _restore_trays(self) -> None:
+    def _restore_folders(self) -> None:
         """Into a folder that has lost its log, and never over a file."""
-        for tray in TRAYS:
-            prefix, target = game_member(self._number, f"{tray}/"), self._folder.path / tray
+        for subfolder in SAVED_FOLDERS:
+            prefix, target = (
+                game_member(self._number, f"{subfolder}/"),
+                self._folder.path / subfolder,
+            )
             if not (self._folder.log.exists() and target.exists()):
                 for name in self._source.under(prefix):
                     if not (target / name).exists():
-                        self._source.unpack(prefix + name, target / name, private=tray == "inbox")
+                        self._source.unpack(
+                            prefix + name, target / name, private=subfolder == "inbox"
+                        )
         self._folder.make()
 
     def _outcome(self, hold: Hold, saved: int, last: int, aside: Path | None) -> Restored:

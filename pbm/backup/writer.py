@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from pbm.backup.contents import MANIFEST, SETTINGS, TRAYS, Manifest, game_member
+from pbm.backup.contents import MANIFEST, SAVED_FOLDERS, SETTINGS, Manifest, game_member
 from pbm.errors import PbmError, WrongCallError
 from pbm.files.atomic import saving, unused
 from pbm.log import database, soundness
@@ -110,6 +110,6 @@ def _loose_files(folder: Folder, log: Log) -> Iterator[Path]:
         if log.entry_of_page(draw)
         for path in paths
     }
-    for tray in (folder.path / name for name in TRAYS):
-        found = tray.rglob("*") if tray == folder.templates else tray.glob("*")
+    for subfolder in (folder.path / name for name in SAVED_FOLDERS):
+        found = subfolder.rglob("*") if subfolder == folder.templates else subfolder.glob("*")
         yield from (path for path in sorted(found) if path.is_file() and path not in taken)

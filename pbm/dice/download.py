@@ -5,13 +5,12 @@ or the library wrote.
 """
 
 import ssl
+import sys
 import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 from http.client import HTTPException, HTTPResponse, IncompleteRead, InvalidURL
 from ipaddress import ip_address
@@ -57,7 +56,7 @@ class _Failure:
     cause: str
     may_pass: bool = False
     status: int | None = None
-    retry_after: float = 0
+    retry_after: str = ""
 
 
 def download(
@@ -69,19 +68,30 @@ def download(
     sleep: Callable[[float], object] = time.sleep,
 ) -> bytes:
     """The body of the reply to a GET. `what` names the document in messages."""
+    from urllib3.exceptions import InvalidHeader
+    from urllib3.util import Retry
+
     host = _checked_host(url, what)
-    attempt = 1
+    # The loop is ours because a pool's retries end with the headers, and a body can break off.
+    retry = Retry(
+        total=limits.attempts - 1,
+        backoff_factor=limits.first_pause,
+        backoff_max=limits.longest_pause,
+        retry_after_max=sys.maxsize,
+    )
     while isinstance(outcome := _attempt_in_time(url, headers or {}, limits), _Failure):
-        cause = f"cannot download {what}: {host} {outcome.cause}"
-        if outcome.retry_after > limits.longest_pause:
-            wait = f"and asks for a wait of {outcome.retry_after:,.0f} seconds"
+        cause, asked = f"cannot download {what}: {host} {outcome.cause}", 0.0
+        with suppress(InvalidHeader, ValueError, OverflowError):
+            asked = retry.parse_retry_after(outcome.retry_after)
+        if asked > limits.longest_pause:
+            wait = f"and asks for a wait of {asked:,.0f} seconds"
             raise DownloadError(f"{cause}, {wait}", outcome.status)
-        if not outcome.may_pass or attempt >= limits.attempts:
-            tries = f" ({attempt} attempts)" if attempt > 1 else ""
+        if not (outcome.may_pass and retry.total):
+            tries = f" ({len(retry.history) + 1} attempts)" if retry.history else ""
             raise DownloadError(cause + tries, outcome.status)
-        back_off = min(limits.first_pause * 2 ** (attempt - 1), limits.longest_pause)
-        sleep(max(back_off, outcome.retry_after))
-        attempt += 1
+        retry = retry.increment()
+        # urllib3 would make the first retry at once.
+        sleep(max(retry.get_backoff_time(), min(limits.first_pause, limits.longest_pause), asked))
     return outcome
 
 
@@ -176,17 +186,7 @@ def _refusal(reply: HTTPResponse) -> _Failure:
         cause += f" {HTTPStatus(reply.status).phrase}"
     if reply.status not in _PASSING_TROUBLE:
         return _Failure(cause, status=reply.status)
-    wait = _seconds_to_wait(reply.headers.get("Retry-After", "").strip())
-    return _Failure(cause, may_pass=True, status=reply.status, retry_after=wait)
-
-
-def _seconds_to_wait(retry_after: str) -> float:
-    """Retry-After holds either a number of seconds or a date."""
-    if retry_after.isdecimal():
-        return float(retry_after)
-    with suppress(ValueError, TypeError):
-        return (parsedate_to_datetime(retry_after) - datetime.now(UTC)).total_seconds()
-    return 0
+    return _Failure(cause, True, reply.status, reply.headers.get("Retry-After", ""))
 
 
 def _failure_of(error: BaseException, limits: Limits) -> _Failure:

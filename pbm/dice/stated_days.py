@@ -61,36 +61,35 @@ def readings(cell: str) -> set[date]:
     """Every day that a cell could mean."""
     if _SERIAL.fullmatch(cell):
         return {_SERIAL_ZERO + timedelta(days=int(cell))}
-    days = set()
-    for year, month, day in _orders(_parts(cell)):
-        with suppress(ValueError, OverflowError):
-            days.add(date(_year(year), _month(month), int(day)))
-    return days
+    if len(parts := _parts(cell)) != 3:
+        return set()
+    with suppress(ValueError, OverflowError):
+        if not (parts[0].isdecimal() and len(parts[0]) == 4):
+            return _parsed(f"{parts[0]}/{parts[1]}/{_year(parts[2]):04}")
+        # Never year, day, month, though dateutil would take 2024-03-01 for January too.
+        if parts[1].isdecimal():
+            return {date(*map(int, parts))}
+        return _parsed("/".join(parts))
+    return set()
+
+
+def _parsed(text: str) -> set[date]:
+    from dateutil.parser import parse
+
+    return {parse(text, dayfirst=is_day_first).date() for is_day_first in (False, True)}
 
 
 def _parts(cell: str) -> list[str]:
+    """The numbers and the month alone, since dateutil misreads 15. Januar 2024."""
     cell = _TIME_OF_DAY.sub("", cell)
     if packed := _NO_SEPARATORS.fullmatch(cell):
         return list(packed.groups())
     words = re.findall(r"\d+|[a-z]+", cell.lower())
-    return [word for word in words if word.isdecimal() or word.startswith(_MONTHS)]
-
-
-def _orders(parts: list[str]) -> list[tuple[str, str, str]]:
-    """The ways to take three parts as year, month and day."""
-    if len(parts) != 3:
-        return []
-    first, second, third = parts
-    if first.isdecimal() and len(first) == 4:
-        return [(first, second, third)]
-    return [(third, first, second), (third, second, first)]
+    return [w if w.isdecimal() else w[:3] for w in words if w.isdecimal() or w[:3] in _MONTHS]
 
 
 def _year(part: str) -> int:
+    """dateutil goes by the clock, so that 74 has become 2074. A stored page must not change."""
     if len(part) > 2:
         return int(part)
     return _FIRST_SHORT_YEAR + (int(part) - _FIRST_SHORT_YEAR) % 100
-
-
-def _month(part: str) -> int:
-    return int(part) if part.isdecimal() else _MONTHS.index(part[:3]) + 1

@@ -8,21 +8,16 @@ from pathlib import Path
 
 from pbm.errors import PbmError
 
-# UTF-32 comes first, because its little-endian mark starts with UTF-16's.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
-
-# Which of every four bytes are zero in Latin text that has no mark.
-_ZERO_BYTES: dict[tuple[bool, ...], str] = {
-    (False, True, True, True): "utf-32-le",
-    (True, True, True, False): "utf-32-be",
-    (False, True, False, True): "utf-16-le",
-    (True, False, True, False): "utf-16-be",
-}
+_WIDE = ["utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"]
+_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+_SAMPLE_BYTES = 4096
+_ALIASES = {"windows-874": "cp874", "iso-8859-8-i": "iso-8859-8", "iso-8859-1": "cp1252"}
+_SEVEN_BIT = ("iso-2022", "utf-7", "hz-gb")
+"""Their bytes pass for UTF-8, so only the label can tell."""
+_NOT_NARROW = ("utf-16", "utf-32", "punycode", "idna", "unicode-escape", "raw-unicode-escape")
+"""Python's codecs that would make nonsense of a text without zero bytes, and not complain."""
+_LINE_END = re.compile("\r\r\n|\r\n|[\r\u2028\u2029]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 _SAVE_TABLE = "open it and use Save As, CSV"
 _SAVE_TEXT = "open it and use Save As, Plain Text"
@@ -45,7 +40,6 @@ _OTHER_FORMATS = (
 # Tabs, line ends, form feeds and escapes turn up in text; the other control codes do not.
 _CONTROL_CODE = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _DOS_END_OF_FILE = "\x1a"
-_SAMPLE_BYTES = 4096
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -73,8 +67,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
 def decode(data: bytes, name: str) -> str:
     """The text in `data`, with "\\n" for every line end. `name` is for messages."""
     _refuse_other_formats(data, name)
-    encoding = _wide_encoding(data)
-    text = _decode_wide(data, encoding, name) if encoding else _decode_narrow(data)
+    text = _wide(data, name) or _narrow(data, "")
     # Files that were joined together have byte-order marks in the middle too.
     text = text.replace("\ufeff", "").rstrip(_DOS_END_OF_FILE)
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
@@ -93,61 +86,47 @@ def _refuse_other_formats(data: bytes, name: str) -> None:
             raise PbmError(f"{name} is {kind}, not plain text; {way_out}")
 
 
-def _wide_encoding(data: bytes) -> str | None:
-    """UTF-16 or UTF-32, by its mark or by where the zero bytes of Latin letters fall."""
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    lanes = (data[start:_SAMPLE_BYTES:4] for start in range(4))
-    mostly_zero = tuple(lane.count(0) * 2 > len(lane) for lane in lanes)
-    return _ZERO_BYTES.get(mostly_zero)
-
-
-def _decode_wide(data: bytes, encoding: str, name: str) -> str:
+def to_text(data: bytes, label: str | None) -> str:
+    """For mail, whose label may be missing, unknown or wrong. Never fails."""
     try:
-        return data.decode(encoding)
+        text = _wide(data, "the text")
+    except PbmError:
+        text = None
+    text = (text or _narrow(data, label or "")).removeprefix("\ufeff")
+    return _LINE_END.sub("\n", _SURROGATE.sub("\ufffd", text)).replace("\0", "")
+
+
+def codec_for(label: str) -> str:
+    """Python's name for what mail programs mean by a charset's label."""
+    return _ALIASES.get(label.lower(), label.lower())
+
+
+def _wide(data: bytes, name: str) -> str | None:
+    """None unless it is UTF-16 or UTF-32, which has a mark or a zero byte in each Latin letter."""
+    sample = data[:_SAMPLE_BYTES]
+    if not data.startswith(_WIDE_MARKS) and sample.count(0) * 4 <= len(sample):
+        return None
+    from charset_normalizer import from_bytes
+
+    # Without the broken end of a file that is cut off, so that the fault can name that cause.
+    whole_units = data[: len(data) // 4 * 4] if len(data) % 2 else data
+    if not (found := from_bytes(whole_units, cp_isolation=_WIDE, threshold=1).best()):
+        return None
+    try:
+        return data.decode(found.encoding)
     except UnicodeDecodeError as error:
         raise PbmError(
-            f"{name} starts as {encoding.upper()} text, but is damaged or cut off at byte "
+            f"{name} starts as {error.encoding.upper()} text, but is damaged or cut off at byte "
             f"{error.start}; save it again as UTF-8"
         ) from None
 
 
-def _decode_narrow(data: bytes) -> str:
-    data = data.removeprefix(codecs.BOM_UTF8)
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
-
-
-_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-_LINE_END = re.compile("\r\r\n|\r\n|[\r\u2028\u2029]")
-_SURROGATE = re.compile("[\ud800-\udfff]")
-_ALIASES = {"windows-874": "cp874", "iso-8859-8-i": "iso-8859-8", "iso-8859-1": "cp1252"}
-_SEVEN_BIT = ("iso-2022", "utf-7", "hz-gb")
-"""Their bytes pass for UTF-8, so only the label can tell."""
-_NOT_NARROW = ("utf-16", "utf-32", "punycode", "idna", "unicode-escape", "raw-unicode-escape")
-"""Python's codecs that would make nonsense of a text without zero bytes, and not complain."""
-
-
-def to_text(data: bytes, label: str | None) -> str:
-    """Never fails. Every line end becomes "\\n"."""
-    text = _wide(data) or _narrow(data.removeprefix(codecs.BOM_UTF8), (label or "").lower())
-    return _LINE_END.sub("\n", _SURROGATE.sub("\ufffd", text)).replace("\0", "")
-
-
-def _wide(data: bytes) -> str | None:
-    if data.startswith(_WIDE_MARKS) or b"\0" in data[:4]:
-        with suppress(PbmError):
-            return decode(data, "the text")
-    return None
-
-
 def _narrow(data: bytes, label: str) -> str:
+    # Not charset-normalizer, which guesses wrong from so few clues: in Windows-1252 it reads
+    # "game Köln" as Big5, and a newspaper's "110½" as Shift JIS.
     # Other text is hardly ever valid UTF-8 by chance, while a Latin label fits any bytes at all.
-    named = _ALIASES.get(label, label)
-    for charset in (named, "utf-8") if label.startswith(_SEVEN_BIT) else ("utf-8", named):
+    data, named = data.removeprefix(codecs.BOM_UTF8), codec_for(label)
+    for charset in (named, "utf-8") if named.startswith(_SEVEN_BIT) else ("utf-8", named):
         with suppress(LookupError, ValueError):
             if not codecs.lookup(charset).name.startswith(_NOT_NARROW):
                 return data.decode(charset)

@@ -152,7 +152,7 @@ class Round:
 
     def _clear_away(self, path: Path, verdict: Verdict) -> None:
         if verdict.outcome != "early":
-            trays = {"returned": "returned", "good": "checked"}
-            tray = path.parent / trays.get(verdict.outcome, "taken")
-            make_folder(tray, private=True)
-            path.rename(unused(tray / path.name))
+            folder_names = {"returned": "returned", "good": "checked"}
+            folder = path.parent / folder_names.get(verdict.outcome, "taken")
+            make_folder(folder, private=True)
+            path.rename(unused(folder / path.name))

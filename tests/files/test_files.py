@@ -126,3 +126,8 @@ def test_a_stray_quote_does_not_swallow_rows(rest):
 def test_nothing_gives_a_traceback(content):
     with suppress(PbmError):
         read_rows(content if isinstance(content, bytes) else content.encode(), "units.csv")
+
+
+@pytest.mark.parametrize("text", ["game Köln\n", "duPont  x112  112  110½  111  +1\n", "a\u2013b"])
+def test_a_short_windows_text_is_not_taken_for_another_script(text):
+    assert decode(text.encode("cp1252"), "letter.txt") == text

@@ -546,3 +546,22 @@ def test_a_provider_with_many_servers_and_several_headers(results, verdict):
     headers = "".join(f"Authentication-Results: {result}\n" for result in results)
     raw = f"{headers}From: north@example.net\n\npass\n".encode()
     assert sender_verdict(raw, "example.org") == verdict
+
+
+@pytest.mark.parametrize(
+    ("written", "subject"),
+    [
+        ("Re:=?utf-8?q?K=C3?= =?utf-8?q?=B6ln?=", "Re:Köln"),
+        ("=?ISO-8859-1?Q?1=962?=", "1\u20132"),
+        ("=?windows-874?q?=A1?=", "\u0e01"),
+        ("=?utf-7?q?+2AA-?=", "=?utf-7?q?+2AA-?="),
+    ],
+)
+def test_a_subject_is_read_as_its_mail_program_meant_it(written, subject):
+    assert read_message(f"Subject: {written}\n\nHello\n".encode()).subject == subject
+
+
+def test_addresses_that_the_default_policy_misreads():
+    incoming = read_message(b"From: a@x.org <b@x.org>\nTo: c@x.org; d@x.org\n\nHello\n")
+    assert incoming.sender == ""
+    assert {"c@x.org", "d@x.org"} <= incoming.recipients

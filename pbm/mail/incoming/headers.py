@@ -2,19 +2,18 @@
 
 import re
 from datetime import UTC, datetime
-from email.errors import HeaderParseError
-from email.header import decode_header
+from email import policy
 from email.parser import BytesHeaderParser
 from email.utils import getaddresses, parsedate_to_datetime
 
-from pbm.files.text import to_text
+from pbm.files.text import codec_for, to_text
 
 _LONGEST_BLOCK = 500_000
 _LONGEST_VALUE = 8_000
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _ADDRESS = re.compile(r"[^\s@<>,;]{1,64}@[^\s@<>,;]{1,255}")
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,250}>")
-_ENCODED_WORDS = re.compile(r"((?:=\?[!->@-~]+\?[bq]\?[ ->@-~]*\?= ?)+)", re.IGNORECASE)
+_CHARSET_LABEL = re.compile(r"(?<==\?)[\w-]+(?=\?[bBqQ]\?)")
 _CONTROL_CODES = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
@@ -38,26 +37,29 @@ class Headers:
 
     @property
     def sender(self) -> str:
-        if len(self.all("from")) != 1:
-            return ""
-        try:
-            pairs = getaddresses(self.all("from"))
-        except RecursionError:
-            return ""
-        addresses = {address.lower() for _, address in pairs if _ADDRESS.fullmatch(address)}
-        return addresses.pop() if len(addresses) == 1 else ""
+        addresses = set(filter(_ADDRESS.fullmatch, self._addresses("from")))
+        return addresses.pop() if len(addresses) == len(self.all("from")) == 1 else ""
 
     @property
     def recipients(self) -> frozenset[str]:
+        return self._addresses("to", "cc", "bcc")
+
+    def _addresses(self, *names: str) -> frozenset[str]:
+        # Not policy.default, which drops all after the first of "a@x.org; b@x.org", as Outlook's
+        # users write them, and takes the name for the address in "a@x.org <b@x.org>".
         try:
-            pairs = getaddresses([*self.all("to"), *self.all("cc"), *self.all("bcc")])
+            pairs = getaddresses([value for name in names for value in self.all(name)])
         except RecursionError:
             return frozenset()
         return frozenset(address.lower() for _, address in pairs)
 
     @property
     def subject(self) -> str:
-        return _one_line(_ENCODED_WORDS.sub(_decoded, self.first("subject")))
+        subject = _CHARSET_LABEL.sub(lambda label: codec_for(label[0]), self.first("subject"))
+        try:
+            return _one_line(policy.default.header_factory("subject", subject))
+        except ValueError:  # an encoded word that holds half a surrogate pair
+            return self.first("subject")
 
     @property
     def message_id(self) -> str:
@@ -90,17 +92,6 @@ def without_comments(value: str) -> str:
         elif not depth:
             kept.append(token)
     return "".join(kept)
-
-
-def _decoded(words: re.Match[str]) -> str:
-    try:
-        pieces = decode_header(words[0].rstrip())
-    except (HeaderParseError, ValueError):
-        return words[0]
-    text = "".join(
-        to_text(data, label) if isinstance(data, bytes) else data for data, label in pieces
-    )
-    return text + " " * words[0].endswith(" ")
 
 
 def _one_line(text: str) -> str:

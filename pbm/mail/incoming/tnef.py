@@ -1,4 +1,8 @@
-"""Takes the files out of Outlook's winmail.dat (MS-OXTNEF)."""
+"""Takes the files out of Outlook's winmail.dat (MS-OXTNEF).
+
+Not tnefparse, which hands over a letter that is cut off as if it were whole, fails on a file named
+Züge.txt, and takes time by the square of the size.
+"""
 
 import struct
 
