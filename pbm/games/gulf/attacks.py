@@ -6,7 +6,6 @@ from pbm.engine.figures import figure, listing
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import of_type
 from pbm.engine.position import Unit
-from pbm.engine.strengths import chances, written_out
 from pbm.games.gulf import borders, impulses, morale, odds, rivalry, stacking, strengths
 from pbm.games.gulf.board import Board, names
 from pbm.games.gulf.control import BUSY
@@ -14,6 +13,7 @@ from pbm.games.gulf.ground import HEIGHTS
 from pbm.games.gulf.orders import Advance, Attack, Land, Lose
 from pbm.games.gulf.transport import CARRIED, TURNED_BACK
 from pbm.games.gulf.zones import LANDING
+from pbm.wargame.odds import chances, working
 
 FOUGHT = "fought"
 RULE = "Restrictions on Combat"
@@ -125,8 +125,7 @@ def prospects(board: Board, attackers: Sequence[Unit], hex_: str) -> str:
     return (
         f"before air and nuclear weapons it is {odds.label(sum_.initial)}{shifted}\n"
         f"chances: {chances(column.cells)}\n"
-        f"sum: {written_out(sum_.attackers)}, against {written_out(sum_.defenders)}; "
-        f"proficiency {ours} to {theirs}"
+        f"{working(sum_.attackers, sum_.defenders)}; proficiency {ours} to {theirs}"
     )
 
 

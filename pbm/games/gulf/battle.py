@@ -27,6 +27,7 @@ from pbm.games.gulf.air_combat import AirDefense, Flight, Landing
 from pbm.games.gulf.board import Board, names
 from pbm.games.gulf.orders import Attack, Nukes, Support
 from pbm.games.gulf.scenario import foe
+from pbm.wargame.odds import read_result
 
 _MISSION = "ground attack"
 
@@ -169,16 +170,8 @@ class Battle(Throw):
         attackers = board.surviving(self.units)
         defenders = board.enemies_at(self.order.hex, self.side)
         sum_ = strengths.add_up(board, attackers, defenders, self.shift)
-        column = board.charts.results.column(sum_.level)
-        cell = column.cells[roll.die - 1]
-        facts = sum_.facts() | {
-            "side": self.side,
-            "hex": self.order.hex,
-            "starts": sorted({unit.place for unit in attackers}),
-            "column": column.label,
-            "roll": roll.number,
-            "result": cell.value,
-            "source": cell.source,
-        }
+        result, facts = read_result(board.charts.results.column(sum_.level), roll)
+        starts = sorted({unit.place for unit in attackers})
+        facts |= sum_.facts() | {"side": self.side, "hex": self.order.hex, "starts": starts}
         board.emit("battle", "Combat Resolution", (), None, **facts)
-        results.apply(board, odds.result_of(cell.value), attackers, defenders, self.order)
+        results.apply(board, odds.result_of(result), attackers, defenders, self.order)

@@ -6,7 +6,7 @@ from pbm.engine.figures import read_whole
 from pbm.engine.world import Cell, Chart, Row, World, one_of
 from pbm.games.gulf import cards
 from pbm.games.gulf.counters import MOBILITIES, read_aircraft, read_counter, read_kind, words
-from pbm.games.gulf.odds import ResultsTable
+from pbm.games.gulf.odds import read_table
 from pbm.games.gulf.scenario import NATO, PACT, Scenario
 
 AIR_RESULTS = ("nil", "H", "A", "SH", "SX")
@@ -38,7 +38,7 @@ class Charts:
         self.counters = {row.name: read_counter(units, row, nations, kinds) for row in units.rows}
         self.aircraft = {row.name: read_aircraft(air, row, nations, theaters) for row in air.rows}
         self.terrain = {row.name: _terrain(terrain, row) for row in terrain.rows}
-        self.results = ResultsTable(world.chart("combat"))
+        self.results = read_table(world.chart("combat"))
         self.air_combat = _table(world.chart("air-combat"), {})
         self.air_defense = _table(world.chart("air-defense"), {"airborne assault": ASSAULT_RESULTS})
         weather = {"first": ("clear", "poor"), "second": ("overcast", "storms", "severe storms")}

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil, floor
 
-from pbm.engine.game import Column
 from pbm.engine.world import Chart
+from pbm.wargame.odds import ResultsTable, checked_columns
 
 LOWEST, HIGHEST = -4, 10
 """The levels of 1:5 and 10:1. 1:1 is level 0, and 1.5:1 is level 1."""
@@ -68,15 +68,7 @@ def result_of(text: str) -> Result:
     return result
 
 
-class ResultsTable:
-    def __init__(self, chart: Chart) -> None:
-        for row in chart.rows:
-            for heading in chart.columns:
-                chart.read(row, heading, result_of)
-        self._columns = [
-            Column(label(level), tuple(row.cells[heading] for row in chart.rows))
-            for level, heading in enumerate(chart.columns, start=LOWEST)
-        ]
-
-    def column(self, level: int) -> Column:
-        return self._columns[min(max(level, LOWEST), HIGHEST) - LOWEST]
+def read_table(chart: Chart) -> ResultsTable:
+    """By level, which is shifted before it is capped."""
+    levels = range(LOWEST, HIGHEST + 1)
+    return ResultsTable(levels, checked_columns(chart, map(label, levels), result_of))

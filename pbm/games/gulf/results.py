@@ -14,6 +14,7 @@ from pbm.games.gulf.board import Board, names
 from pbm.games.gulf.odds import Effect, Result
 from pbm.games.gulf.orders import Attack, Lose
 from pbm.games.gulf.retreats import Retreating
+from pbm.wargame.losses import Debt
 
 CHEMICAL = "chemical"
 HIGHEST_REPRIEVE = 3
@@ -120,20 +121,13 @@ class Exchange(Choice[Board]):
     owed: int
     wishes: tuple[str, ...]
 
-    def _is_enough(self, board: Board, units: Force) -> bool:
-        return sum(board.counter(unit).attack for unit in units) >= self.owed
-
     def _toll(self, board: Board, ranked: Force) -> list[Unit] | None:
         """The first that cover the debt, less any that can be spared. All go if none would do."""
-        if not self._is_enough(board, everyone := board.surviving(self.units)):
+        everyone = board.surviving(self.units)
+        if sum(board.counter(unit).attack for unit in everyone) < self.owed:
             return everyone
-        if not self._is_enough(board, ranked):
-            return None
-        toll = list(ranked)
-        for unit in reversed(ranked):
-            if self._is_enough(board, rest := [other for other in toll if other != unit]):
-                toll = rest
-        return toll
+        debt = Debt(self.owed, {unit.id: [board.counter(unit).attack] for unit in ranked})
+        return None if (toll := debt.toll(names(ranked))) is None else board.surviving(toll)
 
     def _answer(self, board: Board, ranked: Force) -> Orders | None:
         if (toll := self._toll(board, ranked)) is None:

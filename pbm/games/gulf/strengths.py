@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from pbm.engine.position import Unit
-from pbm.engine.strengths import Term, term, total
 from pbm.games.gulf import disruption, isolation, morale, odds, zones
 from pbm.games.gulf.board import UNSUPPLIED, Board
+from pbm.wargame.odds import Strengths, Term, term, total
 
 RETREATED = "retreated"
 """The mark of a unit that has retreated in this combat phase."""
@@ -48,31 +48,22 @@ def attack_term(board: Board, unit: Unit, hex_: str) -> Term:
 
 
 @dataclass(frozen=True)
-class Sum:
-    attackers: list[Term]
-    defenders: list[Term]
+class Sum(Strengths[Fraction]):
     shifts: dict[str, int]
     """By cause. Those that are 0 are left out."""
     proficiencies: tuple[Fraction, Fraction]
 
     @property
     def initial(self) -> int:
-        return odds.level_of(total(self.attackers), total(self.defenders))
+        return odds.level_of(self.attack, self.defense)
 
     @property
     def level(self) -> int:
         return self.initial + sum(self.shifts.values())
 
     def facts(self) -> dict[str, object]:
-        return {
-            "attackers": [each.facts() for each in self.attackers],
-            "defenders": [each.facts() for each in self.defenders],
-            "attack": total(self.attackers),
-            "defense": total(self.defenders),
-            "initial": odds.label(self.initial),
-            "shifts": self.shifts,
-            "proficiencies": self.proficiencies,
-        }
+        shifting = {"shifts": self.shifts, "proficiencies": self.proficiencies}
+        return {**super().facts(), "initial": odds.label(self.initial), **shifting}
 
 
 def add_up(board: Board, attackers: Sequence[Unit], defenders: Sequence[Unit], air: int = 0) -> Sum:
@@ -82,9 +73,7 @@ def add_up(board: Board, attackers: Sequence[Unit], defenders: Sequence[Unit], a
     obstacles = (*board.terrain_of(hex_), *_crossed_by_all(board, attackers, hex_))
     shifts = {name: -board.charts.terrain[name].shift for name in obstacles}
     shifts |= {"proficiency": odds.proficiency_shift(averages[0] - averages[1]), "air": air}
-    return Sum(
-        [attack_term(board, unit, hex_) for unit in attackers],
-        [Term(unit.id, board.counter(unit).defense) for unit in fresh],
-        {cause: levels for cause, levels in shifts.items() if levels},
-        averages,
-    )
+    shifts = {cause: levels for cause, levels in shifts.items() if levels}
+    ours = [attack_term(board, unit, hex_) for unit in attackers]
+    theirs = [Term(unit.id, board.counter(unit).defense) for unit in fresh]
+    return Sum(ours, theirs, total(ours), total(theirs), shifts, averages)

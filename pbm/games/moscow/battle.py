@@ -10,7 +10,6 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import of_type
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action, DiceStep, Roll
-from pbm.engine.strengths import Term, total
 from pbm.games.moscow import (
     airbases,
     airborne,
@@ -30,6 +29,7 @@ from pbm.games.moscow.advance import AdvanceChoice
 from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.orders import Advance, Attack
 from pbm.games.moscow.supply import Supply, for_combat
+from pbm.wargame.odds import Strengths, ratio, total
 
 _OUT = "leave it out"
 
@@ -100,21 +100,9 @@ def on_the_ground(board: Board, attackers: Sequence[Unit]) -> list[Unit]:
 
 
 @dataclass(frozen=True)
-class Sum:
-    attackers: list[Term]
-    defenders: list[Term]
-    attack: Fraction
-    defense: Fraction
+class Sum(Strengths[Fraction]):
     column: Column
     shift: int = 0
-
-    def facts(self) -> dict[str, object]:
-        return {
-            "attackers": [term.facts() for term in self.attackers],
-            "defenders": [term.facts() for term in self.defenders],
-            "attack": self.attack,
-            "defense": self.defense,
-        }
 
 
 def add_up(
@@ -132,7 +120,7 @@ def add_up(
     )
     attack, defense = total(ours), total(theirs)
     shift = board.special.column_shift(board, attackers[0].side) + missiles.shift(board, attackers)
-    column = board.charts.results.column(attack, defense, shift)
+    column = board.charts.results.column(ratio(attack, defense), shift)  # 11.51
     return Sum(ours, theirs, attack, defense, column, shift)
 
 

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import pairwise, starmap
 
 from pbm.engine.figures import read_figure, read_whole
 from pbm.engine.game import Column
 from pbm.engine.world import Cell, Chart, Row, World, one_of
 from pbm.games.moscow.counters import read_counter
 from pbm.games.moscow.weather_charts import read_weather
+from pbm.wargame.odds import ResultsTable, read_columns
 
 RESULTS = ("Ae", "A3", "A2", "A1", "Ex", "D1", "D2", "D3", "De")
 NUCLEAR_RESULTS = ("none", "half", "e")
@@ -38,40 +40,24 @@ class Levels:
     stand_in: bool
 
 
-class ResultsTable:
+def _results(chart: Chart) -> ResultsTable:
     """11.53"""
+    least = [Fraction(heading.replace(" to ", "/")) for heading in chart.columns]
+    labels = [*starmap(_label, pairwise(least)), f"{least[-1]}-1+"]
+    columns = read_columns(chart, labels, lambda row, heading: chart.cell(row, heading, *RESULTS))
+    hopeless = (Cell(value="Ae", source="printed"),) * len(chart.rows)
+    return ResultsTable(least, columns, below=Column(f"less than {labels[0]}", hopeless))
 
-    def __init__(self, chart: Chart) -> None:
-        self.odds = [Fraction(heading.replace(" to ", "/")) for heading in chart.columns]
-        self._columns = [
-            Column(
-                self._label(index), tuple(chart.cell(row, heading, *RESULTS) for row in chart.rows)
-            )
-            for index, heading in enumerate(chart.columns)
-        ]
-        hopeless = (Cell(value="Ae", source="printed"),) * len(chart.rows)
-        self.off_the_table = Column(f"less than {self._columns[0].label}", hopeless)
 
-    def _label(self, index: int) -> str:
-        odds = self.odds[index]
-        if odds < 1:
-            return f"1-{odds.denominator}"
-        if odds == self.odds[-1]:
-            return f"{odds}-1+"
-        return ", ".join(f"{n}-1" for n in range(int(odds), int(self.odds[index + 1])))
-
-    def column(self, attack: Fraction | int, defense: Fraction | int, shift: int = 0) -> Column:
-        """11.51: odds are rounded in the defender's favour. No shift brings them onto the table."""
-        last = len(self._columns) - 1
-        for index in range(last, -1, -1):
-            if attack and attack >= self.odds[index] * defense:
-                return self._columns[min(index + shift, last)]
-        return self.off_the_table
+def _label(odds: Fraction, higher: Fraction) -> str:
+    if odds < 1:
+        return f"1-{odds.denominator}"
+    return ", ".join(f"{n}-1" for n in range(int(odds), int(higher)))
 
 
 class Charts:
     def __init__(self, world: World) -> None:
-        self.results = ResultsTable(world.chart("combat"))
+        self.results = _results(world.chart("combat"))
         terrain, counters = world.chart("terrain"), world.chart("counters")
         self.terrain = {row.name: _terrain(terrain, row) for row in terrain.rows}
         self.counters = {row.name: read_counter(counters, row) for row in counters.rows}

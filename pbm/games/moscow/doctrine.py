@@ -1,14 +1,12 @@
 """The preferences behind `standing auto`. They rank legal answers, and make none legal."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 
 from pbm.engine.orders import Standing
 from pbm.engine.position import Unit
 from pbm.games.moscow.board import Board
 from pbm.games.moscow.orders import StandingLose
-
-Ranking = Callable[[str], tuple[int, str]]
-"""Sorts hexes, the best first."""
+from pbm.wargame.retreat import Ranking
 
 
 def by_worth(board: Board, units: Iterable[Unit], *, strongest: bool = False) -> list[Unit]:

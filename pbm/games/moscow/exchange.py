@@ -1,6 +1,5 @@
 """11.52 Exchanges."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
@@ -13,11 +12,9 @@ from pbm.engine.steps import Choice, Orders
 from pbm.games.moscow import doctrine
 from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.orders import Lose
+from pbm.wargame.losses import Debt, Toll
 
 Measure = Literal["personnel", "air-to-air", "units"]
-
-Toll = Counter[str]
-"""The steps that each unit loses. A unit with a reduced side has two."""
 
 _RULES = {"exchange": "11.52", "nuclear": "12.23", "revolt": "16.52"}
 
@@ -77,47 +74,24 @@ class Losses(Choice[Board]):
     wishes: tuple[str, ...] = ()
     cause: Literal["exchange", "nuclear", "revolt"] = "exchange"
 
-    def _steps(self, board: Board) -> dict[str, list[int]]:
+    def _debt(self, board: Board) -> Debt:
         """16.3: a collapse can take units between a clash and its losses."""
-        return {u.id: steps_of(board, u, self.measure) for u in board.surviving(self.units)}
-
-    def _debt(self, board: Board) -> int:
-        return min(self.owed, sum(map(sum, self._steps(board).values())))
-
-    def _toll(self, board: Board, wishes: Sequence[str]) -> Toll | None:
-        """What a list of preferences comes to; None if it does not cover the debt."""
-        steps, owed = self._steps(board), self._debt(board)
-        toll: Toll = Counter()
-        taken = []
-        for name in (*wishes, *wishes):  # the second round finishes units that only flipped
-            if _paid(steps, toll) < owed and toll[name] < len(steps.get(name, ())):
-                toll[name] += 1
-                taken.append(name)
-        if _paid(steps, toll) < owed:
-            return None
-        for name in reversed(taken):
-            if _paid(steps, toll - Counter([name])) >= owed:
-                toll -= Counter([name])
-        return toll
+        steps = {u.id: steps_of(board, u, self.measure) for u in board.surviving(self.units)}
+        return Debt(min(self.owed, sum(map(sum, steps.values()))), steps)
 
     def _by_worth(self, board: Board, *, strongest: bool) -> Toll:
         ranked = doctrine.by_worth(board, board.surviving(self.units), strongest=strongest)
-        return self._toll(board, [unit.id for unit in ranked for _ in range(2)]) or Counter()
+        return self._debt(board).toll([unit.id for unit in ranked for _ in range(2)]) or Toll()
 
     def contingency(self, board: Board) -> Orders | None:
-        toll = self._toll(board, self.wishes)
+        toll = self._debt(board).toll(self.wishes)
         return _as_orders(toll) if toll else None
 
     def answers(self, board: Board) -> Iterator[Orders]:
-        first, steps = self._by_worth(board, strongest=False), self._steps(board)
-        if not (owed := self._debt(board)):
-            return
-        yield _as_orders(first)
-        largest_first = sorted(steps, key=lambda name: -sum(steps[name]))
-        for toll in _tolls(steps, largest_first, owed):
-            spare = any(_paid(steps, toll - Counter([name])) >= owed for name in toll)
-            if toll != first and not spare:
-                yield _as_orders(toll)
+        if (debt := self._debt(board)).owed:
+            yield _as_orders(first := self._by_worth(board, strongest=False))
+            largest_first = sorted(debt.steps, key=lambda name: -sum(debt.steps[name]))
+            yield from (_as_orders(toll) for toll in debt.tolls(largest_first) if toll != first)
 
     def standing(self, board: Board, orders: Mapping[str, Standing]) -> Orders | None:
         strongest = doctrine.loses_strongest(orders)
@@ -128,34 +102,24 @@ class Losses(Choice[Board]):
         way_out = f"choose among {listing(self.units)}"
         if strangers := [name for name in wishes if name not in self.units]:
             raise IllegalOrderError(self.rule, f"{strangers[0]} is not in this exchange", way_out)
-        toll, steps = self._toll(board, wishes), self._steps(board)
-        if toll is None:
-            message = f"the units named do not make up the {self._debt(board)} that you owe"
+        debt = self._debt(board)
+        if (toll := debt.toll(wishes)) is None:
+            message = f"the units named do not make up the {debt.owed} that you owe"
             raise IllegalOrderError(self.rule, message, way_out)
         rule = _RULES[self.cause]
-        for name in sorted(name for name in toll if toll[name] < len(steps[name])):
+        for name in sorted(name for name in toll if toll[name] < len(debt.steps[name])):
             board.emit("reduced", rule, [events.mark(name, "reduced")], unit=name)
-        gone = sorted(name for name in toll if toll[name] == len(steps[name]))
+        gone = sorted(name for name in toll if toll[name] == len(debt.steps[name]))
         board.eliminate(board.surviving(gone), rule, self.cause)
 
     def question(self, board: Board) -> Mapping[str, object]:
-        debt = {"owed": self._debt(board), "measure": self.measure, "steps": self._steps(board)}
-        return {**debt, "cause": self.cause}
-
-
-def _paid(steps: Mapping[str, list[int]], toll: Toll) -> int:
-    return sum(sum(steps[name][:count]) for name, count in toll.items())
-
-
-def _tolls(steps: Mapping[str, list[int]], units: Sequence[str], owed: int) -> Iterator[Toll]:
-    """Every way to cover a debt that stops as soon as it is covered."""
-    if owed <= 0:
-        yield Counter()
-    elif sum(sum(steps[name]) for name in units) >= owed:
-        first, *rest = units
-        for count in range(len(steps[first]), -1, -1):
-            for toll in _tolls(steps, rest, owed - sum(steps[first][:count])):
-                yield toll + Counter({first: count})
+        debt = self._debt(board)
+        return {
+            "owed": debt.owed,
+            "measure": self.measure,
+            "steps": debt.steps,
+            "cause": self.cause,
+        }
 
 
 def _as_orders(toll: Toll) -> Orders:

@@ -8,10 +8,10 @@ from pbm.engine.game import Column
 from pbm.engine.letter import IllegalOrderError, allows
 from pbm.engine.position import Unit
 from pbm.engine.steps import DiceStep, Roll
-from pbm.engine.strengths import Term
 from pbm.games.moscow import airbases, exchange, missions, neutrals, results, sure_losses
 from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.orders import Intercept
+from pbm.wargame.odds import Term, ratio
 
 
 def air_strength(board: Board, units: Sequence[Unit]) -> int:
@@ -21,7 +21,7 @@ def air_strength(board: Board, units: Sequence[Unit]) -> int:
 def column_for(board: Board, interceptors: Sequence[Unit], targets: Sequence[Unit]) -> Column:
     strengths = air_strength(board, interceptors), air_strength(board, targets)
     shift = board.special.column_shift(board, interceptors[0].side)
-    return board.charts.results.column(*strengths, shift)
+    return board.charts.results.column(ratio(*strengths), shift)
 
 
 def _check_may_intercept(board: Board, unit: Unit, hex_: str, supplied: set[str]) -> None:
@@ -177,4 +177,4 @@ class Dogfight(DiceStep[Board]):
             exchange.exchange(board, interceptors, targets, "air-to-air", wishes)
         elif result.startswith("D"):
             airbases.return_to_base(board, targets, "turned-back")  # 11.52
-        return column is not board.charts.results.off_the_table
+        return column is not board.charts.results.below

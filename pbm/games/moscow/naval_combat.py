@@ -6,11 +6,11 @@ from pbm.engine import events
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action, DiceStep, Roll
-from pbm.engine.strengths import Term, term, total
 from pbm.games.moscow import airbases, battle, carriers, exchange, results
 from pbm.games.moscow.board import ELIMINATED, Board, names
 from pbm.games.moscow.orders import Strike
 from pbm.games.moscow.strengths import HALF
+from pbm.wargame.odds import Term, ratio, term, total
 
 
 def targets_of(board: Board, side: str, order: Strike) -> list[Unit]:
@@ -39,7 +39,8 @@ def add_up(board: Board, air: Sequence[Unit], ships: Sequence[Unit]) -> battle.S
     ours = [term(unit.id, board.counter(unit).attack, ("air-alone", HALF)) for unit in air]
     theirs = [Term(ship.id, board.counter(ship).defense) for ship in ships]
     attack, defense = total(ours), total(theirs)
-    return battle.Sum(ours, theirs, attack, defense, board.charts.results.column(attack, defense))
+    column = board.charts.results.column(ratio(attack, defense))
+    return battle.Sum(ours, theirs, attack, defense, column)
 
 
 class NavalStrike(DiceStep[Board]):

@@ -13,7 +13,6 @@ from pbm.games.moscow import (
     camouflage,
     exchange,
     peace,
-    results,
     retreat,
     untried,
 )
@@ -21,6 +20,7 @@ from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.orders import Advance, Attack, Nuke
 from pbm.games.moscow.supply import Supply
 from pbm.games.moscow.warheads import OPTION, points_left, points_of
+from pbm.wargame.odds import outcomes
 
 ARMAGEDDON = 1  # 12.31
 
@@ -86,7 +86,7 @@ def check_advance(clause: Advance, target: str) -> None:
 def advise(board: Board, attack: Nuke, points: int) -> None:
     column, cells = column_for(board, points, attack.hex)
     if column:
-        board.note(attack, f"{points} Nuclear Points use column {column}; {results.faces(cells)}")
+        board.note(attack, f"{points} Nuclear Points use column {column}; {outcomes(cells)}")
     else:
         message = f"the terrain of {attack.hex} shifts this attack off the table: it can do no harm"
         board.warn(attack, "12.12", message, "add units, or drop it")

@@ -8,20 +8,16 @@ from pbm.engine.game import Column
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import of_type
 from pbm.engine.steps import Orders, Roll
-from pbm.engine.strengths import Term, chances, total, written_out
-from pbm.engine.world import Cell
 from pbm.games.moscow.board import Board
 from pbm.games.moscow.orders import Lose
+from pbm.wargame.odds import Term, outcomes, read_result, total, working
 
 
 def read(board: Board, column: Column, roll: Roll, shift: int = 0) -> tuple[str, dict[str, Any]]:
     """The result, and the facts that let a reader check it. Under 1-4 the die is not read."""
-    cell = column.cells[roll.die - 1]
-    die = None if column is board.charts.results.off_the_table else roll.die
-    facts = {"column": column.label, "roll": roll.number, "die": die}
-    if die and shift:
-        facts["shift"] = shift
-    return cell.value, {**facts, "result": cell.value, "source": cell.source}
+    result, facts = read_result(column, roll)
+    facts["die"] = die = None if column is board.charts.results.below else roll.die
+    return result, facts | ({"shift": shift} if die and shift else {})
 
 
 def retreat_length(result: str) -> int:
@@ -29,16 +25,10 @@ def retreat_length(result: str) -> int:
     return int(result[1]) if result[1].isdigit() else 0
 
 
-def faces(cells: Sequence[Cell]) -> str:
-    shown = " ".join(cell.value + ("*" if cell.source == "stand-in" else "") for cell in cells)
-    return f"die 1-6: {shown}\nchances: {chances(cells)}"
-
-
 def prospects(attack: Sequence[Term], defense: Sequence[Term], column: Column) -> str:
     odds = f"the column {column.label}" if "," in column.label else column.label
     heading = f"{figure(total(attack))} to {figure(total(defense))} is {odds}"
-    terms = f"{written_out(attack)}, against {written_out(defense)}"
-    return f"{heading}; {faces(column.cells)}\nsum: {terms}"
+    return f"{heading}; {outcomes(column.cells)}\n{working(attack, defense)}"
 
 
 def losses_wished(clauses: Orders) -> list[str]:

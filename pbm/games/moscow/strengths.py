@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from pbm.engine.position import Unit
-from pbm.engine.strengths import Term, term
 from pbm.games.moscow import camouflage, discontent
 from pbm.games.moscow.board import Board
 from pbm.games.moscow.supply import Supply
+from pbm.wargame.odds import Term, term
 
 HALF = Fraction(1, 2)
 MOUNTAIN_DEFENSE = Fraction(3)  # 13.9

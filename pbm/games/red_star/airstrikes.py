@@ -2,9 +2,9 @@
 
 from pbm.engine import events
 from pbm.engine.letter import IllegalOrderError
-from pbm.engine.strengths import Term
 from pbm.games.red_star.board import Board
 from pbm.games.red_star.fire import Gunnery
+from pbm.wargame.odds import Term
 
 STRENGTH = 40
 

@@ -7,10 +7,9 @@ from fractions import Fraction
 from pbm.engine.figures import figure
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.steps import Action
-from pbm.engine.strengths import Factor, Term, chances, term, total, written_out
 from pbm.games.red_star import hidden, results, stacking, tray, weapons
 from pbm.games.red_star.board import EXPENDED, Board, Piece, foe
-from pbm.games.red_star.charts import odds_of
+from pbm.wargame.odds import Factor, Term, chances, term, total, working
 
 IN_A_TOWN: Factor = "town", Fraction(2)
 """U"""
@@ -73,10 +72,10 @@ def prospects(board: Board, side: str, hex_: str) -> str:
     if not all(piece.code for piece in defenders):
         return f"the odds are unknown: a counter in {hex_} is face down"
     ours, theirs = [*map(_attack, board.at(hex_, side))], [_defense(board, p) for p in defenders]
-    column = board.charts.columns[odds_of(total(ours), total(theirs))]
+    column = board.charts.column(total(ours), total(theirs))
     return (
         f"if all get in, {figure(total(ours))} to {figure(total(theirs))} is {column.label}\n"
-        f"sum: {written_out(ours)}, against {written_out(theirs)}\n"
+        f"{working(ours, theirs)}\n"
         f"chances: {chances(column.cells)}"
     )
 
@@ -87,7 +86,7 @@ def is_hopeless(board: Board, side: str, hex_: str) -> bool:
     if any(not piece.code or "doubtful" in piece.marks for piece in defenders):
         return False
     ours, theirs = map(_attack, board.at(hex_, side)), (_defense(board, p) for p in defenders)
-    cells = board.charts.columns[odds_of(total([*ours]), total([*theirs]))].cells
+    cells = board.charts.column(total([*ours]), total([*theirs])).cells
     return not any(all(results.drives_out(p, cell.value) for p in defenders) for cell in cells)
 
 

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from pbm.engine.figures import figure, listing
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.steps import Orders
-from pbm.engine.strengths import Term, chances, total, written_out
 from pbm.games.red_star import airstrikes, alerts, plans, weapons
 from pbm.games.red_star.board import Board, Piece, foe, ids
-from pbm.games.red_star.charts import TOO_WEAK, odds_of
+from pbm.games.red_star.charts import TOO_WEAK
 from pbm.games.red_star.fire import Gunnery
 from pbm.games.red_star.orders import Bombard, Fire
 from pbm.games.red_star.plans import Attack, Segment
+from pbm.wargame.odds import Term, chances, total, written_out
 
 
 class AttackList:
@@ -159,7 +159,7 @@ class AttackList:
         details, prospects = [f"sum: {written_out(terms)}"], dict[str, None]()
         for group in groups:
             defense = [weapons.defense(board, target) for target in group]
-            column = board.charts.columns[odds_of(total(terms), total(defense))]
+            column = board.charts.column(total(terms), total(defense))
             odds = f"{figure(total(terms))} to {figure(total(defense))} is {column.label}"
             told.setdefault(odds, []).extend(ids(group))
             details.append(f"against {written_out(defense)}")

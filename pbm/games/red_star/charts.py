@@ -3,11 +3,13 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 
 from pbm.engine.figures import read_figure, read_whole
 from pbm.engine.game import Column
 from pbm.engine.world import Cell, Chart, Row, World
 from pbm.games.red_star.counters import above_zero, read_counter
+from pbm.wargame import odds
 
 NO_EFFECT, CRIPPLED = "none", "X"
 RESULTS = (NO_EFFECT, "D0", "D1", "D2", "D3", "D4", CRIPPLED)
@@ -33,26 +35,17 @@ class AirDefense:
     """This roll or less brings a helicopter down."""
 
 
-def ratio(odds: str) -> Fraction:
-    return Fraction(odds.replace("-", "/"))
-
-
-def odds_of(attack: Fraction, defense: Fraction) -> str:
-    """Combat, Procedure: rounded down to a column."""
-    if attack >= defense and attack:
-        return ODDS[min(int(attack / defense), len(ODDS) - 1)] if defense else ODDS[-1]
-    return ODDS[0] if attack and 2 * attack >= defense else TOO_WEAK
+def ratio(label: str) -> Fraction:
+    return Fraction(label.replace("-", "/"))
 
 
 class Charts:
     def __init__(self, world: World, two_point: Collection[str]) -> None:
         combat, terrain = world.chart("combat"), world.chart("terrain")
-        self.columns = {
-            odds: Column(odds, tuple(_result(combat, row, heading) for row in combat.rows))
-            for odds, heading in zip(ODDS, combat.columns, strict=True)
-        }
-        idle = Cell(value=NO_EFFECT, source="stand-in")
-        self.columns[TOO_WEAK] = Column(TOO_WEAK, (idle,) * len(combat.rows))
+        columns = odds.read_columns(combat, ODDS, partial(_result, combat))
+        idle = Column(TOO_WEAK, (Cell(value=NO_EFFECT, source="stand-in"),) * len(combat.rows))
+        self.results = odds.ResultsTable([*map(ratio, ODDS)], columns, below=idle)
+        self.columns = {column.label: column for column in (*columns, idle)}
         self.terrain = {row.name: _terrain(terrain, row) for row in terrain.rows}
         counters, flak = world.chart("counters"), world.chart("air-defense")
         self.counters = {
@@ -72,6 +65,10 @@ class Charts:
         self.nuclear = {
             c: [nuclear.cell(row, c, "E", "o") for row in nuclear.rows] for c in nuclear.columns
         }
+
+    def column(self, attack: Fraction, defense: Fraction) -> Column:
+        """Combat, Procedure: rounded down."""
+        return self.results.column(odds.ratio(attack, defense))
 
 
 def _result(chart: Chart, row: Row, heading: str) -> Cell:

@@ -6,14 +6,13 @@ from typing import NamedTuple
 
 from pbm.engine.orders import Order, Standing, of_type
 from pbm.engine.steps import Choice, Orders
-from pbm.engine.strengths import total
 from pbm.games.red_star import airstrikes, alerts, naming, weapons
 from pbm.games.red_star.attack_list import AttackList
 from pbm.games.red_star.board import Board, Piece
-from pbm.games.red_star.charts import odds_of
 from pbm.games.red_star.fire import Gunnery
 from pbm.games.red_star.orders import Bombard, Fire, StandingFire, Triple
 from pbm.games.red_star.volleys import Volleys
+from pbm.wargame.odds import total
 
 DOCTRINE = StandingFire(target="any", least="3-1", most="7-1")
 ALL_OUT = StandingFire(target="any")
@@ -135,7 +134,7 @@ class OpportunityFire(Choice[Board]):
             if firers := [f for f in self._firers(board) if (f.counter.weapon == "HE") == is_he]:
                 attack = total(weapons.volley(board, firers, [target]))
                 odds.append(attack / weapons.defense(board, target).strength)
-        return odds_of(max(odds), Fraction(1)) if odds and mover.code else ""
+        return board.charts.results.column(max(odds)).label if odds and mover.code else ""
 
     def _is_meant(self, board: Board, target: str) -> bool:
         mover = board.piece(self.unit)

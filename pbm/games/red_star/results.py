@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pbm.engine import events
 from pbm.engine.events import Json
 from pbm.engine.steps import Action, DiceStep, Roll
-from pbm.engine.strengths import Term, total
 from pbm.games.red_star import hidden, tray
 from pbm.games.red_star.board import Board, Piece, ids
-from pbm.games.red_star.charts import CRIPPLED, NO_EFFECT, TOO_WEAK, odds_of
+from pbm.games.red_star.charts import CRIPPLED, NO_EFFECT, TOO_WEAK
 from pbm.games.red_star.retreats import FallBack
+from pbm.wargame.odds import Term, total
 
 
 def declare(
@@ -23,7 +23,7 @@ def declare(
     """State one attack, and call for a roll against each group of defenders."""
     hex_ = board.piece(defenses[0][0].unit).place
     unseen = [t for t in attack if (firer := board.find(t.unit)) and firer.is_face_down]
-    odds = [odds_of(total(attack), total(defense)) for defense in defenses]
+    odds = [board.charts.column(total(attack), total(defense)).label for defense in defenses]
     board.emit(
         "attack",
         "Combat",

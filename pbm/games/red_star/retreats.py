@@ -26,7 +26,8 @@ def havens(board: Board, piece: Piece, hexes: int) -> list[str]:
         and ground.is_in_bounds(piece.place, hex_)
         and stacking.room(board, hex_, piece.side) >= piece.counter.points
     }
-    safest = [hex_ for hex_, distance in safety.items() if distance == max(safety.values())]
+    most = max(safety.values(), default=0)
+    safest = [hex_ for hex_, distance in safety.items() if distance == most]
 
     def liking(hex_: str) -> tuple[int, int, str]:
         return -weapons.cover(board, piece, hex_), -stacking.room(board, hex_, piece.side), hex_

@@ -6,10 +6,10 @@ from fractions import Fraction
 
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order, of_type
-from pbm.engine.strengths import Factor, Term, term
 from pbm.games.red_star.board import Board, Piece
 from pbm.games.red_star.forces import PARTS
 from pbm.games.red_star.orders import Triple
+from pbm.wargame.odds import Factor, Term, term
 
 TRIPLED: Factor = "tripled", Fraction(3)
 

@@ -3,10 +3,13 @@
 import re
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import pairwise
 
 from pbm.engine.figures import read_figure, read_whole
 from pbm.engine.game import Column
 from pbm.engine.world import Cell, Chart, Row, World, one_of
+from pbm.wargame.movement import TerrainCosts
+from pbm.wargame.odds import ResultsTable, checked_columns
 
 SEASONS = ("winter", "spring", "summer", "fall")
 
@@ -34,34 +37,21 @@ def result_of(text: str) -> Result:
     return Result(int(found[1]), bool(found[2]))
 
 
-class ResultsTable:
-    """8.6, 15.4: each column is headed by the least differential that reaches it."""
+def _results(chart: Chart) -> ResultsTable:
+    """8.6, 15.4: each column is headed by the least differential that reaches it.
 
-    def __init__(self, chart: Chart) -> None:
-        self.least = [int(heading) for heading in chart.columns]
-        for row in chart.rows:
-            for heading in chart.columns:
-                chart.read(row, heading, result_of)
-        self.columns = [
-            Column(self._label(index), tuple(row.cells[heading] for row in chart.rows))
-            for index, heading in enumerate(chart.columns)
-        ]
+    Below zero it is the first, as for a counterattack (15.6.3).
+    """
+    least = [int(heading) for heading in chart.columns]
+    spans = (f"+{a}" if b == a + 1 else f"+{a} to +{b - 1}" for a, b in pairwise(least))
+    return ResultsTable(least, checked_columns(chart, [*spans, f"+{least[-1]} or more"], result_of))
 
-    def _label(self, index: int) -> str:
-        low, *higher = self.least[index:]
-        if not higher:
-            return f"+{low} or more"
-        return f"+{low}" if higher[0] == low + 1 else f"+{low} to +{higher[0] - 1}"
 
-    def column(self, differential: int) -> Column:
-        """Below zero it is the first, as for a counterattack (15.6.3)."""
-        return self.columns[max(sum(low <= differential for low in self.least) - 1, 0)]
-
-    def look_up(self, attack: Fraction, defense: Fraction) -> Column:
-        column = self.column(int(attack - defense))
-        if attack < defense:
-            return Column(f"{column.label}, but too weak to attack", column.cells)
-        return column
+def look_up(table: ResultsTable, attack: Fraction, defense: Fraction) -> Column:
+    column = table.column(attack - defense)
+    if attack < defense:
+        return Column(f"{column.label}, but too weak to attack", column.cells)
+    return column
 
 
 @dataclass(frozen=True)
@@ -83,12 +73,14 @@ Ratio = tuple[int, int]
 
 class Charts:
     def __init__(self, world: World) -> None:
-        self.land = ResultsTable(world.chart("combat"))
-        self.naval = ResultsTable(world.chart("naval-combat"))
+        self.land = _results(world.chart("combat"))
+        self.naval = _results(world.chart("naval-combat"))
         ships, terrain, turns = (world.chart(name) for name in ("ships", "terrain", "turns"))
         self.attack, self.defense = (_numbers(ships, column) for column in ("attack", "defense"))
         self.transit = _numbers(world.chart("transit"), "multiple")
         self.terrain = {row.name: _terrain(terrain, row) for row in terrain.rows}
+        costs = {name: kind.cost for name, kind in self.terrain.items()}
+        self.terrain_costs = TerrainCosts(costs, {"mountain": costs["mountain"]})
         self.season = {int(r.name): turns.read(r, "season", one_of(*SEASONS)) for r in turns.rows}
         self.multiple = {int(r.name): turns.read(r, "multiple", read_figure) for r in turns.rows}
         self.prices = _prices(world.chart("production"))

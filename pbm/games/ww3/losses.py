@@ -12,6 +12,7 @@ from pbm.engine.steps import Choice, Orders
 from pbm.games.ww3 import forces, kinds
 from pbm.games.ww3.board import Board, ids, told
 from pbm.games.ww3.orders import Lose, StandingLose
+from pbm.wargame.losses import Debt
 
 Cause = Literal["combat", "sunk", "overstacked", "depletion"]
 _RULES = {"combat": "8.4.2", "sunk": "15.0", "overstacked": "7.0", "depletion": "15.4.2"}
@@ -27,16 +28,6 @@ def cheapest_first(board: Board, units: Sequence[Unit], first: Sequence[str] = (
         return rank, price.points if price else 0, leads, forces.name_of(unit)
 
     return sorted(units, key=worth)
-
-
-def _shares(groups: Sequence[Sequence[Unit]], count: int) -> Iterator[list[Unit]]:
-    """Every way to take so many from some groups, with the most from the first groups first."""
-    if not count:
-        yield []
-    elif count <= sum(map(len, groups)):
-        for taken in range(min(count, len(groups[0])), -1, -1):
-            for rest in _shares(groups[1:], count - taken):
-                yield [*groups[0][:taken], *rest]
 
 
 def inflict(board: Board, units: Sequence[Unit], count: int, cause: Cause) -> None:
@@ -57,8 +48,9 @@ class Losses(Choice[Board]):
     def answers(self, board: Board) -> Iterator[Orders]:
         ranked = cheapest_first(board, board.surviving(self.units))
         groups = forces.grouped(ranked)
-        in_order = [groups[name] for name in dict.fromkeys(map(forces.name_of, ranked))]
-        for share in _shares(in_order, self._owed(board)) if ranked else ():
+        debt = Debt(self._owed(board), {name: [1] * len(alike) for name, alike in groups.items()})
+        for toll in debt.tolls([*dict.fromkeys(map(forces.name_of, ranked))]) if ranked else ():
+            share = [unit for name, count in toll.items() for unit in groups[name][:count]]
             yield [Lose(units=forces.names(share))]
 
     def standing(self, board: Board, orders: Mapping[str, Standing]) -> Orders | None:

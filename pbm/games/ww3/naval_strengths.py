@@ -6,12 +6,12 @@ from math import ceil
 from typing import Literal
 
 from pbm.engine.position import Unit
-from pbm.engine.strengths import Term, term, total
 from pbm.games.ww3 import escorts, forces, kinds, losses, stations, surprise
 from pbm.games.ww3.board import Board, label
 from pbm.games.ww3.charts import Result
 from pbm.games.ww3.kinds import ASW, CD, LAND, MS, SUBS, SURFACE
-from pbm.games.ww3.strengths import HALF, Sum
+from pbm.games.ww3.strengths import HALF
+from pbm.wargame.odds import Strengths, Term, term, total
 
 Manner = Literal["attack", "transit", "counterattack"]
 
@@ -42,7 +42,7 @@ def _defense(board: Board, defenders: Sequence[Unit], manner: Manner) -> list[Te
 
 def add_up(
     board: Board, attackers: Sequence[Unit], defenders: Sequence[Unit], hex_: str, manner: Manner
-) -> Sum:
+) -> Strengths[int]:
     """`hex_` is where the defenders are caught. The surprise counts even in a counterattack."""
     is_narrow = hex_ in board.ground.restricted and manner != "counterattack"  # 15.4.1
     factors = [("restricted-passage", Fraction(2 if is_narrow else 1))]
@@ -55,7 +55,7 @@ def add_up(
     terms = _defense(board, defenders, manner)
     doubled = surprise.defense_multiple(board, defenders[0].side)
     theirs = [term(t.unit, t.printed, *t.factors, ("surprise", Fraction(doubled))) for t in terms]
-    return Sum(ours, theirs, int(total(ours)), ceil(total(terms)) * doubled)
+    return Strengths(ours, theirs, int(total(ours)), ceil(total(terms)) * doubled)
 
 
 def vulnerable(board: Board, attackers: Sequence[Unit], defenders: Sequence[Unit]) -> list[Unit]:

@@ -1,39 +1,16 @@
 """8.3, 9.2, 10.2.3 and 21.1 The two sides of a land combat."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil
 
 from pbm.engine.position import Unit
-from pbm.engine.strengths import Term, term, total
 from pbm.games.ww3 import forces, supply, surprise, weather
 from pbm.games.ww3.board import Board
+from pbm.wargame.odds import Strengths, Term, term, total
 
 RETREATED = "retreated"
 HALF = Fraction(1, 2)
-
-
-@dataclass(frozen=True)
-class Sum:
-    """For land and naval combat alike. Each total is rounded up."""
-
-    attackers: list[Term]
-    defenders: list[Term]
-    attack: int
-    defense: int
-
-    @property
-    def differential(self) -> int:
-        return self.attack - self.defense
-
-    def facts(self) -> dict[str, object]:
-        return {
-            "attackers": [each.facts() for each in self.attackers],
-            "defenders": [each.facts() for each in self.defenders],
-            "attack": self.attack,
-            "defense": self.defense,
-        }
 
 
 def _terrain(board: Board, hex_: str, attackers: Sequence[Unit]) -> list[tuple[str, Fraction]]:
@@ -61,7 +38,7 @@ def _defense(
 
 def add_up(
     board: Board, attackers: Sequence[Unit], defenders: Sequence[Unit], *, overrun: bool = False
-) -> Sum:
+) -> Strengths[int]:
     """7.1.1, 8.2.1: all the points in a hex defend as one. The surprise comes after rounding."""
     theirs, defense = [], 0
     for stack in forces.by_place(defenders).values():
@@ -73,4 +50,4 @@ def add_up(
         ]
     bonus = "surprise", Fraction(surprise.attack_multiple(board, attackers[0].side))
     ours = [term(name, len(units), bonus) for name, units in forces.grouped(attackers).items()]
-    return Sum(ours, theirs, int(total(ours)), defense)
+    return Strengths(ours, theirs, int(total(ours)), defense)

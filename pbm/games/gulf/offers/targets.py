@@ -7,7 +7,6 @@ from fractions import Fraction
 from pbm.engine.letter import allows
 from pbm.engine.offers import Alert, AttackClause, Shifts, Sum, Table, Target, UnitOrder, posted
 from pbm.engine.position import Unit
-from pbm.engine.strengths import total
 from pbm.games.gulf import (
     advance,
     artillery,
@@ -27,6 +26,7 @@ from pbm.games.gulf.board import SLOTS_IN_A_TURN, Board, names
 from pbm.games.gulf.offers.unit_orders import can, costs
 from pbm.games.gulf.orders import Attack, Escort, Nukes
 from pbm.games.gulf.scenario import foe
+from pbm.wargame.odds import total
 
 _MARGIN = 20
 """Odds beyond the table's ends still count, since a shift may bring them back."""

@@ -35,7 +35,7 @@ _HOPELESS = Alert("{units} will be lost on any die, as things stand (11.52)", re
 
 def _table(board: Board, side: str) -> Table:
     results, shift = board.charts.results, board.special.column_shift(board, side)
-    return Table([(odds, results.column(odds, 1, shift)) for odds in (Fraction(), *results.odds)])
+    return Table([(Fraction(odds), results.column(odds, shift)) for odds in (0, *results.least)])
 
 
 def _losses(board: Board, units: Sequence[Unit]) -> AttackClause:

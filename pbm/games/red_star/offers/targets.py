@@ -5,11 +5,11 @@ from fractions import Fraction
 
 from pbm.engine.figures import listing
 from pbm.engine.offers import Alert, AttackClause, Boost, Sum, Table, Target, gathered
-from pbm.engine.strengths import total
 from pbm.games.red_star import airstrikes, alerts, weapons
 from pbm.games.red_star.board import Board, Piece, foe, ids
 from pbm.games.red_star.charts import ODDS, TOO_WEAK, ratio
 from pbm.games.red_star.fire import Gunnery
+from pbm.wargame.odds import total
 
 
 def offered(board: Board, side: str) -> Iterator[Target]:

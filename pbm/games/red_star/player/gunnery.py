@@ -4,11 +4,11 @@ from fractions import Fraction
 
 from pbm.engine.game import Chance
 from pbm.engine.orders import Order
-from pbm.engine.strengths import total
 from pbm.games.red_star import airstrikes, stacking, weapons
 from pbm.games.red_star.board import Board, Piece, foe, ids, points
 from pbm.games.red_star.fire import Gunnery
 from pbm.games.red_star.orders import Bombard, Fire, Nuke, Triple
+from pbm.wargame.odds import total
 
 WORTH_IT, ENOUGH = 2, 7
 """Odds."""

@@ -20,10 +20,10 @@ from pbm.games.ww3 import (
     zones,
 )
 from pbm.games.ww3.board import Board
-from pbm.games.ww3.charts import ResultsTable
 from pbm.games.ww3.kinds import ASW, LAND, NAVAL, TROOPS
 from pbm.games.ww3.offers.unit_orders import invasions
 from pbm.games.ww3.orders import Engage, Raid
+from pbm.wargame.odds import ResultsTable
 
 _FARTHEST = max(pipelines.REACH, zones.AIRCRAFT_REACH)
 
