@@ -7,6 +7,7 @@ from pbm.errors import PbmError, did_you_mean
 from pbm.games.gulf.charts import Charts, Terrain
 from pbm.games.gulf.counters import Kind
 from pbm.games.gulf.scenario import Scenario
+from pbm.wargame.movement import TerrainCosts
 
 CITIES = ("major-city", "minor-city")
 RIVERS = ("major-river", "minor-river")
@@ -17,7 +18,7 @@ class Ground:
     def __init__(self, hexmap: HexMap, charts: Charts, scenario: Scenario) -> None:
         self._map, self._terrain = hexmap, charts.terrain
         self.having, self.within = cache(self._having), cache(self._within)
-        self.steps = cache(self._steps)
+        self.steps, self._costs = cache(self._steps), cache(self._costs_for)
         self.union = lru_cache(maxsize=256)(frozenset[str]().union)
         self.country = {n: h.country for n, h in hexmap.hexes.items() if h.terrain != "sea"}
         self.land = frozenset(self.country)
@@ -59,19 +60,21 @@ class Ground:
     def river(self, a: str, b: str) -> str | None:
         """The Bosporus, a `strait`, is fought across as a major river."""
         features = self._map.between(a, b)
-        return "major-river" if "strait" in features else _river_among(features)
+        rivers = (river for river in RIVERS if river in features)
+        return "major-river" if "strait" in features else next(rivers, None)
+
+    def _costs_for(self, kind: Kind) -> TerrainCosts:
+        costs = {name: t.costs.get(_column(kind, name)) for name, t in self._terrain.items()}
+        enter = {name: cost for name, cost in costs.items() if cost is not None}
+        return TerrainCosts(enter, {river: enter[river] for river in RIVERS if river in enter})
+
+    def _entered_as(self, hex_: str, by_pass: bool) -> str:
+        name = self.terrain_name(hex_)
+        return "mountain" if name == "pass" and not by_pass else name
 
     def entry_cost(self, kind: Kind, hex_: str, *, by_pass: bool = True) -> int | None:
         """None if the unit cannot enter."""
-        name, column = self.terrain_name(hex_), kind.mobility
-        name = "mountain" if name == "pass" and not by_pass else name
-        if name == "mountain" and "mountain" in kind.abilities:
-            column = "specialist"
-        elif self.is_wilderness(hex_) and "light" in kind.abilities:
-            column = "light"
-        elif self.is_wilderness(hex_) and kind.abilities & {"overland", "ski", "mountain"}:
-            column = "specialist"
-        return self._terrain[name].costs.get(column)
+        return self._costs(kind).enter.get(self._entered_as(hex_, by_pass))
 
     def _steps(self, kind: Kind, here: str) -> dict[str, int]:
         """What terrain alone makes of each way out of a hex."""
@@ -86,11 +89,15 @@ class Ground:
             return None
         if self.terrain_name(here) == "pass" and not leaves_a_pass:
             return None
-        if (cost := self.entry_cost(kind, there, by_pass="pass" in side)) is None:
-            return None
-        river = _river_among(side)
-        return cost + (self._terrain[river].costs[kind.mobility] if river else 0)
+        costs, terrain = self._costs(kind), self._entered_as(there, "pass" in side)
+        return costs.of(terrain, side) if terrain in costs.enter else None
 
 
-def _river_among(features: frozenset[str]) -> str | None:
-    return next((river for river in RIVERS if river in features), None)
+def _column(kind: Kind, terrain: str) -> str:
+    if terrain == "mountain" and "mountain" in kind.abilities:
+        return "specialist"
+    if terrain.startswith("wilderness") and "light" in kind.abilities:
+        return "light"
+    if terrain.startswith("wilderness") and kind.abilities & {"overland", "ski", "mountain"}:
+        return "specialist"
+    return kind.mobility

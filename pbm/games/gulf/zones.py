@@ -8,6 +8,7 @@ from pbm.games.gulf import weather
 from pbm.games.gulf.board import Board
 from pbm.games.gulf.ground import HEIGHTS
 from pbm.games.gulf.scenario import NATO, SOVIET, US, foe
+from pbm.wargame.zones import covered
 
 STANDARD, AIRMOBILE = "standard ZOC", "airmobile ZOC"
 DIVISION = 3
@@ -66,8 +67,9 @@ def zone_of(board: Board, unit: Unit) -> list[str]:
 def of_side(board: Board, side: str) -> Mapping[str, str]:
     """Each hex that the side's zones cover, with the stronger kind."""
     zones: dict[str, str] = {}
-    for unit in sorted(board.troops(side), key=lambda unit: kind_of(board, unit) == AIRMOBILE):
-        zones |= dict.fromkeys(zone_of(board, unit), kind_of(board, unit))
+    for kind in (STANDARD, AIRMOBILE):
+        units = (unit for unit in board.troops(side) if kind_of(board, unit) == kind)
+        zones |= dict.fromkeys(covered(units, lambda unit: zone_of(board, unit)), kind)
     return zones
 
 

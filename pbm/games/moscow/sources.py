@@ -119,8 +119,8 @@ class Sources:
         return self._friendly(filter(inside.__contains__, self._ground.cities))
 
     def _friendly(self, hexes: Iterable[str]) -> list[str]:
-        board = self._board
-        return [h for h in hexes if board.is_friendly(h, self._side) and h not in self._blocked]
+        holder, friends = self._board.holder, (self._side, *self._board.allies(self._side))
+        return [h for h in hexes if h not in self._blocked and holder(h) in friends]
 
     def trace(self, starts: Iterable[str], ways: Web, limit: int | None = None) -> frozenset[str]:
         return ways.trace(starts, self._blocked, limit)

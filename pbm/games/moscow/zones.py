@@ -25,8 +25,10 @@ def zone_around(board: Board, hex_: str) -> Sequence[str]:
     ground = board.ground
     most = (ground.exits if board.predates(2) else ground.frozen_zones)[hex_]
     zone = ground.zones[hex_]
-    if zone is most or weather.is_frozen(board, hex_):  # one tuple, where no river is near
+    if zone == most or weather.is_frozen(board, hex_):
         return most
+    if not (weather.forecast(board) or board.predates(2)):
+        return zone
     return [there for there in most if there in zone or weather.is_frozen(board, there)]
 
 

@@ -19,11 +19,10 @@ MOVED = "moved"
 
 def cost(board: Board, here: str, there: str) -> int:
     """5.1.2, 5.2.1. Zones of control and canals add nothing (6.1.1, 21.6.3)."""
-    chart, ground = board.charts.terrain, board.ground
+    costs, ground = board.charts.terrain_costs, board.ground
     is_developed = there in ground.communications and not board.is_struck(there)
-    points = chart[board.map.hexes[there].terrain].cost
-    points += 0 if is_developed or there in ground.canals else chart["undeveloped"].cost
-    return points + (chart["mountain"].cost if ground.is_mountain(here, there) else 0)
+    points = costs.of(board.map.hexes[there].terrain, board.map.between(here, there))
+    return points + (0 if is_developed or there in ground.canals else costs.enter["undeveloped"])
 
 
 def check_is_fresh(unit: Unit) -> None:
