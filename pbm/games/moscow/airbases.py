@@ -57,10 +57,10 @@ def _has_room(board: Board, base: str, units: Sequence[Unit]) -> bool:
     return base not in board.map.hexes or stacking.has_room(board, base, units)
 
 
-def bases_with_room(board: Board, unit: Unit) -> list[str]:
+def bases_with_room(board: Board, unit: Unit, among: Collection[str] = ()) -> list[str]:
     """Where a unit could ferry. One driven off must go elsewhere, and may be held to its range."""
     left = unit.marks.get("left", unit.place)
-    bases = [base for base in friendly_bases(board, unit) if base != left]
+    bases = [b for b in friendly_bases(board, unit) if b != left and (not among or b in among)]
     if "ranged" in unit.marks:
         bases = [b for b in bases if flight_distance(board, left, b) <= board.counter(unit).range]
     return [base for base in bases if _has_room(board, base, [unit])]
@@ -119,8 +119,8 @@ def _ferry(board: Board, unit: Unit, base: str, voluntary: bool) -> None:
 
 def _land(board: Board, unit: Unit, base: str) -> None:
     rule = "11.65" if "ranged" in unit.marks else "11.31"
-    if base not in (legal := bases_with_room(board, unit)):
-        raise _no_such_base(rule, unit, base, legal)
+    if not bases_with_room(board, unit, [base]):
+        raise _no_such_base(rule, unit, base, bases_with_room(board, unit))
     changes = [events.mark(unit.id, mark, None) for mark in ("left", "ranged")]
     changes.append(events.place(unit.id, base))
     board.emit("ferried", rule, changes, unit=unit.id, start=unit.marks["left"], base=base)
@@ -211,8 +211,9 @@ class Rebase(Choice[Board]):
             yield []
 
     def standing(self, board: Board, orders: Mapping[str, Standing]) -> Orders | None:
-        order, legal = orders.get("ferry"), bases_with_room(board, board.unit(self.unit))
-        wanted = order.bases if isinstance(order, StandingFerry) else ()
+        if not isinstance(order := orders.get("ferry"), StandingFerry):
+            return None
+        wanted, legal = order.bases, bases_with_room(board, board.unit(self.unit), order.bases)
         return next(([Ferry(units=(self.unit,), base=b)] for b in wanted if b in legal), None)
 
     def postpone(self, board: Board) -> bool:
