@@ -16,16 +16,15 @@ from pbm.dice.pages import Method
 from pbm.engine.world import World
 from pbm.log import database
 from pbm.log.entries import Founding
-from pbm.log.outbox import Outbox
 from pbm.log.receipts import Signer
 from pbm.log.store import Log
 from pbm.mail import copies, inbox
 from pbm.mail.run import run_once
-from pbm.mail.transport.local import Outbox as Unsent
-from pbm.mail.transport.local import Pigeonhole
+from pbm.mail.transport.local import FolderCarrier, Pigeonhole
 from pbm.referee import clocks, postmarks
 from pbm.referee.folder import Folder
 from pbm.referee.office import Office, open_game
+from pbm.referee.outbox import Outbox
 from pbm.referee.referee import Referee, found
 from pbm.worlds.catalogue import load_world
 
@@ -84,7 +83,7 @@ def _build(path: Path, world: World, letters: list[str]) -> None:
         clocks.set_clock(referee, clock, "the form has been sent")
     for parcel in outbox.waiting():
         outbox.close(parcel, "sent")
-    mailbox = Pigeonhole(home / "Maildir" / "new", Unsent(home / "outbox"))
+    mailbox = Pigeonhole(home / "Maildir" / "new", FolderCarrier(home / "outbox"))
     copies.send(referee.log, mailbox, ADDRESS, now)
     Folder(path).create(referee.log.db, signer)
     (path / "reports" / ".reported").write_text(str(referee.status.entry))

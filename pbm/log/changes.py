@@ -27,7 +27,7 @@ _MARK = """
         (SELECT coalesce(max(rowid), 0) FROM answered),
         (SELECT coalesce(min(id), (SELECT max(id) + 1 FROM outbox), 1)
             FROM outbox WHERE state = 'waiting'),
-        (SELECT count(*) + coalesce(sum(state != 'waiting'), 0) FROM outbox WHERE kind != 'copy')
+        (SELECT count(*) + coalesce(sum(state != 'waiting'), 0) FROM outbox WHERE side != '')
     FROM entries ORDER BY entry DESC LIMIT 1
 """
 
@@ -42,7 +42,7 @@ class Mark(NamedTuple):
     unsettled: int = 0
     """The first row of the outbox that could still change."""
     posted: int = 0
-    """Rises whenever a message is queued, and again when it leaves the queue."""
+    """Rises whenever a message to a side is queued, and again when it leaves the queue."""
 
     def is_beyond(self, other: "Mark") -> bool:
         return (self.head, self.answered, self.posted) != (other.head, other.answered, other.posted)

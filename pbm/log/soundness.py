@@ -4,6 +4,7 @@ import json
 import zlib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 
 from sqlite_utils import Database
@@ -15,7 +16,6 @@ from pbm.files.atomic import save_bytes
 from pbm.log import chain
 from pbm.log.database import DamagedError
 from pbm.log.entries import Entry
-from pbm.log.outbox import Outbox
 from pbm.log.receipts import receipt_for
 from pbm.log.rows import UNREADABLE, entry_of
 from pbm.log.store import Log, signer_of, status_after
@@ -76,7 +76,10 @@ def _all_is_whole(log: Log) -> bool:
         status = status_after(log.founding, status, entry, rows["entries"][0]["hash"], position)
         if (snapshot := log.snapshot(number)) and snapshot != canonical(position.to_json()):
             return False
-    Outbox(log.db).waiting()
+    for row in log.db.query("SELECT details, retry_at FROM outbox WHERE state = 'waiting'"):
+        json.loads(row["details"])  # these raise if a row is damaged
+        if row["retry_at"]:
+            datetime.fromisoformat(row["retry_at"])
     return status == log.status()
 
 

@@ -15,8 +15,7 @@ from pbm.engine.play import winners_of
 from pbm.engine.position import Position
 from pbm.errors import PbmError
 from pbm.log import chain
-from pbm.log.entries import REFEREE, ROUTINE, Act, Entry, Founding, LetterTaken, PageTaken
-from pbm.log.outbox import Outbox
+from pbm.log.entries import REFEREE, Act, Entry, Founding, LetterTaken, PageTaken
 from pbm.log.receipts import Receipt, Signer, message, receipt_for
 from pbm.log.rows import UNREADABLE, entry_of, event_of, rows_of
 from pbm.log.status import Status, read_status, write_status
@@ -66,7 +65,6 @@ class Log:
             self.keep_snapshot(entry.number, position)
             status = status_after(founding, before, entry, head["hash"], position)
             write_status(self.db, status)
-            self._announce(entry, status)
         return status
 
     def rows_for(self, entry: Entry, signer: Signer) -> chain.Rows:
@@ -79,21 +77,6 @@ class Log:
     def _salt(self, signer: Signer, previous: str, owner: str) -> str:
         """Not random, so that a lost entry can be made again. The key alone does not give it."""
         return signer.salt(f"{self.secret} {previous} {owner}")
-
-    def _announce(self, entry: Entry, status: Status) -> None:
-        """Queue the mail that tells each registered player of an entry."""
-        cause, outbox = entry.cause, Outbox(self.db)
-        if isinstance(cause, Act) and cause.kind in ROUTINE:
-            return
-        is_new_key = isinstance(cause, Act) and cause.kind in ("player", "key")
-        for side in self.register("players"):
-            if isinstance(cause, Founding):
-                outbox.add(side, "welcome", first=True, letters=0)
-            elif is_new_key and side in entry.secrets[REFEREE]["keys"]:
-                outbox.hurry(side)
-                outbox.add(side, "welcome")
-            else:
-                outbox.add(side, "report", letters=status.letters)
 
     def keep_snapshot(self, number: int, position: Position) -> None:
         if number % ENTRIES_BETWEEN_SNAPSHOTS == 0:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Self
 
-from pbm.log.outbox import Parcel
 from pbm.mail import copies, delays
 from pbm.mail.office import MailOffice
 from pbm.referee import clocks
+from pbm.referee.outbox import Parcel
 
 _OUR_ID = r"\s*<pbm\.([0-9a-f]{16})(?:\.([a-z][a-z0-9-]*)|\.\d+)?@"
 _NAMING_IT = [re.compile(rf"(?i){label}{_OUR_ID}") for label in ("message-id:", "in-reply-to:", "")]

@@ -9,8 +9,8 @@ from urllib.parse import quote
 
 from pbm.files.text import harmless
 from pbm.log.entries import PageTaken
-from pbm.log.outbox import Parcel
 from pbm.mail.office import MailOffice
+from pbm.referee.outbox import Parcel
 from pbm.referee.pages import evidence_name, file_name
 from pbm.reports.map.png import to_png
 

@@ -18,9 +18,9 @@ from sqlite_utils import Database
 
 from pbm.log import changes
 from pbm.log.changes import Change, Mark
-from pbm.log.outbox import Outbox
 from pbm.log.store import Log
 from pbm.mail.transport import Carrier
+from pbm.referee.outbox import Outbox
 
 if TYPE_CHECKING:
     from cryptography.hazmat.primitives.ciphers.aead import AESGCM

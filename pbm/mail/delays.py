@@ -2,9 +2,9 @@
 
 from datetime import datetime, timedelta
 
-from pbm.log.outbox import Outbox
 from pbm.mail.office import MailOffice
 from pbm.referee.clocks import GRACE, Clock, Clocks
+from pbm.referee.outbox import Outbox
 
 AGAIN_AFTER = timedelta(days=3)
 

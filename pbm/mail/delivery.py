@@ -6,7 +6,6 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from email.message import EmailMessage
 
-from pbm.log.outbox import Parcel
 from pbm.log.status import Status
 from pbm.mail import copies, delays
 from pbm.mail.compose import Composer, new_message, text_alone
@@ -18,6 +17,7 @@ from pbm.mail.transport import Carrier, RefusedError, TryLaterError
 from pbm.mail.trouble import worded
 from pbm.referee import clocks
 from pbm.referee.clocks import GRACE, Clock
+from pbm.referee.outbox import Parcel
 from pbm.reports.templates import Templates
 
 _BACKLOG = 5

@@ -12,13 +12,13 @@ from pbm.letters.envelope import Envelope
 from pbm.letters.requests import EVERYONE, OPEN_TO_ALL, Requests, bare_request, by_reader
 from pbm.letters.written import Written
 from pbm.log.entries import REFEREE
-from pbm.log.outbox import LONGEST_WAIT, Kind
 from pbm.mail import keys
 from pbm.mail.incoming import Incoming
 from pbm.mail.incoming.authentication import sender_verdict
 from pbm.mail.keys import has_key
 from pbm.mail.office import MailOffice
 from pbm.referee import clocks, players
+from pbm.referee.outbox import LONGEST_WAIT, Kind
 from pbm.referee.postmarks import Arrival
 from pbm.referee.verdict import Verdict, is_named
 

@@ -16,7 +16,6 @@ from sqlite_utils import Database
 from pbm.dice import beacon
 from pbm.dice.calendar import closing_time
 from pbm.dice.draws import Draw
-from pbm.log.outbox import Outbox, Parcel
 from pbm.log.status import Status, read_status
 from pbm.log.store import Log
 from pbm.mail import copies, delays
@@ -26,6 +25,7 @@ from pbm.referee.clocks import Clock, Clocks, Outage
 from pbm.referee.fetching import source_name
 from pbm.referee.folder import Folder
 from pbm.referee.office import has_unreported_news
+from pbm.referee.outbox import Outbox, Parcel
 
 _CLOSING_AUCTION = timedelta(minutes=30)
 """After the close, until its last trades are in a listing."""

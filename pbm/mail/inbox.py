@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pbm.errors import PbmError
-from pbm.log.outbox import Parcel
 from pbm.mail import copies
 from pbm.mail.bounces import Bounce
 from pbm.mail.desk import Message
@@ -16,6 +15,7 @@ from pbm.mail.incoming import read_message
 from pbm.mail.keys import has_key
 from pbm.mail.state import State
 from pbm.mail.trouble import Troubles, worded
+from pbm.referee.outbox import Parcel
 from pbm.referee.verdict import is_named
 
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from pbm.log.outbox import Outbox
 from pbm.mail.settings import Settings
 from pbm.referee.clocks import Clocks, Outage
 from pbm.referee.office import Office, last_news
+from pbm.referee.outbox import Outbox
 from pbm.referee.referee import Referee
 from pbm.reports.reporter import Report
 

@@ -16,7 +16,6 @@ from pbm.dice.calendar import next_trading_day, opening_time
 from pbm.dice.draws import Draw, called
 from pbm.errors import PbmError
 from pbm.log import soundness
-from pbm.log.outbox import Outbox
 from pbm.log.status import Status, read_status
 from pbm.log.store import Log
 from pbm.mail import games, readonly, settings
@@ -24,6 +23,7 @@ from pbm.mail.trouble import worded
 from pbm.referee.clocks import Clocks
 from pbm.referee.folder import Folder
 from pbm.referee.hold import Hold
+from pbm.referee.outbox import Outbox
 
 _LONGEST_UNREAD = timedelta(days=1)
 _BEACON_PATIENCE = timedelta(hours=1)

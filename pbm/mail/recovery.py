@@ -9,7 +9,6 @@ from pathlib import Path
 from pbm.errors import PbmError
 from pbm.log import changes
 from pbm.log.changes import Change
-from pbm.log.outbox import Outbox
 from pbm.log.receipts import Receipt, receipt_for, receipts_in, squeezed
 from pbm.log.store import Log
 from pbm.mail import copies
@@ -18,6 +17,7 @@ from pbm.mail.state import State
 from pbm.mail.trouble import Troubles
 from pbm.referee.folder import Folder
 from pbm.referee.hold import Hold
+from pbm.referee.outbox import Outbox
 
 _MARGIN = timedelta(days=2)
 """For the difference between this machine's clock and the mailbox's."""

@@ -8,7 +8,6 @@ from datetime import datetime
 from pathlib import Path
 from secrets import token_hex
 
-from pbm.log.outbox import Parcel
 from pbm.log.status import Status
 from pbm.mail import bounces, deadlines, delivery, games, inbox, recovery, state, transport
 from pbm.mail.bounces import Bounce
@@ -24,6 +23,7 @@ from pbm.mail.trouble import Troubles, worded
 from pbm.referee import postmarks
 from pbm.referee.folder import Folder, make_office_private
 from pbm.referee.office import has_unreported_news, open_game
+from pbm.referee.outbox import Parcel
 from pbm.referee.referee import Clock
 
 Say = Callable[[str], None]

@@ -34,6 +34,7 @@ from pbm.log.entries import (
 from pbm.log.receipts import Signer
 from pbm.log.store import Log
 from pbm.referee import acts, page_checks, pages, players, postmarks, stored_letters
+from pbm.referee.outbox import append_and_announce
 from pbm.referee.page_checks import DoubtfulPageError
 from pbm.referee.postmarks import Arrival
 from pbm.referee.verdict import (
@@ -71,7 +72,7 @@ def found(
     secrets = {REFEREE: {"players": dict(addresses), "keys": keys}}
     cause = replace(founding, signer=signer.public, commitment=seal.commitment if seal else None)
     entry = Entry(0, time, game.revision(), day, cause, first.events, secrets=secrets)
-    log.append(entry, first.position, signer)
+    append_and_announce(log, entry, first.position, signer)
 
 
 def stated(reason: str) -> str:
@@ -235,7 +236,7 @@ class Referee:
 
     def _store(self, entry: Entry, position: Position, signer: Signer) -> None:
         entry = replace(entry, number=self.status.entry + 1)
-        self.status = self.log.append(entry, position, signer)
+        self.status = append_and_announce(self.log, entry, position, signer)
         self.position, self._last = position, entry
 
     def _consider(

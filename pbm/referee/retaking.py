@@ -12,12 +12,12 @@ from pbm.files.atomic import set_aside
 from pbm.letters.written import Written
 from pbm.log import changes
 from pbm.log.entries import Entry, LoggedRoll, PageTaken
-from pbm.log.outbox import Outbox
 from pbm.log.receipts import Receipt, Signer, squeezed
 from pbm.log.store import Log
 from pbm.referee import page_checks, postmarks
 from pbm.referee.folder import Folder
 from pbm.referee.hold import Hold, is_of
+from pbm.referee.outbox import Outbox, append_and_announce
 from pbm.referee.postmarks import Arrival
 from pbm.referee.referee import Clock, Referee, stated
 from pbm.referee.verdict import Verdict
@@ -67,7 +67,7 @@ class Retaker(Referee):
         outbox = Outbox(self.log.db)
         with self.log.db.atomic():
             owed, entry = outbox.waiting(), self._as_signed(entry, receipt, signer)
-            status = self.log.append(entry, position, signer)
+            status = append_and_announce(self.log, entry, position, signer)
             if status.head != receipt.head:
                 raise PbmError(
                     f"{status.game} is held, and this does not give the entry that was signed: "

@@ -21,7 +21,7 @@ from pbm.log.chain import CHAINED_TABLES
 from pbm.log.receipts import BEGIN, receipts_in
 from pbm.mail import copies
 from pbm.mail.transport import RefusedError
-from pbm.mail.transport.local import Outbox, Pigeonhole
+from pbm.mail.transport.local import FolderCarrier, Pigeonhole
 from pbm.referee.office import open_game
 from tests.conftest import SETUPS, Table, pbm, rezip
 from tests.referee.test_adjudicate import TWO_ATTACKS
@@ -285,7 +285,7 @@ def test_entries_that_cannot_be_had_are_given_up_openly_under_a_new_key(past):
 
 
 def test_no_receipt_is_sent_before_its_entry_has_been_copied(past, monkeypatch):
-    send, checked = Outbox.send, []
+    send, checked = FolderCarrier.send, []
 
     def checking(carrier, message, recipient):
         with open_game(past.game) as office:
@@ -293,7 +293,7 @@ def test_no_receipt_is_sent_before_its_entry_has_been_copied(past, monkeypatch):
         checked.extend(r.entry <= found[-1].entry for r in receipts_in(text_of(message)))
         send(carrier, message, recipient)
 
-    monkeypatch.setattr(Outbox, "send", checking)
+    monkeypatch.setattr(FolderCarrier, "send", checking)
     monkeypatch.setattr(copies, "PIECE_BYTES", 900)
     past.bag.ask(Table(past.game).status["due"][0]["side"], "answer 1")
     assert checked == [True] * 3 and past.bag.trouble == []

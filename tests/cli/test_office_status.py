@@ -11,9 +11,9 @@ from datetime import datetime, timedelta
 import pytest
 
 from pbm.log import schema
-from pbm.log.outbox import Outbox
 from pbm.mail import state
 from pbm.referee.folder import Folder
+from pbm.referee.outbox import Outbox
 from tests.conftest import SETUPS, pbm
 from tests.support.postbag import MONDAY, Postbag
 

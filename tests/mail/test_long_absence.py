@@ -160,7 +160,7 @@ def test_an_office_is_left_alone_for_ninety_days(tmp_path, monkeypatch):
         return arrivals(*arguments)
 
     monkeypatch.setattr(transport, "arrivals", arrivals_unless_down)
-    monkeypatch.setattr(transport.Outbox, "send", lambda _, *message: world.send(*message))
+    monkeypatch.setattr(transport.FolderCarrier, "send", lambda _, *message: world.send(*message))
     monkeypatch.setattr(transport, "carrier_to_self", lambda _, usual: usual)
     # Nobody here looks at a map, a pad or the referee's own copy of a report.
     monkeypatch.setattr(Reporter, "_picture", lambda *_: "")

@@ -13,12 +13,12 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from filelock import FileLock
 
-from pbm.log.outbox import Outbox
 from pbm.mail import state
 from pbm.mail.compose import Composer
 from pbm.mail.desk import Desk
 from pbm.mail.incoming import read_message
 from pbm.referee.office import Office
+from pbm.referee.outbox import Outbox
 from tests.conftest import SETUPS, pbm
 from tests.dice.test_beacon import DUE
 from tests.dice.test_beacon import reply as round_1000

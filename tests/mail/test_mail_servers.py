@@ -224,7 +224,7 @@ def test_a_backup_and_the_mailbox_bring_back_a_lost_office(club, tmp_path):
 KILLER = """
 import os, signal, sys
 from pathlib import Path
-from pbm.log.outbox import Outbox
+from pbm.referee.outbox import Outbox
 from pbm.log.store import Log
 from pbm.mail import compose
 from pbm.mail.run import run_once

@@ -127,7 +127,7 @@ def test_no_clock_runs_until_the_form_has_been_sent(bag, monkeypatch):
 
     game = bag.new("korea", "--days", 1, "--late", "forfeit")
     with monkeypatch.context() as patch:
-        patch.setattr("pbm.mail.transport.Outbox.send", down)
+        patch.setattr("pbm.mail.transport.FolderCarrier.send", down)
         assert bag.wait(6) == []
     assert len(bag.run()) == 2 and not game.status["finished"]
     assert deadline(bag).startswith("Monday 9 March 2026, 23:00")

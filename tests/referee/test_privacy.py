@@ -7,7 +7,7 @@ from email.message import EmailMessage
 
 import pytest
 
-from pbm.mail.transport.local import Outbox
+from pbm.mail.transport.local import FolderCarrier
 from pbm.referee.folder import Folder
 from tests.conftest import SETUPS, Table, pbm
 
@@ -119,7 +119,7 @@ def test_a_book_or_map_is_private_only_for_a_side(table, tmp_path, options, want
 def test_the_outbox(tmp_path):
     message = EmailMessage()
     message.set_content("key 1234")
-    Outbox(outbox := tmp_path / "outbox").send(message, "north@example.org")
+    FolderCarrier(outbox := tmp_path / "outbox").send(message, "north@example.org")
     (sent,) = outbox.iterdir()
     assert (mode(outbox), mode(sent)) == (0o700, 0o600)
 

@@ -14,7 +14,7 @@ from pbm.mail.transport.base import (
     UnreadError,
 )
 from pbm.mail.transport.local import (
-    Outbox,
+    FolderCarrier,
     Pigeonhole,
     eml_arrivals,
     maildir_arrivals,
@@ -55,7 +55,7 @@ def arrivals(settings: Settings, cursor: str) -> Iterator[Arrived]:
 def carrier(settings: Settings, home: Path) -> AbstractContextManager[Carrier]:
     """The way out for messages: the SMTP server, or else files in home/outbox."""
     if not settings.smtp:
-        return nullcontext(Outbox(home / "outbox"))
+        return nullcontext(FolderCarrier(home / "outbox"))
     from pbm.mail.transport.smtp import SmtpCarrier
 
     return closing(SmtpCarrier(settings.smtp, settings.address, settings.home))

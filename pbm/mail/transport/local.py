@@ -82,7 +82,7 @@ _LONGEST_STEM = 80
 
 
 @dataclass(frozen=True, slots=True)
-class Outbox:
+class FolderCarrier:
     folder: Path
 
     def send(self, message: EmailMessage, recipient: str) -> None:

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from pbm.errors import PbmError
-from pbm.log.outbox import Outbox
 from pbm.log.rows import UNREADABLE
 from pbm.log.store import Log
 from pbm.referee.archive import ANSWERED
@@ -11,6 +10,7 @@ from pbm.referee.archive.reader import opened, unpacked
 from pbm.referee.audit import Audit, audit
 from pbm.referee.folder import Folder
 from pbm.referee.office import Office, open_game
+from pbm.referee.outbox import Outbox
 from pbm.referee.referee import Referee
 
 

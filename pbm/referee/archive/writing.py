@@ -15,12 +15,12 @@ from pbm.files.atomic import saving
 from pbm.files.shipped import shipped
 from pbm.log import chain, schema
 from pbm.log.entries import REFEREE
-from pbm.log.outbox import Outbox
 from pbm.referee import pages
 from pbm.referee.archive import ANSWERED, FORMAT, MANIFEST, entry_file
 from pbm.referee.archive.reader import opened
 from pbm.referee.audit.outline import outline_of
 from pbm.referee.office import Office
+from pbm.referee.outbox import Outbox
 from pbm.referee.players import check_side
 from pbm.reports.reporter import Chronicler
 from pbm.reports.templates import Templates

@@ -7,8 +7,14 @@ from secrets import token_hex
 from typing import Literal
 
 from sqlite_utils import Database
+from sqlite_utils.db import Table
 
 from pbm.engine.events import Json, canonical
+from pbm.engine.position import Position
+from pbm.log.entries import REFEREE, ROUTINE, Act, Entry, Founding
+from pbm.log.receipts import Signer
+from pbm.log.status import Status
+from pbm.log.store import Log
 
 Kind = Literal["welcome", "report", "reply", "note", "reminder", "overdue", "delay", "waiting"]
 State = Literal["waiting", "sent", "refused", "dropped"]
@@ -17,7 +23,7 @@ _FIRST_PAUSE, _LONGEST_PAUSE = timedelta(minutes=1), timedelta(hours=6)
 LONGEST_WAIT = timedelta(days=7)
 """For which a message can be put off."""
 _MANY_ATTEMPTS = 6
-_COLUMNS = "id, side, kind, details, token, attempts, retry_at"
+_SAME = "(side, kind, details) = (:side, :kind, :details)"
 
 
 @dataclass(frozen=True)
@@ -50,7 +56,7 @@ class Parcel:
 
 class Outbox:
     def __init__(self, db: Database) -> None:
-        self._db = db
+        self._db, self._table = db, Table(db, "outbox")
 
     def add(self, side: str, kind: Kind, **details: Json) -> None:
         self.add_for(None, side, kind, details)
@@ -59,19 +65,15 @@ class Outbox:
         self, time: datetime | None, side: str, kind: Kind, details: dict[str, Json]
     ) -> None:
         """One that is the same as another still waiting is not added, unless it is a note."""
-        row = [side, kind, canonical(details)]
-        waiting = "SELECT 1 FROM outbox WHERE (side, kind, details, state) = (?, ?, ?, 'waiting')"
-        if kind == "note" or not self._db.execute(waiting, row).fetchone():
-            columns = "side, kind, details, token, retry_at, state, attempts"
-            self._db.execute(
-                f"INSERT INTO outbox ({columns}) VALUES (?, ?, ?, ?, ?, 'waiting', 0)",
-                [*row, token_hex(8), time and time.isoformat()],
-            )
+        row = {"side": side, "kind": kind, "details": canonical(details), "state": "waiting"}
+        if kind == "note" or not self._table.count_where(f"{_SAME} AND state = :state", row):
+            retry_at = time and time.isoformat()
+            self._table.insert({**row, "token": token_hex(8), "retry_at": retry_at, "attempts": 0})
 
     def add_once(self, side: str, kind: Kind, **details: Json) -> None:
         """Unless the same has ever been queued."""
-        same = "SELECT 1 FROM outbox WHERE (side, kind, details) = (?, ?, ?)"
-        if not self._db.execute(same, [side, kind, canonical(details)]).fetchone():
+        row = {"side": side, "kind": kind, "details": canonical(details)}
+        if not self._table.count_where(_SAME, row):
             self.add(side, kind, **details)
 
     def waiting(self) -> list[Parcel]:
@@ -92,18 +94,18 @@ class Outbox:
         return next(reversed(self._parcels("side = ? AND state = 'sent'", side)), None)
 
     def _parcels(self, where: str, *values: str) -> list[Parcel]:
-        rows = self._db.execute(f"SELECT {_COLUMNS} FROM outbox WHERE {where} ORDER BY id", values)
+        rows = self._db.query(f"SELECT * FROM outbox WHERE {where} ORDER BY id", values)
         return [
             Parcel(
-                id_,
-                side,
-                kind,
-                json.loads(details),
-                token,
-                tries,
-                at and datetime.fromisoformat(at),
+                row["id"],
+                row["side"],
+                row["kind"],
+                json.loads(row["details"]),
+                row["token"],
+                row["attempts"],
+                row["retry_at"] and datetime.fromisoformat(row["retry_at"]),
             )
-            for id_, side, kind, details, token, tries, at in rows
+            for row in rows
         ]
 
     def hurry(self, side: str) -> None:
@@ -113,14 +115,14 @@ class Outbox:
 
     def close(self, parcel: Parcel, state: State) -> None:
         with self._db.atomic():
-            self._db.execute("UPDATE outbox SET state = ? WHERE id = ?", [state, parcel.id])
+            self._table.update(parcel.id, {"state": state})
 
     def put_off(self, parcel: Parcel, now: datetime, *, was_refused: bool = False) -> None:
         attempts = max(parcel.attempts, _MANY_ATTEMPTS * was_refused)
         pause = min(_FIRST_PAUSE * 2 ** min(attempts, 16), _LONGEST_PAUSE)
-        change = "UPDATE outbox SET attempts = ?, retry_at = ? WHERE id = ?"
+        change = {"attempts": attempts + 1, "retry_at": (now + pause).isoformat()}
         with self._db.atomic():
-            self._db.execute(change, [attempts + 1, (now + pause).isoformat(), parcel.id])
+            self._table.update(parcel.id, change)
 
     def note_telling(self, topic: str, time: str) -> None:
         self.is_new(f"told {topic} at {time}")
@@ -147,11 +149,9 @@ class Outbox:
 
     def note_copy(self, **details: Json) -> None:
         """A copy of the log's changes has gone to the referee's own mailbox."""
-        columns, values = "side, kind, details, token, state", "'', 'copy', ?, '', 'sent'"
+        row = {"side": "", "kind": "copy", "token": "", "state": "sent"}
         with self._db.atomic():
-            self._db.execute(
-                f"INSERT INTO outbox ({columns}) VALUES ({values})", [canonical(details)]
-            )
+            self._table.insert({**row, "details": canonical(details)})
 
     def last_copy(self) -> dict[str, Json]:
         last = "SELECT details FROM outbox WHERE kind = 'copy' ORDER BY id DESC LIMIT 1"
@@ -167,3 +167,22 @@ class Outbox:
         return bool(
             self._db.execute("INSERT OR IGNORE INTO answered VALUES (?)", [digest]).rowcount
         )
+
+
+def append_and_announce(log: Log, entry: Entry, position: Position, signer: Signer) -> Status:
+    """Store an entry, and the mail that tells each registered player of it: both or neither."""
+    cause, outbox = entry.cause, Outbox(log.db)
+    with log.db.atomic():
+        status = log.append(entry, position, signer)
+        if isinstance(cause, Act) and cause.kind in ROUTINE:
+            return status
+        is_new_key = isinstance(cause, Act) and cause.kind in ("player", "key")
+        for side in log.register("players"):
+            if isinstance(cause, Founding):
+                outbox.add(side, "welcome", first=True, letters=0)
+            elif is_new_key and side in entry.secrets[REFEREE]["keys"]:
+                outbox.hurry(side)
+                outbox.add(side, "welcome")
+            else:
+                outbox.add(side, "report", letters=status.letters)
+    return status
