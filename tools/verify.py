@@ -1,6 +1,6 @@
 """Check a pbm archive's hash chain and stock rolls without pbm: `python3 -I verify.py GAME.zip`.
 
-It reads that one file, and writes nothing. pbm's docs/proofs.md defines the formats.
+It reads that one file, and writes nothing. pbm's docs/archivist/formats.md defines the formats.
 """
 
 import csv

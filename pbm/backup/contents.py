@@ -1,4 +1,4 @@
-"""What a backup's ZIP file holds. docs/recovery.md gives the format."""
+"""What a backup's ZIP file holds. docs/archivist/formats.md gives the format."""
 
 import json
 import shutil

@@ -1,7 +1,7 @@
 """Secret draws. They mix the referee's secret, fixed at creation, with the figures of a later page.
 
 He cannot choose them, since he did not know the page. The players cannot compute them, since they
-do not know the secret. docs/proofs.md gives the sums.
+do not know the secret. docs/archivist/formats.md gives the sums.
 """
 
 import hmac

@@ -1,1 +1,1 @@
-"""The turn log: one SQLite file, to which entries are only ever added. See docs/log.md."""
+"""The turn log: one SQLite file, to which entries are only added. See docs/archivist/log.md."""

@@ -1,4 +1,4 @@
-"""Joins the sheets of a large map into one. docs/maps.md gives the format."""
+"""Joins the sheets of a large map into one. docs/referee/maps.md gives the format."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence

@@ -32,7 +32,7 @@ def reply(**changes):
 
 
 def die(index):
-    """By the method in docs/dice.md."""
+    """By the method in docs/archivist/dice.md."""
     digest = sha256(RANDOMNESS + index.to_bytes(4, "big")).hexdigest()
     return (int(digest[:8], 16) - 1) % 6 + 1
 

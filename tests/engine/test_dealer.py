@@ -99,7 +99,7 @@ def faces(referee):
 
 
 def drawn(key, label, items):
-    """The sum as docs/proofs.md gives it."""
+    """The sum as docs/archivist/formats.md gives it."""
     prefix, items = f"{' '.join(map(str, FIGURES))}/{label}/", sorted(items)
     lots = [
         hmac.new(key.encode(), f"{prefix}{n}".encode(), hashlib.sha256).hexdigest()

@@ -1,4 +1,4 @@
-"""Two friends without a referee, by the steps of docs/refereeing.md and a clock that is set."""
+"""The steps of docs/referee/two-friends.md, with a clock that is set."""
 
 import shutil
 from datetime import UTC, datetime, timedelta

@@ -1,1 +1,1 @@
-"""Rebuilds a game's map from public geography, following a recipe. See docs/maps.md."""
+"""Rebuilds a game's map from public geography, following a recipe. See docs/referee/maps.md."""

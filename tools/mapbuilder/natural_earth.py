@@ -71,7 +71,7 @@ class NaturalEarth:
         name = f"ne_10m_{layer}.shp"
         path = min(self._folder.rglob(name), default=None)
         if path is None:
-            raise PbmError(f"there is no {name} under {self._folder}; see docs/maps.md")
+            raise PbmError(f"there is no {name} under {self._folder}; see docs/referee/maps.md")
         west, south, east, north = self._bounds
         found = []
         with shapefile.Reader(str(path), encodingErrors="replace") as reader:

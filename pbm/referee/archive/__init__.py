@@ -1,4 +1,4 @@
-"""One ZIP file that holds a game. docs/proofs.md gives the format."""
+"""One ZIP file that holds a game. docs/archivist/formats.md gives the format."""
 
 MANIFEST = "manifest.json"
 FORMAT = "pbm-archive"

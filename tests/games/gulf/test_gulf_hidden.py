@@ -40,7 +40,7 @@ PROBES = [
 
 
 def top(secret, label, numbers):
-    """The first of a secret draw, by the sum in docs/proofs.md."""
+    """The first of a secret draw, by the sum in docs/archivist/formats.md."""
     prefix, items = f"{' '.join(map(str, FIGURES))}/{label}/", sorted(map(str, numbers))
     lots = [hmac.digest(secret.encode(), f"{prefix}{n}".encode(), "sha256") for n in range(9)]
     return int(min(zip(lots, items, strict=False))[1])
