@@ -10,8 +10,9 @@ from pbm.errors import PbmError
 from pbm.files.atomic import save_text
 from pbm.log.entries import Entry
 from pbm.referee import stored_letters
-from pbm.referee.office import Office
+from pbm.referee.office import FEWEST_LETTERS_TO_SHARE, Office
 from pbm.referee.players import check_side
+from pbm.referee.workers import in_workers
 from pbm.reports.book import INDEX, Book, Reader
 
 _MARKER = ".pbm-book"
@@ -29,7 +30,13 @@ def publish(
     reader = _reader(office, side)
     _check_is_free(folder)
     # All of it is made first, so that a broken template leaves the earlier book as it was.
-    files = dict(Book(referee.log, referee.game, office.templates, reader).files(watch))
+    book, chapters = Book(referee.log, referee.game, office.templates, reader), []
+    numbers = range(referee.status.letters + 1)
+    with in_workers(referee.log, book.chapter, numbers, FEWEST_LETTERS_TO_SHARE) as written:
+        for number in numbers:
+            watch(number)
+            chapters.append(written(number) or book.chapter(number))
+    files = dict(book.files(chapters))
     save_text(folder / _MARKER, "`pbm report --book` may replace the pages in this folder.\n")
     for path in list(folder.iterdir()):
         if _PART_OF_A_BOOK.fullmatch(path.name):  # it may be another reader's

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 from random import Random
 from unicodedata import normalize
@@ -30,8 +31,14 @@ from pbm.referee.folder import Folder
 from pbm.referee.players import check_address, check_side
 from pbm.referee.referee import Clock, Referee, found
 from pbm.referee.verdict import Verdict
+from pbm.referee.workers import in_workers
 from pbm.reports.reporter import Report, Reporter
 from pbm.reports.templates import Templates
+
+FEWEST_LETTERS_TO_SHARE = 8
+"""With fewer, each worker would spend its time on what is the same in all reports."""
+
+_Draw = Callable[[str | None, int], Report]
 
 _REPORTED = ".reported"
 """Holds the last entry whose reports were written, so that a run that was cut off is finished."""
@@ -120,8 +127,7 @@ class Office:
         self.reporter = Reporter(referee.log, referee.game, self.templates)
 
     def view(self, side: str | None = None, at: int | None = None) -> Position:
-        log = self.referee.log
-        return log.position(log.span(self._letters(side, at))[-1]).seen_by(side)
+        return self.reporter.view(side, self.referee.log.span(self._letters(side, at))[-1])
 
     def report(self, side: str | None = None, at: int | None = None) -> Report:
         return self.reporter.report(side, self._letters(side, at))
@@ -163,9 +169,7 @@ class Office:
         values = {"verdict": verdict, "name": name, "in_full": in_full}
         return self.templates.render("verdict.txt.j2", values)
 
-    def write_reports(
-        self, *, again: bool = False, draw: Callable[[str | None, int], Report] | None = None
-    ) -> list[Path]:
+    def write_reports(self, *, again: bool = False, draw: _Draw | None = None) -> list[Path]:
         """Each side's reports on what is new since the last ones; with `again`, all of them.
 
         `draw` stands in for `report`, for a caller that has drawn some already.
@@ -182,28 +186,31 @@ class Office:
         else:
             first = referee.log.letters_up_to(done + 1)
         written: list[Path] = []
-        for letters in range(first, status.letters + 1):
-            if letters:
-                receipt = referee.log.receipt(referee.log.span(letters)[0])
-                save_text(self.receipt_path(letters), f"{receipt.text()}\n")
-            for side in self.readers:
-                report, (text, html) = (
-                    (draw or self.report)(side, letters),
-                    self.paths(side, letters),
-                )
+        numbers, texts = range(first, status.letters + 1), partial(self._texts, draw or self.report)
+        with in_workers(referee.log, texts, numbers, FEWEST_LETTERS_TO_SHARE) as drawn:
+            for letters in numbers:
+                if letters:
+                    receipt = referee.log.receipt(referee.log.span(letters)[0])
+                    save_text(self.receipt_path(letters), f"{receipt.text()}\n")
                 make_folder(self.folder.reports, private=True)
-                save_text(text, report.text, private=True)
-                save_text(html, report.html, private=True)
-                written += [text, html]
-                pad_path = text.with_name(f"{text.stem}-pad.html")
-                if pad := self.pad(side, letters):
-                    save_text(pad_path, pad, private=True)
-                    written.append(pad_path)
-                else:  # an act may have called off the letter that was due
-                    pad_path.unlink(missing_ok=True)
+                for path, text in (drawn(letters) or texts(letters)).items():
+                    if text is None:  # an act may have called off the letter that was due
+                        path.unlink(missing_ok=True)
+                    else:
+                        save_text(path, text, private=True)
+                        written.append(path)
         if written:
             save_text(marker, str(status.entry), private=True)
         return written
+
+    def _texts(self, draw: _Draw, letters: int) -> dict[Path, str | None]:
+        """Each reader's reports on a letter, and his pad if he has one."""
+        texts: dict[Path, str | None] = {}
+        for side in self.readers:
+            report, (text, html) = draw(side, letters), self.paths(side, letters)
+            texts |= {text: report.text, html: report.html}
+            texts[text.with_name(f"{text.stem}-pad.html")] = self.pad(side, letters) or None
+        return texts
 
     @property
     def readers(self) -> list[str | None]:

@@ -1,7 +1,7 @@
 """The game's book: a static site with a page for each letter, and an index with charts."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
 
@@ -120,6 +120,7 @@ class Chapter:
     """Their hexes."""
     rolls: int
     scores: Scores
+    page: str = ""
 
     @property
     def file(self) -> str:
@@ -130,33 +131,35 @@ class Book:
     def __init__(self, log: Log, game: Game[Any], templates: Templates, reader: Reader) -> None:
         self._log, self._game, self._templates, self._reader = log, game, templates, reader
         self._reporter = Reporter(log, game, templates, shows_keys=False)
+        units = self._reporter.units(self._reporter.view(reader.side, 0))
+        self._painted = in_paint_order(game.world.sides, units)  # the charts match the counters
 
-    def files(self, watch: Callable[[int], None]) -> Iterator[tuple[str, str]]:
-        """Each file's name and text. `watch` is told of each letter in turn."""
-        last, side, render = self._log.status().letters, self._reader.side, self._templates.render
-        chapters: list[Chapter] = []
-        values: dict[str, Any] = {"turn": 0}
-        units = self._reporter.units(self._log.position(0).seen_by(side))
-        painted = in_paint_order(self._game.world.sides, units)  # the charts match the counters
-        for number in range(last + 1):
-            watch(number)
-            entries = [self._log.entry(entry) for entry in self._log.span(number)]
-            chapters.append(self._chapter(number, entries, values["turn"]))
-            report = self._reporter.report(side, number)
-            values = {name: report.values[name] for name in _FROM_THE_REPORT} | {"last": last}
-            values["painted"] = painted
-            page = {
-                "chapter": chapters[-1],
-                "before": _file(number - 1) if number else INDEX,
-                "after": _file(number + 1) if number < last else None,
-                "orders": self._orders(entries[0]) if number else None,
-                "known": self._reader.known,
-                "map": Markup(report.map),
-            }
-            yield _file(number), render("book/letter.html.j2", values | page)
-        yield INDEX, self._index(chapters, values)
+    def files(self, chapters: Sequence[Chapter]) -> Iterator[tuple[str, str]]:
+        """Each file's name and text, given every chapter."""
+        yield from ((chapter.file, chapter.page) for chapter in chapters)
+        yield INDEX, self._index(chapters, self._values(len(chapters) - 1))
         for name in ("book.css", "book.js"):
-            yield name, render(f"book/{name}.j2", {})
+            yield name, self._templates.render(f"book/{name}.j2", {})
+
+    def chapter(self, number: int) -> Chapter:
+        entries = [self._log.entry(entry) for entry in self._log.span(number)]
+        before = self._reporter.view(self._reader.side, entries[0].number - 1) if number else None
+        chapter = self._chapter(number, entries, self._game.play(before).turn if before else 0)
+        values = self._values(number)
+        page = {
+            "chapter": chapter,
+            "before": _file(number - 1) if number else INDEX,
+            "after": _file(number + 1) if number < values["last"] else None,
+            "orders": self._orders(entries[0]) if number else None,
+            "known": self._reader.known,
+            "map": Markup(self._reporter.mail_map(self._reader.side, number)),
+        }
+        return replace(chapter, page=self._templates.render("book/letter.html.j2", values | page))
+
+    def _values(self, number: int) -> dict[str, Any]:
+        told = self._reporter.values(self._reader.side, number)
+        own = {"last": self._log.status().letters, "painted": self._painted}
+        return {name: told[name] for name in _FROM_THE_REPORT} | own
 
     def _chapter(self, number: int, entries: list[Entry], turn: int) -> Chapter:
         cause, position = entries[0].cause, self._log.position(entries[-1].number)
@@ -185,7 +188,7 @@ class Book:
         sections = (line for section in letter.sections for line in section.lines())
         return [*lines_of(letter.standing), *sections]
 
-    def _index(self, chapters: list[Chapter], values: Mapping[str, Any]) -> str:
+    def _index(self, chapters: Sequence[Chapter], values: Mapping[str, Any]) -> str:
         world = self._game.world
         charts = charts_of([chapter.scores for chapter in chapters], world.sides)
         words = self._templates.macros(f"{world.game}/scores.j2", values) if charts else {}

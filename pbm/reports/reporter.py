@@ -51,20 +51,41 @@ class Reporter:
         self._world = game.world
         self._shows_keys = shows_keys
         self._is_large = bool(game.world.map.sheets or game.world.map.girth)
+        self._positions: dict[tuple[str, int], Position] = {}
         self._described: tuple[Position, list[UnitView]] | None = None
+
+    def view(self, side: str | None, entry: int) -> Position:
+        """Every side's report wants the same two positions, and the next letter's one of them."""
+        key = self._log.status().head, entry  # an entry may be rolled back, and made anew
+        position = self._positions.pop(key, None) or self._log.position(entry)
+        self._positions = dict([*self._positions.items(), (key, position)][-3:])
+        return position.seen_by(side)
 
     def report(self, side: str | None, letters: int) -> Report:
         entries, view, values = self._gather(side, letters)
         picture = self._picture(side, letters, entries, view)
         text = self._templates.render("report.txt.j2", values)
         html = self._templates.render("report.html.j2", values | {"map": Markup(picture)})
-        is_set_up = bool(values["turn"])
-        if (is_set_up and not letters) or (not is_set_up and self._is_large):
-            # The page has the whole map, but a large one is slow to draw and lost in a mail.
-            picture = self._picture(
-                side, letters, entries, view, self._action(self.units(view), [])
-            )
+        if parts := self._parts_for_mail(letters, view):
+            picture = self._picture(side, letters, entries, view, parts)
         return Report(text, html, picture, values)
+
+    def values(self, side: str | None, letters: int) -> dict[str, object]:
+        """What a report's templates are given."""
+        return self._gather(side, letters)[2]
+
+    def mail_map(self, side: str | None, letters: int) -> str:
+        """`Report.map` alone."""
+        entries = [self._log.entry(number) for number in self._log.span(letters)]
+        view = self.view(side, entries[-1].number)
+        return self._picture(side, letters, entries, view, self._parts_for_mail(letters, view))
+
+    def _parts_for_mail(self, letters: int, view: Position) -> list[set[str]]:
+        """Where the page has the whole map: a large one is slow to draw, and lost in a mail."""
+        is_set_up = bool(self._game.play(view).turn)
+        if (is_set_up and not letters) or (not is_set_up and self._is_large):
+            return self._action(self.units(view), [])
+        return []
 
     def map(
         self,
@@ -76,7 +97,7 @@ class Reporter:
     ) -> str:
         """The report's map as SVG: cropped to the action, unless `whole` or some hexes `shown`."""
         entries = [self._log.entry(number) for number in self._log.span(letters)]
-        view = self._log.position(entries[-1].number).seen_by(side)
+        view = self.view(side, entries[-1].number)
         shown = self._world.map.hexes if whole else shown
         return self._picture(side, letters, entries, view, [] if shown is None else [shown])
 
@@ -115,20 +136,20 @@ class Reporter:
         return [crop.to_action(hexmap, units, traces)]
 
     def _traces(self, side: str | None, entries: Sequence[Entry]) -> list[Trace]:
-        before = self._log.position(entries[0].number - 1).seen_by(side)
+        before = self.view(side, entries[0].number - 1)
         told = [e for entry in entries for e in entry.events if e.audience in (None, side)]
         return list(self._game.traces(self._game.play(before), told))
 
     def text(self, side: str | None, letters: int) -> str:
         """The report's text alone, which needs no map."""
-        return self._templates.render("report.txt.j2", self._gather(side, letters)[2])
+        return self._templates.render("report.txt.j2", self.values(side, letters))
 
     def _gather(
         self, side: str | None, letters: int
     ) -> tuple[list[Entry], Position, dict[str, object]]:
         entries = [self._log.entry(number) for number in self._log.span(letters)]
         last = entries[-1]
-        view = self._log.position(last.number).seen_by(side)
+        view = self.view(side, last.number)
         values, page_due = self._values(view, side), loop.needs_roll(view)
         receipts = [self._log.receipt(n) for n in sorted({entries[0].number, last.number})]
         values |= {

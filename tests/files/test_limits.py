@@ -202,7 +202,7 @@ def test_a_forged_scenario_cannot_keep_the_audit_busy(tmp_path, monkeypatch):
     start = time.process_time()
     monkeypatch.setattr("pbm.engine.loop.begin", endless)
     monkeypatch.setattr(limits, "AUDIT_SECONDS", 0.3)
-    monkeypatch.setattr(limits, "AUDIT_SECONDS_AN_ENTRY", 0)
+    monkeypatch.setattr(limits, "AUDIT_SECONDS_A_MEGABYTE", 0)
     assert "seconds of processor time, which is more" in problem_with({}, tmp_path)
 
 

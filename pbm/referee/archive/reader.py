@@ -145,7 +145,7 @@ def unpacked(path: Path) -> Iterator[Database]:
     with opened(path) as archive, TemporaryDirectory() as scratch:
         manifest = _manifest(path, archive)
         file = Path(scratch) / "log.db"
-        with closing(sqlite3.connect(file)) as connection, allowance(path, manifest.entries):
+        with closing(sqlite3.connect(file)) as connection, allowance(path, path.stat().st_size):
             connection.execute("PRAGMA synchronous = OFF")
             db = Database(connection, execute_plugins=False)
             schema.migrate(db, manifest.version)

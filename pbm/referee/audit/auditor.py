@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 
 from pbm.dice.sources import DiceSupply
@@ -35,12 +35,14 @@ from pbm.worlds.differences import corrections, differences
 
 def audit(log: Log, evidence: Evidence | None = None) -> Audit:
     """Never raises for a log that has been tampered with: it says where."""
-    with log.db.atomic():  # one view of the log, even while a referee adds to it
-        return _Auditor(log, evidence or Evidence()).run()
+    # One view of the log, even while a referee adds to it.
+    with log.db.atomic(), ExitStack() as workers:
+        return _Auditor(log, evidence or Evidence(), workers).run()
 
 
 class _Auditor:
-    def __init__(self, log: Log, evidence: Evidence) -> None:
+    def __init__(self, log: Log, evidence: Evidence, workers: ExitStack) -> None:
+        self._workers, self._numbers = workers, log.entry_numbers() or [0]
         self._log, self._evidence, self._audit = log, evidence, Audit()
         self._withheld = log.withheld()
         self._position, self._previous = Position(), chain.NO_ENTRY
@@ -54,7 +56,7 @@ class _Auditor:
 
     def run(self) -> Audit:
         expected = 0
-        for number in self._log.entry_numbers() or [0]:
+        for number in self._numbers:
             if number != expected:
                 self._number, self._label, self._lost = expected, "", True
                 self._problem("chain", "the entry is missing")
@@ -135,6 +137,7 @@ class _Auditor:
         if isinstance(founding := entry.cause, Founding):
             self._audit.dice = _method(founding)
             replay = Replay(self._log, founding, self._withheld)
+            self._workers.enter_context(replay.ahead(len(self._numbers)))
             self._checks = DiceCheck(founding), replay, Ledger(founding)
             self._audit.differences = differences(founding.world)
             self._audit.corrections = corrections(founding.world)

@@ -1,9 +1,12 @@
 """Adjudicates one stored entry again, from the stored position before it."""
 
-from collections.abc import Collection, Iterator
-from itertools import zip_longest
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import islice, zip_longest
+from typing import NamedTuple
 
 from pbm.dice.sources import DiceSupply
+from pbm.dice.stocks import StockRoll
 from pbm.engine import loop
 from pbm.engine.dealer import DEALER, Seal
 from pbm.engine.due import letters_due
@@ -19,11 +22,25 @@ from pbm.log.rows import UNREADABLE, in_stored_order
 from pbm.log.status import Status
 from pbm.log.store import Log
 from pbm.referee import acts, pages, stored_letters
+from pbm.referee.workers import in_workers
 from pbm.worlds.catalogue import game_for
+
+_FEWEST_TO_SHARE = 40
+"""Entries. Fewer are replayed before workers would repay their start."""
 
 
 class _MismatchError(Exception):
     """The rules do not give what is stored."""
+
+
+class _MoreRollsError(Exception):
+    """The rules want more rolls than are stored, and only the page can say if it had them."""
+
+
+class _Outcome(NamedTuple):
+    faults: list[str]
+    orders: int
+    unconfirmed: list[int]
 
 
 class Replay:
@@ -38,13 +55,66 @@ class Replay:
         self._hidden = [owner for owner in founding.owners if owner in withheld]
         self.orders, self._revision = 0, 0
         self.unconfirmed: list[int] = []
+        self._outcome_of: Callable[[int], _Outcome | None] = lambda _: None
+        self._folded = -1, Position()
+        """In a worker: an entry, and the position after it."""
+
+    @contextmanager
+    def ahead(self, entries: int) -> Iterator[None]:
+        """Have workers replay the entries, while this process checks their proofs."""
+        with in_workers(self._log, self._alone, range(entries), _FEWEST_TO_SHARE) as outcome_of:
+            self._outcome_of = outcome_of
+            yield
 
     def faults(
         self, entry: Entry, status: Status | None, position: Position, sheet: DiceSupply | None
     ) -> Iterator[str]:
         if entry.revision < self._revision:
             yield f"the rules' revision goes down, from {self._revision} to {entry.revision}"
-        self._revision = self._game.replaying = entry.revision
+        self._revision, first = entry.revision, status.rolls + 1 if status else 1
+        outcome = self._outcome_of(entry.number)
+        if outcome and self._has_the_pages_rolls(entry, sheet, first):
+            self.orders += outcome.orders
+            self.unconfirmed += outcome.unconfirmed
+            yield from outcome.faults
+        else:
+            yield from self._faults(entry, position, sheet.rolls() if sheet else (), first)
+
+    def _alone(self, number: int) -> _Outcome | None:
+        """In a worker. It reads no page, so it rolls what is stored. It trusts no snapshot."""
+        (last, position), entry = self._folded, self._log.entry(number)
+        self._log.fold(position, last, number - 1)
+        self.orders, self.unconfirmed = 0, []
+        first = entry.rolls[0].number if entry.rolls else 0
+        try:
+            faults = list(self._faults(entry, position, self._no_more_than_stored(entry), first))
+        except _MoreRollsError:
+            return None
+        finally:
+            position.fold(entry.events)
+            self._folded = number, position
+        return _Outcome(faults, self.orders, self.unconfirmed)
+
+    def _no_more_than_stored(self, entry: Entry) -> Iterator[StockRoll]:
+        yield from self._stored_rolls(entry)
+        raise _MoreRollsError
+
+    def _stored_rolls(self, entry: Entry) -> list[StockRoll]:
+        hundreds = self.founding.method.hundreds if self.founding.dice == "stock" else int
+        return [StockRoll(r.symbol, r.volume, hundreds(r.volume), r.die) for r in entry.rolls]
+
+    def _has_the_pages_rolls(self, entry: Entry, sheet: DiceSupply | None, first: int) -> bool:
+        """Whether a worker, who rolled what is stored, rolled what this process would."""
+        if not isinstance(entry.cause, PageTaken):
+            return True
+        if not (sheet and entry.rolls and entry.rolls[0].number == first):
+            return False
+        return self._stored_rolls(entry) == list(islice(sheet.rolls(), len(entry.rolls)))
+
+    def _faults(
+        self, entry: Entry, position: Position, stocks: Iterable[StockRoll], first: int
+    ) -> Iterator[str]:
+        self._game.replaying = entry.revision
         if entry.revision not in (revision.number for revision in self._game.revisions):
             yield f"this pbm does not know revision {entry.revision} of the rules; upgrade it"
             return
@@ -52,8 +122,8 @@ class Replay:
             yield "it goes back to another place than it says"
             return
         try:
-            if isinstance(entry.cause, PageTaken) and status:
-                self._page(entry, entry.cause, position, sheet, status.rolls + 1)
+            if isinstance(entry.cause, PageTaken):
+                self._page(entry, entry.cause, position, stocks, first)
             else:
                 self._compare(entry, position, self._adjudicate(entry, position))
         except (_MismatchError, IllegalOrderError, *UNREADABLE) as mismatch:
@@ -88,12 +158,11 @@ class Replay:
         entry: Entry,
         taken: PageTaken,
         position: Position,
-        sheet: DiceSupply | None,
+        stocks: Iterable[StockRoll],
         first: int,
     ) -> None:
         if not loop.needs_roll(position):
             raise _MismatchError("the game was not waiting for this")
-        stocks = sheet.rolls() if sheet else ()
         play, rolls = pages.roll_on(self._game, position, taken.day, stocks, first)
         self._compare(entry, position, play)
         if [(r.purpose, r.spent) for r in rolls] != [(r.purpose, r.spent) for r in entry.rolls]:
@@ -161,7 +230,11 @@ def _agrees(old: Event, new: Event) -> bool:
     """A later release may reword a reason, or report more facts, without changing a rule."""
     facts = all(new.facts.get(key) == value for key, value in old.facts.items() if key != "why")
     same = (old.kind, old.rule, old.audience) == (new.kind, new.rule, new.audience)
-    return same and facts and canonical(old.changes) == canonical(new.changes)
+    return (
+        same
+        and facts
+        and (old.changes == new.changes == () or canonical(old.changes) == canonical(new.changes))
+    )
 
 
 def _brief(event: Event | None) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from pbm.engine.hexmap import HexMap
 from pbm.engine.view import Trace, UnitView
@@ -17,7 +18,7 @@ from pbm.reports.map import (
     stacks,
     symbols,
 )
-from pbm.reports.map.sheet import INK, Sheet, name_for, safe
+from pbm.reports.map.sheet import INK, Atlas, Sheet, atlas_of, name_for, safe
 from pbm.reports.map.stacks import Scene
 
 __all__ = ["Board", "draw_board", "draw_map", "draw_parts"]
@@ -42,14 +43,24 @@ class Board:
 
 
 def draw_board(hexmap: HexMap, notes: Mapping[str, str] | None = None) -> Board:
-    sheet = Sheet(hexmap)
-    layers = (
+    sheet, under, outlines, over = _board_layers(atlas_of(hexmap))
+    svg = f"{under}\n{areas.draw(outlines, notes or {})}\n{over}"
+    return Board(svg, sheet.width, sheet.height, sheet.at)
+
+
+@lru_cache(maxsize=1)
+def _board_layers(atlas: Atlas) -> tuple[Sheet, str, list[areas.Outline], str]:
+    """Only the notes on its areas differ from one pad to the next."""
+    sheet = Sheet(atlas.map)
+    under = (
         f'<svg viewBox="0 0 {sheet.width} {sheet.height}" aria-hidden="true" {_PEN}>',
         symbols.DEFINITIONS,
         ground.draw(sheet),
         areas.draw_tints(sheet),
         lines.draw_borders(sheet),
-        areas.draw(sheet, notes or {}),
+    )
+    outlines = areas.outlines(sheet)
+    over = (
         lines.draw(sheet),
         places.draw_countries(sheet),
         places.draw_badges(sheet),
@@ -57,7 +68,7 @@ def draw_board(hexmap: HexMap, notes: Mapping[str, str] | None = None) -> Board:
         places.draw_numbers(sheet),
         "</svg>",
     )
-    return Board("\n".join(layers), sheet.width, sheet.height, sheet.at)
+    return sheet, "\n".join(under), outlines, "\n".join(over)
 
 
 def draw_map(
@@ -155,7 +166,7 @@ def _layers(scene: Scene, notes: Mapping[str, str]) -> tuple[str, ...]:
         ground.draw(sheet),
         areas.draw_tints(sheet),
         lines.draw_borders(sheet),
-        areas.draw(sheet, notes),
+        areas.draw(areas.outlines(sheet), notes),
         battles.draw_rings(sheet, scene.traces),
         lines.draw(sheet),
         places.draw_countries(sheet),

@@ -1,8 +1,8 @@
 """Features that cover regions, such as zones and weather: a tint, or an outline and a mark."""
 
 from collections import defaultdict
-from collections.abc import Mapping
-from typing import Any, cast
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple, cast
 
 from pbm.engine.game import Game
 from pbm.engine.position import Position
@@ -37,11 +37,23 @@ def tint(path: str, style: Style) -> str:
 
 def draw_tints(sheet: Sheet) -> str:
     styles = {name: s for name, s in sheet.styles("features").items() if "tint" in s}
-    return "".join(tint(sheet.hexagons(covered(sheet)[name]), s) for name, s in styles.items())
+    members = covered(sheet)
+    return "".join(tint(sheet.hexagons(members[name]), s) for name, s in styles.items())
 
 
-def draw(sheet: Sheet, notes: Mapping[str, str]) -> str:
+class Outline(NamedTuple):
+    feature: str
+    style: Style
+    line: str
+    mark: shapes.Point | None
+
+
+def draw(outlines: Iterable[Outline], notes: Mapping[str, str]) -> str:
     """`notes` has words to go under the marks of some features, such as today's weather."""
+    return "".join(one.line + _mark(one, notes.get(one.feature, "")) for one in outlines)
+
+
+def outlines(sheet: Sheet) -> list[Outline]:
     styles = {name: s for name, s in sheet.styles("features").items() if "outline" in s}
     members = covered(sheet)
     # The edge of the sheet bounds no area, and neighbours of one colour share one line.
@@ -53,15 +65,17 @@ def draw(sheet: Sheet, notes: Mapping[str, str]) -> str:
             done = drawn[str(style["outline"])]
             rim = shapes.rim(sheet.at[number] for number in numbers) - edge - done
             done.update((b, a) for a, b in rim)
-            mark = _mark(sheet, style, numbers, notes.get(name, ""))
-            parts += [lines.stroke(shapes.trace(rim), pen(style)), mark]
-    return "".join(parts)
+            line = lines.stroke(shapes.trace(rim), pen(style))
+            parts.append(
+                Outline(name, style, line, sheet.claim(numbers) if "mark" in style else None)
+            )
+    return parts
 
 
-def _mark(sheet: Sheet, style: Style, numbers: list[str], note: str) -> str:
-    if "mark" not in style:
+def _mark(outline: Outline, note: str) -> str:
+    if outline.mark is None:
         return ""
-    x, y = sheet.claim(numbers)
+    (x, y), style = outline.mark, outline.style
     words = f'<g font-weight="bold" fill="#17395c">{fitted(note, x, y + 40, 26, 130)}</g>'
     return (words if note else "") + (
         f'<text x="{x}" y="{y + (12 if note else 20)}" font-size="54" font-weight="bold"'

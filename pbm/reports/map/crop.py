@@ -1,12 +1,14 @@
 """Chooses the part of a map that a picture shows."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from itertools import combinations
+from functools import lru_cache
+from itertools import combinations, product
 from typing import NamedTuple
 
-from pbm.engine import hexes
 from pbm.engine.hexmap import HexMap
 from pbm.engine.view import Trace, UnitView
+from pbm.reports.map.sheet import Atlas, atlas_of
 
 Spot = tuple[float, float]
 """A column, which may end in a half, and a row."""
@@ -47,11 +49,21 @@ class _Box(NamedTuple):
         return self.right - self.left, self.top - self.bottom
 
 
+@lru_cache(maxsize=2)
+def _flat_spots(atlas: Atlas) -> dict[str, Spot]:
+    return {number: (atlas.centres[number][0], r) for number, (_, r) in atlas.map.axial.items()}
+
+
+@lru_cache(maxsize=2)
+def _flat_bounds(atlas: Atlas) -> _Box:
+    return _Box.around(_flat_spots(atlas).values())
+
+
 def _spots(hexmap: HexMap, middle: Spot | None = None) -> dict[str, Spot]:
     """A globe is turned so that its seam is as far as can be from `middle`."""
-    spots = {number: (hexes.centre(axial)[0], axial[1]) for number, axial in hexmap.axial.items()}
+    spots = _flat_spots(atlas_of(hexmap))
     if middle is None or not (girth := hexmap.girth):
-        return dict(spots)
+        return spots
     return {n: (x + girth * round((middle[0] - x) / girth), y) for n, (x, y) in spots.items()}
 
 
@@ -88,7 +100,7 @@ def to_action(hexmap: HexMap, units: Sequence[UnitView], traces: Sequence[Trace]
 
 def to_fronts(hexmap: HexMap, units: Sequence[UnitView], traces: Sequence[Trace]) -> list[set[str]]:
     """For a large map, a part for each place: first fights, then moves, or else the fronts."""
-    flat = _spots(hexmap)
+    flat, whole = _spots(hexmap), _flat_bounds(atlas_of(hexmap))
     fights = {trace.hexes[-1] for trace in traces if trace.kind in _FIGHTS} & flat.keys()
     ends = {trace.hexes[-1] for trace in traces} & flat.keys()
     line = _contacts(hexmap, units)
@@ -106,9 +118,9 @@ def to_fronts(hexmap: HexMap, units: Sequence[UnitView], traces: Sequence[Trace]
         box = _grown(_Box.around([middle]), first, _MOST)
         box = _grown(box, moves, _MOST)
         box = _grown(box, [spot for spot in front if box.gap(spot) <= _REACH], _HANDY)
-        box = _with_margin(box, _Box.around(spots.values()))
+        box = _with_margin(box, _Box.around(spots.values()) if hexmap.girth else whole)
         parts.append((box, _within(spots, box)))
-    half = _Box.around(flat.values()).right / 2
+    half = whole.right / 2
     parts.sort(key=lambda part: (part[0].left > half, -part[0].top))  # the west first
     return [part for _, part in parts] or [set(flat)]
 
@@ -116,9 +128,14 @@ def to_fronts(hexmap: HexMap, units: Sequence[UnitView], traces: Sequence[Trace]
 def _contacts(hexmap: HexMap, units: Sequence[UnitView]) -> set[str]:
     """The hexes held within reach of another side."""
     held = {(unit.hex, unit.side) for unit in units if unit.hex and unit.hex in hexmap.hexes}
+    rows: defaultdict[int, list[tuple[str, str]]] = defaultdict(list)
+    for number, side in held:
+        rows[hexmap.axial[number][1]].append((number, side))
     return {
         number
-        for (a, one), (b, other) in combinations(held, 2)
+        for row, these in rows.items()
+        for ahead in range(_REACH + 1)
+        for (a, one), (b, other) in product(these, rows.get(row + ahead, ()))
         if one != other and hexmap.distance(a, b) <= _REACH
         for number in (a, b)
     }
@@ -174,8 +191,5 @@ def _with_margin(box: _Box, whole: _Box) -> _Box:
 
 
 def _within(spots: dict[str, Spot], box: _Box) -> set[str]:
-    return {
-        number
-        for number, (x, y) in spots.items()
-        if box.left <= x <= box.right and box.bottom <= y <= box.top
-    }
+    left, right, bottom, top = box
+    return {number for number, (x, y) in spots.items() if bottom <= y <= top and left <= x <= right}

@@ -1,11 +1,12 @@
 """The bottom layer: sea, land, terrain and the grid."""
 
 from collections import defaultdict, deque
+from functools import lru_cache
 
 from pbm.engine.hexmap import HexMap
 from pbm.reports.map import shapes, symbols
 from pbm.reports.map.shapes import Point
-from pbm.reports.map.sheet import Sheet, Style, name_for, safe
+from pbm.reports.map.sheet import Atlas, Sheet, Style, name_for, safe
 
 _OUT_OF_PLAY = "#fff0d0"
 """Land in a sea hex, which is drawn only so that the coast keeps its shape. The sea greys it."""
@@ -76,11 +77,27 @@ def _patch(sheet: Sheet, numbers: list[str], style: Style) -> str:
     )
 
 
+@lru_cache(maxsize=8)
+def _coasts(atlas: Atlas) -> list[tuple[list[list[float]], float, float, float, float]]:
+    """Each shape with its bounds."""
+    coasts = []
+    for shape in filter(None, atlas.map.drawing.get("coastline", ())):
+        xs, ys = zip(*shape, strict=True)
+        coasts.append((shape, min(xs), max(xs), min(ys), max(ys)))
+    return coasts
+
+
+def _touches(sheet: Sheet, upper: Point, lower: Point) -> bool:
+    return min(lower) >= 0 and upper[0] <= sheet.width and upper[1] <= sheet.height
+
+
 def _coastline(sheet: Sheet) -> str:
-    coast = sheet.map.drawing.get("coastline", ())
     shifts = {0, sheet.map.girth} if sheet.is_cropped else {0}
     outlines = (
-        [sheet.point(x + shift, y) for x, y in shape] for shift in sorted(shifts) for shape in coast
+        [sheet.point(x + shift, y) for x, y in shape]
+        for shift in sorted(shifts)
+        for shape, left, right, bottom, top in _coasts(sheet.atlas)
+        if _touches(sheet, sheet.point(left + shift, top), sheet.point(right + shift, bottom))
     )
     cut = (shapes.cut(outline, sheet.width, sheet.height) for outline in outlines)
     return "".join(f"{shapes.polyline(points)}z" for points in cut if len(points) > 2)

@@ -61,15 +61,14 @@ def border(sheet: Sheet) -> Style:
 
 
 def draw_borders(sheet: Sheet) -> str:
-    country = {number: place.country for number, place in sheet.map.hexes.items()}
+    country = {number: sheet.map.hexes[number].country for number in sheet.at}
     path = "".join(
         sheet.along(a, b)
         for a in sheet.at
         for b in sheet.map.neighbours[a]
         if a < b
-        and b in sheet.at
         and country[a]
-        and country[b]
+        and country.get(b)
         and country[a] != country[b]
         and sheet.map.drawing.get("water") not in sheet.map.between(a, b)
     )

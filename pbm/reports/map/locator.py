@@ -2,13 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from pbm.engine.view import UnitView
 from pbm.reports.map import counters, ground
 from pbm.reports.map.shapes import ROW, WIDTH, Point
-from pbm.reports.map.sheet import INK, Sheet
+from pbm.reports.map.sheet import INK, Atlas, Sheet
 
 ROOM = 250
+
+_Runs = list[tuple[int, int, int]]
+"""Unbroken rows of hexes: where each starts, and its length."""
 
 
 def draw(
@@ -19,16 +23,16 @@ def draw(
     framed: Iterable[Iterable[str]],
 ) -> tuple[str, int]:
     """With its top right at `corner`; and its height."""
-    left, upper, width, height = _bounds(sheet.centres.values())
+    (left, upper, width, height), everywhere, land = _outline(sheet.atlas)
+    left, upper = left + sheet.origin[0], upper + sheet.origin[1]
     scale, water = min(ROOM / width, 0.8 * ROOM / height), str(sheet.map.drawing.get("water"))
-    land = (sheet.centres[n] for n, place in sheet.map.hexes.items() if place.terrain != water)
     parts = [
-        _rows(sheet.centres.values(), ground.colour(sheet.styles("terrain").get(water, {}))),
-        _rows(land, "#e4dcbc"),
+        _rows(sheet, everywhere, ground.colour(sheet.styles("terrain").get(water, {}))),
+        _rows(sheet, land, "#e4dcbc"),
     ]
     for side in sorted({unit.side for unit in units}):
-        held = {sheet.centres.get(unit.hex or "") for unit in units if unit.side == side}
-        parts.append(_rows(filter(None, held), counters.paint(side, sides).line))
+        held = {sheet.atlas.points.get(unit.hex or "") for unit in units if unit.side == side}
+        parts.append(_rows(sheet, _runs(filter(None, held)), counters.paint(side, sides).line))
     boxes = (_bounds(sheet.centres[number] for number in part) for part in framed)
     frame = "".join("M{} {}h{}v{}h-{}z".format(*box, box[2]) for box in boxes)
     parts.append(f'<path d="{frame}" stroke="{INK}" stroke-width="{2.5 / scale:.0f}"/>')
@@ -41,19 +45,32 @@ def draw(
     )
 
 
+@lru_cache(maxsize=8)
+def _outline(atlas: Atlas) -> tuple[tuple[int, int, int, int], _Runs, _Runs]:
+    """The map's bounds, all its hexes, and its land."""
+    points, water = atlas.points, str(atlas.map.drawing.get("water"))
+    land = (points[n] for n, place in atlas.map.hexes.items() if place.terrain != water)
+    return _bounds(points.values()), _runs(points.values()), _runs(land)
+
+
 def _bounds(centres: Iterable[Point]) -> tuple[int, int, int, int]:
     xs, ys = zip(*centres, strict=True)
     left, top = min(xs) - WIDTH // 2, min(ys) - ROW // 2
     return left, top, max(xs) - min(xs) + WIDTH, max(ys) - min(ys) + ROW
 
 
-def _rows(centres: Iterable[Point], colour: str) -> str:
-    """Each run of hexes is one thick line, which takes far fewer bytes than its outline."""
+def _runs(centres: Iterable[Point]) -> _Runs:
     runs: defaultdict[int, list[list[int]]] = defaultdict(list)
     for x, y in sorted(centres):
         if runs[y] and sum(runs[y][-1]) == x - WIDTH // 2:
             runs[y][-1][1] += WIDTH
         else:
             runs[y].append([x - WIDTH // 2, WIDTH])
-    path = "".join(f"M{x} {y}h{length}" for y, row in runs.items() for x, length in row)
+    return [(x, y, length) for y, row in runs.items() for x, length in row]
+
+
+def _rows(sheet: Sheet, runs: _Runs, colour: str) -> str:
+    """Each run of hexes is one thick line, which takes far fewer bytes than its outline."""
+    right, down = sheet.origin
+    path = "".join(f"M{x + right} {y + down}h{length}" for x, y, length in runs)
     return f'<path d="{path}" stroke="{colour}" stroke-width="{ROW + 14}"/>' if path else ""

@@ -11,20 +11,27 @@ Edge = tuple[Point, Point]
 WIDTH = 140
 ROW = 121
 TIP = 81
-_CORNERS = ((-70, 40), (-70, -40), (0, -TIP), (70, -40), (70, 40), (0, TIP))
+_ACROSS = ((-WIDTH, 0), (-70, -ROW), (70, -ROW), (WIDTH, 0), (70, ROW), (-70, ROW))
+"""The way to the hex beyond each edge."""
 
 
 def edges(centre: Point) -> list[Edge]:
     """Clockwise from the left side."""
     x, y = centre
-    a, b, c, d, e, f = [(x + dx, y + dy) for dx, dy in _CORNERS]
+    a, b, c = (x - 70, y + 40), (x - 70, y - 40), (x, y - TIP)
+    d, e, f = (x + 70, y - 40), (x + 70, y + 40), (x, y + TIP)
     return [(a, b), (b, c), (c, d), (d, e), (e, f), (f, a)]
 
 
 def rim(centres: Iterable[Point]) -> set[Edge]:
     """The edges that have one of these hexes on one side only."""
-    found = {edge for centre in centres for edge in edges(centre)}
-    return {(a, b) for a, b in found if (b, a) not in found}
+    inside = set(centres)
+    return {
+        edges((x, y))[side]
+        for side, (dx, dy) in enumerate(_ACROSS)
+        for x, y in inside
+        if (x + dx, y + dy) not in inside
+    }
 
 
 def region(centres: Iterable[Point]) -> str:

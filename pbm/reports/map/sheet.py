@@ -3,8 +3,8 @@
 import math
 import re
 import zlib
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
 from html import escape
 from itertools import pairwise
 from statistics import fmean
@@ -33,15 +33,79 @@ def name_for(shape: str) -> str:
     return f"pbm-{zlib.crc32(shape.encode()):x}"
 
 
-def _turned(
-    centres: Mapping[str, tuple[float, float]], shown: Collection[str], girth: int
-) -> dict[str, tuple[float, float]]:
-    """The globe, cut open so that the hexes shown lie together."""
-    columns = sorted({centres[number][0] for number in shown})
-    gap, cut = max(((b - a, (a + b) / 2) for a, b in pairwise(columns)), default=(0, 0))
-    if not columns or gap <= columns[0] + girth - columns[-1]:
-        return dict(centres)
-    return {number: (x + girth * (x < cut), y) for number, (x, y) in centres.items()}
+class Atlas:
+    """What all the pictures of one map have in common. Slow drawings are cached by it.
+
+    A globe is cut open at the column `seam`, and what lies left of that goes to the far right.
+    """
+
+    def __init__(self, hexmap: HexMap, seam: float = -math.inf) -> None:
+        self.map, self._turned = hexmap, dict[float, Atlas]()
+        flat = ((number, hexes.centre(axial)) for number, axial in hexmap.axial.items())
+        self.centres = {number: (x + hexmap.girth * (x < seam), y) for number, (x, y) in flat}
+        self.points = {
+            n: (round(x * WIDTH), round(_down(-y))) for n, (x, y) in self.centres.items()
+        }
+        """In the page's units, from the map's own origin."""
+        self.order = {number: index for index, number in enumerate(self.centres)}
+
+    def turned_to(self, shown: Collection[str]) -> "Atlas":
+        """The globe, cut open so that the hexes shown lie together."""
+        columns = sorted({self.centres[number][0] for number in shown})
+        gap, seam = max(((b - a, (a + b) / 2) for a, b in pairwise(columns)), default=(0, 0))
+        if not columns or gap <= columns[0] + self.map.girth - columns[-1]:
+            return self
+        if seam not in self._turned:
+            self._turned[seam] = Atlas(self.map, seam)
+        return self._turned[seam]
+
+    @cached_property
+    def hexsides(self) -> list[tuple[str, str, tuple[str, ...]]]:
+        pairs = ((pair.split(), found) for pair, found in self.map.hexsides.items())
+        return [(a, b, found) for (a, b), found in pairs]
+
+
+class _ByIdentity:
+    """A map is too large to hash."""
+
+    def __init__(self, hexmap: HexMap) -> None:
+        self.map = hexmap
+
+    def __hash__(self) -> int:
+        return id(self.map)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _ByIdentity) and other.map is self.map
+
+
+def atlas_of(hexmap: HexMap) -> Atlas:
+    return _atlas_of(_ByIdentity(hexmap))
+
+
+@lru_cache(maxsize=2)
+def _atlas_of(key: _ByIdentity) -> Atlas:
+    return Atlas(key.map)
+
+
+def _down(height: float) -> float:
+    return height * ROW * 2 / math.sqrt(3)
+
+
+class _Centres(Mapping[str, Point]):
+    """Worked out when asked for, since a picture uses few of a large map's."""
+
+    def __init__(self, points: Mapping[str, Point], origin: Point) -> None:
+        self._points, self._origin = points, origin
+
+    def __getitem__(self, number: str) -> Point:
+        x, y = self._points[number]
+        return x + self._origin[0], y + self._origin[1]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._points)
+
+    def __len__(self) -> int:
+        return len(self._points)
 
 
 class Sheet:
@@ -50,26 +114,26 @@ class Sheet:
     def __init__(
         self, hexmap: HexMap, shown: Collection[str] | None = None, busy: Collection[str] = ()
     ) -> None:
-        self.map, self._busy = hexmap, set(busy)
-        centres = {number: hexes.centre(axial) for number, axial in hexmap.axial.items()}
-        numbers = [number for number in centres if shown is None or number in shown]
-        if hexmap.girth:
-            centres = _turned(centres, numbers, hexmap.girth)
-        columns = [centres[number][0] for number in numbers] or [0]
+        self.map, self._busy, atlas = hexmap, set(busy), atlas_of(hexmap)
+        on_map = atlas.order if shown is None else {n for n in shown if n in atlas.order}
+        numbers = sorted(on_map, key=atlas.order.__getitem__)
+        self.atlas = atlas = atlas.turned_to(numbers) if hexmap.girth else atlas
+        columns = [atlas.centres[number][0] for number in numbers] or [0]
         across = round((max(columns) - min(columns) + 1) * WIDTH) + 2 * MARGIN
         self.width = max(across, _NARROWEST)
         self._left = min(columns) - (self.width - across) // 2 / WIDTH
-        self._top = max((centres[number][1] for number in numbers), default=0)
-        self.centres = {number: self.point(*centre) for number, centre in centres.items()}
+        self._top = max((atlas.centres[number][1] for number in numbers), default=0)
+        self.origin = self.point(0, 0)
+        self.centres = _Centres(atlas.points, self.origin)
         self.at = {number: self.centres[number] for number in numbers}
         self.height = max((y for _, y in self.at.values()), default=0) + TIP + MARGIN
-        self.is_cropped = len(numbers) < len(centres)
+        self.is_cropped = len(numbers) < len(atlas.order)
 
     @cached_property
     def hexsides(self) -> list[tuple[str, str, tuple[str, ...]]]:
         """Those of the hexes shown: the two hexes, and the features."""
-        pairs = ((pair.split(), found) for pair, found in self.map.hexsides.items())
-        return [(a, b, found) for (a, b), found in pairs if a in self.at or b in self.at]
+        at = self.at
+        return [side for side in self.atlas.hexsides if side[0] in at or side[1] in at]
 
     def trim(self) -> str:
         """White paper over whatever has strayed beyond the hexes shown."""
@@ -80,7 +144,7 @@ class Sheet:
         """From the coordinates of `hexes.centre` to the page's, where y runs downward."""
         return (
             round((x - self._left) * WIDTH) + WIDTH // 2 + MARGIN,
-            round((self._top - y) * ROW * 2 / math.sqrt(3)) + TIP + MARGIN,
+            round(_down(self._top - y)) + TIP + MARGIN,
         )
 
     def near(self, number: str, point: Point) -> Point:

@@ -1,0 +1,165 @@
+"""Shares work on a log among the cores, in forked processes.
+
+A worker only saves time. What none has done, for whatever reason, the caller does himself, so
+errors arise in his own process and in their order. The standard pools would start each worker
+from nothing, or take longer to import than a short audit saves.
+"""
+
+import gc
+import os
+import pickle
+import select
+import signal
+import sqlite3
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Generic, NoReturn, TypeVar
+
+from sqlite_utils import Database
+
+from pbm.log.store import Log
+from pbm.referee.archive import allowance
+
+T = TypeVar("T")
+
+_MOST_WORKERS = 4
+_LARGEST_LOG = 200_000_000
+"""Each worker holds a copy in memory."""
+_TICKETS = 256
+"""One byte each, so that they fit any pipe, and no two workers can share one."""
+_HEADER = 8
+
+
+def worker_count() -> int:
+    """Zero unless forking is safe, and has cores to use that no pool is using."""
+    if sys.platform != "linux" or threading.active_count() > 1:
+        return 0
+    pools = sys.modules.get("multiprocessing")
+    cores = len(os.sched_getaffinity(0))
+    return 0 if cores < 2 or (pools and pools.parent_process()) else min(cores, _MOST_WORKERS)
+
+
+@contextmanager
+def in_workers(
+    log: Log, work: Callable[[int], T], numbers: Sequence[int], fewest: int
+) -> Iterator[Callable[[int], T | None]]:
+    """Gives a function that waits for `work(number)`. If it returns None, do that work yourself.
+
+    Each worker takes its numbers in order, and reads its own copy of the log as it is now.
+    """
+    pool = _Pool(work, numbers)
+    try:
+        if len(numbers) >= fewest and (count := worker_count()) and _size_of(log) <= _LARGEST_LOG:
+            with suppress(OSError):  # no process to spare
+                pool.start(log, count)
+        yield pool.result
+    finally:
+        pool.stop()
+
+
+def _size_of(log: Log) -> int:
+    query = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+    return int(log.db.execute(query).fetchone()[0])
+
+
+class _Pool(Generic[T]):
+    def __init__(self, work: Callable[[int], T], numbers: Sequence[int]) -> None:
+        self._work, run = work, len(numbers) // _TICKETS + 1
+        self._runs = [numbers[start : start + run] for start in range(0, len(numbers), run)]
+        self._workers: dict[int, int] = {}
+        """Each one's process, by the pipe that brings its results."""
+        self._results: dict[int, T] = {}
+
+    def start(self, log: Log, count: int) -> None:
+        image = log.db.conn.serialize()
+        tickets, dispenser = os.pipe()
+        os.write(dispenser, bytes(range(len(self._runs))))
+        os.close(dispenser)
+        try:
+            for _ in range(count):
+                self._fork(log, image, tickets)
+        finally:
+            os.close(tickets)
+
+    def _fork(self, log: Log, image: bytes, tickets: int) -> None:
+        inlet, outlet = os.pipe()
+        try:
+            self._workers[inlet] = os.fork() or self._serve(log, image, tickets, inlet, outlet)
+        except OSError:
+            os.close(inlet)
+            raise
+        finally:
+            os.close(outlet)
+
+    def _serve(self, log: Log, image: bytes, tickets: int, inlet: int, outlet: int) -> NoReturn:
+        status = 1
+        try:
+            gc.freeze()  # or the collector would copy every page of the parent's
+            for pipe in (inlet, *self._workers):  # so that a write fails once the parent is gone
+                os.close(pipe)
+            # SQLite's connections do not survive a fork: this one must be neither used nor closed.
+            _inherited, copy = log.db, sqlite3.connect(":memory:")
+            copy.deserialize(image)
+            log.db = Database(copy, execute_plugins=False)
+            allowance.resume()
+            while ticket := os.read(tickets, 1):
+                for number in self._runs[ticket[0]]:
+                    self._send(number, outlet)
+            status = 0
+        finally:
+            os._exit(status)
+
+    def _send(self, number: int, outlet: int) -> None:
+        start = time.process_time()
+        result: T | allowance.Spent
+        try:
+            result = self._work(number)
+        except allowance.Spent as spent:
+            result = spent
+        message = pickle.dumps((number, result, time.process_time() - start))
+        with open(outlet, "wb", closefd=False) as pipe:
+            pipe.write(len(message).to_bytes(_HEADER) + message)
+
+    def result(self, number: int) -> T | None:
+        while number not in self._results and self._workers:
+            poll = select.poll()
+            for pipe in self._workers:
+                poll.register(pipe, select.POLLIN)
+            for pipe, _ in poll.poll():
+                if pipe in self._workers:
+                    self._receive(pipe)
+        return self._results.pop(number, None)
+
+    def _receive(self, pipe: int) -> None:
+        if message := _read(pipe, int.from_bytes(_read(pipe, _HEADER))):
+            number, result, seconds = pickle.loads(message)
+            if isinstance(result, allowance.Spent):
+                raise result
+            allowance.charge(seconds)
+            self._results[number] = result
+        elif not self._ended_well(pipe):
+            self.stop()
+
+    def _ended_well(self, pipe: int) -> bool:
+        os.close(pipe)
+        with suppress(ChildProcessError):  # the program ignores its children's ends
+            return os.waitpid(self._workers.pop(pipe), 0)[1] == 0
+        return False
+
+    def stop(self) -> None:
+        for pipe, process in list(self._workers.items()):
+            with suppress(ProcessLookupError):
+                os.kill(process, signal.SIGKILL)
+            self._ended_well(pipe)
+
+
+def _read(pipe: int, size: int) -> bytes:
+    """Nothing, if the pipe ends too soon."""
+    parts = []
+    while size and (part := os.read(pipe, min(size, 1 << 16))):
+        parts.append(part)
+        size -= len(part)
+    return b"" if size else b"".join(parts)
