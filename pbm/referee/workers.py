@@ -44,17 +44,18 @@ def worker_count() -> int:
 
 @contextmanager
 def in_workers(
-    log: Log, work: Callable[[int], T], numbers: Sequence[int], fewest: int
+    log: Log, work: Callable[[int], T], numbers: Sequence[int], fewest: int, longest_run: int = 4
 ) -> Iterator[Callable[[int], T | None]]:
     """Gives a function that waits for `work(number)`. If it returns None, do that work yourself.
 
-    Each worker takes its numbers in order, and reads its own copy of the log as it is now.
+    Each worker takes runs of numbers in order, and reads its own copy of the log as it is now.
+    Long runs suit caches, and make more results wait in memory.
     """
-    pool = _Pool(work, numbers)
+    pool = _Pool(work)
     try:
         if len(numbers) >= fewest and (count := worker_count()) and _size_of(log) <= _LARGEST_LOG:
             with suppress(OSError):  # no process to spare
-                pool.start(log, count)
+                pool.start(log, list(_runs(numbers, count, longest_run)), count)
         yield pool.result
     finally:
         pool.stop()
@@ -65,16 +66,25 @@ def _size_of(log: Log) -> int:
     return int(log.db.execute(query).fetchone()[0])
 
 
+def _runs(numbers: Sequence[int], count: int, longest: int) -> Iterator[Sequence[int]]:
+    """They grow shorter, so that the workers finish together."""
+    shortest = len(numbers) // _TICKETS + 1
+    while numbers:
+        length = max(shortest, min(longest, len(numbers) // (2 * count)))
+        yield numbers[:length]
+        numbers = numbers[length:]
+
+
 class _Pool(Generic[T]):
-    def __init__(self, work: Callable[[int], T], numbers: Sequence[int]) -> None:
-        self._work, run = work, len(numbers) // _TICKETS + 1
-        self._runs = [numbers[start : start + run] for start in range(0, len(numbers), run)]
+    def __init__(self, work: Callable[[int], T]) -> None:
+        self._work = work
+        self._runs: list[Sequence[int]] = []
         self._workers: dict[int, int] = {}
         """Each one's process, by the pipe that brings its results."""
         self._results: dict[int, T] = {}
 
-    def start(self, log: Log, count: int) -> None:
-        image = log.db.conn.serialize()
+    def start(self, log: Log, runs: list[Sequence[int]], count: int) -> None:
+        self._runs, image = runs, log.db.conn.serialize()
         tickets, dispenser = os.pipe()
         os.write(dispenser, bytes(range(len(self._runs))))
         os.close(dispenser)

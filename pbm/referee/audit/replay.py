@@ -10,7 +10,7 @@ from pbm.dice.stocks import StockRoll
 from pbm.engine import loop
 from pbm.engine.dealer import DEALER, Seal
 from pbm.engine.due import letters_due
-from pbm.engine.events import Event, canonical
+from pbm.engine.events import Event, Json, canonical
 from pbm.engine.judge import judge
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import lines_of
@@ -62,7 +62,8 @@ class Replay:
     @contextmanager
     def ahead(self, entries: int) -> Iterator[None]:
         """Have workers replay the entries, while this process checks their proofs."""
-        with in_workers(self._log, self._alone, range(entries), _FEWEST_TO_SHARE) as outcome_of:
+        numbers = range(entries)
+        with in_workers(self._log, self._alone, numbers, _FEWEST_TO_SHARE, entries) as outcome_of:
             self._outcome_of = outcome_of
             yield
 
@@ -230,11 +231,12 @@ def _agrees(old: Event, new: Event) -> bool:
     """A later release may reword a reason, or report more facts, without changing a rule."""
     facts = all(new.facts.get(key) == value for key, value in old.facts.items() if key != "why")
     same = (old.kind, old.rule, old.audience) == (new.kind, new.rule, new.audience)
-    return (
-        same
-        and facts
-        and (old.changes == new.changes == () or canonical(old.changes) == canonical(new.changes))
-    )
+    return same and facts and _is_spelt_alike(old.changes, new.changes)
+
+
+def _is_spelt_alike(old: Json, new: Json) -> bool:
+    """Not `==`, for which 1 is true. `repr` is the quicker, and nearly always decides."""
+    return repr(old) == repr(new) or canonical(old) == canonical(new)
 
 
 def _brief(event: Event | None) -> str:
