@@ -1,10 +1,10 @@
-"""A simulated player's letter in the making, in a game whose orders are deeds."""
+"""A simulated player's letter in the making, in a game whose orders are `OrderStep`s."""
 
 from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
-from pbm.engine.deeds import Deed, try_out
 from pbm.engine.game import Chance
+from pbm.engine.order_steps import OrderStep, try_out
 from pbm.engine.orders import Order
 from pbm.engine.steps import PlayT
 
@@ -21,10 +21,10 @@ class Draft(Generic[PlayT]):
     def whim(self, odds: float) -> bool:
         return self.chance.random() < odds
 
-    def after(self, *deeds: Deed[PlayT]) -> PlayT | None:
+    def after(self, *steps: OrderStep[PlayT]) -> PlayT | None:
         """What the board would be; None if any of them cannot be done."""
         trial = self.board.scratch()
-        try_out(trial, deeds)
+        try_out(trial, steps)
         return None if trial.faults else trial
 
     def keep(self, order: Order | None, trial: PlayT) -> None:

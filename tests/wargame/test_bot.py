@@ -3,14 +3,14 @@
 from random import Random
 
 from pbm.engine import events
-from pbm.engine.deeds import Deed
 from pbm.engine.letter import IllegalOrderError
+from pbm.engine.order_steps import OrderStep
 from pbm.engine.play import Play
 from pbm.engine.position import Position
 from pbm.wargame.bot import Draft, until_one_works
 
 
-class Digging(Deed[Play]):
+class Digging(OrderStep[Play]):
     name = "digging"
 
     def do(self, play):

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from pbm.engine import events
-from pbm.engine.deeds import Deed
 from pbm.engine.letter import IllegalOrderError
+from pbm.engine.order_steps import OrderStep
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action, Roll
 from pbm.games.gulf import (
@@ -73,7 +73,7 @@ def check_can_take_off(board: Board, unit: Unit, order: Airlift | Drop) -> None:
         raise IllegalOrderError("Weather Effects", message, "drop this line")
 
 
-class Airlifting(Deed[Board]):
+class Airlifting(OrderStep[Board]):
     name = "airlifting"
 
     order: Airlift | Drop

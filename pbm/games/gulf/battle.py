@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from pbm.engine.deeds import Deed
 from pbm.engine.letter import IllegalOrderError
+from pbm.engine.order_steps import OrderStep
 from pbm.engine.orders import Order, of_type
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action, Roll
@@ -58,7 +58,7 @@ class _Plan:
     barrage: artillery.Barrage
 
 
-class Attacking(Deed[Board]):
+class Attacking(OrderStep[Board]):
     name = "attacking"
 
     number: int

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from pbm.engine import deeds, due, standing
-from pbm.engine.deeds import Deed
+from pbm.engine import due, order_steps, standing
+from pbm.engine.order_steps import OrderStep
 from pbm.engine.orders import Order, of_type
 from pbm.engine.play import Play
 from pbm.engine.position import Unit
@@ -88,15 +88,15 @@ class Diplomacy(Phase[Board]):
         declared = list(_declarations(side, orders))
         if board.strict:
             with board.dry_run() as trial:
-                deeds.try_out(trial, declared)
-        pending = [*board.track("declarations", ()), *(deed.to_json() for deed in declared)]
+                order_steps.try_out(trial, declared)
+        pending = [*board.track("declarations", ()), *(step.to_json() for step in declared)]
         board.set_track("declarations", pending or None)
 
     def form(self, board: Board, side: str) -> Mapping[str, object]:
         return forms.diplomacy(board, side)
 
 
-def _declarations(side: str, orders: Orders) -> Iterator[Deed[Board]]:
+def _declarations(side: str, orders: Orders) -> Iterator[OrderStep[Board]]:
     yield from (neutrals.Invading(side=side, order=order) for order in of_type(Invade, orders))
     yield from (neutrals.Revealing(side=side, order=order) for order in of_type(Reveal, orders))
 
@@ -220,7 +220,7 @@ class Operations(Phase[Board]):
         return [unit.id for unit in board.stack(side, hex_) if not impulses.why_idle(board, unit)]
 
     def carry_out(self, board: Board, side: str, orders: Orders) -> None:
-        moves = [deed for order in orders for deed in moves_of(side, order)]
+        moves = [step for order in orders for step in moves_of(side, order)]
         numbered = enumerate(of_type(Attack, orders), start=1)
         fights = [Attacking(side=side, number=n, order=order) for n, order in numbered]
         if orders:
@@ -230,12 +230,12 @@ class Operations(Phase[Board]):
                 for order in orders:
                     if not isinstance(order, Attack):
                         alerts.give(trial, side, [order])
-                        deeds.try_out(trial, moves_of(side, order))
+                        order_steps.try_out(trial, moves_of(side, order))
                 compulsion.warn(trial, side)
-                deeds.try_out(trial, [EndOfMovement(side=side)])
+                order_steps.try_out(trial, [EndOfMovement(side=side)])
                 _check_stacking(trial, side, orders)
                 alerts.give(trial, side, of_type(Attack, orders))
-                deeds.try_out(trial, fights)
+                order_steps.try_out(trial, fights)
                 attacks.check_landings(trial, of_type(Land, orders))
         board.then(*moves, EndOfMovement(side=side), *fights, EndOfCombat(side=side))
 
@@ -249,7 +249,7 @@ class Exploitation(Operations):
     name = "exploitation"
 
 
-def moves_of(side: str, order: Order) -> Iterator[Deed[Board]]:
+def moves_of(side: str, order: Order) -> Iterator[OrderStep[Board]]:
     match order:
         case Organize():
             yield new_units.Organizing(side=side, order=order)
@@ -286,7 +286,7 @@ def _check_stacking(board: Board, side: str, orders: Orders) -> None:
                 raise error
 
 
-class EndOfMovement(Deed[Board]):
+class EndOfMovement(OrderStep[Board]):
     name = "end-of-movement"
 
     def do(self, board: Board) -> None:
@@ -294,7 +294,7 @@ class EndOfMovement(Deed[Board]):
         board.then(*compulsion.steps(board, self.side))
 
 
-class EndOfCombat(Deed[Board]):
+class EndOfCombat(OrderStep[Board]):
     name = "end-of-combat"
 
     def do(self, board: Board) -> None:

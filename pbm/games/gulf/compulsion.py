@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from pbm.engine.deeds import Deed
 from pbm.engine.letter import allows
+from pbm.engine.order_steps import OrderStep
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action
 from pbm.games.gulf import homeward, impulses, movement, new_units, stacking
@@ -12,7 +12,7 @@ from pbm.games.gulf.marching import Marching
 from pbm.games.gulf.orders import Enter, Exit, Move
 
 
-def _way_back(board: Board, unit: Unit) -> Iterator[tuple[str, Deed[Board]]]:
+def _way_back(board: Board, unit: Unit) -> Iterator[tuple[str, OrderStep[Board]]]:
     """A unit on the off-map net is back after one turn: here, as near its side's home as fits."""
     gates = (h for h in new_units.entry_places(board, unit) if stacking.has_room(board, h, [unit]))
     for hex_ in board.map.nearest(list(gates), board.home(unit.side))[:1]:
@@ -20,7 +20,7 @@ def _way_back(board: Board, unit: Unit) -> Iterator[tuple[str, Deed[Board]]]:
         yield Exit.rule, new_units.Entering(side=unit.side, unit=unit.id, order=order)
 
 
-def _way_home(board: Board, unit: Unit) -> Iterator[tuple[str, Deed[Board]]]:
+def _way_home(board: Board, unit: Unit) -> Iterator[tuple[str, OrderStep[Board]]]:
     is_free = movement.MOVED not in unit.marks and allows(
         movement.check_is_not_the_rearguard, board, unit
     )
@@ -29,7 +29,7 @@ def _way_home(board: Board, unit: Unit) -> Iterator[tuple[str, Deed[Board]]]:
         yield homeward.RULE, Marching(side=unit.side, unit=unit.id, order=order)
 
 
-def _duties(board: Board, side: str) -> Iterator[tuple[str, str, Deed[Board]]]:
+def _duties(board: Board, side: str) -> Iterator[tuple[str, str, OrderStep[Board]]]:
     """Each with its unit and its rule."""
     for unit in new_units.due(board, side):
         if new_units.is_on_the_net(unit) and not impulses.why_idle(board, unit):
@@ -62,6 +62,6 @@ class Compelling(Action[Board]):
     def run(self, board: Board) -> None:
         unit = board.unit(self.unit)
         way = _way_back if new_units.is_on_the_net(unit) else _way_home
-        for rule, deed in way(board, unit):
+        for rule, step in way(board, unit):
             board.emit("compelled", rule, side=self.side, unit=self.unit)
-            board.then(deed)
+            board.then(step)

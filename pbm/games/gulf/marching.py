@@ -1,6 +1,6 @@
 """A `move` order, carried out from one strike marker to the next."""
 
-from pbm.engine.deeds import Deed
+from pbm.engine.order_steps import OrderStep
 from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action
@@ -12,7 +12,7 @@ from pbm.games.gulf.movement import MOVED, REARGUARD, March, moved_already, on_t
 from pbm.games.gulf.orders import Move
 
 
-class Marching(Deed[Board]):
+class Marching(OrderStep[Board]):
     name = "marching"
 
     unit: str

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from pbm.engine import events
-from pbm.engine.deeds import Deed
 from pbm.engine.letter import IllegalOrderError
+from pbm.engine.order_steps import OrderStep
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action
 from pbm.games.gulf import (
@@ -76,7 +76,7 @@ def _is_beach(board: Board, hex_: str) -> bool:
     return hex_ in board.ground.having("coast") and board.ground.terrain_name(hex_) not in HEIGHTS
 
 
-class Shipping(Deed[Board]):
+class Shipping(OrderStep[Board]):
     name = "shipping"
 
     order: Ship
@@ -140,7 +140,7 @@ def check_can_assault(board: Board, unit: Unit, hex_: str) -> None:
         raise IllegalOrderError(ASSAULT, message, _OUT)
 
 
-class Assaulting(Deed[Board]):
+class Assaulting(OrderStep[Board]):
     name = "assaulting"
 
     order: Land

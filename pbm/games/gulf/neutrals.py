@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from pbm.engine import events
 from pbm.engine.dealer import DEALER
-from pbm.engine.deeds import Deed
 from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
+from pbm.engine.order_steps import OrderStep
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action
 from pbm.games.gulf import allegiance, chits, diplomacy
@@ -39,7 +39,7 @@ def invadable(board: Board) -> list[str]:
     return [code for code in codes if _is_invadable(board, code)]
 
 
-class Invading(Deed[Board]):
+class Invading(OrderStep[Board]):
     name = "invading"
 
     order: Invade
@@ -85,7 +85,7 @@ def _could_host(board: Board, side: str, code: str) -> bool:
     return is_known and chits.could_be(board, code, "hosts-us")
 
 
-class Revealing(Deed[Board]):
+class Revealing(OrderStep[Board]):
     name = "revealing"
 
     order: Reveal
@@ -136,7 +136,7 @@ def _react(board: Board, code: str) -> None:
         board.emit("expedition-offered", rule, changes, nation=code, side=invader)
 
 
-class Borrowing(Deed[Board]):
+class Borrowing(OrderStep[Board]):
     name = "borrowing"
 
     order: Expedition

@@ -1,9 +1,9 @@
 """New Units, the Timing of Reinforcements, and the special rules that bring units on."""
 
 from pbm.engine import events
-from pbm.engine.deeds import Deed
 from pbm.engine.figures import some_of
 from pbm.engine.letter import IllegalOrderError
+from pbm.engine.order_steps import OrderStep
 from pbm.engine.position import Unit
 from pbm.engine.steps import Roll
 from pbm.games.gulf import (
@@ -137,7 +137,7 @@ def depart(board: Board, unit: Unit, rule: str, sea: str = "") -> None:
     board.emit("departed", rule, changes, units=[unit.id], hex=unit.place)
 
 
-class Entering(Deed[Board]):
+class Entering(OrderStep[Board]):
     name = "entering"
 
     unit: str
@@ -166,7 +166,7 @@ class Entering(Deed[Board]):
         board.then(*interdiction.gauntlet(board, [unit], (hex_,)))
 
 
-class Exiting(Deed[Board]):
+class Exiting(OrderStep[Board]):
     name = "exiting"
 
     unit: str
@@ -193,7 +193,7 @@ def can_organize(board: Board, unit: Unit) -> bool:
     return is_deploying and unit.place in board.map.hexes and movement.is_where_it_began(unit)
 
 
-class Organizing(Deed[Board]):
+class Organizing(OrderStep[Board]):
     name = "organizing"
 
     order: Organize

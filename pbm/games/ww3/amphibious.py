@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from pbm.engine import events
-from pbm.engine.deeds import Deed
 from pbm.engine.letter import IllegalOrderError
+from pbm.engine.order_steps import OrderStep
 from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.games.ww3 import (
@@ -101,7 +101,7 @@ def _check_can_take(board: Board, party: Sequence[Unit], beach: str) -> None:
         overruns.check_can_overrun(board, troops, beach)
 
 
-class Assaulting(Deed[Board]):
+class Assaulting(OrderStep[Board]):
     name = "assaulting"
 
     order: Assault
@@ -143,7 +143,7 @@ class Assaulting(Deed[Board]):
         withdrawal.foresee_sailings(board)
 
 
-class Landing(Deed[Board]):
+class Landing(OrderStep[Board]):
     name = "landing"
 
     units: tuple[str, ...]

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from pbm.engine import deeds
-from pbm.engine.deeds import Deed
+from pbm.engine import order_steps
 from pbm.engine.letter import IllegalOrderError
+from pbm.engine.order_steps import OrderStep
 from pbm.engine.orders import Order, of_type
 from pbm.engine.steps import Orders, Phase
 from pbm.games.ww3 import (
@@ -71,7 +71,7 @@ class Naval(Letter):
 
     def carry_out(self, board: Board, side: str, orders: Orders) -> None:
         voyages = of_type(Sail, orders)
-        moves: list[Deed[Board]] = [
+        moves: list[OrderStep[Board]] = [
             phases.StartOfNavalSupply(side=side),
             *(stations.Running(side=side, order=order) for order in of_type(Run, orders)),
             *(stations.Basing(side=side, order=order) for order in of_type(Base, orders)),
@@ -84,10 +84,10 @@ class Naval(Letter):
         attacks = [Engaging(side=side, number=number, order=order) for number, order in listed]
         if board.strict:
             with board.dry_run() as trial:
-                deeds.try_out(trial, moves)
+                order_steps.try_out(trial, moves)
                 _check_ratios(trial, side, voyages)
                 alerts.after_voyages(board, trial, side)
-                deeds.try_out(trial, attacks)
+                order_steps.try_out(trial, attacks)
         board.then(*moves, *attacks, phases.EndOfNavalCombat(side=side))
 
     def form(self, board: Board, side: str) -> Mapping[str, object]:
@@ -116,24 +116,24 @@ class Land(Letter):
         moves = [phases.StartOfLandMovement(side=side), *_moves(board, side, orders)]
         shifts = list(enumerate((o for o in orders if isinstance(o, Rail | Ship)), start=1))
         attacks = enumerate(of_type(Attack, orders), start=1)
-        fighting: list[Deed[Board]] = [
+        fighting: list[OrderStep[Board]] = [
             *(strategic.TurningDown(side=side, number=n, order=order) for n, order in shifts),
             phases.StartOfLandCombat(side=side),
             *(combat.Attacking(side=side, number=n, order=order) for n, order in attacks),
         ]
-        afterward: list[Deed[Board]] = [
+        afterward: list[OrderStep[Board]] = [
             phases.EndOfLandCombat(side=side),
             *_strikes(side, orders),
             *(strategic.Redeploying(side=side, number=n, order=order) for n, order in shifts),
         ]
         if board.strict:
             with board.dry_run() as trial:
-                deeds.try_out(trial, moves)
+                order_steps.try_out(trial, moves)
                 _check_stacking(trial, side, of_type(Move, orders))
                 alerts.after_marches(trial, side)
-                deeds.try_out(trial, fighting)
+                order_steps.try_out(trial, fighting)
                 alerts.after_attacks(trial, side)
-                deeds.try_out(trial, afterward)
+                order_steps.try_out(trial, afterward)
                 alerts.after_land_stage(trial, side)
         board.then(*moves, phases.EndOfLandMovement(side=side))
         board.then(*fighting, *afterward, phases.EndOfLandStage(side=side))
@@ -142,7 +142,7 @@ class Land(Letter):
         return forms.land(board, side)
 
 
-def _moves(board: Board, side: str, orders: Orders) -> Iterator[Deed[Board]]:
+def _moves(board: Board, side: str, orders: Orders) -> Iterator[OrderStep[Board]]:
     victims = overruns.victims(board, side, of_type(Overrun, orders))
     for order in orders:
         if isinstance(order, Move):
@@ -153,7 +153,7 @@ def _moves(board: Board, side: str, orders: Orders) -> Iterator[Deed[Board]]:
             yield Assaulting(side=side, order=order)
 
 
-def _strikes(side: str, orders: Orders) -> Iterator[Deed[Board]]:
+def _strikes(side: str, orders: Orders) -> Iterator[OrderStep[Board]]:
     for order in orders:
         if isinstance(order, Nuke):
             yield strikes.Nuking(side=side, order=order)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
-from pbm.engine.deeds import Deed
 from pbm.engine.letter import IllegalOrderError
+from pbm.engine.order_steps import OrderStep
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action, DiceStep, Roll
 from pbm.games.ww3 import (
@@ -90,7 +90,7 @@ def _check_advances(board: Board, order: Attack) -> None:
             raise IllegalOrderError("8.5.1", "an advance must name a hex of its attack", way_out)
 
 
-class Attacking(Deed[Board]):
+class Attacking(OrderStep[Board]):
     name = "attacking"
 
     number: int
@@ -132,7 +132,7 @@ class Attacking(Deed[Board]):
             board.warn(self.order, "8.5.1", message)
 
 
-class Advancing(Deed[Board]):
+class Advancing(OrderStep[Board]):
     """8.5.2: zones of control do not matter."""
 
     name = "advancing"

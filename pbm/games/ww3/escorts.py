@@ -1,7 +1,7 @@
 """15.3.2, 15.3.5 and 15.3.6 Escorts."""
 
-from pbm.engine.deeds import Deed
 from pbm.engine.letter import IllegalOrderError
+from pbm.engine.order_steps import OrderStep
 from pbm.engine.position import Unit
 from pbm.games.ww3 import forces, kinds, pipelines, zones
 from pbm.games.ww3.board import Board, told
@@ -25,7 +25,7 @@ def of_area(board: Board, side: str, area: str) -> list[Unit]:
     return [unit for unit in board.on_map(side, *SHIPS, ASW) if charge_of(board, unit) == area]
 
 
-class Escorting(Deed[Board]):
+class Escorting(OrderStep[Board]):
     name = "escorting"
 
     order: Escort

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
-from pbm.engine.deeds import Deed
 from pbm.engine.letter import IllegalOrderError
+from pbm.engine.order_steps import OrderStep
 from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.games.ww3 import control, forces, restrictions, weather, zones
@@ -110,7 +110,7 @@ def parties(units: Sequence[Unit]) -> list[list[Unit]]:
     return list(forces.grouped(units).values())
 
 
-class Marching(Deed[Board]):
+class Marching(OrderStep[Board]):
     name = "marching"
 
     order: Move

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from pbm.engine.deeds import Deed
 from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
+from pbm.engine.order_steps import OrderStep
 from pbm.engine.position import Unit
 from pbm.engine.steps import DiceStep, Roll
 from pbm.games.ww3 import (
@@ -122,7 +122,7 @@ def defenders_of(board: Board, side: str, order: Engage | Raid) -> list[Unit]:
     return units
 
 
-class Engaging(Deed[Board]):
+class Engaging(OrderStep[Board]):
     name = "engaging"
 
     number: int

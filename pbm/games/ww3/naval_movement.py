@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from pbm.engine.deeds import Deed
 from pbm.engine.letter import IllegalOrderError
+from pbm.engine.order_steps import OrderStep
 from pbm.engine.position import Unit
 from pbm.games.ww3 import escorts, forces, kinds, stations, surprise, transit, waters
 from pbm.games.ww3.board import Board
@@ -91,7 +91,7 @@ def _parties(units: Sequence[Unit]) -> list[list[Unit]]:
     return list(parties.values())
 
 
-class Sailing(Deed[Board]):
+class Sailing(OrderStep[Board]):
     name = "sailing"
 
     order: Sail

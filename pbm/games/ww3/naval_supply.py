@@ -1,6 +1,6 @@
 """4.2.1.1 and 16.0 The Naval Supply Phase."""
 
-from pbm.engine.deeds import Deed
+from pbm.engine.order_steps import OrderStep
 from pbm.engine.position import Unit
 from pbm.games.ww3 import forces, stations, transit, waters
 from pbm.games.ww3.board import Board, told
@@ -15,7 +15,7 @@ def _route_home(board: Board, station: Station) -> tuple[str, ...]:
     return (first.place, *(route or ()))
 
 
-class TracingRoutes(Deed[Board]):
+class TracingRoutes(OrderStep[Board]):
     name = "tracing-routes"
 
     def do(self, board: Board) -> None:

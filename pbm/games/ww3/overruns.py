@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Any
 
-from pbm.engine.deeds import Deed
 from pbm.engine.letter import IllegalOrderError
+from pbm.engine.order_steps import OrderStep
 from pbm.engine.orders import Order
 from pbm.engine.paths import Path
 from pbm.engine.position import Unit
@@ -55,7 +55,7 @@ def _check_is_mobile(unit: Unit) -> None:
     check_is_fresh(unit)
 
 
-class Overrunning(Deed[Board]):
+class Overrunning(OrderStep[Board]):
     name = "overrunning"
 
     order: Overrun
@@ -90,7 +90,7 @@ class Overrunning(Deed[Board]):
         withdrawal.foresee_sailings(board)
 
 
-class Onrush(Deed[Board]):
+class Onrush(OrderStep[Board]):
     """As far as the next victim, whose owner may contest the overrun (23.3.2)."""
 
     name = "onrush"

@@ -1,7 +1,7 @@
 """4.2 What happens, with no order, as a side's phases begin and end."""
 
 from pbm.engine import events
-from pbm.engine.deeds import Deed
+from pbm.engine.order_steps import OrderStep
 from pbm.games.ww3 import (
     combat,
     links,
@@ -20,7 +20,7 @@ from pbm.games.ww3.movement import MOVED
 from pbm.games.ww3.strengths import RETREATED
 
 
-class StartOfNavalSupply(Deed[Board]):
+class StartOfNavalSupply(OrderStep[Board]):
     name = "start-of-naval-supply"
 
     def do(self, board: Board) -> None:
@@ -28,14 +28,14 @@ class StartOfNavalSupply(Deed[Board]):
         board.unmark(transit.SAILED, transit.MET, side=self.side)
 
 
-class StartOfNavalMovement(Deed[Board]):
+class StartOfNavalMovement(OrderStep[Board]):
     name = "start-of-naval-movement"
 
     def do(self, board: Board) -> None:
         transit.forget(board, self.side)
 
 
-class EndOfNavalCombat(Deed[Board]):
+class EndOfNavalCombat(OrderStep[Board]):
     name = "end-of-naval-combat"
 
     def do(self, board: Board) -> None:
@@ -43,7 +43,7 @@ class EndOfNavalCombat(Deed[Board]):
         stations.scuttle(board, self.side)
 
 
-class BeforeLandStage(Deed[Board]):
+class BeforeLandStage(OrderStep[Board]):
     """5.5.8. It comes before the letter is asked for, so that the form shows the true zones."""
 
     name = "before-land-stage"
@@ -53,7 +53,7 @@ class BeforeLandStage(Deed[Board]):
         board.mark([unit for unit in theirs if zones.LANDED in unit.marks], zones.ZONELESS)
 
 
-class StartOfLandMovement(Deed[Board]):
+class StartOfLandMovement(OrderStep[Board]):
     name = "start-of-land-movement"
 
     def do(self, board: Board) -> None:
@@ -63,7 +63,7 @@ class StartOfLandMovement(Deed[Board]):
             links.begin_land_stage(board)
 
 
-class EndOfLandMovement(Deed[Board]):
+class EndOfLandMovement(OrderStep[Board]):
     """A retreat may overstack a hex (8.7), until its owner has had the chance to move."""
 
     name = "end-of-land-movement"
@@ -75,14 +75,14 @@ class EndOfLandMovement(Deed[Board]):
             losses.inflict(board, stack, len(stack) - stacking.LIMIT, "overstacked")
 
 
-class StartOfLandCombat(Deed[Board]):
+class StartOfLandCombat(OrderStep[Board]):
     name = "start-of-land-combat"
 
     def do(self, board: Board) -> None:
         supply.begin_combat_phase(board)
 
 
-class EndOfLandCombat(Deed[Board]):
+class EndOfLandCombat(OrderStep[Board]):
     name = "end-of-land-combat"
 
     def do(self, board: Board) -> None:
@@ -94,7 +94,7 @@ class EndOfLandCombat(Deed[Board]):
         strikes.clear_the_damage(board, self.side)
 
 
-class EndOfLandStage(Deed[Board]):
+class EndOfLandStage(OrderStep[Board]):
     name = "end-of-land-stage"
 
     def do(self, board: Board) -> None:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil
 
-from pbm.engine.deeds import Deed
 from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
+from pbm.engine.order_steps import OrderStep
 from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.games.ww3 import forces, kinds, supply, waters
@@ -141,7 +141,7 @@ def scuttle(board: Board, side: str) -> None:
     board.eliminate(foundering(board, side), "16.1.2", "starved")
 
 
-class Running(Deed[Board]):
+class Running(OrderStep[Board]):
     name = "running"
 
     order: Run
@@ -154,7 +154,7 @@ class Running(Deed[Board]):
         board.mark(units, MODE, None if wanted == "silent" else wanted)
 
 
-class Basing(Deed[Board]):
+class Basing(OrderStep[Board]):
     name = "basing"
 
     order: Base

@@ -3,8 +3,8 @@
 from collections import Counter
 
 from pbm.engine import events
-from pbm.engine.deeds import Deed
 from pbm.engine.letter import IllegalOrderError
+from pbm.engine.order_steps import OrderStep
 from pbm.engine.paths import spread
 from pbm.engine.position import Unit
 from pbm.games.ww3 import control, forces, pipelines, restrictions, stacking, zones
@@ -98,7 +98,7 @@ def check_can_turn_down(unit: Unit, *, by_land: bool) -> None:
         raise IllegalOrderError("5.4.3", message, "it must reach the port with one to spare")
 
 
-class TurningDown(Deed[Board]):
+class TurningDown(OrderStep[Board]):
     """5.4: as the Land Movement Phase ends."""
 
     name = "turning-down"
@@ -117,7 +117,7 @@ class TurningDown(Deed[Board]):
         board.mark(units, FACE_DOWN, self.number)
 
 
-class Redeploying(Deed[Board]):
+class Redeploying(OrderStep[Board]):
     name = "redeploying"
 
     number: int

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 
 from pbm.engine import events
-from pbm.engine.deeds import Deed
 from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError, allows
+from pbm.engine.order_steps import OrderStep
 from pbm.engine.orders import Standing, of_type
 from pbm.engine.position import Unit
 from pbm.engine.steps import Choice, DiceStep, Orders, Roll
@@ -96,7 +96,7 @@ def _nuke(board: Board, side: str, order: Nuke) -> str:
     return foe
 
 
-class Nuking(Deed[Board]):
+class Nuking(OrderStep[Board]):
     name = "nuking"
 
     order: Nuke
@@ -163,7 +163,7 @@ def is_bombable(board: Board, side: str, hex_: str) -> bool:
     return hex_ in ground.industry | ground.communications | board.ports(foe)
 
 
-class Bombing(Deed[Board]):
+class Bombing(OrderStep[Board]):
     name = "bombing"
 
     order: Bomb

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from pbm.engine.deeds import Deed
 from pbm.engine.letter import allows
 from pbm.engine.offers import Alert, UnitOrder, gathered
+from pbm.engine.order_steps import OrderStep
 from pbm.engine.orders import Order
 from pbm.engine.play import cached
 from pbm.engine.position import Unit
@@ -51,8 +51,8 @@ def _alerts(board: Board, side: str, unit_order: UnitOrder) -> list[Alert]:
     return gathered({hex_: costs(board, side, journey(hex_)) for hex_ in unit_order.places})
 
 
-def _can_do(board: Board, deed: Deed[Board]) -> bool:
-    return can(board, deed.foresee)
+def _can_do(board: Board, step: OrderStep[Board]) -> bool:
+    return can(board, step.foresee)
 
 
 def of(board: Board, side: str) -> Iterator[UnitOrder]:

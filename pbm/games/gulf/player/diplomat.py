@@ -30,9 +30,9 @@ def write(board: Board, side: str, chance: Chance) -> Iterator[Order]:
 
 def _card(board: Board, side: str, held: list[int], chance: Chance) -> Order:
     able = [n for n in held if n != BLANK and not diplomacy.why_not(board, side, n)]
-    words, deeds = [n for n in able if n < ALERT], [n for n in able if n >= ALERT]
-    if deeds and (not words or chance.random() < board.turn / (2 * _TURNS_OF_PATIENCE)):
-        return PlayCard(card=deeds[0])
+    words, acts = [n for n in able if n < ALERT], [n for n in able if n >= ALERT]
+    if acts and (not words or chance.random() < board.turn / (2 * _TURNS_OF_PATIENCE)):
+        return PlayCard(card=acts[0])
     if words:
         return PlayCard(card=chance.choice(words))
     return Discard(card=BLANK if BLANK in held else held[0])

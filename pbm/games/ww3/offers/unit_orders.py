@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
-from pbm.engine.deeds import Deed
 from pbm.engine.letter import allows
 from pbm.engine.offers import Alert, UnitOrder, gathered
+from pbm.engine.order_steps import OrderStep
 from pbm.engine.paths import spread
 from pbm.engine.position import Unit
 from pbm.games.ww3 import (
@@ -31,9 +31,9 @@ _STACKING = "Stacking is not counted."
 _RATIOS = "The range, and the ships that must stay in port, are not counted (12.1)."
 
 
-def _can(board: Board, *deeds: Deed[Board]) -> bool:
+def _can(board: Board, *steps: OrderStep[Board]) -> bool:
     trial = board.scratch()
-    return all(allows(deed.do, trial) for deed in deeds)
+    return all(allows(step.do, trial) for step in steps)
 
 
 def _offered(unit_orders: Iterable[UnitOrder]) -> Iterator[UnitOrder]:

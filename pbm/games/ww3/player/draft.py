@@ -1,7 +1,7 @@
 """A letter in the making, with a survey of the position in which it was begun."""
 
-from pbm.engine.deeds import Deed
 from pbm.engine.game import Chance
+from pbm.engine.order_steps import OrderStep
 from pbm.games.ww3.board import Board
 from pbm.games.ww3.player.survey import Survey
 from pbm.wargame import bot
@@ -12,11 +12,11 @@ class Draft(bot.Draft[Board]):
         super().__init__(board, side, chance)
         self.survey = Survey(board, side)
 
-    def attempt(self, *deeds: Deed[Board]) -> bool:
-        """Keep the first deed's order, if all of them can be done."""
-        if not (trial := self.after(*deeds)) or not self.is_sound(trial):
+    def attempt(self, *steps: OrderStep[Board]) -> bool:
+        """Keep the first step's order, if all of them can be done."""
+        if not (trial := self.after(*steps)) or not self.is_sound(trial):
             return False
-        self.keep(deeds[0].source, trial)
+        self.keep(steps[0].source, trial)
         return True
 
     def is_sound(self, trial: Board) -> bool:

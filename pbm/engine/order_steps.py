@@ -14,7 +14,7 @@ from pbm.engine.orders import Order
 from pbm.engine.steps import Action, DiceStep, PlayT
 
 
-class Deed(Action[PlayT], Generic[PlayT]):
+class OrderStep(Action[PlayT], Generic[PlayT]):
     """A subclass that carries out an order has it in a field `order`."""
 
     side: str
@@ -47,11 +47,11 @@ class Deed(Action[PlayT], Generic[PlayT]):
             play.adopt(trial)
 
 
-def try_out(play: PlayT, deeds: Iterable[Deed[PlayT]]) -> None:
-    """`play` is a dry run. A deed that fails leaves it as it was."""
-    for deed in deeds:
+def try_out(play: PlayT, steps: Iterable[OrderStep[PlayT]]) -> None:
+    """`play` is a dry run. A step that fails leaves it as it was."""
+    for step in steps:
         attempt = play.scratch()
-        with play.judging(deed.source):
-            deed.foresee(attempt)
+        with play.judging(step.source):
+            step.foresee(attempt)
             play.position = attempt.position
             play.advice += attempt.advice
