@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass
 from functools import wraps
-from typing import TYPE_CHECKING, Any, Concatenate, Literal, ParamSpec, Self, TypeVar, overload
+from typing import Any, Concatenate, Literal, ParamSpec, Protocol, Self, TypeVar, overload
 
 from pbm.engine.event_kinds import Verdict
 from pbm.engine.events import (
@@ -24,8 +24,11 @@ from pbm.engine.letter import IllegalOrderError, Remark
 from pbm.engine.orders import Order
 from pbm.engine.position import Cache, Position, Unit
 
-if TYPE_CHECKING:
-    from pbm.engine.steps import Step
+
+class Storable(Protocol):
+    """All that a play needs of a step."""
+
+    def to_json(self) -> Json: ...
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,7 @@ class Play:
         self.events: list[Event] = []
         self.faults: list[Fault] = []
         self.advice: list[Remark] = []
-        self.next_steps: list[Step[Any]] = []
+        self.next_steps: list[Storable] = []
 
     def under(self, revision: int | None) -> Self:
         self.revision = revision
@@ -176,7 +179,7 @@ class Play:
     ) -> None:
         self.repeat(Event(kind, rule, plain(facts), tuple(changes), audience))
 
-    def then(self, *steps: "Step[Any]") -> None:
+    def then(self, *steps: Storable) -> None:
         """Have these steps run, in this order, as soon as the present one is done."""
         self.next_steps += steps
 

@@ -292,14 +292,15 @@ class TestOnDisk:
         assert letter(1) in raws(arrivals(settings, arrived.cursor))
 
     @pytest.mark.parametrize("sign", ["cut short", "locked"])
-    def test_an_unfinished_mbox_entry_is_left(self, using, tmp_path, sign):
+    def test_an_unfinished_mbox_entry_is_left(self, using, tmp_path, monkeypatch, sign):
         box = OnDisk("mbox", tmp_path / "box")
         box.deliver(letter(1), hour(1))
-        box.deliver(letter(2), datetime.now(UTC) - timedelta(seconds=10))
+        box.deliver(letter(2), hour(2))
         if sign == "locked":
             (tmp_path / "box.lock").touch()
         else:
             os.truncate(box.path, box.path.stat().st_size - 5)
+        monkeypatch.setattr("time.time", lambda: box.path.stat().st_mtime + 10)
         assert raws(arrivals(using(box.table()), "")) == [letter(1)]
 
     def test_an_mbox_gives_the_same_bytes_once_rewritten(self, using, tmp_path):

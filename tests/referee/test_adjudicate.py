@@ -2,13 +2,14 @@
 
 import json
 import sqlite3
-from datetime import UTC, datetime
+from datetime import datetime
+from unittest.mock import Mock
 
 import pytest
 
-from pbm.dice.calendar import new_york_date, next_trading_day
 from pbm.errors import PbmError
 from pbm.log.store import Log
+from pbm.referee import postmarks
 from pbm.referee.office import open_game
 from tests.conftest import POSTMARK, SETUPS, Table, pbm
 
@@ -151,9 +152,11 @@ def test_the_dice_day_follows_the_postmark(table, postmark, dice, day):
     assert (table.status["page_due"], table.status["due"]) == (day, [])
 
 
-def test_a_page_is_not_taken_before_the_close(table):
+def test_a_page_is_not_taken_before_the_close(table, monkeypatch):
+    monday = datetime.fromisoformat("1978-06-05T22:00Z")
+    monkeypatch.setattr(postmarks, "datetime", Mock(wraps=datetime, now=lambda _: monday))
     pbm("adjudicate", table.path, table.letter("north", TWO_ATTACKS))
-    assert table.status["page_due"] == str(next_trading_day(new_york_date(datetime.now(UTC))))
+    assert table.status["page_due"] == "1978-06-06"
     result = table.page(1, 1)
     assert (result.exit_code, table.status["rolls"]) == (0, 0)
     assert "the market does not close until" in result.output

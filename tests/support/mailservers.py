@@ -241,7 +241,7 @@ class Smtpd(_Server):
         self.security = "tls"
         """Or "starttls", from the next restart."""
         self.mailbox = None
-        self.clock = lambda: datetime.now(UTC)
+        self.clock = lambda: datetime(2026, 3, 2, 23, tzinfo=UTC)
         """Gives the time of arrival."""
         self.kept = defaultdict(list)
         """The bytes of each recipient's messages."""
