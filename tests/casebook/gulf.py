@@ -8,7 +8,7 @@ from pbm.engine.position import Position, Unit
 from pbm.engine.steps import Step
 from pbm.engine.world import World
 from pbm.games.gulf import disruption, isolation, odds, quiet, theaters, victory, zones
-from pbm.games.gulf.board import DISRUPTED, WAITING, Board
+from pbm.games.gulf.board import WAITING, Board, Mark
 from pbm.games.gulf.charts import AIR_RESULTS, ASSAULT_RESULTS
 from pbm.games.gulf.counters import MISSIONS
 from pbm.games.gulf.game import Gulf
@@ -120,13 +120,13 @@ class Stage(stage.Stage):
 
     @directive("UNITS disrupted NUMBER")
     def disrupted(self, names: str, level: str) -> None:
-        self.marked(names, DISRUPTED, level)
+        self.marked(names, Mark.DISRUPTED, level)
 
     @directive(f"UNITS in box {_BOXES}[ of WORD]")
     def boxed(self, names: str, box: str, theater: str | None) -> None:
-        self.marked(names, theaters.BOX, "null" if box == theaters.AVAILABLE else box)
+        self.marked(names, Mark.BOX, "null" if box == theaters.AVAILABLE else box)
         for name in names.split() if box == theaters.SUPERIORITY else ():
-            self.marked(name, theaters.PATROL, theater or self._places[name])
+            self.marked(name, Mark.PATROL, theater or self._places[name])
 
     @directive("UNITS on side WORD")
     def handed_over(self, names: str, side: str) -> None:
@@ -185,8 +185,8 @@ class Stage(stage.Stage):
             return super().position(game)
         board = game.play(Position())
         dealer.commit(board, SEAL)
-        board.emit("step", "", [events.track("dealt", True), *self._facts])
-        board.emit("step", "", [*self._musters(board), *self._marks])
+        board.change(events.track("dealt", True), *self._facts)
+        board.change(*self._musters(board), *self._marks)
         _garrison(board)
         self.file_standing_orders(game, board)
         _wind_on(board, *self._start)

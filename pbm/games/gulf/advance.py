@@ -7,9 +7,8 @@ from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action
 from pbm.games.gulf import borders, control, doctrine, interdiction, naval_transport, stacking
-from pbm.games.gulf.board import Board
+from pbm.games.gulf.board import Board, Mark
 from pbm.games.gulf.orders import Advance, Attack
-from pbm.games.gulf.zones import LANDING
 from pbm.wargame.advance import open_part
 
 RULE = "Advance after Combat"
@@ -63,7 +62,7 @@ class Advancing(Action[Board]):
         naval_transport.settle_landings(board, attackers)
         if board.enemies_at(target, self.side):
             return
-        on_foot = (unit for unit in attackers if LANDING not in unit.marks)
+        on_foot = (unit for unit in attackers if Mark.LANDING not in unit.marks)
         ranked = doctrine.by_worth(board, on_foot, strongest=True)
         # Those sent to the hex, then those without orders, and last those sent beyond it.
         for unit in sorted(ranked, key=lambda u: (goals.get(u.id) != target, u.id in goals)):

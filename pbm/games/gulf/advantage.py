@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from pbm.engine import events, standing
 from pbm.engine.steps import DiceStep, Roll
+from pbm.games.gulf import events as told
 from pbm.games.gulf.board import Board
 from pbm.games.gulf.orders import StandingReroll
 from pbm.games.gulf.scenario import PACT, foe
@@ -34,7 +35,7 @@ class Throw(DiceStep[Board]):
         side = None if self.is_final else holder(board)
         if side and self._is_unwanted(board, side, roll.die):
             used = events.track(_USED, board.turn)
-            board.emit("rerolled", "Tactical Advantage", [used], side=side, roll=roll.number)
+            board.tell(told.Rerolled(side=side, roll=roll.number), "Tactical Advantage", [used])
             board.then(self.model_copy(update={"is_final": True}))
         else:
             self.settle(board, roll)

@@ -8,12 +8,12 @@ from pydantic import BaseModel, ConfigDict
 from pbm.engine import events, standing
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action, Roll, Step
+from pbm.games.gulf import events as told
 from pbm.games.gulf import sorties, theaters
 from pbm.games.gulf.advantage import Throw
-from pbm.games.gulf.board import Board, names
+from pbm.games.gulf.board import Board, Mark, names
 from pbm.games.gulf.orders import StandingTarget
 from pbm.games.gulf.scenario import foe
-from pbm.games.gulf.theaters import HITS
 
 
 class Flight(BaseModel):
@@ -27,7 +27,7 @@ class Flight(BaseModel):
 
 
 def hits(unit: Unit) -> set[str]:
-    return set(unit.marks.get(HITS, ()))
+    return set(unit.marks.get(Mark.HITS, ()))
 
 
 def gets_through(unit: Unit) -> bool:
@@ -37,7 +37,9 @@ def gets_through(unit: Unit) -> bool:
 
 def _hit(board: Board, units: Sequence[str], result: str) -> list[events.Change]:
     struck = () if result == "nil" else map(board.unit, units)
-    return [events.mark(unit.id, HITS, [*unit.marks.get(HITS, ()), result]) for unit in struck]
+    return [
+        events.mark(unit.id, Mark.HITS, [*unit.marks.get(Mark.HITS, ()), result]) for unit in struck
+    ]
 
 
 def _firepower(board: Board, name: str, theater: str) -> int:
@@ -52,7 +54,7 @@ def held_back(board: Board, ours: Flight, theirs: Flight) -> Flight:
     """
     if ours.load or theirs.load:
         return ours
-    board.mark(map(board.unit, ours.fighters), theaters.TASKED, None)
+    board.mark(map(board.unit, ours.fighters), Mark.TASKED, None)
     return Flight()
 
 
@@ -147,10 +149,7 @@ class Shot(Throw):
     def settle(self, board: Board, roll: Roll) -> None:
         table = board.charts.air_combat
         cell = table[str(min(self.rating, len(table)))][roll.die + self.bonus - 1]
-        board.emit(
-            "shot",
-            "Air Combat",
-            _hit(board, self.targets, cell.value),
+        event = told.Shot(
             unit=self.unit,
             rating=self.rating,
             targets=self.targets,
@@ -159,6 +158,7 @@ class Shot(Throw):
             result=cell.value,
             source=cell.source,
         )
+        board.tell(event, "Air Combat", _hit(board, self.targets, cell.value))
 
 
 class AirDefense(Action[Board]):
@@ -183,15 +183,10 @@ class Flak(Throw):
 
     def settle(self, board: Board, roll: Roll) -> None:
         cell = board.charts.air_defense[self.column][roll.die - 1]
-        board.emit(
-            "flak",
-            "Air Defense Fire",
-            _hit(board, [self.unit], cell.value),
-            units=[self.unit],
-            roll=roll.number,
-            result=cell.value,
-            source=cell.source,
+        event = told.Flak(
+            units=[self.unit], roll=roll.number, result=cell.value, source=cell.source
         )
+        board.tell(event, "Air Defense Fire", _hit(board, [self.unit], cell.value))
 
 
 class Landing(Action[Board]):
@@ -202,5 +197,5 @@ class Landing(Action[Board]):
     def run(self, board: Board) -> None:
         units = board.surviving(self.units)
         if down := names(filter(theaters.is_shot_down, units)):
-            board.emit("shot-down", "Air Combat", units=down)
+            board.tell(told.ShotDown(units=down), "Air Combat")
         theaters.land(board, units)

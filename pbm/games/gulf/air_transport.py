@@ -20,12 +20,12 @@ from pbm.games.gulf import (
     weather,
     zones,
 )
+from pbm.games.gulf import events as told
 from pbm.games.gulf.advantage import Throw
 from pbm.games.gulf.air_combat import Flight
-from pbm.games.gulf.board import WAITING, Board, names
+from pbm.games.gulf.board import WAITING, Board, Mark, names
 from pbm.games.gulf.orders import Airlift, Drop
 from pbm.games.gulf.scenario import foe
-from pbm.games.gulf.transport import TURNED_BACK
 
 ASSAULT_FACTOR, SHOT_DOWN_DISRUPTIONS = 2, 2
 _FLAK_DISRUPTIONS = {"AD": 1, "A2D": 2}
@@ -145,10 +145,14 @@ class Airway(Action[Board]):
         target = sorties.over(board, "transport", self.hex)
         ours = Flight(fighters=self.escorts, load=units)
         theirs = Flight(fighters=sorties.interceptors(board, foe(self.side), target))
-        fighters = {"escorts": ours.fighters, "interceptors": theirs.fighters}
-        board.emit(
-            "airway", AIRLIFT, (), None, side=self.side, units=units, hex=self.hex, **fighters
+        event = told.Airway(
+            side=self.side,
+            units=units,
+            hex=self.hex,
+            escorts=ours.fighters,
+            interceptors=theirs.fighters,
         )
+        board.tell(event, AIRLIFT)
         board.then(*air_combat.steps(target.theater, ours, theirs))
         board.then(Approach(side=self.side, units=units, hex=self.hex, is_assault=self.is_assault))
 
@@ -166,7 +170,7 @@ class Approach(Action[Board]):
     def run(self, board: Board) -> None:
         units = board.surviving(self.units)
         is_hit, is_shot_down = air_combat.hits(units[0]), theaters.is_shot_down(units[0])
-        board.mark(units, theaters.HITS, None)
+        board.mark(units, Mark.HITS, None)
         if is_hit:
             self._turn_back(board, units, is_shot_down=is_shot_down)
             return
@@ -178,8 +182,8 @@ class Approach(Action[Board]):
         lost = (cost(board, units, is_assault=self.is_assault) + 1) // 2 if is_shot_down else 0
         total = _points_lost(board, self.side) + lost
         change = events.track(f"lift-lost:{self.side}", total or None)
-        board.mark(units, TURNED_BACK)
-        board.emit("turned-back", AIRLIFT, [change], units=self.units, lost=lost)
+        board.mark(units, Mark.TURNED_BACK)
+        board.tell(told.TurnedBack(units=self.units, lost=lost), AIRLIFT, [change])
         impulses.spend(board, _LIFT, -lost)  # they were among those spent, and count once
         if is_shot_down and self.is_assault:
             board.eliminate(units, ASSAULT)
@@ -199,10 +203,12 @@ class DropFlak(Throw):
     def settle(self, board: Board, roll: Roll) -> None:
         bonus = int(self.hex in zones.of_side(board, self.side))
         cell = board.charts.air_defense["airborne assault"][roll.die + bonus - 1]
-        read = {"roll": roll.number, "bonus": bonus, "result": cell.value, "source": cell.source}
-        board.emit("flak", "Air Defense Fire", (), None, units=self.units, **read)
+        event = told.Flak(
+            units=self.units, roll=roll.number, bonus=bonus, result=cell.value, source=cell.source
+        )
+        board.tell(event, "Air Defense Fire")
         if count := _FLAK_DISRUPTIONS.get(cell.value):
-            board.mark(units := board.surviving(self.units), TURNED_BACK)
+            board.mark(units := board.surviving(self.units), Mark.TURNED_BACK)
             disruption.inflict(board, units, count, ASSAULT)
 
 

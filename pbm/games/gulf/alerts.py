@@ -23,7 +23,7 @@ from pbm.games.gulf import (
     results,
     strengths,
 )
-from pbm.games.gulf.board import Board
+from pbm.games.gulf.board import Board, Mark
 from pbm.games.gulf.movement import March
 from pbm.games.gulf.orders import (
     Airlift,
@@ -41,7 +41,6 @@ from pbm.games.gulf.orders import (
     Support,
 )
 from pbm.games.gulf.scenario import PACT
-from pbm.games.gulf.zones import LANDING
 
 
 class Alert(NamedTuple):
@@ -154,4 +153,4 @@ def _of_attack(board: Board, side: str, order: Attack) -> Iterator[Alert]:
 
 
 def _is_in_position(board: Board, unit: Unit, hex_: str) -> bool:
-    return unit.place in board.map.neighbours[hex_] or unit.marks.get(LANDING) == hex_
+    return unit.place in board.map.neighbours[hex_] or unit.marks.get(Mark.LANDING) == hex_

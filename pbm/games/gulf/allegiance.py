@@ -6,8 +6,9 @@ from pbm.engine import events
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action, Roll
 from pbm.games.gulf import chits, control, disruption, morale, quiet
+from pbm.games.gulf import events as told
 from pbm.games.gulf.advantage import Throw
-from pbm.games.gulf.board import REBEL, Board, names
+from pbm.games.gulf.board import Board, Mark, names
 from pbm.games.gulf.interdiction import PROVOKED
 from pbm.games.gulf.retreats import Retreating
 from pbm.games.gulf.scenario import NATO, NEUTRAL, PACT, foe
@@ -28,7 +29,7 @@ def has_joined(board: Board, nation: str) -> bool:
 
 
 def hand_over(board: Board, units: Sequence[Unit], side: str) -> None:
-    board.emit("step", RULE, [events.side(unit.id, side) for unit in units])
+    board.change_under(RULE, *[events.side(unit.id, side) for unit in units], audience=None)
     quiet.stir(board, side)
 
 
@@ -40,7 +41,7 @@ def join(board: Board, nation: str, side: str, rule: str = RULE) -> None:
         events.track(f"side:{nation}", side),
         events.track(f"when:joining:{nation}", board.turn),
     ]
-    board.emit("joined", rule, changes, nation=nation, side=side)
+    board.tell(told.Joined(nation=nation, side=side), rule, changes)
     hand_over(board, [unit for unit in board.of_nation(nation) if unit.side == NEUTRAL], side)
     chits.turn_up(board, nation)
     if nation == IRG:
@@ -52,7 +53,7 @@ def commit(board: Board, marker: str, side: str) -> None:
     if committed(board, marker):
         return
     changes = [events.track(f"committed:{marker}", side)]
-    board.emit("committed", RULE, changes, marker=marker, side=side)
+    board.tell(told.Committed(marker=marker, side=side), RULE, changes)
     nation = board.scenario.nations.get(marker)
     if nation and marker != ARMY and not nation.needs_intervention:
         join(board, marker, side)
@@ -83,7 +84,7 @@ def _rebel(board: Board) -> None:
     if is_second and not (before == "first" and has_centrists):
         return
     change = events.track(_REBELLION, "done" if committed(board, CENTRISTS) else "first")
-    board.emit("rebellion", RULE, [change], side=side, is_second=is_second)
+    board.tell(told.Rebellion(side=side, is_second=is_second), RULE, [change])
     # The Centrists take 1 from the die; a second rebellion needs less than the proficiency.
     margin = -1 if is_second else int(has_centrists)
     for unit in board.troops(foe(side)):
@@ -104,9 +105,10 @@ class RebellionRoll(Throw):
     def settle(self, board: Board, roll: Roll) -> None:
         unit, rebels = board.unit(self.unit), roll.die <= self.needs
         result = "rebels" if rebels else "loyal"
-        board.emit("loyalty", RULE, unit=unit.id, needs=self.needs, roll=roll.number, result=result)
+        event = told.Loyalty(unit=unit.id, needs=self.needs, roll=roll.number, result=result)
+        board.tell(event, RULE)
         if rebels:
-            board.mark([unit], REBEL)
+            board.mark([unit], Mark.REBEL)
             hand_over(board, [unit], self.side)
 
 
@@ -124,7 +126,7 @@ def _drive_out(board: Board, side: str, hex_: str) -> None:
 
 def _clash(board: Board, hex_: str) -> None:
     weights = {s: sum(_weight(board, u) for u in board.stack(s, hex_)) for s in (PACT, NATO)}
-    board.emit("clash", RULE, hex=hex_, weights=weights)
+    board.tell(told.Clash(hex=hex_, weights=weights), RULE)
     if weights[PACT] == weights[NATO]:
         board.then(Deadlock(hex=hex_))
     else:
@@ -156,5 +158,5 @@ class Deadlock(Throw):
 
     def settle(self, board: Board, roll: Roll) -> None:
         loser = PACT if roll.die <= 3 else NATO
-        board.emit("deadlock", RULE, side=loser, roll=roll.number)
+        board.tell(told.Deadlock(side=loser, roll=roll.number), RULE)
         _drive_out(board, loser, self.hex)

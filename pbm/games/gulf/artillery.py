@@ -7,6 +7,7 @@ from pbm.engine import standing
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.games.gulf import disruption, doctrine, interdiction, naps
+from pbm.games.gulf import events as told
 from pbm.games.gulf.board import Board, names
 from pbm.games.gulf.orders import Nukes, StandingNaps
 
@@ -79,7 +80,7 @@ def reply(
 
 def fire(board: Board, side: str, barrage: Barrage) -> None:
     if barrage:
-        board.emit("shelled", naps.RULE, side=side, count=barrage.total())
+        board.tell(told.Shelled(side=side, count=barrage.total()), naps.RULE)
         naps.note_use(board, side)
     for name, count in sorted(barrage.items()):
         disruption.inflict(board, [board.unit(name)], count, naps.RULE)

@@ -7,27 +7,24 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import of_type
 from pbm.engine.position import Unit
 from pbm.games.gulf import borders, impulses, morale, odds, rivalry, stacking, strengths
-from pbm.games.gulf.board import Board, names
-from pbm.games.gulf.control import BUSY
+from pbm.games.gulf import events as told
+from pbm.games.gulf.board import Board, Mark, names
 from pbm.games.gulf.ground import HEIGHTS
 from pbm.games.gulf.orders import Advance, Attack, Land, Lose
-from pbm.games.gulf.transport import CARRIED, TURNED_BACK
-from pbm.games.gulf.zones import LANDING
 from pbm.wargame.odds import chances, working
 
-FOUGHT = "fought"
 RULE = "Restrictions on Combat"
 _OUT = "leave it out"
 
 
 def _check_is_fit(board: Board, unit: Unit) -> None:
     impulses.check_operates(board, unit)
-    if FOUGHT in unit.marks:
+    if Mark.FOUGHT in unit.marks:
         raise IllegalOrderError(RULE, f"{unit.id} attacks twice", "give it one attack")
-    if CARRIED in unit.marks or TURNED_BACK in unit.marks:
+    if Mark.CARRIED in unit.marks or Mark.TURNED_BACK in unit.marks:
         message = f"{unit.id} has been transported, or turned back"
         raise IllegalOrderError("Special Movement", message, _OUT)
-    if unit.marks.get(borders.EXPEDITION) is False:
+    if unit.marks.get(Mark.EXPEDITION) is False:
         message = f"{unit.id} has not entered Iran yet"
         raise IllegalOrderError("Iraq Neutral Reaction Chits", message, _OUT)
 
@@ -55,16 +52,16 @@ def check_may_attack(board: Board, unit: Unit, hex_: str) -> None:
     _check_is_fit(board, unit)
     morale.check_will_attack(board, unit, hex_)
     _check_borders(board, unit, hex_)
-    if unit.marks.get(LANDING) == hex_:
+    if unit.marks.get(Mark.LANDING) == hex_:
         return
-    if LANDING in unit.marks or hex_ not in board.map.neighbours.get(unit.place, ()):
+    if Mark.LANDING in unit.marks or hex_ not in board.map.neighbours.get(unit.place, ()):
         raise IllegalOrderError(RULE, f"{unit.id} is not next to {hex_}", _OUT)
     _check_terrain(board, unit, hex_)
 
 
 def _start_line(unit: Unit) -> str:
     """Those that land in a hex count as attacking it from one hex."""
-    return str(unit.marks.get(LANDING, unit.place))
+    return str(unit.marks.get(Mark.LANDING, unit.place))
 
 
 def _check_frontage(board: Board, unit: Unit, others: Sequence[Unit], hex_: str) -> None:
@@ -88,7 +85,7 @@ def _muster(board: Board, side: str, order: Attack) -> list[Unit]:
         except IllegalOrderError as error:
             if board.strict:
                 raise
-            board.emit("dropped-out", error.rule, unit=name, hex=order.hex, why=error.message)
+            board.tell(told.DroppedOut(unit=name, hex=order.hex, why=error.message), error.rule)
     return attackers
 
 
@@ -101,8 +98,8 @@ def declare(board: Board, side: str, order: Attack) -> list[Unit]:
     if not (attackers := _muster(board, side, order)):
         raise IllegalOrderError(RULE, "none of its units can still attack")
     impulses.spend(board, target, 1)
-    board.mark(attackers, FOUGHT)
-    board.mark(attackers, BUSY)
+    board.mark(attackers, Mark.FOUGHT)
+    board.mark(attackers, Mark.BUSY)
     return attackers
 
 
@@ -131,8 +128,8 @@ def prospects(board: Board, attackers: Sequence[Unit], hex_: str) -> str:
 
 def check_landings(board: Board, landings: Sequence[Land]) -> None:
     for order in landings:
-        opposed = (unit for unit in map(board.unit, order.units) if LANDING in unit.marks)
-        if idle := [unit.id for unit in opposed if FOUGHT not in unit.marks]:
+        opposed = (unit for unit in map(board.unit, order.units) if Mark.LANDING in unit.marks)
+        if idle := [unit.id for unit in opposed if Mark.FOUGHT not in unit.marks]:
             with board.judging(order):
                 message = f"{idle[0]} lands against the enemy, and must attack"
                 raise IllegalOrderError(order.rule, message, f"add it to an attack on {order.hex}")

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from pbm.engine.event_kinds import OrderLapsed
+from pbm.engine.events import Json
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.order_steps import OrderStep
 from pbm.engine.orders import Order, of_type
@@ -21,6 +23,7 @@ from pbm.games.gulf import (
     sorties,
     strengths,
 )
+from pbm.games.gulf import events as told
 from pbm.games.gulf.advance import Advancing
 from pbm.games.gulf.advantage import Throw
 from pbm.games.gulf.air_combat import AirDefense, Flight, Landing
@@ -40,7 +43,8 @@ def _or_lapse(board: Board, side: str, clause: Order) -> Iterator[None]:
     except IllegalOrderError as error:
         if board.strict:
             raise
-        board.emit("order-lapsed", error.rule, side=side, order=clause.text(), why=error.message)
+        lapse = OrderLapsed(audience=None, side=side, order=clause.text(), why=error.message)
+        board.tell(lapse, error.rule)
 
 
 def _check_is_alone(clauses: Sequence[Support]) -> None:
@@ -117,8 +121,8 @@ class Attacking(OrderStep[Board]):
         ours = air_combat.held_back(board, plan.flight, theirs)
         units, bombers = names(plan.attackers), (*ours.load, *theirs.load)
         air = {side: ours.model_dump(), foe(side): theirs.model_dump()}
-        facts = {"number": self.number, "hex": order.hex, "units": units, "air": air}
-        board.emit("attack", "Ground Combat", (), None, side=side, **facts)
+        event = told.Attack(side=side, number=self.number, hex=order.hex, units=units, air=air)
+        board.tell(event, "Ground Combat")
         self._exchange_fire(board, plan)
         board.then(
             *air_combat.steps(plan.target.theater, ours, theirs),
@@ -170,8 +174,9 @@ class Battle(Throw):
         attackers = board.surviving(self.units)
         defenders = board.enemies_at(self.order.hex, self.side)
         sum_ = strengths.add_up(board, attackers, defenders, self.shift)
-        result, facts = read_result(board.charts.results.column(sum_.level), roll)
+        result, read = read_result(board.charts.results.column(sum_.level), roll)
         starts = sorted({unit.place for unit in attackers})
-        facts |= sum_.facts() | {"side": self.side, "hex": self.order.hex, "starts": starts}
-        board.emit("battle", "Combat Resolution", (), None, **facts)
+        facts: dict[str, Json] = read | sum_.facts()
+        event = told.Battle(side=self.side, hex=self.order.hex, starts=starts, **facts)
+        board.tell(event, "Combat Resolution")
         results.apply(board, odds.result_of(result), attackers, defenders, self.order)

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 
 from pbm.engine import events
 from pbm.engine.hexmap import HexMap
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.play import cached
 from pbm.engine.position import Position, Unit
+from pbm.games.gulf import events as told
 from pbm.games.gulf.charts import Charts
 from pbm.games.gulf.counters import Aircraft, Counter, Piece
 from pbm.games.gulf.ground import CITIES, Ground
@@ -16,11 +18,37 @@ from pbm.wargame.board import OpenlyMarked, taking_off
 
 WAITING, ELIMINATED, REMOVED = "waiting", "eliminated", "removed"
 """Only the eliminated count as losses."""
-MOUNTAIN, REBEL, DISRUPTED, UNSUPPLIED = "mountain", "rebel", "disrupted", "unsupplied"
-_LASTING = (MOUNTAIN, REBEL)
 
 SLOTS_IN_A_TURN = 10
 """The clock gives each movement phase of the game a number, so that "one full turn" is a sum."""
+
+
+class Mark(StrEnum):
+    MOUNTAIN = "mountain"  # organized as a mountain division
+    REBEL = "rebel"
+    DISRUPTED = "disrupted"  # how many times
+    UNSUPPLIED = "unsupplied"
+    EXPEDITION = "expedition"  # an Iraqi unit lent to a side; true once it has reached Iran
+    CALLED = "called"  # a territorial whose roll has succeeded
+    AWAY = "away"  # the clock at which it is back, and by which sea, if not by the off-map net
+    HAVEN = "haven"  # it has not left the haven where it set up
+    SUSTAINED = "sustained"  # it came by air or sea; the clock until which it needs no line
+    BUSY = "busy"  # it has moved or attacked in this impulse, and so cannot regroup
+    ENGAGED = "engaged"  # it began a second echelon or a reserve impulse in a zone
+    MOVED = "moved"  # it has had its move in this phase, of whatever kind
+    LEFT = "left"  # the movement points that it has left in this phase
+    REARGUARD = "rearguard"  # left in a port from which others sailed under fire; one must stay
+    EMBARKED = "embarked"  # it has set out by air or by sea in this phase
+    CARRIED = "carried"  # transported, so that it may not attack in this phase
+    TURNED_BACK = "turned-back"
+    LANDING = "landing"  # the hex of its opposed landing
+    FOUGHT = "fought"  # it has attacked in this combat phase
+    RETREATED = "retreated"  # in this combat phase
+    BOX = "box"  # an air unit's box, unless it is available
+    PATROL = "patrol"  # the theater of its air superiority box
+    BOUND = "bound"  # the theater of its transfer
+    TASKED = "tasked"  # it has a mission
+    HITS = "hits"  # the results that it has suffered on its mission
 
 
 @dataclass(frozen=True)
@@ -42,7 +70,11 @@ class Board(OpenlyMarked):
 
     def set_track(self, name: str, value: object) -> None:
         if self.track(name) != value:
-            self.emit("step", "", [events.track(name, value)])
+            self.change(events.track(name, value))
+
+    def change_under(self, rule: str, *changes: events.Change, audience: str | None) -> None:
+        """A change that cites its rule, with nothing for a report to say."""
+        self.repeat(events.Event(events.SILENT, rule, {}, changes, audience))
 
     def since(self, event: str) -> int | None:
         """How many turns ago something happened, such as a side's mobilization."""
@@ -103,8 +135,10 @@ class Board(OpenlyMarked):
         return unit.counter in self.charts.aircraft
 
     def counter(self, unit: Unit) -> Counter:
-        is_mountain = MOUNTAIN in unit.marks
-        return self.charts.counters[f"{unit.counter} {MOUNTAIN}" if is_mountain else unit.counter]
+        is_mountain = Mark.MOUNTAIN in unit.marks
+        return self.charts.counters[
+            f"{unit.counter} {Mark.MOUNTAIN}" if is_mountain else unit.counter
+        ]
 
     def aircraft(self, unit: Unit) -> Aircraft:
         return self.charts.aircraft[unit.counter]
@@ -160,9 +194,9 @@ class Board(OpenlyMarked):
 
     def eliminate(self, units: Sequence[Unit], rule: str, place: str = ELIMINATED) -> None:
         if units := self.surviving(names(units)):
-            changes = taking_off(units, place, _LASTING)
+            changes = taking_off(units, place, (Mark.MOUNTAIN, Mark.REBEL))
             where = [[unit.side, unit.place] for unit in units]
-            self.emit("eliminated", rule, changes, units=names(units), where=where, place=place)
+            self.tell(told.Eliminated(units=names(units), where=where, place=place), rule, changes)
 
 
 def names(units: Iterable[Unit]) -> tuple[str, ...]:

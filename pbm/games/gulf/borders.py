@@ -6,12 +6,10 @@ from dataclasses import dataclass
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.games.gulf import rivalry
-from pbm.games.gulf.board import Board
+from pbm.games.gulf.board import Board, Mark
 from pbm.games.gulf.scenario import NATO, PACT, SOVIET, US
 
 IRAN, SAUDI = "Iran", "SA"
-EXPEDITION = "expedition"
-"""The mark of an Iraqi unit that has been lent to a side; true once it has reached Iran."""
 AREAS = "theaters"
 
 
@@ -35,7 +33,7 @@ def _abroad(board: Board, unit: Unit) -> frozenset[str]:
 
 def _neutrals(board: Board, unit: Unit) -> Iterator[Ban]:
     ground, closed = board.ground, set(board.neutral_countries())
-    if not unit.marks.get(EXPEDITION):
+    if not unit.marks.get(Mark.EXPEDITION):
         closed.discard(board.nation(unit).country)
     if board.code(unit) == US:
         closed -= set(board.track("hosts", ()))

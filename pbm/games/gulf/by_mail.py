@@ -18,23 +18,20 @@ from pbm.games.gulf import (
     escalation,
     forms,
     impulses,
-    interdiction,
     marching,
-    movement,
     naps,
     naval_transport,
     neutrals,
     new_units,
     quiet,
     stacking,
-    strengths,
     strikes,
     theaters,
-    transport,
     zones,
 )
+from pbm.games.gulf import events as told
 from pbm.games.gulf.battle import Attacking
-from pbm.games.gulf.board import Board
+from pbm.games.gulf.board import Board, Mark
 from pbm.games.gulf.orders import (
     Airlift,
     Attack,
@@ -224,7 +221,7 @@ class Operations(Phase[Board]):
         numbered = enumerate(of_type(Attack, orders), start=1)
         fights = [Attacking(side=side, number=n, order=order) for n, order in numbered]
         if orders:
-            board.emit("phase", self.rule, side=side, title=impulses.now(board).title)
+            board.tell(told.Phase(side=side, title=impulses.now(board).title), self.rule)
         if board.strict:
             with board.dry_run() as trial:
                 for order in orders:
@@ -270,7 +267,7 @@ def moves_of(side: str, order: Order) -> Iterator[OrderStep[Board]]:
 
 
 def _last_to_arrive(orders: Orders, stack: Sequence[Unit]) -> Order | None:
-    arrivals = {unit.id for unit in stack if interdiction.LEFT in unit.marks}
+    arrivals = {unit.id for unit in stack if Mark.LEFT in unit.marks}
     kinds = (Enter, Move, Airlift, Drop, Ship, Land)
     moves = (order for order in reversed(orders) if isinstance(order, kinds))
     return next((order for order in moves if arrivals.intersection(order.units)), None)
@@ -299,6 +296,6 @@ class EndOfCombat(OrderStep[Board]):
 
     def do(self, board: Board) -> None:
         naval_transport.settle_landings(board, list(board.position.units.values()))
-        board.unmark(movement.MOVED, movement.REARGUARD, interdiction.LEFT, impulses.ENGAGED)
-        board.unmark(transport.EMBARKED, transport.CARRIED, transport.TURNED_BACK)
-        board.unmark(attacks.FOUGHT, strengths.RETREATED)
+        board.unmark(Mark.MOVED, Mark.REARGUARD, Mark.LEFT, Mark.ENGAGED)
+        board.unmark(Mark.EMBARKED, Mark.CARRIED, Mark.TURNED_BACK)
+        board.unmark(Mark.FOUGHT, Mark.RETREATED)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pbm.engine import events
 from pbm.engine.steps import Roll
 from pbm.games.gulf import allegiance, chits
+from pbm.games.gulf import events as told
 from pbm.games.gulf.advantage import Throw
 from pbm.games.gulf.allegiance import ARMY, IRG, KURDS, committed
 from pbm.games.gulf.board import Board
@@ -41,7 +42,7 @@ def _influence(board: Board, cards: Sequence[Card]) -> None:
         if net and is_open_to_influence(board, marker):
             box = board.track(f"influence:{marker}", start) + net
             changes = [events.track(f"influence:{marker}", box)]
-            board.emit("influence", RULE, changes, marker=marker, net=net, box=box)
+            board.tell(told.Influence(marker=marker, net=net, box=box), RULE, changes)
             if abs(box) > board.charts.track_ends[marker]:
                 reached[marker] = NATO if box > 0 else PACT
     for marker, side in reached.items():
@@ -56,7 +57,7 @@ def _raise_the_kurds(board: Board, sides: Sequence[str]) -> None:
 
 
 def _alert(board: Board, side: str) -> None:
-    board.emit("alerted", RULE, [events.track(f"when:alert:{side}", board.turn)], side=side)
+    board.tell(told.Alerted(side=side), RULE, [events.track(f"when:alert:{side}", board.turn)])
     allegiance.join(board, SOVIET if side == PACT else US, side)
     for code in board.scenario.nations:
         if side == NATO and chits.could_be(board, code, "hosts-us"):
@@ -68,7 +69,7 @@ def _take_effect(board: Board, side: str, does: str) -> None:
         _alert(board, side)
     elif does == "mobilize":
         changes = [events.track(f"when:mobilization:{side}", board.turn)]
-        board.emit("mobilized", RULE, changes, side=side)
+        board.tell(told.Mobilized(side=side), RULE, changes)
     elif does in board.scenario.nations:
         allegiance.join(board, does, side)
 
@@ -85,7 +86,8 @@ def _enter_iran(board: Board, sides: Sequence[str]) -> None:
 
 def _invade(board: Board, invader: str | None, sides: Sequence[str]) -> None:
     for side in sides:
-        board.emit("into-iran", RULE, side=side, how="invades" if side == invader else "intervenes")
+        event = told.IntoIran(side=side, how="invades" if side == invader else "intervenes")
+        board.tell(event, RULE)
     if invader:
         board.set_track("invader", invader)
         allegiance.commit(board, IRG, foe(invader))
@@ -101,5 +103,5 @@ class WhoWasFirst(Throw):
 
     def settle(self, board: Board, roll: Roll) -> None:
         invader = PACT if roll.die <= 3 else NATO
-        board.emit("first-invader", RULE, side=invader, roll=roll.number)
+        board.tell(told.FirstInvader(side=invader, roll=roll.number), RULE)
         _invade(board, invader, (PACT, NATO))

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pbm.engine import dealer, events
 from pbm.engine.dealer import DEALER
 from pbm.engine.steps import Action
+from pbm.games.gulf import events as told
 from pbm.games.gulf.board import Board
 from pbm.games.gulf.cards import ALERT, BLANK
 from pbm.games.gulf.scenario import NATO, PACT, Chit, Scenario
@@ -29,7 +30,7 @@ def _draw(board: Board, label: str, numbers: Iterable[int]) -> int:
 def _deal_chit(board: Board, code: str) -> None:
     nation = board.scenario.nations[code]
     number = _draw(board, f"chit {code}", range(1, len(nation.chits) + 1))
-    board.emit("step", RULE, [events.secret(DEALER, _key(code), number)], audience=DEALER)
+    board.change_under(RULE, events.secret(DEALER, _key(code), number), audience=DEALER)
     if nation.chit_seen_by:
         show_to(board, code, nation.chit_seen_by)
 
@@ -37,14 +38,14 @@ def _deal_chit(board: Board, code: str) -> None:
 def _set_card_aside(board: Board, side: str) -> None:
     card = _draw(board, f"card {side}", [*range(1, ALERT), BLANK])
     changes = [events.secret(side, ASIDE, card)]
-    board.emit("set-aside", "Diplomacy Game Options", changes, audience=side, card=card)
+    board.tell(told.SetAside(audience=side, card=card), "Diplomacy Game Options", changes)
 
 
 class Deal(Action[Board]):
     name = "deal"
 
     def run(self, board: Board) -> None:
-        board.emit("dealt", RULE)
+        board.tell(told.Dealt(), RULE)
         if not dealer.is_present(board):
             return
         for code, nation in board.scenario.nations.items():
@@ -68,7 +69,8 @@ def could_be(board: Board, nation: str, does: str) -> bool:
 def _tell(board: Board, nation: str, number: int, side: str | None) -> None:
     key, does = _key(nation), board.scenario.nations[nation].chits[number - 1].does
     change = events.secret(side, key, number) if side else events.track(key, number)
-    board.emit("chit", RULE, [change], audience=side, nation=nation, result=does, is_open=not side)
+    event = told.Chit(audience=side, nation=nation, result=does, is_open=not side)
+    board.tell(event, RULE, [change])
 
 
 def show_to(board: Board, nation: str, side: str) -> None:

@@ -6,8 +6,9 @@ from pbm.engine.letter import allows
 from pbm.engine.order_steps import OrderStep
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action
+from pbm.games.gulf import events as told
 from pbm.games.gulf import homeward, impulses, movement, new_units, stacking
-from pbm.games.gulf.board import Board
+from pbm.games.gulf.board import Board, Mark
 from pbm.games.gulf.marching import Marching
 from pbm.games.gulf.orders import Enter, Exit, Move
 
@@ -21,7 +22,7 @@ def _way_back(board: Board, unit: Unit) -> Iterator[tuple[str, OrderStep[Board]]
 
 
 def _way_home(board: Board, unit: Unit) -> Iterator[tuple[str, OrderStep[Board]]]:
-    is_free = movement.MOVED not in unit.marks and allows(
+    is_free = Mark.MOVED not in unit.marks and allows(
         movement.check_is_not_the_rearguard, board, unit
     )
     if is_free and (path := homeward.quickest_march(board, unit)):
@@ -63,5 +64,5 @@ class Compelling(Action[Board]):
         unit = board.unit(self.unit)
         way = _way_back if new_units.is_on_the_net(unit) else _way_home
         for rule, step in way(board, unit):
-            board.emit("compelled", rule, side=self.side, unit=self.unit)
+            board.tell(told.Compelled(side=self.side, unit=self.unit), rule)
             board.then(step)

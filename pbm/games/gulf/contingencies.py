@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pbm.engine.orders import Standing, of_type
 from pbm.engine.position import Unit
 from pbm.games.gulf import advance, theaters
-from pbm.games.gulf.board import Board
+from pbm.games.gulf.board import Board, Mark
 from pbm.games.gulf.orders import (
     Advance,
     Attack,
@@ -16,7 +16,6 @@ from pbm.games.gulf.orders import (
     StandingSupport,
     Transfer,
 )
-from pbm.games.gulf.zones import LANDING
 
 _MISSIONS = {StandingSupport: "ground attack", StandingIntercept: "superiority"}
 
@@ -24,7 +23,7 @@ _MISSIONS = {StandingSupport: "ground attack", StandingIntercept: "superiority"}
 def _hindrance(board: Board, unit: Unit, order: Attack, goal: str) -> str:
     """What keeps an attacker from the goal of its advance, whatever the dice."""
     target = order.hex
-    if LANDING in unit.marks:
+    if Mark.LANDING in unit.marks:
         return "a unit that lands stays on its beach" if goal != target else ""
     if not advance.is_passable(board, unit, unit.place, target):
         return f"it cannot enter {target}"
@@ -59,8 +58,8 @@ def _of_losses(board: Board, order: Attack, attackers: Sequence[Unit]) -> None:
 def of_transfers(board: Board, orders: Sequence[Transfer]) -> None:
     """`board` is a dry run, on which the letter's missions have been given."""
     for order in orders:
-        for unit in (u for u in map(board.unit, order.units) if theaters.BOUND in u.marks):
-            is_busy = theaters.TASKED in unit.marks or theaters.box(unit) == theaters.SUPERIORITY
+        for unit in (u for u in map(board.unit, order.units) if Mark.BOUND in u.marks):
+            is_busy = Mark.TASKED in unit.marks or theaters.box(unit) == theaters.SUPERIORITY
             if is_busy and not theaters.flies_on(board, unit):
                 message = f"{unit.id} lacks the range to transfer after its mission, and will stay"
                 board.warn(order, order.rule, message, "give it one or the other")

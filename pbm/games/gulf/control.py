@@ -4,24 +4,20 @@ from collections.abc import Sequence
 
 from pbm.engine import events
 from pbm.engine.position import Unit
-from pbm.games.gulf.board import Board, names
-from pbm.games.gulf.borders import EXPEDITION, IRAN
-from pbm.games.gulf.isolation import HAVEN
+from pbm.games.gulf import events as told
+from pbm.games.gulf.board import Board, Mark, names
+from pbm.games.gulf.borders import IRAN
 from pbm.games.gulf.scenario import SOVIET, US
 from pbm.wargame.victory import Captured
-
-BUSY = "busy"
-"""The mark of a unit that has moved or attacked in this impulse, and so cannot regroup."""
 
 
 def go(board: Board, units: Sequence[Unit], path: Sequence[str], how: str, rule: str) -> None:
     """Take units from one place along a path that has been found legal."""
     side, start = units[0].side, units[0].place
     changes = [events.place(unit.id, path[-1]) for unit in units]
-    board.emit(
-        "moved", rule, changes, side=side, units=names(units), start=start, path=path, how=how
-    )
-    board.mark(units, HAVEN, None)
+    event = told.Moved(side=side, units=names(units), start=start, path=path, how=how)
+    board.tell(event, rule, changes)
+    board.mark(units, Mark.HAVEN, None)
     for hex_ in path:
         capture(board, side, hex_)
     for country in sorted({board.ground.country.get(hex_, "") for hex_ in path} - {""}):
@@ -48,7 +44,7 @@ def capture(board: Board, side: str, hex_: str) -> None:
 
 
 def _enter_iran(board: Board, units: Sequence[Unit]) -> None:
-    board.mark((unit for unit in units if EXPEDITION in unit.marks), EXPEDITION)
+    board.mark((unit for unit in units if Mark.EXPEDITION in unit.marks), Mark.EXPEDITION)
     if US in map(board.code, units) and board.since("us-in-iran") is None:
         board.set_track("when:us-in-iran", board.turn)
 
@@ -61,4 +57,5 @@ def _look_for_conflict(board: Board, units: Sequence[Unit], country: str) -> Non
     present = (unit for unit in board.position.units.values() if unit.place in hexes)
     arriving = {US, SOVIET}.intersection(map(board.code, units))
     if arriving and {US, SOVIET} <= arriving.union(map(board.code, present)):
-        board.emit("conflict", "Diplomacy Phase", [events.track("conflict", True)], country=country)
+        event = told.Conflict(country=country)
+        board.tell(event, "Diplomacy Phase", [events.track("conflict", True)])

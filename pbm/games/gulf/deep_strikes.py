@@ -2,6 +2,7 @@
 
 from pbm.engine import events
 from pbm.engine.steps import Roll
+from pbm.games.gulf import events as told
 from pbm.games.gulf import naps
 from pbm.games.gulf.advantage import Throw
 from pbm.games.gulf.board import Board
@@ -46,15 +47,10 @@ class LogisticsRoll(Handful):
     def count(self, board: Board, total: int, rolls: tuple[int, ...]) -> None:
         # Half, rounded down; or one and a half times, rounded up.
         points = (3 * total + 1) // 2 if self.is_nuclear else total // 2
-        board.emit(
-            "logistics-hit",
-            "Missions",
-            [add(board, SHORTAGE, foe(self.side), self.theater, points)],
-            theater=self.theater,
-            rolls=rolls,
-            points=points,
-            is_nuclear=self.is_nuclear,
+        event = told.LogisticsHit(
+            theater=self.theater, rolls=rolls, points=points, is_nuclear=self.is_nuclear
         )
+        board.tell(event, "Missions", [add(board, SHORTAGE, foe(self.side), self.theater, points)])
 
 
 class RunwayRoll(Throw):
@@ -69,7 +65,8 @@ class RunwayRoll(Throw):
     def settle(self, board: Board, roll: Roll) -> None:
         theater, what = self.theater, (_BY_NAPS if self.is_nuclear else _BY_BOMBS)[roll.die - 1]
         damage = [] if what == "nil" else [add(board, what, foe(self.side), theater, 1)]
-        board.emit("runway-hit", "Missions", damage, theater=theater, roll=roll.number, result=what)
+        event = told.RunwayHit(theater=theater, roll=roll.number, result=what)
+        board.tell(event, "Missions", damage)
 
 
 class RunwayBlast(Throw):
@@ -81,5 +78,5 @@ class RunwayBlast(Throw):
         return f"hits of a nuclear strike on runways in {self.theater}"
 
     def settle(self, board: Board, roll: Roll) -> None:
-        board.emit("runway-blast", naps.RULE, theater=self.theater, roll=roll.number)
+        board.tell(told.RunwayBlast(theater=self.theater, roll=roll.number), naps.RULE)
         board.then(*[RunwayRoll(side=self.side, theater=self.theater, is_nuclear=True)] * roll.die)

@@ -9,6 +9,7 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Standing
 from pbm.engine.steps import Action, Choice, Orders
 from pbm.games.gulf import allegiance, card_effects, chits
+from pbm.games.gulf import events as told
 from pbm.games.gulf.allegiance import KURDS, committed
 from pbm.games.gulf.board import Board
 from pbm.games.gulf.cards import ALERT, BLANK, MOBILIZE, Card
@@ -117,7 +118,7 @@ def assess_lateness(board: Board) -> None:
     late = [side for side in (PACT, NATO) if board.since(f"mobilization:{side}") is None]
     if len(late) == 1:
         points = board.track("lateness", 0) + (LATENESS if late == [NATO] else -LATENESS)
-        board.emit("late", RULE, [events.track("lateness", points)], side=late[0])
+        board.tell(told.Late(side=late[0]), RULE, [events.track("lateness", points)])
 
 
 def _turn_top_card(board: Board, side: str) -> None:
@@ -128,15 +129,14 @@ def _turn_top_card(board: Board, side: str) -> None:
 
 def _show(board: Board, side: str, laid: _Laid) -> None:
     face = card(board, side, laid.number)
-    board.emit(
-        "card",
-        RULE,
+    event = told.Card(
         side=side,
         card=laid.number,
         title=face.title,
         is_played=laid.is_played,
         stand_in=face.stand_in,
     )
+    board.tell(event, RULE)
 
 
 def _may_substitute(board: Board, side: str, laid: _Laid) -> bool:
@@ -185,7 +185,7 @@ class Substitution(Choice[Board]):
         if side == PACT:
             board.alert(answer[0], *WAR)
         spoilt = events.track(f"spoilt:{side}", [replaced])
-        board.emit("substituted", RULE, [spoilt], side=side, card=replaced)
+        board.tell(told.Substituted(side=side, card=replaced), RULE, [spoilt])
         _lay(board, side, MOBILIZE, is_played=True)
 
     def question(self, board: Board) -> Mapping[str, object]:

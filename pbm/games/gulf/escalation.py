@@ -5,10 +5,10 @@ from fractions import Fraction
 from pbm.engine import events, standing
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.steps import Roll
+from pbm.games.gulf import events as told
 from pbm.games.gulf import naps
 from pbm.games.gulf.advantage import Throw
-from pbm.games.gulf.board import REMOVED, WAITING, Board
-from pbm.games.gulf.new_units import AWAY
+from pbm.games.gulf.board import REMOVED, WAITING, Board, Mark
 from pbm.games.gulf.orders import StandingDevastate
 from pbm.games.gulf.scenario import NATO, PACT, foe
 
@@ -37,7 +37,7 @@ def restrain(board: Board, side: str) -> None:
         message = "there is no nuclear escalation before the war, or without that option"
         raise IllegalOrderError(RULE, message, "drop this line")
     board.set_track("restraint", [*board.track("restraint", ()), side])
-    board.emit("restraint", RULE, side=side)
+    board.tell(told.Restraint(side=side), RULE)
 
 
 def _next_level(board: Board, total: int) -> int:
@@ -59,7 +59,8 @@ class Escalation(Throw):
         now = _next_level(board, total)
         history = [*board.track(_HISTORY, []), was]
         move = [events.track("nuclear-level", now), events.track(_HISTORY, history)]
-        board.emit("escalation", RULE, move, roll=roll.number, total=total, before=was, level=now)
+        event = told.Escalation(roll=roll.number, total=total, before=was, level=now)
+        board.tell(event, RULE, move)
         if now >= B52_RECALLED_AT:
             _recall_bombers(board)
         for side in (PACT, NATO):
@@ -76,8 +77,10 @@ def _recall_bombers(board: Board) -> None:
 
 def _exchange(board: Board) -> None:
     if not naps.has_gone_strategic(board):
-        board.emit("strategic-exchange", EXCHANGE, [events.track("strategic", True)])
-        reinforcements = [unit for unit in board.position.at(WAITING) if AWAY not in unit.marks]
+        board.tell(told.StrategicExchange(), EXCHANGE, [events.track("strategic", True)])
+        reinforcements = [
+            unit for unit in board.position.at(WAITING) if Mark.AWAY not in unit.marks
+        ]
         board.eliminate(reinforcements, EXCHANGE)
     if count := board.scenario.strategic_strikes:
         for side in (PACT, NATO):
@@ -99,7 +102,7 @@ def _targets(board: Board, side: str) -> list[str]:
 
 
 def _write_down(board: Board, side: str, cities: list[str]) -> None:
-    board.emit("step", EXCHANGE, [events.secret(side, _TARGETS, cities or None)], audience=side)
+    board.change_under(EXCHANGE, events.secret(side, _TARGETS, cities or None), audience=side)
 
 
 def _devastate(board: Board, side: str) -> None:
@@ -108,5 +111,5 @@ def _devastate(board: Board, side: str) -> None:
         _write_down(board, side, [])
         for city in cities:
             changes = [events.track(f"devastated:{city}", board.turn)]
-            board.emit("devastated", EXCHANGE, changes, side=side, hex=city)
+            board.tell(told.Devastated(side=side, hex=city), EXCHANGE, changes)
             board.eliminate(board.position.at(city), EXCHANGE)

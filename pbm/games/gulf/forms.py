@@ -13,7 +13,7 @@ from pbm.games.gulf import (
     theaters,
 )
 from pbm.games.gulf import diplomacy as cards
-from pbm.games.gulf.board import Board, names
+from pbm.games.gulf.board import Board, Mark, names
 from pbm.games.gulf.charts import NAPS
 from pbm.games.gulf.counters import MISSIONS
 from pbm.games.gulf.scenario import NATO, PACT, foe
@@ -48,7 +48,7 @@ def diplomacy(board: Board, side: str) -> Facts:
 
 def _aircraft(board: Board, unit: Unit) -> Facts:
     ratings = [
-        sorties.rating(board, unit, mission, unit.marks.get(theaters.PATROL, unit.place))
+        sorties.rating(board, unit, mission, unit.marks.get(Mark.PATROL, unit.place))
         for mission in MISSIONS
     ]
     return {"id": unit.id, "ratings": ratings, "range": board.aircraft(unit).range}
@@ -65,8 +65,8 @@ def air(board: Board, side: str) -> Facts:
     patrols = {s: theaters.in_box(board, s, theaters.SUPERIORITY) for s in (PACT, NATO)}
     return {
         "available": by_theater(theaters.in_box(board, side, theaters.AVAILABLE), ""),
-        "patrols": by_theater(patrols[side], theaters.PATROL),
-        "enemy_patrols": by_theater(patrols[foe(side)], theaters.PATROL),
+        "patrols": by_theater(patrols[side], Mark.PATROL),
+        "enemy_patrols": by_theater(patrols[foe(side)], Mark.PATROL),
         "naps": {
             kind: n for kind in NAPS if naps.level(board) and (n := naps.left(board, side, kind))
         },

@@ -5,11 +5,8 @@ from dataclasses import dataclass
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.games.gulf import zones
-from pbm.games.gulf.board import SLOTS_IN_A_TURN, Board
+from pbm.games.gulf.board import SLOTS_IN_A_TURN, Board, Mark
 from pbm.games.gulf.scenario import NATO, PACT
-
-ENGAGED = "engaged"
-"""The mark of a unit that began a second echelon sub-impulse, or a reserve impulse, in a zone."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +46,7 @@ def why_idle(board: Board, unit: Unit) -> IllegalOrderError | None:
     if board.nation(unit).is_limited and not now(board).is_first:
         message = f"{unit.id} operates only in its side's first movement and combat phases"
         return IllegalOrderError("Limited Military Abilities", message, "leave it out")
-    if ENGAGED in unit.marks:
+    if Mark.ENGAGED in unit.marks:
         message = f"{unit.id} began this phase in an enemy zone"
         return IllegalOrderError("When Units Move", message, "leave it out")
     return None
@@ -72,7 +69,9 @@ def begin(board: Board, slot: Slot) -> None:
         board.set_track("spent", None)
     board.set_track(zones.OPENING_MOVE, (board.war_turn == 1 and slot.number == 1) or None)
     if slot.is_exploitation:
-        board.mark([u for u in board.troops(slot.side) if zones.is_in_contact(board, u)], ENGAGED)
+        board.mark(
+            [u for u in board.troops(slot.side) if zones.is_in_contact(board, u)], Mark.ENGAGED
+        )
 
 
 def spend(board: Board, what: str, amount: int) -> None:

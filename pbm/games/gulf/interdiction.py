@@ -7,14 +7,13 @@ from pbm.engine import events
 from pbm.engine.position import Unit
 from pbm.engine.steps import Roll, Step
 from pbm.games.gulf import disruption, naps
+from pbm.games.gulf import events as told
 from pbm.games.gulf.advantage import Throw
-from pbm.games.gulf.board import Board
+from pbm.games.gulf.board import Board, Mark
 from pbm.games.gulf.borders import IRAN
 from pbm.games.gulf.scenario import NEUTRAL, foe
 
 LOWEST_HIT = 5
-LEFT = "left"
-"""The mark of a unit that has moved in this phase, with the movement points that it has left."""
 PROVOKED = "provoked"
 """The track of the Iranians who were hit in this phase, with the side that each will join."""
 _TRACK = "strikes"
@@ -61,7 +60,7 @@ def hit(board: Board, side: str, hex_: str, segment: str, value: int, load: naps
     bombs, victims = load
     marker = {"hex": hex_, "side": side, "segment": segment, "value": value}
     change = events.track(_TRACK, [*markers(board), {**marker, "is_nuclear": bool(bombs)}])
-    board.emit("struck", "Missions", [change], side=side, hex=hex_, value=value, bombs=bombs)
+    board.tell(told.Struck(side=side, hex=hex_, value=value, bombs=bombs), "Missions", [change])
     board.then(*_strike_rolls(side, board.position.at(hex_), value))
     targets = _nuclear_targets(board, side, hex_, victims)[:bombs]
     board.then(*(Blast(side=side, unit=unit.id) for unit in targets))
@@ -88,11 +87,11 @@ class StrikeRoll(Throw):
 
     def settle(self, board: Board, roll: Roll) -> None:
         is_hit = roll.die >= LOWEST_HIT
-        board.emit("strike-roll", "Missions", unit=self.unit, roll=roll.number, is_hit=is_hit)
+        board.tell(told.StrikeRoll(unit=self.unit, roll=roll.number, is_hit=is_hit), "Missions")
         disruption.inflict(board, [board.unit(self.unit)], int(is_hit), "Missions")
         for unit in board.surviving([self.unit]):
-            if is_hit and unit.marks.get(LEFT):
-                board.mark([unit], LEFT, unit.marks[LEFT] - 1)
+            if is_hit and unit.marks.get(Mark.LEFT):
+                board.mark([unit], Mark.LEFT, unit.marks[Mark.LEFT] - 1)
             board.then(*_strike_rolls(self.side, [unit], self.dice - 1))
 
 
@@ -105,5 +104,5 @@ class Blast(Throw):
         return f"nuclear strike on {self.unit}"
 
     def settle(self, board: Board, roll: Roll) -> None:
-        board.emit("blast", naps.RULE, unit=self.unit, roll=roll.number)
+        board.tell(told.Blast(unit=self.unit, roll=roll.number), naps.RULE)
         disruption.inflict(board, [board.unit(self.unit)], roll.die, naps.RULE)

@@ -4,15 +4,13 @@ from collections.abc import Iterator
 
 from pbm.engine.position import Unit
 from pbm.engine.steps import Step
-from pbm.games.gulf.board import DISRUPTED, Board
-from pbm.games.gulf.movement import MOVED, REARGUARD
+from pbm.games.gulf.board import Board, Mark
 from pbm.games.gulf.scenario import NATO, PACT, foe
 from pbm.games.gulf.sequence import EndOfTurn, Impulse
-from pbm.games.gulf.strengths import RETREATED
-from pbm.games.gulf.theaters import HITS, TASKED
-from pbm.games.gulf.zones import LANDING
 
-_PASSING_MARKS = frozenset((HITS, TASKED, LANDING, MOVED, REARGUARD, RETREATED))
+_PASSING_MARKS = frozenset(
+    (Mark.HITS, Mark.TASKED, Mark.LANDING, Mark.MOVED, Mark.REARGUARD, Mark.RETREATED)
+)
 
 
 def _of_troops(board: Board, unit: Unit) -> Iterator[str]:
@@ -20,7 +18,7 @@ def _of_troops(board: Board, unit: Unit) -> Iterator[str]:
         yield f"{unit.id} is at sea"
     elif unit.place in board.ground.prizes and board.holder(unit.place) == foe(unit.side):
         yield f"{unit.place} is not held by the side of {unit.id}"
-    if unit.marks.get(DISRUPTED, 0) >= board.counter(unit).proficiency:
+    if unit.marks.get(Mark.DISRUPTED, 0) >= board.counter(unit).proficiency:
         yield f"{unit.id} has outlived its proficiency"
 
 

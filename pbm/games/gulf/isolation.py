@@ -5,15 +5,10 @@ from collections.abc import Iterator
 from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.games.gulf import borders, sea_lanes, zones
-from pbm.games.gulf.board import Board
+from pbm.games.gulf.board import Board, Mark
 from pbm.games.gulf.counters import Kind
 from pbm.games.gulf.scenario import NATO, PACT, foe
 from pbm.wargame.supply import can_trace
-
-SUSTAINED = "sustained"
-"""The mark of a unit that came by air or by sea, with the clock until which it needs no line."""
-HAVEN = "haven"
-"""The mark of a unit that has not left the haven where it set up."""
 
 Hexes = frozenset[str]
 
@@ -107,8 +102,8 @@ def _can_trace(board: Board, side: str, kind: Kind, start: str, ends: Hexes, clo
 def _needs_no_line(board: Board, unit: Unit) -> bool:
     if board.nation(unit).traces == "never" or unit.place not in board.map.hexes:
         return True
-    is_sustained = unit.marks.get(SUSTAINED, -1) > board.clock
-    return is_sustained or HAVEN in unit.marks or zones.LANDING in unit.marks
+    is_sustained = unit.marks.get(Mark.SUSTAINED, -1) > board.clock
+    return is_sustained or Mark.HAVEN in unit.marks or Mark.LANDING in unit.marks
 
 
 def is_isolated(board: Board, unit: Unit) -> bool:

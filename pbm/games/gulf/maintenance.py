@@ -10,6 +10,7 @@ from pbm.engine.orders import Standing, of_type
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action, Choice, Orders, Roll
 from pbm.games.gulf import deep_strikes, doctrine, new_units, shortages, theaters
+from pbm.games.gulf import events as told
 from pbm.games.gulf.advantage import Throw
 from pbm.games.gulf.board import Board, names
 from pbm.games.gulf.deep_strikes import CRATERS, WRECKS, tally
@@ -64,14 +65,8 @@ class MaintenanceRoll(Throw):
         unit = board.unit(self.unit)
         needs = board.aircraft(unit).maintenance
         is_ready = roll.die <= needs
-        board.emit(
-            "maintenance",
-            "Maintenance",
-            unit=unit.id,
-            needs=needs,
-            roll=roll.number,
-            is_ready=is_ready,
-        )
+        event = told.Maintenance(unit=unit.id, needs=needs, roll=roll.number, is_ready=is_ready)
+        board.tell(event, "Maintenance")
         if is_ready:
             theaters.put(board, [unit], AVAILABLE)
 
@@ -84,7 +79,7 @@ def _on_runways(board: Board, side: str, theater: str) -> list[Unit]:
 
 def _ground(board: Board, units: Sequence[Unit], box: str) -> None:
     if units:
-        board.emit("grounded", "Grounding Procedure", units=names(units), result=box)
+        board.tell(told.Grounded(units=names(units), result=box), "Grounding Procedure")
         theaters.put(board, units, box)
 
 
@@ -159,14 +154,16 @@ class CraterRepair(Throw):
         return f"crater repair in {self.theater}"
 
     def settle(self, board: Board, roll: Roll) -> None:
-        board.emit(
-            "craters-repaired",
-            "Crater Repair",
-            [deep_strikes.add(board, CRATERS, self.side, self.theater, -roll.die)],
+        event = told.CratersRepaired(
             side=self.side,
             theater=self.theater,
             roll=roll.number,
             left=max(tally(board, CRATERS, self.side, self.theater) - roll.die, 0),
+        )
+        board.tell(
+            event,
+            "Crater Repair",
+            [deep_strikes.add(board, CRATERS, self.side, self.theater, -roll.die)],
         )
 
 
@@ -180,6 +177,6 @@ class Consolidation(Action[Board]):
             down = theaters.in_box(board, side, SHOT_DOWN, theater)
             cup = _at_random(board, f"losses {side} {theater}", down)
             if half := len(cup) // 2:
-                board.emit("salvaged", "Loss Consolidation", units=names(cup[:half]))
+                board.tell(told.Salvaged(units=names(cup[:half])), "Loss Consolidation")
                 theaters.put(board, cup[:half], FLOWN)
                 board.eliminate(cup[half : 2 * half], "Loss Consolidation")

@@ -5,10 +5,9 @@ from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action
 from pbm.games.gulf import control, homeward, interdiction
-from pbm.games.gulf.board import Board
-from pbm.games.gulf.control import BUSY
-from pbm.games.gulf.interdiction import LEFT
-from pbm.games.gulf.movement import MOVED, REARGUARD, March, moved_already, on_the_map
+from pbm.games.gulf import events as told
+from pbm.games.gulf.board import Board, Mark
+from pbm.games.gulf.movement import March, moved_already, on_the_map
 from pbm.games.gulf.orders import Move
 
 
@@ -20,7 +19,7 @@ class Marching(OrderStep[Board]):
 
     def _plan(self, board: Board) -> Path:
         unit = on_the_map(board, self.side, self.unit)
-        if MOVED in unit.marks:
+        if Mark.MOVED in unit.marks:
             raise moved_already(unit)
         march = March(board, unit)
         path = march.path_for(self.order.path, self.order.goal)
@@ -30,9 +29,9 @@ class Marching(OrderStep[Board]):
         if struck := sorted(interdiction.marked_hexes(board).intersection(path)):
             message = f"{unit.id} will be struck in {' and '.join(struck)}, and may stop short"
             board.warn(self.order, "Missions", message)
-        board.mark([unit], MOVED)
-        board.mark([unit], BUSY)
-        board.mark([unit], REARGUARD, None)
+        board.mark([unit], Mark.MOVED)
+        board.mark([unit], Mark.BUSY)
+        board.mark([unit], Mark.REARGUARD, None)
         return path
 
     def do(self, board: Board) -> None:
@@ -44,7 +43,7 @@ class Marching(OrderStep[Board]):
 
 def _walk(board: Board, unit: Unit, path: Path) -> None:
     march = March(board, unit)
-    board.mark([unit], LEFT, max(march.most(path) - march.cost(path), 0))
+    board.mark([unit], Mark.LEFT, max(march.most(path) - march.cost(path), 0))
     control.go(board, [unit], path, "march", "Movement")
 
 
@@ -69,7 +68,7 @@ class Leg(Action[Board]):
         for unit in board.surviving([self.unit]):
             path = March(board, unit).as_far_as_it_can(self.path)
             if path != self.path:
-                board.emit("stopped-short", "Missions", unit=unit.id, hex=(unit.place, *path)[-1])
+                board.tell(told.StoppedShort(unit=unit.id, hex=(unit.place, *path)[-1]), "Missions")
             if leg := _to_the_first_strike(board, path):
                 _walk(board, unit, leg)
                 board.then(*interdiction.gauntlet(board, [unit], leg))

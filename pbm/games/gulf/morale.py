@@ -3,6 +3,7 @@
 from pbm.engine import events
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
+from pbm.games.gulf import events as told
 from pbm.games.gulf.board import ELIMINATED, REMOVED, Board
 from pbm.games.gulf.scenario import NATO, foe
 
@@ -39,7 +40,8 @@ def determine(board: Board) -> None:
             _disband_those_abroad(board, nation)
         elif (state := _state(board, nation)) and state != before:
             changes, lost = [events.track(f"morale:{nation}", state)], losses(board, nation)
-            board.emit("morale", "Critical Losses", changes, nation=nation, result=state, lost=lost)
+            event = told.Morale(nation=nation, result=state, lost=lost)
+            board.tell(event, "Critical Losses", changes)
 
 
 def check_will_attack(board: Board, unit: Unit, hex_: str) -> None:
@@ -72,5 +74,5 @@ def take_surrenders(board: Board, side: str) -> None:
         is_fighting = board.side_of(code) == side and not has_surrendered(board, code)
         if nation.surrenders and is_fighting and _is_overrun(board, nation.country, foe(side)):
             changes = [events.track(f"surrendered:{code}", True)]
-            board.emit("surrendered", "Surrender", changes, nation=code)
+            board.tell(told.Surrendered(nation=code), "Surrender", changes)
             board.eliminate(board.of_nation(code), "Surrender", REMOVED)

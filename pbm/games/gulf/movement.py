@@ -7,8 +7,7 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.games.gulf import borders, impulses, interdiction, rivalry, stacking, weather, zones
-from pbm.games.gulf.board import UNSUPPLIED, Board
-from pbm.games.gulf.interdiction import LEFT
+from pbm.games.gulf.board import Board, Mark
 from pbm.games.gulf.scenario import foe
 from pbm.wargame.movement import (
     cheapest_path,
@@ -20,29 +19,25 @@ from pbm.wargame.movement import (
 )
 
 ALLOWANCE, HALF_ALLOWANCE, RUBBLE = 6, 3, 2
-MOVED = "moved"
-"""The mark of a unit that has had its move in this phase, of whatever kind."""
-REARGUARD = "rearguard"
-"""The mark of the units left in a port from which others sailed under fire. One must stay."""
 _HOW, _LIMITS = "How Units Move", "Movement Limitations"
 
 
 def _full_allowance(unit: Unit) -> int:
-    return HALF_ALLOWANCE if UNSUPPLIED in unit.marks else ALLOWANCE
+    return HALF_ALLOWANCE if Mark.UNSUPPLIED in unit.marks else ALLOWANCE
 
 
 def allowance(unit: Unit) -> int:
     """What is left of it in this phase."""
-    return int(unit.marks.get(LEFT, _full_allowance(unit)))
+    return int(unit.marks.get(Mark.LEFT, _full_allowance(unit)))
 
 
 def _has_spent_points(unit: Unit) -> bool:
-    return bool(unit.marks.get(LEFT, ALLOWANCE) < _full_allowance(unit))
+    return bool(unit.marks.get(Mark.LEFT, ALLOWANCE) < _full_allowance(unit))
 
 
 def is_where_it_began(unit: Unit) -> bool:
     """A unit that has appeared in a town is, and one that has marched on from an edge is not."""
-    return MOVED not in unit.marks and not _has_spent_points(unit)
+    return Mark.MOVED not in unit.marks and not _has_spent_points(unit)
 
 
 def zone_cost(board: Board, unit: Unit, hex_: str) -> int:
@@ -52,7 +47,9 @@ def zone_cost(board: Board, unit: Unit, hex_: str) -> int:
 
 
 def check_is_not_the_rearguard(board: Board, unit: Unit) -> None:
-    guards = [other.id for other in board.stack(unit.side, unit.place) if REARGUARD in other.marks]
+    guards = [
+        other.id for other in board.stack(unit.side, unit.place) if Mark.REARGUARD in other.marks
+    ]
     if guards == [unit.id]:
         message = f"{unit.id} must stay in {unit.place}, to cover those that sailed"
         raise IllegalOrderError("Naval Transport", message, "leave it out")

@@ -2,6 +2,7 @@
 
 from pbm.engine import events
 from pbm.engine.letter import IllegalOrderError
+from pbm.games.gulf import events as told
 from pbm.games.gulf import morale
 from pbm.games.gulf.board import Board
 
@@ -51,16 +52,16 @@ def _loads(board: Board, side: str) -> dict[str, Load]:
 
 def stow(board: Board, side: str, name: str, load: Load) -> None:
     bays = _loads(board, side) | {name: load}
-    board.emit("step", RULE, [events.secret(side, _BAYS, bays)], audience=side)
+    board.change_under(RULE, events.secret(side, _BAYS, bays), audience=side)
 
 
 def show_bombs(board: Board, side: str) -> dict[str, Load]:
     """Once both sides have declared their missions. All are used up, whatever arrives."""
     if loads := _loads(board, side):
-        board.emit("step", RULE, [events.secret(side, _BAYS, None)], audience=side)
+        board.change_under(RULE, events.secret(side, _BAYS, None), audience=side)
     for name, (count, _) in loads.items():
         if count:
-            board.emit("armed", RULE, unit=name, count=count)
+            board.tell(told.Armed(unit=name, count=count), RULE)
             _use_up(board, side, "air", count)
     return loads
 

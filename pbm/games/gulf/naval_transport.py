@@ -17,12 +17,11 @@ from pbm.games.gulf import (
     transport,
     zones,
 )
-from pbm.games.gulf.board import WAITING, Board, names
+from pbm.games.gulf import events as told
+from pbm.games.gulf.board import WAITING, Board, Mark, names
 from pbm.games.gulf.ground import HEIGHTS
-from pbm.games.gulf.movement import REARGUARD
 from pbm.games.gulf.orders import Land, Ship
 from pbm.games.gulf.scenario import PACT
-from pbm.games.gulf.zones import LANDING
 
 PACT_CAPABILITY = 3
 EVACUATION, REPULSE = 2, 2
@@ -52,7 +51,7 @@ def _leave_port(board: Board, unit: Unit, sailing: Sequence[Unit]) -> None:
     if not (staying := _staying(board, unit, sailing)):
         message = f"{unit.id} is in an enemy zone, and no unit stays there to cover it"
         raise IllegalOrderError(VOYAGE, message, "leave one behind")
-    board.mark(staying, REARGUARD)
+    board.mark(staying, Mark.REARGUARD)
 
 
 def _use_capability(board: Board, side: str, group: str, points: int) -> None:
@@ -100,7 +99,7 @@ class Shipping(OrderStep[Board]):
                 self._sail(board, unit)
 
     def _evacuate(self, board: Board, unit: Unit) -> None:
-        if transport.EMBARKED in unit.marks:
+        if Mark.EMBARKED in unit.marks:
             raise IllegalOrderError(ASSAULT, f"{unit.id} has been carried once this phase", _OUT)
         if not (_is_beach(board, unit.place) and (group := _group_of(board, unit))):
             message = f"{unit.id} is not on a coast from which it can be evacuated"
@@ -180,19 +179,19 @@ class Beaching(Action[Board]):
         if not (units := transport.still_going(board, self.units)):
             return
         if board.enemies_at(self.hex, units[0].side):
-            changes = [events.mark(unit.id, LANDING, self.hex) for unit in units]
-            board.emit("opposed-landing", ASSAULT, changes, units=names(units), hex=self.hex)
+            changes = [events.mark(unit.id, Mark.LANDING, self.hex) for unit in units]
+            board.tell(told.OpposedLanding(units=names(units), hex=self.hex), ASSAULT, changes)
         else:
             transport.arrive(board, units, self.hex, "landed", ASSAULT)
 
 
 def settle_landings(board: Board, units: Sequence[Unit]) -> None:
     """They stay if the hex is empty, and otherwise go back with two disruptions."""
-    for unit in (unit for unit in board.surviving(names(units)) if LANDING in unit.marks):
-        hex_ = unit.marks[LANDING]
-        board.mark([unit], LANDING, None)
+    for unit in (unit for unit in board.surviving(names(units)) if Mark.LANDING in unit.marks):
+        hex_ = unit.marks[Mark.LANDING]
+        board.mark([unit], Mark.LANDING, None)
         if board.enemies_at(hex_, unit.side) or not stacking.has_room(board, hex_, [unit]):
-            board.emit("repulsed", ASSAULT, units=[unit.id], hex=hex_)
+            board.tell(told.Repulsed(units=[unit.id], hex=hex_), ASSAULT)
             disruption.inflict(board, [unit], REPULSE, ASSAULT)
         else:
             transport.arrive(board, [unit], hex_, "landed", ASSAULT)

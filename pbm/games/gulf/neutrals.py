@@ -10,8 +10,8 @@ from pbm.engine.order_steps import OrderStep
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action
 from pbm.games.gulf import allegiance, chits, diplomacy
-from pbm.games.gulf.board import WAITING, Board, names
-from pbm.games.gulf.borders import EXPEDITION
+from pbm.games.gulf import events as told
+from pbm.games.gulf.board import WAITING, Board, Mark, names
 from pbm.games.gulf.cards import ALERT
 from pbm.games.gulf.orders import Expedition, Invade, Reveal
 from pbm.games.gulf.scenario import NATO, NEUTRAL, PACT
@@ -63,7 +63,7 @@ class Invading(OrderStep[Board]):
         country, passage = board.scenario.nations[code].country, set(board.track("passage", ()))
         passage = passage | {country} if is_arctic else passage - {country}
         changes = [events.track("passage", sorted(passage) or None)]
-        board.emit("invaded", "Invasion", changes, nation=code, is_arctic=is_arctic)
+        board.tell(told.Invaded(nation=code, is_arctic=is_arctic), "Invasion", changes)
         chit = chits.known_to(board, DEALER, code)
         if not (is_arctic and chit and chit.does == "allows-passage"):
             _note(board, "invaded", code)
@@ -133,7 +133,7 @@ def _react(board: Board, code: str) -> None:
     elif chit.does == "expedition" and (invader := board.track("invader")):
         changes = [events.track(LOAN, [code, invader]), events.track("lent", {code: invader})]
         rule = "Iraq Neutral Reaction Chits"
-        board.emit("expedition-offered", rule, changes, nation=code, side=invader)
+        board.tell(told.ExpeditionOffered(nation=code, side=invader), rule, changes)
 
 
 class Borrowing(OrderStep[Board]):
@@ -161,6 +161,6 @@ class Borrowing(OrderStep[Board]):
             raise IllegalOrderError(rule, "no expeditionary force is yours to choose", _DROP)
         units = board.surviving(dict.fromkeys(self.order.units))
         self._check_force(board, code, units)
-        board.emit("expedition", rule, [events.track(LOAN, None)], side=side, units=names(units))
-        board.mark((unit for unit in units if not board.is_air(unit)), EXPEDITION, False)
+        board.tell(told.Expedition(side=side, units=names(units)), rule, [events.track(LOAN, None)])
+        board.mark((unit for unit in units if not board.is_air(unit)), Mark.EXPEDITION, False)
         allegiance.hand_over(board, units, side)

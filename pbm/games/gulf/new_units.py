@@ -14,22 +14,15 @@ from pbm.games.gulf import (
     movement,
     naps,
     sea_lanes,
-    zones,
 )
+from pbm.games.gulf import events as told
 from pbm.games.gulf.advantage import Throw
-from pbm.games.gulf.board import ELIMINATED, MOUNTAIN, SLOTS_IN_A_TURN, WAITING, Board, names
-from pbm.games.gulf.control import BUSY
-from pbm.games.gulf.interdiction import LEFT
+from pbm.games.gulf.board import ELIMINATED, SLOTS_IN_A_TURN, WAITING, Board, Mark, names
 from pbm.games.gulf.orders import Enter, Exit, Organize
 from pbm.games.gulf.scenario import NATO, NEUTRAL, PACT, Gate, foe
 from pbm.wargame.arrivals import Arrivals
 
 GUARDS = "RG"
-AWAY = "away"
-"""The mark of a unit that is between two places: the clock at which it is back, and by which sea
-group, if not by the off-map net."""
-CALLED = "called"
-"""The mark of a territorial whose roll has succeeded."""
 OFF_THE_EDGE = 1
 """The movement points that it costs to leave the map."""
 RULE, _OUT = "New Units", "leave it out"
@@ -52,19 +45,19 @@ def turns_overdue(board: Board, unit: Unit) -> int | None:
 
 
 def _awaits_call(board: Board, unit: Unit) -> bool:
-    return board.piece(unit).is_territorial and CALLED not in unit.marks
+    return board.piece(unit).is_territorial and Mark.CALLED not in unit.marks
 
 
 def is_due(board: Board, unit: Unit) -> bool:
-    if unit.place != WAITING or zones.LANDING in unit.marks:
+    if unit.place != WAITING or Mark.LANDING in unit.marks:
         return False
-    if AWAY in unit.marks:
-        return bool(board.clock >= unit.marks[AWAY][0])
+    if Mark.AWAY in unit.marks:
+        return bool(board.clock >= unit.marks[Mark.AWAY][0])
     return turns_overdue(board, unit) is not None and not _awaits_call(board, unit)
 
 
 def is_on_the_net(unit: Unit) -> bool:
-    return AWAY in unit.marks and not unit.marks[AWAY][1]
+    return Mark.AWAY in unit.marks and not unit.marks[Mark.AWAY][1]
 
 
 def receive_air(board: Board) -> None:
@@ -72,14 +65,14 @@ def receive_air(board: Board) -> None:
         if board.is_air(unit) and is_due(board, unit):
             theater = board.aircraft(unit).start
             change = events.place(unit.id, theater)
-            board.emit("air-arrived", RULE, [change], unit=unit.id, theater=theater)
+            board.tell(told.AirArrived(unit=unit.id, theater=theater), RULE, [change])
 
 
 def due(board: Board, side: str) -> list[Unit]:
     """The ground units that could come on in this phase. NATO places the neutrals'."""
     sides, is_first = (side, NEUTRAL) if side == NATO else (side,), impulses.now(board).is_first
     units = (unit for unit in ARRIVALS.waiting(board, *sides) if not board.is_air(unit))
-    return [unit for unit in units if is_due(board, unit) and (is_first or AWAY in unit.marks)]
+    return [unit for unit in units if is_due(board, unit) and (is_first or Mark.AWAY in unit.marks)]
 
 
 def fallen_guards(board: Board, side: str) -> list[Unit]:
@@ -96,8 +89,8 @@ def arriving(board: Board, side: str) -> list[Unit]:
 
 
 def gate_of(board: Board, unit: Unit) -> Gate:
-    if AWAY in unit.marks:
-        sea = unit.marks[AWAY][1]
+    if Mark.AWAY in unit.marks:
+        sea = unit.marks[Mark.AWAY][1]
         return Gate(by_sea=sea) if sea else Gate(edge="edge", countries=board.scenario.off_map_net)
     at_home = Gate(appear="cities", countries=(board.nation(unit).country,))
     if unit.place == ELIMINATED:
@@ -133,8 +126,8 @@ def check_is_due(board: Board, side: str, unit: Unit) -> None:
 def depart(board: Board, unit: Unit, rule: str, sea: str = "") -> None:
     """For a full turn: by sea to another group of zones, or else by the off-map net."""
     back = [board.clock + SLOTS_IN_A_TURN, sea]
-    changes = [events.place(unit.id, WAITING), events.mark(unit.id, AWAY, back)]
-    board.emit("departed", rule, changes, units=[unit.id], hex=unit.place)
+    changes = [events.place(unit.id, WAITING), events.mark(unit.id, Mark.AWAY, back)]
+    board.tell(told.Departed(units=[unit.id], hex=unit.place), rule, changes)
 
 
 class Entering(OrderStep[Board]):
@@ -159,9 +152,9 @@ class Entering(OrderStep[Board]):
         impulses.check_operates(board, unit)
         if not (cost := self._cost(board, unit)):
             impulses.spend(board, f"appeared:{hex_}", 1)
-        board.mark([unit], AWAY, None)
-        board.mark([unit], BUSY)
-        board.mark([unit], LEFT, max(movement.allowance(unit) - cost, 0))
+        board.mark([unit], Mark.AWAY, None)
+        board.mark([unit], Mark.BUSY)
+        board.mark([unit], Mark.LEFT, max(movement.allowance(unit) - cost, 0))
         control.go(board, [unit], (hex_,), "entered", RULE)
         board.then(*interdiction.gauntlet(board, [unit], (hex_,)))
 
@@ -185,10 +178,13 @@ class Exiting(OrderStep[Board]):
 
 
 def can_organize(board: Board, unit: Unit) -> bool:
-    if MOUNTAIN in unit.marks or f"{unit.counter} {MOUNTAIN}" not in board.charts.counters:
+    if (
+        Mark.MOUNTAIN in unit.marks
+        or f"{unit.counter} {Mark.MOUNTAIN}" not in board.charts.counters
+    ):
         return False
     if unit.place == WAITING:
-        return AWAY not in unit.marks
+        return Mark.AWAY not in unit.marks
     is_deploying = board.since("alert:pact") == 0 and impulses.now(board).is_first
     return is_deploying and unit.place in board.map.hexes and movement.is_where_it_began(unit)
 
@@ -203,8 +199,8 @@ class Organizing(OrderStep[Board]):
         if unfit := [unit.id for unit in units if not can_organize(board, unit)]:
             message = f"{unfit[0]} has no mountain counter, or is in play already"
             raise IllegalOrderError(rule, message, "organize a unit before it enters or moves")
-        changes = [events.mark(unit.id, MOUNTAIN) for unit in units]
-        board.emit("organized", rule, changes, units=names(units))
+        changes = [events.mark(unit.id, Mark.MOUNTAIN) for unit in units]
+        board.tell(told.Organized(units=names(units)), rule, changes)
 
 
 def territorial_rolls(board: Board) -> list["TerritorialRoll"]:
@@ -226,6 +222,8 @@ class TerritorialRoll(Throw):
 
     def settle(self, board: Board, roll: Roll) -> None:
         needs = board.since("mobilization:nato") or 0
-        changes = [events.mark(self.unit, CALLED)] if roll.die <= needs else []
-        facts = {"unit": self.unit, "needs": needs, "roll": roll.number, "is_ready": bool(changes)}
-        board.emit("territorial", "Territorial Reservists", changes, None, **facts)
+        changes = [events.mark(self.unit, Mark.CALLED)] if roll.die <= needs else []
+        event = told.Territorial(
+            unit=self.unit, needs=needs, roll=roll.number, is_ready=bool(changes)
+        )
+        board.tell(event, "Territorial Reservists", changes)

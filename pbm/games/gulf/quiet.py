@@ -1,7 +1,7 @@
 """Before the war, a turn in which nothing is afoot has only its two diplomacy letters."""
 
 from pbm.games.gulf import morale, new_units
-from pbm.games.gulf.board import WAITING, Board
+from pbm.games.gulf.board import WAITING, Board, Mark
 from pbm.games.gulf.scenario import NATO, PACT
 
 _TRACK = "stirred"
@@ -22,7 +22,7 @@ def _countries(board: Board, side: str) -> set[str]:
 
 def _has_arrivals(board: Board, side: str) -> bool:
     troops = (unit for unit in board.stack(side, WAITING) if not board.is_air(unit))
-    return any(new_units.turns_overdue(board, u) == 0 or new_units.AWAY in u.marks for u in troops)
+    return any(new_units.turns_overdue(board, u) == 0 or Mark.AWAY in u.marks for u in troops)
 
 
 def _has_reason(board: Board, side: str) -> bool:

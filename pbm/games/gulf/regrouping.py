@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pbm.engine import events, standing
 from pbm.engine.position import Unit
 from pbm.games.gulf import disruption, impulses, isolation, naps, rivalry, zones
-from pbm.games.gulf.board import DISRUPTED, Board, names
-from pbm.games.gulf.control import BUSY
+from pbm.games.gulf import events as told
+from pbm.games.gulf.board import Board, Mark, names
 from pbm.games.gulf.orders import StandingRegroup
 from pbm.games.gulf.scenario import PACT
 
@@ -19,7 +19,7 @@ _ENDS_OF_FIRST_IMPULSES = (2, 6)
 
 def _is_rested(board: Board, unit: Unit) -> bool:
     is_first = impulses.now(board).number in _ENDS_OF_FIRST_IMPULSES
-    return BUSY not in unit.marks and (is_first or not board.nation(unit).is_limited)
+    return Mark.BUSY not in unit.marks and (is_first or not board.nation(unit).is_limited)
 
 
 def _is_safe(board: Board, unit: Unit) -> bool:
@@ -50,5 +50,7 @@ def regroup(board: Board, side: str) -> None:
     units = [unit for unit in board.troops(side) if can_regroup(board, unit)]
     if naps.has_gone_strategic(board):
         units = list(_rationed(board, side, units))
-    if changes := [events.mark(u.id, DISRUPTED, disruption.level(u) - 1 or None) for u in units]:
-        board.emit("regrouped", "Regrouping", changes, units=names(units))
+    if changes := [
+        events.mark(u.id, Mark.DISRUPTED, disruption.level(u) - 1 or None) for u in units
+    ]:
+        board.tell(told.Regrouped(units=names(units)), "Regrouping", changes)

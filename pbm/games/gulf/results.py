@@ -9,6 +9,7 @@ from pbm.engine.orders import Standing, of_type
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action, Choice, Orders, Roll
 from pbm.games.gulf import disruption, doctrine
+from pbm.games.gulf import events as told
 from pbm.games.gulf.advantage import Throw
 from pbm.games.gulf.board import Board, names
 from pbm.games.gulf.odds import Effect, Result
@@ -107,7 +108,7 @@ class Reprieve(Throw):
 
     def settle(self, board: Board, roll: Roll) -> None:
         is_spared = roll.die <= HIGHEST_REPRIEVE
-        board.emit("reprieve", CHEMICAL_RULE, roll=roll.number, is_spared=is_spared)
+        board.tell(told.Reprieve(roll=roll.number, is_spared=is_spared), CHEMICAL_RULE)
         if not is_spared:
             disruption.inflict(board, board.surviving(self.units), 1, RULE)
 

@@ -11,10 +11,10 @@ from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.engine.steps import Choice, Orders
 from pbm.games.gulf import borders, control, disruption, interdiction, stacking, superseded, zones
-from pbm.games.gulf.board import Board, names
+from pbm.games.gulf import events as told
+from pbm.games.gulf.board import Board, Mark, names
 from pbm.games.gulf.orders import Retreat, StandingRetreat
 from pbm.games.gulf.scenario import foe
-from pbm.games.gulf.strengths import RETREATED
 from pbm.wargame.retreat import paths_away
 
 LENGTH, TRAPPED = 2, 4
@@ -157,7 +157,7 @@ class Retreating(Choice[Board]):
     def carry_out(self, board: Board, answer: Orders) -> None:
         (party, rear), orders = self._rear(board), of_type(Retreat, answer)
         if not orders and self._may_stay(board):
-            board.emit("stood", RULE, units=names(board.surviving(self.units)), hex=self.hex)
+            board.tell(told.Stood(units=names(board.surviving(self.units)), hex=self.hex), RULE)
         elif rear is None:
             self._be_trapped(board, party)
         elif len(orders) != 1 or not rear.allows(orders[0].path):
@@ -169,13 +169,13 @@ class Retreating(Choice[Board]):
 
     def _fall_back(self, board: Board, units: Sequence[Unit], path: Path, rear: Rear) -> None:
         if not self.is_clash:  # which comes outside any combat phase
-            board.mark(units, RETREATED)
+            board.mark(units, Mark.RETREATED)
         control.go(board, units, path, "retreated", RULE)
         disruption.inflict(board, units, len(rear.zones.intersection(path)), RULE)
         board.then(*interdiction.gauntlet(board, board.surviving(names(units)), path))
 
     def _be_trapped(self, board: Board, units: Sequence[Unit]) -> None:
-        board.emit("trapped", RULE, units=names(units), hex=self.hex)
+        board.tell(told.Trapped(units=names(units), hex=self.hex), RULE)
         is_driven_abroad = Rear(board, units, is_clash=False, may_leave_home=True).paths
         board.eliminate(units if self.is_clash or is_driven_abroad else [], FATAL_RULE)
         disruption.inflict(board, units, TRAPPED, RULE)

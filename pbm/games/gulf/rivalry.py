@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from pbm.engine.position import Unit
-from pbm.games.gulf.board import REBEL, Board
+from pbm.games.gulf.board import Board, Mark
 
 
 def party(board: Board, unit: Unit) -> str:
     """The rebels of the Iranian Army are not the Islamic Republic's."""
-    return f"{board.code(unit)}-{REBEL}" if REBEL in unit.marks else board.code(unit)
+    return f"{board.code(unit)}-{Mark.REBEL}" if Mark.REBEL in unit.marks else board.code(unit)
 
 
 def _are_rivals(board: Board, one: str, other: str) -> bool:

@@ -6,7 +6,7 @@ from typing import Literal
 from pbm.engine.position import Unit
 from pbm.engine.view import Marker, Symbol, UnitView
 from pbm.games.gulf import disruption, isolation, new_units, theaters
-from pbm.games.gulf.board import REBEL, REMOVED, UNSUPPLIED, WAITING, Board
+from pbm.games.gulf.board import REMOVED, WAITING, Board, Mark
 from pbm.games.gulf.counters import MISSIONS
 from pbm.games.gulf.scenario import NATO, NEUTRAL, PACT
 from pbm.wargame.views import markers_for
@@ -26,7 +26,7 @@ _SYMBOLS: dict[str, Symbol] = {
 _COLOURS: dict[str, Literal["red", "blue"]] = {PACT: "red", NATO: "blue"}
 _CLOCKS = {"smd": "card 9", "alert": "card 9", "mobilization": "card 11"}
 _MARKERS = (
-    Marker("U", UNSUPPLIED),
+    Marker("U", Mark.UNSUPPLIED.value),
     Marker("I", "isolated"),
     *(Marker(f"D{n}", f"disrupted {n}") for n in range(1, 9)),
 )
@@ -63,7 +63,7 @@ def _notes(board: Board, unit: Unit) -> Iterator[str]:
         yield f"army {army}"
     if level := disruption.level(unit):
         yield f"disrupted {level}"
-    yield from (mark for mark in (UNSUPPLIED, REBEL) if mark in unit.marks)
+    yield from (mark.value for mark in (Mark.UNSUPPLIED, Mark.REBEL) if mark in unit.marks)
     if unit.side != NEUTRAL and isolation.is_isolated(board, unit):
         yield "isolated"
     yield from _arrival(board, unit)
@@ -72,7 +72,7 @@ def _notes(board: Board, unit: Unit) -> Iterator[str]:
 def _arrival(board: Board, unit: Unit) -> Iterator[str]:
     if unit.place != WAITING:
         return
-    if new_units.AWAY in unit.marks:
+    if Mark.AWAY in unit.marks:
         yield "in transit"
     elif new_units.turns_overdue(board, unit) is not None:
         yield "due"
@@ -87,10 +87,10 @@ def _air(board: Board, unit: Unit) -> UnitView:
     printed = "-".join(f"{rating.value}{'w' * rating.is_all_weather}" for rating in ratings)
     place, notes = unit.place, list(_arrival(board, unit))
     if unit.place in board.scenario.theaters:
-        theater = unit.marks.get(theaters.PATROL, unit.place)
+        theater = unit.marks.get(Mark.PATROL, unit.place)
         place = theater if unit.side == NEUTRAL else f"{theater}, {theaters.box(unit)}"
         notes += [f"from {unit.place}"] * (theater != unit.place)
-        notes += [f"bound for {there}" for there in [unit.marks.get(theaters.BOUND)] if there]
+        notes += [f"bound for {there}" for there in [unit.marks.get(Mark.BOUND)] if there]
     return UnitView(
         id=unit.id,
         side=unit.side,

@@ -5,7 +5,7 @@ from pbm.engine.interventions import Ruling
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.games.gulf import borders, control, stacking, theaters
-from pbm.games.gulf.board import ELIMINATED, REMOVED, Board
+from pbm.games.gulf.board import ELIMINATED, REMOVED, Board, Mark
 from pbm.games.gulf.scenario import NEUTRAL
 from pbm.wargame.rulings import check_verb
 from pbm.wargame.stacking import stack_with
@@ -14,13 +14,13 @@ from pbm.wargame.stacking import stack_with
 def apply(board: Board, ruling: Ruling) -> None:
     unit = board.unit(ruling.unit)
     check_verb(ruling, "is out of play", "is in play", is_gone=unit.place in (ELIMINATED, REMOVED))
-    if theaters.TASKED in unit.marks:
+    if Mark.TASKED in unit.marks:
         raise IllegalOrderError("", f"{unit.id} has a mission", "wait until it is flown, or rewind")
     if ruling.verb == "remove":
         board.eliminate([unit], "")
         return
     _check_place(board, unit, ruling.place)
-    board.emit("step", "", [events.place(unit.id, ruling.place)])
+    board.change(events.place(unit.id, ruling.place))
     if unit.side != NEUTRAL:
         control.capture(board, unit.side, ruling.place)
 

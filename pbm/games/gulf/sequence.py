@@ -18,9 +18,9 @@ from pbm.games.gulf import (
     theaters,
     weather,
 )
-from pbm.games.gulf.board import UNSUPPLIED, Board
+from pbm.games.gulf import events as told
+from pbm.games.gulf.board import Board, Mark
 from pbm.games.gulf.by_mail import Air, Diplomacy, Exploitation, Operations, Strikes
-from pbm.games.gulf.control import BUSY
 from pbm.games.gulf.escalation import Escalation
 from pbm.games.gulf.impulses import SLOTS
 from pbm.games.gulf.maintenance import Maintenance
@@ -42,7 +42,7 @@ class GameTurn(Action[Board]):
 
     def run(self, board: Board) -> None:
         board.set_track("turn", board.turn + 1)
-        board.emit("player-turn", "Sequence of Play", turn=board.turn, war_turn=board.war_turn)
+        board.tell(told.PlayerTurn(turn=board.turn, war_turn=board.war_turn), "Sequence of Play")
         diplomacy.assess_lateness(board)
         board.then(Diplomacy(sides=(PACT, NATO)), FirstDeal(), diplomacy.Showing(), Declarations())
         board.then(neutrals.Activation(), allegiance.Upheaval(), Maintenance())
@@ -79,7 +79,7 @@ class Hostilities(Action[Board]):
 
     def run(self, board: Board) -> None:
         if not quiet.settle(board):
-            board.emit("quiet", "Pre-war Turns")
+            board.tell(told.Quiet(), "Pre-war Turns")
             for segment in (PACT, NATO):
                 interdiction.lift_markers(board, segment)
             morale.determine(board)
@@ -107,7 +107,7 @@ class Segment(Action[Board]):
     side: str
 
     def run(self, board: Board) -> None:
-        board.emit("segment", "Sequence of Play", side=self.side)
+        board.tell(told.Segment(side=self.side), "Sequence of Play")
         interdiction.lift_markers(board, self.side)
         board.then(*(Strikes(sides=(side,), segment=self.side) for side in (PACT, NATO)))
         board.then(FlyMissions(), allegiance.Upheaval())
@@ -138,7 +138,7 @@ class Regroup(Action[Board]):
 
     def run(self, board: Board) -> None:
         regrouping.regroup(board, self.side)
-        board.unmark(BUSY)
+        board.unmark(Mark.BUSY)
 
 
 class Surrenders(Action[Board]):
@@ -155,7 +155,7 @@ class FinalSegment(Action[Board]):
 
     def run(self, board: Board) -> None:
         theaters.land_all(board)
-        board.unmark(UNSUPPLIED)
+        board.unmark(Mark.UNSUPPLIED)
         for side in (PACT, NATO):
             theaters.put(board, theaters.in_box(board, side, theaters.GROUNDED), theaters.AVAILABLE)
         if naps.OPTION in board.options and board.war_turn:

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from pbm.engine import events
 from pbm.errors import PbmError
 from pbm.games.gulf import allegiance
-from pbm.games.gulf.board import MOUNTAIN, REMOVED, WAITING, Board
+from pbm.games.gulf.board import REMOVED, WAITING, Board, Mark
 from pbm.games.gulf.counters import Piece
-from pbm.games.gulf.isolation import HAVEN
 from pbm.games.gulf.scenario import NEUTRAL, Prelude
 
 
@@ -36,16 +35,16 @@ def _place(board: Board, name: str, piece: Piece) -> str:
 def _deploy(board: Board) -> Iterator[events.Change]:
     havens = set(map(board.ground.find, board.scenario.havens))
     for name, piece in (board.charts.counters | board.charts.aircraft).items():
-        if name.endswith(f" {MOUNTAIN}"):
+        if name.endswith(f" {Mark.MOUNTAIN}"):
             continue
         nation, place = board.scenario.nations[piece.nation], _place(board, name, piece)
         yield events.create(name, NEUTRAL if nation.is_dormant else nation.side, name, place)
         if place in havens:
-            yield events.mark(name, HAVEN)
+            yield events.mark(name, Mark.HAVEN)
 
 
 def muster(board: Board) -> None:
-    board.emit("step", "", list(_deploy(board)))
+    board.change(*_deploy(board))
     if board.scenario.prelude:
         _go_to_war(board, board.scenario.prelude)
 
@@ -72,5 +71,5 @@ def _go_to_war(board: Board, prelude: Prelude) -> None:
             changes.append(events.place(unit.id, REMOVED))
     for name, town in prelude.places.items():
         changes.append(events.place(name, board.ground.find(town)))
-    board.emit("step", "", changes)
+    board.change(*changes)
     board.then(allegiance.Untangling())

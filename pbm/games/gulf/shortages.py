@@ -4,6 +4,7 @@ from abc import abstractmethod
 from typing import NamedTuple
 
 from pbm.engine.steps import Roll
+from pbm.games.gulf import events as told
 from pbm.games.gulf import naps
 from pbm.games.gulf.advantage import Throw
 from pbm.games.gulf.board import Board
@@ -60,13 +61,8 @@ class ShortageRoll(Handful):
     def apply(self, board: Board, total: int) -> None: ...
 
     def count(self, board: Board, total: int, rolls: tuple[int, ...]) -> None:
-        board.emit(
-            "shortage",
-            "Supply",
-            side=self.side,
-            theater=self.theater,
-            rolls=rolls,
-            total=total,
-            how=self.name,
+        event = told.Shortage(
+            side=self.side, theater=self.theater, rolls=rolls, total=total, how=self.name
         )
+        board.tell(event, "Supply")
         self.apply(board, total)

@@ -14,11 +14,11 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order, StandingWaiver, of_type
 from pbm.engine.position import Unit
 from pbm.games.gulf import morale, theaters, weather
-from pbm.games.gulf.board import Board, names
+from pbm.games.gulf.board import Board, Mark, names
 from pbm.games.gulf.borders import IRAN
 from pbm.games.gulf.orders import Escort, StandingIntercept, StandingSupport
 from pbm.games.gulf.scenario import NATO, PACT, SOVIET, US
-from pbm.games.gulf.theaters import AVAILABLE, TASKED
+from pbm.games.gulf.theaters import AVAILABLE
 
 Threat = Literal["deep", "strikes", "transport", "battles"]
 
@@ -87,7 +87,7 @@ def task(board: Board, side: str, name: str, target: Target, mission: str) -> Un
     unit = board.own(side, name, air=True)
     theaters.check_is_ready(board, unit, target.theater, mission)
     check_may_fly(board, unit, target)
-    board.mark([unit], TASKED)
+    board.mark([unit], Mark.TASKED)
     return unit
 
 
@@ -104,7 +104,7 @@ def task_escorts(
         except IllegalOrderError:
             if board.strict:
                 raise
-    board.mark(escorts, TASKED)
+    board.mark(escorts, Mark.TASKED)
     return names(escorts)
 
 
@@ -126,7 +126,7 @@ def _check_may_escort(board: Board, unit: Unit, target: Target, others: Sequence
 
 
 def halvings(unit: Unit) -> int:
-    return sum(hit in ("H", "SH") for hit in unit.marks.get(theaters.HITS, ()))
+    return sum(hit in ("H", "SH") for hit in unit.marks.get(Mark.HITS, ()))
 
 
 def halved(value: int, times: int) -> int:
@@ -169,7 +169,7 @@ def interceptors(board: Board, side: str, target: Target) -> tuple[str, ...]:
     able = [unit for unit in patrols if _may_intercept(board, unit, target)]
     ranked = _in_turn(board, able, order.units, "superiority", target.theater)
     flight = ranked[: theaters.flight_size(board, side, target.theater)]
-    board.mark(flight, TASKED)
+    board.mark(flight, Mark.TASKED)
     return names(flight)
 
 
@@ -181,7 +181,7 @@ def defensive_support(board: Board, side: str, target: Target) -> tuple[str, ...
     available = theaters.in_box(board, side, AVAILABLE)
     for unit in _in_turn(board, available, order.units, "ground attack", target.theater):
         # A mission might cost it the transfer that its owner has ordered.
-        if order.units or theaters.BOUND not in unit.marks:
+        if order.units or Mark.BOUND not in unit.marks:
             with suppress(IllegalOrderError):
                 return (task(board, side, unit.id, target, "ground attack").id,)
     return ()

@@ -5,12 +5,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from pbm.engine.position import Unit
-from pbm.games.gulf import disruption, isolation, morale, odds, zones
-from pbm.games.gulf.board import UNSUPPLIED, Board
+from pbm.games.gulf import disruption, isolation, morale, odds
+from pbm.games.gulf.board import Board, Mark
 from pbm.wargame.odds import Strengths, Term, term, total
 
-RETREATED = "retreated"
-"""The mark of a unit that has retreated in this combat phase."""
 HALF = Fraction(1, 2)
 
 
@@ -26,7 +24,7 @@ def _average(board: Board, units: Sequence[Unit]) -> Fraction:
 
 def _crossing(board: Board, unit: Unit, hex_: str) -> list[str]:
     """The river or sea hexside that it attacks across."""
-    if zones.LANDING in unit.marks:
+    if Mark.LANDING in unit.marks:
         return []
     if river := board.ground.river(unit.place, hex_):
         return [river]
@@ -43,7 +41,7 @@ def attack_term(board: Board, unit: Unit, hex_: str) -> Term:
     counter, chart = board.counter(unit), board.charts.terrain
     obstacles = (*board.terrain_of(hex_), *_crossing(board, unit, hex_))
     halved = [name for name in obstacles if counter.kind.mobility in chart[name].halves]
-    halved += [mark for mark in (UNSUPPLIED, zones.LANDING) if mark in unit.marks]
+    halved += [mark.value for mark in (Mark.UNSUPPLIED, Mark.LANDING) if mark in unit.marks]
     return term(unit.id, counter.attack, *((cause, HALF) for cause in halved))
 
 
@@ -68,7 +66,10 @@ class Sum(Strengths[Fraction]):
 
 def add_up(board: Board, attackers: Sequence[Unit], defenders: Sequence[Unit], air: int = 0) -> Sum:
     """A unit that has retreated into the hex adds nothing, not even its proficiency."""
-    hex_, fresh = defenders[0].place, [unit for unit in defenders if RETREATED not in unit.marks]
+    hex_, fresh = (
+        defenders[0].place,
+        [unit for unit in defenders if Mark.RETREATED not in unit.marks],
+    )
     averages = _average(board, attackers), _average(board, fresh or defenders)
     obstacles = (*board.terrain_of(hex_), *_crossed_by_all(board, attackers, hex_))
     shifts = {name: -board.charts.terrain[name].shift for name in obstacles}

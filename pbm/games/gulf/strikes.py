@@ -6,8 +6,9 @@ from pbm.engine.orders import of_type
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action
 from pbm.games.gulf import air_combat, deep_strikes, interdiction, naps, sorties, theaters
+from pbm.games.gulf import events as told
 from pbm.games.gulf.air_combat import AirDefense, Flight, Landing
-from pbm.games.gulf.board import Board
+from pbm.games.gulf.board import Board, Mark
 from pbm.games.gulf.orders import DeepStrike, Nukes, Strike
 from pbm.games.gulf.scenario import NATO, PACT, foe
 from pbm.games.gulf.sorties import Target
@@ -109,9 +110,8 @@ def declare(board: Board, side: str, order: DeepStrike | Strike, segment: str = 
     ).carrying(load)
     board.set_track(DECLARED, [*board.track(DECLARED, []), mission.stored()])
     at, how = (target.hex, "strike") if target.hex else (target.theater, aim)
-    board.emit(
-        "declared", "Sequencing", side=side, how=how, unit=order.unit, escorts=escorts, at=at
-    )
+    event = told.Declared(side=side, how=how, unit=order.unit, escorts=escorts, at=at)
+    board.tell(event, "Sequencing")
 
 
 class FlyMissions(Action[Board]):
@@ -153,21 +153,20 @@ class Mission(_Sortie):
     def _take_off(self, board: Board) -> Flight:
         """A second escort stays in its box if its side did not win air superiority."""
         size = theaters.flight_size(board, self.side, self.target.theater)
-        board.mark(map(board.unit, self.escorts[size:]), theaters.TASKED, None)
+        board.mark(map(board.unit, self.escorts[size:]), Mark.TASKED, None)
         return Flight(fighters=self.escorts[:size], load=(self.unit,))
 
     def run(self, board: Board) -> None:
         target, ours = self.target, self._take_off(board)
         interceptors = sorties.interceptors(board, foe(self.side), target) if self.unit else ()
-        board.emit(
-            "mission",
-            "Missions",
+        event = told.Mission(
             side=self.side,
             at=target.hex or target.theater,
             unit=self.unit,
             escorts=ours.fighters,
             interceptors=interceptors,
         )
+        board.tell(event, "Missions")
         if target.hex:
             interdiction.provoke(board, self.side, target.hex)
         delivery = Delivery(**self.model_dump(exclude={"escorts"}))

@@ -9,7 +9,8 @@ from pbm.engine.orders import Standing, of_type
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action, Choice, Orders
 from pbm.games.gulf import deep_strikes, doctrine, shortages
-from pbm.games.gulf.board import UNSUPPLIED, Board, names
+from pbm.games.gulf import events as told
+from pbm.games.gulf.board import Board, Mark, names
 from pbm.games.gulf.deep_strikes import SHORTAGE
 from pbm.games.gulf.orders import Cut, Resupply, StandingCut, StandingResupply
 from pbm.games.gulf.scenario import NATO, PACT, foe
@@ -19,7 +20,7 @@ PRICE_OF_PRIORITY = 2
 
 def _in(board: Board, side: str, theater: str, *, supplied: bool) -> list[Unit]:
     units = (unit for unit in board.troops(side) if board.ground.theater[unit.place] == theater)
-    return [unit for unit in units if (UNSUPPLIED not in unit.marks) == supplied]
+    return [unit for unit in units if (Mark.UNSUPPLIED not in unit.marks) == supplied]
 
 
 def _among(
@@ -99,8 +100,8 @@ class CutOff(Choice[Board]):
         if self._size(board, units) > self.amount:
             message = f"these come to more than {self.amount}"
             raise IllegalOrderError(self.rule, message, "name fewer")
-        if changes := [events.mark(unit.id, UNSUPPLIED) for unit in units]:
-            board.emit("unsupplied", self.rule, changes, units=names(units))
+        if changes := [events.mark(unit.id, Mark.UNSUPPLIED) for unit in units]:
+            board.tell(told.Unsupplied(units=names(units)), self.rule, changes)
 
     def question(self, board: Board) -> Mapping[str, object]:
         return {"theater": self.theater, "amount": self.amount, "by_units": self.by_units}
@@ -151,9 +152,9 @@ class Emergency(Choice[Board]):
             if board.points(donors) < (price := _price(board, units)):
                 message = f"this costs {price} stacking points"
                 raise IllegalOrderError(rule, message, "add to those after `from`")
-            changes = [events.mark(unit.id, UNSUPPLIED, None) for unit in units]
-            changes += [events.mark(unit.id, UNSUPPLIED) for unit in donors]
-            board.emit("resupplied", rule, changes, units=names(units), donors=names(donors))
+            changes = [events.mark(unit.id, Mark.UNSUPPLIED, None) for unit in units]
+            changes += [events.mark(unit.id, Mark.UNSUPPLIED) for unit in donors]
+            board.tell(told.Resupplied(units=names(units), donors=names(donors)), rule, changes)
 
     def question(self, board: Board) -> Mapping[str, object]:
         return {"theater": self.theater, "units": names(self._hungry(board))}

@@ -6,15 +6,13 @@ from pbm.engine import events
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.games.gulf import borders, weather
-from pbm.games.gulf.board import WAITING, Board, names
+from pbm.games.gulf import events as told
+from pbm.games.gulf.board import WAITING, Board, Mark, names
 from pbm.games.gulf.orders import Superiority, Transfer
 from pbm.games.gulf.scenario import NATO, PACT, foe
 
 AVAILABLE, SUPERIORITY, FLOWN = "available", "superiority", "flown"
 SHOT_DOWN, GROUNDED = "shot down", "grounded"
-BOX, PATROL, BOUND, TASKED, HITS = "box", "patrol", "bound", "tasked", "hits"
-"""Marks: its box, the theater of its air superiority box, and of its transfer; that it has a
-mission; and the results that it has suffered on it."""
 
 _ANYWHERE = 99
 _MISSION_REACH = {"short": 0, "medium": 0, "long": 1, "intercontinental": _ANYWHERE}
@@ -24,7 +22,7 @@ _OUT = "leave it out"
 
 
 def box(unit: Unit) -> str:
-    return str(unit.marks.get(BOX, AVAILABLE))
+    return str(unit.marks.get(Mark.BOX, AVAILABLE))
 
 
 def in_box(board: Board, side: str, name: str, theater: str = "") -> list[Unit]:
@@ -35,11 +33,11 @@ def in_box(board: Board, side: str, name: str, theater: str = "") -> list[Unit]:
 
 
 def put(board: Board, units: Iterable[Unit], name: str) -> None:
-    board.mark(units, BOX, None if name == AVAILABLE else name)
+    board.mark(units, Mark.BOX, None if name == AVAILABLE else name)
 
 
 def is_shot_down(unit: Unit) -> bool:
-    return not {"SH", "SX"}.isdisjoint(unit.marks.get(HITS, ()))
+    return not {"SH", "SX"}.isdisjoint(unit.marks.get(Mark.HITS, ()))
 
 
 def _apart(board: Board, one: str, other: str) -> int:
@@ -56,7 +54,7 @@ def check_theater(board: Board, place: str) -> None:
 def check_is_ready(board: Board, unit: Unit, theater: str, mission: str) -> None:
     """For a unit that is to leave the available box."""
     aircraft = board.aircraft(unit)
-    if unit.place == WAITING or box(unit) != AVAILABLE or TASKED in unit.marks:
+    if unit.place == WAITING or box(unit) != AVAILABLE or Mark.TASKED in unit.marks:
         raise IllegalOrderError("Missions", f"{unit.id} is not in the available box", _OUT)
     check_theater(board, theater)
     if _apart(board, unit.place, theater) > _MISSION_REACH[aircraft.range]:
@@ -75,17 +73,20 @@ def commit(board: Board, side: str, order: Superiority) -> None:
             unit = board.own(side, name, air=True)
             theater = order.theater or unit.place
             check_is_ready(board, unit, theater, "superiority")
-            changes = [events.mark(name, BOX, SUPERIORITY), events.mark(name, PATROL, theater)]
-            board.emit("step", order.rule, changes)
+            changes = [
+                events.mark(name, Mark.BOX, SUPERIORITY),
+                events.mark(name, Mark.PATROL, theater),
+            ]
+            board.change_under(order.rule, *changes, audience=None)
 
 
 def patrols(board: Board, side: str, theater: str) -> list[Unit]:
     """Those in the theater's air superiority box that have no mission yet."""
-    return [unit for unit in _committed(board, side, theater) if TASKED not in unit.marks]
+    return [unit for unit in _committed(board, side, theater) if Mark.TASKED not in unit.marks]
 
 
 def _committed(board: Board, side: str, theater: str) -> list[Unit]:
-    return [unit for unit in in_box(board, side, SUPERIORITY) if unit.marks[PATROL] == theater]
+    return [unit for unit in in_box(board, side, SUPERIORITY) if unit.marks[Mark.PATROL] == theater]
 
 
 def settle_superiority(board: Board) -> None:
@@ -95,7 +96,7 @@ def settle_superiority(board: Board) -> None:
         if any(units.values()):
             changes = [events.track(f"superiority:{theater}", winner)]
             rule = "Air Superiority Allocation"
-            board.emit("superiority", rule, changes, theater=theater, side=winner, units=units)
+            board.tell(told.Superiority(theater=theater, side=winner, units=units), rule, changes)
 
 
 def has_superiority(board: Board, side: str, theater: str) -> bool:
@@ -133,25 +134,25 @@ def order_transfer(board: Board, side: str, order: Transfer) -> None:
         with board.judging(order):
             unit = board.own(side, name, air=True)
             check_may_transfer(board, unit, order.theater)
-            board.mark([unit], BOUND, order.theater)
+            board.mark([unit], Mark.BOUND, order.theater)
 
 
 def _transfer(board: Board, unit: Unit) -> None:
-    there = unit.marks[BOUND]
-    changes = [events.place(unit.id, there), events.mark(unit.id, BOUND, None)]
-    board.emit("transferred", "Transfer", changes, unit=unit.id, theater=there)
+    there = unit.marks[Mark.BOUND]
+    changes = [events.place(unit.id, there), events.mark(unit.id, Mark.BOUND, None)]
+    board.tell(told.Transferred(unit=unit.id, theater=there), "Transfer", changes)
 
 
 def flies_on(board: Board, unit: Unit) -> bool:
     """Whether it has a transfer that it can make straight from a mission."""
     reach = _TRANSFER_REACH[board.aircraft(unit).range]
-    return BOUND in unit.marks and _apart(board, unit.place, unit.marks[BOUND]) <= reach
+    return Mark.BOUND in unit.marks and _apart(board, unit.place, unit.marks[Mark.BOUND]) <= reach
 
 
 def land(board: Board, units: Sequence[Unit]) -> None:
     """After a mission, or an abort."""
     for unit in board.surviving(names(units)):
-        for mark in (PATROL, TASKED, HITS):
+        for mark in (Mark.PATROL, Mark.TASKED, Mark.HITS):
             board.mark([unit], mark, None)
         put(board, [unit], SHOT_DOWN if is_shot_down(unit) else FLOWN)
         if not is_shot_down(unit) and flies_on(board, unit):
@@ -161,10 +162,10 @@ def land(board: Board, units: Sequence[Unit]) -> None:
 def land_all(board: Board) -> None:
     """The Aircraft Landing Phase. The Pact transfers first."""
     for side in (PACT, NATO):
-        leaving = [unit for unit in in_box(board, side, AVAILABLE) if BOUND in unit.marks]
+        leaving = [unit for unit in in_box(board, side, AVAILABLE) if Mark.BOUND in unit.marks]
         put(board, [*in_box(board, side, SUPERIORITY), *leaving], FLOWN)
         for unit in leaving:
             _transfer(board, unit)
-    board.unmark(PATROL, TASKED, BOUND)
+    board.unmark(Mark.PATROL, Mark.TASKED, Mark.BOUND)
     for theater in board.scenario.theaters:
         board.set_track(f"superiority:{theater}", None)

@@ -6,18 +6,11 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.engine.steps import Roll
 from pbm.games.gulf import borders, control, homeward, impulses, interdiction, new_units, weather
+from pbm.games.gulf import events as told
 from pbm.games.gulf.advantage import Throw
-from pbm.games.gulf.board import SLOTS_IN_A_TURN, WAITING, Board
-from pbm.games.gulf.control import BUSY
+from pbm.games.gulf.board import SLOTS_IN_A_TURN, WAITING, Board, Mark
 from pbm.games.gulf.ground import HEIGHTS
-from pbm.games.gulf.interdiction import LEFT
-from pbm.games.gulf.isolation import SUSTAINED
-from pbm.games.gulf.movement import MOVED, REARGUARD
 
-CARRIED, TURNED_BACK = "carried", "turned-back"
-"""Marks of units that may not attack in this phase."""
-EMBARKED = "embarked"
-"""The mark of a unit that has set out by air or by sea in this phase."""
 _DROP = "drop this line"
 
 
@@ -67,17 +60,17 @@ def _passenger(board: Board, side: str, name: str, hex_: str) -> Unit:
 
 
 def embark(board: Board, units: Sequence[Unit], *, may_attack: bool) -> None:
-    for mark in (EMBARKED, MOVED, BUSY):
+    for mark in (Mark.EMBARKED, Mark.MOVED, Mark.BUSY):
         board.mark(units, mark)
-    board.mark(units, REARGUARD, None)
-    board.mark(units, LEFT, 0)
-    board.mark(units, CARRIED, not may_attack or None)
+    board.mark(units, Mark.REARGUARD, None)
+    board.mark(units, Mark.LEFT, 0)
+    board.mark(units, Mark.CARRIED, not may_attack or None)
 
 
 def arrive(board: Board, units: Sequence[Unit], hex_: str, how: str, rule: str) -> None:
     """They are not isolated for one full turn."""
-    board.mark(units, SUSTAINED, board.clock + SLOTS_IN_A_TURN)
-    board.mark(units, new_units.AWAY, None)
+    board.mark(units, Mark.SUSTAINED, board.clock + SLOTS_IN_A_TURN)
+    board.mark(units, Mark.AWAY, None)
     for unit in units:
         control.go(board, [unit], (hex_,), how, rule)
     board.then(*interdiction.gauntlet(board, units, (hex_,)))
@@ -89,7 +82,7 @@ def storm_rolls(board: Board, units: Sequence[Unit], hex_: str) -> list["StormRo
 
 
 def still_going(board: Board, names: Sequence[str]) -> list[Unit]:
-    return [unit for unit in board.surviving(names) if TURNED_BACK not in unit.marks]
+    return [unit for unit in board.surviving(names) if Mark.TURNED_BACK not in unit.marks]
 
 
 class StormRoll(Throw):
@@ -102,6 +95,6 @@ class StormRoll(Throw):
 
     def settle(self, board: Board, roll: Roll) -> None:
         turns_back = roll.die <= weather.HIGHEST_TURNED_BACK
-        facts = {"unit": self.unit, "roll": roll.number, "turns_back": turns_back}
-        board.emit("storm", "Weather Effects", (), None, **facts)
-        board.mark([board.unit(self.unit)], TURNED_BACK, turns_back or None)
+        event = told.Storm(unit=self.unit, roll=roll.number, turns_back=turns_back)
+        board.tell(event, "Weather Effects")
+        board.mark([board.unit(self.unit)], Mark.TURNED_BACK, turns_back or None)

@@ -2,6 +2,7 @@
 
 from pbm.engine import events
 from pbm.engine.steps import Roll
+from pbm.games.gulf import events as told
 from pbm.games.gulf.advantage import Throw
 from pbm.games.gulf.board import Board
 from pbm.games.gulf.counters import Rating
@@ -50,7 +51,7 @@ class WeatherRoll(Throw):
         is_mild = board.scenario.theaters[self.theater].is_mild
         sky = OVERCAST if cell.value == POOR and is_mild else cell.value
         changes = [] if sky == POOR else [events.track(f"weather:{self.theater}", sky)]
-        read = {"result": sky, "source": cell.source, "roll": roll.number}
-        board.emit("weather", "Weather", changes, None, theater=self.theater, **read)
+        event = told.Weather(theater=self.theater, result=sky, source=cell.source, roll=roll.number)
+        board.tell(event, "Weather", changes)
         if sky == POOR:
             board.then(WeatherRoll(theater=self.theater, column="second"))

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.games.gulf import weather
-from pbm.games.gulf.board import Board
+from pbm.games.gulf.board import Board, Mark
 from pbm.games.gulf.ground import HEIGHTS
 from pbm.games.gulf.scenario import NATO, SOVIET, US, foe
 from pbm.wargame.zones import covered
@@ -13,8 +13,6 @@ from pbm.wargame.zones import covered
 STANDARD, AIRMOBILE = "standard ZOC", "airmobile ZOC"
 DIVISION = 3
 """Stacking points, at least."""
-LANDING = "landing"
-"""The mark of a unit that is making an opposed landing, with the hex."""
 OPENING_MOVE = "opening-move"
 """The track that is set during the Pact's first movement phase of the war."""
 
@@ -52,7 +50,7 @@ def _reaches(board: Board, unit: Unit, hex_: str) -> bool:
 
 
 def zone_of(board: Board, unit: Unit) -> list[str]:
-    if LANDING in unit.marks or unit.place not in board.ground.land:
+    if Mark.LANDING in unit.marks or unit.place not in board.ground.land:
         return []
     is_airmobile = kind_of(board, unit) == AIRMOBILE
     return [

@@ -1,18 +1,18 @@
 """Persian Gulf as its players get it: the reports, the forms, the mail and the order pad."""
 
-import ast
 import re
 import shutil
 from fractions import Fraction
 from pathlib import Path
 from random import Random
+from typing import get_type_hints
 
 import pytest
 from playwright.sync_api import sync_playwright
 
+from pbm.engine.events import Facts
 from pbm.engine.figures import figure
 from pbm.engine.steps import Choice
-from pbm.games import gulf
 from pbm.games.gulf.game import Gulf
 from pbm.referee.demo import example_named, play_example
 from pbm.reports.layout import WIDTH
@@ -73,15 +73,11 @@ def macros_in(*templates):
 
 
 def test_every_kind_of_event_has_a_macro_and_the_facts_that_it_reads():
-    sources = Path(gulf.__file__).parent.rglob("*.py")
-    nodes = (node for path in sources for node in ast.walk(ast.parse(path.read_text("utf-8"))))
-    calls = (n for n in nodes if isinstance(n, ast.Call) and getattr(n.func, "attr", "") == "emit")
-    macros, emitted = macros_in("events.j2", "gulf/events.j2"), list(calls)
-    assert len(emitted) > 50
-    for call in emitted:
-        kind, given = ast.literal_eval(call.args[0]), {word.arg for word in call.keywords}
-        read = macros[kind.replace("-", "_")]
-        assert None in given or read <= {*given, "rule"}, kind
+    macros = macros_in("events.j2", "gulf/events.j2")
+    kinds = [kind for kind in Facts.kinds if kind.__module__.startswith("pbm.games.gulf.")]
+    assert len(kinds) > 50
+    for kind in kinds:
+        assert macros[kind.stored_as.replace("-", "_")] <= {*get_type_hints(kind), "rule"}, kind
 
 
 def test_every_letter_and_question_has_a_form():

@@ -13,16 +13,14 @@ from pbm.games.gulf import (
     attacks,
     doctrine,
     impulses,
-    isolation,
     naps,
     odds,
     results,
     sorties,
     strengths,
     theaters,
-    zones,
 )
-from pbm.games.gulf.board import SLOTS_IN_A_TURN, Board, names
+from pbm.games.gulf.board import SLOTS_IN_A_TURN, Board, Mark, names
 from pbm.games.gulf.offers.unit_orders import can, costs
 from pbm.games.gulf.orders import Attack, Escort, Nukes
 from pbm.games.gulf.scenario import foe
@@ -45,7 +43,7 @@ def of(board: Board, side: str, unit_orders: Sequence[UnitOrder]) -> Iterator[Ta
             near |= {posted(unit.id, h): replace(unit, place=h) for h in around if h in places}
             if hex_ in places:
                 near[posted(unit.id, hex_)] = replace(
-                    unit, marks={**unit.marks, zones.LANDING: hex_}
+                    unit, marks={**unit.marks, Mark.LANDING: hex_}
                 )
         able = {n: u for n, u in near.items() if allows(attacks.check_may_attack, board, u, hex_)}
         if able:
@@ -57,7 +55,7 @@ def _after(board: Board, unit_order: UnitOrder) -> Unit:
     unit = board.unit(unit_order.unit)
     if unit_order.verb not in ("drop", "land"):
         return unit
-    return replace(unit, marks={**unit.marks, isolation.SUSTAINED: board.clock + SLOTS_IN_A_TURN})
+    return replace(unit, marks={**unit.marks, Mark.SUSTAINED: board.clock + SLOTS_IN_A_TURN})
 
 
 def _table(board: Board) -> Table:
@@ -151,7 +149,7 @@ def _onward(board: Board, units: Sequence[Unit], hex_: str) -> list[tuple[str, s
     return [
         (unit.id, goal)
         for unit in units
-        if zones.LANDING not in unit.marks and not advance.must_stop(board, unit.place, hex_)
+        if Mark.LANDING not in unit.marks and not advance.must_stop(board, unit.place, hex_)
         for goal in around
         if goal != unit.place and advance.is_passable(board, unit, hex_, goal)
     ]

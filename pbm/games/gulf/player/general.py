@@ -14,7 +14,7 @@ from pbm.games.gulf import (
     strengths,
     theaters,
 )
-from pbm.games.gulf.board import names
+from pbm.games.gulf.board import Mark, names
 from pbm.games.gulf.orders import Advance, Attack, Escort, Lose, Move, Nukes, Support
 from pbm.games.gulf.player.airman import rated
 from pbm.games.gulf.player.draft import Draft
@@ -33,7 +33,7 @@ class General:
 
     def write(self) -> None:
         for unit in impulses.operating(self._board, self._side):
-            if movement.MOVED not in unit.marks and not self._stays(unit):
+            if Mark.MOVED not in unit.marks and not self._stays(unit):
                 self._march(unit)
         for hex_ in self._enemies:
             self._attack(hex_)
@@ -90,9 +90,7 @@ class General:
         board, draft, theater = self._board, self._draft, self._board.ground.theater[hex_]
         available = theaters.in_box(board, self._side, theaters.AVAILABLE, theater)
         idle = [
-            u
-            for u in available
-            if theaters.TASKED not in u.marks and rated(board, u, "ground attack")
+            u for u in available if Mark.TASKED not in u.marks and rated(board, u, "ground attack")
         ]
         if idle and draft.whim(0.7):
             yield Support(unit=draft.chance.choice(idle).id)
