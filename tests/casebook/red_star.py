@@ -6,7 +6,7 @@ from fractions import Fraction
 from pbm.engine import events, loop
 from pbm.engine.position import Position
 from pbm.games.red_star import hidden, tray
-from pbm.games.red_star.board import GONE, SPARE, WAITING, Board, Piece, foe
+from pbm.games.red_star.board import GONE, SPARE, WAITING, Board, Mark, Piece, foe
 from pbm.games.red_star.charts import POINT, RESULTS
 from pbm.games.red_star.game import RedStar
 from pbm.games.red_star.sequence import GameTurn, Opening
@@ -48,7 +48,7 @@ class Stage(stage.Stage):
 
     @directive(f"UNITS (?:is|are) (?:({_MARKS})|disrupted NUMBER)")
     def marked(self, codes: str, mark: str | None, turns: str | None) -> None:
-        marks = {mark: True} if mark else {"disrupted": int(turns)}
+        marks = {mark: True} if mark else {Mark.DISRUPTED: int(turns)}
         self._marks += [(code, marks) for code in codes.split()]
 
     @directive(
@@ -71,7 +71,7 @@ class Stage(stage.Stage):
         for code, marks in self._marks:
             if code not in self._places:
                 raise CaseError(f"{code} is not placed")
-            board.mark([board.standing_for(code)], **marks)
+            board.set_marks([board.standing_for(code)], marks)
         self.file_standing_orders(game, board)
         hidden.look(board)
         return board.position
@@ -83,7 +83,7 @@ def _wind_on(game: RedStar, board: Board, special, deploying, turn, side, phase)
     opening = {"exchange": [Opening(first=first)], "verdict": [Verdict()]}.get(special)
     if deploying:
         opening = [Setup(sides=(deploying,)), Opening(first=first)]
-    board.emit("step", "", [events.track("turn", int(turn or 1) - 1)])
+    board.change(events.track("turn", int(turn or 1) - 1))
     board.then(*opening or [GameTurn(first=first)])
     loop.finish_step(board, pop=False)
     phasing = foe(side) if phase == "defensive" else side
@@ -142,7 +142,7 @@ class Table(table.Table):
 
     @directive("expect UNITS spent NUMBER")
     def spent(self, names: str, points: str) -> None:
-        same({p.marks.get("spent", 0) / POINT for p in self._pieces(names)}, {float(points)})
+        same({p.marks.get(Mark.SPENT, 0) / POINT for p in self._pieces(names)}, {float(points)})
 
     @directive("expect HEXES (not )?spotted by WORD")
     def spotted(self, where: str, no: str | None, side: str) -> None:

@@ -3,8 +3,9 @@
 from pbm.engine import standing
 from pbm.engine.steps import Action, DiceStep, Roll
 from pbm.games.red_star import hidden, naming, tray
-from pbm.games.red_star.board import Board, Piece
+from pbm.games.red_star.board import Board, Mark, Piece
 from pbm.games.red_star.charts import AirDefense
+from pbm.games.red_star.events import FlakFired
 from pbm.games.red_star.orders import StandingFlak
 from pbm.games.red_star.scenario import USSR
 
@@ -64,17 +65,14 @@ class Flak(DiceStep[Board]):
             return False  # the Soviet player's secrets are withheld from this copy
         gunner, is_hit = left[0], roll.die <= table(board, left[0]).die
         if target.counter.kind == "observer":  # Observation B, C and D
-            board.mark([gunner], observed=True)
+            board.mark([gunner], Mark.OBSERVED)
             hidden.turn_up(board, [gunner])
-        board.emit(
-            "flak",
-            RULE,
-            unit=self.unit,
-            over=self.hex,
-            gunner="" if board.piece(gunner.id).is_face_down else gunner.id,
-            roll=roll.number,
-            result="hit" if is_hit else "miss",
+        name = "" if board.piece(gunner.id).is_face_down else gunner.id
+        result = "hit" if is_hit else "miss"
+        shot = FlakFired(
+            unit=self.unit, over=self.hex, gunner=name, roll=roll.number, result=result
         )
+        board.tell(shot, RULE)
         if is_hit:
             tray.eliminate(board, [target], RULE, "shot-down")
         elif left[1:]:
@@ -89,6 +87,6 @@ class FlakAtHovering(Action[Board]):
 
     def run(self, board: Board) -> None:
         for helicopter in board.helicopters():
-            if "flew" not in helicopter.marks:
+            if Mark.FLEW not in helicopter.marks:
                 engage(board, helicopter)
         hidden.then_look(board)

@@ -4,7 +4,8 @@ from collections.abc import Collection, Sequence
 
 from pbm.engine.letter import IllegalOrderError
 from pbm.games.red_star import arrivals, stacking, tray
-from pbm.games.red_star.board import Board, Piece, foe, ids
+from pbm.games.red_star.board import Board, Mark, Piece, foe, ids
+from pbm.games.red_star.events import Dropped, Resupplied
 from pbm.games.red_star.orders import Resupply
 
 RULE = "Airmobile"
@@ -40,15 +41,19 @@ def check_site(board: Board, piece: Piece, hex_: str) -> None:
 
 def drop(board: Board, piece: Piece, hex_: str) -> Piece:
     piece = tray.bring_on(board, piece.code, hex_)
-    board.emit("dropped", RULE, unit=piece.id, hex=hex_)
+    board.tell(Dropped(unit=piece.id, hex=hex_), RULE)
     return piece
 
 
 def _hindrance(piece: Piece) -> str:
-    if "empty" not in piece.marks:
+    if Mark.EMPTY not in piece.marks:
         return "is not empty"
     return (
-        "is disrupted" if piece.disrupted else "moved last turn" if "spent" in piece.marks else ""
+        "is disrupted"
+        if piece.disrupted
+        else "moved last turn"
+        if Mark.SPENT in piece.marks
+        else ""
     )
 
 
@@ -75,5 +80,5 @@ def resupply(board: Board, side: str, orders: Sequence[Resupply]) -> None:
             chosen += pieces
     if chosen := chosen or empties(board, side)[:most]:
         audience = side if board.is_hidden else None
-        board.emit("resupplied", "Scenario Six", audience=audience, units=sorted({*ids(chosen)}))
-        board.mark({piece.id: piece for piece in chosen}.values(), empty=None)
+        board.tell(Resupplied(audience=audience, units=sorted({*ids(chosen)})), "Scenario Six")
+        board.mark({piece.id: piece for piece in chosen}.values(), Mark.EMPTY, None)

@@ -34,5 +34,5 @@ def expend(board: Board, side: str, strikes: int) -> list[Term]:
     """A and B: each strike adds its whole strength to one attack."""
     if strikes:
         used = board.track(f"strikes:{side}", 0) + strikes
-        board.emit("step", "Airstrikes B", [events.track(f"strikes:{side}", used)])
+        board.change_under("Airstrikes B", events.track(f"strikes:{side}", used))
     return [Term("air strike", STRENGTH)] * strikes

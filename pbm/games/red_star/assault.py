@@ -8,7 +8,8 @@ from pbm.engine.figures import figure
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.steps import Action
 from pbm.games.red_star import hidden, results, stacking, tray, weapons
-from pbm.games.red_star.board import EXPENDED, Board, Piece, foe
+from pbm.games.red_star.board import EXPENDED, Board, Mark, Piece, foe
+from pbm.games.red_star.events import Taken
 from pbm.wargame.odds import Factor, Term, chances, term, total, working
 
 IN_A_TOWN: Factor = "town", Fraction(2)
@@ -37,23 +38,25 @@ def check_can_join(board: Board, piece: Piece, hex_: str) -> None:
 
 
 def join(board: Board, piece: Piece, gate: str, *, tripled: bool) -> None:
-    """The mark holds the unit's place in the order of entry, and the hex that it came from."""
-    board.mark([piece], gate=[len(_assaulting(board, piece.side)), gate], tripling=tripled or None)
+    board.set_marks(
+        [piece],
+        {Mark.GATE: [len(_assaulting(board, piece.side)), gate], Mark.TRIPLING: tripled or None},
+    )
 
 
 def _assaulting(board: Board, side: str) -> list[Piece]:
-    pieces = (piece for piece in board.troops(side) if "gate" in piece.marks)
-    return sorted(pieces, key=lambda piece: piece.marks["gate"])
+    pieces = (piece for piece in board.troops(side) if Mark.GATE in piece.marks)
+    return sorted(pieces, key=lambda piece: piece.marks[Mark.GATE])
 
 
 def gates(board: Board, side: str) -> set[str]:
     """The hexes to which the units that are in close assaults would fall back."""
-    return {piece.marks["gate"][1] for piece in _assaulting(board, side)}
+    return {piece.marks[Mark.GATE][1] for piece in _assaulting(board, side)}
 
 
 def _attack(piece: Piece) -> Term:
     """T: the printed strength, whatever the weapon. Combat C lets it be tripled in any phase."""
-    return term(piece.id, piece.counter.attack, *[weapons.TRIPLED] * ("tripling" in piece.marks))
+    return term(piece.id, piece.counter.attack, *[weapons.TRIPLED] * (Mark.TRIPLING in piece.marks))
 
 
 def _defense(board: Board, piece: Piece) -> Term:
@@ -83,7 +86,7 @@ def prospects(board: Board, side: str, hex_: str) -> str:
 def is_hopeless(board: Board, side: str, hex_: str) -> bool:
     """Whether no roll can clear the hex, going by the defenders as they are seen to be."""
     defenders = board.at(hex_, foe(side))
-    if any(not piece.code or "doubtful" in piece.marks for piece in defenders):
+    if any(not piece.code or Mark.DOUBTFUL in piece.marks for piece in defenders):
         return False
     ours, theirs = map(_attack, board.at(hex_, side)), (_defense(board, p) for p in defenders)
     cells = board.charts.column(total([*ours]), total([*theirs])).cells
@@ -93,8 +96,8 @@ def is_hopeless(board: Board, side: str, hex_: str) -> bool:
 def stranded(board: Board, attackers: Sequence[Piece]) -> list[Piece]:
     """K: those that could not fall back. The last unit in is the first out."""
     lost, back = [], Tally[str]()
-    for piece in sorted(attackers, key=lambda piece: piece.marks["gate"], reverse=True):
-        gate = piece.marks["gate"][1]
+    for piece in sorted(attackers, key=lambda piece: piece.marks[Mark.GATE], reverse=True):
+        gate = piece.marks[Mark.GATE][1]
         back[gate] += piece.counter.points
         if back[gate] > stacking.room(board, gate, piece.side) or board.at(gate, foe(piece.side)):
             lost.append(piece)
@@ -115,7 +118,7 @@ class CloseAssaults(Action[Board]):
         if defenders:
             defense = [_defense(board, piece) for piece in defenders]
             results.declare(board, self.side, "assault", [*map(_attack, attackers)], [defense])
-            spent = [piece for piece in attackers if "tripling" in piece.marks]
+            spent = [piece for piece in attackers if Mark.TRIPLING in piece.marks]
             tray.remove(board, spent, EXPENDED, "Weapons G", "tripled")
         board.then(Repulse(side=self.side, hex=hex_))
         hidden.then_look(board)
@@ -131,14 +134,14 @@ class Repulse(Action[Board]):
 
     def run(self, board: Board) -> None:
         attackers = [piece for piece in _assaulting(board, self.side) if piece.place == self.hex]
-        board.unmark(attackers, "gate", "tripling")
+        board.unmark(attackers, Mark.GATE, Mark.TRIPLING)
         if not board.at(self.hex, foe(self.side)):
             if attackers:  # they may all have tripled
-                board.emit("taken", "Combat T", side=self.side, hex=self.hex)
+                board.tell(Taken(side=self.side, hex=self.hex), "Combat T")
             return
         lost = stranded(board, attackers)
         for piece in reversed(attackers):
             if piece in lost:
                 tray.eliminate(board, [piece], "Movement K", "no-way-back")
             else:
-                tray.shift(board, piece, [piece.marks["gate"][1]], "Movement K", "repulsed")
+                tray.shift(board, piece, [piece.marks[Mark.GATE][1]], "Movement K", "repulsed")

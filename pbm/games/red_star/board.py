@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum, auto
 
 from pbm.engine import events
-from pbm.engine.events import Json
+from pbm.engine.events import SILENT, Change, Event, Json
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.play import Play, cached
 from pbm.engine.position import Position, Unit
@@ -20,9 +21,40 @@ WAITING, SPARE = "waiting", "spare"
 ELIMINATED, EXPENDED, EXITED, WITHDRAWN = "eliminated", "expended", "exited", "withdrawn"
 GONE = (ELIMINATED, EXPENDED, EXITED, WITHDRAWN)
 
-_UNSEEN_MARKS = frozenset(
-    ("code", "shelf", "fired", "spent", "halted", "empty", "tripling", "burst")
-)
+
+class Mark(StrEnum):
+    """What a unit can be marked with. Each is stored as its name in lower case."""
+
+    CODE = auto()  # on a face-down counter: the unit that it stands for
+    FACE = auto()  # the same, while everyone can see it
+    SHELF = auto()  # where a code really is, under hidden movement
+    DISRUPTED = auto()  # for so many turns
+    SHAKEN = auto()  # disrupted in this player-turn
+    CRIPPLED = auto()
+    GUEST = auto()  # has retreated into its hex in this segment
+    DOUBTFUL = auto()  # in a rehearsal: under fire, and so perhaps gone
+    BURST = auto()  # overstacked by HE fire as it moved
+    FIRED = auto()
+    EMPTY = auto()  # awaits resupply
+    SPOTTED = auto()  # because it fired
+    OBSERVED = auto()  # by a helicopter
+    SPENT = auto()  # half points of movement
+    HALTED = auto()
+    SHIFTED = auto()  # has moved since it was deployed
+    LEAVING = auto()  # a zone of control; "missed" once it is fired on
+    BRUSHED = auto()  # pushed aside by a moving enemy
+    GATE = auto()  # in a close assault: its place in the order of entry, and the hex it came from
+    TRIPLING = auto()
+    ENTRENCHED = auto()
+    FLOWN = auto()  # movement points that a helicopter has used
+    FLEW = auto()
+    OBSERVING = auto()
+
+
+_UNSEEN_MARKS = {
+    *(Mark.CODE, Mark.SHELF, Mark.FIRED, Mark.SPENT),
+    *(Mark.HALTED, Mark.EMPTY, Mark.TRIPLING, Mark.BURST),
+}
 """No marker shows these. Under hidden movement they are the owner's secret."""
 
 
@@ -39,14 +71,9 @@ class Piece:
     place: str
     """A hex or a box; or for a code, the unit that holds it or stands for it."""
     marks: Mapping[str, Json]
-
-    @property
-    def disrupted(self) -> int:
-        return int(self.marks.get("disrupted", 0))
-
-    @property
-    def is_crippled(self) -> bool:
-        return "crippled" in self.marks
+    disrupted: int
+    is_crippled: bool
+    is_face_down: bool
 
     @property
     def is_fit(self) -> bool:
@@ -55,10 +82,6 @@ class Piece:
     @property
     def is_dummy(self) -> bool:
         return self.counter is DUMMY
-
-    @property
-    def is_face_down(self) -> bool:
-        return self.id != self.code and "face" not in self.marks
 
 
 @dataclass(frozen=True)
@@ -74,14 +97,17 @@ class Setting:
     _read: dict[str, tuple[Unit, Json, Piece]] = field(default_factory=dict)
 
     def piece(self, unit: Unit, unseen: Json) -> Piece:
-        """Most units are as they were when last asked for, so the last answer is kept."""
+        """Most units are as they were when last asked for, so the last answer is cached."""
         last = self._read.get(unit.id)
         if last and last[0] is unit and last[1] is unseen:
             return last[2]
         marks = {**unit.marks, **(unseen or {})}
-        code = unit.id if unit.id in self.recruits else marks.get("code", marks.get("face", ""))
+        face, place = marks.get(Mark.FACE, ""), marks.get(Mark.SHELF, unit.place)
+        code = unit.id if unit.id in self.recruits else marks.get(Mark.CODE, face)
         counter = self.recruits[code].counter if code else FACE_DOWN
-        piece = Piece(unit.id, code, unit.side, counter, marks.get("shelf", unit.place), marks)
+        is_face_down = unit.id != code and Mark.FACE not in marks
+        state = marks.get(Mark.DISRUPTED, 0), Mark.CRIPPLED in marks, is_face_down
+        piece = Piece(unit.id, code, unit.side, counter, place, marks, *state)
         self._read[unit.id] = unit, unseen, piece
         return piece
 
@@ -183,28 +209,33 @@ class Board(Play):
         side = self.recruits[code].force.side
         return [piece for piece in self.pieces(side) if piece.place == code]
 
-    def mark(self, pieces: Iterable[Piece], **marks: Json) -> None:
-        """Set marks. None clears one."""
+    def change_under(self, rule: str, *changes: Change) -> None:
+        """Like `change`, but the log cites a rule."""
+        self.repeat(Event(SILENT, rule, changes=changes))
+
+    def mark(self, pieces: Iterable[Piece], mark: Mark, value: Json = True) -> None:
+        self.set_marks(pieces, {mark: value})
+
+    def set_marks(self, pieces: Iterable[Piece], marks: Mapping[str, Json]) -> None:
+        """None clears one."""
         public, private = [], defaultdict(list)
         for piece in (self.piece(piece.id) for piece in pieces):
-            new = {name: value for name, value in marks.items() if piece.marks.get(name) != value}
-            is_veiled = self.is_hidden and not piece.counter.is_helicopter
-            unseen = {
-                name: new.pop(name) for name in sorted(_UNSEEN_MARKS & new.keys()) if is_veiled
-            }
+            new = {str(m): value for m, value in marks.items() if piece.marks.get(m) != value}
+            has_secrets = self.is_hidden and not piece.counter.is_helicopter
+            unseen = {m: new.pop(m) for m in sorted(new) if has_secrets and m in _UNSEEN_MARKS}
             public += [events.mark(piece.id, name, value) for name, value in new.items()]
             if unseen:
-                kept = {**(self.secret(piece.side, piece.id) or {}), **unseen}
-                kept = {name: value for name, value in kept.items() if value is not None}
-                private[piece.side].append(events.secret(piece.side, piece.id, kept or None))
+                merged = {**(self.secret(piece.side, piece.id) or {}), **unseen}
+                secret = {name: value for name, value in merged.items() if value is not None}
+                private[piece.side].append(events.secret(piece.side, piece.id, secret or None))
         if public:
-            self.emit("step", "", public)
+            self.change(*public)
         for side, changes in private.items():
-            self.emit("step", "", changes, audience=side)
+            self.change_in_secret(side, *changes)
 
     def unmark(self, pieces: Iterable[Piece], *names: str) -> None:
         marked = [piece for piece in pieces if not piece.marks.keys().isdisjoint(names)]
-        self.mark(marked, **dict.fromkeys(names))
+        self.set_marks(marked, dict.fromkeys(names))
 
 
 def foe(side: str) -> str:

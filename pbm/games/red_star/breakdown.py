@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
 from pbm.games.red_star import hidden, stacking, tray
-from pbm.games.red_star.board import SPARE, Board, Piece, foe, ids, points
+from pbm.games.red_star.board import SPARE, Board, Mark, Piece, foe, ids, points
+from pbm.games.red_star.events import BrokenDown, Combined
 from pbm.games.red_star.forces import PARTS
 
-_OWN_MARKS = ("code", "face")
+_OWN_MARKS = (Mark.CODE, Mark.FACE)
 """A counter passes on all its marks but these."""
 
 
@@ -30,8 +31,8 @@ def break_down(board: Board, whole: Piece, rule: str) -> list[Piece]:
     codes = [part.code for part in board.parts(whole.code)]
     tray.put_away(board, whole, SPARE)
     parts = [tray.bring_on(board, code, whole.place) for code in codes]
-    board.mark(parts, **{name: v for name, v in whole.marks.items() if name not in _OWN_MARKS})
-    board.emit("split", rule, unit=whole.id, parts=ids(parts), hex=whole.place)
+    board.set_marks(parts, {name: v for name, v in whole.marks.items() if name not in _OWN_MARKS})
+    board.tell(BrokenDown(unit=whole.id, parts=ids(parts), hex=whole.place), rule)
     _show_like(board, parts, [whole])
     return [board.piece(part.id) for part in parts]
 
@@ -43,16 +44,19 @@ def combine(board: Board, parts: Sequence[Piece]) -> Piece:
     for part in parts:
         tray.put_away(board, part, code)
     whole = tray.bring_on(board, code, first.place)
-    if "spent" in marks:
-        marks |= {"halted": True, "spent": max(part.marks.get("spent", 0) for part in parts)}
-    board.mark([whole], **marks)
-    board.emit("combined", "Stacking D", unit=whole.id, parts=ids(parts), hex=first.place)
+    if Mark.SPENT in marks:
+        marks |= {
+            Mark.HALTED: True,
+            Mark.SPENT: max(part.marks.get(Mark.SPENT, 0) for part in parts),
+        }
+    board.set_marks([whole], marks)
+    board.tell(Combined(unit=whole.id, parts=ids(parts), hex=first.place), "Stacking D")
     _show_like(board, [whole], parts)
     return board.piece(whole.id)
 
 
 def _show_like(board: Board, new: Sequence[Piece], old: Sequence[Piece]) -> None:
-    if any("face" in piece.marks for piece in old):
+    if any(Mark.FACE in piece.marks for piece in old):
         hidden.turn_up(board, new)
 
 
@@ -75,7 +79,7 @@ def _check_are_alike(board: Board, parts: Sequence[Piece]) -> None:
     names = listing(part.code for part in parts)
     if len({part.place for part in parts}) > 1:
         raise IllegalOrderError("Stacking C", f"{names} are not in one hex", "move them first")
-    if len({(p.disrupted, p.is_crippled, "entrenched" in p.marks) for p in parts}) > 1:
+    if len({(p.disrupted, p.is_crippled, Mark.ENTRENCHED in p.marks) for p in parts}) > 1:
         message = f"{names} do not all bear the same markers"
         way_out = "they must be equally disrupted, crippled and entrenched"
         raise IllegalOrderError("Stacking D", message, way_out)

@@ -4,13 +4,13 @@ from collections.abc import Collection, Sequence
 
 from pbm.engine.letter import IllegalOrderError
 from pbm.games.red_star import assault, stacking, tray
-from pbm.games.red_star.board import Board, Piece
+from pbm.games.red_star.board import Board, Mark, Piece
 
 
 def check_not_brushed(enemies: Sequence[Piece]) -> None:
     """Such a unit bars its hex for the rest of the phase, even to a close assault."""
     for piece in enemies:
-        if "brushed" in piece.marks:
+        if Mark.BRUSHED in piece.marks:
             message = f"{piece.id} in {piece.place} has been brushed aside once in this phase"
             raise IllegalOrderError("Results", message, "go round it, or brush it elsewhere")
 
@@ -45,5 +45,5 @@ def asides(
 def brush_aside(board: Board, hexes: dict[str, str]) -> None:
     for name, hex_ in hexes.items():
         board.mark(
-            [tray.shift(board, board.piece(name), [hex_], "Results", "brushed")], brushed=True
+            [tray.shift(board, board.piece(name), [hex_], "Results", "brushed")], Mark.BRUSHED
         )

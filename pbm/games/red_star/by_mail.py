@@ -17,7 +17,7 @@ from pbm.games.red_star import (
 )
 from pbm.games.red_star import orders as kinds
 from pbm.games.red_star.attack_list import AttackList
-from pbm.games.red_star.board import Board, foe
+from pbm.games.red_star.board import Board, Mark, foe
 from pbm.games.red_star.fire import Gunnery, unready
 from pbm.games.red_star.move_list import MoveList
 from pbm.games.red_star.scenario import US
@@ -102,14 +102,14 @@ class Movement(Phase[Board]):
         if isinstance(order, kinds.Assault) and order.clauses:
             return weapons.tripling(board, side, order.units, hex_)
         if isinstance(order, kinds.Move | kinds.Assault | kinds.Exit):
-            stack = [p for p in stack if p.marks.keys().isdisjoint(("fired", "entrenched"))]
+            stack = [p for p in stack if p.marks.keys().isdisjoint((Mark.FIRED, Mark.ENTRENCHED))]
             stack.sort(key=lambda piece: not piece.counter.is_infantry)  # Combat S
         elif isinstance(order, kinds.Split):
             stack = [piece for piece in stack if piece.counter.points > 1]
         elif isinstance(order, kinds.Entrench):
             stack = [piece for piece in stack if piece.code in entrenchment.diggers(board, side)]
         elif isinstance(order, kinds.Unentrench):
-            stack = [piece for piece in stack if "entrenched" in piece.marks]
+            stack = [piece for piece in stack if Mark.ENTRENCHED in piece.marks]
         return [piece.code for piece in stack]
 
     def carry_out(self, board: Board, side: str, orders: Orders) -> None:

@@ -2,7 +2,8 @@
 
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.steps import DiceStep, Roll
-from pbm.games.red_star.board import Board, Piece
+from pbm.games.red_star.board import Board, Mark, Piece
+from pbm.games.red_star.events import Digging, Unentrenched
 
 DIGS_IN_ON = 1
 
@@ -11,9 +12,9 @@ def _objection(board: Board, piece: Piece) -> tuple[str, str] | None:
     """Why a unit cannot try in this Movement Phase. A dummy may pretend."""
     if not (piece.counter.is_infantry or piece.is_dummy):
         return "C", "is not infantry"
-    if "entrenched" in piece.marks:
+    if Mark.ENTRENCHED in piece.marks:
         return "C", "is already entrenched"
-    if "spent" in piece.marks:
+    if Mark.SPENT in piece.marks:
         return "C", "moves in this phase"
     if not piece.is_fit:
         return "G", "is crippled" if piece.is_crippled else "is disrupted"
@@ -46,18 +47,18 @@ class DigIn(DiceStep[Board]):
 
     def resolve(self, board: Board, roll: Roll) -> bool:
         result = "entrenched" if roll.die == DIGS_IN_ON else "failed"
-        board.emit("digging", "Entrenchment C", unit=self.unit, roll=roll.number, result=result)
-        board.mark([board.piece(self.unit)], entrenched=roll.die == DIGS_IN_ON or None)
+        board.tell(Digging(unit=self.unit, roll=roll.number, result=result), "Entrenchment C")
+        board.mark([board.piece(self.unit)], Mark.ENTRENCHED, roll.die == DIGS_IN_ON or None)
         return True
 
 
 def check_can_leave(piece: Piece) -> None:
-    if "entrenched" not in piece.marks:
+    if Mark.ENTRENCHED not in piece.marks:
         raise IllegalOrderError("Entrenchment E", f"{piece.code} is not entrenched", "leave it out")
 
 
 def leave(board: Board, piece: Piece) -> None:
     """E"""
     check_can_leave(piece)
-    board.emit("unentrenched", "Entrenchment E", unit=piece.id)
-    board.mark([piece], entrenched=None)
+    board.tell(Unentrenched(unit=piece.id), "Entrenchment E")
+    board.mark([piece], Mark.ENTRENCHED, None)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pbm.engine.letter import IllegalOrderError
-from pbm.games.red_star.board import Board, Piece, foe
+from pbm.games.red_star.board import Board, Mark, Piece, foe
 from pbm.games.red_star.scenario import USSR
 from pbm.games.red_star.sight import FARTHEST
 from pbm.games.red_star.spotting import Watch
@@ -22,9 +22,9 @@ def unready(firer: Piece) -> Objection | None:
         return Objection("Combat H", "has no attack strength")
     if not firer.is_fit:
         return Objection("Results", "is crippled" if firer.is_crippled else "is disrupted")
-    if "fired" in firer.marks:
+    if Mark.FIRED in firer.marks:
         return Objection("Combat D", "has already fired in this player-turn")  # and E, and Zones E
-    if "empty" in firer.marks:
+    if Mark.EMPTY in firer.marks:
         return Objection("Scenario Six", "has fired its missile, and is not yet resupplied")
     return None
 
@@ -52,7 +52,7 @@ class Gunnery:
             if distance > FARTHEST:
                 return Objection("Combat J", "cannot fire directly at more than ten hexes")
             return Objection("Combat M", "has no line of sight to {hex}")
-        if firer.side == USSR and "shifted" in firer.marks:
+        if firer.side == USSR and Mark.SHIFTED in firer.marks:
             return Objection("Combat Q", "cannot see {hex}, and has moved since it was deployed")
         if not self.spots(hex_):
             return Objection("Combat Q", "cannot see {hex}, and no friendly unit spots it")

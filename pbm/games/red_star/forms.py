@@ -10,7 +10,7 @@ from pbm.games.red_star import (
     helicopters,
     stacking,
 )
-from pbm.games.red_star.board import Board, Piece, foe, ids, in_order
+from pbm.games.red_star.board import Board, Mark, Piece, foe, ids, in_order
 from pbm.games.red_star.fire import Gunnery
 from pbm.games.red_star.scenario import US
 
@@ -83,7 +83,9 @@ def offensive(board: Board, side: str) -> Facts:
 
 
 def movement(board: Board, side: str) -> Facts:
-    free = [p for p in board.troops(side) if p.marks.keys().isdisjoint(("fired", "entrenched"))]
+    free = [
+        p for p in board.troops(side) if p.marks.keys().isdisjoint((Mark.FIRED, Mark.ENTRENCHED))
+    ]
     movers: dict[str, list[tuple[str, int | None]]] = {}
     for piece in sorted(free, key=lambda piece: piece.place):
         allowance = piece.counter.move if piece.is_fit else None
@@ -94,7 +96,7 @@ def movement(board: Board, side: str) -> Facts:
         "movers": movers,
         "entering": _by_zone(board, [*arrivals.waiting(board, side, "entry"), *column]),
         "quota": quota,
-        "entrenched": _codes(p for p in board.troops(side) if "entrenched" in p.marks),
+        "entrenched": _codes(p for p in board.troops(side) if Mark.ENTRENCHED in p.marks),
         "diggers": in_order(entrenchment.diggers(board, side)),
         "overstacked": stacking.overstacked(board, side),
     }

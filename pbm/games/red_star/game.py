@@ -83,7 +83,7 @@ class RedStar(Game[Board]):
             events.create(r.code, r.force.side, r.counter.name, tray.first_place(r))
             for r in recruits
         ]
-        board.emit("step", "Deployment", units)
+        board.change_under("Deployment", *units)
         board.then(*[Setup(sides=(s,)) for s in scenario.deploy] or [Setup(sides=self.world.sides)])
         board.then(
             sequence.Opening(first=scenario.first) if scenario.first else sequence.Initiative()

@@ -7,7 +7,8 @@ from pbm.engine import events
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.paths import Reach
 from pbm.games.red_star import air_defense, arrivals, spotting, tray
-from pbm.games.red_star.board import SPARE, WAITING, WITHDRAWN, Board, Piece
+from pbm.games.red_star.board import SPARE, WAITING, WITHDRAWN, Board, Mark, Piece
+from pbm.games.red_star.events import SupportCalled
 from pbm.games.red_star.forces import GUNSHIPS
 from pbm.games.red_star.scenario import US
 
@@ -55,7 +56,7 @@ def named(board: Board, name: str, side: str) -> Piece:
 
 def points_left(piece: Piece, *, final: bool) -> int:
     allowance = piece.counter.move if final else min(INITIAL_HEXES, piece.counter.move)
-    return allowance - int(piece.marks.get("flown", 0))
+    return allowance - int(piece.marks.get(Mark.FLOWN, 0))
 
 
 def route(board: Board, piece: Piece, waypoints: Sequence[str], *, final: bool) -> tuple[str, ...]:
@@ -98,7 +99,9 @@ def fly(board: Board, piece: Piece, path: Sequence[str]) -> Piece:
     if piece.place == WAITING:
         piece = bring_on(board, piece, path[0])
     piece = tray.shift(board, piece, path, "Helicopters B", how)
-    board.mark([piece], flown=piece.marks.get("flown", 0) + len(path), flew=True)
+    board.set_marks(
+        [piece], {Mark.FLOWN: piece.marks.get(Mark.FLOWN, 0) + len(path), Mark.FLEW: True}
+    )
     return board.piece(piece.id)
 
 
@@ -107,10 +110,10 @@ def observe(board: Board, piece: Piece) -> None:
         raise IllegalOrderError("Helicopters H", f"{piece.code} is a gunship", "it cannot spot")
     if piece.place == WAITING:
         raise IllegalOrderError("Observation", f"{piece.code} is waiting", "`fly` it on first")
-    if points_left(piece, final=True) < SPOTTING_COST or "observing" in piece.marks:
+    if points_left(piece, final=True) < SPOTTING_COST or Mark.OBSERVING in piece.marks:
         message = f"{piece.code} has not {SPOTTING_COST} movement points left"
         raise IllegalOrderError("Observation", message, "name it once, and fly it less far")
-    board.mark([piece], flown=piece.marks.get("flown", 0) + SPOTTING_COST)
+    board.mark([piece], Mark.FLOWN, piece.marks.get(Mark.FLOWN, 0) + SPOTTING_COST)
     spotting.observe(board, piece)
 
 
@@ -121,7 +124,9 @@ def can_call_support(board: Board, side: str) -> bool:
 def call_support(board: Board, side: str) -> None:
     if not can_call_support(board, side):
         raise IllegalOrderError("Scenario Eight", "you have no air support to call", "leave it out")
-    board.emit("support", "Scenario Eight", [events.track("support", board.turn)], turn=board.turn)
+    board.tell(
+        SupportCalled(turn=board.turn), "Scenario Eight", [events.track("support", board.turn)]
+    )
 
 
 def end_support(board: Board) -> None:

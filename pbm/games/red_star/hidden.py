@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pbm.engine import events
 from pbm.engine.steps import Action
 from pbm.games.red_star import tray
-from pbm.games.red_star.board import WITHDRAWN, Board, Piece, foe, ids, in_order
+from pbm.games.red_star.board import WITHDRAWN, Board, Mark, Piece, foe, ids, in_order
+from pbm.games.red_star.events import Concealed, Revealed
 from pbm.games.red_star.scenario import US, USSR
 from pbm.games.red_star.spotting import Watch
 
@@ -35,9 +36,9 @@ def look(board: Board, keeping: Sequence[str] = ()) -> None:
     turn_up(board, spotted)
     seen = {*ids(spotted), *keeping}
     for side in (US, USSR):
-        if lost := [p for p in board.troops(side) if "face" in p.marks and p.id not in seen]:
-            changes = [events.mark(piece.id, "face", None) for piece in lost]
-            board.emit("concealed", RULE, changes, side=side, units=in_order(ids(lost)))
+        if lost := [p for p in board.troops(side) if Mark.FACE in p.marks and p.id not in seen]:
+            changes = [events.mark(piece.id, Mark.FACE.value, None) for piece in lost]
+            board.tell(Concealed(side=side, units=in_order(ids(lost))), RULE, changes)
 
 
 def _spotted(board: Board) -> list[Piece]:
@@ -52,13 +53,13 @@ def turn_up(board: Board, pieces: Sequence[Piece]) -> None:
     known = [piece for piece in pieces if piece.is_face_down and piece.code]
     for side in (US, USSR):
         if real := [piece for piece in known if piece.side == side and not piece.is_dummy]:
-            changes = [events.mark(piece.id, "face", piece.code) for piece in real]
+            changes = [events.mark(piece.id, Mark.FACE.value, piece.code) for piece in real]
             shown = map(board.piece, in_order(ids(real)))
             faces = [(piece.id, piece.counter.model, piece.place) for piece in shown]
-            board.emit("revealed", RULE, changes, side=side, faces=faces)
+            board.tell(Revealed(side=side, faces=faces), RULE, changes)
     dummies = [piece for piece in known if piece.is_dummy]
     for dummy in dummies:
-        board.mark([dummy], face=dummy.code)
+        board.mark([dummy], Mark.FACE, dummy.code)
     tray.remove(board, dummies, WITHDRAWN, RULE, "dummy")
 
 
@@ -66,7 +67,7 @@ def show_the_fallen(board: Board) -> None:
     """At the end, the counters that have left the map face down."""
     for piece in (*board.pieces(US), *board.pieces(USSR)):
         if piece.is_face_down and piece.code:
-            board.mark([piece], face=piece.code)
+            board.mark([piece], Mark.FACE, piece.code)
 
 
 class Lookout:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pbm.engine.steps import Step
 from pbm.games.red_star import stacking
-from pbm.games.red_star.board import GONE, SPARE, WAITING, Board, foe
+from pbm.games.red_star.board import GONE, SPARE, WAITING, Board, Mark, foe
 from pbm.games.red_star.forces import PARTS
 from pbm.games.red_star.results import DisruptionRecord
 from pbm.games.red_star.scenario import US, USSR
@@ -25,7 +25,7 @@ def _after_moving(board: Board, side: str) -> Iterator[str]:
             yield f"{piece.id} shares {piece.place} with the enemy"
         if piece.place in board.ground.lakes or not board.ground.is_in_bounds("", piece.place):
             yield f"{piece.id} is in {piece.place}, where no unit can be"
-        if stale := sorted(piece.marks.keys() & {"leaving", "gate"}):
+        if stale := sorted(piece.marks.keys() & {Mark.LEAVING, Mark.GATE}):
             yield f"{piece.id} is still marked {stale[0]}"
     yield from (f"{hex_} is overstacked" for hex_ in stacking.overstacked(board, side))
 

@@ -16,7 +16,8 @@ from pbm.games.red_star import (
     stacking,
     tray,
 )
-from pbm.games.red_star.board import EXITED, Board, Piece, foe
+from pbm.games.red_star.board import EXITED, Board, Mark, Piece, foe
+from pbm.games.red_star.events import Blocked, Contingency, Leaving
 from pbm.games.red_star.movement import Way, check_can_move
 from pbm.games.red_star.opportunity import OpportunityFire
 from pbm.games.red_star.plans import Leg
@@ -34,7 +35,7 @@ class Stretch:
 
 
 def _stretch(board: Board, mover: Piece, leg: Leg, *, live: bool) -> Stretch:
-    way, stretch = Way(board, mover), Stretch([], mover.marks.get("spent", 0), {})
+    way, stretch = Way(board, mover), Stretch([], mover.marks.get(Mark.SPENT, 0), {})
     lookout = hidden.Lookout(board, mover) if live and board.is_hidden else None
     zone: Container[str] = way.zone if live else ()
     here = mover.place
@@ -67,7 +68,7 @@ def _take(board: Board, mover: Piece, leg: Leg, stretch: Stretch) -> Piece:
     gate = [mover.place, *path][-2]
     is_assault = not stretch.asides and bool(board.at(path[-1], foe(mover.side)))
     mover = tray.shift(board, mover, path, "Movement", "assault" if is_assault else how)
-    board.mark([mover], spent=stretch.spent)
+    board.mark([mover], Mark.SPENT, stretch.spent)
     brushing.brush_aside(board, stretch.asides)
     if is_assault:
         assault.join(board, mover, gate, tripled=leg.tripled)
@@ -88,7 +89,7 @@ def rehearse(board: Board, mover: Piece, leg: Leg) -> Piece:
         if stretch.barred:
             raise stretch.barred
         mover, leg = _take(board, mover, leg, stretch), _rest(leg, stretch)
-    board.mark([mover], halted=True)  # L
+    board.mark([mover], Mark.HALTED)  # L
     return board.piece(mover.id)
 
 
@@ -97,7 +98,7 @@ def regroup(board: Board, side: str, leg: Leg) -> list[Piece]:
     if leg.do == "combine":
         return [breakdown.combine(board, pieces)]
     parts = breakdown.split(board, pieces[0])
-    board.unmark([part for part in parts if leg.onward and part.is_fit], "halted")
+    board.unmark([part for part in parts if leg.onward and part.is_fit], Mark.HALTED)
     return parts
 
 
@@ -145,8 +146,8 @@ class March(Action[Board]):
             return  # it has left the map, or was a dummy
         if stretch.barred:
             error = stretch.barred
-            facts = {"unit": mover.id, "hex": mover.place, "why": error.message}
-            board.emit("blocked", error.rule, audience=self.side, **facts)
+            stop = Blocked(audience=self.side, unit=mover.id, hex=mover.place, why=error.message)
+            board.tell(stop, error.rule)
             self._go_on(board, mover, _diverted(board, mover, rest, "blocked"))
         elif stretch.under_fire:
             self._announce(board, mover, rest)
@@ -162,24 +163,24 @@ class March(Action[Board]):
         if rest.path:
             plans.legs(board, self.side).put_back(rest)
         else:
-            board.mark([mover], halted=True)
+            board.mark([mover], Mark.HALTED)
 
     def _announce(self, board: Board, mover: Piece, rest: Leg) -> None:
         """Zones: a unit is attacked in the hex that it is about to leave."""
         is_held = bool(board.at(rest.path[0], foe(self.side)))
         is_assault = rest.do == "assault" and len(rest.path) == 1 and is_held
-        board.mark([mover], leaving=True, halted=True)
-        board.emit("leaving", "Zones", unit=mover.id, hex=mover.place, assault=is_assault)
+        board.set_marks([mover], {Mark.LEAVING: True, Mark.HALTED: True})
+        board.tell(Leaving(unit=mover.id, hex=mover.place, assault=is_assault), "Zones")
         plans.legs(board, self.side).put_back(rest.model_copy(update={"stage": "announced"}))
         board.then(OpportunityFire(owner=foe(self.side), unit=mover.id, assault=is_assault))
 
     def _resume(self, board: Board, leg: Leg) -> None:
         """Zones B. If HE fire has broken the unit down, each part that was missed goes on."""
-        movers = [piece for piece in board.troops(self.side) if "leaving" in piece.marks]
-        board.unmark(movers, "leaving", "halted")
+        movers = [piece for piece in board.troops(self.side) if Mark.LEAVING in piece.marks]
+        board.unmark(movers, Mark.LEAVING, Mark.HALTED)
         for mover in reversed(movers):
             rest = leg.model_copy(update={"units": (mover.code,), "stage": "cleared"})
-            if mover.marks["leaving"] == "missed" and "missed" in leg.cases:
+            if mover.marks[Mark.LEAVING] == "missed" and "missed" in leg.cases:
                 rest = _diverted(board, mover, rest, "missed")
             self._go_on(board, mover, rest)
 
@@ -187,12 +188,11 @@ class March(Action[Board]):
 def _diverted(board: Board, mover: Piece, leg: Leg, case: str) -> Leg:
     """What the letter said for this case: as far as the unit can go toward a new hex, if any."""
     way, path, goal = Way(board, mover), [], leg.cases.get(case, "")
-    here, spent = mover.place, mover.marks.get("spent", 0)
+    here, spent = mover.place, mover.marks.get(Mark.SPENT, 0)
     with suppress(IllegalOrderError):
         for there in way.route([goal]) if goal else ():
             spent = way.enter(here, there, spent)
             path.append(here := there)
     if case in leg.cases:
-        facts = {"unit": mover.id, "case": case, "goal": goal}
-        board.emit("contingency", "Zones B", audience=mover.side, **facts)
+        board.tell(Contingency(audience=mover.side, unit=mover.id, case=case, goal=goal), "Zones B")
     return leg.model_copy(update={"do": "move", "path": tuple(path), "cases": {}})

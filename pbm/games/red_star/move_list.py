@@ -15,7 +15,7 @@ from pbm.games.red_star import (
     tray,
     weapons,
 )
-from pbm.games.red_star.board import EXITED, Board, Piece, foe
+from pbm.games.red_star.board import EXITED, Board, Mark, Piece, foe
 from pbm.games.red_star.movement import Way, as_points, check_can_move
 from pbm.games.red_star.orders import (
     Assault,
@@ -69,8 +69,8 @@ class MoveList:
 
     def _tell_of_the_way_back(self, order: Assault) -> None:
         board, side = self._board, self._side
-        party = [p for p in board.at(order.hex, side) if "gate" in p.marks]
-        lost = assault.stranded(board, [p for p in party if "tripling" not in p.marks])
+        party = [p for p in board.at(order.hex, side) if Mark.GATE in p.marks]
+        lost = assault.stranded(board, [p for p in party if Mark.TRIPLING not in p.marks])
         if assault.is_hopeless(board, side, order.hex):
             alerts.tell(board, order, alerts.NO_WAY_BACK, lost)
         elif lost:
@@ -146,7 +146,7 @@ class MoveList:
         board.adopt(trial)
         self.legs.append(leg)
         self._column += is_column
-        cost = as_points(moved.marks["spent"])
+        cost = as_points(moved.marks[Mark.SPENT])
         board.note(order, f"{mover.code} goes {' '.join(leg.path)}, for {cost}")
         if risks := [hex_ for hex_ in (mover.place, *leg.path[:-1]) if hex_ in way.zone]:
             self._hazards.fire = True
@@ -157,7 +157,7 @@ class MoveList:
         board = self._board
         for hex_ in order.path:
             stack = board.at(hex_, foe(self._side))
-            if stack and all("doubtful" in piece.marks for piece in stack):
+            if stack and all(Mark.DOUBTFUL in piece.marks for piece in stack):
                 message = f"this order lapses unless your fire clears the way into {hex_}"
                 board.warn(order, "Movement G", message, "an `assault` goes in either way")
                 tray.eliminate(board, stack, "", "combat")

@@ -8,7 +8,7 @@ from pbm.engine.figures import figure, some_of
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.paths import Reach
 from pbm.games.red_star import arrivals, assault, stacking, zones
-from pbm.games.red_star.board import EXITED, Board, Piece, foe
+from pbm.games.red_star.board import EXITED, Board, Mark, Piece, foe
 from pbm.games.red_star.charts import POINT
 from pbm.games.red_star.scenario import USSR
 
@@ -23,13 +23,13 @@ def check_can_move(piece: Piece) -> None:
         raise IllegalOrderError("Helicopters B", message, "it flies in the offensive letter")
     if not piece.counter.move:
         raise IllegalOrderError("Movement A", f"{name} has no movement allowance", "leave it out")
-    if "fired" in marks:
+    if Mark.FIRED in marks:
         raise IllegalOrderError(
             "Movement E", f"{name} has fired in this player-turn", "leave it out"
         )
-    if "halted" in marks:
+    if Mark.HALTED in marks:
         raise IllegalOrderError("Movement L", f"{name} has finished its move", "give it one order")
-    if "entrenched" in marks:
+    if Mark.ENTRENCHED in marks:
         way_out = f"`unentrench {name}` lets it move next turn"
         raise IllegalOrderError("Entrenchment E", f"{name} is entrenched", way_out)
 

@@ -10,6 +10,7 @@ from pbm.engine.orders import of_type
 from pbm.engine.steps import Action, DiceStep, Orders, Phase, Roll
 from pbm.games.red_star import alerts, hidden, tray
 from pbm.games.red_star.board import Board, Piece, foe
+from pbm.games.red_star.events import BlastRolled, Detonated
 from pbm.games.red_star.orders import Nuke
 from pbm.games.red_star.scenario import US, USSR
 
@@ -74,7 +75,7 @@ class NuclearExchange(Phase[Board]):
         if self.is_reply and fired and not (board.faults or board.predates(2)):
             with board.judging(None):
                 self._check_is_in_full(board, fired)
-        board.emit("step", self.rule, [events.track("nukes", fired or None)])
+        board.change_under(self.rule, events.track("nukes", fired or None))
         hidden.then_look(board)
 
     def _check(self, board: Board, weapons: list[str]) -> None:
@@ -104,7 +105,7 @@ class Detonation(Action[Board]):
     weapon: str
 
     def run(self, board: Board) -> None:
-        board.emit("detonation", "Nuclear B", side=self.side, hex=self.hex, weapon=self.weapon)
+        board.tell(Detonated(side=self.side, hex=self.hex, weapon=self.weapon), "Nuclear B")
         for piece in sorted(
             (*board.on_map(US), *board.on_map(USSR)), key=lambda p: (p.place, p.id)
         ):
@@ -124,11 +125,7 @@ class Blast(DiceStep[Board]):
 
     def resolve(self, board: Board, roll: Roll) -> bool:
         piece, cell = board.piece(self.unit), board.charts.nuclear[self.column][roll.die - 1]
-        facts = self.model_dump() | {
-            "hex": piece.place,
-            "result": cell.value,
-            "source": cell.source,
-        }
-        board.emit("blast", "Nuclear", roll=roll.number, **facts)
+        facts = self.model_dump() | {"result": cell.value, "source": cell.source}
+        board.tell(BlastRolled(hex=piece.place, roll=roll.number, **facts), "Nuclear")
         tray.eliminate(board, [piece] if cell.value == "E" else [], "Nuclear", "nuclear")
         return True

@@ -9,6 +9,7 @@ from pbm.engine.steps import Choice, Orders
 from pbm.games.red_star import airstrikes, alerts, naming, weapons
 from pbm.games.red_star.attack_list import AttackList
 from pbm.games.red_star.board import Board, Piece
+from pbm.games.red_star.events import HeldFire
 from pbm.games.red_star.fire import Gunnery
 from pbm.games.red_star.orders import Bombard, Fire, StandingFire, Triple
 from pbm.games.red_star.volleys import Volleys
@@ -100,7 +101,7 @@ class OpportunityFire(Choice[Board]):
             attacks = AttackList(trial, self.owner, answer, board.piece(self.unit))
         attacks.file(board)
         if not answer:
-            board.emit("held-fire", self.rule, audience=self.owner, best=self._best_odds(board))
+            board.tell(HeldFire(audience=self.owner, best=self._best_odds(board)), self.rule)
         # Both steps come whatever the answer, since everyone can see the steps.
         board.then(*(Volleys(side=self.owner, segment=segment) for segment in attacks.attacks))
 

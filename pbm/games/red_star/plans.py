@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from pbm.engine.agenda import Agenda
+from pbm.engine.event_kinds import OrderLapsed
 from pbm.engine.play import Play
 
 Segment = Literal["fire", "bombard"]
@@ -62,4 +63,4 @@ def legs(play: Play, side: str) -> Agenda[Leg]:
 
 
 def lapse(play: Play, side: str, rule: str, order: str, why: str) -> None:
-    play.emit("order-lapsed", rule, audience=side, side=side, order=order, why=why)
+    play.tell(OrderLapsed(audience=side, side=side, order=order, why=why), rule)

@@ -6,8 +6,17 @@ from pbm.engine import events
 from pbm.engine.events import Json
 from pbm.engine.steps import Action, DiceStep, Roll
 from pbm.games.red_star import hidden, tray
-from pbm.games.red_star.board import Board, Piece, ids
+from pbm.games.red_star.board import Board, Mark, Piece, ids
 from pbm.games.red_star.charts import CRIPPLED, NO_EFFECT, TOO_WEAK
+from pbm.games.red_star.events import (
+    AttackMade,
+    Crippled,
+    Disrupted,
+    Rallied,
+    ShotRolled,
+    TooWeak,
+    UnseenFire,
+)
 from pbm.games.red_star.retreats import FallBack
 from pbm.wargame.odds import Term, total
 
@@ -24,24 +33,18 @@ def declare(
     hex_ = board.piece(defenses[0][0].unit).place
     unseen = [t for t in attack if (firer := board.find(t.unit)) and firer.is_face_down]
     odds = [board.charts.column(total(attack), total(defense)).label for defense in defenses]
-    board.emit(
-        "attack",
-        "Combat",
-        side=side,
-        how=how,
-        hex=hex_,
-        attackers=[term.facts() for term in attack if term not in unseen],
-        attack=None if unseen else total(attack),
-        odds=odds,
-    )
+    seen = [term.facts() for term in attack if term not in unseen]
+    known = None if unseen else total(attack)
+    made = AttackMade(side=side, how=how, hex=hex_, attackers=seen, attack=known, odds=odds)
+    board.tell(made, "Combat")
     if unseen:
         terms = [term.facts() for term in unseen]
-        board.emit("unseen-fire", "Combat", audience=side, attackers=terms, attack=total(attack))
+        board.tell(UnseenFire(audience=side, attackers=terms, attack=total(attack)), "Combat")
     for column, defense in zip(odds, defenses, strict=True):
         terms = events.plain([term.facts() for term in defense])
         shot = Shot(hex=hex_, odds=column, defenders=terms, defense=str(total(defense)))
         if column == TOO_WEAK:
-            board.emit("too-weak", "Combat", **shot.model_dump(exclude={"guests"}))
+            board.tell(TooWeak(**shot.model_dump(exclude={"guests"})), "Combat")
         else:
             board.then(shot.model_copy(update={"guests": tuple(ids(guests))}))
             guests = ()
@@ -63,8 +66,8 @@ class Shot(DiceStep[Board]):
     def resolve(self, board: Board, roll: Roll) -> bool:
         cell = board.charts.columns[self.odds].cells[roll.die - 1]
         facts = self.model_dump() | {"result": cell.value, "source": cell.source}
-        board.emit("shot", "Results", roll=roll.number, **facts)
-        board.mark(map(board.piece, self.guests), guest="attacked")
+        board.tell(ShotRolled(roll=roll.number, **facts), "Results")
+        board.mark(map(board.piece, self.guests), Mark.GUEST, "attacked")
         for name in (*(term[0] for term in self.defenders), *self.guests):
             suffer(board, board.piece(name), cell.value)
         hidden.then_look(board)
@@ -72,22 +75,22 @@ class Shot(DiceStep[Board]):
 
     def rehearse(self, board: Board) -> None:
         """A move that is written ahead may count on the defenders being gone."""
-        board.mark((board.piece(term[0]) for term in self.defenders), doubtful=True)
+        board.mark((board.piece(term[0]) for term in self.defenders), Mark.DOUBTFUL)
 
 
 def suffer(board: Board, piece: Piece, result: str) -> None:
     if result == NO_EFFECT:
         return
-    board.unmark([piece], "leaving")  # Zones B: only a miss lets it move on
+    board.unmark([piece], Mark.LEAVING)  # Zones B: only a miss lets it move on
     if piece.is_crippled or (piece.disrupted and result == CRIPPLED):
         tray.eliminate(board, [piece], "Results", "combat")
     elif piece.disrupted or result == CRIPPLED:
-        board.emit("crippled", "Results", unit=piece.id, twice=result != CRIPPLED)
-        board.mark([piece], crippled=True, disrupted=None, shaken=None)
+        board.tell(Crippled(unit=piece.id, twice=result != CRIPPLED), "Results")
+        board.set_marks([piece], {Mark.CRIPPLED: True, Mark.DISRUPTED: None, Mark.SHAKEN: None})
     else:
         hexes = int(result[1:])
-        board.emit("disrupted", "Results", unit=piece.id, turns=max(hexes, 1))
-        board.mark([piece], disrupted=max(hexes, 1), shaken=True)
+        board.tell(Disrupted(unit=piece.id, turns=max(hexes, 1)), "Results")
+        board.set_marks([piece], {Mark.DISRUPTED: max(hexes, 1), Mark.SHAKEN: True})
         if hexes:
             board.then(FallBack(unit=piece.id, hexes=hexes))
 
@@ -106,8 +109,8 @@ class DisruptionRecord(Action[Board]):
     side: str
 
     def run(self, board: Board) -> None:
-        due = [p for p in board.troops(self.side) if p.disrupted and "shaken" not in p.marks]
+        due = [p for p in board.troops(self.side) if p.disrupted and Mark.SHAKEN not in p.marks]
         for piece in due:
-            board.mark([piece], disrupted=piece.disrupted - 1 or None)
+            board.mark([piece], Mark.DISRUPTED, piece.disrupted - 1 or None)
         if rallied := [piece for piece in due if piece.disrupted == 1]:
-            board.emit("rallied", "Results", units=ids(rallied))
+            board.tell(Rallied(units=ids(rallied)), "Results")

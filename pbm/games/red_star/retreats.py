@@ -7,7 +7,7 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Standing, of_type
 from pbm.engine.steps import Action, Choice, Orders
 from pbm.games.red_star import naming, plans, stacking, tray, weapons
-from pbm.games.red_star.board import Board, Piece, foe
+from pbm.games.red_star.board import Board, Mark, Piece, foe
 from pbm.games.red_star.orders import Retreat, StandingRetreat
 
 
@@ -88,7 +88,7 @@ class RetreatChoice(Choice[Board]):
             message = f"{self.unit} must go {self.hexes} away, as far from the enemy as it can"
             raise IllegalOrderError(self.rule, message, f"write `retreat to` {some_of(hexes)}")
         piece = tray.shift(board, board.piece(self.unit), named, self.rule, "retreat")
-        board.mark([piece], guest=True)
+        board.mark([piece], Mark.GUEST)
 
     def question(self, board: Board) -> Mapping[str, object]:
         piece = board.piece(self.unit)

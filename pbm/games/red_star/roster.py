@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 
 from pbm.engine.view import Marker, Symbol, UnitView
-from pbm.games.red_star.board import GONE, WAITING, Board, Piece, ids, in_order
+from pbm.games.red_star.board import GONE, WAITING, Board, Mark, Piece, ids, in_order
 from pbm.games.red_star.scenario import US, USSR
 from pbm.wargame.views import SYMBOLS
 
-_NOTED = ("crippled", "entrenched", "spotted", "observed", "observing", "fired", "empty")
+_NOTED = (
+    *(Mark.CRIPPLED, Mark.ENTRENCHED, Mark.SPOTTED, Mark.OBSERVED),
+    *(Mark.OBSERVING, Mark.FIRED, Mark.EMPTY),
+)
 _SYMBOLS: dict[str, Symbol] = {
     **SYMBOLS,
     "tank": "armor",
@@ -63,7 +66,7 @@ def _notes(board: Board, piece: Piece) -> Iterator[str]:
         yield "face down"
     if piece.disrupted:
         yield f"disrupted {piece.disrupted}"
-    yield from (mark for mark in _NOTED if mark in piece.marks)
+    yield from (mark.value for mark in _NOTED if mark in piece.marks)
     if piece.place == WAITING and (turn := board.recruits[piece.code].force.turn) > 1:
         yield f"turn {turn}"
 
@@ -82,5 +85,5 @@ def _markers(piece: Piece) -> Iterator[Marker]:
         yield Marker("X", "crippled")
     elif turns := piece.disrupted:
         yield Marker(f"D{turns}", f"disrupted for {turns} turn{'s' * (turns > 1)}")
-    if "entrenched" in piece.marks:
+    if Mark.ENTRENCHED in piece.marks:
         yield Marker("E", "entrenched")

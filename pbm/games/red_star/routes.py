@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from pbm.engine.paths import Reach
 from pbm.games.red_star import zones
-from pbm.games.red_star.board import Board
+from pbm.games.red_star.board import Board, Mark
 from pbm.games.red_star.scenario import US, Edge
 
 _SOURCE, _SINK = "source", "sink"
@@ -18,7 +18,7 @@ def denied(board: Board) -> set[str]:
         counter = piece.counter
         if not piece.is_crippled and not counter.is_helicopter:
             hexes.add(piece.place)
-        if piece.is_fit and counter.weapon and "empty" not in piece.marks:
+        if piece.is_fit and counter.weapon and Mark.EMPTY not in piece.marks:
             ranges = (
                 (h, board.map.distance(piece.place, h)) for h in board.sight.view(piece.place)
             )

@@ -4,7 +4,7 @@ from pbm.engine import events
 from pbm.engine.interventions import Ruling
 from pbm.engine.letter import IllegalOrderError
 from pbm.games.red_star import hidden, stacking, tray
-from pbm.games.red_star.board import GONE, Board, Piece, foe
+from pbm.games.red_star.board import GONE, Board, Mark, Piece, foe
 from pbm.wargame.rulings import check_set_up, check_verb
 
 
@@ -19,8 +19,8 @@ def apply(board: Board, ruling: Ruling) -> None:
         tray.eliminate(board, [piece], "", "ruling")
     else:
         _check_place(board, piece, ruling.place)
-        board.emit("step", "", [events.place(unit.id, ruling.place)])
-        board.unmark([piece], "spotted", "observed", "entrenched")
+        board.change(events.place(unit.id, ruling.place))
+        board.unmark([piece], Mark.SPOTTED, Mark.OBSERVED, Mark.ENTRENCHED)
     hidden.look(board)
 
 

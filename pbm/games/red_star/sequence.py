@@ -5,8 +5,9 @@ from pbm.engine.steps import Action, DiceStep, Roll
 from pbm.games.red_star import helicopters, hidden, nuclear, spotting
 from pbm.games.red_star.air_defense import FlakAtHovering
 from pbm.games.red_star.assault import CloseAssaults
-from pbm.games.red_star.board import Board, foe
+from pbm.games.red_star.board import Board, Mark, foe
 from pbm.games.red_star.by_mail import Defensive, Movement, Offensive
+from pbm.games.red_star.events import InitiativeRolled, PlayerTurnBegun
 from pbm.games.red_star.flights import Flights
 from pbm.games.red_star.marches import March
 from pbm.games.red_star.results import DisruptionRecord
@@ -25,9 +26,8 @@ class Initiative(DiceStep[Board]):
         return f"initiative of {USSR if self.to_beat else US}"
 
     def resolve(self, board: Board, roll: Roll) -> bool:
-        board.emit(
-            "initiative", "Scenario One", side=USSR if self.to_beat else US, roll=roll.number
-        )
+        side = USSR if self.to_beat else US
+        board.tell(InitiativeRolled(side=side, roll=roll.number), "Scenario One")
         if self.to_beat in (0, roll.die):
             board.then(Initiative(to_beat=0 if self.to_beat else roll.die))
         else:
@@ -51,7 +51,7 @@ class GameTurn(Action[Board]):
     first: str
 
     def run(self, board: Board) -> None:
-        board.emit("step", "Sequence", [events.track("turn", board.turn + 1)])
+        board.change_under("Sequence", events.track("turn", board.turn + 1))
         if board.track("support") == board.turn - spotting.SUPPORT_TURNS:
             spotting.lose_contact(board, US)  # what only air superiority kept spotted
         board.then(PlayerTurn(side=self.first), PlayerTurn(side=foe(self.first)), EndOfTurn())
@@ -71,10 +71,16 @@ class PlayerTurn(Action[Board]):
 
     def run(self, board: Board) -> None:
         side, other = self.side, foe(self.side)
-        board.emit("player-turn", "Sequence", side=side, turn=board.turn)
-        board.unmark([*board.on_map(US), *board.on_map(USSR)], "fired", "shaken", "guest", "burst")
+        board.tell(PlayerTurnBegun(side=side, turn=board.turn), "Sequence")
+        board.unmark(
+            [*board.on_map(US), *board.on_map(USSR)],
+            Mark.FIRED,
+            Mark.SHAKEN,
+            Mark.GUEST,
+            Mark.BURST,
+        )
         if side == US:
-            board.unmark(board.helicopters(), "flown", "flew")
+            board.unmark(board.helicopters(), Mark.FLOWN, Mark.FLEW)
             spotting.end_observation(board)
         hidden.look(board)
         board.then(Offensive(sides=(side,)), Flights(side=side) if side == US else FlakAtHovering())
@@ -95,7 +101,7 @@ class StartOfMovement(Action[Board]):
     side: str
 
     def run(self, board: Board) -> None:
-        board.unmark(board.troops(self.side), "spent", "halted")
+        board.unmark(board.troops(self.side), Mark.SPENT, Mark.HALTED)
 
 
 class EndOfMovement(Action[Board]):
@@ -103,6 +109,6 @@ class EndOfMovement(Action[Board]):
     side: str
 
     def run(self, board: Board) -> None:
-        board.unmark(board.troops(foe(self.side)), "brushed")
+        board.unmark(board.troops(foe(self.side)), Mark.BRUSHED)
         spotting.lose_contact(board, self.side)
         hidden.look(board)

@@ -7,7 +7,8 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import of_type
 from pbm.engine.steps import Orders, Phase
 from pbm.games.red_star import arrivals, forms, helicopters, hidden, stacking, tray
-from pbm.games.red_star.board import SPARE, Board, Piece, foe, in_order
+from pbm.games.red_star.board import SPARE, Board, Mark, Piece, foe, in_order
+from pbm.games.red_star.events import Deployed
 from pbm.games.red_star.orders import Entrench, Place
 from pbm.games.red_star.spotting import Watch
 
@@ -31,7 +32,7 @@ class Setup(Phase[Board]):
                 _place(board, side, name, order.hex)
                 _warn_of_exposure(board, order, board.standing_for(name))
         dug = {piece.id: piece for piece in _entrenched(board, side, of_type(Entrench, orders))}
-        board.mark((dug[name] for name in sorted(dug)), entrenched=True)
+        board.mark((dug[name] for name in sorted(dug)), Mark.ENTRENCHED)
         if not board.faults:
             with board.judging(None):
                 _check_is_whole(board, side)
@@ -40,7 +41,7 @@ class Setup(Phase[Board]):
         tray.shelve(board, arrivals.waiting(board, side, "setup"), SPARE)  # dummies not wanted
         hexes = sorted({piece.place for piece in board.on_map(side)})
         stacks = [(h, in_order(p.id for p in board.on_map(side) if p.place == h)) for h in hexes]
-        board.emit("deployed", RULE, side=side, stacks=stacks)
+        board.tell(Deployed(side=side, stacks=stacks), RULE)
         hidden.then_look(board)
 
     def form(self, board: Board, side: str) -> Mapping[str, object]:

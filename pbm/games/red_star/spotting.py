@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from pbm.games.red_star.board import Board, Piece, foe, ids
+from pbm.games.red_star.board import Board, Mark, Piece, foe, ids
+from pbm.games.red_star.events import Observing
 from pbm.games.red_star.scenario import US, USSR
 from pbm.games.red_star.sight import FARTHEST
 
@@ -28,13 +29,15 @@ class Watch:
         self._board, self._side = board, side
         # Results: a crippled unit does not spot. Helicopters H: nor does a gunship.
         self._posts = {piece.place for piece in board.troops(side) if not piece.is_crippled}
-        self._observers = [h.place for h in board.helicopters(side) if "observing" in h.marks]
+        self._observers = [h.place for h in board.helicopters(side) if Mark.OBSERVING in h.marks]
         self._from_the_air = has_air_superiority(board, side)
 
     def spots(self, hex_: str) -> bool:
         """Whether the enemy units in a hex are spotted. One marked unit betrays its whole stack."""
         stack = self._board.at(hex_, foe(self._side))
-        return any("spotted" in p.marks or "observed" in p.marks for p in stack) or self.sees(hex_)
+        return any(Mark.SPOTTED in p.marks or Mark.OBSERVED in p.marks for p in stack) or self.sees(
+            hex_
+        )
 
     def guides_a_strike(self, hex_: str) -> bool:
         """Airstrikes E: in cover, a marker that only air superiority keeps up is not enough."""
@@ -69,27 +72,27 @@ def give_away(board: Board, side: str, firers: Iterable[Piece]) -> None:
     """Mark the units that are spotted because they fire."""
     watch = Watch(board, foe(side))
     troops = [piece for piece in firers if not piece.counter.is_helicopter]
-    board.mark((piece for piece in troops if watch.hears(piece.place)), spotted=True)
-    board.mark((p for p in troops if watch.is_overflown(p.place)), observed=True)  # Observation B
+    board.mark((piece for piece in troops if watch.hears(piece.place)), Mark.SPOTTED)
+    board.mark((p for p in troops if watch.is_overflown(p.place)), Mark.OBSERVED)  # Observation B
 
 
 def lose_contact(board: Board, side: str) -> None:
     """P1: the markers that a side can no longer keep up."""
     watch = Watch(board, side)
-    marked = (piece for piece in board.troops(foe(side)) if "spotted" in piece.marks)
-    board.unmark([piece for piece in marked if not watch.hears(piece.place)], "spotted")
+    marked = (piece for piece in board.troops(foe(side)) if Mark.SPOTTED in piece.marks)
+    board.unmark([piece for piece in marked if not watch.hears(piece.place)], Mark.SPOTTED)
 
 
 def observe(board: Board, helicopter: Piece) -> None:
     """The markers outlast the helicopter's stay (Observation A, C and D)."""
-    board.mark([helicopter], observing=True)
+    board.mark([helicopter], Mark.OBSERVING)
     watch = Watch(board, US)
     seen = [piece for piece in board.troops(USSR) if watch.observes(piece.place)]
-    new = [piece for piece in seen if "observed" not in piece.marks]
-    board.emit("observing", "Observation", unit=helicopter.id, hex=helicopter.place, seen=ids(new))
-    board.mark(new, observed=True)
+    new = [piece for piece in seen if Mark.OBSERVED not in piece.marks]
+    board.tell(Observing(unit=helicopter.id, hex=helicopter.place, seen=ids(new)), "Observation")
+    board.mark(new, Mark.OBSERVED)
 
 
 def end_observation(board: Board) -> None:
     """Observation A"""
-    board.unmark([*board.helicopters(), *board.troops(USSR)], "observing", "observed")
+    board.unmark([*board.helicopters(), *board.troops(USSR)], Mark.OBSERVING, Mark.OBSERVED)

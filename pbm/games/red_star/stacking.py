@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from pbm.engine.letter import IllegalOrderError
 from pbm.games.red_star import tray
-from pbm.games.red_star.board import Board, Piece, points
+from pbm.games.red_star.board import Board, Mark, Piece, points
 from pbm.wargame.stacking import over_limit
 
 LIMIT = 4
@@ -30,7 +30,9 @@ def too_many(hex_: str, total: int, limit: int = LIMIT) -> IllegalOrderError:
 def overstacked(board: Board, side: str) -> list[str]:
     """A hex in which HE fire has just burst a moving unit has until the next Movement Phase."""
     hexes = {piece.place for piece in board.troops(side) if room(board, piece.place, side) < 0}
-    return sorted(hexes - {piece.place for piece in board.troops(side) if "burst" in piece.marks})
+    return sorted(
+        hexes - {piece.place for piece in board.troops(side) if Mark.BURST in piece.marks}
+    )
 
 
 def excess(board: Board, side: str, first_lost: Sequence[str]) -> Iterator[Piece]:

@@ -1,14 +1,15 @@
 """Puts counters on the map, and takes them off.
 
 Under hidden movement a ground unit is played by a face-down counter with a name of its own, such as
-US-X7. Which code it stands for, and where the codes are kept, is the owner's secret.
+US-X7. Which code it stands for, and where the codes are, is the owner's secret.
 """
 
 from collections.abc import Iterable, Sequence
 
 from pbm.engine import events
-from pbm.games.red_star.board import ELIMINATED, SPARE, WAITING, Board, Piece, ids
+from pbm.games.red_star.board import ELIMINATED, SPARE, WAITING, Board, Mark, Piece, ids
 from pbm.games.red_star.counters import FACE_DOWN
+from pbm.games.red_star.events import Moved, Removed
 from pbm.games.red_star.forces import PREFIXES, Recruit
 
 
@@ -25,15 +26,15 @@ def bring_on(board: Board, code: str, hex_: str) -> Piece:
         shelve(board, board.parts(piece.place), WAITING)
         shelve(board, [board.piece(piece.place)], SPARE)
     if not board.is_hidden or piece.counter.is_helicopter:
-        board.emit("step", "", [events.place(code, hex_)])
+        board.change(events.place(code, hex_))
         return board.piece(code)
     # Names are issued in the order in which counters appear, which everyone sees.
     number = board.track(f"backs:{piece.side}", 0) + 1
     name = f"{PREFIXES[piece.side]}-X{number}"
     back = events.create(name, piece.side, FACE_DOWN.name, hex_)
-    board.emit("step", "", [events.track(f"backs:{piece.side}", number), back])
-    board.mark([board.piece(name)], code=code)
-    board.mark([piece], shelf=name)
+    board.change(events.track(f"backs:{piece.side}", number), back)
+    board.mark([board.piece(name)], Mark.CODE, code)
+    board.mark([piece], Mark.SHELF, name)
     return board.piece(name)
 
 
@@ -41,7 +42,7 @@ def put_away(board: Board, piece: Piece, shelf: str) -> None:
     """Take a counter off the map, unmarked, to come back under its code."""
     board.unmark([piece], *piece.marks)
     if piece.id != piece.code:
-        board.emit("step", "", [events.remove(piece.id)])
+        board.change(events.remove(piece.id))
     if piece.code:
         shelve(board, [board.piece(piece.code)], shelf)
 
@@ -49,20 +50,18 @@ def put_away(board: Board, piece: Piece, shelf: str) -> None:
 def shelve(board: Board, pieces: Iterable[Piece], shelf: str) -> None:
     for piece in pieces:
         if board.is_hidden and not piece.counter.is_helicopter:
-            board.mark([piece], shelf=shelf)
+            board.mark([piece], Mark.SHELF, shelf)
         else:
-            board.emit("step", "", [events.place(piece.id, shelf)])
+            board.change(events.place(piece.id, shelf))
 
 
 def remove(board: Board, pieces: Sequence[Piece], box: str, rule: str, how: str) -> None:
     """Out of the game. A face-down counter leaves face down."""
     if pieces:
-        kept = ("code", "face", "crippled")
-        board.unmark(
-            pieces, *sorted({m for p in pieces for m in board.piece(p.id).marks} - {*kept})
-        )
+        marks = {mark for piece in pieces for mark in board.piece(piece.id).marks}
+        board.unmark(pieces, *sorted(marks - {Mark.CODE, Mark.FACE, Mark.CRIPPLED}))
         changes = [events.place(piece.id, box) for piece in pieces]
-        board.emit("removed", rule, changes, units=ids(pieces), box=box, how=how)
+        board.tell(Removed(units=ids(pieces), box=box, how=how), rule, changes)
 
 
 def eliminate(board: Board, pieces: Sequence[Piece], rule: str, how: str) -> None:
@@ -72,6 +71,9 @@ def eliminate(board: Board, pieces: Sequence[Piece], rule: str, how: str) -> Non
 def shift(board: Board, piece: Piece, path: Sequence[str], rule: str, how: str) -> Piece:
     """Whatever a unit had by staying where it was, it loses (Combat P and Q, Entrenchment F)."""
     change = events.place(piece.id, path[-1])
-    board.emit("moved", rule, [change], unit=piece.id, start=piece.place, path=path, how=how)
-    board.mark([piece], shifted=True, spotted=None, observed=None, entrenched=None)
+    board.tell(Moved(unit=piece.id, start=piece.place, path=path, how=how), rule, [change])
+    board.set_marks(
+        [piece],
+        {Mark.SHIFTED: True, Mark.SPOTTED: None, Mark.OBSERVED: None, Mark.ENTRENCHED: None},
+    )
     return board.piece(piece.id)

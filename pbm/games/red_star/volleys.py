@@ -14,7 +14,8 @@ from pbm.games.red_star import (
     tray,
     weapons,
 )
-from pbm.games.red_star.board import EXPENDED, Board, Piece, foe, ids
+from pbm.games.red_star.board import EXPENDED, Board, Mark, Piece, foe, ids
+from pbm.games.red_star.events import SegmentBegun
 from pbm.games.red_star.fire import Gunnery
 from pbm.games.red_star.plans import Attack, Segment
 
@@ -28,14 +29,14 @@ class FireSegment(Action[Board]):
 
     def run(self, board: Board) -> None:
         agenda = plans.attacks(board, self.side, self.segment)
-        board.unmark(board.troops(foe(self.side)), "guest")
+        board.unmark(board.troops(foe(self.side)), Mark.GUEST)
         attacks = agenda.rest()
         if self.segment == "bombard":
             agenda.write(attacks := _allocate(board, self.side, attacks))
         if not attacks:
             return
         hexes = [attack.hex for attack in attacks]
-        board.emit("segment", "Sequence", side=self.side, segment=self.segment, hexes=hexes)
+        board.tell(SegmentBegun(side=self.side, segment=self.segment, hexes=hexes), "Sequence")
         for hex_ in hexes if self.segment == "bombard" else ():
             _break_down(board, board.at(hex_, foe(self.side)))
         board.then(Volleys(side=self.side, segment=self.segment))
@@ -84,8 +85,8 @@ class Volleys(Action[Board]):
     def _targets(self, board: Board, attack: Attack) -> list[Piece]:
         stack = board.at(attack.hex, foe(self.side))
         if attack.at_mover:
-            return [piece for piece in stack if "leaving" in piece.marks]
-        hosts = [piece for piece in stack if "guest" not in piece.marks]
+            return [piece for piece in stack if Mark.LEAVING in piece.marks]
+        hosts = [piece for piece in stack if Mark.GUEST not in piece.marks]
         return [p for p in hosts if self.segment == "bombard" or p.id in attack.targets]
 
     def _open_fire(self, board: Board, attack: Attack) -> None:
@@ -94,12 +95,12 @@ class Volleys(Action[Board]):
         if self.segment == "bombard":
             _break_down(board, self._targets(board, attack))  # Weapons E
             if attack.at_mover and stacking.room(board, attack.hex, foe(side)) < 0:
-                board.mark(self._targets(board, attack), burst=True)
+                board.mark(self._targets(board, attack), Mark.BURST)
         hidden.turn_up(board, self._targets(board, attack))
         targets = self._targets(board, attack)
         if targets and not weapons.is_hard(targets):
             firers = _less_missiles(board, firers, attack.hex)
-        board.mark(firers, fired=True)
+        board.mark(firers, Mark.FIRED)
         spotting.give_away(board, side, firers)
         hidden.look(board, keeping=ids(targets))
         air = airstrikes.expend(board, side, strikes)
@@ -110,14 +111,14 @@ class Volleys(Action[Board]):
             groups = [defense] if is_whole else [[term] for term in defense]  # Combat R2
             how = "opportunity" if attack.at_mover else self.segment
             results.declare(board, side, how, terms, groups, self._guests(board, attack))
-            board.mark(targets if attack.at_mover else (), leaving="missed")
+            board.mark(targets if attack.at_mover else (), Mark.LEAVING, "missed")
         _expend(board, firers, attack.tripled)
         hidden.then_look(board)
 
     def _guests(self, board: Board, attack: Attack) -> list[Piece]:
         """Results: units that have retreated into the hex share the first roll against it."""
         stack = () if attack.at_mover else board.at(attack.hex, foe(self.side))
-        return [piece for piece in stack if piece.marks.get("guest") is True]
+        return [piece for piece in stack if piece.marks.get(Mark.GUEST) is True]
 
 
 def _less_missiles(board: Board, firers: Sequence[Piece], hex_: str) -> list[Piece]:
@@ -150,8 +151,8 @@ def _can_be_made(
 def _expend(board: Board, firers: Sequence[Piece], tripled: Sequence[str]) -> None:
     """Weapons F and G, and Helicopters A. Scenario Six keeps its OTOWs for resupply."""
     once = [firer for firer in firers if firer.counter.fires_once]
-    kept = [f for f in once if board.scenario.resupply and f.counter.is_missile]
-    board.mark(kept, empty=True)
-    tray.remove(board, [f for f in once if f not in kept], EXPENDED, "Weapons F", "one-shot")
+    emptied = [f for f in once if board.scenario.resupply and f.counter.is_missile]
+    board.mark(emptied, Mark.EMPTY)
+    tray.remove(board, [f for f in once if f not in emptied], EXPENDED, "Weapons F", "one-shot")
     spent = [firer for firer in firers if firer.code in tripled and firer not in once]
     tray.remove(board, spent, EXPENDED, "Weapons G", "tripled")

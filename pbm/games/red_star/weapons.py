@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order, of_type
-from pbm.games.red_star.board import Board, Piece
+from pbm.games.red_star.board import Board, Mark, Piece
 from pbm.games.red_star.forces import PARTS
 from pbm.games.red_star.orders import Triple
 from pbm.wargame.odds import Factor, Term, term
@@ -42,7 +42,7 @@ def _effectiveness(weapon: str, distance: int, *, hard: bool) -> list[Factor]:
 def defense(board: Board, target: Piece) -> Term:
     """Entrenchment A: its multiple is added to that of woods."""
     causes = [board.map.hexes[target.place].terrain]
-    causes += ["entrenched"] if "entrenched" in target.marks else []
+    causes += ["entrenched"] if Mark.ENTRENCHED in target.marks else []
     multiples = {c: board.charts.terrain[c].defense[target.counter.is_infantry] for c in causes}
     multiples = {cause: multiple for cause, multiple in multiples.items() if multiple > 1}
     factor = " and ".join(multiples), Fraction(sum(multiples.values()) or 1)

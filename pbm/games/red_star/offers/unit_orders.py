@@ -8,7 +8,7 @@ from pbm.engine.letter import IllegalOrderError, allows
 from pbm.engine.offers import Offers, UnitOrder
 from pbm.engine.view import UnitView
 from pbm.games.red_star import arrivals, assault, breakdown, entrenchment, roster
-from pbm.games.red_star.board import EXITED, WAITING, Board, Piece, foe
+from pbm.games.red_star.board import EXITED, WAITING, Board, Mark, Piece, foe
 from pbm.games.red_star.charts import POINT
 from pbm.games.red_star.movement import Way, check_can_move
 
@@ -90,7 +90,7 @@ def _moves(board: Board, piece: Piece) -> Iterator[UnitOrder]:
         yield from _marches(board, piece)
     if allows(entrenchment.check_can_dig, board, piece):
         yield UnitOrder(piece.id, "entrench", "entrench {units}")
-    if "entrenched" in piece.marks:
+    if Mark.ENTRENCHED in piece.marks:
         yield UnitOrder(piece.id, "unentrench", "unentrench {units}")
 
 

@@ -3,7 +3,7 @@
 from pbm.engine.game import Chance
 from pbm.engine.orders import Order
 from pbm.games.red_star import arrivals, entrenchment, stacking
-from pbm.games.red_star.board import Board, Piece, foe
+from pbm.games.red_star.board import Board, Mark, Piece, foe
 from pbm.games.red_star.charts import POINT
 from pbm.games.red_star.forces import PARTS
 from pbm.games.red_star.move_list import MoveList
@@ -41,7 +41,7 @@ class Manoeuvre:
             if piece.place not in neglected and not self._assault(piece):
                 self._advance(piece)
         self._bring_on()
-        dug = tuple(p.code for p in board.troops(side) if "entrenched" in p.marks)
+        dug = tuple(p.code for p in board.troops(side) if Mark.ENTRENCHED in p.marks)
         if rising := tuple(code for code in dug if self._is_attacker or self._whim(0.1)):
             self._orders.append(Unentrench(units=rising))
         if entrenchment.diggers(board, side) and not self._is_attacker and self._whim(0.5):
@@ -71,7 +71,7 @@ class Manoeuvre:
     def _movers(self) -> list[str]:
         """Infantry first, for others to follow into an assault; then from the front."""
         pieces = self._board.troops(self._side)
-        free = (p for p in pieces if p.marks.keys().isdisjoint(("fired", "entrenched")))
+        free = (p for p in pieces if p.marks.keys().isdisjoint((Mark.FIRED, Mark.ENTRENCHED)))
         ranked = sorted(free, key=lambda p: (not p.counter.is_infantry, self._away.get(p.place, 0)))
         keenness = 0.95 if self._is_attacker else 0.4
         return [
