@@ -161,7 +161,7 @@ class Stage(stage.Stage):
             is_prize = piece.place in board.ground.prizes and piece.side != NEUTRAL
             if is_prize and not board.is_friendly(piece.place, piece.side):
                 changes.append(events.track(f"captured:{piece.place}", piece.side))
-        board.emit("step", "", changes)
+        board.change(*changes)
         self.file_standing_orders(game, board)
         _wind_on(game, board, *self._start)
         return loop.conclude(game, Position(), board).position
@@ -194,20 +194,20 @@ def _wind_on(game: Moscow, board: Board, turn: int, phasing: str | None, phase: 
     if phasing and phasing not in board.sides:
         raise CaseError(f"there is no side {phasing}")
     steps = board.position.steps
-    board.emit("step", "", [events.track("turn", turn - 1), events.push(GameTurn().to_json())])
+    board.change(events.track("turn", turn - 1), events.push(GameTurn().to_json()))
 
     def unfold(*wanted: str | None) -> None:
         game.next_step(board.position).run(board)
         loop.finish_step(board)
         while not any(steps[-1].get(field, "") in wanted for field in ("step", "kind")):
-            board.emit("step", "", [events.pop()])
+            board.change(events.pop())
 
     if phase == "end":
         unfold("victory-check", "game-turn", "verdict")
     elif phase:
         unfold("player-turn")
         while (steps[-1]["step"], steps[-1].get("side")) != ("player-turn", phasing):
-            board.emit("step", "", [events.pop()])
+            board.change(events.pop())
         unfold("rate-headquarters" if phase == "reaction" else phase)
 
 

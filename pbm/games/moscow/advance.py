@@ -12,6 +12,8 @@ from pbm.engine.position import Unit
 from pbm.engine.steps import Choice, Orders
 from pbm.games.moscow import arrival, hovercraft, restrictions, results, stacking, weather
 from pbm.games.moscow.board import Board, names
+from pbm.games.moscow.counters import Mark
+from pbm.games.moscow.event_kinds import AdvanceCutShort, AdvanceLapsed, AdvanceOwed
 from pbm.games.moscow.orders import Advance
 from pbm.games.moscow.retreat import TRAILS
 from pbm.wargame.advance import on_the_way, open_part, stops
@@ -75,7 +77,7 @@ def advance(board: Board, orders: Sequence[Advance], trails_of: Mapping[str, Tra
                 parties.setdefault((unit.place, path), []).append(unit)
         for (_, path), units in parties.items():
             arrival.go(board, units, path, "advanced", "11.8", order)
-            board.emit("step", "11.85", [events.mark(unit.id, "advanced") for unit in units])
+            board.change(*(events.mark(unit.id, Mark.ADVANCED) for unit in units), rule="11.85")
             last_arrival[order.hex] = order
             left_by_hq |= {unit.place: order for unit in units if board.counter(unit).is_hq}
     for hex_, order in last_arrival.items():
@@ -97,7 +99,7 @@ def settle_owed(board: Board, side: str, orders: Orders) -> None:
     advance(board, of_type(Advance, orders), owed(board, side))
     if waiting := board.position.tracks.get(OWED):
         theirs = {n: t for n, t in waiting.items() if board.unit(n).side in board.allies(side)}
-        board.emit("step", "23.24", [events.track(OWED, theirs or None)])
+        board.change(events.track(OWED, theirs or None), rule="23.24")
 
 
 def _hqs_first(board: Board, units: Sequence[Unit]) -> list[Unit]:
@@ -171,10 +173,11 @@ class AdvanceChoice(Choice[Board]):
         ends = {unit.id: hex_ for hex_, party in going.items() for unit in party}
         for name, error in (tied | refusals).items():
             if name in ends:
-                facts = {"unit": name, "hex": ends[name], "why": error.message}
-                board.emit("advance-cut-short", error.rule, audience=None, **facts)
+                board.tell(
+                    AdvanceCutShort(unit=name, hex=ends[name], why=error.message), error.rule
+                )
             else:
-                board.emit("advance-lapsed", error.rule, unit=name, why=error.message)
+                board.tell(AdvanceLapsed(unit=name, why=error.message), error.rule)
         return [Advance(units=tuple(names(party)), hex=hex_) for hex_, party in going.items()]
 
     def _follow_letter(
@@ -228,7 +231,7 @@ class AdvanceChoice(Choice[Board]):
             return False  # 11.85
         waiting = {**board.position.tracks.get(OWED, {}), **victors}
         change = events.track(OWED, waiting)
-        board.emit("advance-owed", "23.24", [change], side=self.owner, units=list(victors))
+        board.tell(AdvanceOwed(side=self.owner, units=list(victors)), "23.24", [change])
         return True
 
     def carry_out(self, board: Board, answer: Orders) -> None:

@@ -10,6 +10,8 @@ from pbm.engine.position import Unit
 from pbm.engine.steps import Action, Choice, Orders
 from pbm.games.moscow import carriers, doctrine, grid, restrictions, stacking, victory
 from pbm.games.moscow.board import ALOFT, Board, names
+from pbm.games.moscow.counters import Mark
+from pbm.games.moscow.event_kinds import BaseOwed, DrivenOff, Ferried, Returned
 from pbm.games.moscow.ground import AIRBASES
 from pbm.games.moscow.orders import Ferry, StandingFerry
 from pbm.games.moscow.scenario import NEUTRAL
@@ -59,9 +61,9 @@ def _has_room(board: Board, base: str, units: Sequence[Unit]) -> bool:
 
 def bases_with_room(board: Board, unit: Unit, among: Collection[str] = ()) -> list[str]:
     """Where a unit could ferry. One driven off must go elsewhere, and may be held to its range."""
-    left = unit.marks.get("left", unit.place)
+    left = unit.marks.get(Mark.LEFT, unit.place)
     bases = [b for b in friendly_bases(board, unit) if b != left and (not among or b in among)]
-    if "ranged" in unit.marks:
+    if Mark.RANGED in unit.marks:
         bases = [b for b in bases if flight_distance(board, left, b) <= board.counter(unit).range]
     return [base for base in bases if _has_room(board, base, [unit])]
 
@@ -108,22 +110,22 @@ def _ferry(board: Board, unit: Unit, base: str, voluntary: bool) -> None:
         raise IllegalOrderError(
             "6.44", f"{unit.id} may not change base now", "ferry it in your movement letter"
         )
-    if "ferried" in unit.marks or base == unit.place:
+    if Mark.FERRIED in unit.marks or base == unit.place:
         raise IllegalOrderError("9.4", f"{unit.id} is at {unit.place} already", "drop this line")
     restrictions.check_may_enter(board, unit, base)
     if base not in friendly_bases(board, unit):
         raise _no_such_base("9.4", unit, base, bases_with_room(board, unit))
-    changes = [events.place(unit.id, base), events.mark(unit.id, "ferried")]
-    board.emit("ferried", "9.4", changes, unit=unit.id, start=unit.place, base=base)
+    changes = [events.place(unit.id, base), events.mark(unit.id, Mark.FERRIED)]
+    board.tell(Ferried(unit=unit.id, start=unit.place, base=base), "9.4", changes)
 
 
 def _land(board: Board, unit: Unit, base: str) -> None:
-    rule = "11.65" if "ranged" in unit.marks else "11.31"
+    rule = "11.65" if Mark.RANGED in unit.marks else "11.31"
     if not bases_with_room(board, unit, [base]):
         raise _no_such_base(rule, unit, base, bases_with_room(board, unit))
-    changes = [events.mark(unit.id, mark, None) for mark in ("left", "ranged")]
+    changes = [events.mark(unit.id, mark, None) for mark in (Mark.LEFT, Mark.RANGED)]
     changes.append(events.place(unit.id, base))
-    board.emit("ferried", rule, changes, unit=unit.id, start=unit.marks["left"], base=base)
+    board.tell(Ferried(unit=unit.id, start=unit.marks[Mark.LEFT], base=base), rule, changes)
 
 
 def _no_such_base(rule: str, unit: Unit, base: str, legal: list[str]) -> IllegalOrderError:
@@ -143,12 +145,12 @@ def drive_off(board: Board, units: Sequence[Unit], rule: str, cause: str) -> Non
     """Put air units from one base into the air. Unless chased, they must land within range."""
     if not units:
         return
-    mark = "chased" if cause == "chased" else "ranged"
+    mark = Mark.CHASED if cause == "chased" else Mark.RANGED
     changes = []
     for unit in units:
-        changes += [events.mark(unit.id, "left", unit.place), events.mark(unit.id, mark)]
+        changes += [events.mark(unit.id, Mark.LEFT, unit.place), events.mark(unit.id, mark)]
         changes.append(events.place(unit.id, ALOFT))
-    board.emit("driven-off", rule, changes, units=names(units), base=units[0].place, cause=cause)
+    board.tell(DrivenOff(units=names(units), base=units[0].place, cause=cause), rule, changes)
     board.then(*(Rebase(owner=u.side, unit=u.id) for u in _shortest_range_first(board, units)))
 
 
@@ -169,8 +171,10 @@ def return_to_base(board: Board, units: Sequence[Unit], cause: str) -> None:
     """6.44. A unit whose base was lost or filled while it was away must find another (11.65)."""
     if not units:
         return
-    changes = [events.mark(unit.id, mark, None) for unit in units for mark in ("mission", "tier")]
-    board.emit("returned", "6.44", changes, units=names(units), cause=cause)
+    changes = [
+        events.mark(unit.id, mark, None) for unit in units for mark in (Mark.MISSION, Mark.TIER)
+    ]
+    board.tell(Returned(units=names(units), cause=cause), "6.44", changes)
     for unit in units:
         base = unit.place
         if not board.is_air(unit):  # 13.21: an airborne division has no other base to go to
@@ -218,7 +222,7 @@ class Rebase(Choice[Board]):
 
     def postpone(self, board: Board) -> bool:
         if self.may_wait:
-            board.emit("base-owed", self.rule, unit=self.unit, side=self.owner)
+            board.tell(BaseOwed(unit=self.unit, side=self.owner), self.rule)
         return self.may_wait
 
     def carry_out(self, board: Board, answer: Orders) -> None:
@@ -229,7 +233,7 @@ class Rebase(Choice[Board]):
         if legal := bases_with_room(board, unit):
             way_out = f"write `ferry {unit.id} to {legal[0]}`, or name another base"
             raise IllegalOrderError(self.rule, f"{unit.id} needs a base", way_out)
-        board.eliminate([unit], "11.65" if "ranged" in unit.marks else "6.43", "no-base")
+        board.eliminate([unit], "11.65" if Mark.RANGED in unit.marks else "6.43", "no-base")
 
     def question(self, board: Board) -> Mapping[str, object]:
-        return {"unit": self.unit, "base": board.unit(self.unit).marks["left"]}
+        return {"unit": self.unit, "base": board.unit(self.unit).marks[Mark.LEFT]}

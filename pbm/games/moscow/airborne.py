@@ -9,6 +9,7 @@ from pbm.engine.position import Unit
 from pbm.engine.steps import Action
 from pbm.games.moscow import airbases, arrival, missions, restrictions, stacking, zero_strength
 from pbm.games.moscow.board import Board
+from pbm.games.moscow.counters import Mark
 from pbm.games.moscow.marches import March
 from pbm.games.moscow.orders import Drop
 
@@ -109,8 +110,8 @@ def land_unopposed(board: Board, units: Sequence[Unit]) -> None:
         if not hex_ or board.strangers_at(hex_, unit.side):
             continue
         if stacking.has_room(board, hex_, [unit]):
-            changes = [events.mark(unit.id, mark, None) for mark in ("mission", "tier")]
-            board.emit("step", "13.23", [*changes, events.mark(unit.id, "dropped")])
+            changes = [events.mark(unit.id, mark, None) for mark in (Mark.MISSION, Mark.TIER)]
+            board.change(*changes, events.mark(unit.id, Mark.DROPPED), rule="13.23")
             arrival.go(board, [board.unit(unit.id)], (hex_,), "dropped", "13.22")
         else:
             airbases.return_to_base(board, [unit], "idle")
@@ -132,5 +133,5 @@ def end_drops(board: Board, side: str) -> None:
     """As the Combat Phase ends. A unit that made no attack lands if it can, or flies home."""
     land_unopposed(board, dropping(board, side))
     airbases.return_to_base(board, dropping(board, side), "idle")
-    if landed := [unit for unit in board.land_units(side) if "dropped" in unit.marks]:
-        board.emit("step", "13.23", [events.mark(unit.id, "dropped", None) for unit in landed])
+    if landed := [unit for unit in board.land_units(side) if Mark.DROPPED in unit.marks]:
+        board.change(*(events.mark(unit.id, Mark.DROPPED, None) for unit in landed), rule="13.23")

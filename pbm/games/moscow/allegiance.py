@@ -5,6 +5,8 @@ from pbm.engine.position import Unit
 from pbm.engine.steps import Action
 from pbm.games.moscow import airbases, camouflage, collapse, exchange, untried, victory
 from pbm.games.moscow.board import Board
+from pbm.games.moscow.counters import Mark
+from pbm.games.moscow.event_kinds import Clashed, Joined
 from pbm.games.moscow.scenario import NEUTRAL
 
 
@@ -22,8 +24,8 @@ def refuge_from(board: Board, side: str, nation: str) -> str:
 def join(board: Board, nation: str, side: str, rule: str, cause: str) -> None:
     changes = [events.track(f"side:{nation}", side), *hand_over(board, nation, side)]
     if board.is_at_peace(side):  # 20.4
-        changes += [events.mark(change[1], "at-peace") for change in changes[1:]]
-    board.emit("joined", rule, changes, nation=nation, side=side, cause=cause)
+        changes += [events.mark(change[1], Mark.AT_PEACE) for change in changes[1:]]
+    board.tell(Joined(nation=nation, side=side, cause=cause), rule, changes)
     places = {unit.place for unit in board.position.units.values()}
     for hex_ in sorted(places & board.ground.land):
         if board.is_veiled and all(_camps(board, hex_, side)):
@@ -47,7 +49,7 @@ def _part_enemies(board: Board, hex_: str, joined: str, rule: str) -> None:
     if rule == "16.42":
         board.eliminate([unit for unit in air if board.enemies_at(hex_, unit.side)], rule, "caught")
     if all(_camps(board, hex_, joined)):
-        board.emit("clash", rule, hex=hex_)
+        board.tell(Clashed(hex=hex_), rule)
         camouflage.show(board, board.land_at(hex_))
         untried.turn_up(board, board.land_at(hex_))
         exchange.exchange(board, *_camps(board, hex_, joined), "personnel", ())

@@ -7,6 +7,8 @@ from pbm.engine.orders import Order
 from pbm.engine.position import Unit
 from pbm.games.moscow import airbases, carriers, collapse, neutrals, victory, zero_strength
 from pbm.games.moscow.board import Board, names
+from pbm.games.moscow.counters import Mark
+from pbm.games.moscow.event_kinds import Moved
 
 
 def goes_abroad(board: Board, side: str, path: Sequence[str]) -> bool:
@@ -29,9 +31,11 @@ def go(
     start, units = units[0].place, board.surviving(names(units))  # 16.42: crossing may cost lives
     if not units:
         return
-    changes = [events.mark(unit.id, "resting", None) for unit in units if "resting" in unit.marks]
+    changes = [
+        events.mark(unit.id, Mark.RESTING, None) for unit in units if Mark.RESTING in unit.marks
+    ]
     changes += [events.place(unit.id, path[-1]) for unit in units]
-    board.emit("moved", rule, changes, units=names(units), start=start, path=path, how=how)
+    board.tell(Moved(units=names(units), start=start, path=path, how=how), rule, changes)
     for hex_ in hexes:
         victory.capture(board, side, hex_)
     airbases.flee_from(board, side, hexes)
@@ -47,4 +51,4 @@ def appear(board: Board, unit: Unit, path: Sequence[str], rule: str, order: Orde
         return
     units = carriers.with_air(board, unit)
     changes = [events.place(name, path[-1]) for name in units]
-    board.emit("moved", rule, changes, units=units, start=unit.place, path=path, how="entered")
+    board.tell(Moved(units=units, start=unit.place, path=path, how="entered"), rule, changes)

@@ -31,6 +31,7 @@ from pbm.games.moscow import (
 )
 from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.charts import RESULTS
+from pbm.games.moscow.counters import Mark
 from pbm.games.moscow.orders import Advance, Attack, Displace, Nuke, Retreats, StandingLose, Strike
 from pbm.games.moscow.retreat_paths import check_shape
 from pbm.games.moscow.supply import Supply, for_combat
@@ -304,7 +305,7 @@ class AttackList:
             board.note(attack, doubt)
             possible = sorted(RESULTS)
         land = battle.on_the_ground(board, attackers)
-        mobile = [u for u in camouflage.seen(board, defenders) if "mobilizing" not in u.marks]
+        mobile = [u for u in camouflage.seen(board, defenders) if Mark.MOBILIZING not in u.marks]
         for who, units in (("defender", mobile), ("attacker", land)):
             self._warn_of_open_retreats(attack, who, units, possible)
         on_file = standing.answers_for(board, self._side, StandingLose)

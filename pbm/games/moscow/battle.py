@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 from pbm.engine import events
 from pbm.engine.game import Column
@@ -27,6 +28,8 @@ from pbm.games.moscow import (
 )
 from pbm.games.moscow.advance import AdvanceChoice
 from pbm.games.moscow.board import Board, names
+from pbm.games.moscow.counters import Mark
+from pbm.games.moscow.event_kinds import AttackLapsed, DroppedOut, Fought, Walkover
 from pbm.games.moscow.orders import Advance, Attack
 from pbm.games.moscow.supply import Supply, for_combat
 from pbm.wargame.odds import Strengths, ratio, total
@@ -46,9 +49,9 @@ def defenders_of(board: Board, side: str, hex_: str) -> list[Unit]:
         message = f"there is no enemy land unit in {hex_}"
         raise IllegalOrderError("11.31" if air else "11.11", message, "attack a hex that holds one")
     for unit in defenders:
-        if "advanced" in unit.marks:
+        if Mark.ADVANCED in unit.marks:
             raise IllegalOrderError("11.85", f"{unit.id} has advanced, and cannot be attacked")
-        if "attacked" in unit.marks:
+        if Mark.ATTACKED in unit.marks:
             raise IllegalOrderError("11.14", f"{unit.id} has been attacked already")
     return defenders
 
@@ -87,8 +90,9 @@ def still_able(
         try:
             attackers.append(muster(name))
         except IllegalOrderError as error:
-            facts = {"number": number, "hex": hex_, "unit": name, "why": error.message}
-            board.emit("dropped-out", error.rule, audience=None, **facts)
+            board.tell(
+                DroppedOut(number=number, hex=hex_, unit=name, why=error.message), error.rule
+            )
     if not attackers:
         raise IllegalOrderError("11.11", "none of its units can still attack")
     return attackers
@@ -134,23 +138,25 @@ class Battle(DiceStep[Board]):
         return f"attack {self.number} on {self.attack.hex}"
 
     def resolve(self, board: Board, roll: Roll) -> bool:
+        about: dict[str, Any] = {"number": self.number, "hex": self.attack.hex}
         try:
             attackers, defenders = self._muster(board)
         except IllegalOrderError as error:
-            self._emit(board, "attack-lapsed", error.rule, roll=roll.number, why=error.message)
+            board.tell(AttackLapsed(**about, roll=roll.number, why=error.message), error.rule)
             return False
         if not defenders or (
             strengths.has_land_support(board, attackers)
             and zero_strength.is_helpless(board, defenders)
         ):
-            self._emit(board, "walkover", "11.9", roll=roll.number, attackers=names(attackers))
+            board.tell(Walkover(**about, roll=roll.number, attackers=names(attackers)), "11.9")
             if defenders:
                 zero_strength.fall(board, defenders, "combat")
             self._apply(board, "De", attackers, [])
             return False
         sum_ = add_up(board, attackers, defenders)
         result, facts = results.read(board, sum_.column, roll, sum_.shift)
-        self._emit(board, "battle", "11.5", **sum_.facts(), **facts)
+        facts |= sum_.facts()
+        board.tell(Fought(**about, **facts), "11.5")
         self._apply(board, result, attackers, defenders)
         return facts["die"] is not None
 
@@ -161,9 +167,6 @@ class Battle(DiceStep[Board]):
             return
         self._apply(board, "De", attackers, camouflage.seen(board, defenders))
         camouflage.drop_blanks(board, self.attack.hex)
-
-    def _emit(self, board: Board, kind: str, rule: str, **facts: object) -> None:
-        board.emit(kind, rule, audience=None, number=self.number, hex=self.attack.hex, **facts)
 
     def _muster(self, board: Board) -> tuple[list[Unit], list[Unit]]:
         hex_ = self.attack.hex
@@ -208,8 +211,8 @@ class Battle(DiceStep[Board]):
         length, doomed = results.retreat_length(result), samurai.doomed(land, result)
         # 11.83: a hex emptied by elimination is a path of retreat one hex long.
         hexes = dict.fromkeys([self.attack.hex, *(unit.place for unit in land)])
-        changes = [events.mark(unit.id, "attacked") for unit in defenders]
-        board.emit("step", "11.14", [*changes, events.track(retreat.TRAILS, [[h] for h in hexes])])
+        changes = [events.mark(unit.id, Mark.ATTACKED) for unit in defenders]
+        board.change(*changes, events.track(retreat.TRAILS, [[h] for h in hexes]), rule="11.14")
         if result == "De":
             board.eliminate(defenders, "11.52", "combat")
         elif result == "Ae":
@@ -255,7 +258,7 @@ class Pursuit(Action[Board]):
         victors = defenders if defender_won else attackers
         trails = board.position.tracks[retreat.TRAILS]
         losers = [trail for trail in trails if (trail[0] != self.attack.hex) == defender_won]
-        board.emit("step", "11.81", [events.track(retreat.TRAILS, losers)])
+        board.change(events.track(retreat.TRAILS, losers), rule="11.81")
         wishes = () if defender_won else self._wishes()
         if victors and (defender_won or wishes):
             units = tuple(names(victors))
@@ -272,5 +275,5 @@ class EndOfBattle(Action[Board]):
     name = "end-of-battle"
 
     def run(self, board: Board) -> None:
-        board.emit("step", "11.81", [events.track(retreat.TRAILS, None)])
+        board.change(events.track(retreat.TRAILS, None), rule="11.81")
         zero_strength.sweep(board)

@@ -9,7 +9,8 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.play import Play, cached
 from pbm.engine.position import Position, Unit
 from pbm.games.moscow.charts import Charts
-from pbm.games.moscow.counters import Counter
+from pbm.games.moscow.counters import Counter, Mark
+from pbm.games.moscow.event_kinds import Eliminated
 from pbm.games.moscow.ground import Ground
 from pbm.games.moscow.scenario import NEUTRAL, Scenario
 from pbm.games.moscow.special import SpecialRules
@@ -24,7 +25,7 @@ CAMOUFLAGED = "camouflaged"
 
 CONTROL = Control("captured", rule="18.4")
 
-_LASTING_MARKS = ("wartime", "face", "rebel")
+_LASTING_MARKS = (Mark.WARTIME, Mark.FACE, Mark.REBEL)
 _SAMURAI_ATTACK, _SAMURAI_DEFENSE = 9, 1  # 13.4
 
 _WHY_ABSENT = {
@@ -63,6 +64,12 @@ class Board(Play):
         self.special = setting.special
         self.options = setting.options
         self.is_veiled, self._mask = setting.scenario.fog, setting.mask
+
+    def change(self, *changes: events.Change, rule: str = "") -> None:
+        self.repeat(events.Event(events.SILENT, rule, changes=changes))
+
+    def change_in_secret(self, owner: str, *changes: events.Change, rule: str = "") -> None:
+        self.repeat(events.Event(events.SILENT, rule, changes=changes, audience=owner))
 
     def view_for(self, side: str) -> Position:
         return self._mask(self, side) if self.is_veiled else super().view_for(side)
@@ -155,12 +162,12 @@ class Board(Play):
         """The side of the counter that is face up."""
         if not unit.marks:
             return self.charts.counters[unit.counter]
-        front = self.charts.counters[unit.marks.get("face", unit.counter)]
-        if front.wartime and "wartime" in unit.marks:
+        front = self.charts.counters[unit.marks.get(Mark.FACE, unit.counter)]
+        if front.wartime and Mark.WARTIME in unit.marks:
             return front.wartime
-        if "samurai" in unit.marks:
+        if Mark.SAMURAI in unit.marks:
             return replace(front, attack=_SAMURAI_ATTACK, defense=_SAMURAI_DEFENSE)
-        return front.reduced if front.reduced and "reduced" in unit.marks else front
+        return front.reduced if front.reduced and Mark.REDUCED in unit.marks else front
 
     def nation(self, unit: Unit) -> str:
         return self.charts.counters[unit.counter].nation
@@ -170,10 +177,10 @@ class Board(Play):
 
     def is_dropping(self, unit: Unit) -> bool:
         """13.21: an airborne division in flight is neither a land unit nor an air unit."""
-        return "mission" in unit.marks and not self.is_air(unit)
+        return Mark.MISSION in unit.marks and not self.is_air(unit)
 
     def _is_on_land(self, unit: Unit) -> bool:
-        return "mission" not in unit.marks and self.charts.counters[unit.counter].is_land
+        return Mark.MISSION not in unit.marks and self.charts.counters[unit.counter].is_land
 
     def kind(self, unit: Unit) -> str:
         return self.charts.counters[unit.counter].kind
@@ -191,7 +198,7 @@ class Board(Play):
     def _land_units(self, side: str) -> list[Unit]:
         land, counters = self.ground.land, self.charts.counters
         on_map = (u for u in self.position.units.values() if u.side == side and u.place in land)
-        return [u for u in on_map if counters[u.counter].is_land and "mission" not in u.marks]
+        return [u for u in on_map if counters[u.counter].is_land and Mark.MISSION not in u.marks]
 
     def boxed(self, side: str) -> list[Unit]:
         """Its land units on the Strategic Movement Grid."""
@@ -254,7 +261,7 @@ class Board(Play):
 
     def mission(self, unit: Unit) -> str | None:
         """The hex over which a unit is flying."""
-        return unit.marks.get("mission")
+        return unit.marks.get(Mark.MISSION)
 
     def home_side(self, hex_: str) -> str | None:
         """The side whose country the hex is in."""
@@ -295,9 +302,9 @@ class Board(Play):
         changes = unmarking((self.unit(unit.id) for unit in units), _LASTING_MARKS)
         if not self.scenario.sheet:  # 15.13: a replacement returns to the same half of the map
             fallen = (self.unit(u.id) for u in units if self.unit(u.id).place in self.ground.land)
-            changes += [events.mark(u.id, "fell", self.ground.half_of(u.place)) for u in fallen]
+            changes += [events.mark(u.id, Mark.FELL, self.ground.half_of(u.place)) for u in fallen]
         changes += [events.place(unit.id, ELIMINATED) for unit in units]
-        self.emit("eliminated", rule, changes, units=names(units), cause=cause)
+        self.tell(Eliminated(units=names(units), cause=cause), rule, changes)
 
 
 def names(units: Iterable[Unit]) -> list[str]:

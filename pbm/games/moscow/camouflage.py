@@ -8,13 +8,11 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.games.moscow import zero_strength, zones
 from pbm.games.moscow.board import Board
+from pbm.games.moscow.counters import Mark
 from pbm.games.moscow.orders import Top
 from pbm.games.moscow.scenario import UNKNOWN
 
 TERRAIN = ("forest", "heavy-forest", "rough", "urban")
-
-SHOWN = "shown"
-"""The mark of a unit that has shown itself, in combat or otherwise, for the rest of the phase."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +37,7 @@ def seen(board: Board, units: Iterable[Unit]) -> list[Unit]:
 def drop_blanks(board: Board, hex_: str) -> None:
     """For a rehearsal, which takes a battle as won."""
     if blanks := [unit for unit in board.position.at(hex_) if is_unseen(board, unit)]:
-        board.emit("step", "14.0", [events.remove(unit.id) for unit in blanks])
+        board.change(*(events.remove(unit.id) for unit in blanks), rule="14.0")
 
 
 def covers(board: Board, side: str) -> Iterator[Cover]:
@@ -54,27 +52,31 @@ def covers(board: Board, side: str) -> Iterator[Cover]:
         if len(seen(board, stack)) < len(stack):  # it is on a view, and masked already
             continue
         top, *beneath = sorted(stack, key=lambda unit: _height(board, unit))
-        if hidden := [u for u in beneath if SHOWN not in u.marks and not board.counter(u).is_hq]:
+        if hidden := [
+            u for u in beneath if Mark.SHOWN not in u.marks and not board.counter(u).is_hq
+        ]:
             yield Cover(top, hidden, any(zones.exerts_zone(board, unit) for unit in stack))
 
 
 def _height(board: Board, unit: Unit) -> tuple[bool, bool, str]:
     """On top is the HQ (10.3), or else the owner's choice, or else the first by name."""
-    return not board.counter(unit).is_hq, "top" not in unit.marks, unit.id
+    return not board.counter(unit).is_hq, Mark.TOP not in unit.marks, unit.id
 
 
 def show(board: Board, units: Iterable[Unit]) -> None:
     if not board.is_veiled:
         return
     able = [u for u in seen(board, units) if u.place in board.ground.land and not board.is_air(u)]
-    if fresh := sorted({unit.id for unit in able if SHOWN not in board.unit(unit.id).marks}):
-        board.emit("step", "14.0", [events.mark(name, SHOWN) for name in fresh])
+    if fresh := sorted({unit.id for unit in able if Mark.SHOWN not in board.unit(unit.id).marks}):
+        board.change(*(events.mark(name, Mark.SHOWN) for name in fresh), rule="14.0")
 
 
 def take_cover(board: Board) -> None:
     units = board.position.units.values() if board.is_veiled else ()
-    if changes := [events.mark(unit.id, SHOWN, None) for unit in units if SHOWN in unit.marks]:
-        board.emit("step", "14.0", changes)
+    if changes := [
+        events.mark(unit.id, Mark.SHOWN, None) for unit in units if Mark.SHOWN in unit.marks
+    ]:
+        board.change(*changes, rule="14.0")
 
 
 def put_on_top(board: Board, side: str, orders: Sequence[Top]) -> None:
@@ -86,8 +88,10 @@ def put_on_top(board: Board, side: str, orders: Sequence[Top]) -> None:
                 stack = board.land_at(unit.place)
                 if any(board.counter(other).is_hq for other in stack if other != unit):
                     board.warn(order, "14.0", f"{name} stays beneath the HQ in {unit.place}")
-                changes = [events.mark(other.id, "top", other == unit or None) for other in stack]
-                board.emit("step", "14.0", changes)
+                changes = [
+                    events.mark(other.id, Mark.TOP, other == unit or None) for other in stack
+                ]
+                board.change(*changes, rule="14.0")
 
 
 def _check_can_be_top(board: Board, unit: Unit) -> None:

@@ -10,6 +10,7 @@ from pbm.engine.position import Unit
 from pbm.engine.steps import Action, Step
 from pbm.games.moscow import conquest, fronts, levies, revolt, stacking, tallies, untried, zones
 from pbm.games.moscow.board import ELIMINATED, Board
+from pbm.games.moscow.event_kinds import KoreaInvaded
 from pbm.games.moscow.special import Ban, Outcome, SpecialRules
 from pbm.games.moscow.weather import WeatherRoll
 
@@ -115,7 +116,7 @@ class Future(SpecialRules):
     def note_entry(self, board: Board, side: str, hexes: Sequence[str]) -> None:
         is_first = board.alliance(side) == "Soviet" and _KOREA_INVADED not in board.position.tracks
         if is_first and not board.ground.within(KOREA).isdisjoint(hexes):
-            board.emit("korea-invaded", "22.6", [events.track(_KOREA_INVADED, True)])
+            board.tell(KoreaInvaded(), "22.6", [events.track(_KOREA_INVADED, True)])
 
     def check_leaving(self, board: Board, leavers: Sequence[tuple[Unit, str]]) -> None:
         korea = board.ground.within(KOREA)

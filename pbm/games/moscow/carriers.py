@@ -7,6 +7,7 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.paths import spread
 from pbm.engine.position import Unit
 from pbm.games.moscow.board import Board, names
+from pbm.games.moscow.event_kinds import Moved
 from pbm.games.moscow.orders import Sail
 
 
@@ -72,8 +73,11 @@ def sail(board: Board, side: str, orders: Sequence[Sail], *, alone: bool = False
                 sailed.add(name)
                 units = list(filter(None, (name, decks(board, ship.place).get(name))))
                 changes = [events.place(each, order.hex) for each in units]
-                facts = {"units": units, "start": ship.place, "path": [order.hex], "how": "sailed"}
-                board.emit("moved", "13.11", changes, audience=None, **facts)
+                board.tell(
+                    Moved(units=units, start=ship.place, path=[order.hex], how="sailed"),
+                    "13.11",
+                    changes,
+                )
 
 
 def with_air(board: Board, unit: Unit) -> list[str]:

@@ -2,6 +2,7 @@
 
 from pbm.engine import events
 from pbm.games.moscow.board import ELIMINATED, Board
+from pbm.games.moscow.event_kinds import Collapsed, Wavering
 
 WAVERING = "wavering"
 """The track that lists the nations whose second roll for reliability is still to come."""
@@ -31,14 +32,14 @@ def _lose_capital(board: Board, nation: str) -> None:
         case "alliance":
             waiting = [*board.position.tracks.get(WAVERING, []), nation]
             changes = [events.track(f"fallen:{nation}", WAVERING), events.track(WAVERING, waiting)]
-            board.emit("wavering", "16.43", changes, nation=nation)
+            board.tell(Wavering(nation=nation), "16.43", changes)
         case _:
             collapse(board, nation)
 
 
 def collapse(board: Board, nation: str) -> None:
     change = events.track(f"fallen:{nation}", "collapsed")
-    board.emit("collapsed", "16.3", [change], nation=nation)
+    board.tell(Collapsed(nation=nation), "16.3", [change])
     units = [unit for unit in board.position.units.values() if board.nation(unit) == nation]
     board.eliminate([unit for unit in units if unit.place != ELIMINATED], "16.3", "collapse")
     hqs = {unit.place for unit in units if board.counter(unit).is_hq} & board.ground.land

@@ -9,6 +9,8 @@ from pbm.engine.position import Unit
 from pbm.games.moscow import restrictions, stacking
 from pbm.games.moscow.board import Board, names
 from pbm.games.moscow.charts import POINT
+from pbm.games.moscow.counters import Mark
+from pbm.games.moscow.event_kinds import Bound
 from pbm.games.moscow.movement import Marching
 from pbm.games.moscow.orders import Drop, Move
 
@@ -37,8 +39,8 @@ def _targets(board: Board, hex_: str, enemies: Collection[str]) -> list[str]:
 def bind(marching: Marching) -> list[Unit]:
     """At the start of the Land Movement Phase."""
     if units := bound_units(marching):
-        changes = [events.mark(unit.id, "bound") for unit in units]
-        marching.board.emit("bound", "19.16", changes, units=names(units))
+        changes = [events.mark(unit.id, Mark.BOUND) for unit in units]
+        marching.board.tell(Bound(units=names(units)), "19.16", changes)
     return units
 
 

@@ -1,6 +1,7 @@
 """3.3 The playing pieces."""
 
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from functools import cached_property
 
 from pbm.engine.figures import read_whole
@@ -110,3 +111,37 @@ def _other_side(chart: Chart, row: Row, front: Counter, side: str) -> Counter | 
         personnel=chart.read(row, f"{side} personnel", read_whole),
         is_mobilized=side == "wartime",
     )
+
+
+class Mark(StrEnum):
+    """What can be noted on a unit."""
+
+    ADVANCED = "advanced"
+    AT_PEACE = "at-peace"
+    ATTACKED = "attacked"
+    BENEATH = "beneath"  # in a stored position in fog: how many units this one hides
+    BOUND = "bound"
+    CHASED = "chased"
+    DRAWN = "drawn"  # it may enter on this turn alone; holds the box that it came from
+    DROPPED = "dropped"
+    FACE = "face"  # holds the counter that an untried unit proved to be
+    FELL = "fell"  # holds the half of the map in which it was eliminated
+    FERRIED = "ferried"
+    INTERCEPTED = "intercepted"
+    LEFT = "left"  # holds the base that it was driven from
+    MISSION = "mission"  # holds the hex over which it flies
+    MOBILIZING = "mobilizing"
+    ORBITAL = "orbital"
+    RANGED = "ranged"
+    RATING = "rating"
+    REACTED = "reacted"
+    REBEL = "rebel"
+    REDUCED = "reduced"
+    RESTING = "resting"
+    SAMURAI = "samurai"
+    SHOWN = "shown"  # it has shown itself for the rest of the phase
+    STOCKED = "stocked"
+    TIER = "tier"  # holds its place in the stack over that hex
+    TOP = "top"
+    TRANSPORTED = "transported"
+    WARTIME = "wartime"

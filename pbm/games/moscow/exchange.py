@@ -11,6 +11,8 @@ from pbm.engine.position import Unit
 from pbm.engine.steps import Choice, Orders
 from pbm.games.moscow import doctrine
 from pbm.games.moscow.board import Board, names
+from pbm.games.moscow.counters import Mark
+from pbm.games.moscow.event_kinds import Exchanged, Reduced
 from pbm.games.moscow.orders import Lose
 from pbm.wargame.losses import Debt, Toll
 
@@ -48,8 +50,8 @@ def exchange(
     attack, defense = total(board, attackers, measure), total(board, defenders, measure)
     fighting = [board.counter(unit) for unit in (*attackers, *defenders)]
     stand_in = measure == "personnel" and any(counter.stand_in for counter in fighting)
-    board.emit(
-        "exchange", "11.52", attacker=attack, defender=defense, measure=measure, stand_in=stand_in
+    board.tell(
+        Exchanged(attacker=attack, defender=defense, measure=measure, stand_in=stand_in), "11.52"
     )
     owed = min(attack, defense)
     for force, points, wishes in ((defenders, defense, ()), (attackers, attack, preference)):
@@ -108,7 +110,7 @@ class Losses(Choice[Board]):
             raise IllegalOrderError(self.rule, message, way_out)
         rule = _RULES[self.cause]
         for name in sorted(name for name in toll if toll[name] < len(debt.steps[name])):
-            board.emit("reduced", rule, [events.mark(name, "reduced")], unit=name)
+            board.tell(Reduced(unit=name), rule, [events.mark(name, Mark.REDUCED)])
         gone = sorted(name for name in toll if toll[name] == len(debt.steps[name]))
         board.eliminate(board.surviving(gone), rule, self.cause)
 

@@ -122,7 +122,7 @@ class Moscow(Game[Board]):
             counter = counters[force.counter]
             side_up = untried.back_of(board.scenario, counter) or force.counter
             units.append(events.create(name, sides[counter.nation], side_up, _start(force)))
-        board.emit("step", "18.1", units)
+        board.change(*units, rule="18.1")
         setup = Setup(sides=board.sides)
         if any(setup.has_business(board, side) for side in board.sides):
             board.then(setup)

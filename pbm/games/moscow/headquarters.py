@@ -6,6 +6,8 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action, DiceStep, Roll
 from pbm.games.moscow.board import Board
+from pbm.games.moscow.counters import Mark
+from pbm.games.moscow.event_kinds import Rated, RatingsSwapped
 from pbm.games.moscow.orders import Swap
 
 ALERT_DISTANCE = 5  # 10.22
@@ -35,7 +37,7 @@ class RateHeadquarters(Action[Board]):
     side: str
 
     def run(self, board: Board) -> None:
-        unrated = [hq for hq in alerted(board, self.side) if "rating" not in hq.marks]
+        unrated = [hq for hq in alerted(board, self.side) if Mark.RATING not in hq.marks]
         board.then(*(RatingRoll(hq=hq.id) for hq in unrated))
 
 
@@ -48,13 +50,13 @@ class RatingRoll(DiceStep[Board]):
 
     def resolve(self, board: Board, roll: Roll) -> bool:
         rating = board.charts.rating[roll.die]
-        change = events.mark(self.hq, "rating", rating)
-        board.emit("rated", "10.24", [change], unit=self.hq, roll=roll.number, rating=rating)
+        change = events.mark(self.hq, Mark.RATING, rating)
+        board.tell(Rated(unit=self.hq, roll=roll.number, rating=rating), "10.24", [change])
         return True
 
     def rehearse(self, board: Board) -> None:
         best = max(board.charts.rating.values())
-        board.emit("step", "10.24", [events.mark(self.hq, "rating", best)])
+        board.change(events.mark(self.hq, Mark.RATING, best), rule="10.24")
 
 
 class Command:
@@ -62,7 +64,7 @@ class Command:
 
     def __init__(self, board: Board, side: str) -> None:
         self.ratings = {
-            h.id: h.marks["rating"] for h in alerted(board, side) if h.marks.get("rating")
+            h.id: h.marks[Mark.RATING] for h in alerted(board, side) if h.marks.get(Mark.RATING)
         }
         self._board, self._radius = board, radius(board, side)
         self._within = {
@@ -83,7 +85,7 @@ class Command:
         board = self._board
         if not board.opposed(unit.side)[1:]:
             return ""
-        if "reacted" in unit.marks:
+        if Mark.REACTED in unit.marks:
             return f"{unit.id} has reacted already in this game-turn"
         is_near = _near_the_enemy(board, unit.side, [unit])
         return (
@@ -93,7 +95,7 @@ class Command:
     def note_the_moved(self) -> None:
         if len(self._board.sides) > 2:
             moved = self._board.surviving(n for names in self._moved_by.values() for n in names)
-            self._board.emit("step", "4.3", [events.mark(unit.id, "reacted") for unit in moved])
+            self._board.change(*(events.mark(unit.id, Mark.REACTED) for unit in moved), rule="4.3")
 
     def admit(self, unit: Unit) -> None:
         if not self.ratings:
@@ -126,7 +128,7 @@ class Command:
 
 
 def rated(board: Board, side: str) -> list[Unit]:
-    return [unit for unit in board.land_units(side) if "rating" in unit.marks]
+    return [unit for unit in board.land_units(side) if Mark.RATING in unit.marks]
 
 
 def swap(board: Board, side: str, order: Swap) -> None:
@@ -134,11 +136,11 @@ def swap(board: Board, side: str, order: Swap) -> None:
     with board.judging(order):
         first, second = (board.in_play(side, name, "10.25") for name in (order.first, order.second))
         for hq in (first, second):
-            if "rating" not in hq.marks:
+            if Mark.RATING not in hq.marks:
                 message = f"{hq.id} is not an army HQ with a Reaction Rating"
                 raise IllegalOrderError("10.25", message, "only rated HQs can swap")
         changes = [
-            events.mark(first.id, "rating", second.marks["rating"]),
-            events.mark(second.id, "rating", first.marks["rating"]),
+            events.mark(first.id, Mark.RATING, second.marks[Mark.RATING]),
+            events.mark(second.id, Mark.RATING, first.marks[Mark.RATING]),
         ]
-        board.emit("ratings-swapped", "10.25", changes, units=[first.id, second.id])
+        board.tell(RatingsSwapped(units=[first.id, second.id]), "10.25", changes)

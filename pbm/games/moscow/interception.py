@@ -10,6 +10,8 @@ from pbm.engine.position import Unit
 from pbm.engine.steps import DiceStep, Roll
 from pbm.games.moscow import airbases, exchange, missions, neutrals, results, sure_losses
 from pbm.games.moscow.board import Board, names
+from pbm.games.moscow.counters import Mark
+from pbm.games.moscow.event_kinds import AttackLapsed, Dogfought
 from pbm.games.moscow.orders import Intercept
 from pbm.wargame.odds import Term, ratio
 
@@ -25,10 +27,10 @@ def column_for(board: Board, interceptors: Sequence[Unit], targets: Sequence[Uni
 
 
 def _check_may_intercept(board: Board, unit: Unit, hex_: str, supplied: set[str]) -> None:
-    if "chased" in unit.marks:
+    if Mark.CHASED in unit.marks:
         message = f"{unit.id} was driven from its base in this player-turn"
         raise IllegalOrderError("11.31", message, "leave it out")
-    if "intercepted" in unit.marks:
+    if Mark.INTERCEPTED in unit.marks:
         message = f"{unit.id} has intercepted already in this game-turn"
         raise IllegalOrderError("4.3", message, "leave it out")
     missions.check_can_reach(board, unit, hex_, supplied)
@@ -101,7 +103,9 @@ class Scramble:
             board.note(order, results.prospects(ours, theirs, column))
             results.check_losses(board, order.clauses, order.units)
             if len(board.sides) > 2:  # 4.3
-                board.emit("step", "4.3", [events.mark(u.id, "intercepted") for u in interceptors])
+                board.change(
+                    *(events.mark(u.id, Mark.INTERCEPTED) for u in interceptors), rule="4.3"
+                )
             board.then(Dogfight(number=number, hex=hex_, order=order))
 
     def _targets(self, order: Intercept) -> tuple[str, list[Unit]]:
@@ -153,20 +157,22 @@ class Dogfight(DiceStep[Board]):
         targets = [unit for unit in targets if board.mission(unit)]  # an ally may have been first
         if not (targets and interceptors):  # 16.42: a violation can catch a unit on its base
             why = "its units are lost" if targets else "its targets have gone"
-            facts = {"number": self.number, "hex": self.hex, "why": why}
-            board.emit("attack-lapsed", "4.3", audience=None, roll=roll.number, **facts)
+            board.tell(
+                AttackLapsed(roll=roll.number, number=self.number, hex=self.hex, why=why), "4.3"
+            )
             return False
         column = column_for(board, interceptors, targets)
         shift = board.special.column_shift(board, interceptors[0].side)
         result, read = results.read(board, column, roll, shift)
-        board.emit(
-            "dogfight",
+        board.tell(
+            Dogfought(
+                number=self.number,
+                hex=self.hex,
+                attackers=[[u.id, board.air_to_air(u)] for u in interceptors],
+                defenders=[[u.id, board.air_to_air(u)] for u in targets],
+                **read,
+            ),
             "11.32",
-            number=self.number,
-            hex=self.hex,
-            attackers=[[u.id, board.air_to_air(u)] for u in interceptors],
-            defenders=[[u.id, board.air_to_air(u)] for u in targets],
-            **read,
         )
         if result == "De":
             board.eliminate(targets, "11.52", "combat")

@@ -10,6 +10,7 @@ from pbm.engine.orders import Order
 from pbm.engine.position import Unit
 from pbm.games.moscow import setup
 from pbm.games.moscow.board import Board
+from pbm.games.moscow.event_kinds import War
 from pbm.games.moscow.special import Outcome, SpecialRules
 from pbm.games.moscow.victory import has_captured
 
@@ -49,7 +50,7 @@ class Korea(SpecialRules):
         if price := self.price_of_war(board, side):
             rule, message = price
             board.alert(order, rule, message)
-            board.emit("war", rule, [events.track("aggressor", side)], side=side)
+            board.tell(War(side=side), rule, [events.track("aggressor", side)])
 
     def hexes_to_avoid(self, board: Board, side: str) -> Collection[str]:
         """A short cut must not start the war."""

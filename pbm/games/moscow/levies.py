@@ -7,12 +7,12 @@ from pbm.engine.position import Unit
 from pbm.engine.steps import Action
 from pbm.games.moscow import untried
 from pbm.games.moscow.board import COUNTERMIX, ELIMINATED, WAITING, Board, names
+from pbm.games.moscow.counters import Mark
+from pbm.games.moscow.event_kinds import Levied
 
 FIRST_TURN = 11
 CITIES_FOR_A_DIVISION = 6
 
-DRAWN = "drawn"
-"""The mark of a unit that may enter on this turn alone. It holds the box that it came from."""
 
 GATES = {"SU": "soviet-city", "PRC": "railhead"}
 
@@ -50,7 +50,7 @@ class DrawLots(Action[Board]):
 
     def run(self, board: Board) -> None:
         lots = {side: list(self._lots(board, side)) for side in board.sides}
-        board.emit("step", "20.3", [events.track(_TRACK, lots)])
+        board.change(events.track(_TRACK, lots), rule="20.3")
 
     def _lots(self, board: Board, side: str) -> Iterable[str]:
         units = pooled(board, side)
@@ -81,23 +81,28 @@ class CallUp(Action[Board]):
             return
         rule = "20.31" if board.alliance(self.side) == "Soviet" else "20.32"
         peacetime = (unit for unit in pool if board.counter(unit).wartime)
-        changes = [events.mark(u.id, "wartime") for u in peacetime if "wartime" not in u.marks]
-        board.emit("step", rule, changes)
+        changes = [
+            events.mark(u.id, Mark.WARTIME) for u in peacetime if Mark.WARTIME not in u.marks
+        ]
+        board.change(*changes, rule=rule)
         untried.shuffle(board, pooled(board, self.side), rule)
         changes = []
         for unit in map(board.unit, drawn):
-            changes += [events.mark(unit.id, DRAWN, unit.place), events.place(unit.id, WAITING)]
-        board.emit("levied", rule, changes, side=self.side, units=drawn)
+            changes += [
+                events.mark(unit.id, Mark.DRAWN, unit.place),
+                events.place(unit.id, WAITING),
+            ]
+        board.tell(Levied(side=self.side, units=drawn), rule, changes)
 
 
 def send_home(board: Board, side: str) -> None:
     """Those that have not entered are not saved for a later turn."""
     changes = []
-    for unit in (unit for unit in board.units_of(side) if DRAWN in unit.marks):
-        changes.append(events.mark(unit.id, DRAWN, None))
+    for unit in (unit for unit in board.units_of(side) if Mark.DRAWN in unit.marks):
+        changes.append(events.mark(unit.id, Mark.DRAWN, None))
         if unit.place == WAITING:
             message = f"{unit.id} has no `enter` line, and cannot be saved for later"
             board.alert(None, "20.3", message)
-            changes.append(events.place(unit.id, unit.marks[DRAWN]))
+            changes.append(events.place(unit.id, unit.marks[Mark.DRAWN]))
     if changes:
-        board.emit("step", "20.3", changes)
+        board.change(*changes, rule="20.3")

@@ -8,12 +8,14 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.games.moscow import airbases, carriers, neutrals, restrictions, weather
 from pbm.games.moscow.board import ALOFT, ELIMINATED, Board
+from pbm.games.moscow.counters import Mark
+from pbm.games.moscow.event_kinds import Airborne, Flown
 from pbm.games.moscow.orders import Abort, Drop, Fly
 from pbm.games.moscow.supply import Supply
 
 
 def flying(board: Board, side: str) -> list[Unit]:
-    return [unit for unit in board.units_of(side) if "mission" in unit.marks]
+    return [unit for unit in board.units_of(side) if Mark.MISSION in unit.marks]
 
 
 def stacks(board: Board, side: str) -> dict[str, list[Unit]]:
@@ -21,11 +23,11 @@ def stacks(board: Board, side: str) -> dict[str, list[Unit]]:
 
     def height(unit: Unit) -> tuple[str, bool, int]:
         is_escorted = board.counter(unit).kind == "bomber" or not board.is_air(unit)
-        return unit.marks["mission"], is_escorted, unit.marks["tier"]
+        return unit.marks[Mark.MISSION], is_escorted, unit.marks[Mark.TIER]
 
     over: dict[str, list[Unit]] = {}
     for unit in sorted(flying(board, side), key=height):
-        over.setdefault(unit.marks["mission"], []).append(unit)
+        over.setdefault(unit.marks[Mark.MISSION], []).append(unit)
     return over
 
 
@@ -82,7 +84,7 @@ def fly(board: Board, side: str, order: Fly, supplied: set[str]) -> None:
 def _check_is_ready(board: Board, unit: Unit, flight: Mapping[str, int]) -> None:
     if board.counter(unit).kind == "airborne":
         raise IllegalOrderError("4.2", f"{unit.id} is not an air unit", "use `drop`")
-    if "ferried" in unit.marks:
+    if Mark.FERRIED in unit.marks:
         raise IllegalOrderError("9.4", f"{unit.id} has ferried this turn", "it can fly next turn")
     if board.mission(unit) or unit.id in flight:
         raise IllegalOrderError("11.14", f"{unit.id} has two missions", "choose one")
@@ -99,10 +101,10 @@ def take_off(board: Board, side: str, order: Fly | Drop, ranges: Mapping[str, in
     above = len(stacks(board, side).get(order.hex, []))
     changes = []
     for tier, name in enumerate(flight, start=above + 1):  # 8.12: any number may stack
-        changes += [events.mark(name, "mission", order.hex), events.mark(name, "tier", tier)]
-    kind = "flown" if isinstance(order, Fly) else "airborne"
+        changes += [events.mark(name, Mark.MISSION, order.hex), events.mark(name, Mark.TIER, tier)]
+    kind = Flown if isinstance(order, Fly) else Airborne
     if flight:
-        board.emit(kind, order.rule, changes, units=flight, hex=order.hex)
+        board.tell(kind(units=flight, hex=order.hex), order.rule, changes)
 
 
 def abort(board: Board, side: str, order: Abort) -> None:
@@ -119,6 +121,6 @@ def abort(board: Board, side: str, order: Abort) -> None:
 def escorts_return(board: Board, side: str) -> None:
     """11.15: when the Interception Phase ends, only units that can bomb stay over a target."""
     air = [unit for unit in flying(board, side) if board.is_air(unit)]
-    over_land = {unit.id for unit in air if has_target(board, side, unit.marks["mission"])}
+    over_land = {unit.id for unit in air if has_target(board, side, unit.marks[Mark.MISSION])}
     escorts = [unit for unit in air if not board.counter(unit).attack or unit.id not in over_land]
     airbases.return_to_base(board, escorts, "escort")

@@ -8,6 +8,8 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.engine.steps import DiceStep, Roll
 from pbm.games.moscow.board import Board, names
+from pbm.games.moscow.counters import Mark
+from pbm.games.moscow.event_kinds import MobilizationRolled, Mobilized, Mobilizing
 from pbm.games.moscow.orders import Mobilize
 
 DECLARED_ON = 1  # 15.31
@@ -22,7 +24,7 @@ def candidates(board: Board, side: str) -> list[Unit]:
 
 
 def mobilizing(board: Board, side: str) -> list[Unit]:
-    units = (unit for unit in board.land_units(side) if "mobilizing" in unit.marks)
+    units = (unit for unit in board.land_units(side) if Mark.MOBILIZING in unit.marks)
     # The order of the rolls is public, and in fog it must not tell where the units are.
     return sorted(units, key=lambda unit: ("" if board.is_veiled else unit.place, unit.id))
 
@@ -46,14 +48,16 @@ def _meant(board: Board, side: str, order: Mobilize, able: Sequence[Unit]) -> li
 def declare(board: Board, side: str, orders: Sequence[Mobilize], moving: set[str]) -> None:
     """15.3, 15.31. `all` and a class leave out the units that are `moving`, or have ridden."""
     able = candidates(board, side)
-    staying = [unit for unit in able if unit.id not in moving and "transported" not in unit.marks]
+    staying = [
+        unit for unit in able if unit.id not in moving and Mark.TRANSPORTED not in unit.marks
+    ]
     for order in orders:
         with board.judging(order):
             _begin(board, _declared(board, side, order, staying))
     if not orders and able:
         message = "no unit mobilizes, and none can after this letter"
         board.warn(None, "15.31", message, "add `mobilize all`, or name some units")
-    elif rest := [unit.id for unit in able if "mobilizing" not in board.unit(unit.id).marks]:
+    elif rest := [unit.id for unit in able if Mark.MOBILIZING not in board.unit(unit.id).marks]:
         board.note(orders[-1], f"these keep their peacetime strength for good: {listing(rest)}")
 
 
@@ -70,9 +74,9 @@ def _declared(board: Board, side: str, order: Mobilize, staying: Sequence[Unit])
 
 
 def _begin(board: Board, units: Sequence[str]) -> None:
-    if fresh := [n for n in dict.fromkeys(units) if "mobilizing" not in board.unit(n).marks]:
-        changes = [events.mark(name, "mobilizing") for name in fresh]
-        board.emit("mobilizing", "15.3", changes, units=fresh)
+    if fresh := [n for n in dict.fromkeys(units) if Mark.MOBILIZING not in board.unit(n).marks]:
+        changes = [events.mark(name, Mark.MOBILIZING) for name in fresh]
+        board.tell(Mobilizing(units=fresh), "15.3", changes)
 
 
 def complete(board: Board, side: str, orders: Sequence[Mobilize]) -> None:
@@ -95,11 +99,11 @@ def complete(board: Board, side: str, orders: Sequence[Mobilize]) -> None:
 
 def _make_ready(board: Board, units: list[str], rule: str) -> None:
     if units:
-        changes = [events.mark(name, "mobilizing", None) for name in units]
-        changes += [events.mark(name, "wartime") for name in units]
-        tried = (name for name in units if "face" in board.unit(name).marks)
-        changes += [events.mark(name, "face", None) for name in tried]  # it is a new counter
-        board.emit("mobilized", rule, changes, units=units)
+        changes = [events.mark(name, Mark.MOBILIZING, None) for name in units]
+        changes += [events.mark(name, Mark.WARTIME) for name in units]
+        tried = (name for name in units if Mark.FACE in board.unit(name).marks)
+        changes += [events.mark(name, Mark.FACE, None) for name in tried]  # it is a new counter
+        board.tell(Mobilized(units=units), rule, changes)
 
 
 class MobilizationRoll(DiceStep[Board]):
@@ -110,9 +114,9 @@ class MobilizationRoll(DiceStep[Board]):
         return f"mobilization of {self.unit}"
 
     def resolve(self, board: Board, roll: Roll) -> bool:
-        if "mobilizing" not in board.unit(self.unit).marks:  # given up from an overstacked hex
+        if Mark.MOBILIZING not in board.unit(self.unit).marks:  # given up from an overstacked hex
             return False
         is_ready = roll.die <= HIGHEST_SUCCESS
-        board.emit("mobilization-roll", "15.34", unit=self.unit, roll=roll.number, ready=is_ready)
+        board.tell(MobilizationRolled(unit=self.unit, roll=roll.number, ready=is_ready), "15.34")
         _make_ready(board, [self.unit] if is_ready else [], "15.34")
         return True

@@ -5,12 +5,13 @@ from pbm.games.moscow import (
     restrictions,
 )
 from pbm.games.moscow.board import Board
+from pbm.games.moscow.counters import Mark
 
 
 def free_units(board: Board, side: str) -> list[Unit]:
     """The land units, on the map or on the grid, that nothing keeps in place."""
     units, pinned = (*board.land_units(side), *board.boxed(side)), board.special.pinned(board, side)
-    waiting = {*pinned, *(unit.id for unit in units if "orbital" in unit.marks)}
+    waiting = {*pinned, *(unit.id for unit in units if Mark.ORBITAL in unit.marks)}
     return [unit for unit in units if unit.id not in waiting and not restrictions.why_tied(unit)]
 
 

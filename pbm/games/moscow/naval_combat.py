@@ -1,6 +1,7 @@
 """8.23 and 13.13 Air attacks on naval units."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from pbm.engine import events
 from pbm.engine.letter import IllegalOrderError
@@ -8,6 +9,8 @@ from pbm.engine.position import Unit
 from pbm.engine.steps import Action, DiceStep, Roll
 from pbm.games.moscow import airbases, battle, carriers, exchange, results
 from pbm.games.moscow.board import ELIMINATED, Board, names
+from pbm.games.moscow.counters import Mark
+from pbm.games.moscow.event_kinds import AttackLapsed, Fought
 from pbm.games.moscow.orders import Strike
 from pbm.games.moscow.strengths import HALF
 from pbm.wargame.odds import Term, ratio, term, total
@@ -23,7 +26,7 @@ def targets_of(board: Board, side: str, order: Strike) -> list[Unit]:
         if ship.place != ships[0].place:
             message = f"{ships[0].id} and {ship.id} are in different hexes"
             raise IllegalOrderError("11.23", message, "make two strikes")
-        if "attacked" in ship.marks:
+        if Mark.ATTACKED in ship.marks:
             raise IllegalOrderError("11.14", f"{ship.id} is attacked twice", "join the two strikes")
     return ships
 
@@ -54,7 +57,7 @@ class NavalStrike(DiceStep[Board]):
         return f"attack {self.number} on {self.hex}"
 
     def resolve(self, board: Board, roll: Roll) -> bool:
-        about = {"number": self.number, "hex": self.hex}
+        about: dict[str, Any] = {"number": self.number, "hex": self.hex}
         try:
             ships = targets_of(board, self.side, self.order)
             air = battle.still_able(
@@ -62,13 +65,13 @@ class NavalStrike(DiceStep[Board]):
                 lambda name: striker(board, self.side, name, self.hex),
             )  # fmt: skip
         except IllegalOrderError as error:
-            facts = {"roll": roll.number, "why": error.message}
-            board.emit("attack-lapsed", error.rule, audience=None, **about, **facts)
+            board.tell(AttackLapsed(**about, roll=roll.number, why=error.message), error.rule)
             return False
         sum_ = add_up(board, air, ships)
         result, read = results.read(board, sum_.column, roll)
-        changes = [events.mark(ship.id, "attacked") for ship in ships]
-        board.emit("battle", "13.13", changes, audience=None, **about, **sum_.facts(), **read)
+        changes = [events.mark(ship.id, Mark.ATTACKED) for ship in ships]
+        read |= sum_.facts()
+        board.tell(Fought(**about, **read), "13.13", changes)
         self._apply(board, result, air, ships)
         return read["die"] is not None
 

@@ -10,6 +10,7 @@ from pbm.engine.position import Unit
 from pbm.engine.steps import Action
 from pbm.games.moscow import allegiance, stacking
 from pbm.games.moscow.board import UNPLACED, Board, names
+from pbm.games.moscow.event_kinds import NeutralPlaced
 from pbm.games.moscow.orders import PlaceUnits
 from pbm.games.moscow.scenario import NEUTRAL
 
@@ -51,7 +52,7 @@ def file_wishes(board: Board, side: str, orders: Sequence[PlaceUnits]) -> None:
                 _check_wish(board, side, unit, order.hex)
                 wishes.append([unit.id, order.hex])
     if wishes:
-        board.emit("step", "18.2", [events.track(f"wishes:{side}", wishes)])
+        board.change(events.track(f"wishes:{side}", wishes), rule="18.2")
 
 
 def _check_wish(board: Board, side: str, unit: Unit, hex_: str) -> None:
@@ -98,7 +99,7 @@ class PlaceNeutrals(Action[Board]):
     def run(self, board: Board) -> None:
         for nation in sorted(set(map(board.nation, waiting(board)))):
             self._place(board, nation)
-        board.emit("step", "18.2", [events.track(f"wishes:{side}", None) for side in board.sides])
+        board.change(*(events.track(f"wishes:{side}", None) for side in board.sides), rule="18.2")
 
     def _place(self, board: Board, nation: str) -> None:
         for side, _ in zip(cycle(_placers(board, nation)), _of_nation(board, nation)):
@@ -107,8 +108,11 @@ class PlaceNeutrals(Action[Board]):
             ours = (wish for wish in wishes if board.nation(wish[0]) == nation)
             wish = next((wish for wish in ours if _fits(board, *wish)), None)
             unit, hex_ = wish or next(one for one in _defaults(board, nation) if _fits(board, *one))
-            facts = {"side": side, "unit": unit.id, "hex": hex_, "wished": bool(wish)}
-            board.emit("neutral-placed", "18.2", [events.place(unit.id, hex_)], None, **facts)
+            board.tell(
+                NeutralPlaced(side=side, unit=unit.id, hex=hex_, wished=bool(wish)),
+                "18.2",
+                [events.place(unit.id, hex_)],
+            )
 
 
 def form(board: Board, side: str) -> list[dict[str, object]]:

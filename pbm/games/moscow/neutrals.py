@@ -11,6 +11,7 @@ from pbm.engine.orders import Order
 from pbm.engine.position import Unit
 from pbm.games.moscow import allegiance
 from pbm.games.moscow.board import Board
+from pbm.games.moscow.event_kinds import LeftInPeace, Roused
 from pbm.games.moscow.scenario import NEUTRAL, UNKNOWN
 
 
@@ -36,7 +37,7 @@ def _provoke(board: Board, side: str, nation: str, order: Order | None) -> None:
 def _rouse(board: Board, nation: str) -> None:
     """16.42: once it is attacked or invaded, its units go where they like."""
     if not board.is_roused(nation):
-        board.emit("roused", "16.42", [events.track(f"roused:{nation}", True)], nation=nation)
+        board.tell(Roused(nation=nation), "16.42", [events.track(f"roused:{nation}", True)])
 
 
 def crossed(board: Board, trail: Sequence[str]) -> list[str]:
@@ -127,4 +128,4 @@ def end_grace(board: Board, side: str) -> None:
             violate(board, side, nation, None)
         else:
             change = events.track(f"side:{nation}", NEUTRAL)
-            board.emit("left-in-peace", "16.42", [change], nation=nation)
+            board.tell(LeftInPeace(nation=nation), "16.42", [change])

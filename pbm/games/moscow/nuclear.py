@@ -17,6 +17,8 @@ from pbm.games.moscow import (
     untried,
 )
 from pbm.games.moscow.board import Board, names
+from pbm.games.moscow.counters import Mark
+from pbm.games.moscow.event_kinds import AttackLapsed, Escalated, Nuked
 from pbm.games.moscow.orders import Advance, Attack, Nuke
 from pbm.games.moscow.supply import Supply
 from pbm.games.moscow.warheads import OPTION, points_left, points_of
@@ -113,13 +115,13 @@ class NuclearAttack(DiceStep[Board]):
         return f"nuclear attack {self.number} on {self.attack.hex}"
 
     def resolve(self, board: Board, roll: Roll) -> bool:
-        hex_, about = self.attack.hex, {"number": self.number, "hex": self.attack.hex}
+        hex_ = self.attack.hex
         try:
             attackers, defenders = self._muster(board)
         except IllegalOrderError as error:
             why = error.message
-            board.emit(
-                "attack-lapsed", error.rule, audience=None, roll=roll.number, why=why, **about
+            board.tell(
+                AttackLapsed(roll=roll.number, why=why, number=self.number, hex=hex_), error.rule
             )
             return False
         used = [(unit.id, points_of(board, unit)) for unit in attackers]
@@ -130,8 +132,19 @@ class NuclearAttack(DiceStep[Board]):
             events.track(f"warheads:{self.side}", points_left(board, self.side) - total),
             events.track(STRIKES, [*strikes, self.number]),
         ]
-        facts = {"attackers": used, "column": column, "result": cell.value, "source": cell.source}
-        board.emit("nuked", "12.0", changes, audience=None, roll=roll.number, **about, **facts)
+        board.tell(
+            Nuked(
+                roll=roll.number,
+                number=self.number,
+                hex=hex_,
+                attackers=used,
+                column=column,
+                result=cell.value,
+                source=cell.source,
+            ),
+            "12.0",
+            changes,
+        )
         self._apply(board, cell.value, attackers, defenders)
         return bool(column)
 
@@ -159,8 +172,8 @@ class NuclearAttack(DiceStep[Board]):
     def _apply(self, board: Board, result: str, attackers: list[Unit], foes: list[Unit]) -> None:
         """12.21: only the defenders suffer."""
         hex_ = self.attack.hex
-        changes = [events.mark(unit.id, "attacked") for unit in foes]
-        board.emit("step", "12.14", [*changes, events.track(retreat.TRAILS, [[hex_]])])
+        changes = [events.mark(unit.id, Mark.ATTACKED) for unit in foes]
+        board.change(*changes, events.track(retreat.TRAILS, [[hex_]]), rule="12.14")
         based = [unit for unit in board.grounded_at(hex_) if unit.side == foes[0].side]
         airbases.drive_off(board, based, "12.22", "chased")
         if result == "e":
@@ -197,7 +210,7 @@ class Escalation(Action[Board]):
 
     def run(self, board: Board) -> None:
         if strikes := board.position.tracks.get(STRIKES):
-            board.emit("step", "12.31", [events.track(STRIKES, None)])
+            board.change(events.track(STRIKES, None), rule="12.31")
             board.then(*(ArmageddonRoll(side=self.side, number=number) for number in strikes))
 
 
@@ -211,7 +224,7 @@ class ArmageddonRoll(DiceStep[Board]):
 
     def resolve(self, board: Board, roll: Roll) -> bool:
         is_the_end = roll.die == ARMAGEDDON
-        board.emit("escalation", "12.31", number=self.number, roll=roll.number, end=is_the_end)
+        board.tell(Escalated(number=self.number, roll=roll.number, end=is_the_end), "12.31")
         if is_the_end:
             board.end(peace.rivals(board, self.side), "12.31", armageddon=self.side)
         return True

@@ -4,6 +4,8 @@ from pbm.engine import due, events, interventions, standing
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import StandingAuto
 from pbm.games.moscow.board import UNPLACED, Board
+from pbm.games.moscow.counters import Mark
+from pbm.games.moscow.event_kinds import Sued
 
 ONE_INVADER = "two-player"
 """The option under which one player has both the US and the Chinese alliances (20.2)."""
@@ -15,11 +17,11 @@ def rivals(board: Board, side: str) -> list[str]:
     return [s for s in board.sides if s not in (side, *partners) and not board.is_at_peace(s)]
 
 
-def sue(board: Board, side: str, **grounds: object) -> None:
+def sue(board: Board, sued: Sued) -> None:
     """Its units stay where they are, with their zones of control."""
-    changes = [events.mark(unit.id, "at-peace") for unit in board.units_of(side)]
-    changes.append(events.track(f"peace:{side}", board.turn))
-    board.emit("sued", "20.4", changes, audience=None, side=side, **grounds)
+    changes = [events.mark(unit.id, Mark.AT_PEACE) for unit in board.units_of(sued.side)]
+    changes.append(events.track(f"peace:{sued.side}", board.turn))
+    board.tell(sued, "20.4", changes)
 
 
 def resign(board: Board, side: str) -> None:
@@ -29,9 +31,9 @@ def resign(board: Board, side: str) -> None:
     if not allies or ONE_INVADER in board.options:
         interventions.concede(board, side, *board.foes(side))
         return
-    sue(board, side)
+    sue(board, Sued(side=side))
     board.eliminate([unit for unit in board.units_of(side) if unit.place == UNPLACED], "", "ruling")
     due.withdraw(board, side)
     # The doctrine settles what is left of a battle in which it was caught.
     auto = events.secret(side, standing.STANDING, [StandingAuto().to_json()])
-    board.emit("step", "20.4", [auto], audience=side)
+    board.change_in_secret(side, auto, rule="20.4")

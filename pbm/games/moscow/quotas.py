@@ -8,6 +8,8 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.games.moscow import airbases, arrival, replacements, space_marines
 from pbm.games.moscow.board import ELIMINATED, WAITING, Board
+from pbm.games.moscow.counters import Mark
+from pbm.games.moscow.event_kinds import EmergencyDeclared, Replaced
 from pbm.games.moscow.orders import Emergency, Replace
 from pbm.games.moscow.scenario import Quota
 
@@ -28,7 +30,7 @@ def declare_emergency(board: Board, side: str, orders: Sequence[Emergency]) -> N
             if not may_declare_emergency(board, side):
                 message = "emergency replacements are the Soviet Player's in 1998, once in the game"
                 raise IllegalOrderError("22.5", message, "drop this line")
-            board.emit("emergency", "22.5", [events.track(_TRACK, board.turn)], side=side)
+            board.tell(EmergencyDeclared(side=side), "22.5", [events.track(_TRACK, board.turn)])
 
 
 def allowance(board: Board, side: str) -> dict[Quota, int]:
@@ -76,8 +78,8 @@ def replace(board: Board, side: str, orders: Sequence[Replace]) -> dict[str, Rep
                 unit = board.own(side, name, "22.5")
                 quota = _check(board, unit, order, left)
                 left[quota] -= 1
-                changes = [events.mark(name, "fell", None), events.place(name, WAITING)]
-                board.emit("replaced", "22.5", changes, unit=name, cost=None, reduced=False)
+                changes = [events.mark(name, Mark.FELL, None), events.place(name, WAITING)]
+                board.tell(Replaced(unit=name, cost=None, reduced=False), "22.5", changes)
                 arrival.appear(board, board.unit(name), (order.hex,), "22.5", order)
                 last_arrival[order.hex] = order
     return last_arrival

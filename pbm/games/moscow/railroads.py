@@ -20,7 +20,7 @@ TRAINS = "trains"
 
 def free_the_trains(board: Board, side: str) -> None:
     if board.secret(side, TRAINS):
-        board.emit("step", "9.1", [events.secret(side, TRAINS, None)], audience=side)
+        board.change_in_secret(side, events.secret(side, TRAINS, None), rule="9.1")
 
 
 class Railroads:
@@ -114,7 +114,7 @@ class Railroads:
             raise IllegalOrderError("9.15", message, f"leave {unit.id} for the next turn")
         trains.update(["all", way] if is_siberian else ["all"])
         change = events.secret(unit.side, TRAINS, dict(trains))
-        board.emit("step", self.rule, [change], audience=unit.side)
+        board.change_in_secret(unit.side, change, rule=self.rule)
 
 
 def _easting(board: Board, hex_: str) -> int:

@@ -5,6 +5,7 @@ from pbm.engine.letter import IllegalOrderError, allows
 from pbm.engine.position import Unit
 from pbm.games.moscow import airbases, arrival, carriers, levies, restrictions
 from pbm.games.moscow.board import WAITING, Board
+from pbm.games.moscow.counters import Mark
 from pbm.games.moscow.orders import Enter
 from pbm.games.moscow.railroads import Railroads
 from pbm.games.moscow.scenario import Gate
@@ -16,7 +17,7 @@ ARRIVALS = Arrivals(WAITING, rule="15.2")
 def _check_due(board: Board, unit: Unit) -> None:
     if unit.place != WAITING:
         raise IllegalOrderError("15.2", f"{unit.id} is not waiting to arrive", "leave it out")
-    if levies.DRAWN in unit.marks:
+    if Mark.DRAWN in unit.marks:
         return
     if carriers.comes_on_deck(board, unit):
         raise IllegalOrderError("13.12", f"{unit.id} comes with its naval unit", "leave it out")
@@ -50,7 +51,7 @@ def _gate_places(board: Board, unit: Unit, gate: Gate) -> list[str]:
 
 
 def _gate_of(board: Board, unit: Unit) -> Gate | None:
-    is_drawn = levies.DRAWN in unit.marks
+    is_drawn = Mark.DRAWN in unit.marks
     name = levies.GATES[board.nation(unit)] if is_drawn else board.scenario.force_of[unit.id].via
     return board.scenario.gates.get(name)
 

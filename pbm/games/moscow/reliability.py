@@ -4,6 +4,7 @@ from pbm.engine import events
 from pbm.engine.steps import Action, DiceStep, Roll
 from pbm.games.moscow import allegiance, collapse, neutrals
 from pbm.games.moscow.board import Board
+from pbm.games.moscow.event_kinds import Reliability, SecondRolled
 from pbm.games.moscow.scenario import NEUTRAL
 
 OPTION = "reliability"
@@ -35,8 +36,11 @@ class ReliabilityRoll(DiceStep[Board]):
         changes = [events.track(f"stance:{nation}", stance)]
         if stance == "neutrality":
             changes += allegiance.hand_over(board, nation, NEUTRAL)
-        facts = {"nation": nation, "roll": roll.number, "total": total, "result": stance}
-        board.emit("reliability", "16.42", changes, audience=None, **facts)
+        board.tell(
+            Reliability(nation=nation, roll=roll.number, total=total, result=stance),
+            "16.42",
+            changes,
+        )
         if stance == "rebellion":
             allegiance.join(board, nation, board.side_for("US"), "16.42", "rebelled")
         return True
@@ -57,7 +61,7 @@ class SecondThoughts(Action[Board]):
 
     def run(self, board: Board) -> None:
         if nations := board.position.tracks.get(collapse.WAVERING):
-            board.emit("step", "16.43", [events.track(collapse.WAVERING, None)])
+            board.change(events.track(collapse.WAVERING, None), rule="16.43")
             board.then(*(SecondRoll(nation=nation) for nation in nations))
 
 
@@ -71,8 +75,11 @@ class SecondRoll(DiceStep[Board]):
     def resolve(self, board: Board, roll: Roll) -> bool:
         total, stance = stance_for(board, self.nation, roll.die)
         change = events.track(f"fallen:{self.nation}", "loyal")  # there is never a third roll
-        facts = {"nation": self.nation, "roll": roll.number, "total": total, "result": stance}
-        board.emit("second-roll", "16.43", [change], audience=None, **facts)
+        board.tell(
+            SecondRolled(nation=self.nation, roll=roll.number, total=total, result=stance),
+            "16.43",
+            [change],
+        )
         if stance != "alliance":
             collapse.collapse(board, self.nation)
         return True

@@ -8,6 +8,8 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.games.moscow import arrival, collapse, restrictions
 from pbm.games.moscow.board import ELIMINATED, WAITING, Board
+from pbm.games.moscow.counters import Mark
+from pbm.games.moscow.event_kinds import Rebuilt, Replaced
 from pbm.games.moscow.orders import Rebuild, Replace
 from pbm.games.moscow.supply import Supply
 
@@ -47,8 +49,8 @@ def _pools(board: Board, unit: Unit) -> dict[Pool, int]:
 def price(board: Board, unit: Unit, *, reduced: bool = False) -> int:
     """15.1, 15.14: the attack strength that is brought into play."""
     counter, least = board.counter(unit), int(board.predates(2))
-    if "reduced" in unit.marks:
-        front = board.charts.counters[unit.marks.get("face", unit.counter)]
+    if Mark.REDUCED in unit.marks:
+        front = board.charts.counters[unit.marks.get(Mark.FACE, unit.counter)]
         return max(front.attack - counter.attack, least)
     return max((counter.reduced if reduced and counter.reduced else counter).attack, least)
 
@@ -76,7 +78,7 @@ def _pay(board: Board, unit: Unit, cost: int) -> events.Change:
 def replaceable(board: Board, side: str) -> list[Unit]:
     """18.3: the pool of eliminated land units. Those of a collapsed nation never return (16.3)."""
     dead = (unit for unit in board.position.at(ELIMINATED) if unit.side == side)
-    land = (unit for unit in dead if board.counter(unit).is_land and "rebel" not in unit.marks)
+    land = (unit for unit in dead if board.counter(unit).is_land and Mark.REBEL not in unit.marks)
     return [unit for unit in land if not collapse.has_collapsed(board, board.nation(unit))]
 
 
@@ -93,7 +95,7 @@ def cities_for(board: Board, unit: Unit, supply: Supply) -> list[str]:
 
 def open_cities(board: Board, unit: Unit) -> list[str]:
     closed, country = restrictions.closed_countries(board, unit), board.ground.country
-    half = None if board.scenario.quotas else unit.marks.get("fell")  # 15.13, 22.5
+    half = None if board.scenario.quotas else unit.marks.get(Mark.FELL)  # 15.13, 22.5
     return [
         city
         for city in board.ground.cities
@@ -124,15 +126,15 @@ def _bring_back(board: Board, unit: Unit, order: Replace) -> None:
     cost = price(board, unit, reduced=reduced)
     # It leaves the pool of the eliminated first, as only a living unit can enter a hex.
     changes = [_pay(board, unit, cost), events.place(unit.id, WAITING)]
-    changes += [events.mark(unit.id, "reduced")] if reduced else []
-    changes += [events.mark(unit.id, "fell", None)] if "fell" in unit.marks else []
+    changes += [events.mark(unit.id, Mark.REDUCED)] if reduced else []
+    changes += [events.mark(unit.id, Mark.FELL, None)] if Mark.FELL in unit.marks else []
     _check_city(board, unit, order.hex)
-    board.emit("replaced", "15.1", changes, unit=unit.id, cost=cost, reduced=reduced)
+    board.tell(Replaced(unit=unit.id, cost=cost, reduced=reduced), "15.1", changes)
     arrival.go(board, [board.unit(unit.id)], (order.hex,), "entered", "15.13", order)
 
 
 def _check_replaceable(board: Board, unit: Unit) -> None:
-    if not board.counter(unit).is_land or "rebel" in unit.marks:
+    if not board.counter(unit).is_land or Mark.REBEL in unit.marks:
         what = "an air unit" if board.is_air(unit) else "a naval unit or a rebel"
         raise IllegalOrderError("15.1", f"{unit.id} is {what}, and is never replaced", _OUT)
     if unit.place != ELIMINATED:
@@ -153,28 +155,28 @@ def _check_city(board: Board, unit: Unit, hex_: str) -> None:
     if hex_ in friendly:
         raise IllegalOrderError("15.13", f"{unit.id} would be out of supply in {hex_}", way_out)
     message = f"{hex_} is not a friendly city that is open to {unit.id}"
-    if half := unit.marks.get("fell"):
+    if half := unit.marks.get(Mark.FELL):
         message += f", which fell in the {half}"
     raise IllegalOrderError("15.13", message, way_out)
 
 
 def _would_be_supplied(board: Board, unit: Unit, hex_: str) -> bool:
     trial = board.scratch()
-    trial.emit("step", "15.13", [events.place(unit.id, hex_)])
+    trial.change(events.place(unit.id, hex_), rule="15.13")
     return Supply(trial, unit.side, "combat").reaches(trial.unit(unit.id))
 
 
 def _resting(board: Board, side: str) -> list[Unit]:
     """The reduced units that are now in supply in a friendly city."""
     cities = board.ground.cities
-    units = [u for u in board.land_units(side) if "reduced" in u.marks and u.place in cities]
+    units = [u for u in board.land_units(side) if Mark.REDUCED in u.marks and u.place in cities]
     supply = Supply(board, side, "combat") if units else None
     return [unit for unit in units if supply and supply.reaches(unit)]
 
 
 def rested(board: Board, side: str) -> list[Unit]:
     """15.14: those that were there at the last Replacement Phase too, and have not moved."""
-    return [unit for unit in _resting(board, side) if "resting" in unit.marks]
+    return [unit for unit in _resting(board, side) if Mark.RESTING in unit.marks]
 
 
 def rebuild(board: Board, side: str, orders: Sequence[Rebuild]) -> None:
@@ -182,23 +184,23 @@ def rebuild(board: Board, side: str, orders: Sequence[Rebuild]) -> None:
         for name in order.units:
             with board.judging(order):
                 unit = board.in_play(side, name, "15.14")
-                if "reduced" not in unit.marks:
+                if Mark.REDUCED not in unit.marks:
                     raise IllegalOrderError("15.14", f"{name} is not reduced", _OUT)
                 if unit not in rested(board, side):
                     message = f"{name} has not rested for a full turn, in supply, in a city"
                     way_out = "keep it in one from this mechanized letter to the next"
                     raise IllegalOrderError("15.14", message, way_out)
                 cost = price(board, unit)
-                changes = [events.mark(name, mark, None) for mark in ("reduced", "resting")]
+                changes = [events.mark(name, mark, None) for mark in (Mark.REDUCED, Mark.RESTING)]
                 changes.append(_pay(board, unit, cost))
-                board.emit("rebuilt", "15.14", changes, unit=name, cost=cost)
+                board.tell(Rebuilt(unit=name, cost=cost), "15.14", changes)
 
 
 def begin_rest(board: Board, side: str) -> None:
     """At the end of the Replacement Phase, note who could be rebuilt in the next."""
     if not any(due.alliance == board.alliance(side) for due in board.scenario.replacements):
         return
-    before = {unit.id for unit in board.land_units(side) if "resting" in unit.marks}
+    before = {unit.id for unit in board.land_units(side) if Mark.RESTING in unit.marks}
     now = {unit.id for unit in _resting(board, side)}
-    if changes := [events.mark(n, "resting", n in now or None) for n in sorted(before ^ now)]:
-        board.emit("step", "15.14", changes)
+    if changes := [events.mark(n, Mark.RESTING, n in now or None) for n in sorted(before ^ now)]:
+        board.change(*changes, rule="15.14")

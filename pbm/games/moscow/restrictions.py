@@ -7,6 +7,7 @@ from pbm.engine.letter import IllegalOrderError, allows
 from pbm.engine.position import Unit
 from pbm.games.moscow import discontent, hovercraft
 from pbm.games.moscow.board import Board
+from pbm.games.moscow.counters import Mark
 from pbm.games.moscow.special import Ban
 
 _OUT, _ELSEWHERE = "leave it out", "choose another hex"
@@ -15,11 +16,11 @@ _NONE: frozenset[str] = frozenset()
 
 def why_tied(unit: Unit) -> IllegalOrderError | None:
     """What keeps a unit from moving and from attacking."""
-    if "transported" in unit.marks:
+    if Mark.TRANSPORTED in unit.marks:
         return IllegalOrderError("9.0", f"{unit.id} has made a strategic move this turn", _OUT)
-    if "mobilizing" in unit.marks:
+    if Mark.MOBILIZING in unit.marks:
         return IllegalOrderError("15.32", f"{unit.id} is mobilizing", _OUT)
-    if "at-peace" in unit.marks:
+    if Mark.AT_PEACE in unit.marks:
         return IllegalOrderError("20.4", f"{unit.id} has sued for peace", _OUT)
     return None
 
@@ -37,7 +38,7 @@ def check_free(unit: Unit) -> None:
 
 def check_may_attack(board: Board, unit: Unit) -> None:
     check_free(unit)
-    if "dropped" in unit.marks:
+    if Mark.DROPPED in unit.marks:
         raise IllegalOrderError("13.22", f"{unit.id} has landed on open ground this turn", _OUT)
     discontent.check_will_attack(board, unit)
     board.special.check_may_attack(board, unit)

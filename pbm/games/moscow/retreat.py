@@ -22,6 +22,8 @@ from pbm.games.moscow import (
     results,
 )
 from pbm.games.moscow.board import Board, names
+from pbm.games.moscow.counters import Mark
+from pbm.games.moscow.event_kinds import DisplacementOpen, RetreatIllegal, RetreatMissing
 from pbm.games.moscow.orders import Attack, Displace, Retreat, Retreats, StandingRetreat
 from pbm.games.moscow.retreat_paths import check_path, rear_of
 from pbm.wargame.retreat import Party, Plan, Wish, Withdrawal
@@ -48,7 +50,9 @@ def fall_back(
     board: Board, units: Sequence[Unit], length: int, attack: Attack, who: str, chooser: str
 ) -> None:
     """Retreat land units stack by stack, each split by the letter's paths and by the borders."""
-    board.eliminate([unit for unit in units if "mobilizing" in unit.marks], "15.32", "mobilizing")
+    board.eliminate(
+        [unit for unit in units if Mark.MOBILIZING in unit.marks], "15.32", "mobilizing"
+    )
     parties: dict[tuple[str, tuple[Path, ...], frozenset[str], bool], list[Unit]] = {}
     for unit in board.surviving(names(units)):
         paths = paths_ordered(board, attack, who, unit)
@@ -134,20 +138,20 @@ class RetreatChoice(Choice[Board]):
             answers = list(islice(self._answers(withdrawal), 2))
             if len(answers) == 1:
                 return answers[0]
-            board.emit("displacement-open", "11.71", units=self.units, path=path)
+            board.tell(DisplacementOpen(units=self.units, path=path), "11.71")
         elif withdrawal.paths:
             self._report_refusals(board)
         return None
 
     def _report_refusals(self, board: Board) -> None:
         if not self.paths:
-            board.emit("retreat-missing", self.rule, units=self.units, own=board.is_veiled)
+            board.tell(RetreatMissing(units=self.units, own=board.is_veiled), self.rule)
         for path in dict.fromkeys(path[: self.length] for path in self.paths):
             try:
                 self._checked(board, self.units, path)
             except IllegalOrderError as error:
-                board.emit(
-                    "retreat-illegal", error.rule, units=self.units, path=path, why=error.message
+                board.tell(
+                    RetreatIllegal(units=self.units, path=path, why=error.message), error.rule
                 )
 
     def answers(self, board: Board) -> Iterator[Orders]:
@@ -228,4 +232,4 @@ def _execute(board: Board, withdrawal: Withdrawal, path: Path, plan: Plan) -> No
     if units := board.surviving(withdrawal.party):
         arrival.go(board, units, path, "retreated", "11.6")
     trails = [*board.position.tracks.get(TRAILS, []), [withdrawal.origin, *path[:-1]]]
-    board.emit("step", "11.81", [events.track(TRAILS, trails)])
+    board.change(events.track(TRAILS, trails), rule="11.81")

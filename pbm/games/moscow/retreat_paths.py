@@ -9,6 +9,7 @@ from pbm.engine.paths import Links, Path
 from pbm.engine.play import cached
 from pbm.games.moscow import airbases, hovercraft, restrictions, zones
 from pbm.games.moscow.board import Board, names
+from pbm.games.moscow.counters import Mark
 from pbm.wargame.retreat import Party, Ranking, Rear, Withdrawal
 
 
@@ -44,7 +45,7 @@ def _air_can_leave(board: Board, bases: tuple[str, ...]) -> bool:
 def _ways_out(board: Board, side: str, cornered: bool, hex_: str, party: Party) -> list[str]:
     """11.61, 11.62, 7.2: no enemy unit, no enemy zone, no closed hexside or border."""
     units = [board.unit(name) for name in party]
-    if any("mobilizing" in unit.marks for unit in units):  # 15.32
+    if any(Mark.MOBILIZING in unit.marks for unit in units):  # 15.32
         return []
     closed = {c for u in units for c in restrictions.closed_to_retreat(board, u, cornered=cornered)}
     held, controlled = _held_against(board, side), zones.enemy_zones(board, side)

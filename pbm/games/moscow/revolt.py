@@ -5,7 +5,9 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.steps import Action, DiceStep, Roll
 from pbm.games.moscow import allegiance, discontent, untried, victory
 from pbm.games.moscow.board import Board, names
+from pbm.games.moscow.counters import Mark
 from pbm.games.moscow.discontent import MILD, SEVERE
+from pbm.games.moscow.event_kinds import Rebelled, Revolt, RevoltCalled
 from pbm.games.moscow.exchange import Losses
 from pbm.games.moscow.orders import StandingRevolt
 from pbm.games.moscow.supply import Supply
@@ -53,7 +55,7 @@ class CallToRevolt(Action[Board]):
         us = board.side_for("US")
         if standing.of_kind(board, us, StandingRevolt) and not board.is_at_peace(us):
             standing.use_up(board, us, StandingRevolt)
-            board.emit("revolt-called", "16.51", side=us)
+            board.tell(RevoltCalled(side=us), "16.51")
             board.then(untried.FirstDeal(), RevoltRoll())  # a rebellion turns units over
 
 
@@ -67,9 +69,11 @@ class RevoltRoll(DiceStep[Board]):
         us = board.side_for("US")
         total = roll.die + addition(board, us)
         result, turns = _RESULTS.get(total, ("rebellion" if total >= REBELLION_FROM else "none", 0))
-        revolt = {"result": result, "until": board.turn + turns - 1}
-        change = events.track(discontent.TRACK, revolt)
-        board.emit("revolt", "16.52", [change], None, roll=roll.number, total=total, **revolt)
+        until = board.turn + turns - 1
+        change = events.track(discontent.TRACK, {"result": result, "until": until})
+        board.tell(
+            Revolt(roll=roll.number, total=total, result=result, until=until), "16.52", [change]
+        )
         if result == "rebellion":
             _rebel(board, us, board.foe(us))
         return True
@@ -79,9 +83,9 @@ def _rebel(board: Board, us: str, soviet: str) -> None:
     rebels = [unit for unit in board.land_units(soviet) if discontent.is_non_russian(board, unit)]
     changes = []
     for name in names(rebels):
-        changes += [events.side(name, us), events.mark(name, "rebel")]
-        changes.append(events.mark(name, "mobilizing", None))
-    board.emit("rebelled", "16.52", changes, side=us, units=sorted(names(rebels)))
+        changes += [events.side(name, us), events.mark(name, Mark.REBEL)]
+        changes.append(events.mark(name, Mark.MOBILIZING, None))
+    board.tell(Rebelled(side=us, units=sorted(names(rebels))), "16.52", changes)
     air = [unit for unit in board.air_units(soviet) if board.nation(unit) == "SU"]
     air = [unit for unit in air if board.ground.sheet_of(unit.place) == "SW"]
     if owed := len(air) // 2:

@@ -5,13 +5,14 @@ from typing import Literal
 
 from pbm.engine.position import Unit
 from pbm.engine.view import Marker, Symbol, UnitView
-from pbm.games.moscow import camouflage, levies, untried
+from pbm.games.moscow import camouflage, untried
 from pbm.games.moscow.board import WAITING, Board
+from pbm.games.moscow.counters import Mark
 from pbm.games.moscow.scenario import NEUTRAL
 from pbm.games.moscow.supply import Supply
 from pbm.wargame.views import SYMBOLS, markers_for
 
-_SHOWN_MARKS = ("reduced", "mobilizing", "transported", "samurai", "rebel")
+_SHOWN_MARKS = (Mark.REDUCED, Mark.MOBILIZING, Mark.TRANSPORTED, Mark.SAMURAI, Mark.REBEL)
 _SYMBOLS: dict[str, Symbol] = {
     **SYMBOLS,
     "cavalry": "recon",
@@ -82,7 +83,7 @@ def _view(
         symbol=_SYMBOLS[counter.kind],
         force=_force(board, unit.side),
         is_aloft=bool(board.mission(unit)),
-        is_reduced="reduced" in unit.marks,
+        is_reduced=Mark.REDUCED in unit.marks,
         is_concealed=is_hidden,
     )
 
@@ -110,11 +111,11 @@ def _notes(board: Board, unit: Unit, movement: Supply, combat: Supply) -> Iterat
         elif not (can_move and can_fight):
             yield f"no {'combat' if can_move else 'movement'} supply"
     yield from (mark for mark in _SHOWN_MARKS if mark in unit.marks)
-    if "rating" in unit.marks:
-        yield f"rating {unit.marks['rating']}"
+    if Mark.RATING in unit.marks:
+        yield f"rating {unit.marks[Mark.RATING]}"
     if untried.is_untried(board, unit):
         yield "untried"
     elif force.stand_in and not untried.has_back(board, unit):
         yield "stand-in"
-    if unit.place == WAITING and force.turn and levies.DRAWN not in unit.marks:
+    if unit.place == WAITING and force.turn and Mark.DRAWN not in unit.marks:
         yield f"turn {force.turn}"

@@ -7,6 +7,7 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.games.moscow import airbases, carriers, grid, stacking, victory
 from pbm.games.moscow.board import ELIMINATED, UNPLACED, Board
+from pbm.games.moscow.counters import Mark
 from pbm.games.moscow.scenario import NEUTRAL
 from pbm.wargame.rulings import check_set_up, check_verb
 
@@ -21,11 +22,11 @@ def apply(board: Board, ruling: Ruling) -> None:
         board.eliminate(board.surviving(filter(None, (unit.id, aboard))), "", "ruling")
         return
     _check_place(board, unit, ruling.place)
-    stale = ("left", "ranged", "resting", "mission", "tier", "fell")
+    stale = Mark.LEFT, Mark.RANGED, Mark.RESTING, Mark.MISSION, Mark.TIER, Mark.FELL
     changes = [events.mark(unit.id, mark, None) for mark in stale if mark in unit.marks]
     aboard = carriers.decks(board, unit.place).get(unit.id)  # 13.12
     changes += [events.place(name, ruling.place) for name in filter(None, (unit.id, aboard))]
-    board.emit("step", "", changes)
+    board.change(*changes)
     if board.counter(unit).is_land and unit.side != NEUTRAL:
         victory.capture(board, unit.side, ruling.place)
 

@@ -7,11 +7,13 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action
 from pbm.games.moscow.board import Board
+from pbm.games.moscow.counters import Mark
+from pbm.games.moscow.event_kinds import Converted
 from pbm.games.moscow.orders import Convert
 
 
 def is_one(unit: Unit) -> bool:
-    return "samurai" in unit.marks
+    return Mark.SAMURAI in unit.marks
 
 
 def can_convert(board: Board, unit: Unit) -> bool:
@@ -26,7 +28,7 @@ def convert(board: Board, side: str, orders: Sequence[Convert]) -> None:
                 if not can_convert(board, board.in_play(side, name, "13.4")):
                     message = f"{name} is not a Japanese mechanized division, or is Samurai already"
                     raise IllegalOrderError("13.4", message, "leave it out")
-                board.emit("converted", "13.4", [events.mark(name, "samurai")], unit=name)
+                board.tell(Converted(unit=name), "13.4", [events.mark(name, Mark.SAMURAI)])
 
 
 def doomed(attackers: Sequence[Unit], result: str) -> tuple[str, ...]:

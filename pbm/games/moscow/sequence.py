@@ -21,12 +21,21 @@ from pbm.games.moscow import (
 )
 from pbm.games.moscow.board import Board
 from pbm.games.moscow.by_mail import Combat, Interception, Mechanized, Movement, Reaction
+from pbm.games.moscow.counters import Mark
+from pbm.games.moscow.event_kinds import PlayerTurnBegun
 from pbm.games.moscow.headquarters import RateHeadquarters
 
-PASSING_MARKS = ("advanced", "attacked", "bound", "chased", "ferried", "transported")
+PASSING_MARKS = (
+    Mark.ADVANCED,
+    Mark.ATTACKED,
+    Mark.BOUND,
+    Mark.CHASED,
+    Mark.FERRIED,
+    Mark.TRANSPORTED,
+)
 """Marks that last for one player-turn."""
 
-MARKS_OF_A_GAME_TURN = ("intercepted", "reacted")  # 4.3
+MARKS_OF_A_GAME_TURN = (Mark.INTERCEPTED, Mark.REACTED)  # 4.3
 
 
 def _stale(board: Board, marks: Sequence[str]) -> list[events.Change]:
@@ -42,7 +51,7 @@ class GameTurn(Action[Board]):
     def run(self, board: Board) -> None:
         turn = board.turn + 1
         changes = [events.track("turn", turn), *_stale(board, MARKS_OF_A_GAME_TURN)]
-        board.emit("step", "4.1", changes)
+        board.change(*changes, rule="4.1")
         board.then(*board.special.start_of_turn(board))
         for side in board.sides:
             board.then(*reliability.first_rolls(board, side), PlayerTurn(side=side))
@@ -80,7 +89,7 @@ class PlayerTurn(Action[Board]):
         changes = _stale(board, PASSING_MARKS)
         if len(board.sides) > 2:
             changes.append(events.track("phasing", self.side))
-        board.emit("player-turn", "4.2", changes, side=self.side, turn=board.turn)
+        board.tell(PlayerTurnBegun(side=self.side, turn=board.turn), "4.2", changes)
         railroads.free_the_trains(board, self.side)
         camouflage.take_cover(board)
         space_marines.use_up_stocks(board, self.side, Movement.name)

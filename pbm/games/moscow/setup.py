@@ -20,6 +20,7 @@ from pbm.games.moscow import (
 )
 from pbm.games.moscow.board import COUNTERMIX, UNPLACED, Board, names
 from pbm.games.moscow.charts import POINT
+from pbm.games.moscow.event_kinds import Placed
 from pbm.games.moscow.orders import Enlist, PlaceUnits, Top
 from pbm.games.moscow.scenario import NEUTRAL
 from pbm.wargame.stacking import check_arrivals
@@ -130,7 +131,7 @@ class Setup(Phase[Board]):
                     units += carriers.with_air(board, board.unit(name))
         if units:
             changes = [events.place(name, order.hex) for name in units]
-            board.emit("placed", "18.2", changes, units=units, hex=order.hex)
+            board.tell(Placed(units=units, hex=order.hex), "18.2", changes)
         return units
 
     def form(self, board: Board, side: str) -> Mapping[str, object]:

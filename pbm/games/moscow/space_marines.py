@@ -7,6 +7,8 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.games.moscow import arrival, restrictions, stacking
 from pbm.games.moscow.board import COUNTERMIX, Board, names
+from pbm.games.moscow.counters import Mark
+from pbm.games.moscow.event_kinds import Enlisted
 from pbm.games.moscow.orders import Enlist, Land
 
 BASE = "Eastern-USA"  # 13.71
@@ -28,8 +30,8 @@ def enlist(board: Board, side: str, orders: Sequence[Enlist]) -> None:
                 raise IllegalOrderError("13.71", "you have no Space Marines", "drop this line")
             changes = [events.track(_TRACK, side)]
             for unit in units:
-                changes += [events.place(unit.id, BASE), events.mark(unit.id, "orbital")]
-            board.emit("enlisted", "13.71", changes, side=side, units=names(units))
+                changes += [events.place(unit.id, BASE), events.mark(unit.id, Mark.ORBITAL)]
+            board.tell(Enlisted(side=side, units=names(units)), "13.71", changes)
 
 
 def cost_air_replacements(board: Board, side: str) -> bool:
@@ -39,7 +41,7 @@ def cost_air_replacements(board: Board, side: str) -> bool:
 
 def ready(board: Board, side: str) -> list[Unit]:
     units = board.boxed(side) if board.turn >= FIRST_TURN else ()
-    return [unit for unit in units if "orbital" in unit.marks]
+    return [unit for unit in units if Mark.ORBITAL in unit.marks]
 
 
 def land(board: Board, side: str, orders: Sequence[Land], phase: str) -> None:
@@ -49,13 +51,16 @@ def land(board: Board, side: str, orders: Sequence[Land], phase: str) -> None:
             with board.judging(order):
                 unit = board.in_play(side, name, "13.72")
                 _check_landing(board, unit, order.hex)
-                changes = [events.mark(name, "orbital", None), events.mark(name, "stocked", phase)]
-                board.emit("step", "13.73", changes)
+                changes = [
+                    events.mark(name, Mark.ORBITAL, None),
+                    events.mark(name, Mark.STOCKED, phase),
+                ]
+                board.change(*changes, rule="13.73")
                 arrival.go(board, [board.unit(name)], (order.hex,), "landed", "13.72", order)
 
 
 def _check_landing(board: Board, unit: Unit, hex_: str) -> None:
-    if "orbital" not in unit.marks:
+    if Mark.ORBITAL not in unit.marks:
         message = f"{unit.id} is not a brigade of Space Marines that has yet to land"
         raise IllegalOrderError("13.72", message, "leave it out")
     if board.turn < FIRST_TURN:
@@ -70,6 +75,6 @@ def _check_landing(board: Board, unit: Unit, hex_: str) -> None:
 
 def use_up_stocks(board: Board, side: str, phase: str) -> None:
     """13.73: their own supply lasts until the same phase of the next game-turn."""
-    units = [unit for unit in board.land_units(side) if unit.marks.get("stocked") == phase]
+    units = [unit for unit in board.land_units(side) if unit.marks.get(Mark.STOCKED) == phase]
     if units:
-        board.emit("step", "13.73", [events.mark(unit.id, "stocked", None) for unit in units])
+        board.change(*(events.mark(unit.id, Mark.STOCKED, None) for unit in units), rule="13.73")

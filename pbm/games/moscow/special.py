@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
 from pbm.engine.steps import Step
+from pbm.games.moscow.counters import Mark
 
 if TYPE_CHECKING:
     from pbm.games.moscow.board import Board
@@ -100,7 +101,7 @@ class SpecialRules(ABC):
 
     def is_compelled(self, board: "Board", unit: Unit) -> bool:
         """Whether a unit must attack, on a turn when its side must."""
-        return "bound" in unit.marks
+        return Mark.BOUND in unit.marks
 
     def column_shift(self, board: "Board", side: str) -> int:
         """How far to the right the side's attacks move on the Combat Results Table."""

@@ -4,6 +4,7 @@ from pbm.engine.orders import Order
 from pbm.engine.position import Unit
 from pbm.games.moscow import advance, camouflage, marches, missiles, restrictions, samurai, warheads
 from pbm.games.moscow.board import Board
+from pbm.games.moscow.counters import Mark
 from pbm.games.moscow.orders import (
     Abort,
     Advance,
@@ -43,7 +44,7 @@ def members(board: Board, side: str, order: Order, hex_: str, *, full: bool) -> 
 
 def _hex_of(board: Board, unit: Unit) -> str:
     """A unit in the air is in the hex beneath it, or at the base from which it was driven."""
-    return board.mission(unit) or str(unit.marks.get("left", unit.place))
+    return board.mission(unit) or str(unit.marks.get(Mark.LEFT, unit.place))
 
 
 def _is_meant(board: Board, side: str, unit: Unit, order: Order, *, full: bool) -> bool:
@@ -77,17 +78,17 @@ def _suits(board: Board, unit: Unit, order: Order, *, full: bool) -> bool:
         case Favour():
             return True
         case Mobilize():
-            return bool(counter.wartime) if full else "mobilizing" in unit.marks
+            return bool(counter.wartime) if full else Mark.MOBILIZING in unit.marks
         case Ferry() | Fly():
             return counter.is_air
         case Intercept():
-            return counter.is_air and counter.kind != "bomber" and "chased" not in unit.marks
+            return counter.is_air and counter.kind != "bomber" and Mark.CHASED not in unit.marks
         case Abort() | Strike():
             return is_flying
         case Attack() | Nuke():
             armed = warheads.is_armed(board, unit) if isinstance(order, Nuke) else counter.attack
             armed = armed or missiles.is_brigade(board, unit)
-            is_free = not restrictions.why_tied(unit) and "dropped" not in unit.marks
+            is_free = not restrictions.why_tied(unit) and Mark.DROPPED not in unit.marks
             return bool(armed) and is_free and (is_flying or not counter.is_air)
     can_march = not (counter.is_air or restrictions.why_tied(unit))
     return can_march and _suits_on_land(board, unit, order, full=full)
@@ -109,7 +110,7 @@ def _suits_on_land(board: Board, unit: Unit, order: Order, *, full: bool) -> boo
         case Convert():
             return samurai.can_convert(board, unit)
         case Rebuild():
-            return "reduced" in unit.marks
+            return Mark.REDUCED in unit.marks
         case Advance():
             return unit.id in advance.owed(board, unit.side)
     return isinstance(order, Rail | Ship)

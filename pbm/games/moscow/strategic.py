@@ -12,6 +12,7 @@ from pbm.engine.position import Unit
 from pbm.engine.steps import Orders
 from pbm.games.moscow import airbases, arrival, grid, restrictions, stacking
 from pbm.games.moscow.board import Board
+from pbm.games.moscow.counters import Mark
 from pbm.games.moscow.orders import Airlift, Rail, Ship
 from pbm.games.moscow.railroads import Railroads
 from pbm.games.moscow.supply import Supply
@@ -83,7 +84,7 @@ class Transport:
                     else order.rule
                 )
                 arrival.go(board, [unit], path, order.order, rule, order)
-                board.emit("step", "9.0", [events.mark(name, "transported")])
+                board.change(events.mark(name, Mark.TRANSPORTED), rule="9.0")
                 self._last_arrival[order.hex] = order
                 if self._takes_room_along(unit):
                     self._left_by_hq[unit.place] = order
@@ -94,7 +95,7 @@ class Transport:
             raise IllegalOrderError(order.rule, f"{unit.id} is an air unit", "use `ferry`")
         if not board.counter(unit).is_land:
             raise IllegalOrderError(order.rule, f"{unit.id} is a naval unit", "use `sail`")
-        if "orbital" in unit.marks:
+        if Mark.ORBITAL in unit.marks:
             raise IllegalOrderError("13.72", f"{unit.id} has yet to land", "use `land`")
         restrictions.check_free(unit)
         restrictions.check_not_pinned(unit, self._pinned)

@@ -9,6 +9,8 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.games.moscow import doctrine, hovercraft
 from pbm.games.moscow.board import Board
+from pbm.games.moscow.counters import Mark
+from pbm.games.moscow.event_kinds import Favoured
 from pbm.games.moscow.orders import Favour
 from pbm.games.moscow.sources import Harbour, Network, Purpose, Sources
 from pbm.wargame.supply import with_relays
@@ -54,7 +56,7 @@ class Supply:
 
     def _has_ample_supply(self, unit: Unit) -> bool:
         board = self._board
-        if "rebel" in unit.marks or board.special.is_denied_supply(board, unit):  # 16.52
+        if Mark.REBEL in unit.marks or board.special.is_denied_supply(board, unit):  # 16.52
             return False
         if self._needs_no_line(unit):
             return True
@@ -66,9 +68,9 @@ class Supply:
         board, counter = self._board, self._board.counter(unit)
         if unit.place not in board.ground.land:  # 6.33, 9.24, 19.27
             return True
-        if board.is_dropping(unit) or "dropped" in unit.marks:  # 13.23
+        if board.is_dropping(unit) or Mark.DROPPED in unit.marks:  # 13.23
             return True
-        if "stocked" in unit.marks or hovercraft.is_supplied_by_sea(board, unit):  # 13.73, 13.54
+        if Mark.STOCKED in unit.marks or hovercraft.is_supplied_by_sea(board, unit):  # 13.73, 13.54
             return True
         if self._purpose == "movement" and board.alliance(self._side) == "Chinese":  # 6.25
             return not counter.is_air and counter.movement == CHINESE_INFANTRY_ALLOWANCE
@@ -131,7 +133,7 @@ class Supply:
             unit
             for unit in (*board.land_units(side), *board.air_units(side))
             if "alliance" in self._sources.names_for(board.nation(unit))
-            and "rebel" not in unit.marks
+            and Mark.REBEL not in unit.marks
             and not self._has_ample_supply(unit)
         ]
         rank = {name: number for number, name in enumerate(favoured(board, side))}
@@ -182,7 +184,7 @@ def favour(board: Board, side: str, order: Favour) -> None:
             raise IllegalOrderError("6.22", "only US-allied units draw on ports", "drop this line")
         units = [board.own(side, name, "6.22").id for name in dict.fromkeys(order.units)]
         change = events.track(f"favoured:{side}", units or None)
-        board.emit("favoured", "6.22", [change], side=side, units=units)
+        board.tell(Favoured(side=side, units=units), "6.22", [change])
 
 
 def is_us_marine(board: Board, unit: Unit) -> bool:

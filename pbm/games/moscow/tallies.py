@@ -3,10 +3,12 @@
 from dataclasses import asdict
 
 from pbm.engine import events
+from pbm.engine.events import Json
 from pbm.engine.steps import Action
 from pbm.games.moscow import peace, victory
 from pbm.games.moscow.board import Board
 from pbm.games.moscow.charts import Levels
+from pbm.games.moscow.event_kinds import Achieved, Sued, VictoryChecked
 
 LOSS_OF_AN_ALLY = 100
 
@@ -36,7 +38,7 @@ def bounds(board: Board, side: str) -> Levels:
     return board.charts.levels[next_check(board)][board.alliance(side)]
 
 
-def standing(board: Board) -> dict[str, object]:
+def standing(board: Board) -> dict[str, Json]:
     tallies = [
         {
             "side": side,
@@ -59,7 +61,7 @@ class VictoryCheck(Action[Board]):
 
     def run(self, board: Board) -> None:
         soviet, facts = board.side_for("Soviet"), standing(board)
-        board.emit("victory-check", "20.4", audience=None, **facts)
+        board.tell(VictoryChecked(**facts), "20.4")
         contenders = [side for side in board.foes(soviet) if not has_achieved(board, side)]
         winners = [side for side in contenders if level(board, side) >= bounds(board, side).wins]
         is_one_player = peace.ONE_INVADER in board.options
@@ -67,7 +69,7 @@ class VictoryCheck(Action[Board]):
             board.end(invaders(board) if is_one_player else winners, "20.4", reached=True)
             return
         for side in winners:
-            board.emit("achieved", "20.4", [events.track(f"achieved:{side}", True)], side=side)
+            board.tell(Achieved(side=side), "20.4", [events.track(f"achieved:{side}", True)])
         if self._sue(board, [side for side in contenders if side not in winners]) and (
             is_one_player or not board.foes(soviet)
         ):
@@ -78,7 +80,7 @@ class VictoryCheck(Action[Board]):
         beaten = [side for side in sides if level(board, side) <= bounds(board, side).sues]
         levels = {side: level(board, side) for side in beaten}
         for side in beaten:
-            peace.sue(board, side, level=levels[side])
+            peace.sue(board, Sued(side=side, level=levels[side]))
         if beaten:
             self._sue(board, [side for side in sides if side not in beaten])
         return bool(beaten)

@@ -7,6 +7,7 @@ from pbm.engine import events
 from pbm.engine.events import Event
 from pbm.engine.view import Trace
 from pbm.games.moscow.board import Board
+from pbm.games.moscow.counters import Mark
 from pbm.wargame.views import Ways, on_the_map, route
 
 _WAYS: Ways = {
@@ -43,7 +44,7 @@ def _follow(board: Board, event: Event) -> None:
         board.position.put(replace(units[facts["unit"]], place=facts["base"]))
     elif event.kind in ("flown", "airborne", "returned"):
         for name in facts["units"]:
-            board.position.apply(events.mark(name, "mission", facts.get("hex")))
+            board.position.apply(events.mark(name, Mark.MISSION, facts.get("hex")))
     elif event.kind == "battle":
         for name, *_ in facts["defenders"]:
             board.position.put(replace(units[name], place=facts["hex"]))

@@ -12,7 +12,8 @@ from pbm.engine.events import Change
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action
 from pbm.games.moscow.board import Board
-from pbm.games.moscow.counters import Counter
+from pbm.games.moscow.counters import Counter, Mark
+from pbm.games.moscow.event_kinds import Dealt, Tried
 from pbm.games.moscow.scenario import Scenario
 
 _DEALT = "dealt"
@@ -55,12 +56,12 @@ def has_back(board: Board, unit: Unit) -> bool:
 
 
 def is_untried(board: Board, unit: Unit) -> bool:
-    return has_back(board, unit) and "face" not in unit.marks
+    return has_back(board, unit) and Mark.FACE not in unit.marks
 
 
 def lot_of(unit: Unit) -> str:
     """The dealer's name for a unit's face. Mobilizing gives it a new one (15.33)."""
-    return f"{'wartime' if 'wartime' in unit.marks else 'face'}:{unit.id}"
+    return f"{'wartime' if Mark.WARTIME in unit.marks else 'face'}:{unit.id}"
 
 
 def _pools(board: Board, units: Iterable[Unit]) -> dict[str, list[Unit]]:
@@ -83,7 +84,7 @@ class FirstDeal(Action[Board]):
 
     def run(self, board: Board) -> None:
         if _DEALT not in board.position.tracks and _pools(board, board.position.units.values()):
-            board.emit("step", "18.2", [events.track(_DEALT, True)])
+            board.change(events.track(_DEALT, True), rule="18.2")
             board.then(dealer.Cut(), Deal())
 
 
@@ -100,8 +101,8 @@ class Deal(Action[Board]):
             faces = [board.scenario.force_of[unit.id].counter for unit in units]
             for lot in ("face", "wartime") if board.charts.counters[back].wartime else ("face",):
                 changes += _dealt(board, f"{lot} {back}", [f"{lot}:{u.id}" for u in units], faces)
-        board.emit("dealt", "18.2")
-        board.emit("step", "18.2", changes, audience=DEALER)
+        board.tell(Dealt(), "18.2")
+        board.change_in_secret(DEALER, *changes, rule="18.2")
 
 
 def turn_up(board: Board, units: Iterable[Unit], rule: str = "11.91") -> None:
@@ -109,17 +110,21 @@ def turn_up(board: Board, units: Iterable[Unit], rule: str = "11.91") -> None:
     face_down = [unit for unit in units if is_untried(board, unit)]
     faces = {u.id: face for u in face_down if (face := board.secret(DEALER, lot_of(u)))}
     if faces:
-        board.emit("step", rule, [events.mark(name, "face", face) for name, face in faces.items()])
+        board.change(
+            *(events.mark(name, Mark.FACE, face) for name, face in faces.items()), rule=rule
+        )
         tried = [[name, board.counter(board.unit(name)).strengths] for name in faces]
-        board.emit("tried", rule, units=tried)
+        board.tell(Tried(units=tried), rule)
 
 
 def shuffle(board: Board, units: Iterable[Unit], rule: str) -> None:
     """Turn counters that are off the map face down, and mix each pool of them."""
     for back, pool in _pools(board, units).items():
-        if changes := [events.mark(unit.id, "face", None) for unit in pool if "face" in unit.marks]:
-            board.emit("step", rule, changes)
+        if changes := [
+            events.mark(unit.id, Mark.FACE, None) for unit in pool if Mark.FACE in unit.marks
+        ]:
+            board.change(*changes, rule=rule)
         lots = [lot_of(unit) for unit in pool]
         if all(faces := [board.secret(DEALER, lot) for lot in lots]):
             mixed = _dealt(board, f"turn {board.turn} {back}", lots, faces)
-            board.emit("step", rule, mixed, audience=DEALER)
+            board.change_in_secret(DEALER, *mixed, rule=rule)

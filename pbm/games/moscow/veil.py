@@ -19,8 +19,8 @@ from pbm.engine.game import Record
 from pbm.engine.position import Position, Unit
 from pbm.games.moscow import camouflage, untried
 from pbm.games.moscow.board import CAMOUFLAGED, ELIMINATED, Board
-from pbm.games.moscow.camouflage import SHOWN, Cover
-from pbm.games.moscow.counters import Counter
+from pbm.games.moscow.camouflage import Cover
+from pbm.games.moscow.counters import Counter, Mark
 from pbm.games.moscow.scenario import UNKNOWN
 
 BLANKS = {
@@ -28,8 +28,16 @@ BLANKS = {
 }
 """The second is for a stack that has a zone of control."""
 
-_BENEATH, _UNDER, _WHOLE_STEPS = "beneath", "under:", "steps"
-_OPEN_MARKS = ("face", "reduced", "wartime", "mobilizing", "samurai", "rebel", "at-peace")
+_UNDER, _WHOLE_STEPS = "under:", "steps"
+_OPEN_MARKS = (
+    Mark.FACE,
+    Mark.REDUCED,
+    Mark.WARTIME,
+    Mark.MOBILIZING,
+    Mark.SAMURAI,
+    Mark.REBEL,
+    Mark.AT_PEACE,
+)
 """Which way up a counter lies is no secret. Any other mark could hint at where it is."""
 _TELLING_EVENTS = ("moved", "placed", "bound")
 """Those that say where their `units` are."""
@@ -43,7 +51,7 @@ def _open_marks(unit: Unit, *others: str) -> dict[str, object]:
 def _stow(position: Position, cover: Cover) -> None:
     for unit in cover.hidden:
         position.put(replace(unit, place=CAMOUFLAGED, marks=_open_marks(unit)))
-    position.apply(events.mark(cover.top.id, _BENEATH, [len(cover.hidden), cover.has_zone]))
+    position.apply(events.mark(cover.top.id, Mark.BENEATH, [len(cover.hidden), cover.has_zone]))
 
 
 def _discreet(step: Json) -> tuple[Json, str | None]:
@@ -61,12 +69,12 @@ def _stow_steps(position: Position) -> None:
     for index, step in enumerate(position.steps):
         position.steps[index], side = _discreet(step)
         if side and position.steps[index] != step:
-            kept = position.secrets.get(side, {}).get(_WHOLE_STEPS, [])
-            position.apply(events.secret(side, _WHOLE_STEPS, [*kept, [index, step]]))
+            secrets = position.secrets.get(side, {}).get(_WHOLE_STEPS, [])
+            position.apply(events.secret(side, _WHOLE_STEPS, [*secrets, [index, step]]))
 
 
 def _with_whole_steps(stored: Position) -> Position:
-    owners = [owner for owner, kept in stored.secrets.items() if _WHOLE_STEPS in kept]
+    owners = [owner for owner, secrets in stored.secrets.items() if _WHOLE_STEPS in secrets]
     position = stored.copy() if owners else stored
     for owner in owners:
         for index, step in stored.secrets[owner][_WHOLE_STEPS]:
@@ -78,43 +86,43 @@ def _with_whole_steps(stored: Position) -> Position:
 def _stored(board: Board) -> Position:
     position = board.position.copy()
     _stow_steps(position)
-    for unit in position.at(ELIMINATED):  # one that fell out of sight has kept its secret marks
-        position.put(replace(unit, marks=_open_marks(unit, "fell")))
+    for unit in position.at(ELIMINATED):  # one that fell out of sight has secrets its secret marks
+        position.put(replace(unit, marks=_open_marks(unit, Mark.FELL)))
     for side in () if loop.is_over(position) else board.sides:
-        kept = dict(position.secrets.get(side, {}))
+        secrets = dict(position.secrets.get(side, {}))
         for cover in camouflage.covers(board, side):
             _stow(position, cover)
-            kept |= {_UNDER + unit.id: [unit.place, dict(unit.marks)] for unit in cover.hidden}
-        position.secrets = {**position.secrets, side: kept}
+            secrets |= {_UNDER + unit.id: [unit.place, dict(unit.marks)] for unit in cover.hidden}
+        position.secrets = {**position.secrets, side: secrets}
     return position
 
 
 def opened(stored: Position) -> Position:
     """A position that is open already comes back as it is."""
     stored = _with_whole_steps(stored)
-    if not (tops := [unit for unit in stored.units.values() if _BENEATH in unit.marks]):
+    if not (tops := [unit for unit in stored.units.values() if Mark.BENEATH in unit.marks]):
         return stored
     position, known = stored.copy(), set[str]()
-    for owner, kept in stored.secrets.items():
-        for name in (name for name in kept if name.startswith(_UNDER)):
-            place, marks = kept[name]
+    for owner, secrets in stored.secrets.items():
+        for name in (name for name in secrets if name.startswith(_UNDER)):
+            place, marks = secrets[name]
             position.put(replace(stored.units[name.removeprefix(_UNDER)], place=place, marks=marks))
             known.add(owner)
-    rest = {o: _without_places(kept) for o, kept in stored.secrets.items() if o in known}
-    position.secrets = {o: kept for o, kept in {**stored.secrets, **rest}.items() if kept}
+    rest = {o: _without_places(secrets) for o, secrets in stored.secrets.items() if o in known}
+    position.secrets = {o: secrets for o, secrets in {**stored.secrets, **rest}.items() if secrets}
     for top in tops:
-        position.apply(events.mark(top.id, _BENEATH, None))
+        position.apply(events.mark(top.id, Mark.BENEATH, None))
         for blank in () if top.side in known else _blanks(top):
             position.put(blank)
     return position
 
 
-def _without_places(kept: Mapping[str, object]) -> dict[str, object]:
-    return {name: value for name, value in kept.items() if not name.startswith(_UNDER)}
+def _without_places(secrets: Mapping[str, object]) -> dict[str, object]:
+    return {name: value for name, value in secrets.items() if not name.startswith(_UNDER)}
 
 
 def _blanks(top: Unit) -> Iterator[Unit]:
-    count, has_zone = top.marks[_BENEATH]
+    count, has_zone = top.marks[Mark.BENEATH]
     for letter in ascii_lowercase[:count]:
         yield Unit(f"?{top.place}{letter}", top.side, list(BLANKS)[has_zone], top.place)
 
@@ -135,11 +143,11 @@ def record(before: Position, board: Board) -> Record:
         untried.turn_up(board, in_play, "4.4")
     after = _stored(board)
     hidden = {u.id: u.side for position in (before, after) for u in position.at(CAMOUFLAGED)}
-    shown = {unit.id for unit in before.units.values() if SHOWN in unit.marks}
+    shown = {unit.id for unit in before.units.values() if Mark.SHOWN in unit.marks}
     told: list[Event] = []
     for event in board.events:
         _note_the_shown(event, shown)
-        if event.kind != "step":
+        if event.kind != events.SILENT:
             told += _censored(replace(event, changes=()), hidden, shown)
     changes = differences.between(before, after)
     position = before.copy()
@@ -150,7 +158,7 @@ def record(before: Position, board: Board) -> Record:
 def _note_the_shown(event: Event, shown: set[str]) -> None:
     for change in event.changes:
         match change:
-            case ["mark", name, mark, value] if mark == SHOWN:
+            case ["mark", name, mark, value] if mark == Mark.SHOWN:
                 (shown.add if value else shown.discard)(name)
 
 

@@ -2,7 +2,7 @@
 
 from pbm.engine.position import Unit
 from pbm.games.moscow.board import Board
-from pbm.games.moscow.counters import Counter
+from pbm.games.moscow.counters import Counter, Mark
 
 OPTION = "nuclear"
 POINTS_FOR_THE_GAME = {"Soviet": 303, "US": 472, "Chinese": 10}
@@ -29,7 +29,7 @@ _OUTSIDE_NATO = ("IR", "SK")
 
 def points_of(board: Board, unit: Unit) -> int:
     counter = board.counter(unit)
-    if "rebel" in unit.marks:
+    if Mark.REBEL in unit.marks:
         return 0
     if counter.nation == "SU" and counter.readiness:
         return _SOVIET_DIVISIONS.get((counter.readiness, counter.is_mobilized), 0)

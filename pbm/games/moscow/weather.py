@@ -9,6 +9,7 @@ from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.engine.steps import DiceStep, Roll
 from pbm.games.moscow.board import Board
+from pbm.games.moscow.event_kinds import Weather
 from pbm.games.moscow.weather_charts import Forecast
 
 LONGEST_ADVANCE_IN_RAIN = 2  # 17.21
@@ -117,7 +118,7 @@ class WeatherRoll(DiceStep[Board]):
         return True
 
     def rehearse(self, board: Board) -> None:
-        board.emit("step", "17.0", [events.track(_TRACK, None)])
+        board.change(events.track(_TRACK, None), rule="17.0")
 
 
 def _set_in(board: Board, dice: tuple[int, int], rolls: tuple[int, int]) -> None:
@@ -127,14 +128,15 @@ def _set_in(board: Board, dice: tuple[int, int], rolls: tuple[int, int]) -> None
     told, cell = charts.cells[dice[0] + added[0], dice[1] + added[1]]
     snowbound = {area for area, kinds in forecast(board).items() if "snow" in kinds}
     now = {a: ["snow"] if a in snowbound and "freeze" in k else k for a, k in told.items()}
-    board.emit(
-        "weather",
+    board.tell(
+        Weather(
+            turn=board.turn,
+            rolls=rolls,
+            added=added,
+            cell=cell.value,
+            source="stand-in" if board.turn in charts.stand_in_turns else cell.source,
+            areas=now,
+        ),
         "17.2",
-        [events.track(_TRACK, now or None)],  # 17.11: it holds until the next roll
-        turn=board.turn,
-        rolls=rolls,
-        added=added,
-        cell=cell.value,
-        source="stand-in" if board.turn in charts.stand_in_turns else cell.source,
-        areas=now,
+        [events.track(_TRACK, now or None)],
     )

@@ -6,6 +6,7 @@ from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.games.moscow import weather
 from pbm.games.moscow.board import Board
+from pbm.games.moscow.counters import Mark
 from pbm.games.moscow.scenario import NEUTRAL
 from pbm.wargame.zones import covered
 
@@ -15,7 +16,7 @@ _WITHOUT_A_ZONE = ("hovercraft", "cruise missile", "unseen")
 
 def exerts_zone(board: Board, unit: Unit) -> bool:
     counter = board.counter(unit)
-    has_just_dropped = "dropped" in unit.marks  # 13.23
+    has_just_dropped = Mark.DROPPED in unit.marks  # 13.23
     has_none = counter.is_hq or counter.kind in _WITHOUT_A_ZONE  # 7.0, 10.11
     return counter.is_land and not (has_none or has_just_dropped)
 

@@ -7,6 +7,7 @@ from pbm.engine.orders import Order
 from pbm.engine.steps import Phase
 from pbm.games.moscow import compulsion, restrictions
 from pbm.games.moscow.board import Board
+from pbm.games.moscow.counters import Mark
 from pbm.games.moscow.movement import Marching
 from pbm.games.moscow.orders import Move
 from pbm.games.moscow.player.stacks import Stacks
@@ -31,7 +32,7 @@ def close_with_the_enemy(
             continue
         marching.board = trial
         marching.survey()
-        bound = [board.unit(unit.id) for unit in trial.units_of(side) if "bound" in unit.marks]
+        bound = [board.unit(unit.id) for unit in trial.units_of(side) if Mark.BOUND in unit.marks]
         stacks, moves = Stacks(trial, side), list[Move]()
         for unit, hexes in compulsion.shirkers(marching, bound):
             now = trial.unit(unit.id)

@@ -14,6 +14,7 @@ from pbm.games.moscow import (
     movers,
 )
 from pbm.games.moscow.board import Board, names
+from pbm.games.moscow.counters import Mark
 from pbm.games.moscow.movement import Marching
 from pbm.games.moscow.orders import Advance, Carry, Move, Sail
 from pbm.games.moscow.player.aims import FAR, Aims
@@ -92,7 +93,7 @@ class Manoeuvre:
         on_guard = unit.place in capitals and len(self.stacks.land_at(unit.place)) <= 2
         if self.aims.is_coasting:
             return True
-        waits = "resting" in unit.marks or airborne.is_ready(board, unit)
+        waits = Mark.RESTING in unit.marks or airborne.is_ready(board, unit)
         needed = on_guard or waits or not self.stacks.can_spare(unit)
         return self._chance.random() < (0.9 if needed else 0.1)
 
