@@ -5,9 +5,10 @@ from collections import Counter
 
 from pbm.engine import events, loop
 from pbm.engine.position import Position, Unit
-from pbm.games.ww3 import control, forces, industry, kinds, production, setup, stations, supply
+from pbm.games.ww3 import control, forces, industry, kinds, production, setup, supply
 from pbm.games.ww3.board import DUE, LOST, STOCK, Board, label
 from pbm.games.ww3.game import WorldWar3
+from pbm.games.ww3.kinds import Mark
 from pbm.games.ww3.sequence import GameTurn
 from pbm.games.ww3.victory import Verdict
 from tests.casebook import stage, table
@@ -57,7 +58,7 @@ class Stage(stage.Stage):
             return super().position(game)
         board = game.play(Position())
         game.start(board)
-        board.emit("step", "", self._joined)
+        board.change(*self._joined)
         setup.Deployment().run(board)
         for side, hex_ in self._captured:
             control.occupy(board, side, hex_)
@@ -78,10 +79,10 @@ def _create(board: Board, name: str, mode: str | None) -> None:
     side, kind = board.side_of(nation), _DEPLETED.get(face, face or kinds.LAND)
     before = set(board.position.units)
     places = [force.place] * (force.count or 1)
-    board.emit("step", "", production.new_units(board, side, nation, kind, places))
+    board.change(*production.new_units(board, side, nation, kind, places))
     units = board.surviving(sorted(board.position.units.keys() - before))
-    board.mark(units, kinds.DEPLETED, face in _DEPLETED or None)
-    board.mark(units, stations.MODE, mode)
+    board.mark(units, Mark.DEPLETED, face in _DEPLETED or None)
+    board.mark(units, Mark.MODE, mode)
     if kind in kinds.TROOPS and force.place in board.map.hexes:
         control.occupy(board, side, force.place)
 
@@ -89,7 +90,7 @@ def _create(board: Board, name: str, mode: str | None) -> None:
 def _wind_on(board: Board, turn: str | None, side: str | None, letter: str | None) -> None:
     """Let the game lay out its own sequence of play, and drop the steps that are past."""
     last_turn = int(turn) - 1 if turn else board.scenario.last_turn
-    board.emit("step", "", [events.track("turn", last_turn)])
+    board.change(events.track("turn", last_turn))
     board.next_steps = [GameTurn() if turn else Verdict()]
     if letter:
         board.next_steps.pop().run(board)
@@ -130,7 +131,7 @@ class Table(table.Table):
 
     def _is_supplied(self, unit: Unit) -> bool:
         if kinds.kind(unit) in kinds.NAVAL:
-            return stations.ADRIFT not in unit.marks
+            return Mark.ADRIFT not in unit.marks
         return supply.is_supplied(self.board, unit)
 
     @directive("expect WORD has NUMBER points")

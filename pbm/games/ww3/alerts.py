@@ -10,7 +10,7 @@ from pbm.engine.orders import Standing
 from pbm.engine.position import Unit
 from pbm.games.ww3 import forces, links, stations, supply
 from pbm.games.ww3.board import Board, ids
-from pbm.games.ww3.kinds import LAND
+from pbm.games.ww3.kinds import LAND, Mark
 from pbm.games.ww3.orders import StandingContest, StandingRetaliation
 
 
@@ -34,13 +34,13 @@ def after_marches(trial: Board, side: str) -> None:
 
 
 def after_attacks(trial: Board, side: str) -> None:
-    last = [unit for unit in supply.starving(trial, side) if unit.marks[supply.HUNGER]]
+    last = [unit for unit in supply.starving(trial, side) if unit.marks[Mark.UNSUPPLIED]]
     _doom(trial, last, "9.3.2", "as your attacks end, after two phases without supply")
 
 
 def after_land_stage(trial: Board, side: str) -> None:
     """The next Land Combat Phase is an enemy's, so the writer has no move left to save them."""
-    first = [unit for unit in supply.starving(trial, side) if not unit.marks[supply.HUNGER]]
+    first = [unit for unit in supply.starving(trial, side) if not unit.marks[Mark.UNSUPPLIED]]
     how = "as the next Land Combat Phase ends, unless supply reaches them first"
     _doom(trial, first, "9.3.2", how)
     if hungry := [unit for unit in trial.on_map(side, LAND) if not supply.is_supplied(trial, unit)]:

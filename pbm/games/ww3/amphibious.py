@@ -22,10 +22,8 @@ from pbm.games.ww3 import (
     zones,
 )
 from pbm.games.ww3.board import Board, ids
-from pbm.games.ww3.kinds import AMPH, CD, FLEETS, LAND, SUPPLY, TROOPS
-from pbm.games.ww3.movement import MOVED
+from pbm.games.ww3.kinds import AMPH, CD, FLEETS, LAND, SUPPLY, TROOPS, Mark
 from pbm.games.ww3.orders import Assault
-from pbm.games.ww3.transit import SAILED
 
 RANGE = 25  # 5.5.1
 
@@ -33,7 +31,7 @@ RANGE = 25  # 5.5.1
 def boats_at(board: Board, side: str, port: str) -> list[Unit]:
     """5.5.1: those that have stayed in a friendly port through the Naval Movement Phase."""
     boats = board.at(port, side, AMPH) if port in board.ports(side) else ()
-    return [boat for boat in boats if SAILED not in boat.marks]
+    return [boat for boat in boats if Mark.SAILED not in boat.marks]
 
 
 @cached
@@ -87,7 +85,7 @@ def _approach(board: Board, side: str, port: str, beach: str) -> tuple[str, ...]
 
 def check_can_embark(unit: Unit) -> None:
     forces.only("5.5", "a mobile land or supply unit", LAND, SUPPLY)(unit)
-    if unit.marks.get(MOVED) == 0:  # 5.5.1, 5.5.9
+    if unit.marks.get(Mark.MOVED) == 0:  # 5.5.1, 5.5.9
         message = f"{forces.name_of(unit)} has no movement point left"
         raise IllegalOrderError("5.5.1", message, "it must reach the port with one to spare")
 
@@ -155,8 +153,8 @@ class Landing(OrderStep[Board]):
             return
         hex_, units = self.route[-1], board.surviving(self.units)
         overruns.crush(board, self.side, hex_, None)
-        board.mark(units, MOVED, 0)  # 5.5.9
-        board.mark(units, zones.LANDED, board.turn)
-        board.mark(board.surviving(self.boats), SAILED)
-        board.emit("step", "5.5", [events.place(boat, hex_) for boat in self.boats])
+        board.mark(units, Mark.MOVED, 0)  # 5.5.9
+        board.mark(units, Mark.LANDED, board.turn)
+        board.mark(board.surviving(self.boats), Mark.SAILED)
+        board.change(*(events.place(boat, hex_) for boat in self.boats), rule="5.5")
         control.go(board, units, (hex_,), "assaulted", "5.5")

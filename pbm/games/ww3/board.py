@@ -11,6 +11,7 @@ from pbm.games.ww3 import kinds
 from pbm.games.ww3.charts import Charts
 from pbm.games.ww3.ground import Ground
 from pbm.games.ww3.kinds import MS, NAVAL, OCCUPIERS, TROOPS
+from pbm.games.ww3.model.events import Eliminated, Moved
 from pbm.games.ww3.scenario import NEUTRAL, Nation, Scenario
 from pbm.wargame.board import OpenlyMarked, taking_off
 from pbm.wargame.victory import Control
@@ -136,21 +137,24 @@ class Board(OpenlyMarked):
         """5.2, 8.7.1, 9.4.1: those that the enemy occupies."""
         return frozenset(u.place for foe in self.foes(side) for u in self.on_map(foe, *OCCUPIERS))
 
+    def change(self, *changes: events.Change, rule: str = "") -> None:
+        """The log has a rule for some silent events too, and the audit compares it."""
+        self.repeat(events.Event(events.SILENT, rule, changes=changes))
+
     def move(self, units: Sequence[Unit], path: Sequence[str], how: str, rule: str) -> None:
         """The units start in one hex."""
         side, start = units[0].side, units[0].place
         changes = [events.place(unit.id, path[-1]) for unit in units]
-        facts = {"side": side, "units": told(units), "start": start, "path": path, "how": how}
-        self.emit("moved", rule, changes, audience=None, **facts)
+        moved = Moved(side=side, units=told(units), start=start, path=path, how=how)
+        self.tell(moved, rule, changes)
 
     def eliminate(self, units: Sequence[Unit], rule: str, cause: str) -> None:
         groups: dict[tuple[str, str], list[Unit]] = {}
         for unit in self.surviving(ids(units)):
             groups.setdefault((unit.side, unit.place), []).append(unit)
         for (side, place), group in groups.items():
-            changes = taking_off(group, LOST)
-            facts = {"side": side, "hex": place, "units": told(group), "cause": cause}
-            self.emit("eliminated", rule, changes, audience=None, **facts)
+            lost = Eliminated(side=side, hex=place, units=told(group), cause=cause)
+            self.tell(lost, rule, taking_off(group, LOST))
 
 
 def ids(units: Iterable[Unit]) -> tuple[str, ...]:

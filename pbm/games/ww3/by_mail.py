@@ -26,7 +26,7 @@ from pbm.games.ww3 import (
 from pbm.games.ww3.amphibious import Assaulting
 from pbm.games.ww3.board import DUE, Board
 from pbm.games.ww3.escorts import Escorting
-from pbm.games.ww3.kinds import FLEETS, NAVAL, SUPPLY, TROOPS, WEAPONS
+from pbm.games.ww3.kinds import FLEETS, NAVAL, SUPPLY, TROOPS, WEAPONS, Mark
 from pbm.games.ww3.movement import Marching
 from pbm.games.ww3.naval_combat import Engaging
 from pbm.games.ww3.naval_movement import Sailing
@@ -96,7 +96,7 @@ class Naval(Letter):
 
 def _check_ratios(board: Board, side: str, voyages: Sequence[Sail]) -> None:
     """12.1. A fleet that is out of supply already may make for anywhere."""
-    adrift = [u for u in stations.allot(board, side)[1] if stations.ADRIFT not in u.marks]
+    adrift = [u for u in stations.allot(board, side)[1] if Mark.ADRIFT not in u.marks]
     last_to = {order.hex: order for order in voyages}
     for hex_, units in forces.by_place(kinds.of(adrift, *FLEETS)).items() if voyages else ():
         with board.judging(last_to.get(hex_, voyages[-1])):

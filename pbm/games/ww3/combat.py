@@ -23,13 +23,11 @@ from pbm.games.ww3 import (
 )
 from pbm.games.ww3.board import Board, ids
 from pbm.games.ww3.control import DEFENSELESS
-from pbm.games.ww3.kinds import LAND, OCCUPIERS, SD, TROOPS
+from pbm.games.ww3.kinds import LAND, OCCUPIERS, SD, TROOPS, Mark
+from pbm.games.ww3.model.events import BattleFought
 from pbm.games.ww3.orders import Advance, Attack
 from pbm.games.ww3.retreats import FallBack
 
-FOUGHT = "fought"
-"""The mark of a unit that has attacked in this phase. For a land unit it holds the hexes."""
-ATTACKED, ADVANCED, FACE_DOWN = "attacked", "advanced", "face-down"
 _OUT = "leave it out"
 
 
@@ -38,10 +36,10 @@ def check_may_attack(board: Board, unit: Unit, hexes: Sequence[str]) -> None:
     if kinds.kind(unit) == SD:
         raise IllegalOrderError("8.1.5", f"{name} is self-defense, and cannot attack", _OUT)
     forces.only("15.5.2", "a mobile land unit", LAND)(unit)
-    if FOUGHT in unit.marks:
+    if Mark.FOUGHT in unit.marks:
         way_out = "split it: `3x` names three"
         raise IllegalOrderError("8.1.4", f"{name} has attacked already", way_out)
-    if FACE_DOWN in unit.marks:
+    if Mark.FACE_DOWN in unit.marks:
         raise IllegalOrderError("5.4", f"{name} is to make a strategic move", _OUT)
     for hex_ in hexes:  # 8.1.1, 8.2.3
         board.ground.check_step(unit.place, hex_, "8.1.1")
@@ -57,8 +55,8 @@ def _helpless(board: Board, side: str, hex_: str) -> list[Unit]:
 
 def _check_is_target(board: Board, side: str, hex_: str) -> None:
     stack = board.others_at(hex_, side, *TROOPS)
-    was_attacked = any(hex_ in unit.marks.get(FOUGHT, ()) for unit in board.on_map(side, LAND))
-    if was_attacked or (stack and all(ATTACKED in unit.marks for unit in stack)):
+    was_attacked = any(hex_ in unit.marks.get(Mark.FOUGHT, ()) for unit in board.on_map(side, LAND))
+    if was_attacked or (stack and all(Mark.ATTACKED in unit.marks for unit in stack)):
         raise IllegalOrderError("8.1.4", f"the units in {hex_} have been attacked already", _OUT)
     if not stack and not _helpless(board, side, hex_):
         raise IllegalOrderError("8.1.1", f"there is no enemy land unit in {hex_}", "choose another")
@@ -116,7 +114,7 @@ class Attacking(OrderStep[Board]):
         if defenders := _troops_in(board, side, hexes):
             self._check_odds(board, attackers, defenders)
         _check_advances(board, order)
-        board.mark(attackers, FOUGHT, list(hexes))
+        board.mark(attackers, Mark.FOUGHT, list(hexes))
         foe = (defenders or _helpless(board, side, hexes[0]))[0].side
         return Pursuit(side=side, foe=foe, units=ids(attackers), order=order)
 
@@ -144,13 +142,15 @@ class Advancing(OrderStep[Board]):
     def do(self, board: Board) -> None:
         if confrontation.is_held_back(board):
             return
-        if not (waiting := [u for u in board.surviving(self.units) if ADVANCED not in u.marks]):
+        if not (
+            waiting := [u for u in board.surviving(self.units) if Mark.ADVANCED not in u.marks]
+        ):
             raise IllegalOrderError("8.5.1", "every attacker has advanced already")
         units = forces.pick_among(board, self.order.units, waiting, "8.5.1")
         for unit in units:
             restrictions.check_may_enter(board, unit, self.hex)
         units = stacking.fitting(board, units, self.hex)
-        board.mark(units, ADVANCED)
+        board.mark(units, Mark.ADVANCED)
         for party in forces.by_place(units).values():
             control.go(board, party, (self.hex,), "advanced", "8.5.1", self.order)
 
@@ -199,9 +199,10 @@ class Battle(DiceStep[Board]):
         attackers, defenders = board.surviving(self.pursuit.units), _troops_in(board, side, hexes)
         sum_ = strengths.add_up(board, attackers, defenders)
         result, facts = results.read(board.charts.land, sum_, roll)
-        facts |= {"number": self.number, "hexes": hexes, "starts": list(forces.by_place(attackers))}
-        board.emit("battle", "8.0", audience=None, side=side, **facts)
-        board.mark(defenders, ATTACKED)
+        starts = list(forces.by_place(attackers))
+        fought = BattleFought(side=side, number=self.number, hexes=hexes, starts=starts, **facts)
+        board.tell(fought, "8.0")
+        board.mark(defenders, Mark.ATTACKED)
         if result.losses:  # 8.4.1: the attacker never has any
             losses.inflict(board, defenders, result.losses, "combat")
             board.then(FallBack(units=ids(defenders), hexes=hexes))

@@ -9,6 +9,7 @@ from pbm.engine.orders import Standing, StandingAuto, of_type
 from pbm.engine.steps import Action, Choice, Orders, Phase, Step
 from pbm.games.ww3.board import Board
 from pbm.games.ww3.chits import ChitDraw
+from pbm.games.ww3.model.events import ChitPlayed, Contested, FirstChitDrawn, SecondChitDrawn
 from pbm.games.ww3.orders import Chit, Contest, StandingChit, StandingContest
 
 OPTION = "armageddon"
@@ -53,7 +54,7 @@ class Chits(Phase[Board]):
             board.warn(None, self.rule, f"there is no `chit` line, so you play {DOCTRINE_CHIT}")
         chit = chosen[0].number if chosen else _on_file(board, side, self.hex) or DOCTRINE_CHIT
         change = events.track(_TRACK, [*board.track(_TRACK, []), [side, chit]])
-        board.emit("chit-played", self.rule, [change], side=side, hex=self.hex, chit=chit)
+        board.tell(ChitPlayed(side=side, hex=self.hex, chit=chit), self.rule, [change])
 
     def form(self, board: Board, side: str) -> Mapping[str, object]:
         return {"hex": self.hex, "is_attacker": side == self.sides[0]}
@@ -91,7 +92,7 @@ class Contesting(Choice[Board]):
 
     def carry_out(self, board: Board, answer: Orders) -> None:
         if answer:
-            board.emit("contested", self.rule, side=self.owner, hex=self.hex)
+            board.tell(Contested(side=self.owner, hex=self.hex), self.rule)
             board.then(Chits(sides=(self.attacker, self.owner), hex=self.hex))
 
     def question(self, board: Board) -> Mapping[str, object]:
@@ -105,7 +106,7 @@ class Brink(Action[Board]):
 
     def run(self, board: Board) -> None:
         if played := board.track(_TRACK):
-            board.emit("step", "23.3.1", [events.track(_TRACK, None)])
+            board.change(events.track(_TRACK, None), rule="23.3.1")
             board.then(FirstDraw(attacker=played[0][0], total=sum(chit for _, chit in played)))
 
 
@@ -120,8 +121,9 @@ class FirstDraw(ChitDraw):
 
     def drawn(self, board: Board, chit: int, rolls: tuple[int, ...]) -> None:
         cell = board.charts.confrontation[self.total, chit]
-        facts = {"total": self.total, "chit": chit, "result": cell.value, "source": cell.source}
-        board.emit("first-draw", "23.3.1", (), None, rolls=rolls, **facts)
+        total, result, source = self.total, cell.value, cell.source
+        drawn = FirstChitDrawn(total=total, chit=chit, rolls=rolls, result=result, source=source)
+        board.tell(drawn, "23.3.1")
         if cell.value == "E":
             board.then(SecondDraw(attacker=self.attacker))
 
@@ -135,6 +137,6 @@ class SecondDraw(ChitDraw):
         return "the second chit, for Armageddon"
 
     def drawn(self, board: Board, chit: int, rolls: tuple[int, ...]) -> None:
-        board.emit("second-draw", "23.3.1", chit=chit, rolls=rolls)
+        board.tell(SecondChitDrawn(chit=chit, rolls=rolls), "23.3.1")
         if chit % 2 == 0:
             board.end(board.foes(self.attacker), "23.3", armageddon=self.attacker)

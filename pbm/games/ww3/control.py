@@ -7,11 +7,9 @@ from pbm.engine.orders import Order
 from pbm.engine.position import Unit
 from pbm.games.ww3 import kinds, neutrals, withdrawal
 from pbm.games.ww3.board import CONTROL, TRACK, Board
-from pbm.games.ww3.kinds import ASW, CD, ICBM, SAC, SUPPLY, TROOPS
+from pbm.games.ww3.kinds import ASW, CD, ICBM, SAC, SUPPLY, TROOPS, Mark
 
 DEFENSELESS = (SUPPLY, ICBM, SAC)  # 9.2.3, 23.3.3
-YARD = "yard"
-"""The mark of a unit that is being undepleted, with the hex where that is done."""
 
 
 def go(
@@ -47,13 +45,13 @@ def _capture(board: Board, side: str, hex_: str) -> None:
         CONTROL.capture(board, hex_, side, owner)
     else:
         board.change(CONTROL.handing_over(hex_, side, owner))
-    refitting = [unit for unit in board.position.at(TRACK) if unit.marks.get(YARD) == hex_]
+    refitting = [unit for unit in board.position.at(TRACK) if unit.marks.get(Mark.YARD) == hex_]
     board.eliminate(refitting, "17.3.2", "captured")
 
 
 def _note_the_visit(board: Board, side: str, country: str) -> None:
     if master(board, country) != side:
-        board.emit("step", "", [events.track(f"master:{country}", [side, False])])
+        board.change(events.track(f"master:{country}", [side, False]))
 
 
 def master(board: Board, country: str) -> str | None:
@@ -79,7 +77,7 @@ def settle_countries(board: Board) -> None:
             if len(claimants) == 1:
                 changes.append(award(country, claimants[0]))
     if changes:
-        board.emit("step", "5.4.1", changes)
+        board.change(*changes, rule="5.4.1")
 
 
 def is_conquered(board: Board, nation: str) -> bool:

@@ -8,6 +8,7 @@ from pbm.engine.steps import Action, Choice, DiceStep, Orders, Roll
 from pbm.games.ww3 import escorts, forces, kinds, losses, naval_strengths, results, surprise, zones
 from pbm.games.ww3.board import Board, ids
 from pbm.games.ww3.kinds import ASW, SUBS
+from pbm.games.ww3.model.events import Counterattacked
 from pbm.games.ww3.orders import Counter, StandingCounterattack
 
 
@@ -74,7 +75,7 @@ class Counterattack(DiceStep[Board]):
         attackers, targets = board.surviving(self.attackers), board.surviving(self.targets)
         sum_ = naval_strengths.add_up(board, attackers, targets, self.hex, "counterattack")
         result, facts = results.read(board.charts.naval, sum_, roll)  # 15.6.3
-        board.emit("counterattack", "15.6", audience=None, side=self.side, hex=self.hex, **facts)
+        board.tell(Counterattacked(side=self.side, hex=self.hex, **facts), "15.6")
         losses.inflict(board, board.surviving(self.exposed), result.losses, "sunk")
         naval_strengths.deplete(board, result, attackers, targets)
         return True

@@ -5,18 +5,16 @@ from pbm.engine.order_steps import OrderStep
 from pbm.engine.position import Unit
 from pbm.games.ww3 import forces, kinds, pipelines, zones
 from pbm.games.ww3.board import Board, told
-from pbm.games.ww3.kinds import ASW, MS, SS, SSN, SURFACE
+from pbm.games.ww3.kinds import ASW, MS, SS, SSN, SURFACE, Mark
+from pbm.games.ww3.model.events import EscortGiven
 from pbm.games.ww3.orders import Escort
-
-ESCORTING = "escorting"
-"""The mark of an ASW, with the Holding Area that it guards."""
 
 SHIPS = (*SURFACE, SS, SSN)  # 15.3.5
 
 
 def charge_of(board: Board, unit: Unit) -> str | None:
     """The Holding Area that a unit is escorting. A ship does so by being in it."""
-    area = unit.place if kinds.kind(unit) in SHIPS else unit.marks.get(ESCORTING)
+    area = unit.place if kinds.kind(unit) in SHIPS else unit.marks.get(Mark.ESCORTING)
     is_guarded = area in pipelines.areas(board, unit.side) and area in zones.sea_zone(board, unit)
     return area if is_guarded else None
 
@@ -40,5 +38,5 @@ class Escorting(OrderStep[Board]):
             if area and area not in zones.sea_zone(board, unit):
                 message = f"{area} is not in the zone of {forces.name_of(unit)}"
                 raise IllegalOrderError("15.3.6", message, "it reaches two hexes, unless depleted")
-        board.mark(units, ESCORTING, area or None)
-        board.emit("escorting", "15.3.6", side=self.side, units=told(units), hex=area)
+        board.mark(units, Mark.ESCORTING, area or None)
+        board.tell(EscortGiven(side=self.side, units=told(units), hex=area), "15.3.6")

@@ -1,6 +1,7 @@
 """3.2 The playing pieces. The position has one unit for each strength point, and for each fleet."""
 
 from collections.abc import Iterable
+from enum import StrEnum
 
 from pbm.engine.position import Unit
 
@@ -39,7 +40,35 @@ TITLES = {
 }
 """By the word for each face of a counter."""
 
-DEPLETED = "depleted"
+
+class Mark(StrEnum):
+    """What a unit can be marked with. Each comment gives the mark's value, or how long it lasts."""
+
+    MOVED = "moved"  # the movement points left
+    FOUGHT = "fought"  # it has attacked in this phase; for a land unit, the hexes
+    ATTACKED = "attacked"
+    ADVANCED = "advanced"
+    RETREATED = "retreated"
+    FACE_DOWN = "face-down"  # 5.4: the number of its strategic move
+    LANDED = "landed"  # 5.5: the turn of its assault, until the side's next land letter
+    ZONELESS = "zoneless"  # 5.5.8: a landed unit, during an enemy's movement and combat
+    UNSUPPLIED = "hunger"  # 9.3.2: whole Land Combat Phases without supply, before this one
+    UNLINKED = "unlinked"  # 18.0: this turn's Naval Stage has left its link with the US broken
+    SAILED = "sailed"  # until its side's next Naval Supply Phase
+    HOME_PORT = "port"
+    MODE = "mode"  # 12.2: of a sub that is not running silent
+    ADRIFT = "adrift"  # 16.1: how many turns a naval unit has been out of supply
+    MET = "met"  # 13.2.5: the units that have attacked it in transit, and may not again
+    OFFERED = "offered"  # each enemy and hex for which a Transit Attack has been asked about
+    ESCORTING = "escorting"  # 15.3.6: the Holding Area that an ASW guards
+    DEPLETED = "depleted"
+    READY = "ready"  # 17.2: the turn on which it leaves the Production Track
+    YARD = "yard"  # 17.3: the hex where it is being undepleted
+
+    __repr__ = str.__repr__  # the audit compares changes by `repr` first
+
+
+_DEPLETED = Mark.DEPLETED  # `face` is in hot loops, and an enum's members are slow to look up
 
 
 def counter(nation_: str, kind_: str) -> str:
@@ -55,7 +84,7 @@ def kind(unit: Unit) -> str:
 
 
 def face(unit: Unit) -> str:
-    return kind(unit) + "D" * (DEPLETED in unit.marks)
+    return kind(unit) + "D" * (_DEPLETED in unit.marks)
 
 
 def has_aircraft(unit: Unit) -> bool:

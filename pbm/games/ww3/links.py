@@ -1,17 +1,14 @@
 """18.0 and 18.2 The US points in Europe or Japan, when their link with home is broken."""
 
 from pbm.engine.position import Unit
-from pbm.games.ww3 import kinds, pipelines, zones
+from pbm.games.ww3 import kinds, pipelines
 from pbm.games.ww3.board import Board
-from pbm.games.ww3.kinds import LAND
+from pbm.games.ww3.kinds import LAND, Mark
 from pbm.games.ww3.scenario import WEST
-
-UNLINKED = "unlinked"
-"""The mark of a US point whose link this turn's Naval Stage has left broken."""
 
 
 def is_cut_off(board: Board, unit: Unit) -> bool:
-    if unit.counter != kinds.counter("US", LAND) or unit.marks.get(zones.LANDED) == board.turn:
+    if unit.counter != kinds.counter("US", LAND) or unit.marks.get(Mark.LANDED) == board.turn:
         return False  # 5.5.5
     return board.ground.country[unit.place] in pipelines.cut_off_countries(board)
 
@@ -22,14 +19,14 @@ def cut_off(board: Board) -> list[Unit]:
 
 def begin_land_stage(board: Board) -> None:
     if not board.predates(2):
-        board.mark(cut_off(board), UNLINKED)
+        board.mark(cut_off(board), Mark.UNLINKED)
 
 
 def stranded(board: Board, side: str) -> list[Unit]:
     """Those that the side's Land Movement Phase has not brought out."""
-    return [unit for unit in cut_off(board) if unit.side == side and UNLINKED in unit.marks]
+    return [unit for unit in cut_off(board) if unit.side == side and Mark.UNLINKED in unit.marks]
 
 
 def end_land_movement(board: Board, side: str) -> None:
     board.eliminate(stranded(board, side), "18.0", "starved")
-    board.unmark(UNLINKED, side=side)
+    board.unmark(Mark.UNLINKED, side=side)

@@ -11,6 +11,8 @@ from pbm.engine.position import Unit
 from pbm.engine.steps import Choice, Orders
 from pbm.games.ww3 import forces, kinds
 from pbm.games.ww3.board import Board, ids, told
+from pbm.games.ww3.kinds import Mark
+from pbm.games.ww3.model.events import Depleted
 from pbm.games.ww3.orders import Lose, StandingLose
 from pbm.wargame.losses import Debt
 
@@ -76,5 +78,5 @@ class Losses(Choice[Board]):
 
 
 def deplete(board: Board, unit: Unit, rule: str) -> None:
-    change = events.mark(unit.id, kinds.DEPLETED)
-    board.emit("depleted", rule, [change], side=unit.side, hex=unit.place, units=told([unit]))
+    change = events.mark(unit.id, Mark.DEPLETED)
+    board.tell(Depleted(side=unit.side, hex=unit.place, units=told([unit])), rule, [change])

@@ -9,12 +9,9 @@ from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.games.ww3 import control, forces, restrictions, weather, zones
 from pbm.games.ww3.board import Board
-from pbm.games.ww3.kinds import LAND, SUPPLY, TROOPS
+from pbm.games.ww3.kinds import LAND, SUPPLY, TROOPS, Mark
 from pbm.games.ww3.orders import Move
 from pbm.wargame.movement import cheapest_path, destinations, how_far, longest_part, path_meant
-
-MOVED = "moved"
-"""The mark of a unit that has moved in this phase. For a land unit it holds the points left."""
 
 
 def cost(board: Board, here: str, there: str) -> int:
@@ -27,7 +24,7 @@ def cost(board: Board, here: str, there: str) -> int:
 
 def check_is_fresh(unit: Unit) -> None:
     forces.only("5.1.1", "a land unit that can move", *TROOPS, SUPPLY)(unit)
-    if MOVED in unit.marks:
+    if Mark.MOVED in unit.marks:
         message = f"{forces.name_of(unit)} has moved already"
         raise IllegalOrderError("5.0", message, "give its whole path in one order")
 
@@ -125,5 +122,5 @@ class Marching(OrderStep[Board]):
         for party, path, left in plans:
             if order.goal and path[1:]:
                 board.note(order, f"{forces.name_of(party[0])} goes by {' '.join(path)}")
-            board.mark(party, MOVED, left)
+            board.mark(party, Mark.MOVED, left)
             control.go(board, party, path, "march", "5.0", order)

@@ -16,13 +16,12 @@ from pbm.games.ww3 import (
     naval_strengths,
     pipelines,
     results,
-    stations,
     surprise,
     zones,
 )
 from pbm.games.ww3.board import Board, ids
-from pbm.games.ww3.combat import ATTACKED, FOUGHT
-from pbm.games.ww3.kinds import ASW, CD, LAND, MS, NAVAL, SSBN, SUBS
+from pbm.games.ww3.kinds import ASW, CD, LAND, MS, NAVAL, SSBN, SUBS, Mark
+from pbm.games.ww3.model.events import FoughtAtSea
 from pbm.games.ww3.orders import Engage, Raid
 
 FIGHTERS = (*escorts.SHIPS, CD, ASW)
@@ -33,13 +32,13 @@ def check_can_fight(board: Board, unit: Unit) -> None:
     name = forces.name_of(unit)
     rule = {LAND: "15.5.1", SSBN: "15.2"}.get(kinds.kind(unit), "15.3.1")
     forces.only(rule, "a naval unit that can attack", *FIGHTERS)(unit)
-    if stations.ADRIFT in unit.marks:
+    if Mark.ADRIFT in unit.marks:
         raise IllegalOrderError("16.1.1", f"{name} is out of supply", _OUT)
     if not naval_strengths.attack_of(board, unit):
         raise IllegalOrderError("15.4.2", f"{name} cannot attack while it is depleted", _OUT)
     if escorts.charge_of(board, unit):
         raise IllegalOrderError("15.3.2", f"{name} is escorting merchant ships", _OUT)
-    if FOUGHT in unit.marks:
+    if Mark.FOUGHT in unit.marks:
         raise IllegalOrderError("15.1", f"{name} has attacked already", "split it: `2x` names two")
 
 
@@ -116,7 +115,7 @@ def defenders_of(board: Board, side: str, order: Engage | Raid) -> list[Unit]:
         way_out = "subs in the open sea are safe; `raid` is for merchant ships"
         rule = "15.2" if board.enemies_at(hex_, side, *SUBS) else order.rule
         raise IllegalOrderError(rule, f"{hex_} holds no enemy {what}", way_out)
-    if any(ATTACKED in unit.marks and unit.place == hex_ for unit in units):
+    if any(Mark.ATTACKED in unit.marks and unit.place == hex_ for unit in units):
         message = f"the units in {hex_} have been attacked already"
         raise IllegalOrderError("15.0", message, "join the two")
     return units
@@ -139,8 +138,8 @@ class Engaging(OrderStep[Board]):
         sum_ = naval_strengths.add_up(board, attackers, defenders, order.hex, "attack")
         results.check_differential(sum_, "15.4.1")
         board.note(order, results.prospects(board.charts.naval, sum_))
-        board.mark(attackers, FOUGHT)
-        board.mark([unit for unit in defenders if unit.place == order.hex], ATTACKED)
+        board.mark(attackers, Mark.FOUGHT)
+        board.mark([unit for unit in defenders if unit.place == order.hex], Mark.ATTACKED)
         units = {"attackers": ids(attackers), "defenders": ids(defenders)}
         board.then(SeaFight(number=self.number, hex=order.hex, **units))
 
@@ -163,9 +162,9 @@ class SeaFight(DiceStep[Board]):
         exposed = naval_strengths.vulnerable(board, attackers, defenders)
         guards = (unit for unit in defenders if escorts.charge_of(board, unit) == self.hex)
         absorbed = min(sum(unit not in exposed for unit in guards), result.losses)  # 15.3.6
-        facts |= {"number": self.number, "hex": self.hex, "absorbed": absorbed}
         facts |= {"side": attackers[0].side, "starts": list(forces.by_place(attackers))}
-        board.emit("sea-fight", "15.0", audience=None, **facts)
+        fought = FoughtAtSea(number=self.number, hex=self.hex, absorbed=absorbed, **facts)
+        board.tell(fought, "15.0")
         losses.inflict(board, exposed, result.losses - absorbed, "sunk")
         naval_strengths.deplete(board, result, attackers, defenders)
         counterattacks.offer(board, attackers, defenders, self.hex)

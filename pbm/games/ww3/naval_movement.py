@@ -6,11 +6,10 @@ from itertools import pairwise
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.order_steps import OrderStep
 from pbm.engine.position import Unit
-from pbm.games.ww3 import escorts, forces, kinds, stations, surprise, transit, waters
+from pbm.games.ww3 import forces, kinds, stations, surprise, transit, waters
 from pbm.games.ww3.board import Board
-from pbm.games.ww3.kinds import AMPH, ASW, CD, FLEETS, MS, NAVAL, SURF_A
+from pbm.games.ww3.kinds import AMPH, ASW, CD, FLEETS, MS, NAVAL, SURF_A, Mark
 from pbm.games.ww3.orders import Sail
-from pbm.games.ww3.transit import SAILED
 
 FLEET_RANGE, OTHERS_RANGE = 30, 25  # 12.1; 5.5.1, 12.3, 12.5
 
@@ -24,7 +23,7 @@ def check_can_sail(unit: Unit) -> None:
     forces.only("12.0", "a naval unit", *NAVAL)(unit)
     if kinds.kind(unit) == CD:
         raise IllegalOrderError("12.4", f"{forces.name_of(unit)} never moves", "leave it out")
-    if SAILED in unit.marks:
+    if Mark.SAILED in unit.marks:
         message = f"{forces.name_of(unit)} has moved already"
         raise IllegalOrderError("12.0", message, "give its whole route in one order, with `via`")
 
@@ -115,9 +114,9 @@ class Sailing(OrderStep[Board]):
     def _go(self, board: Board, party: Sequence[Unit], route: tuple[str, ...]) -> None:
         start, fleets = party[0].place, kinds.of(party, *FLEETS)
         leaving_port = [unit for unit in fleets if stations.is_in_port(board, unit)]
-        board.mark(leaving_port, stations.HOME, start)
-        board.mark(party, SAILED)
-        board.mark(party, escorts.ESCORTING, None)
+        board.mark(leaving_port, Mark.HOME_PORT, start)
+        board.mark(party, Mark.SAILED)
+        board.mark(party, Mark.ESCORTING, None)
         board.move(party, route, "flew" if kinds.kind(party[0]) == ASW else "sailed", "12.0")
         if risks := " ".join(transit.risks(board, fleets, (start, *route), "movement")):
             board.note(self.order, f"the route is {' '.join(route)}; the enemy watches {risks}")

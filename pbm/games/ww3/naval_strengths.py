@@ -9,7 +9,7 @@ from pbm.engine.position import Unit
 from pbm.games.ww3 import escorts, forces, kinds, losses, stations, surprise
 from pbm.games.ww3.board import Board, label
 from pbm.games.ww3.charts import Result
-from pbm.games.ww3.kinds import ASW, CD, LAND, MS, SUBS, SURFACE
+from pbm.games.ww3.kinds import ASW, CD, LAND, MS, SUBS, SURFACE, Mark
 from pbm.games.ww3.strengths import HALF
 from pbm.wargame.odds import Strengths, Term, term, total
 
@@ -18,7 +18,7 @@ Manner = Literal["attack", "transit", "counterattack"]
 
 def attack_of(board: Board, unit: Unit) -> int:
     """6.5: a land point counts one."""
-    if stations.ADRIFT in unit.marks:  # 16.1.1
+    if Mark.ADRIFT in unit.marks:  # 16.1.1
         return 0
     return 1 if kinds.kind(unit) == LAND else board.charts.attack[kinds.face(unit)]
 
@@ -26,7 +26,7 @@ def attack_of(board: Board, unit: Unit) -> int:
 def _defense(board: Board, defenders: Sequence[Unit], manner: Manner) -> list[Term]:
     alike: dict[tuple[str, bool, int], list[Unit]] = {}
     for unit in defenders:
-        is_halved = stations.ADRIFT in unit.marks and manner != "counterattack"  # 15.6.6
+        is_halved = Mark.ADRIFT in unit.marks and manner != "counterattack"  # 15.6.6
         multiple = board.charts.transit[stations.column(unit)] if manner == "transit" else 1
         alike.setdefault((label(unit), is_halved, multiple), []).append(unit)
     return [

@@ -8,6 +8,7 @@ from pbm.engine.steps import Action, DiceStep, Roll
 from pbm.games.ww3 import forces, kinds, withdrawal
 from pbm.games.ww3.board import Board
 from pbm.games.ww3.chits import ChitDraw
+from pbm.games.ww3.model.events import AllyDrawn, ChinaRolled, Joined
 from pbm.games.ww3.orders import StandingChina
 from pbm.games.ww3.scenario import EAST, NEUTRAL, WEST
 
@@ -27,7 +28,7 @@ def join(board: Board, nation: str, side: str, rule: str) -> None:
     units = [unit for unit in board.position.units.values() if kinds.nation(unit) == nation]
     changes = [events.side(unit.id, side) for unit in units]
     changes.append(events.track(f"joined:{nation}", [side, board.turn]))
-    board.emit("joined", rule, changes, nation=title(board, nation), side=side)
+    board.tell(Joined(nation=title(board, nation), side=side), rule, changes)
     for hex_ in forces.by_place(units):  # 12.6: ships could stack with them until now
         withdrawal.drive_out_ships(board, side, hex_)
     for follower in _followers(board, nation):
@@ -87,7 +88,7 @@ class ChinaRoll(DiceStep[Board]):
         return "China's entry"
 
     def resolve(self, board: Board, roll: Roll) -> bool:
-        board.emit("china-roll", "23.2", roll=roll.number, enters=roll.die >= 5)
+        board.tell(ChinaRolled(roll=roll.number, enters=roll.die >= 5), "23.2")
         if roll.die == 5:
             join(board, CHINA, EAST, "23.2")
             join(board, INDIA, WEST, "23.2")
@@ -108,8 +109,10 @@ class AllyDraw(ChitDraw):
 
     def drawn(self, board: Board, chit: int, rolls: tuple[int, ...]) -> None:
         ally = next(ally for ally in board.scenario.allies if ally.nation == self.nation)
-        facts = {"nation": title(board, ally.nation), "side": ally.side, "least": ally.least}
-        draw = {"chit": chit, "rolls": rolls, "stand_in": ally.stand_in}
-        board.emit("ally-drawn", "24.2.2", audience=None, **draw, **facts)
+        name, side, least = title(board, ally.nation), ally.side, ally.least
+        drawn = AllyDrawn(
+            nation=name, side=side, least=least, chit=chit, rolls=rolls, stand_in=ally.stand_in
+        )
+        board.tell(drawn, "24.2.2")
         if chit >= ally.least:
             join(board, ally.nation, ally.side, "24.2.2")

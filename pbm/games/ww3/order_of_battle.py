@@ -6,6 +6,7 @@ from pbm.games.ww3 import (
 )
 from pbm.games.ww3.board import POOL, Board
 from pbm.games.ww3.kinds import LAND, SD
+from pbm.games.ww3.model.events import Conquered
 from pbm.games.ww3.scenario import EAST, Force
 
 FREE_SETUP, MOBILE_DEFENSE = "free-setup", "mobile-defense"  # 23.1, 23.4
@@ -17,7 +18,7 @@ def muster(board: Board) -> None:
         hexes = force.at.split() or [POOL]
         places = [POOL if _is_free(board, force) else hex_ for hex_ in hexes] * force.count
         side = board.side_of(force.nation)
-        board.emit("step", "22.0", production.new_units(board, side, force.nation, kind, places))
+        board.change(*production.new_units(board, side, force.nation, kind, places), rule="22.0")
 
 
 def is_free_russian(board: Board, nation: str, kind: str) -> bool:
@@ -36,4 +37,4 @@ def conquer(board: Board, turn: int) -> None:
             control.occupy(board, EAST, hex_)
         changes = [control.award(country, EAST) for country in conquest.countries]
         places = [*conquest.countries, *conquest.hexes]
-        board.emit("conquest", "24.4.1" if turn else "24.3.1", changes, places=places)
+        board.tell(Conquered(places=places), "24.4.1" if turn else "24.3.1", changes)

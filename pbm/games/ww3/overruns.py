@@ -13,8 +13,8 @@ from pbm.engine.position import Unit
 from pbm.engine.steps import Step
 from pbm.games.ww3 import confrontation, control, forces, neutrals, stacking, strengths, withdrawal
 from pbm.games.ww3.board import Board, ids
-from pbm.games.ww3.kinds import LAND, TROOPS
-from pbm.games.ww3.movement import MOVED, March, check_is_fresh, parties
+from pbm.games.ww3.kinds import LAND, TROOPS, Mark
+from pbm.games.ww3.movement import March, check_is_fresh, parties
 from pbm.games.ww3.orders import Overrun
 
 DIFFERENTIAL = 7
@@ -75,7 +75,7 @@ class Overrunning(OrderStep[Board]):
             if hex_ in occupied:
                 check_can_overrun(board, [replace(unit, place=here) for unit in units], hex_)
         units = stacking.fitting(board, units, path[-1]) if path[-1] != units[0].place else units
-        board.mark(units, MOVED, march.left_after(path))  # 5.6.2
+        board.mark(units, Mark.MOVED, march.left_after(path))  # 5.6.2
         return units, path
 
     def do(self, board: Board) -> None:

@@ -3,7 +3,6 @@
 from pbm.engine import events
 from pbm.engine.order_steps import OrderStep
 from pbm.games.ww3 import (
-    combat,
     links,
     losses,
     stacking,
@@ -12,20 +11,18 @@ from pbm.games.ww3 import (
     strikes,
     supply,
     transit,
-    zones,
 )
 from pbm.games.ww3.board import Board
-from pbm.games.ww3.kinds import LAND, TROOPS
-from pbm.games.ww3.movement import MOVED
-from pbm.games.ww3.strengths import RETREATED
+from pbm.games.ww3.kinds import LAND, TROOPS, Mark
+from pbm.games.ww3.model.events import Stage
 
 
 class StartOfNavalSupply(OrderStep[Board]):
     name = "start-of-naval-supply"
 
     def do(self, board: Board) -> None:
-        board.emit("stage", "4.2.1", side=self.side, stage="naval")
-        board.unmark(transit.SAILED, transit.MET, side=self.side)
+        board.tell(Stage(side=self.side, stage="naval"), "4.2.1")
+        board.unmark(Mark.SAILED, Mark.MET, side=self.side)
 
 
 class StartOfNavalMovement(OrderStep[Board]):
@@ -39,7 +36,7 @@ class EndOfNavalCombat(OrderStep[Board]):
     name = "end-of-naval-combat"
 
     def do(self, board: Board) -> None:
-        board.unmark(combat.FOUGHT, combat.ATTACKED, transit.MET, transit.OFFERED)
+        board.unmark(Mark.FOUGHT, Mark.ATTACKED, Mark.MET, Mark.OFFERED)
         stations.scuttle(board, self.side)
 
 
@@ -50,15 +47,15 @@ class BeforeLandStage(OrderStep[Board]):
 
     def do(self, board: Board) -> None:
         theirs = (unit for foe in board.foes(self.side) for unit in board.on_map(foe, LAND))
-        board.mark([unit for unit in theirs if zones.LANDED in unit.marks], zones.ZONELESS)
+        board.mark([unit for unit in theirs if Mark.LANDED in unit.marks], Mark.ZONELESS)
 
 
 class StartOfLandMovement(OrderStep[Board]):
     name = "start-of-land-movement"
 
     def do(self, board: Board) -> None:
-        board.emit("stage", "4.2.2", side=self.side, stage="land")
-        board.unmark(zones.LANDED, side=self.side)
+        board.tell(Stage(side=self.side, stage="land"), "4.2.2")
+        board.unmark(Mark.LANDED, side=self.side)
         if self.side == board.sides[0]:
             links.begin_land_stage(board)
 
@@ -90,7 +87,7 @@ class EndOfLandCombat(OrderStep[Board]):
         self.foresee(board)
 
     def foresee(self, board: Board) -> None:
-        board.unmark(zones.ZONELESS)  # 5.5.8
+        board.unmark(Mark.ZONELESS)  # 5.5.8
         strikes.clear_the_damage(board, self.side)
 
 
@@ -98,6 +95,6 @@ class EndOfLandStage(OrderStep[Board]):
     name = "end-of-land-stage"
 
     def do(self, board: Board) -> None:
-        fought = combat.FOUGHT, combat.ATTACKED, combat.ADVANCED
-        board.unmark(MOVED, RETREATED, combat.FACE_DOWN, *fought)
-        board.emit("step", "5.4", [events.track(strategic.TRAFFIC, None)])
+        fought = Mark.FOUGHT, Mark.ATTACKED, Mark.ADVANCED
+        board.unmark(Mark.MOVED, Mark.RETREATED, Mark.FACE_DOWN, *fought)
+        board.change(events.track(strategic.TRAFFIC, None), rule="5.4")

@@ -12,11 +12,10 @@ from pbm.engine.position import Unit
 from pbm.games.ww3 import confrontation, control, forces, industry, kinds, reinforcements, supply
 from pbm.games.ww3.board import LOST, TRACK, Board, label, told
 from pbm.games.ww3.charts import Price
-from pbm.games.ww3.control import YARD
-from pbm.games.ww3.kinds import ASW, DEPLETED, LAND, NAVAL, SSBN, TROOPS
+from pbm.games.ww3.kinds import ASW, LAND, NAVAL, SSBN, TROOPS, Mark
+from pbm.games.ww3.model.events import PointsGiven, Started
 from pbm.games.ww3.neutrals import INDIA
 from pbm.games.ww3.orders import Build, Rebuild, Refit, Restore
-from pbm.games.ww3.reinforcements import READY
 from pbm.wargame.board import taking_off
 
 INDUSTRY = "industry"
@@ -76,7 +75,7 @@ def check_can_rebuild(board: Board, unit: Unit) -> None:
 
 def check_can_refit(board: Board, unit: Unit) -> None:
     name = forces.name_of(unit)
-    if DEPLETED not in unit.marks:
+    if Mark.DEPLETED not in unit.marks:
         raise IllegalOrderError("17.3.1", f"{name} is not depleted", "leave it out")
     if kinds.kind(unit) == ASW:
         rule, what, places = "17.3.3", "an industrial hex", supply.sources(board, unit.side)
@@ -110,7 +109,7 @@ class Plan:
 
     def carry_out(self, orders: Sequence[Order]) -> None:
         board = self._board
-        board.emit("production", "17.0", side=self._side, points=self._all)
+        board.tell(PointsGiven(side=self._side, points=self._all), "17.0")
         for order in orders:
             with board.judging(order):
                 match order:
@@ -142,9 +141,9 @@ class Plan:
     def _start(
         self, work: str, units: list[tuple[int, str]], price: Price, changes: list[events.Change]
     ) -> None:
-        cost = price.points * sum(count for count, _ in units)
-        facts = {"work": work, "units": units, "cost": cost, "ready": self._ready(price)}
-        self._board.emit("started", "17.2.2", changes, audience=None, side=self._side, **facts)
+        cost, ready = price.points * sum(count for count, _ in units), self._ready(price)
+        started = Started(side=self._side, work=work, units=units, cost=cost, ready=ready)
+        self._board.tell(started, "17.2.2", changes)
 
     def _build(self, order: Build) -> None:
         board, offered = self._board, catalogue(self._board, self._side)
@@ -155,7 +154,7 @@ class Plan:
             raise IllegalOrderError("17.1.1", message, f"you can build {some_of(offered, most=20)}")
         price = offered[what]
         self._pay(order, [replace(price, points=price.points * order.count)])
-        places, marks = [TRACK] * order.count, {READY: self._ready(price)}
+        places, marks = [TRACK] * order.count, {Mark.READY: self._ready(price)}
         changes = new_units(board, self._side, nation, kind or LAND, places, **marks)
         self._start("build", [(order.count, what)], price, changes)
 
@@ -165,9 +164,9 @@ class Plan:
         self._pay(order, list(prices.values()))
         for alike in forces.grouped(units).values():
             price, changes = prices[alike[0].id], taking_off(alike, TRACK)
-            changes += [events.mark(unit.id, READY, self._ready(price)) for unit in alike]
+            changes += [events.mark(unit.id, Mark.READY, self._ready(price)) for unit in alike]
             if work == "refit":  # 17.3.2
-                changes += [events.mark(unit.id, YARD, unit.place) for unit in alike]
+                changes += [events.mark(unit.id, Mark.YARD, unit.place) for unit in alike]
             self._start(work, told(alike), price, changes)
 
     def _restore(self, order: Restore) -> None:

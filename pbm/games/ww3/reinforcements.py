@@ -17,33 +17,31 @@ from pbm.games.ww3 import (
     zones,
 )
 from pbm.games.ww3.board import DUE, STOCK, TRACK, Board, told
-from pbm.games.ww3.control import YARD
-from pbm.games.ww3.kinds import ASW, CD, LAND, PORT, SUPPLY, TROOPS
+from pbm.games.ww3.kinds import ASW, CD, LAND, PORT, SUPPLY, TROOPS, Mark
+from pbm.games.ww3.model.events import Appeared, PortOpened, Restored
 from pbm.games.ww3.orders import Enter
 from pbm.wargame.arrivals import Arrivals
 from pbm.wargame.board import taking_off
 
 ARRIVALS = Arrivals(DUE, rule="17.1.2", verb="appear", when_shut_out="it has nowhere to appear")
-READY = "ready"
-"""The mark of a unit on the Production Track, with the turn on which it appears."""
 TURNS_UNTIL_CHINESE_PORTS = 5  # 17.1.6
 
 
 def come_due(board: Board) -> None:
     """As the Reinforcement Phase begins."""
     for unit in board.position.at(TRACK):
-        if unit.marks[READY] <= board.turn:
+        if unit.marks[Mark.READY] <= board.turn:
             _leave_the_track(board, unit)
     tracks = board.position.tracks
     for name in sorted(name for name in tracks if name.startswith("ruined:")):
         if 0 < tracks[name] <= board.turn:
-            board.emit("restored", "23.3.3", [events.track(name, None)], hex=name.partition(":")[2])
+            board.tell(Restored(hex=name.partition(":")[2]), "23.3.3", [events.track(name, None)])
 
 
 def _leave_the_track(board: Board, unit: Unit) -> None:
-    yard = unit.marks.get(YARD)
+    yard = unit.marks.get(Mark.YARD)
     box = STOCK if kinds.kind(unit) == PORT else DUE  # 19.3.3
-    board.emit("step", "17.2.1", taking_off([unit], box))
+    board.change(*taking_off([unit], box), rule="17.2.1")
     if yard and yard not in waters.blocked(board, unit.side):  # 17.3.2
         appear(board, [board.unit(unit.id)], yard)
 
@@ -95,7 +93,7 @@ def places_for(board: Board, unit: Unit) -> list[str]:
 
 def appear(board: Board, units: Sequence[Unit], hex_: str) -> None:
     changes = [events.place(unit.id, hex_) for unit in units]
-    board.emit("appeared", "17.2.1", changes, side=units[0].side, units=told(units), hex=hex_)
+    board.tell(Appeared(side=units[0].side, units=told(units), hex=hex_), "17.2.1", changes)
     if kinds.of(units, *TROOPS):
         control.occupy(board, units[0].side, hex_)
 
@@ -103,7 +101,7 @@ def appear(board: Board, units: Sequence[Unit], hex_: str) -> None:
 def open_port(board: Board, unit: Unit, hex_: str) -> None:
     """From now on it belongs to the hex, and can be captured."""
     change = events.track("ports", sorted({*board.track("ports", ()), hex_}))
-    board.emit("port-opened", "19.3.3", [change, events.remove(unit.id)], side=unit.side, hex=hex_)
+    board.tell(PortOpened(side=unit.side, hex=hex_), "19.3.3", [change, events.remove(unit.id)])
 
 
 def waiting(board: Board, side: str) -> list[Unit]:

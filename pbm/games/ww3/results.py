@@ -1,5 +1,7 @@
 """8.6 and 15.4 Reading a results table: what land and naval combat share."""
 
+from typing import Any
+
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.steps import Roll
 from pbm.games.ww3.charts import Result, result_of
@@ -28,6 +30,6 @@ def prospects(table: ResultsTable, sum_: Strengths[int]) -> str:
     return f"{heading}\n{working(sum_.attackers, sum_.defenders)}"
 
 
-def read(table: ResultsTable, sum_: Strengths[int], roll: Roll) -> tuple[Result, dict[str, object]]:
+def read(table: ResultsTable, sum_: Strengths[int], roll: Roll) -> tuple[Result, dict[str, Any]]:
     result, facts = read_result(table.column(sum_.differential), roll)
     return result_of(result), sum_.facts() | facts

@@ -6,9 +6,9 @@ from pbm.engine.position import Unit
 from pbm.engine.steps import Action
 from pbm.games.ww3 import control, forces, restrictions, stacking, zones
 from pbm.games.ww3.board import Board, ids
+from pbm.games.ww3.kinds import Mark
 from pbm.games.ww3.orders import Retreat
 from pbm.games.ww3.scenario import WEST
-from pbm.games.ww3.strengths import RETREATED
 from pbm.games.ww3.withdrawal import Withdrawal
 
 
@@ -53,5 +53,5 @@ class LandRetreat(Withdrawal):
         return 2 * (hex_ in board.neutral_land()) + is_full
 
     def go(self, board: Board, units: Sequence[Unit], order: Retreat) -> None:
-        board.mark(units, RETREATED)
+        board.mark(units, Mark.RETREATED)
         control.go(board, units, (order.hex,), "retreated", self.rule, order)

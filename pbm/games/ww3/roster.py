@@ -7,7 +7,7 @@ from pbm.engine.position import Unit
 from pbm.engine.view import Marker, Symbol, UnitView
 from pbm.games.ww3 import escorts, forces, kinds, stations, supply
 from pbm.games.ww3.board import TRACK, Board, label
-from pbm.games.ww3.kinds import LAND, SUBS
+from pbm.games.ww3.kinds import LAND, SUBS, Mark
 from pbm.games.ww3.scenario import EAST, WEST
 from pbm.wargame.views import markers_for
 
@@ -57,7 +57,7 @@ def _view(board: Board, name: str, units: Sequence[Unit]) -> UnitView:
         markers=markers_for(notes, _MARKERS),
         symbol=_SYMBOLS[kinds.kind(first)],
         force=_COLOURS.get(first.side),
-        is_reduced=kinds.DEPLETED in first.marks,
+        is_reduced=Mark.DEPLETED in first.marks,
         count=count,
         label=label(first),
     )
@@ -66,11 +66,11 @@ def _view(board: Board, name: str, units: Sequence[Unit]) -> UnitView:
 def _notes(board: Board, unit: Unit) -> Iterator[str]:
     if unit.place not in board.map.hexes:
         return
-    if stations.ADRIFT in unit.marks or (
+    if Mark.ADRIFT in unit.marks or (
         kinds.kind(unit) == LAND and not supply.is_supplied(board, unit)
     ):
         yield "unsupplied"
     if escorts.charge_of(board, unit):
         yield "escorting"
-    if kinds.kind(unit) in SUBS and stations.MODE in unit.marks:
+    if kinds.kind(unit) in SUBS and Mark.MODE in unit.marks:
         yield stations.mode(unit)

@@ -35,7 +35,7 @@ def apply(board: Board, ruling: Ruling) -> None:
         board.eliminate(units, "", "ruling")
         return
     _check_place(board, units, ruling.place)
-    board.emit("step", "", [events.place(unit.id, ruling.place) for unit in units])
+    board.change(*(events.place(unit.id, ruling.place) for unit in units))
     if kinds.of(units, *TROOPS):
         control.occupy(board, units[0].side, ruling.place)
 

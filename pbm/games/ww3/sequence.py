@@ -5,6 +5,7 @@ from pbm.engine.steps import Action
 from pbm.games.ww3 import control, neutrals, order_of_battle, reinforcements
 from pbm.games.ww3.board import Board
 from pbm.games.ww3.by_mail import Land, Naval, Production
+from pbm.games.ww3.model.events import PlayerTurn
 from pbm.games.ww3.phases import BeforeLandStage
 from pbm.games.ww3.victory import Verdict
 
@@ -18,7 +19,7 @@ class GameTurn(Action[Board]):
         scenario = board.scenario
         turn = max(board.turn + 1, scenario.first_turn)
         change, season = events.track("turn", turn), board.charts.season[turn]
-        board.emit("player-turn", "4.1", [change], turn=turn, season=season)
+        board.tell(PlayerTurn(turn=turn, season=season), "4.1", [change])
         board.then(neutrals.Entries())
         board.then(*(Naval(sides=(side,)) for side in board.sides if side not in scenario.no_navy))
         for side in board.sides if scenario.has_land_stage else ():

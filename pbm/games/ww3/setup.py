@@ -20,7 +20,8 @@ from pbm.games.ww3 import (
     waters,
 )
 from pbm.games.ww3.board import POOL, STOCK, Board, told
-from pbm.games.ww3.kinds import AMPH, ASW, CD, FLEETS, ICBM, MS, PORT
+from pbm.games.ww3.kinds import AMPH, ASW, CD, FLEETS, ICBM, MS, PORT, Mark
+from pbm.games.ww3.model.events import Placed
 from pbm.games.ww3.order_of_battle import FREE_SETUP, is_free_russian
 from pbm.games.ww3.orders import Place
 from pbm.games.ww3.scenario import EAST, NEUTRAL, WEST
@@ -41,9 +42,9 @@ class Deployment(Action[Board]):
 
     def run(self, board: Board) -> None:
         stranded = [unit for unit in board.position.units.values() if _is_stranded(board, unit)]
-        board.emit("step", "22.0", [events.place(unit.id, POOL) for unit in stranded])
+        board.change(*(events.place(unit.id, POOL) for unit in stranded), rule="22.0")
         starts = {s: sorted(board.ground.industry & board.territory(s)) for s in board.sides}
-        board.emit("step", "22.0", [events.track("industry", starts)])
+        board.change(events.track("industry", starts), rule="22.0")
         if FREE_SETUP in board.options:  # 23.1
             board.then(Setup(sides=tuple(board.foes(EAST))), Setup(sides=(EAST,)))
         elif sides := tuple(side for side in board.sides if board.at(POOL, side)):
@@ -76,7 +77,7 @@ def places_for(board: Board, unit: Unit) -> list[str]:
 def may_go_on_station(board: Board, unit: Unit) -> bool:
     """23.1"""
     is_free = FREE_SETUP in board.options and unit.side == EAST and kinds.kind(unit) in FLEETS
-    return is_free and unit.place != POOL and stations.HOME not in unit.marks
+    return is_free and unit.place != POOL and Mark.HOME_PORT not in unit.marks
 
 
 def _check_may_set_up(board: Board, unit: Unit, hex_: str) -> None:
@@ -92,7 +93,7 @@ def _check_may_set_up(board: Board, unit: Unit, hex_: str) -> None:
 
 def _check_stations(board: Board, side: str, placings: Sequence[Place]) -> None:
     """12.1, 23.1: the fleets that start at sea have their reliefs in port."""
-    adrift = [unit for unit in stations.allot(board, side)[1] if stations.HOME in unit.marks]
+    adrift = [unit for unit in stations.allot(board, side)[1] if Mark.HOME_PORT in unit.marks]
     last_to = {order.hex: order for order in placings}
     for hex_, units in forces.by_place(adrift).items():
         with board.judging(last_to.get(hex_), carried_out=True):
@@ -123,7 +124,7 @@ class Setup(Phase[Board]):
             with board.judging(order):
                 self._place(board, side, order)
         ports = board.at(POOL, side, PORT)  # 24.3.2
-        board.emit("step", "19.3.3", [events.place(port.id, STOCK) for port in ports])
+        board.change(*(events.place(port.id, STOCK) for port in ports), rule="19.3.3")
         if (left := board.at(POOL, side)) and not board.faults:
             with board.judging(None):
                 message = f"no line places {listing(forces.names(left))}"
@@ -136,9 +137,9 @@ class Setup(Phase[Board]):
         for port in kinds.of(units, PORT)[:1]:
             reinforcements.open_port(board, port, order.hex)
         if units := [unit for unit in units if kinds.kind(unit) != PORT]:
-            changes = [events.mark(u.id, stations.HOME, u.place) for u in units if u.place != POOL]
+            changes = [events.mark(u.id, Mark.HOME_PORT, u.place) for u in units if u.place != POOL]
             changes += [events.place(unit.id, order.hex) for unit in units]
-            board.emit("placed", "22.0", changes, side=side, units=told(units), hex=order.hex)
+            board.tell(Placed(side=side, units=told(units), hex=order.hex), "22.0", changes)
 
     def form(self, board: Board, side: str) -> Mapping[str, object]:
         pool = forces.grouped(board.at(POOL, side)).values()

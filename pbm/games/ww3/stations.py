@@ -13,12 +13,9 @@ from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.games.ww3 import forces, kinds, supply, waters
 from pbm.games.ww3.board import Board
-from pbm.games.ww3.kinds import ASW, CD, FLEETS, SS, SUBS, SURF_A, SURFACE
+from pbm.games.ww3.kinds import ASW, CD, FLEETS, SS, SUBS, SURF_A, SURFACE, Mark
 from pbm.games.ww3.orders import Base, Run
 
-HOME, MODE = "port", "mode"
-ADRIFT = "adrift"
-"""The mark of a naval unit that is out of supply for this turn, with how many turns that makes."""
 LONGEST_ROUTE = 30  # 12.1
 
 
@@ -33,7 +30,7 @@ class Station:
 
 
 def mode(unit: Unit) -> str:
-    return str(unit.marks.get(MODE, "silent"))
+    return str(unit.marks.get(Mark.MODE, "silent"))
 
 
 def ship_class(unit: Unit) -> str:
@@ -60,7 +57,12 @@ def is_in_port(board: Board, unit: Unit) -> bool:
 def _groups(units: Sequence[Unit]) -> list[list[Unit]]:
     groups: dict[tuple[object, ...], list[Unit]] = {}
     for unit in units:
-        key = unit.place, column(unit), kinds.kind(unit) == SURF_A, unit.marks.get(HOME, "")
+        key = (
+            unit.place,
+            column(unit),
+            kinds.kind(unit) == SURF_A,
+            unit.marks.get(Mark.HOME_PORT, ""),
+        )
         groups.setdefault((*key, kinds.nation(unit)), []).append(unit)
     return [groups[key] for key in sorted(groups)]
 
@@ -72,7 +74,9 @@ def _ports_in_range(board: Board, group: Sequence[Unit]) -> dict[str, int]:
     in_range = (
         port for port in ports & far.keys() if board.charts.ratios[column(first)][far[port]]
     )
-    ranked = sorted(in_range, key=lambda port: (port != first.marks.get(HOME), far[port], port))
+    ranked = sorted(
+        in_range, key=lambda port: (port != first.marks.get(Mark.HOME_PORT), far[port], port)
+    )
     return {port: far[port] for port in ranked}
 
 
@@ -133,7 +137,7 @@ def why_unsupported(board: Board, units: Sequence[Unit]) -> IllegalOrderError:
 
 def foundering(board: Board, side: str) -> list[Unit]:
     """16.1.2: those in their second turn without supply, which have not regained it."""
-    return [unit for unit in allot(board, side)[1] if unit.marks.get(ADRIFT, 0) >= 2]
+    return [unit for unit in allot(board, side)[1] if unit.marks.get(Mark.ADRIFT, 0) >= 2]
 
 
 def scuttle(board: Board, side: str) -> None:
@@ -151,7 +155,7 @@ class Running(OrderStep[Board]):
         able, what = ((SS,), "a conventional sub") if wanted == "snort" else (SUBS, "a sub")
         check = forces.only("12.2", what, *able)
         units = forces.pick(board, self.side, self.order.units, check, able)
-        board.mark(units, MODE, None if wanted == "silent" else wanted)
+        board.mark(units, Mark.MODE, None if wanted == "silent" else wanted)
 
 
 class Basing(OrderStep[Board]):
@@ -165,4 +169,4 @@ class Basing(OrderStep[Board]):
         if any(self.order.hex not in bases(board, unit) for unit in units):
             message = f"{self.order.hex} is not a friendly port that is in supply"
             raise IllegalOrderError("16.2", message, "choose another")
-        board.mark(units, HOME, self.order.hex)
+        board.mark(units, Mark.HOME_PORT, self.order.hex)

@@ -9,9 +9,8 @@ from pbm.engine.paths import spread
 from pbm.engine.position import Unit
 from pbm.games.ww3 import control, forces, pipelines, restrictions, stacking, zones
 from pbm.games.ww3.board import Board
-from pbm.games.ww3.combat import FACE_DOWN
-from pbm.games.ww3.kinds import LAND, SUPPLY, TROOPS
-from pbm.games.ww3.movement import MOVED, parties
+from pbm.games.ww3.kinds import LAND, SUPPLY, TROOPS, Mark
+from pbm.games.ww3.movement import parties
 from pbm.games.ww3.orders import Rail, Ship
 
 POINTS_BY_LAND, HEXES_BY_LAND, HEXES_TO_A_PORT, HEXES_BY_SEA = 2, 16, 12, 25  # 5.4, 5.4.3
@@ -36,7 +35,7 @@ def _traffic(board: Board) -> Counter[str]:
 
 
 def _book(board: Board, *ways: str) -> None:
-    board.emit("step", "5.4", [events.track(TRAFFIC, dict(_traffic(board) + Counter(ways)))])
+    board.change(events.track(TRAFFIC, dict(_traffic(board) + Counter(ways))), rule="5.4")
 
 
 def _go_by_land(board: Board, unit: Unit, goal: str, most: int) -> None:
@@ -57,7 +56,7 @@ def _go_by_land(board: Board, unit: Unit, goal: str, most: int) -> None:
 
 def beachheads(board: Board, side: str) -> set[str]:
     """5.5.6"""
-    return {u.place for u in board.on_map(side, LAND) if u.marks.get(zones.LANDED) == board.turn}
+    return {u.place for u in board.on_map(side, LAND) if u.marks.get(Mark.LANDED) == board.turn}
 
 
 def _check_port(board: Board, side: str, hex_: str) -> None:
@@ -87,8 +86,8 @@ def _go_by_sea(board: Board, unit: Unit, port: str, goal: str) -> None:
 
 def check_can_turn_down(unit: Unit, *, by_land: bool) -> None:
     forces.only("5.4", "a land unit", *TROOPS, SUPPLY)(unit)
-    name, left = forces.name_of(unit), unit.marks.get(MOVED)
-    if FACE_DOWN in unit.marks:
+    name, left = forces.name_of(unit), unit.marks.get(Mark.MOVED)
+    if Mark.FACE_DOWN in unit.marks:
         raise IllegalOrderError("5.4.7", f"{name} has a strategic move already", "give it one")
     if by_land and left is not None:
         message = f"{name} has moved in this turn"
@@ -114,7 +113,7 @@ class TurningDown(OrderStep[Board]):
             check_can_turn_down(unit, by_land=by_land)
 
         units = forces.pick(board, self.side, order.units, check, (LAND, SUPPLY))
-        board.mark(units, FACE_DOWN, self.number)
+        board.mark(units, Mark.FACE_DOWN, self.number)
 
 
 class Redeploying(OrderStep[Board]):
@@ -125,7 +124,7 @@ class Redeploying(OrderStep[Board]):
 
     def do(self, board: Board) -> None:
         order, units = self.order, board.on_map(self.side, *TROOPS, SUPPLY)
-        if not (units := [unit for unit in units if unit.marks.get(FACE_DOWN) == self.number]):
+        if not (units := [unit for unit in units if unit.marks.get(Mark.FACE_DOWN) == self.number]):
             return
         if any(unit.place == order.hex for unit in units):
             message = f"these units are in {order.hex} already"

@@ -7,9 +7,9 @@ from math import ceil
 from pbm.engine.position import Unit
 from pbm.games.ww3 import forces, supply, surprise, weather
 from pbm.games.ww3.board import Board
+from pbm.games.ww3.kinds import Mark
 from pbm.wargame.odds import Strengths, Term, term, total
 
-RETREATED = "retreated"
 HALF = Fraction(1, 2)
 
 
@@ -25,7 +25,7 @@ def _defense(
     board: Board, stack: Sequence[Unit], attackers: Sequence[Unit], *, overrun: bool
 ) -> list[Term]:
     hex_ = stack[0].place
-    standing = [unit for unit in stack if RETREATED not in unit.marks]  # 7.1.2
+    standing = [unit for unit in stack if Mark.RETREATED not in unit.marks]  # 7.1.2
     spring = "spring", Fraction(weather.defense_multiple(board, hex_))
     terms = []
     for name, units in forces.grouped(standing).items():

@@ -17,12 +17,12 @@ from pbm.games.ww3 import (
     losses,
     neutrals,
     pipelines,
-    stations,
     supply,
 )
 from pbm.games.ww3.board import Board, told
 from pbm.games.ww3.confrontation import Brink, Chits
-from pbm.games.ww3.kinds import MS, SSBN, WEAPONS
+from pbm.games.ww3.kinds import MS, SSBN, WEAPONS, Mark
+from pbm.games.ww3.model.events import Bombed, BombRolled, Nuked, Repaired, Ruined
 from pbm.games.ww3.orders import Bomb, Nuke, StandingRetaliation
 
 SSBN_RANGE = 6
@@ -32,15 +32,15 @@ _BOMBED = "bombed"
 
 
 def arsenal(board: Board, side: str) -> list[Unit]:
-    return [unit for unit in board.on_map(side, *WEAPONS) if kinds.DEPLETED not in unit.marks]
+    return [unit for unit in board.on_map(side, *WEAPONS) if Mark.DEPLETED not in unit.marks]
 
 
 def check_can_strike(board: Board, unit: Unit, hex_: str) -> None:
     forces.only("23.3.3", "an ICBM, a SAC or an SSBN", *WEAPONS)(unit)
     name = forces.name_of(unit)
-    if kinds.DEPLETED in unit.marks:
+    if Mark.DEPLETED in unit.marks:
         raise IllegalOrderError("23.3.3", f"{name} has fired its missiles", "`refit` it")
-    if stations.ADRIFT in unit.marks:
+    if Mark.ADRIFT in unit.marks:
         raise IllegalOrderError("16.1.1", f"{name} is out of supply", "use another")
     if kinds.kind(unit) == SSBN and (far := board.map.distance(unit.place, hex_)) > SSBN_RANGE:
         raise IllegalOrderError("23.3.3", f"{hex_} is {far} hexes from {name}", "its range is 6")
@@ -51,8 +51,9 @@ def _launch(board: Board, side: str, order: Nuke | Bomb) -> None:
         raise IllegalOrderError("23.3", "this game is played without Armageddon", "drop this line")
     check = partial(check_can_strike, board, hex_=order.hex)
     weapon = forces.pick(board, side, [order.unit], check)[0]
-    kind = "nuked" if isinstance(order, Nuke) else "bombed"
-    board.emit(kind, order.rule, side=side, hex=order.hex, start=weapon.place, units=told([weapon]))
+    kind = Nuked if isinstance(order, Nuke) else Bombed
+    launched = kind(side=side, hex=order.hex, start=weapon.place, units=told([weapon]))
+    board.tell(launched, order.rule)
     if kinds.kind(weapon) == SSBN:
         losses.deplete(board, weapon, order.rule)
     else:
@@ -92,7 +93,7 @@ def _nuke(board: Board, side: str, order: Nuke) -> str:
         board.alert(order, "23.3.3", f"this destroys your own {listing(forces.names(own))}")
     board.eliminate(_victims(board, order.hex), "23.3.3", "nuclear")
     if order.hex in board.ground.industry:
-        board.emit("ruined", "23.3.3", [events.track(f"ruined:{order.hex}", 0)], hex=order.hex)
+        board.tell(Ruined(hex=order.hex), "23.3.3", [events.track(f"ruined:{order.hex}", 0)])
     return foe
 
 
@@ -176,7 +177,7 @@ class Bombing(OrderStep[Board]):
         _launch(board, self.side, self.order)
         board.then(BombRoll(side=self.side, hex=hex_))
         if _BOMBED not in board.position.tracks:
-            board.emit("step", "23.3.4", [events.track(_BOMBED, True)])
+            board.change(events.track(_BOMBED, True), rule="23.3.4")
             message = "the first such strike may end the game, and then you lose"
             board.alert(self.order, "23.3.4", message)
             board.then(Chits(sides=(self.side, board.holder(hex_)), hex=hex_), Brink())
@@ -194,7 +195,7 @@ class BombRoll(DiceStep[Board]):
     def resolve(self, board: Board, roll: Roll) -> bool:
         hits = roll.die <= HIGHEST_HIT
         changes = [events.track(f"struck:{self.hex}", self.side)] if hits else []
-        board.emit("bomb-roll", "23.3.4", changes, hex=self.hex, roll=roll.number, hits=hits)
+        board.tell(BombRolled(hex=self.hex, roll=roll.number, hits=hits), "23.3.4", changes)
         return True
 
 
@@ -202,4 +203,4 @@ def clear_the_damage(board: Board, side: str) -> None:
     """4.2.2.2: a side's markers come off in its next Land Combat Phase."""
     tracks = board.position.tracks
     for name in sorted(n for n in tracks if n.startswith("struck:") and tracks[n] == side):
-        board.emit("repaired", "23.3.4", [events.track(name, None)], hex=name.partition(":")[2])
+        board.tell(Repaired(hex=name.partition(":")[2]), "23.3.4", [events.track(name, None)])

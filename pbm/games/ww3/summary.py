@@ -4,10 +4,10 @@ from pbm.games.ww3 import (
     industry,
     neutrals,
     pipelines,
-    reinforcements,
     victory,
 )
 from pbm.games.ww3.board import TRACK, Board, label
+from pbm.games.ww3.kinds import Mark
 from pbm.games.ww3.scenario import NEUTRAL
 
 
@@ -55,7 +55,7 @@ def _production_track(board: Board, side: str) -> dict[int, list[str]]:
     """17.2.2: it is open to all."""
     turns: dict[int, list[str]] = {}
     for unit in board.at(TRACK, side):
-        turns.setdefault(unit.marks[reinforcements.READY], []).append(label(unit))
+        turns.setdefault(unit.marks[Mark.READY], []).append(label(unit))
     return {
         t: [f"{due.count(n)} {n}" for n in sorted(set(due))] for t, due in sorted(turns.items())
     }

@@ -9,14 +9,11 @@ from pbm.engine.position import Unit
 from pbm.games.ww3 import kinds, links, pipelines, zones
 from pbm.games.ww3.board import Board, ids
 from pbm.games.ww3.ground import Ground
-from pbm.games.ww3.kinds import LAND, SD, SUPPLY
+from pbm.games.ww3.kinds import LAND, SD, SUPPLY, Mark
 from pbm.games.ww3.scenario import NEUTRAL
 
 LEAP = 3  # 9.2.2, 9.2.3
 PHASES_OF_GRACE = 2  # 9.3.2: whichever sides' they are
-HUNGER = "hunger"
-"""The mark of a unit that was out of supply as this Land Combat Phase began, with the number of
-whole phases that it had been so before."""
 
 
 def is_ruined(board: Board, hex_: str) -> bool:
@@ -86,7 +83,7 @@ def has_route(board: Board, unit: Unit) -> bool:
         return True
     if board.nation(unit).home_supply and board.is_at_home(unit):  # 9.1.4, 9.1.5, 11.2
         return True
-    if unit.marks.get(zones.LANDED) == board.turn:  # 5.5.5
+    if unit.marks.get(Mark.LANDED) == board.turn:  # 5.5.5
         return True
     return unit.place in network(board, unit.side)
 
@@ -100,26 +97,30 @@ def _unsupplied(board: Board) -> list[Unit]:
 
 def starving(board: Board, side: str) -> list[Unit]:
     """Those that have been out of supply since this Land Combat Phase began."""
-    return [unit for unit in _unsupplied(board) if unit.side == side and HUNGER in unit.marks]
+    return [
+        unit for unit in _unsupplied(board) if unit.side == side and Mark.UNSUPPLIED in unit.marks
+    ]
 
 
 def _forget_hunger(board: Board, still_hungry: Sequence[Unit]) -> None:
-    marked = [unit for unit in board.position.units.values() if HUNGER in unit.marks]
-    board.mark([unit for unit in marked if unit not in still_hungry], HUNGER, None)
+    marked = [unit for unit in board.position.units.values() if Mark.UNSUPPLIED in unit.marks]
+    board.mark([unit for unit in marked if unit not in still_hungry], Mark.UNSUPPLIED, None)
 
 
 def begin_combat_phase(board: Board) -> None:
     hungry = _unsupplied(board)
     _forget_hunger(board, hungry)
-    board.mark((unit for unit in hungry if HUNGER not in unit.marks), HUNGER, 0)
+    board.mark((unit for unit in hungry if Mark.UNSUPPLIED not in unit.marks), Mark.UNSUPPLIED, 0)
 
 
 def end_combat_phase(board: Board) -> None:
     """9.3.2: only a phase counts through the whole of which a unit was out of supply."""
-    hungry = [unit for unit in _unsupplied(board) if HUNGER in unit.marks]
+    hungry = [unit for unit in _unsupplied(board) if Mark.UNSUPPLIED in unit.marks]
     _forget_hunger(board, hungry)
     for unit in hungry:
-        board.mark([unit], HUNGER, unit.marks[HUNGER] + 1)
+        board.mark([unit], Mark.UNSUPPLIED, unit.marks[Mark.UNSUPPLIED] + 1)
     limit = len(board.sides) if board.predates(2) else PHASES_OF_GRACE
-    starved = [unit for unit in board.surviving(ids(hungry)) if unit.marks[HUNGER] >= limit]
+    starved = [
+        unit for unit in board.surviving(ids(hungry)) if unit.marks[Mark.UNSUPPLIED] >= limit
+    ]
     board.eliminate(starved, "9.3.2", "starved")

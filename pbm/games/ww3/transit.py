@@ -20,15 +20,9 @@ from pbm.games.ww3 import (
     zones,
 )
 from pbm.games.ww3.board import Board, ids
-from pbm.games.ww3.kinds import ASW, LAND, SS, SUBS, SURFACE
+from pbm.games.ww3.kinds import ASW, LAND, SS, SUBS, SURFACE, Mark
+from pbm.games.ww3.model.events import AttackedInTransit
 from pbm.games.ww3.orders import Intercept, StandingTransit
-
-SAILED = "sailed"
-"""The mark of a naval unit that has moved. It lasts until its side's next Naval Supply Phase."""
-MET = "met"
-"""The mark of a ship, with the units that have attacked it in transit, and may not again."""
-OFFERED = "offered"
-"""The mark of a ship, with each enemy and hex for which a question about it has been answered."""
 
 Errand = Literal["supply", "movement"]
 
@@ -50,9 +44,9 @@ def pass_along(board: Board, units: Sequence[Unit], route: Sequence[str], errand
 def _can_attack(board: Board, unit: Unit, targets: Sequence[Unit]) -> bool:
     if not naval_strengths.attack_of(board, unit) or escorts.charge_of(board, unit):  # 13.2.6
         return False
-    if kinds.kind(unit) == ASW and SAILED in unit.marks:  # 13.2.6
+    if kinds.kind(unit) == ASW and Mark.SAILED in unit.marks:  # 13.2.6
         return False
-    if any(unit.id in target.marks.get(MET, ()) for target in targets):  # 13.2.5
+    if any(unit.id in target.marks.get(Mark.MET, ()) for target in targets):  # 13.2.5
         return False
     if kinds.kind(unit) == LAND and kinds.kind(targets[0]) in SUBS:  # 6.5.1, 13.2.7
         return kinds.kind(targets[0]) == SS and stations.mode(targets[0]) == "fast"
@@ -77,10 +71,10 @@ def _willing(board: Board, side: str, able: list[Unit], targets: Sequence[Unit])
 
 def forget(board: Board, side: str) -> None:
     """For a new phase. Land units attack a ship only once in a whole turn (6.5)."""
-    board.unmark(OFFERED)
+    board.unmark(Mark.OFFERED)
     for unit in board.on_map(side, *kinds.FLEETS):
-        if met := unit.marks.get(MET):
-            board.mark([unit], MET, list(ids(kinds.of(map(board.unit, met), LAND))) or None)
+        if met := unit.marks.get(Mark.MET):
+            board.mark([unit], Mark.MET, list(ids(kinds.of(map(board.unit, met), LAND))) or None)
 
 
 class Passage(Action[Board]):
@@ -111,7 +105,7 @@ class Passage(Action[Board]):
         for foe in board.foes(ships[0].side) if ships else ():
             near = [u for u in zones.watchers(board, foe) if hex_ in zones.sea_zone(board, u)]
             for targets in filter(None, groups):
-                if f"{foe} {hex_}" in targets[0].marks.get(OFFERED, ()):
+                if f"{foe} {hex_}" in targets[0].marks.get(Mark.OFFERED, ()):
                     continue
                 able = [unit for unit in near if _can_attack(board, unit, targets)]
                 attackers = _willing(board, foe, able, targets)
@@ -135,14 +129,14 @@ class TransitAttack(DiceStep[Board]):
 
     def _note_the_meeting(self, board: Board) -> None:
         for target in board.surviving(self.targets):
-            board.mark([target], MET, [*target.marks.get(MET, ()), *self.attackers])
+            board.mark([target], Mark.MET, [*target.marks.get(Mark.MET, ()), *self.attackers])
 
     def resolve(self, board: Board, roll: Roll) -> bool:
         attackers, targets = board.surviving(self.attackers), board.surviving(self.targets)
         sum_ = naval_strengths.add_up(board, attackers, targets, self.hex, "transit")
         result, facts = results.read(board.charts.naval, sum_, roll)
-        about = {"side": attackers[0].side, "hex": self.hex, "errand": self.errand}
-        board.emit("transit-attack", "13.1", (), None, **about, **facts)
+        side = attackers[0].side
+        board.tell(AttackedInTransit(side=side, hex=self.hex, errand=self.errand, **facts), "13.1")
         self._note_the_meeting(board)
         losses.inflict(board, targets, result.losses, "sunk")
         naval_strengths.deplete(board, result, attackers, targets)
@@ -167,8 +161,8 @@ class Interception(Choice[Board]):
         attack, orders = self.attack, of_type(Intercept, answer)
         attackers, targets = board.surviving(attack.attackers), board.surviving(attack.targets)
         for ship in targets:
-            offers = [*ship.marks.get(OFFERED, ()), f"{self.owner} {attack.hex}"]
-            board.mark([ship], OFFERED, offers)
+            offers = [*ship.marks.get(Mark.OFFERED, ()), f"{self.owner} {attack.hex}"]
+            board.mark([ship], Mark.OFFERED, offers)
         if not orders:
             return
         if all(order.units for order in orders):

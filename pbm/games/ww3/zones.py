@@ -9,14 +9,9 @@ from pbm.engine.position import Unit
 from pbm.games.ww3 import kinds
 from pbm.games.ww3.board import Board
 from pbm.games.ww3.ground import Ground
-from pbm.games.ww3.kinds import ASW, CD, FLEETS, LAND, SD, TROOPS
+from pbm.games.ww3.kinds import ASW, CD, FLEETS, LAND, SD, TROOPS, Mark
 from pbm.games.ww3.scenario import NEUTRAL
 from pbm.wargame.zones import Stopping, covered
-
-LANDED = "landed"
-"""The mark of an amphibious assault, with its turn. It lasts until the side's next land letter."""
-ZONELESS = "zoneless"
-"""The mark of such a unit during an enemy's Land Movement and Combat Phases (5.5.8)."""
 
 STOPPING = Stopping(on_entering="5.2.4", zone_to_zone="5.2.2")
 AIRCRAFT_REACH = 2  # 13.1
@@ -25,7 +20,7 @@ _WATCHERS = (*FLEETS, CD, ASW, LAND)
 
 def land_zone(board: Board, unit: Unit) -> list[str]:
     """6.0. A neutral's is felt only by one who has crossed its border (6.6.2)."""
-    if ZONELESS in unit.marks:
+    if Mark.ZONELESS in unit.marks:
         return []
     around, country = board.ground.open_exits(unit.place), board.ground.country
     if kinds.kind(unit) == SD or unit.side == NEUTRAL:  # 6.6.1
@@ -37,7 +32,9 @@ def land_zone(board: Board, unit: Unit) -> list[str]:
 def enemy_zones(board: Board, side: str, ignoring: Collection[str] = ()) -> frozenset[str]:
     """`ignoring` holds the hexes of units that are to be overrun (5.6.3)."""
     units = (u for other in (*board.foes(side), NEUTRAL) for u in board.on_map(other, *TROOPS))
-    alike = {(u.place, u.counter, ZONELESS in u.marks): u for u in units if u.place not in ignoring}
+    alike = {
+        (u.place, u.counter, Mark.ZONELESS in u.marks): u for u in units if u.place not in ignoring
+    }
     return covered(alike.values(), lambda unit: land_zone(board, unit))
 
 
@@ -49,7 +46,7 @@ def unopposed_zones(board: Board, side: str) -> frozenset[str]:
 def sea_zone(board: Board, unit: Unit) -> frozenset[str]:
     """The hexes in which a unit bears on ships. For mobile land points, their Air Zone (6.5)."""
     face = kinds.face(unit)
-    if face == "ASWD" or ZONELESS in unit.marks or kinds.kind(unit) not in _WATCHERS:
+    if face == "ASWD" or Mark.ZONELESS in unit.marks or kinds.kind(unit) not in _WATCHERS:
         return frozenset()  # 13.1, 15.4.2
     return _sea_zone(board.ground, unit.place, "air" if kinds.has_aircraft(unit) else face)
 

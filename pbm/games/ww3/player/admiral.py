@@ -16,12 +16,11 @@ from pbm.games.ww3 import (
     reinforcements,
     stations,
     supply,
-    transit,
     waters,
     zones,
 )
 from pbm.games.ww3.board import Board
-from pbm.games.ww3.kinds import AMPH, ASW, FLEETS, MS, SS, SUBS, SURF_A, SURF_B, SURFACE
+from pbm.games.ww3.kinds import AMPH, ASW, FLEETS, MS, SS, SUBS, SURF_A, SURF_B, SURFACE, Mark
 from pbm.games.ww3.naval_movement import OTHERS_RANGE, Sailing, closed_to
 from pbm.games.ww3.naval_supply import TracingRoutes
 from pbm.games.ww3.orders import Base, Engage, Escort, Raid, Run, Sail
@@ -74,11 +73,11 @@ class Admiral(Draft):
         if all(trial.unit(unit.id).place == unit.place for unit in fleets):
             return True
         adrift = kinds.of(stations.allot(trial, self.side)[1], *FLEETS)
-        return all(stations.ADRIFT in unit.marks for unit in adrift)
+        return all(Mark.ADRIFT in unit.marks for unit in adrift)
 
     def _idle(self, *kinds_: str) -> list[list[Unit]]:
         units = self.board.on_map(self.side, *kinds_)
-        return list(forces.grouped(u for u in units if transit.SAILED not in u.marks).values())
+        return list(forces.grouped(u for u in units if Mark.SAILED not in u.marks).values())
 
     def _sail(self, units: Sequence[Unit], hex_: str) -> bool:
         """Now and then with `via`, so that this spelling is tried too."""
@@ -128,10 +127,10 @@ class Admiral(Draft):
     def _havens(self, unit: Unit) -> Iterable[str]:
         """Where it should go to be refitted or supplied; nowhere, if it needs neither."""
         board = self.board
-        if kinds.DEPLETED in unit.marks and board.scenario.has_production:
+        if Mark.DEPLETED in unit.marks and board.scenario.has_production:
             is_asw = kinds.kind(unit) == ASW
             return (supply.sources if is_asw else reinforcements.yards)(board, self.side)
-        return stations.bases(board, unit) if stations.ADRIFT in unit.marks else ()
+        return stations.bases(board, unit) if Mark.ADRIFT in unit.marks else ()
 
     def _send_home(self) -> None:
         for units in self._idle(*FLEETS, ASW):
@@ -175,7 +174,7 @@ class Admiral(Draft):
     def _is_busy(self, unit: Unit) -> bool:
         if escorts.charge_of(self.board, unit):
             return self.survey.is_surprised
-        return kinds.DEPLETED in unit.marks or bool(naval_combat.nearest_areas(self.board, unit))
+        return Mark.DEPLETED in unit.marks or bool(naval_combat.nearest_areas(self.board, unit))
 
     def _put_to_sea(self) -> None:
         """25.1: the side that is surprised only escorts, and the other ignores its losses."""

@@ -22,8 +22,8 @@ from pbm.games.ww3 import (
     zones,
 )
 from pbm.games.ww3.board import Board
-from pbm.games.ww3.kinds import LAND, SUPPLY, TROOPS
-from pbm.games.ww3.movement import MOVED, March, Marching
+from pbm.games.ww3.kinds import LAND, SUPPLY, TROOPS, Mark
+from pbm.games.ww3.movement import March, Marching
 from pbm.games.ww3.orders import Advance, Assault, Attack, Bomb, Move, Nuke, Overrun, Rail, Ship
 from pbm.games.ww3.overruns import Overrunning
 from pbm.games.ww3.phases import StartOfLandMovement
@@ -69,7 +69,9 @@ class General(Draft):
         return filter(None, map(self._spare, parties))
 
     def _unmoved(self, *kinds_: str) -> list[Unit]:
-        return [unit for unit in self.board.on_map(self.side, *kinds_) if MOVED not in unit.marks]
+        return [
+            unit for unit in self.board.on_map(self.side, *kinds_) if Mark.MOVED not in unit.marks
+        ]
 
     def _fitting(self, party: list[Unit], hex_: str) -> list[Unit]:
         if kinds.kind(party[0]) == SUPPLY:
@@ -146,7 +148,9 @@ class General(Draft):
         if not self.attempt(turning, strategic.Redeploying(side=side, number=number, order=order)):
             return False
         arrived = self.board.at(order.hex, side)
-        self.board.mark((u for u in arrived if u.marks.get(combat.FACE_DOWN) == number), MOVED, 0)
+        self.board.mark(
+            (u for u in arrived if u.marks.get(Mark.FACE_DOWN) == number), Mark.MOVED, 0
+        )
         return True
 
     def _paths(self, unit: Unit, *, invading: bool = False) -> dict[str, Path]:
@@ -184,7 +188,7 @@ class General(Draft):
         if not pipelines.areas(self.board, self.side):
             return
         units = self.board.on_map(self.side, LAND, SUPPLY)
-        able = [unit for unit in units if unit.marks.get(MOVED) != 0]
+        able = [unit for unit in units if unit.marks.get(Mark.MOVED) != 0]
         for party in self._parties(able):
             if port := self._port_for(party[0]):
                 until_one_works(self._shift, self._crossings(party, port))
@@ -197,7 +201,7 @@ class General(Draft):
             return None
         if unit.place in board.ports(self.side):
             return unit.place
-        lines = () if MOVED in unit.marks else self._lines(unit)
+        lines = () if Mark.MOVED in unit.marks else self._lines(unit)
         return next((dock for dock in survey.docks if dock in lines), None)
 
     def _crossings(self, party: list[Unit], port: str) -> Iterator[Ship]:

@@ -6,9 +6,9 @@ from functools import partial
 from pbm.engine import events
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
-from pbm.games.ww3 import forces, kinds, reinforcements, setup, stacking, supply, zones
+from pbm.games.ww3 import forces, kinds, reinforcements, setup, stacking, supply
 from pbm.games.ww3.board import POOL
-from pbm.games.ww3.kinds import AMPH, FLEETS, LAND, MS, PORT, SSBN, TROOPS
+from pbm.games.ww3.kinds import AMPH, FLEETS, LAND, MS, PORT, SSBN, TROOPS, Mark
 from pbm.games.ww3.orders import Enter, Place
 from pbm.games.ww3.player import admiral, merchants
 from pbm.games.ww3.player.draft import Draft
@@ -50,7 +50,7 @@ class Quartermaster(Draft):
     def _needs_a_port(self, hex_: str) -> bool:
         """A beachhead does (5.5.5), and so does any coast on which troops are out of supply."""
         troops = self.board.at(hex_, self.side, LAND)
-        return any(zones.LANDED in u.marks or not supply.is_supplied(self.board, u) for u in troops)
+        return any(Mark.LANDED in u.marks or not supply.is_supplied(self.board, u) for u in troops)
 
     def _share_out(
         self, units: list[Unit], places: Sequence[str]
@@ -62,7 +62,7 @@ class Quartermaster(Draft):
             count = min(self._share(kind, hex_), self._room(kind, hex_))
             party, units = units[:count], units[count:]
             yield forces.names(party), hex_
-            self.board.emit("step", "", [events.place(unit.id, hex_) for unit in party])
+            self.board.change(*(events.place(unit.id, hex_) for unit in party))
 
     def _room(self, kind: str, hex_: str) -> int:
         return stacking.room(self.board, self.side, hex_) if kind in TROOPS else FAR

@@ -1,0 +1,1 @@
+"""What the data means: the board, counters, charts, scenarios, orders and events."""
