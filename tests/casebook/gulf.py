@@ -7,13 +7,15 @@ from pbm.engine import dealer, events, loop
 from pbm.engine.position import Position, Unit
 from pbm.engine.steps import Step
 from pbm.engine.world import World
-from pbm.games.gulf import disruption, isolation, odds, quiet, theaters, victory, zones
-from pbm.games.gulf.board import WAITING, Board, Mark
-from pbm.games.gulf.charts import AIR_RESULTS, ASSAULT_RESULTS
-from pbm.games.gulf.counters import MISSIONS
 from pbm.games.gulf.game import Gulf
-from pbm.games.gulf.scenario import NATO, NEUTRAL, PACT
-from pbm.games.gulf.sequence import GameTurn, Hostilities
+from pbm.games.gulf.model.board import WAITING, Board, Mark, disruptions_of
+from pbm.games.gulf.model.charts import AIR_RESULTS, ASSAULT_RESULTS, result_of
+from pbm.games.gulf.model.counters import MISSIONS
+from pbm.games.gulf.model.scenario import NATO, NEUTRAL, PACT
+from pbm.games.gulf.rules import isolation, victory, zones
+from pbm.games.gulf.rules.air import theaters
+from pbm.games.gulf.rules.diplomacy import nations
+from pbm.games.gulf.rules.sequence import GameTurn, Hostilities
 from tests.casebook import stage, table
 from tests.casebook.directives import CaseError, among, directive, hexes, same
 from tests.casebook.stage import SEAL, with_chart, with_row
@@ -226,7 +228,7 @@ def _wind_on(board: Board, turn: str | None, name: str | None, which: str | None
         board.next_steps = []
         if isinstance(past, Hostilities):
             for side in (PACT, NATO):
-                quiet.stir(board, side)
+                nations.activate(board, side)
             past.run(board)
         board.then(*rest)
         if not board.next_steps:
@@ -286,7 +288,7 @@ class Table(table.Table):
     @directive("expect UNITS disrupted NUMBER")
     def disrupted(self, names: str, level: str) -> None:
         self._all_have(names, lambda unit: unit.place in (WAITING, *self.board.map.hexes), True)
-        self._all_have(names, disruption.level, int(level))
+        self._all_have(names, disruptions_of, int(level))
 
     @directive("expect UNITS (not )?isolated")
     def isolated(self, names: str, no: str | None) -> None:
@@ -338,7 +340,7 @@ class Table(table.Table):
 
 def _is_combat_result(text: str) -> bool:
     try:
-        odds.result_of(text)
+        result_of(text)
     except ValueError:
         return False
     return True

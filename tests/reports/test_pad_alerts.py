@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from pbm.games.gulf.cards import MOBILIZE
+from pbm.games.gulf.model.charts import MOBILIZE
 from pbm.reports.reporter import Reporter
 from tests.conftest import Table, pbm
 from tests.reports import test_pad

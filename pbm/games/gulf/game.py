@@ -9,32 +9,17 @@ from pbm.engine.game import Chance, Column, Game, Revision
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order, Standing
 from pbm.engine.position import Position
-from pbm.engine.steps import Orders, Phase
+from pbm.engine.steps import Orders, Phase, Step
 from pbm.engine.world import World
 from pbm.errors import WrongCallError
-from pbm.games.gulf import (
-    alerts,
-    by_mail,
-    chits,
-    contingencies,
-    diplomacy,
-    invariants,
-    odds,
-    orders,
-    orders_in_use,
-    roster,
-    rulings,
-    scores,
-    sequence,
-    setup,
-    summary,
-    traces,
-)
-from pbm.games.gulf.board import Board, Setting
-from pbm.games.gulf.charts import Charts
-from pbm.games.gulf.ground import Ground
-from pbm.games.gulf.scenario import NATO, PACT, Scenario
-from pbm.games.gulf.steps import STEPS
+from pbm.games.gulf.model import charts, orders
+from pbm.games.gulf.model.board import Board, Ground, Setting
+from pbm.games.gulf.model.charts import Charts
+from pbm.games.gulf.model.scenario import NATO, PACT, Scenario
+from pbm.games.gulf.rules import advice, letters, sequence, setup
+from pbm.games.gulf.rules.diplomacy import cards, nations
+from pbm.games.gulf.rules.sequence import STEPS
+from pbm.games.gulf.views import forms, reports
 
 if TYPE_CHECKING:
     from pbm.engine.offers import Offers
@@ -56,16 +41,15 @@ class Gulf(Game[Board]):
     waivers = ("support", "intercept", "resupply", "mobilize", "strikes", "exploitation")
     steps = STEPS
 
-    describe = staticmethod(roster.views)
-    traces = staticmethod(traces.of)
-    summary = staticmethod(summary.of)
-    scores = staticmethod(scores.scores)
-    rule = staticmethod(rulings.apply)
-    broken_invariants = staticmethod(invariants.broken)
+    describe = staticmethod(reports.roster)
+    traces = staticmethod(reports.traces)
+    summary = staticmethod(reports.summary)
+    scores = staticmethod(reports.scores)
+    rule = staticmethod(setup.apply_ruling)
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        if {chits.UNCERTAINTY, diplomacy.RANDOM} <= set(world.options):
+        if {nations.UNCERTAINTY, cards.RANDOM} <= set(world.options):
             raise WrongCallError("the cards are either uncertain or random; choose one option")
         scenario = Scenario.model_validate(world.scenario)
         charts = Charts(world, scenario)
@@ -77,19 +61,19 @@ class Gulf(Game[Board]):
 
     @property
     def has_secret_draws(self) -> bool:
-        return chits.are_drawn(self._setting.scenario, self._setting.options)
+        return nations.has_secret_draws(self._setting.scenario, self._setting.options)
 
     def start(self, board: Board) -> None:
-        setup.muster(board)
-        if chits.UNCERTAINTY in board.options:
-            board.then(by_mail.Opening(sides=(PACT, NATO)), sequence.FirstDeal())
+        setup.set_up(board)
+        if nations.UNCERTAINTY in board.options:
+            board.then(letters.Opening(sides=(PACT, NATO)), sequence.FirstDeal())
         board.then(sequence.GameTurn())
 
     def boxes(self) -> Sequence[str]:
         return list(self._setting.scenario.theaters)
 
     def check_standing(self, board: Board, side: str, order: Standing) -> None:
-        if type(order) in orders_in_use.out_of_use(self._setting, side):
+        if type(order) in forms.out_of_use(self._setting, side):
             message = "this game is played without that rule"
             raise IllegalOrderError(order.rule, message, "drop this line")
         for_air = (orders.StandingSupport, orders.StandingIntercept, orders.StandingTarget)
@@ -98,13 +82,13 @@ class Gulf(Game[Board]):
             if name not in board.position.units or board.is_air(board.unit(name)) != is_for_air:
                 message = f"{name} is not {'an air' if is_for_air else 'a ground'} unit"
                 raise IllegalOrderError(order.rule, message, "leave it out")
-        alerts.give(board, side, [order])
-        contingencies.of_standing(board, order)
+        advice.give_alerts(board, side, [order])
+        advice.warn_of_standing(board, order)
 
     def offers(self, board: Board, side: str, phase: Phase[Board]) -> "Offers":
-        from pbm.games.gulf import offers  # like the player, not needed to judge a letter
+        from pbm.games.gulf.views import pad  # like the player, not needed to judge a letter
 
-        return offers.offer(board, side, phase)
+        return pad.offer(board, side, phase)
 
     def feats(self, told: Sequence[Event]) -> Iterable[str]:
         kinds = {event.kind for event in told}
@@ -120,18 +104,23 @@ class Gulf(Game[Board]):
         return "quiet" if any(event.kind == "quiet" for event in told) else "before the war"
 
     def in_use(self, side: str | None, kinds: Iterable[type[Order]]) -> list[type[Order]]:
-        unused = orders_in_use.out_of_use(self._setting, side)
+        unused = forms.out_of_use(self._setting, side)
         return [kind for kind in kinds if kind not in unused]
 
     def column(self, attack: Fraction, defense: Fraction) -> Column:
-        return self._setting.charts.results.column(odds.level_of(attack, defense))
+        return self._setting.charts.results.column(charts.odds_level(attack, defense))
 
     def random_orders(self, board: Board, side: str, phase: Phase[Board], chance: Chance) -> Orders:
-        from pbm.games.gulf import player
+        from pbm.games.gulf.bot import player
 
         return player.propose(board, side, phase, chance)
 
     def random_standing(self, board: Board, side: str, chance: Chance) -> Sequence[Standing]:
-        from pbm.games.gulf import player
+        from pbm.games.gulf.bot import player
 
         return player.standing_orders(board, side, chance)
+
+    def broken_invariants(self, board: Board, done: Step[Board]) -> Iterable[str]:
+        from pbm.games.gulf.bot import invariants
+
+        return invariants.broken(board, done)

@@ -3,7 +3,7 @@
 import pytest
 
 from pbm.dice.pages import Method
-from pbm.games.gulf import naps
+from pbm.games.gulf.rules import nuclear
 from pbm.log import database
 from pbm.log.entries import Founding
 from pbm.log.store import Log
@@ -47,7 +47,7 @@ def played(kind, orders):
 def twins(request, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         # The war is too short to escalate so far by the dice.
-        patch.setattr(naps, "level", lambda _board: naps.INTERDICTION_FROM)
+        patch.setattr(nuclear, "level", lambda _board: nuclear.INTERDICTION_FROM)
         games = (played(request.param, orders) for orders in LETTERS[request.param])
         yield [kept(game, tmp_path_factory.mktemp("twin")) for game in games]
 

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import pytest
 
-from pbm.games.gulf import odds
-from pbm.games.gulf.charts import AIR_RESULTS
+from pbm.games.gulf.model import charts
+from pbm.games.gulf.model.charts import AIR_RESULTS, result_of
 from pbm.worlds.catalogue import load_world
 
 
@@ -23,7 +23,7 @@ def is_no_milder(effect, other):
 
 @pytest.mark.parametrize("die", range(1, 7))
 def test_as_the_odds_rise_the_attacker_suffers_no_more_and_the_defender_no_less(die):
-    for lower, higher in pairwise(map(odds.result_of, rows("combat")[die - 1])):
+    for lower, higher in pairwise(map(result_of, rows("combat")[die - 1])):
         assert is_no_milder(lower.attacker, higher.attacker)
         assert is_no_milder(higher.defender, lower.defender)
         # An exchange costs units, which is a gain only on a result that left the defender alive.
@@ -44,6 +44,6 @@ def test_a_higher_air_superiority_rating_never_does_less():
     [(3, 2, "1.5:1"), (2, 1, "2:1"), (1, 1, "1:1"), (1, 2, "1:2"), (1, 5, "1:5"), (10, 1, "10:1")],
 )
 def test_odds_that_are_exactly_a_column_take_it_and_any_less_do_not(attack, defense, column):
-    level = odds.level_of(Fraction(attack), Fraction(defense))
-    assert odds.label(level) == column
-    assert odds.level_of(attack - Fraction(1, 100), Fraction(defense)) == level - 1
+    level = charts.odds_level(Fraction(attack), Fraction(defense))
+    assert charts.odds_label(level) == column
+    assert charts.odds_level(attack - Fraction(1, 100), Fraction(defense)) == level - 1

@@ -1,0 +1,1 @@
+"""The Diplomacy Game, and Neutrals."""

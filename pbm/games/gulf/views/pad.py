@@ -1,0 +1,389 @@
+"""What the order pad offers in each letter: cards, air missions, moves and attacks."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+
+from pbm.engine.letter import allows
+from pbm.engine.offers import (
+    Alert,
+    AttackClause,
+    Offers,
+    Pick,
+    Shifts,
+    Sum,
+    Table,
+    Target,
+    UnitOrder,
+    gathered,
+    posted,
+)
+from pbm.engine.order_steps import OrderStep
+from pbm.engine.orders import Order
+from pbm.engine.play import cached
+from pbm.engine.position import Unit
+from pbm.engine.steps import Phase
+from pbm.games.gulf.model import charts
+from pbm.games.gulf.model.board import SLOTS_IN_A_TURN, Board, Mark, names
+from pbm.games.gulf.model.charts import Card, result_of
+from pbm.games.gulf.model.orders import (
+    Airlift,
+    Attack,
+    DeepStrike,
+    Drop,
+    Enter,
+    Escort,
+    Exit,
+    Invade,
+    Land,
+    Move,
+    Nukes,
+    PlayCard,
+    Ship,
+    Strike,
+    Superiority,
+    Transfer,
+)
+from pbm.games.gulf.model.scenario import PACT, foe
+from pbm.games.gulf.rules import (
+    advice,
+    air_transport,
+    borders,
+    doctrine,
+    impulses,
+    letters,
+    morale,
+    movement,
+    naval_transport,
+    new_units,
+    nuclear,
+    transport,
+    weather,
+)
+from pbm.games.gulf.rules.air import missions, strikes, theaters
+from pbm.games.gulf.rules.combat import attacks, results, retreats
+from pbm.games.gulf.rules.diplomacy import cards, nations, neutrals
+from pbm.games.gulf.rules.movement import March
+from pbm.wargame.odds import total
+
+
+def offer(board: Board, side: str, phase: Phase[Board]) -> Offers:
+    """The board can be thrown away."""
+    if isinstance(phase, letters.Diplomacy):
+        return Offers(picks=list(_diplomacy_picks(board, side)))
+    if isinstance(phase, letters.Air):
+        typed = "Type an escort, nuclear weapons, and a transfer after a mission."
+        return Offers(list(_air_missions(board, side)), typed=typed)
+    if isinstance(phase, letters.Strikes):
+        typed = "Type nuclear weapons, and a strike on an empty hex."
+        return Offers(list(_strike_missions(board, side, phase.segment)), typed=typed)
+    if isinstance(phase, letters.Operations):
+        moves = list(_unit_orders(board, side))
+        typed = "Type a path, a move after `enter`, a transport's escort, and `expedition`."
+        return Offers(moves, list(_targets(board, side, moves)), typed=typed, moves_first=True)
+    return Offers()
+
+
+_CARD = "Your card"
+
+
+def _diplomacy_picks(board: Board, side: str) -> Iterator[Pick]:
+    def told(order: Order) -> list[Alert]:
+        return [Alert(message) for message in _costs(board, side, order)]
+
+    hand = {n: cards.card(board, side, n) for n in cards.playable(board, side)}
+    for number, card in hand.items():
+        if not cards.why_not(board, side, number):
+            yield Pick(
+                _CARD, f"play {number}", _described(board, card), told(PlayCard(card=number))
+            )
+    yield from (Pick(_CARD, f"discard {number}", card.title) for number, card in hand.items())
+    for code in neutrals.invadable(board) if side == PACT else ():
+        name = board.scenario.nations[code].name
+        yield Pick(name, f"invade {code}", alerts=told(Invade(nation=code)))
+    for code in neutrals.revealable(board, side):
+        yield Pick(board.scenario.nations[code].name, f"reveal {code}", "It is pro-US")
+    if not board.war_turn:
+        yield Pick("This turn", "operate", "Ask for the letters in which you move and fly")
+    elif nuclear.OPTION in board.options:
+        yield Pick("This turn", "restrain", "Use no nuclear weapons")
+
+
+def _described(board: Board, card: Card) -> str:
+    republic = nations.committed(board, nations.IRG)
+    pulls = {
+        marker: pull.given(republic)
+        for marker, pull in card.influence.items()
+        if cards.is_open_to_influence(board, marker)
+    }
+    moves = [f"{m} {abs(n)} {'US' if n > 0 else 'Soviet'}" for m, n in pulls.items() if n]
+    title = f"{card.title} (stand-in)" if card.stand_in else card.title
+    return f"{title}: {', '.join(moves)}" if moves else title
+
+
+def _air_missions(board: Board, side: str) -> Iterator[UnitOrder]:
+    everywhere = board.scenario.theaters
+    for name in (unit.id for unit in theaters.in_box(board, side, theaters.AVAILABLE)):
+        patrols = (Superiority(units=(name,), theater=theater) for theater in everywhere)
+        if places := [o.theater for o in patrols if _can(board, theaters.commit, side, o)]:
+            yield UnitOrder(name, "superiority", "superiority {units} in {hex}", places, stays=True)
+        for aim in ("logistics", "runways"):
+            raids = (DeepStrike(target=aim, theater=theater, unit=name) for theater in everywhere)
+            if places := [o.theater for o in raids if _can(board, strikes.declare, side, o)]:
+                yield UnitOrder(name, f"deep {aim}", f"deep {aim} {{hex}} with {name}", places)
+        moves = (Transfer(units=(name,), theater=theater) for theater in everywhere)
+        if places := [o.theater for o in moves if _can(board, theaters.order_transfer, side, o)]:
+            yield UnitOrder(name, "transfer", "transfer {units} to {hex}", places)
+
+
+def _strike_missions(board: Board, side: str, segment: str) -> Iterator[UnitOrder]:
+    declare, held = partial(strikes.declare, segment=segment), sorted(board.hexes_of(foe(side)))
+    for name in (unit.id for unit in theaters.in_box(board, side, theaters.AVAILABLE)):
+        if places := [h for h in held if _can(board, declare, side, Strike(hex=h, unit=name))]:
+            line = f"strike {{hex}} with {name}"
+            told = gathered({h: _costs(board, side, Strike(hex=h, unit=name)) for h in places})
+            one = "One unit strikes a hex."
+            yield UnitOrder(name, "strike", line, places, estimate=one, alerts=told)
+    for theater in board.scenario.theaters:
+        note = f"It joins the strike that you ordered last, which must be in {theater}."
+        for unit in theaters.patrols(board, side, theater):
+            yield UnitOrder(unit.id, "escort", "escort {units}", estimate=note)
+
+
+_STACKING = "Stacking is not counted."
+_JOURNEYS: dict[str, Callable[..., Order]] = {
+    kind.name(): kind for kind in (Enter, Airlift, Drop, Ship, Land)
+}
+
+
+def _can(board: Board, act: Callable[..., object], *arguments: object) -> bool:
+    """Whether something that changes the board would find no fault."""
+    trial = board.scratch()
+    return allows(act, trial, *arguments) and not trial.faults
+
+
+def _costs(board: Board, side: str, order: Order) -> list[str]:
+    return [f"{alert.message} ({alert.rule})" for alert in advice.alerts_for(board, side, order)]
+
+
+def _alerts(board: Board, side: str, unit_order: UnitOrder) -> list[Alert]:
+    def journey(hex_: str) -> Order:
+        if unit_order.verb == "move":
+            return Move(units=(unit_order.unit,), goal=hex_)
+        return _JOURNEYS[unit_order.verb](units=(unit_order.unit,), hex=hex_)
+
+    return gathered({hex_: _costs(board, side, journey(hex_)) for hex_ in unit_order.places})
+
+
+def _can_do(board: Board, step: OrderStep[Board]) -> bool:
+    return _can(board, step.foresee)
+
+
+def _unit_orders(board: Board, side: str) -> Iterator[UnitOrder]:
+    for unit in (*impulses.operating(board, side), *new_units.arriving(board, side)):
+        ways = [*_on_foot(board, unit), *_by_air(board, side, unit), *_by_sea(board, side, unit)]
+        yield from (replace(e, alerts=_alerts(board, side, e)) for e in ways if e.places)
+        order = Exit(units=(unit.id,))
+        if _can_do(board, new_units.Exiting(side=side, unit=unit.id, order=order)):
+            yield UnitOrder(unit.id, "exit", "exit {units}", spends=True)
+        if unit.side == side and new_units.can_organize(board, unit):
+            yield UnitOrder(unit.id, "organize", "organize {units}", spends=True)
+
+
+def _on_foot(board: Board, unit: Unit) -> Iterator[UnitOrder]:
+    if unit.place in board.map.hexes:
+        goals = _homeward(board, unit, March(board, unit).destinations())
+        yield UnitOrder(unit.id, "move", "move {units} to {hex}", goals, estimate=_STACKING)
+    else:
+        gates = list(new_units.entry_places(board, unit))
+        yield UnitOrder(unit.id, "enter", "enter {units} {hex}", gates, estimate=_STACKING)
+
+
+def _homeward(board: Board, unit: Unit, hexes: Iterable[str]) -> list[str]:
+    if not morale.of(board, unit):
+        return sorted(hexes)
+    return sorted(hex_ for hex_ in hexes if allows(movement.check_heads_home, board, unit, hex_))
+
+
+def _by_air(board: Board, side: str, unit: Unit) -> Iterator[UnitOrder]:
+    """One flight is tried in full. The other hexes need only be fit to land in."""
+    for kind, word in ((Airlift, "to"), (Drop, "on")):
+        is_assault = kind is Drop
+        if is_assault and not board.counter(unit).can("airborne"):
+            continue
+        points = air_transport.cost(board, [unit], is_assault=is_assault)
+        fields = _landing_grounds(board, side, is_assault)
+        hexes = _homeward(board, unit, fields - borders.closed_to(board, unit) - {unit.place})
+        for order in (kind(units=(unit.id,), hex=hex_) for hex_ in hexes[:1]):
+            if _can_do(board, air_transport.Airlifting(side=side, order=order)):
+                left = air_transport.points_left(board, side)
+                yield UnitOrder(
+                    unit.id,
+                    order.order,
+                    f"{order.order} {{units}} {word} {{hex}}",
+                    hexes,
+                    estimate=f"It takes {points} of your {left} air transport points. {_STACKING}",
+                    spends=not is_assault,
+                )
+
+
+@cached
+def _landing_grounds(board: Board, side: str, is_assault: bool) -> frozenset[str]:
+    hexes = board.ground.land if is_assault else air_transport.destinations(board, side)
+    return frozenset(
+        hex_
+        for hex_ in set(hexes) - board.hexes_of(foe(side))
+        if weather.at(board, hex_) != weather.SEVERE
+        and allows(transport.check_is_allowed, board, side, "", hex_, is_assault=is_assault)
+    )
+
+
+def _by_sea(board: Board, side: str, unit: Unit) -> Iterator[UnitOrder]:
+    coast, names = board.ground.having("coast") | board.ground.ports, (unit.id,)
+    if unit.place in board.map.hexes and unit.place not in coast:
+        return
+    voyages = (Ship(units=names, hex=port) for port in sorted(board.ground.ports))
+    ports = [o.hex for o in voyages if _can_do(board, naval_transport.Shipping(side=side, order=o))]
+    is_flight = unit.place in coast and naval_transport.is_evacuation(board, unit)
+    note = "An evacuation costs two disruptions." if is_flight else _STACKING
+    yield UnitOrder(unit.id, "ship", "ship {units} to {hex}", ports, estimate=note, spends=True)
+    landings = (
+        Land(units=names, hex=hex_)
+        for hex_ in sorted(coast)
+        if allows(naval_transport.check_can_assault, board, unit, hex_)
+    )
+    beaches = [
+        o.hex for o in landings if _can_do(board, naval_transport.Assaulting(side=side, order=o))
+    ]
+    note = f"If the enemy is there, it must attack that hex. {_STACKING}"
+    yield UnitOrder(unit.id, "land", "land {units} on {hex}", beaches, estimate=note)
+
+
+_MARGIN = 20
+"""Odds beyond the table's ends still count, since a shift may bring them back."""
+_HAIR = Fraction(1, 1000)
+"""Less than any two averages of proficiency can differ by."""
+_DOUBTS = "The enemy's air units, the stacking limit, and whom your moves isolate are not counted."
+
+
+def _targets(board: Board, side: str, unit_orders: Sequence[UnitOrder]) -> Iterator[Target]:
+    table = _table(board)
+    goals = [(_after(board, e), frozenset(e.places)) for e in unit_orders if not e.spends]
+    for hex_ in sorted(board.hexes_of(foe(side))):
+        around = board.map.neighbours[hex_]
+        near = {unit.id: unit for unit in impulses.operating(board, side) if unit.place in around}
+        for unit, places in (goal for goal in goals if goal[0].side == side):
+            near |= {posted(unit.id, h): replace(unit, place=h) for h in around if h in places}
+            if hex_ in places:
+                near[posted(unit.id, hex_)] = replace(
+                    unit, marks={**unit.marks, Mark.LANDING: hex_}
+                )
+        able = {n: u for n, u in near.items() if allows(attacks.check_may_attack, board, u, hex_)}
+        if able:
+            yield _target(board, hex_, able, table)
+
+
+def _after(board: Board, unit_order: UnitOrder) -> Unit:
+    """A unit that has come by air or sea is not isolated."""
+    unit = board.unit(unit_order.unit)
+    if unit_order.verb not in ("drop", "land"):
+        return unit
+    return replace(unit, marks={**unit.marks, Mark.SUSTAINED: board.clock + SLOTS_IN_A_TURN})
+
+
+def _table(board: Board) -> Table:
+    def least(level: int) -> Fraction:
+        return Fraction(1, 1 - level) if level <= 0 else max(Fraction(level), Fraction(3, 2))
+
+    first, *levels = range(charts.LOWEST_ODDS - _MARGIN, charts.HIGHEST_ODDS + _MARGIN)
+    column = board.charts.results.column
+    return Table([(Fraction(0), column(first)), *((least(n), column(n)) for n in levels)])
+
+
+def _target(board: Board, hex_: str, able: Mapping[str, Unit], table: Table) -> Target:
+    units = list({unit.id: board.unit(unit.id) for unit in able.values()}.values())
+    defenders = board.enemies_at(hex_, units[0].side)
+    sum_ = results.add_up(board, list(able.values()), defenders)
+    attackers = {name: term.strength for name, term in zip(able, sum_.attackers, strict=True)}
+    return Target(
+        hex_,
+        f"Attack {hex_}",
+        f"attack {hex_} with {{units}}",
+        [Sum(attackers, [("", total(sum_.defenders))])],
+        table,
+        [*_from_the_air(board, units, defenders), *_on_the_ground(board, able, defenders)],
+        estimate=_DOUBTS,
+        shifts=_shifts(board, able, sum_),
+        alerts=[_hopeless(table)],
+    )
+
+
+def _hopeless(table: Table) -> Alert:
+    cells = {cell.value for _, column in table.columns for cell in column.cells}
+    fatal = sorted(cell for cell in cells if result_of(cell).attacker.eliminates)
+    return Alert(f"at these odds every roll eliminates {{units}} ({results.RULE})", results=fatal)
+
+
+def _shifts(board: Board, able: Mapping[str, Unit], sum_: results.Sum) -> Shifts:
+    """That for proficiency depends on who attacks, so the pad is given its bands."""
+    fixed = {c.replace("-", " "): by for c, by in sum_.shifts.items() if c != "proficiency"}
+    ratings = {name: results.proficiency(board, unit) for name, unit in able.items()}
+    gaps = (whole + hair for whole in range(-_MARGIN, _MARGIN) for hair in (0, _HAIR))
+    bands: dict[int, Fraction] = {}
+    for gap in map(Fraction, gaps):
+        bands.setdefault(charts.proficiency_shift(gap), sum_.proficiencies[1] + gap)
+    return Shifts(fixed, "proficiency", ratings, [(least, by) for by, least in bands.items()])
+
+
+def _from_the_air(
+    board: Board, attackers: Sequence[Unit], defenders: Sequence[Unit]
+) -> Iterator[AttackClause]:
+    side, hex_ = attackers[0].side, defenders[0].place
+    target = missions.over(board, "battles", hex_, [*attackers, *defenders])
+    is_wooded = "air" in board.ground.terrain(hex_).halves
+    for unit in theaters.in_box(board, side, theaters.AVAILABLE):
+        if _can(board, missions.task, side, unit.id, target, "ground attack"):
+            by = missions.rating(board, unit, "ground attack", target.theater, is_wooded)
+            yield AttackClause(
+                f"Support: {unit.id} ({by})", f"support {unit.id}", shift=by, pool="air"
+            )
+    room = theaters.flight_size(board, side, target.theater)
+    for name in names(theaters.patrols(board, side, target.theater)):
+        if _can(board, missions.task_escorts, side, [Escort(units=(name,))], target):
+            yield AttackClause(f"Escort: {name}", f"escort {name}", pool="top cover", room=room)
+
+
+def _on_the_ground(
+    board: Board, able: Mapping[str, Unit], defenders: Sequence[Unit]
+) -> Iterator[AttackClause]:
+    units, hex_ = doctrine.by_worth(board, able.values(), strongest=True), defenders[0].place
+    ranked = list(dict.fromkeys(names(units)))
+    for count in range(1, nuclear.level(board) * len(defenders) + 1):
+        if _can(board, attacks.aim_artillery, Nukes(count=count), units, defenders):
+            shelling = Attack(hex=hex_, units=tuple(ranked), clauses=(Nukes(count=count),))
+            told = [Alert(message) for message in _costs(board, units[0].side, shelling)]
+            yield AttackClause(f"NAPs: {count}", f"naps {count}", alerts=told)
+    yield AttackClause("Advance", "advance {units}", ranked, suggested=1, sole="advance")
+    if onward := _onward(board, units, hex_):
+        yield AttackClause(
+            "Advance beyond",
+            "advance {units} to {path}",
+            list(dict.fromkeys(name for name, _ in onward)),
+            sorted({(goal,) for _, goal in onward}),
+            sole="advance",
+            note=f"One attacker must stay in {hex_}. A major river may stop another there.",
+        )
+    yield AttackClause("Lose in an exchange", "lose {units}", ranked[::-1])
+
+
+def _onward(board: Board, units: Sequence[Unit], hex_: str) -> list[tuple[str, str]]:
+    """Each attacker with each second hex that it could enter."""
+    around = [h for h in board.map.neighbours[hex_] if not board.enemies_at(h, units[0].side)]
+    return [
+        (unit.id, goal)
+        for unit in units
+        if Mark.LANDING not in unit.marks and not retreats.stops_advance(board, unit.place, hex_)
+        for goal in around
+        if goal != unit.place and retreats.can_advance(board, unit, hex_, goal)
+    ]
