@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from pbm.engine import loop
 from pbm.engine.paths import Reach
 from pbm.engine.position import Unit
-from pbm.games.moscow import restrictions, roster, victory
-from pbm.games.moscow.board import Board
-from pbm.games.moscow.charts import POINT
 from pbm.games.moscow.game import Moscow
-from pbm.games.moscow.movement import BONUS
+from pbm.games.moscow.model.board import Board
+from pbm.games.moscow.model.charts import POINT
+from pbm.games.moscow.rules import restrictions, victory
+from pbm.games.moscow.rules.movement.land_movement import BONUS
+from pbm.games.moscow.views import reports
 from pbm.worlds.catalogue import load_world
 
 FRONTS = ("moscow/nato", "moscow/china", "moscow/mideast")
@@ -38,7 +39,7 @@ def points_in_reach(board: Board, side: str) -> int:
 
 
 def short_of_supply(board: Board) -> list[str]:
-    views = roster.views(board)
+    views = reports.roster(board)
     return [view.id for view in views if any("suppl" in note for note in view.notes)]
 
 

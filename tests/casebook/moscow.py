@@ -7,12 +7,12 @@ from fractions import Fraction
 from pbm.engine import dealer, events, loop
 from pbm.engine.position import Position
 from pbm.engine.world import World
-from pbm.games.moscow import untried
-from pbm.games.moscow.board import COUNTERMIX, ELIMINATED, WAITING, Board
-from pbm.games.moscow.charts import RESULTS
 from pbm.games.moscow.game import Moscow
-from pbm.games.moscow.scenario import NEUTRAL, Scenario
-from pbm.games.moscow.sequence import GameTurn
+from pbm.games.moscow.model.board import COUNTERMIX, ELIMINATED, WAITING, Board
+from pbm.games.moscow.model.charts import RESULTS
+from pbm.games.moscow.model.scenario import NEUTRAL, Scenario
+from pbm.games.moscow.rules.combat import untried
+from pbm.games.moscow.rules.sequence import GameTurn
 from tests.casebook import stage, table
 from tests.casebook.directives import CaseError, directive, same
 from tests.casebook.stage import SEAL, with_chart, with_row

@@ -16,7 +16,7 @@ from pbm.engine.play import Play
 from pbm.engine.position import Position
 from pbm.engine.steps import Roll
 from pbm.errors import PbmError
-from pbm.games.moscow.weather import WeatherRoll
+from pbm.games.moscow.rules.weather import WeatherRoll
 from pbm.log import chain, database
 from pbm.log.entries import Founding
 from pbm.log.receipts import Signer

@@ -9,8 +9,8 @@ import pytest
 
 from pbm.engine.events import Event
 from pbm.engine.game import Revision
-from pbm.games.moscow import results
 from pbm.games.moscow.game import Moscow
+from pbm.games.moscow.rules.combat import results
 from pbm.log import chain, database, receipts
 from pbm.log.receipts import Signer
 from pbm.log.rows import rows_of

@@ -1,1 +1,1 @@
-"""Objective: Moscow. A module for each chapter of the rules; `game` joins them to the engine."""
+"""Objective: Moscow. Start at `game`, which joins it to the engine."""

@@ -13,33 +13,19 @@ from pbm.engine.position import Position
 from pbm.engine.steps import Orders, Phase
 from pbm.engine.world import World
 from pbm.errors import PbmError
-from pbm.games.moscow import (
-    campaigns,
-    fronts,
-    invariants,
-    neutral_setup,
-    orders,
-    orders_in_use,
-    peace,
-    revolt,
-    roster,
-    rulings,
-    scores,
-    sequence,
-    summary,
-    traces,
-    untried,
-    veil,
-)
-from pbm.games.moscow.airbases import guest_bases
-from pbm.games.moscow.board import UNPLACED, WAITING, Board, Setting
-from pbm.games.moscow.charts import Charts
-from pbm.games.moscow.ground import Ground
-from pbm.games.moscow.korea import Korea
-from pbm.games.moscow.scenario import Force, Scenario
-from pbm.games.moscow.setup import Setup
-from pbm.games.moscow.special import SpecialRules
-from pbm.games.moscow.steps import STEPS
+from pbm.games.moscow.bot import invariants
+from pbm.games.moscow.model import orders
+from pbm.games.moscow.model.board import UNPLACED, WAITING, Board, Setting, SpecialRules
+from pbm.games.moscow.model.charts import Charts
+from pbm.games.moscow.model.ground import Ground
+from pbm.games.moscow.model.scenario import Force, Scenario
+from pbm.games.moscow.rules import campaigns, fog, fronts, rulings, sequence, unrest, victory
+from pbm.games.moscow.rules.air.airbases import guest_bases
+from pbm.games.moscow.rules.combat import untried
+from pbm.games.moscow.rules.fronts import Korea
+from pbm.games.moscow.rules.sequence import STEPS
+from pbm.games.moscow.rules.setup import PlaceNeutrals, Setup, unplaced_neutrals
+from pbm.games.moscow.views import forms, reports
 from pbm.wargame.odds import ratio
 
 if TYPE_CHECKING:
@@ -73,10 +59,10 @@ class Moscow(Game[Board]):
     waivers = ("interception", "reaction", "advance")
     steps = STEPS
 
-    describe = staticmethod(roster.views)
-    traces = staticmethod(traces.of)
-    summary = staticmethod(summary.of)
-    scores = staticmethod(scores.scores)
+    describe = staticmethod(reports.roster)
+    traces = staticmethod(reports.traces)
+    summary = staticmethod(reports.summary)
+    scores = staticmethod(reports.scores)
     rule = staticmethod(rulings.apply)
     broken_invariants = staticmethod(invariants.broken)
 
@@ -87,7 +73,7 @@ class Moscow(Game[Board]):
         _check_nations(charts, scenario)
         ground, special = Ground(world.map, charts, scenario), SPECIAL_RULES[scenario.special]()
         self._backs = untried.backs(scenario, charts.counters)
-        charts.counters |= self._backs | veil.BLANKS
+        charts.counters |= self._backs | fog.BLANKS
         self._setting = Setting(
             world.sides,
             world.map,
@@ -96,12 +82,12 @@ class Moscow(Game[Board]):
             scenario,
             special,
             frozenset(world.options),
-            veil.mask,
+            fog.mask,
         )
 
     def play(self, position: Position) -> Board:
         is_foggy = self._setting.scenario.fog
-        return Board(veil.opened(position) if is_foggy else position, self._setting).under(
+        return Board(fog.opened(position) if is_foggy else position, self._setting).under(
             self.replaying
         )
 
@@ -110,10 +96,10 @@ class Moscow(Game[Board]):
         return bool(self._backs)
 
     def record(self, before: Position, board: Board) -> Record:
-        return veil.record(before, board) if board.is_veiled else super().record(before, board)
+        return fog.record(before, board) if board.is_veiled else super().record(before, board)
 
     def resign(self, board: Board, side: str) -> None:
-        peace.resign(board, side)
+        victory.resign(board, side)
 
     def start(self, board: Board) -> None:
         sides, counters = board.scenario.first_side, board.charts.counters
@@ -126,8 +112,8 @@ class Moscow(Game[Board]):
         setup = Setup(sides=board.sides)
         if any(setup.has_business(board, side) for side in board.sides):
             board.then(setup)
-        if neutral_setup.waiting(board):
-            board.then(neutral_setup.PlaceNeutrals())
+        if unplaced_neutrals(board):
+            board.then(PlaceNeutrals())
         board.then(sequence.GameTurn())
 
     def boxes(self) -> Sequence[str]:
@@ -135,7 +121,7 @@ class Moscow(Game[Board]):
 
     def check_standing(self, board: Board, side: str, order: Standing) -> None:
         if isinstance(order, orders.StandingRevolt):
-            revolt.check_may_call(board, side)
+            unrest.check_may_call_revolt(board, side)
         abroad = (base for nation in board.scenario.nations for base in guest_bases(board, nation))
         bases = [*board.ground.airbases, *abroad, *self.boxes()]
         for base in order.bases if isinstance(order, orders.StandingFerry) else ():
@@ -145,9 +131,11 @@ class Moscow(Game[Board]):
                 )
 
     def offers(self, board: Board, side: str, phase: Phase[Board]) -> "Offers":
-        from pbm.games.moscow import offers  # like the player, it is not needed to judge a letter
+        from pbm.games.moscow.views import (
+            pad,  # like the player, it is not needed to judge a letter
+        )
 
-        return offers.offer(board, side, phase)
+        return pad.offer(board, side, phase)
 
     def feats(self, told: Sequence[events.Event]) -> Iterable[str]:
         captures = {(e.facts["side"], e.facts["hex"]) for e in told if e.kind == "captured"}
@@ -157,19 +145,19 @@ class Moscow(Game[Board]):
 
     def in_use(self, side: str | None, kinds: Iterable[type[Order]]) -> list[type[Order]]:
         sides = [side] if side else self.world.sides
-        unused = set.intersection(*(orders_in_use.out_of_use(self._setting, s) for s in sides))
+        unused = set.intersection(*(forms.out_of_use(self._setting, s) for s in sides))
         return [kind for kind in kinds if kind not in unused]
 
     def column(self, attack: Fraction, defense: Fraction) -> Column:
         return self._setting.charts.results.column(ratio(attack, defense))
 
     def random_orders(self, board: Board, side: str, phase: Phase[Board], chance: Chance) -> Orders:
-        from pbm.games.moscow import player
+        from pbm.games.moscow.bot import player
 
         return player.propose(board, side, phase, chance)
 
     def random_standing(self, board: Board, side: str, chance: Chance) -> Sequence[Standing]:
-        from pbm.games.moscow import player
+        from pbm.games.moscow.bot import player
 
         return player.standing_orders(board, side, chance)
 

@@ -9,7 +9,7 @@ import pytest
 
 from pbm.engine.autoplay import Autoplayer
 from pbm.engine.due import letters_due
-from pbm.games.moscow import stacking, victory
+from pbm.games.moscow.rules import stacking, victory
 from pbm.referee.simulation import Simulation
 from pbm.worlds.catalogue import load_world
 from tests.conftest import Table, pbm

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from pbm.games.moscow import alerts
+from pbm.games.moscow.views import pad
 from tests import casebook
 from tests.casebook.reader import Case, Line, read_cases
 
@@ -19,11 +19,11 @@ def played(topic, *lines):
 
 
 def moving(name, *path):
-    return lambda board: alerts.for_move(board, board.unit(name), path)
+    return lambda board: pad.move_alerts(board, board.unit(name), path)
 
 
 def flying(name, hex_, reach):
-    return lambda board: alerts.for_flight(board, board.unit(name), hex_, reach)
+    return lambda board: pad.flight_alerts(board, board.unit(name), hex_, reach)
 
 
 @pytest.mark.parametrize(
@@ -33,7 +33,7 @@ def flying(name, hex_, reach):
         ("war", "north: move NK-A1 0610 0611", moving("NK-A1", "0610", "0611"), 1),
         ("war", "north: fly NK-F1 0511", flying("NK-F1", "0511", 9), 1),
         ("war", "north: pass\nphase combat\nattack 0511 with NK-A1",
-         lambda board: alerts.for_attack(board, "north", "0511"), 1),
+         lambda board: pad.attack_alerts(board, "north", "0511"), 1),
         ("neutrals", "us: move US-1 0904", moving("US-1", "0904"), 0),
         ("neutrals", "us: move US-1 1003 0904", moving("US-1", "1003", "0904"), 1),
     ],

@@ -7,7 +7,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from pbm.games.moscow import camouflage
+from pbm.games.moscow.rules import camouflage
 from pbm.log import receipts
 from pbm.referee.authority import Authority
 from pbm.referee.folder import Folder

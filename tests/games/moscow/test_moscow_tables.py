@@ -4,7 +4,7 @@ from itertools import combinations
 
 import pytest
 
-from pbm.games.moscow.charts import NUCLEAR_RESULTS
+from pbm.games.moscow.model.charts import NUCLEAR_RESULTS
 from pbm.worlds.catalogue import load_world
 
 # An exchange kills the defender at a price, so players differ on whether it beats a retreat.

@@ -9,7 +9,7 @@ from functools import cache
 import pytest
 
 from pbm.engine import position
-from pbm.games.moscow import setup, stacking
+from pbm.games.moscow.rules import setup, stacking
 from pbm.worlds.catalogue import game_for, load_world
 from tests.support.fronts import FRONTS, UNTRIED, all_units, units
 

@@ -1,0 +1,426 @@
+"""The position in this game's words, and the points at which a scenario's rules may differ."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+from pbm.engine import events
+from pbm.engine.hexmap import HexMap
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.orders import Order
+from pbm.engine.play import Play, cached
+from pbm.engine.position import Position, Unit
+from pbm.engine.steps import Step
+from pbm.games.moscow.model.charts import Charts
+from pbm.games.moscow.model.counters import Counter, Mark
+from pbm.games.moscow.model.events import Eliminated
+from pbm.games.moscow.model.ground import Ground
+from pbm.games.moscow.model.scenario import NEUTRAL, Scenario
+from pbm.wargame.board import unmarking
+from pbm.wargame.victory import Control
+
+# The boxes off the map.
+UNPLACED, WAITING, ALOFT, ELIMINATED = "unplaced", "waiting", "aloft", "eliminated"
+COUNTERMIX = "countermix"
+CAMOUFLAGED = "camouflaged"
+"""On a side's view: where the other sides' units are that it cannot see (14.0)."""
+
+CONTROL = Control("captured", rule="18.4")
+
+_LASTING_MARKS = (Mark.WARTIME, Mark.FACE, Mark.REBEL)
+_SAMURAI_ATTACK, _SAMURAI_DEFENSE = 9, 1  # 13.4
+
+_WHY_ABSENT = {
+    UNPLACED: "is not set up yet",
+    WAITING: "has not arrived",
+    ALOFT: "is in the air without a base",
+    ELIMINATED: "has been eliminated",
+    COUNTERMIX: "is not in play",
+    CAMOUFLAGED: "is out of sight",
+}
+
+
+@dataclass(frozen=True)
+class Ban:
+    """Countries that a unit may not enter."""
+
+    countries: frozenset[str]
+    rule: str
+    reason: str
+
+
+Outcome = tuple[str | Sequence[str] | None, dict[str, object]]
+"""The winner, the winners or None for a draw, and the facts that decide it."""
+
+
+class SpecialRules(ABC):
+    """Each default is the standard rule."""
+
+    compulsion = ""
+    """The rule behind `must_attack`."""
+    must_close = False
+    """Units that must attack must first go up to the enemy. If not, only those in his zones do."""
+    limits_the_trans_siberian = True
+    any_fighter_boards = False
+    """13.12: naval units take more than their own air units."""
+    closed_airspace: tuple[str, ...] = ()
+
+    @abstractmethod
+    def winner(self, board: "Board") -> Outcome: ...
+
+    def standing(self, board: "Board") -> dict[str, object]:
+        """How the sides stand toward victory, for the reports."""
+        return {}
+
+    def end_of_turn(self, board: "Board") -> Sequence[Step[Any]]:
+        return ()
+
+    def before_replacements(self, board: "Board", side: str) -> Sequence[Step[Any]]:
+        return ()
+
+    def start_of_turn(self, board: "Board") -> Sequence[Step[Any]]:
+        return ()
+
+    def after_collapse(self, board: "Board", hexes: Sequence[str]) -> Sequence[Step[Any]]:
+        """A collapse has taken the HQs from these hexes."""
+        return ()
+
+    def pinned(self, board: "Board", side: str) -> Collection[str]:
+        """The units that may not move in a movement phase that begins now."""
+        return ()
+
+    def note_entry(self, board: "Board", side: str, hexes: Sequence[str]) -> None:
+        """The side's land units have entered these hexes."""
+        return
+
+    def check_leaving(self, board: "Board", leavers: Sequence[tuple[Unit, str]]) -> None:
+        """Raise IllegalOrderError if these units, as they stand, may not all go to these places."""
+        return
+
+    def check_setup(self, board: "Board", side: str) -> None:
+        """Raise IllegalOrderError if the side's deployment as a whole is not allowed."""
+        return
+
+    def price_of_war(self, board: "Board", side: str) -> tuple[str, str] | None:
+        """If a hostile act of the side's would now start the war: the rule, and what it costs."""
+        return None
+
+    def hostile_act(self, board: "Board", side: str, order: Order | None) -> None:
+        """The side attacks, flies a mission or crosses a border."""
+        return
+
+    def hexes_to_avoid(self, board: "Board", side: str) -> Collection[str]:
+        """Where a unit should not pass unless its orders say so."""
+        return ()
+
+    def bans(self, board: "Board", unit: Unit) -> Iterator[Ban]:
+        """Where a unit may not move of its own will."""
+        return iter(())
+
+    def check_may_attack(self, board: "Board", unit: Unit) -> None:
+        return
+
+    def must_attack(self, board: "Board", side: str) -> bool:
+        """Whether the side's units that are near the enemy are bound to attack this turn."""
+        return False
+
+    def is_compelled(self, board: "Board", unit: Unit) -> bool:
+        """Whether a unit must attack, on a turn when its side must."""
+        return Mark.BOUND in unit.marks
+
+    def column_shift(self, board: "Board", side: str) -> int:
+        """How far to the right the side's attacks move on the Combat Results Table."""
+        return 0
+
+    def is_denied_supply(self, board: "Board", unit: Unit) -> bool:
+        return False
+
+    def is_mountain(self, board: "Board", unit: Unit) -> bool:
+        """Whether a unit counts as mountain infantry without bearing the symbol."""
+        return False
+
+    def urban_defense(self, board: "Board", unit: Unit) -> Fraction | None:
+        """A multiple that replaces the terrain chart's."""
+        return None
+
+    def check_arrival(self, board: "Board", unit: Unit) -> None:
+        """Raise IllegalOrderError if a reinforcement whose turn has come is still not due."""
+        return
+
+    def may_arrive_in(self, board: "Board", unit: Unit, country: str) -> bool:
+        return True
+
+
+@dataclass(frozen=True)
+class Setting:
+    """All that stays the same throughout a game."""
+
+    sides: tuple[str, ...]
+    map: HexMap
+    ground: Ground
+    charts: Charts
+    scenario: Scenario
+    special: SpecialRules
+    options: frozenset[str]
+    mask: Callable[["Board", str], Position]
+    """Makes a side's view in fog."""
+
+
+class Board(Play):
+    def __init__(self, position: Position, setting: Setting) -> None:
+        super().__init__(position)
+        self.sides = setting.sides
+        self.map = setting.map
+        self.ground = setting.ground
+        self.charts = setting.charts
+        self.scenario = setting.scenario
+        self.special = setting.special
+        self.options = setting.options
+        self.is_veiled, self._mask = setting.scenario.fog, setting.mask
+
+    def change(self, *changes: events.Change, rule: str = "") -> None:
+        self.repeat(events.Event(events.SILENT, rule, changes=changes))
+
+    def change_in_secret(self, owner: str, *changes: events.Change, rule: str = "") -> None:
+        self.repeat(events.Event(events.SILENT, rule, changes=changes, audience=owner))
+
+    def view_for(self, side: str) -> Position:
+        return self._mask(self, side) if self.is_veiled else super().view_for(side)
+
+    @cached(reads="tracks")
+    def _camps(self) -> dict[str, tuple[tuple[str, ...], ...]]:
+        """For each side: those against it, those still fighting it, and those with it."""
+        camps: dict[str, tuple[tuple[str, ...], ...]] = {}
+        for side in (*self.sides, NEUTRAL):
+            others = [other for other in self.sides if other != side]
+            is_invader = len(self.sides) > 2 and self.alliance(side) not in ("Soviet", NEUTRAL)
+            against = tuple(o for o in others if not is_invader or self.alliance(o) == "Soviet")
+            foes = (o for o in against if not (self.is_at_peace(o) or self.is_at_peace(side)))
+            camps[side] = against, tuple(foes), tuple(o for o in others if o not in against)
+        return camps
+
+    def opposed(self, side: str) -> tuple[str, ...]:
+        """Its foes, and those that were until they sued for peace."""
+        return self._camps()[side][0]
+
+    def foes(self, side: str) -> tuple[str, ...]:
+        return self._camps()[side][1]
+
+    def allies(self, side: str) -> tuple[str, ...]:
+        """20.2: the US and the Chinese alliances, to each other."""
+        return self._camps()[side][2]
+
+    def foe(self, side: str) -> str:
+        """The one side against it. The Soviet Player of a campaign has two."""
+        (only,) = self.opposed(side)
+        return only
+
+    def phasing_against(self, side: str) -> str:
+        """4.3: whose player-turn a side is answering."""
+        return self.position.tracks.get("phasing") or self.foe(side)
+
+    def is_at_peace(self, side: str) -> bool:
+        return f"peace:{side}" in self.position.tracks  # 20.4
+
+    def side_for(self, alliance: str) -> str:
+        return next(side for side in self.sides if self.alliance(side) == alliance)
+
+    def home(self, side: str) -> str:
+        return self.scenario.sides[side].home
+
+    def alliance(self, side: str) -> str:
+        return NEUTRAL if side == NEUTRAL else self.scenario.sides[side].alliance
+
+    def side_of(self, nation: str) -> str:
+        return self.position.tracks.get(f"side:{nation}") or self.scenario.first_side[nation]
+
+    def stance(self, nation: str) -> str | None:
+        """16.42: what a Warsaw Pact nation rolled for its reliability."""
+        return self.position.tracks.get(f"stance:{nation}")
+
+    def is_roused(self, nation: str) -> bool:
+        return f"roused:{nation}" in self.position.tracks
+
+    def _is_being_left(self, nation: str) -> bool:
+        """16.42: its units are neutral, and its ground is still Soviet for one player-turn."""
+        return self.stance(nation) == "neutrality" and f"side:{nation}" not in self.position.tracks
+
+    def nations_being_left(self) -> list[str]:
+        return [nation for nation in self.scenario.first_side if self._is_being_left(nation)]
+
+    def is_neutral(self, nation: str) -> bool:
+        return self.side_of(nation) == NEUTRAL or self._is_being_left(nation)
+
+    @cached(reads="tracks")
+    def neutral_countries(self) -> frozenset[str]:
+        """Those that belong to neither side."""
+        nations = self.scenario.nation_of_country.items()
+        return frozenset(country for country, nation in nations if self.side_of(nation) == NEUTRAL)
+
+    @cached(reads="tracks")
+    def inviolate_countries(self) -> frozenset[str]:
+        """Those that join the enemy of whoever crosses their border."""
+        nations = self.scenario.nation_of_country.items()
+        return frozenset(country for country, nation in nations if self.is_neutral(nation))
+
+    def neutral_hexes_for(self, unit: Unit, but: str = "") -> frozenset[str]:
+        """Where the unit would violate a neutral, other than the one that a hex is in."""
+        allowed = map(self.ground.country.get, (unit.place, but))
+        return self.ground.within(self.inviolate_countries().difference(allowed))
+
+    def surviving(self, names: Iterable[str]) -> list[Unit]:
+        return [unit for name in names if (unit := self.unit(name)).place != ELIMINATED]
+
+    def counter(self, unit: Unit) -> Counter:
+        """The side of the counter that is face up."""
+        if not unit.marks:
+            return self.charts.counters[unit.counter]
+        front = self.charts.counters[unit.marks.get(Mark.FACE, unit.counter)]
+        if front.wartime and Mark.WARTIME in unit.marks:
+            return front.wartime
+        if Mark.SAMURAI in unit.marks:
+            return replace(front, attack=_SAMURAI_ATTACK, defense=_SAMURAI_DEFENSE)
+        return front.reduced if front.reduced and Mark.REDUCED in unit.marks else front
+
+    def nation(self, unit: Unit) -> str:
+        return self.charts.counters[unit.counter].nation
+
+    def air_to_air(self, unit: Unit) -> int:
+        return self.counter(unit).defense if self.is_air(unit) else 1  # 13.21
+
+    def is_dropping(self, unit: Unit) -> bool:
+        """13.21: an airborne division in flight is neither a land unit nor an air unit."""
+        return Mark.MISSION in unit.marks and not self.is_air(unit)
+
+    def _is_on_land(self, unit: Unit) -> bool:
+        return Mark.MISSION not in unit.marks and self.charts.counters[unit.counter].is_land
+
+    def kind(self, unit: Unit) -> str:
+        return self.charts.counters[unit.counter].kind
+
+    def is_air(self, unit: Unit) -> bool:
+        return self.charts.counters[unit.counter].is_air
+
+    def units_of(self, side: str) -> list[Unit]:
+        return [unit for unit in self.position.units.values() if unit.side == side]
+
+    def land_units(self, side: str) -> list[Unit]:
+        return list(self._land_units(side))
+
+    @cached(reads="units")
+    def _land_units(self, side: str) -> list[Unit]:
+        land, counters = self.ground.land, self.charts.counters
+        on_map = (u for u in self.position.units.values() if u.side == side and u.place in land)
+        return [u for u in on_map if counters[u.counter].is_land and Mark.MISSION not in u.marks]
+
+    def boxed(self, side: str) -> list[Unit]:
+        """Its land units on the Strategic Movement Grid."""
+        units = (unit for box in self.scenario.grid for unit in self.land_at(box))
+        return [unit for unit in units if unit.side == side]
+
+    def ships(self, side: str) -> list[Unit]:
+        units = self.units_of(side) if self.scenario.grid else ()
+        return [u for u in units if u.place in self.ground.sea and not self.is_air(u)]
+
+    def air_units(self, side: str) -> list[Unit]:
+        """Those that have a base, whether they stand on it or are flying a mission from it."""
+        return [u for u in self.units_of(side) if u.place not in _WHY_ABSENT and self.is_air(u)]
+
+    def land_at(self, hex_: str) -> list[Unit]:
+        return [unit for unit in self.position.at(hex_) if self._is_on_land(unit)]
+
+    def air_at(self, place: str) -> list[Unit]:
+        """The air units based here. One that is flying a mission keeps its room."""
+        return [unit for unit in self.position.at(place) if self.is_air(unit)]
+
+    def grounded_at(self, place: str) -> list[Unit]:
+        return [unit for unit in self.air_at(place) if not self.mission(unit)]
+
+    def enemies_at(self, hex_: str, side: str) -> list[Unit]:
+        return [unit for unit in self.land_at(hex_) if unit.side in self.foes(side)]
+
+    def targets_at(self, hex_: str, side: str) -> list[Unit]:
+        """The land units, enemy or neutral, that a side could attack."""
+        others = (unit for unit in self.land_at(hex_) if unit.side != side)
+        return [unit for unit in others if unit.side in (NEUTRAL, *self.foes(side))]
+
+    def strangers_at(self, hex_: str, side: str) -> list[Unit]:
+        """The units that keep a side from stopping in a hex (5.12). An enemy's air units flee."""
+        fleeing = side, NEUTRAL, *self.foes(side)
+        others = (unit for unit in self.position.at(hex_) if unit.side != side)
+        return [unit for unit in others if self._is_on_land(unit) or unit.side not in fleeing]
+
+    def enemy_hexes(self, side: str) -> set[str]:
+        return {unit.place for foe in self.foes(side) for unit in self.land_units(foe)}
+
+    def target_hexes(self, side: str) -> set[str]:
+        return self.enemy_hexes(side) | {unit.place for unit in self.land_units(NEUTRAL)}
+
+    def hexes_at_peace(self, side: str) -> set[str]:
+        """20.4: those held by an enemy that has sued."""
+        return self._hexes_of(set(self.opposed(side)) - set(self.foes(side)))
+
+    def closed_hexes(self, side: str) -> set[str]:
+        """Those that its land units cannot even pass through."""
+        fleets = {ship.place for foe in self.opposed(side) for ship in self.ships(foe)}
+        return self.target_hexes(side) | self.hexes_at_peace(side) | fleets
+
+    def allied_hexes(self, side: str) -> set[str]:
+        """20.2: those that its units may pass through, and not stop in."""
+        return self._hexes_of(self.allies(side))
+
+    def _hexes_of(self, sides: Iterable[str]) -> set[str]:
+        return {unit.place for side in sides for unit in self.units_of(side)} & self.ground.land
+
+    def mission(self, unit: Unit) -> str | None:
+        """The hex over which a unit is flying."""
+        return unit.marks.get(Mark.MISSION)
+
+    def home_side(self, hex_: str) -> str | None:
+        """The side whose country the hex is in."""
+        nation = self.ground.nation[hex_]
+        return nation and self.side_of(nation)
+
+    def holder(self, hex_: str) -> str | None:
+        """6.22, 18.4: the side whose land units were last in a hex worth holding."""
+        return CONTROL.captor(self, hex_) or self.home_side(hex_)
+
+    def is_friendly(self, hex_: str, side: str) -> bool:
+        return (holder := self.holder(hex_)) == side or holder in self.allies(side)
+
+    @cached(reads="tracks")
+    def airbases_held(self) -> dict[str | None, list[str]]:
+        held: dict[str | None, list[str]] = {side: [] for side in (*self.sides, NEUTRAL)}
+        for base in self.ground.airbases:
+            held[self.holder(base)].append(base)
+        return held
+
+    def own(self, side: str, name: str, rule: str) -> Unit:
+        """A unit of the writer's, wherever it is."""
+        unit = self.unit(name)
+        if unit.side != side:
+            raise IllegalOrderError(rule, f"{name} is not your unit", "name one of your own")
+        return unit
+
+    def in_play(self, side: str, name: str, rule: str) -> Unit:
+        """A unit of the writer's that can be given orders."""
+        unit = self.own(side, name, rule)
+        if unit.place in _WHY_ABSENT:
+            raise IllegalOrderError(rule, f"{name} {_WHY_ABSENT[unit.place]}", "leave it out")
+        return unit
+
+    def eliminate(self, units: Sequence[Unit], rule: str, cause: str) -> None:
+        if not units:
+            return
+        changes = unmarking((self.unit(unit.id) for unit in units), _LASTING_MARKS)
+        if not self.scenario.sheet:  # 15.13: a replacement returns to the same half of the map
+            fallen = (self.unit(u.id) for u in units if self.unit(u.id).place in self.ground.land)
+            changes += [events.mark(u.id, Mark.FELL, self.ground.half_of(u.place)) for u in fallen]
+        changes += [events.place(unit.id, ELIMINATED) for unit in units]
+        self.tell(Eliminated(units=names(units), cause=cause), rule, changes)
+
+
+def names(units: Iterable[Unit]) -> list[str]:
+    return [unit.id for unit in units]

@@ -1,0 +1,1 @@
+"""Air units: their bases (6.4), missions and combat (11.3)."""

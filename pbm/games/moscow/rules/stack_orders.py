@@ -1,0 +1,118 @@
+"""Which units of a hex an order means when it names their stack."""
+
+from pbm.engine.orders import Order
+from pbm.engine.position import Unit
+from pbm.games.moscow.model.board import Board
+from pbm.games.moscow.model.counters import Mark
+from pbm.games.moscow.model.orders import (
+    Abort,
+    Advance,
+    Airlift,
+    Attack,
+    Carry,
+    Convert,
+    Displace,
+    Drop,
+    Favour,
+    Ferry,
+    Fly,
+    Intercept,
+    Lose,
+    Mobilize,
+    Move,
+    Nuke,
+    Rail,
+    Rebuild,
+    Retreats,
+    Sail,
+    Ship,
+    Strike,
+)
+from pbm.games.moscow.rules import camouflage, restrictions, special_units
+from pbm.games.moscow.rules.combat import advance, nuclear
+from pbm.games.moscow.rules.movement import land_movement
+
+
+def members(board: Board, side: str, order: Order, hex_: str, *, full: bool) -> list[str]:
+    """Those that suit the order, or its one clause. `full` is the Land Movement Phase."""
+    units = board.position.units.values()
+    here = (u for u in units if (u.marks or u.place == hex_) and _hex_of(board, u) == hex_)
+    return sorted(
+        unit.id
+        for unit in camouflage.seen(board, here)
+        if _is_meant(board, side, unit, order, full=full)
+    )
+
+
+def _hex_of(board: Board, unit: Unit) -> str:
+    """A unit in the air is in the hex beneath it, or at the base from which it was driven."""
+    return board.mission(unit) or str(unit.marks.get(Mark.LEFT, unit.place))
+
+
+def _is_meant(board: Board, side: str, unit: Unit, order: Order, *, full: bool) -> bool:
+    match order:
+        case Attack(clauses=[clause]) | Nuke(clauses=[clause]) | Intercept(clauses=[clause]):
+            return _suits_clause(board, side, unit, clause, is_fighting=unit.id in order.units)
+        case Strike(clauses=[_]):
+            return unit.id in order.units
+        case Strike(units=[]):
+            return unit.side != side and board.kind(unit) == "naval"
+        case Intercept(units=[]):  # its targets
+            return unit.side != side and bool(board.mission(unit))
+    return unit.side == side and _suits(board, unit, order, full=full)
+
+
+def _suits_clause(board: Board, side: str, unit: Unit, clause: Order, *, is_fighting: bool) -> bool:
+    is_on_land = not (board.is_air(unit) or board.mission(unit))
+    match clause:
+        case Lose():
+            return is_fighting
+        case Displace():
+            return is_on_land
+        case Retreats(who="defender"):
+            return is_on_land and unit.side != side
+    return is_on_land and is_fighting
+
+
+def _suits(board: Board, unit: Unit, order: Order, *, full: bool) -> bool:
+    counter, is_flying = board.counter(unit), bool(board.mission(unit))
+    match order:
+        case Favour():
+            return True
+        case Mobilize():
+            return bool(counter.wartime) if full else Mark.MOBILIZING in unit.marks
+        case Ferry() | Fly():
+            return counter.is_air
+        case Intercept():
+            return counter.is_air and counter.kind != "bomber" and Mark.CHASED not in unit.marks
+        case Abort() | Strike():
+            return is_flying
+        case Attack() | Nuke():
+            armed = nuclear.is_armed(board, unit) if isinstance(order, Nuke) else counter.attack
+            armed = armed or special_units.is_missile_brigade(board, unit)
+            is_free = not restrictions.why_tied(unit) and Mark.DROPPED not in unit.marks
+            return bool(armed) and is_free and (is_flying or not counter.is_air)
+    can_march = not (counter.is_air or restrictions.why_tied(unit))
+    return can_march and _suits_on_land(board, unit, order, full=full)
+
+
+def _suits_on_land(board: Board, unit: Unit, order: Order, *, full: bool) -> bool:
+    counter = board.counter(unit)
+    match order:
+        case Move(clauses=[Carry()]):
+            return land_movement.is_foot(board, unit)
+        case Move():
+            return full or counter.is_mechanized
+        case Airlift():
+            return counter.kind != "armor"
+        case Drop():
+            return counter.kind == "airborne"
+        case Sail():
+            return counter.kind in ("marine", "naval")
+        case Convert():
+            return special_units.can_convert(board, unit)
+        case Rebuild():
+            return Mark.REDUCED in unit.marks
+        case Advance():
+            return unit.id in advance.owed(board, unit.side)
+    return isinstance(order, Rail | Ship)

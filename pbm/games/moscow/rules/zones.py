@@ -1,0 +1,58 @@
+"""7.0 Zones of control."""
+
+from collections.abc import Collection, Sequence, Set
+
+from pbm.engine.play import cached
+from pbm.engine.position import Unit
+from pbm.games.moscow.model.board import Board
+from pbm.games.moscow.model.counters import Mark
+from pbm.games.moscow.model.scenario import NEUTRAL
+from pbm.games.moscow.rules import weather
+from pbm.wargame.zones import covered
+
+_WITHOUT_A_ZONE = ("hovercraft", "cruise missile", "unseen")
+"""13.51, 13.62; and the units beneath a camouflaged stack that has no zone."""
+
+
+def exerts_zone(board: Board, unit: Unit) -> bool:
+    counter = board.counter(unit)
+    has_just_dropped = Mark.DROPPED in unit.marks  # 13.23
+    has_none = counter.is_hq or counter.kind in _WITHOUT_A_ZONE  # 7.0, 10.11
+    return counter.is_land and not (has_none or has_just_dropped)
+
+
+def zone_around(board: Board, hex_: str) -> Sequence[str]:
+    """7.13: a zone stops at blocked hexsides and major rivers, unless they are frozen (17.21)."""
+    ground = board.ground
+    most = (ground.exits if board.predates(2) else ground.frozen_zones)[hex_]
+    zone = ground.zones[hex_]
+    if zone == most or weather.is_frozen(board, hex_):
+        return most
+    if not (weather.forecast(board) or board.predates(2)):
+        return zone
+    return [there for there in most if there in zone or weather.is_frozen(board, there)]
+
+
+@cached
+def enemy_zones(board: Board, side: str) -> Set[str]:
+    """Every enemy-controlled hex (7.12). A second zone in a hex adds nothing (7.14).
+
+    A neutral's zones stop at its border (16.11), and whoever crosses that is its enemy.
+    """
+    units = (unit for other in board.opposed(side) for unit in board.land_units(other))  # 20.4
+    holders = {unit.place for unit in units if exerts_zone(board, unit)}
+    zones = set(covered(holders, lambda hex_: zone_around(board, hex_)))
+    country, neutral = board.ground.country, board.neutral_countries()
+    for unit in board.land_units(NEUTRAL) if neutral else ():
+        if (home := country[unit.place]) in neutral and exerts_zone(board, unit):
+            zones.update(h for h in zone_around(board, unit.place) if country[h] == home)
+    return zones
+
+
+def is_enemy_controlled(board: Board, hex_: str, side: str) -> bool:
+    return is_controlled_by(board, hex_, board.opposed(side))
+
+
+def is_controlled_by(board: Board, hex_: str, sides: Collection[str]) -> bool:
+    near = (unit for there in zone_around(board, hex_) for unit in board.land_at(there))
+    return any(unit.side in sides and exerts_zone(board, unit) for unit in near)

@@ -1,0 +1,1 @@
+"""Facts for forms, reports, maps and the pad."""

@@ -1,0 +1,456 @@
+"""What the order pad offers in each letter, with an alert on what would start a war.
+
+The rules raise the same alerts, in the same words, as they carry the order out.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+
+from pbm.engine.figures import listing
+from pbm.engine.game import Column
+from pbm.engine.letter import IllegalOrderError
+from pbm.engine.offers import Alert, AttackClause, Offers, Sum, Table, Target, UnitOrder, gathered
+from pbm.engine.paths import Path
+from pbm.engine.play import cached
+from pbm.engine.position import Unit
+from pbm.engine.steps import Phase
+from pbm.games.moscow.model.board import Board, names
+from pbm.games.moscow.model.scenario import NEUTRAL
+from pbm.games.moscow.rules import (
+    by_mail,
+    camouflage,
+    doctrine,
+    headquarters,
+    landings,
+    neutrals,
+    reinforcements,
+    replacements,
+    restrictions,
+    setup,
+    special_units,
+    weather,
+)
+from pbm.games.moscow.rules.air import airbases, interception, missions
+from pbm.games.moscow.rules.combat import advance, attack_list, battle, nuclear, untried
+from pbm.games.moscow.rules.combat.retreat import rear_of
+from pbm.games.moscow.rules.landings import can_reach, drop_range, is_ready_to_drop
+from pbm.games.moscow.rules.movement import arrival, land_movement, strategic, transport
+from pbm.games.moscow.rules.movement.land_movement import Marching
+from pbm.games.moscow.rules.setup import Setup
+from pbm.games.moscow.rules.supply import Supply, for_combat
+from pbm.wargame.retreat import Party, Plan, Withdrawal
+
+LONGEST_RETREAT = 3
+
+_WINS = ("Ex", "D1", "D2", "D3", "De")
+_HOPELESS = Alert("{units} will be lost on any die, as things stand (11.52)", results=["Ae"])
+
+_STACKING = "Stacking is not counted here."
+_LIMITED = "Only so many units can go this way in a turn."
+_JOINTS = {"place": "", "enter": "", "drop": "on ", "land": "on ", "replace": "at "}
+
+
+def move_alerts(board: Board, unit: Unit, path: Sequence[str]) -> list[str]:
+    """For a land unit that enters these hexes."""
+    crossed = neutrals.crossed(board, (unit.place, *path))
+    is_hostile = arrival.goes_abroad(board, unit.side, path)
+    return _war(board, unit.side) * is_hostile + _violations(board, crossed)
+
+
+def attack_alerts(board: Board, side: str, hex_: str) -> list[str]:
+    return _war(board, side) + _violations(board, neutrals.struck(board, side, hex_))
+
+
+def flight_alerts(board: Board, unit: Unit, hex_: str, reach: int) -> list[str]:
+    """For a mission or a drop, by a unit with that range."""
+    overflown = neutrals.overflown(board, unit.place, hex_, reach)
+    nations = [*overflown, *neutrals.struck(board, unit.side, hex_)]
+    return _war(board, unit.side) + _violations(board, nations)
+
+
+def interception_alerts(board: Board, unit: Unit, hex_: str) -> list[str]:
+    reach = board.counter(unit).range
+    return _violations(board, neutrals.overflown(board, unit.place, hex_, reach))
+
+
+def _war(board: Board, side: str) -> list[str]:
+    price = board.special.price_of_war(board, side)
+    return [f"{price[1]} ({price[0]})"] if price else []
+
+
+def _violations(board: Board, nations: Iterable[str]) -> list[str]:
+    wronged = (nation for nation in dict.fromkeys(nations) if board.is_neutral(nation))
+    return [f"{neutrals.price_of_violation(board, nation)} (16.12)" for nation in wronged]
+
+
+def _with_alerts(
+    unit_orders: Iterable[UnitOrder], cost: Callable[[str], list[str]]
+) -> Iterator[UnitOrder]:
+    for unit_order in unit_orders:
+        yield replace(
+            unit_order, alerts=gathered({place: cost(place) for place in unit_order.places})
+        )
+
+
+@cached
+def _alerting_hexes(board: Board, side: str) -> Set[str]:
+    """A path through none of these hexes raises no alert. Most are such, and there are many."""
+    if board.special.price_of_war(board, side):
+        return board.map.hexes.keys()
+    return board.ground.within(board.inviolate_countries())
+
+
+def _alerts_on_arrival(
+    board: Board, unit: Unit, unit_orders: Iterable[UnitOrder]
+) -> Iterator[UnitOrder]:
+    """The unit enters no hex on its way."""
+    is_land = board.counter(unit).is_land
+    return _with_alerts(
+        unit_orders, lambda hex_: move_alerts(board, unit, (hex_,)) if is_land else []
+    )
+
+
+def _alerts_on_flight(
+    board: Board, unit: Unit, unit_orders: Iterable[UnitOrder], reach: int
+) -> Iterator[UnitOrder]:
+    return _with_alerts(unit_orders, lambda hex_: flight_alerts(board, unit, hex_, reach))
+
+
+def _alerts_on_route(
+    board: Board,
+    unit: Unit,
+    unit_orders: Iterable[UnitOrder],
+    cheapest: Mapping[str, Path],
+    route: Callable[[str], Path],
+) -> Iterator[UnitOrder]:
+    """`route` is the way that the order would take, which leaves the cheapest only to avoid harm.
+
+    It needs a search for each hex, and so is asked only where the cheapest does harm.
+    """
+
+    touchy = _alerting_hexes(board, unit.side)
+
+    def cost(goal: str) -> list[str]:
+        if touchy.isdisjoint(cheapest[goal]):
+            return []
+        if found := move_alerts(board, unit, cheapest[goal]):
+            with suppress(IllegalOrderError):
+                return move_alerts(board, unit, route(goal))
+        return found
+
+    return _with_alerts(unit_orders, cost)
+
+
+def _withdrawal(board: Board, party: Sequence[Unit], length: int, chooser: str) -> Withdrawal:
+    side, origin = party[0].side, party[0].place
+    ranking = doctrine.falling_back(board, board.home(chooser), own_units=side == chooser)
+    rear = rear_of(board, side, ranking)
+    return Withdrawal(rear, origin, tuple(names(party)), length, mates=rear.stack_at(origin))
+
+
+def making_way(
+    board: Board, party: Sequence[Unit], path: Path, chooser: str
+) -> dict[Party, list[str]]:
+    """11.7: the units that a retreat would displace, with where they could go, the best first."""
+    withdrawal = _withdrawal(board, party, len(path), chooser)
+    ways: dict[Party, list[str]] = {}
+    for shove in next(withdrawal.plans(path), Plan()).shoves:
+        others = withdrawal.rear.ways_out(board.unit(shove.units[0]).place, shove.units)
+        ways.setdefault(shove.units, [shove.to, *(h for h in others if h != shove.to)])
+    return ways
+
+
+def ways_back(board: Board, party: Sequence[Unit], chooser: str) -> list[Path]:
+    """Each path by which units in one hex could now retreat, as far as it goes.
+
+    The best is first: the least crowded at each length (11.63), and then as the doctrine has it.
+    """
+    ways = _withdrawal(board, party, LONGEST_RETREAT, chooser)
+    return sorted(
+        ways.away(), key=lambda path: (-len(path), ways.crowding(path), ways.liking(path))
+    )
+
+
+def _table(board: Board, side: str) -> Table:
+    results, shift = board.charts.results, board.special.column_shift(board, side)
+    return Table([(Fraction(odds), results.column(odds, shift)) for odds in (0, *results.least)])
+
+
+def _losses(board: Board, units: Sequence[Unit]) -> AttackClause:
+    cheapest = names(doctrine.by_worth(board, units))
+    return AttackClause("Losses, in order", "lose {units}", cheapest, suggested=len(cheapest))
+
+
+def interceptions(board: Board, side: str) -> Iterator[Target]:
+    stacks, table = interception.raids(board, side), _table(board, side)
+    for hex_, able in interception.able_to_intercept(board, side).items():
+        ours = {unit.id: Fraction(board.air_to_air(unit)) for unit in able}
+        stack = stacks[hex_]
+        overflights = gathered({u.id: interception_alerts(board, u, hex_) for u in able})
+        for group in [[unit] for unit in stack] + [stack] * (len(stack) > 1):
+            defense = Fraction(interception.air_strength(board, group))
+            yield Target(
+                hex_,
+                f"Intercept {listing(names(group))}",
+                f"intercept {' '.join(names(group))} with {{units}}",
+                [Sum(ours, [("", defense)])],
+                table,
+                [_losses(board, able)],
+                estimate="" if group == stack[:1] else "All above the lowest must be met at 1-1.",
+                alerts=[*overflights, _HOPELESS],
+            )
+
+
+def attacks(board: Board, side: str) -> Iterator[Target]:
+    supply = {**for_combat(board), NEUTRAL: Supply(board, NEUTRAL, "combat")}
+    table = _table(board, side)
+    for hex_, able in attack_list.possible_attacks(board, side).items():
+        if not (defenders := board.targets_at(hex_, side)):
+            yield from _strikes(board, hex_, able)
+            continue
+        costs = [Alert(message) for message in attack_alerts(board, side, hex_)]
+        if attackers := [unit for unit in able if board.counter(unit).attack]:
+            air = [unit for unit in attackers if board.is_air(unit)]
+            sums = [battle.add_up(board, us, defenders, supply) for us in (air, attackers) if us]
+            is_guess = any(untried.is_untried(board, unit) for unit in (*attackers, *defenders))
+            yield Target(
+                hex_,
+                f"Attack {hex_}",
+                f"attack {hex_} with {{units}}",
+                [Sum({t.unit: t.strength for t in s.attackers}, [("", s.defense)]) for s in sums],
+                table,
+                list(_clauses(board, hex_, attackers, defenders)),
+                estimate=_doubt(board, side, able, defenders),
+                alerts=costs if is_guess else [*costs, _HOPELESS],
+            )
+        if armed := [unit for unit in able if nuclear.is_armed(board, unit)]:
+            yield replace(_nuclear(board, hex_, armed), alerts=costs)
+
+
+def _doubt(board: Board, side: str, able: Sequence[Unit], defenders: Sequence[Unit]) -> str:
+    if not board.enemies_at(defenders[0].place, side):
+        return "This attacks a neutral, whose supply will change."
+    if untried.is_helpless(board, defenders):
+        return "It falls to any land unit without a roll."
+    doubts = [attack_list.guesswork(board, [*able, *defenders])]
+    if brigades := [unit.id for unit in able if special_units.is_missile_brigade(board, unit)]:
+        doubts.append(f"type {listing(brigades, 'or')} into the line for a shift of one column")
+    return " ".join(f"{doubt[0].upper()}{doubt[1:]}." for doubt in doubts if doubt)
+
+
+def _strikes(board: Board, hex_: str, air: Sequence[Unit]) -> Iterator[Target]:
+    ships = special_units.ships_at(board, hex_)
+    for group in [[ship] for ship in ships] + [ships] * (len(ships) > 1):
+        sum_ = battle.add_up_at_sea(board, air, group)
+        yield Target(
+            hex_,
+            f"Strike {listing(names(group))}",
+            f"strike {' '.join(names(group))} with {{units}}",
+            [Sum({t.unit: t.strength for t in sum_.attackers}, [("", sum_.defense)])],
+            _table(board, air[0].side),
+            [_losses(board, air)],
+            alerts=[_HOPELESS],
+        )
+
+
+def _nuclear(board: Board, hex_: str, armed: Sequence[Unit]) -> Target:
+    most = max(board.charts.nuclear)
+    found = ((points, *nuclear.column_for(board, points, hex_)) for points in range(most + 1))
+    columns = [(Fraction(p), Column(f"column {n}", tuple(cells))) for p, n, cells in found]
+    points = {unit.id: Fraction(nuclear.points_of(board, unit)) for unit in armed}
+    doubt = "Supply, release and your stock of points are not counted here. It risks Armageddon."
+    line = f"nuke {hex_} with {{units}}"
+    return Target(hex_, f"Nuke {hex_}", line, [Sum(points, ())], Table(columns), estimate=doubt)
+
+
+def _clauses(
+    board: Board, hex_: str, attackers: Sequence[Unit], defenders: Sequence[Unit]
+) -> Iterator[AttackClause]:
+    land, theirs = battle.on_the_ground(board, attackers), "Defender retreats"
+    side = attackers[0].side
+    defenders = camouflage.seen(board, defenders)
+    paths = ways_back(board, defenders, side)
+    if paths:
+        covers = [["D1"], ["D2"], ["D3"]]
+        yield AttackClause(theirs, "defender retreats {path}", (), paths, (), covers, suggested=1)
+        in_the_way = {} if board.is_veiled else making_way(board, defenders, paths[0], side)
+        for units, hexes in in_the_way.items():
+            line, ways = f"displace {' '.join(units)} to {{path}}", [(h,) for h in hexes]
+            start = board.unit(units[0]).place
+            yield AttackClause(
+                f"Displace {listing(units)}", line, paths=ways, suggested=1, start=start
+            )
+    for origin in sorted({unit.place for unit in land}):
+        party = [unit for unit in land if unit.place == origin]
+        if backs := ways_back(board, party, side):
+            label, line = f"Retreat from {origin}", "attacker retreats {party} {path}"
+            covers = [["A1"], ["A2"], ["A3"]]
+            yield AttackClause(
+                label, line, names(party), backs, (), covers, suggested=1, start=origin
+            )
+    country = board.ground.country[hex_]
+    welcome = (u for u in land if country not in restrictions.closed_countries(board, u))
+    leaders = doctrine.by_worth(board, welcome, strongest=True)
+    fast = [unit.id for unit in leaders if board.counter(unit).is_mechanized]
+    # The farthest comes first, since a unit takes the first line that is open to it.
+    for depth, results in ((1, "D3"), (0, "D2 D3")) if fast else ():
+        if trail := sorted({(path[depth],) for path in paths if len(path) > depth + 1}):
+            label = f"Pursue on {listing(results.split(), 'or')}"
+            line = f"on {results} advance {{units}} to {{path}}"
+            yield AttackClause(label, line, fast, trail, along=theirs)
+    if leaders:
+        line = f"[on {{results}}] advance {{units}} to {hex_}"
+        yield AttackClause(f"Advance into {hex_}", line, names(leaders), results=_WINS, suggested=2)
+    yield _losses(board, attackers)
+
+
+def _to(unit: Unit, verb: str, places: Iterable[str], doubt: str = "") -> Iterator[UnitOrder]:
+    if hexes := sorted(place for place in places if place != unit.place):
+        joint = _JOINTS.get(verb, "to ")
+        estimate = "" if verb == "fly" else f"{doubt} {_STACKING}".strip()
+        yield UnitOrder(unit.id, verb, f"{verb} {{units}} {joint}{{hex}}", hexes, estimate=estimate)
+
+
+def _straight_to(
+    board: Board, unit: Unit, verb: str, places: Iterable[str], doubt: str = ""
+) -> Iterator[UnitOrder]:
+    return _alerts_on_arrival(board, unit, _to(unit, verb, places, doubt))
+
+
+def _plain(units: Iterable[Unit], verb: str) -> Iterator[UnitOrder]:
+    return (UnitOrder(unit.id, verb, f"{verb} {{units}}") for unit in units)
+
+
+def placings(board: Board, side: str) -> Iterator[UnitOrder]:
+    for unit in setup.free_to_place(board, side):
+        hexes = setup.hexes_open_to(board, unit)
+        open_ = (h for h in hexes if h in board.ground.airbases or not board.is_air(unit))
+        yield from _to(unit, "place", open_)
+    for unit in setup.unplaced_neutrals(board, side):
+        wish = "This is a wish: the other player has a say too."
+        yield from _to(unit, "place", setup.hexes_for_neutral(board, unit), wish)
+
+
+def new_bases(board: Board, side: str) -> Iterator[UnitOrder]:
+    for unit in airbases.aloft(board, side):
+        yield from _to(unit, "ferry", airbases.bases_with_room(board, unit))
+
+
+def aborts(board: Board, side: str) -> Iterator[UnitOrder]:
+    return _plain(missions.flying(board, side), "abort")
+
+
+def _marches(marching: Marching, units: Iterable[Unit], estimate: str = "") -> Iterator[UnitOrder]:
+    for unit in units:
+        paths, route = marching.destinations(unit), partial(marching.path_for, unit, ())
+        unit_orders = _to(unit, "move", paths, estimate)
+        yield from _alerts_on_route(marching.board, unit, unit_orders, paths, route)
+
+
+def movement(board: Board, side: str) -> Iterator[UnitOrder]:
+    marching = Marching(board, side, full=True)
+    free = land_movement.free_units(board, side)
+    yield from _marches(marching, free)
+    yield from _transport(board, side, [unit for unit in free if marching.is_supplied(unit.id)])
+    for unit in free:
+        ports = [*transport.sailings(board, unit), *transport.overland(board, unit)]
+        yield from _straight_to(board, unit, "ship", ports, _LIMITED)
+        yield from _straight_to(board, unit, "sail", landings.voyages(board, unit))
+    yield from _plain(reinforcements.can_mobilize(board, side), "mobilize")
+    yield from _flights(board, side)
+    yield from _specials(board, side)
+
+
+def _specials(board: Board, side: str) -> Iterator[UnitOrder]:
+    for ship in board.ships(side):
+        yield from _to(ship, "sail", special_units.waters(board, ship.place))
+    for unit in landings.in_orbit(board, side):
+        free = board.ground.land - board.closed_hexes(side) - board.allied_hexes(side)
+        yield from _straight_to(board, unit, "land", _open_to(board, unit, free))
+    yield from _plain(
+        (u for u in board.land_units(side) if special_units.can_convert(board, u)), "convert"
+    )
+
+
+def _open_to(board: Board, unit: Unit, hexes: Iterable[str]) -> set[str]:
+    return set(hexes) - board.ground.within(restrictions.closed_countries(board, unit))
+
+
+def _transport(board: Board, side: str, supplied: list[Unit]) -> Iterator[UnitOrder]:
+    lines, lift = transport.Railroads(board, side), board.scenario.sides[side].airlift
+    supply, bases = Supply(board, side, "movement"), strategic.guarded_bases(board, side)
+    for unit in supplied:
+        if lines.is_station(unit.place):
+            reach = lines.reach(unit, unit.place)
+            paths = {hex_: reach.path(hex_) for hex_ in reach.cost}
+            rides = _to(unit, "rail", paths, _LIMITED)
+            yield from _alerts_on_route(board, unit, rides, paths, partial(lines.route, unit))
+        is_light = strategic.load(board, unit) <= lift and board.counter(unit).kind != "armor"
+        if is_light and unit.place in bases:
+            landings = _open_to(board, unit, strategic.landings(board, unit, supply))
+            yield from _straight_to(board, unit, "airlift", landings, _LIMITED)
+        if is_ready_to_drop(board, unit):
+            within = (hex_ for hex_ in board.ground.land if can_reach(board, unit, hex_))
+            drops = _to(unit, "drop", _open_to(board, unit, within), _LIMITED)
+            yield from _alerts_on_flight(board, unit, drops, drop_range(board, unit))
+
+
+def _flights(board: Board, side: str) -> Iterator[UnitOrder]:
+    supplied = missions.supplied_air(board, side)
+    enemies = board.target_hexes(side) | special_units.hostile_ships(board, side)
+    for unit in board.air_units(side):
+        if unit.id in supplied:
+            near = (hex_ for hex_ in enemies if missions.is_in_range(board, unit, hex_))
+            clear = (hex_ for hex_ in near if not weather.grounding(board, unit, hex_))
+            sorties = _to(unit, "fly", _open_to(board, unit, clear))
+            yield from _alerts_on_flight(board, unit, sorties, board.counter(unit).range)
+        yield from _to(unit, "ferry", airbases.bases_with_room(board, unit))
+
+
+def reaction(board: Board, side: str) -> Iterator[UnitOrder]:
+    for name, trails in advance.owed(board, side).items():
+        unit = board.unit(name)
+        paths = advance.open_hexes(board, unit, trails)
+        unit_orders = _to(unit, "advance", paths)
+        yield from _alerts_on_route(board, unit, unit_orders, paths, paths.__getitem__)
+    command = headquarters.Command(board, side)
+    able = (unit for unit in land_movement.mechanized_units(board, side) if command.reaches(unit))
+    rated = "An HQ can move only as many units as its rating."
+    yield from _marches(Marching(board, side, full=False), able, rated)
+
+
+def mechanized(board: Board, side: str) -> Iterator[UnitOrder]:
+    yield from _marches(
+        Marching(board, side, full=False), land_movement.mechanized_units(board, side)
+    )
+    for unit in reinforcements.due(board, side):
+        yield from _straight_to(board, unit, "enter", reinforcements.entry_places(board, unit))
+    supply, paid = Supply(board, side, "combat"), "Your points may not pay for all."
+    for unit in replacements.replaceable(board, side):
+        if replacements.can_pay(board, unit):
+            yield from _to(unit, "replace", replacements.cities_for(board, unit, supply), paid)
+    for units in replacements.replaceable_by_quota(board, side).values():
+        for unit in units:
+            yield from _to(
+                unit, "replace", replacements.places_for(board, unit), "Each type has its quota."
+            )
+    yield from _plain(replacements.rested(board, side), "rebuild")
+    yield from _specials(board, side)
+
+
+def offer(board: Board, side: str, phase: Phase[Board]) -> Offers:
+    if isinstance(phase, Setup):
+        return Offers(list(placings(board, side)))
+    bases = list(new_bases(board, side))
+    if isinstance(phase, by_mail.Interception):
+        return Offers(bases, list(interceptions(board, side)))
+    if isinstance(phase, by_mail.Combat):
+        return Offers([*bases, *aborts(board, side)], list(attacks(board, side)))
+    if isinstance(phase, by_mail.Movement):
+        return Offers([*bases, *movement(board, side)])
+    if isinstance(phase, by_mail.Reaction):
+        return Offers([*bases, *reaction(board, side)])
+    return Offers([*bases, *mechanized(board, side)])
