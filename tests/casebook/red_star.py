@@ -3,19 +3,20 @@
 import re
 from fractions import Fraction
 
-from pbm.engine import events, loop
-from pbm.engine.position import Position
-from pbm.games.red_star import hidden, tray
-from pbm.games.red_star.board import GONE, SPARE, WAITING, Board, Mark, Piece, foe
-from pbm.games.red_star.charts import POINT, RESULTS
-from pbm.games.red_star.game import RedStar
-from pbm.games.red_star.sequence import GameTurn, Opening
-from pbm.games.red_star.setup import Setup
-from pbm.games.red_star.spotting import Watch
-from pbm.games.red_star.victory import Verdict
-from tests.casebook import stage, table
 from tests.casebook.directives import CaseError, among, directive, hexes, same
 from tests.casebook.stage import with_chart, with_row
+
+from pbm.engine import events, loop
+from pbm.engine.position import Position
+from pbm.games.red_star.game import RedStar
+from pbm.games.red_star.model.board import GONE, SPARE, WAITING, Board, Mark, Piece, foe
+from pbm.games.red_star.model.charts import POINT, RESULTS
+from pbm.games.red_star.rules import spotting
+from pbm.games.red_star.rules.sequence import GameTurn, Opening
+from pbm.games.red_star.rules.setup import Setup
+from pbm.games.red_star.rules.spotting import Spotters
+from pbm.games.red_star.rules.victory import Verdict
+from tests.casebook import stage, table
 
 _MARKS = "crippled|entrenched|fired|empty|spotted"
 _STRENGTHS = re.compile(
@@ -73,7 +74,7 @@ class Stage(stage.Stage):
                 raise CaseError(f"{code} is not placed")
             board.set_marks([board.standing_for(code)], marks)
         self.file_standing_orders(game, board)
-        hidden.look(board)
+        spotting.look(board)
         return board.position
 
 
@@ -101,14 +102,14 @@ def _place(board: Board, places: dict[str, str], *, keep_waiting: bool) -> None:
         if recruit.family in places and code in places:
             raise CaseError(f"{code} is part of {recruit.family}")
         if recruit.family in places:
-            tray.shelve(board, [board.piece(code)], recruit.family)
+            board.shelve([board.piece(code)], recruit.family)
         elif code in places or not keep_waiting:
-            tray.shelve(board, [board.piece(code)], WAITING if code in places else SPARE)
+            board.shelve([board.piece(code)], WAITING if code in places else SPARE)
     for code, place in places.items():
         if place not in (*board.map.hexes, WAITING, *GONE):
             raise CaseError(f"{code} cannot stand at {place}")
         if place != WAITING:
-            tray.bring_on(board, code, place)
+            board.bring_on(code, place)
 
 
 class Table(table.Table):
@@ -146,7 +147,7 @@ class Table(table.Table):
 
     @directive("expect HEXES (not )?spotted by WORD")
     def spotted(self, where: str, no: str | None, side: str) -> None:
-        same([h for h in hexes(where) if Watch(self.board, side).spots(h) == bool(no)], [])
+        same([h for h in hexes(where) if Spotters(self.board, side).spots(h) == bool(no)], [])
 
     @directive(r"expect attack NUMBER to ([\d ]+) at ([\d -]+)")
     def attack(self, attack: str, defenses: str, odds: str) -> None:

@@ -6,12 +6,12 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-
-from pbm.engine import loop
-from pbm.games.red_star import routes
-from pbm.worlds.catalogue import game_for, load_world, scenarios
 from tests.conftest import Table, pbm
 from tests.support.postbag import Postbag, address, filled, form_in, said
+
+from pbm.engine import loop
+from pbm.games.red_star.rules import victory
+from pbm.worlds.catalogue import game_for, load_world, scenarios
 
 ROOT = Path(__file__).parents[3]
 MANUAL = (ROOT / "docs" / "games" / "red-star.md").read_text(encoding="utf-8")
@@ -84,7 +84,7 @@ def test_the_map_has_what_the_text_names(board):
         assert ground.around(sectors[1], 1).keys() & set(sectors[n])
         assert 0 < len(ground.east_bank.intersection(sectors[n])) < len(sectors[n])
     assert {hexmap.hexes[ground.named(letter)].terrain for letter in "ABCDEF"} == {"clear"}
-    assert routes.controlled(board, ["north", "south"]) == 6
+    assert victory.controlled_routes(board, ["north", "south"]) == 6
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS)

@@ -1,0 +1,1 @@
+"""Fire Combat, Close Assault and their results."""
