@@ -3,9 +3,6 @@
 import re
 from fractions import Fraction
 
-from tests.casebook.directives import CaseError, among, directive, hexes, same
-from tests.casebook.stage import with_chart, with_row
-
 from pbm.engine import events, loop
 from pbm.engine.position import Position
 from pbm.games.red_star.game import RedStar
@@ -17,6 +14,8 @@ from pbm.games.red_star.rules.setup import Setup
 from pbm.games.red_star.rules.spotting import Spotters
 from pbm.games.red_star.rules.victory import Verdict
 from tests.casebook import stage, table
+from tests.casebook.directives import CaseError, among, directive, hexes, same
+from tests.casebook.stage import with_chart, with_row
 
 _MARKS = "crippled|entrenched|fired|empty|spotted"
 _STRENGTHS = re.compile(

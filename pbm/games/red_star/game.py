@@ -1,6 +1,6 @@
 """Red Star/White Star as the engine sees it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
@@ -18,7 +18,6 @@ from pbm.games.red_star.model.ground import Ground, Sight
 from pbm.games.red_star.model.orders import ORDERS
 from pbm.games.red_star.model.scenario import Scenario
 from pbm.games.red_star.rules import nuclear, rulings, sequence, zones
-from pbm.games.red_star.rules.sequence import STEPS
 from pbm.games.red_star.views import forms, reports
 
 if TYPE_CHECKING:
@@ -38,7 +37,7 @@ class RedStar(Game[Board]):
     )
     orders = ORDERS
     waivers = ("offensive", "defensive", "fire")
-    steps = STEPS
+    steps = sequence.STEPS
 
     describe = staticmethod(reports.unit_views)
     traces = staticmethod(reports.map_traces)
@@ -51,9 +50,8 @@ class RedStar(Game[Board]):
         scenario, options = Scenario.model_validate(world.scenario), frozenset(world.options)
         is_nuclear = any(nuclear.is_armed(options, side) for side in world.sides)
         if not is_nuclear and any(option.startswith("prepared") for option in options):
-            raise WrongCallError(
-                "troops are prepared against nuclear weapons; add `--option nuclear`"
-            )
+            message = "troops are prepared against nuclear weapons; add `--option nuclear`"
+            raise WrongCallError(message)
         charts = Charts(world, scenario.parts)
         ground = Ground(world.map, charts, scenario)
         recruits = muster(scenario, charts.counters, options)
@@ -84,7 +82,7 @@ class RedStar(Game[Board]):
         cells = (c.model_copy(update=dot) if c.value == NO_EFFECT else c for c in column.cells)
         return Column(column.label, tuple(cells))
 
-    def broken_invariants(self, board: Board, done: Step[Board]) -> Iterator[str]:
+    def broken_invariants(self, board: Board, done: Step[Board]) -> Iterable[str]:
         from pbm.games.red_star.bot import invariants
 
         return invariants.broken(board, done)

@@ -6,12 +6,12 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from tests.conftest import Table, pbm
-from tests.support.postbag import Postbag, address, filled, form_in, said
 
 from pbm.engine import loop
 from pbm.games.red_star.rules import victory
 from pbm.worlds.catalogue import game_for, load_world, scenarios
+from tests.conftest import Table, pbm
+from tests.support.postbag import Postbag, address, filled, form_in, said
 
 ROOT = Path(__file__).parents[3]
 MANUAL = (ROOT / "docs" / "games" / "red-star.md").read_text(encoding="utf-8")

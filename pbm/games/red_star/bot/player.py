@@ -5,37 +5,10 @@ from fractions import Fraction
 from pbm.engine.game import Chance
 from pbm.engine.orders import Order, Standing
 from pbm.engine.steps import Orders, Phase
+from pbm.games.red_star.model import orders as kinds
 from pbm.games.red_star.model.board import WAITING, Board, Mark, Piece, foe, ids, points
 from pbm.games.red_star.model.charts import ODDS, POINT
 from pbm.games.red_star.model.counters import PARTS
-from pbm.games.red_star.model.orders import (
-    TARGETS,
-    Assault,
-    Bombard,
-    Brush,
-    Combine,
-    Drop,
-    Entrench,
-    Exit,
-    Fire,
-    Fly,
-    If,
-    Lose,
-    Move,
-    Nuke,
-    Observe,
-    Place,
-    Relocate,
-    Resupply,
-    Retreat,
-    Split,
-    StandingFire,
-    StandingFlak,
-    StandingRetreat,
-    Support,
-    Triple,
-    Unentrench,
-)
 from pbm.games.red_star.model.scenario import US, USSR
 from pbm.games.red_star.rules import arrivals, entrenchment, helicopters, stacking
 from pbm.games.red_star.rules.combat import fire
@@ -45,6 +18,7 @@ from pbm.games.red_star.rules.movement import Way
 from pbm.games.red_star.rules.nuclear import NuclearExchange
 from pbm.games.red_star.rules.sequence import Movement, Offensive
 from pbm.games.red_star.rules.setup import Setup
+from pbm.wargame.bot import until_one_works
 from pbm.wargame.odds import total
 
 
@@ -62,19 +36,20 @@ def propose(board: Board, side: str, phase: Phase[Board], chance: Chance) -> Ord
 
 def standing_orders(board: Board, side: str, chance: Chance) -> list[Standing]:
     """Enough to answer every question."""
-    tanks = [
-        r.code for r in board.recruits.values() if (r.force.side, r.counter.kind) == (side, "tank")
-    ]
+    own = (recruit for recruit in board.recruits.values() if recruit.force.side == side)
+    tanks = [recruit.code for recruit in own if recruit.counter.kind == "tank"]
+    fire_at = kinds.StandingFire
     orders: list[Standing] = [
-        StandingFire(target=chance.choice(TARGETS[1:]), units=tuple(tanks[:4]), least="2-1"),
-        StandingFire(target="any", least=chance.choice(ODDS[2:5]), most=chance.choice(ODDS[6:])),
-        StandingRetreat(hex=chance.choice(["", chance.choice(sorted(board.ground.area))])),
+        fire_at(target=chance.choice(kinds.TARGETS[1:]), units=tuple(tanks[:4]), least="2-1"),
+        fire_at(target="any", least=chance.choice(ODDS[2:5]), most=chance.choice(ODDS[6:])),
+        kinds.StandingRetreat(hex=chance.choice(["", chance.choice(sorted(board.ground.area))])),
     ]
     if chance.random() < 0.5:
         strikes = min(fire.strikes_left(board, side), 1)
-        orders.insert(0, StandingFire(target="assault", least="4-1", strikes=strikes, how="triple"))
+        orders.insert(0, fire_at(target="assault", least="4-1", strikes=strikes, how="triple"))
     if side == USSR and chance.random() < 0.5:
-        orders.append(StandingFlak(when=chance.choice(["always", "always", "unseen", "never"])))
+        when = chance.choice(["always", "always", "unseen", "never"])
+        orders.append(kinds.StandingFlak(when=when))
     return orders
 
 
@@ -108,18 +83,18 @@ def _deploy(board: Board, side: str, chance: Chance) -> list[Order]:
     for piece in sorted(pieces, key=lambda piece: (piece.is_dummy, -piece.counter.points)):
         if hex_ := _site(board, piece, chance):
             board.bring_on(piece.code, hex_)
-            orders.append(Place(units=(piece.code,), hex=hex_))
+            orders.append(kinds.Place(units=(piece.code,), hex=hex_))
     if side in board.scenario.entrenched and chance.random() < 0.8:
         staying = [p for p in board.troops(side) if p.place not in board.ground.towns]
         if codes := tuple(p.code for p in staying if chance.random() < 0.4):
-            orders.append(Entrench(units=codes))
+            orders.append(kinds.Entrench(units=codes))
     flying = [] if board.scenario.helicopters_from else arrivals.waiting(board, side, "air")
     chance.shuffle(flying)
     for piece in flying:
         if board.piece(piece.id).place == WAITING:
             hex_ = chance.choice(board.troops(side)).place
             helicopters.bring_on(board, piece, hex_)
-            orders.append(Place(units=(piece.code,), hex=hex_))
+            orders.append(kinds.Place(units=(piece.code,), hex=hex_))
     return orders
 
 
@@ -129,12 +104,8 @@ def _site(board: Board, piece: Piece, chance: Chance) -> str | None:
     chance.shuffle(hexes)
     if chance.random() < 0.3:  # a full stack is what HE fire overstacks
         hexes.sort(key=lambda hex_: not board.at(hex_, piece.side))
-    free = [
-        hex_
-        for hex_ in hexes[:40]
-        if stacking.room(board, hex_, piece.side) >= piece.counter.points
-        and not board.at(hex_, foe(piece.side))
-    ]
+    roomy = (h for h in hexes[:40] if stacking.room(board, h, piece.side) >= piece.counter.points)
+    free = [hex_ for hex_ in roomy if not board.at(hex_, foe(piece.side))]
     return max(free[:3], key=lambda h: (h in ground.covering) + (h in ground.roads), default=None)
 
 
@@ -148,7 +119,7 @@ def _offensive(board: Board, side: str, chance: Chance) -> list[Order]:
     firers = {code for order in attacks for code in getattr(order, "units", ())}
     idle = (piece for piece in board.helicopters(side) if piece.code not in firers)
     perches = ((p, _perch(board, p, helicopters.points_left(p, final=True), chance)) for p in idle)
-    onward = [Relocate(units=(p.code,), path=(hex_,)) for p, hex_ in perches if hex_ != p.place]
+    onward = [kinds.Relocate(units=(p.code,), path=(h,)) for p, h in perches if h != p.place]
     return [*orders, *attacks, *onward]
 
 
@@ -156,9 +127,9 @@ def _before_the_fire(board: Board, chance: Chance) -> list[Order]:
     orders: list[Order] = []
     if helicopters.can_call_support(board, US) and chance.random() < board.turn / 8:
         helicopters.call_support(board, US)
-        orders.append(Support())
+        orders.append(kinds.Support())
     empties = [piece.code for piece in helicopters.empties(board, US)][-board.scenario.resupply :]
-    chosen = [Resupply(units=tuple(empties))] if empties and chance.random() < 0.5 else []
+    chosen = [kinds.Resupply(units=tuple(empties))] if empties and chance.random() < 0.5 else []
     helicopters.resupply(board, US, chosen)
     flying = [*board.helicopters(), *helicopters.on_call(board)]
     chance.shuffle(flying)
@@ -176,19 +147,20 @@ def _drops(board: Board, chance: Chance) -> list[Order]:
     away = ground.around(_goals(board, US), 7) if pieces else {}
     sites = [h for h, far in away.items() if far > 1 and h not in ground.covering | ground.lakes]
     chance.shuffle(sites)
-    return [Drop(unit=piece.code, hex=hex_) for piece, hex_ in zip(pieces, sites, strict=False)]
+    return [kinds.Drop(unit=p.code, hex=hex_) for p, hex_ in zip(pieces, sites, strict=False)]
 
 
 def _sortie(board: Board, piece: Piece, chance: Chance) -> list[Order]:
     edge, orders = board.scenario.helicopters_from, list[Order]()
     if piece.place == WAITING and edge:
-        orders.append(Fly(units=(piece.code,), path=(chance.choice(board.ground.edge(edge)),)))
+        gate = chance.choice(board.ground.edge(edge))
+        orders.append(kinds.Fly(units=(piece.code,), path=(gate,)))
     elif not board.find(piece.id):
         return []
     elif (hex_ := _perch(board, piece, helicopters.INITIAL_HEXES, chance)) != piece.place:
-        orders.append(Fly(units=(piece.code,), path=(hex_,)))
+        orders.append(kinds.Fly(units=(piece.code,), path=(hex_,)))
     if piece.counter.kind == "observer" and chance.random() < 0.7:
-        orders.append(Observe(units=(piece.code,)))
+        orders.append(kinds.Observe(units=(piece.code,)))
     return orders
 
 
@@ -197,9 +169,8 @@ def _perch(board: Board, piece: Piece, hexes: int, chance: Chance) -> str:
     away = board.ground.around(enemy.place for enemy in board.troops(USSR))
     danger = helicopters.air_defense_zone(board) if chance.random() < 0.8 else set()
     within = (h for h in board.ground.around([piece.place], hexes) if h in board.ground.area)
-    return min(
-        within, key=lambda h: (h in danger, abs(away.get(h, 0) - _STAND_OFF), chance.random())
-    )
+    off = {hex_: abs(away.get(hex_, 0) - _STAND_OFF) for hex_ in within}
+    return min(off, key=lambda hex_: (hex_ in danger, off[hex_], chance.random()))
 
 
 WORTH_IT, ENOUGH = 2, 7
@@ -209,26 +180,21 @@ WORTH_IT, ENOUGH = 2, 7
 def _attacks(board: Board, side: str, chance: Chance, eagerness: float) -> list[Order]:
     """`eagerness` is the share of direct firers that would rather fire than move."""
     orders: list[Order] = []
-    free = {
-        piece.code
-        for piece in board.on_map(side)
-        if piece.counter.weapon == "HE"
-        or piece.counter.is_helicopter
-        or chance.random() < eagerness
-    }
+    pieces = ((p.code, p.counter.is_he or p.counter.is_helicopter) for p in board.on_map(side))
+    free = {code for code, always_fires in pieces if always_fires or chance.random() < eagerness}
     chances, strikes = list(Gunnery(board, side).chances()), fire.strikes_left(board, side)
     chance.shuffle(chances)
     chances.sort(key=lambda pair: points(board.at(pair[0], foe(side))) < stacking.LIMIT)
     for hex_, able in chances:
         stack, firers = board.at(hex_, foe(side)), [piece for piece in able if piece.code in free]
         targets = stack if hex_ in board.ground.covering else [chance.choice(stack)]
-        guns = [p for p in firers if p.counter.weapon != "HE"]
+        guns = [p for p in firers if not p.counter.is_he]
         guns = [p for p in guns if fire.is_hard(targets) or not p.counter.is_missile]
         if units := _battery(board, guns, targets):
-            orders.append(Fire(targets=tuple(ids(targets)), units=units))
+            orders.append(kinds.Fire(targets=tuple(ids(targets)), units=units))
             free.difference_update(units)
         parts = [part for piece in stack for part in fire.as_parts(board, piece)]
-        shells = [piece for piece in firers if piece.counter.weapon == "HE"]
+        shells = [piece for piece in firers if piece.counter.is_he]
         air = int(strikes > 0 and chance.random() < 0.4)
         units = _battery(board, shells, parts[:1])
         if len(parts) > stacking.LIMIT:  # any shell will overstack it
@@ -251,22 +217,22 @@ def _battery(board: Board, firers: list[Piece], targets: list[Piece]) -> tuple[s
 
 def _bombard(
     board: Board, target: Piece, units: tuple[str, ...], air: int, chance: Chance
-) -> Bombard:
+) -> kinds.Bombard:
     is_late = chance.random() < board.turn / 40
-    return Bombard(
+    return kinds.Bombard(
         hex="" if (follows := chance.random() < 0.5) else target.place,
         target=target.id if follows else "",
         units=units,
         strikes=air,
         how="combined" if chance.random() < 0.1 else "",
-        clauses=(Triple(units=units[:1]),) if units and is_late else (),
+        clauses=(kinds.Triple(units=units[:1]),) if units and is_late else (),
     )
 
 
 def _nukes(board: Board, side: str, chance: Chance, *, is_reply: bool) -> list[Order]:
     sizes = board.track("nukes", []) if is_reply else ["1kt", chance.choice(["1kt", "10kt"])]
     targets = board.on_map(foe(side))
-    return [Nuke(hex=chance.choice(targets).place, weapon=size) for size in sizes if targets]
+    return [kinds.Nuke(hex=chance.choice(targets).place, weapon=size) for size in sizes if targets]
 
 
 class _Manoeuvre:
@@ -287,11 +253,11 @@ class _Manoeuvre:
         self._bring_on()
         dug = tuple(p.code for p in board.troops(side) if Mark.ENTRENCHED in p.marks)
         if rising := tuple(code for code in dug if self._is_attacker or self._whim(0.1)):
-            self._orders.append(Unentrench(units=rising))
+            self._orders.append(kinds.Unentrench(units=rising))
         if entrenchment.diggers(board, side) and not self._is_attacker and self._whim(0.5):
-            self._orders.append(Entrench())
+            self._orders.append(kinds.Entrench())
         for hex_ in stacking.overstacked(board, side)[:1]:
-            self._orders.append(Lose(units=(board.at(hex_, side)[0].code,)))
+            self._orders.append(kinds.Lose(units=(board.at(hex_, side)[0].code,)))
         return self._orders
 
     def _whim(self, share: float) -> bool:
@@ -307,20 +273,18 @@ class _Manoeuvre:
         board = self._board
         for piece in board.troops(self._side):
             if piece.counter.points > 1 and self._whim(0.3):
-                self._try(Split(units=(piece.code,)))
+                self._try(kinds.Split(units=(piece.code,)))
         for hex_ in sorted({piece.place for piece in board.troops(self._side)}):
             if len(stack := board.at(hex_, self._side)) >= PARTS and self._whim(0.3):
-                self._try(Combine(units=tuple(piece.code for piece in stack[:PARTS])))
+                self._try(kinds.Combine(units=tuple(piece.code for piece in stack[:PARTS])))
 
     def _movers(self) -> list[str]:
         """Infantry first, for others to follow into an assault; then from the front."""
         pieces = self._board.troops(self._side)
-        free = (p for p in pieces if p.marks.keys().isdisjoint((Mark.FIRED, Mark.ENTRENCHED)))
+        free = (p for p in pieces if p.is_free_to_move)
         ranked = sorted(free, key=lambda p: (not p.counter.is_infantry, self._away.get(p.place, 0)))
         keenness = 0.95 if self._is_attacker else 0.4
-        return [
-            p.code for p in ranked if self._whim(0.15 if p.counter.weapon == "HE" else keenness)
-        ]
+        return [p.code for p in ranked if self._whim(0.15 if p.counter.is_he else keenness)]
 
     def _assault(self, piece: Piece) -> bool:
         board, counter = self._board, piece.counter
@@ -330,15 +294,14 @@ class _Manoeuvre:
         near = sorted((board.map.distance(piece.place, hex_), hex_) for hex_ in hexes)
         for distance, hex_ in near[:2]:
             if distance < counter.move and (counter.is_infantry or board.at(hex_, self._side)):
-                return self._try(
-                    Assault(hex=hex_, units=(piece.code,), clauses=self._clauses(piece))
-                )
+                clauses = self._clauses(piece)
+                return self._try(kinds.Assault(hex=hex_, units=(piece.code,), clauses=clauses))
         return False
 
     def _advance(self, piece: Piece) -> None:
         board, way = self._board, Way(self._board, piece)
         may_exit = board.scenario.exit and self._side == USSR and self._away[piece.place] < 8
-        if may_exit and self._try(Exit(units=(piece.code,))):
+        if may_exit and self._try(kinds.Exit(units=(piece.code,))):
             return
         if self._brush(piece):
             return
@@ -346,14 +309,15 @@ class _Manoeuvre:
         hex_ = min(reach.cost, key=lambda h: self._dislike(piece, h) + (h in way.zone))
         if hex_ != piece.place:
             path = reach.path(hex_) if self._whim(0.8) else (hex_,)
-            self._try(Move(units=(piece.code,), path=path, clauses=self._clauses(piece)))
+            self._try(kinds.Move(units=(piece.code,), path=path, clauses=self._clauses(piece)))
 
     def _brush(self, piece: Piece) -> bool:
         beside = self._board.map.neighbours[piece.place]
         for enemy in self._board.troops(foe(self._side)):
             if enemy.is_crippled and enemy.place in beside and self._whim(0.3):
-                aside = Brush(hexes=self._board.map.neighbours[enemy.place][-2:])
-                return self._try(Move(units=(piece.code,), path=(enemy.place,), clauses=(aside,)))
+                aside = kinds.Brush(hexes=self._board.map.neighbours[enemy.place][-2:])
+                move = kinds.Move(units=(piece.code,), path=(enemy.place,), clauses=(aside,))
+                return self._try(move)
         return False
 
     def _dislike(self, piece: Piece, hex_: str) -> float:
@@ -362,24 +326,24 @@ class _Manoeuvre:
         distance = abs(self._away.get(hex_, 0) - keeps_off)
         return distance - (hex_ in self._board.ground.covering) + 1.5 * self._chance.random()
 
-    def _clauses(self, piece: Piece) -> tuple[If | Retreat, ...]:
+    def _clauses(self, piece: Piece) -> tuple[kinds.If | kinds.Retreat, ...]:
         if self._whim(0.7):
             return ()
         case = self._chance.choice(("blocked", "missed", "sighting"))
-        return If(case=case, hex=self._chance.choice(("", piece.place))), Retreat(hex=piece.place)
+        goal = self._chance.choice(("", piece.place))
+        return kinds.If(case=case, hex=goal), kinds.Retreat(hex=piece.place)
 
     def _bring_on(self) -> None:
         board, side = self._board, self._side
         column = arrivals.singly(board, arrivals.waiting(board, side, "column"))
         self._chance.shuffle(column)
-        for piece in (
-            *arrivals.waiting(board, side, "entry"),
-            *column[: arrivals.quota(board, side)],
-        ):
+        due = column[: arrivals.quota(board, side)]
+        for piece in (*arrivals.waiting(board, side, "entry"), *due):
             gates = arrivals.hexes_for(board, piece)
             self._chance.shuffle(gates)
             for gate in gates:
                 reach = Way(board, piece).reach(gate, (piece.counter.move - 2) * POINT)
                 path = reach.path(min(reach.cost, key=lambda hex_: self._dislike(piece, hex_)))
-                if any(self._try(Move(units=(piece.code,), path=(gate, *p))) for p in (path, ())):
+                moves = (kinds.Move(units=(piece.code,), path=(gate, *p)) for p in (path, ()))
+                if until_one_works(self._try, moves):
                     break

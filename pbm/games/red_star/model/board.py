@@ -86,6 +86,10 @@ class Piece:
         return not (self.is_crippled or self.disrupted)
 
     @property
+    def is_free_to_move(self) -> bool:
+        return Mark.FIRED not in self.marks and Mark.ENTRENCHED not in self.marks
+
+    @property
     def is_dummy(self) -> bool:
         return self.counter is DUMMY
 
@@ -291,10 +295,8 @@ class Board(Play):
         """What a unit had by staying where it was, it loses (Combat P and Q, Entrenchment F)."""
         change = events.place(piece.id, path[-1])
         self.tell(Moved(unit=piece.id, start=piece.place, path=path, how=how), rule, [change])
-        self.set_marks(
-            [piece],
-            {Mark.SHIFTED: True, Mark.SPOTTED: None, Mark.OBSERVED: None, Mark.ENTRENCHED: None},
-        )
+        lost: dict[str, Json] = {Mark.SPOTTED: None, Mark.OBSERVED: None, Mark.ENTRENCHED: None}
+        self.set_marks([piece], {Mark.SHIFTED: True, **lost})
         return self.piece(piece.id)
 
     def covers(self, names: Collection[str], piece: Piece) -> bool:

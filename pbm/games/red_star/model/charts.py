@@ -48,10 +48,7 @@ class Charts:
         self.columns = {column.label: column for column in (*columns, idle)}
         self.terrain = {row.name: _terrain(terrain, row) for row in terrain.rows}
         counters, flak = world.chart("counters"), world.chart("air-defense")
-        self.counters = {
-            row.name: read_counter(counters, row, 2 if row.name in two_point else 1)
-            for row in counters.rows
-        }
+        self.counters = {row.name: read_counter(counters, row, two_point) for row in counters.rows}
         self.air_defense = {
             row.name: AirDefense(*(flak.read(row, c, read_whole) for c in ("radius", "die")))
             for row in flak.rows

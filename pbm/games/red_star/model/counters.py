@@ -39,6 +39,10 @@ class Counter:
         return self.kind == "infantry"
 
     @property
+    def is_he(self) -> bool:
+        return self.weapon == "HE"
+
+    @property
     def is_helicopter(self) -> bool:
         return self.kind in HELICOPTER_KINDS
 
@@ -60,7 +64,7 @@ FACE_DOWN = Counter("face-down", "face-down", is_hard=True)
 """What a side must assume of a counter that it sees from the back: that any attack may be tried."""
 
 
-def read_counter(chart: Chart, row: Row, points: int) -> Counter:
+def read_counter(chart: Chart, row: Row, two_point: Collection[str]) -> Counter:
     def figure(column: str) -> int:
         return chart.read(row, column, lambda text: read_whole(text or "0"))
 
@@ -78,7 +82,7 @@ def read_counter(chart: Chart, row: Row, points: int) -> Counter:
         defense=chart.read(row, "defense", above_zero),
         is_hard=chart.read(row, "target", one_of("hard", "soft")) == "hard",
         move=figure("move"),
-        points=points,
+        points=2 if row.name in two_point else 1,
     )
 
 

@@ -51,9 +51,8 @@ class Ground:
     @cached_property
     def east_bank(self) -> frozenset[str]:
         def dry(here: str) -> Iterable[str]:
-            return (
-                n for n in self.map.neighbours[here] if "river" not in self.map.between(here, n)
-            )
+            near = self.map.neighbours[here]
+            return (n for n in near if "river" not in self.map.between(here, n))
 
         return frozenset(spread(self.edge("east"), dry))
 
@@ -67,10 +66,9 @@ class Ground:
         return next(number for number, place in self.map.hexes.items() if place.name == name)
 
     def town(self, name: str) -> list[str]:
-        def built_up(here: str) -> Iterable[str]:
-            return (n for n in self.map.neighbours[here] if n in self.towns)
 
-        return sorted(spread([self.named(name)], built_up))
+        near = self.map.neighbours
+        return sorted(spread([self.named(name)], lambda h: self.towns.intersection(near[h])))
 
     def around(self, hexes: Iterable[str], radius: int | None = None) -> dict[str, int]:
         """Each hex within a radius of any of these, with its distance from the nearest."""

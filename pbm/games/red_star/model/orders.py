@@ -3,11 +3,12 @@
 from fractions import Fraction
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import Field
 
 from pbm.engine.orders import Order, Standing
 from pbm.engine.syntax import Hex, Hexes, Number, Slot, UnitName, Units
 from pbm.games.red_star.model.charts import ODDS, ratio
+from pbm.games.red_star.model.scenario import Frozen
 
 Odds = Annotated[str, Slot("word", words=ODDS)]
 TARGETS = ("any", "assault", "infantry", "tanks", "hard", "soft")
@@ -344,10 +345,8 @@ ORDERS: tuple[type[Order], ...] = (
 Segment = Literal["fire", "bombard"]
 
 
-class _Plan(BaseModel):
+class _Plan(Frozen):
     """Waits among its writer's secrets, so its fields are stored. It names his units by code."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
 
 class Flight(_Plan):
@@ -373,7 +372,7 @@ class Leg(_Plan):
     do: Literal["move", "assault", "split", "combine", "entrench", "unentrench", "conform"]
     units: tuple[str, ...]
     path: tuple[str, ...] = ()
-    cases: dict[str, str] = {}
+    cases: dict[str, str] = Field(default={})
     """The hex to make for in each case that the letter foresaw; empty, to stop."""
     retreat: str = ""
     brush: tuple[str, ...] = ()

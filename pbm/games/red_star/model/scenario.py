@@ -8,11 +8,11 @@ Edge = Literal["north", "south", "east", "west"]
 US, USSR = "us", "ussr"
 
 
-class _Table(BaseModel):
+class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
-class Zone(_Table):
+class Zone(Frozen):
     """The hexes that meet every condition given."""
 
     says: str
@@ -28,7 +28,7 @@ class Zone(_Table):
     beside: tuple[int, ...] = ()
 
 
-class Force(_Table):
+class Force(Frozen):
     side: str
     units: dict[str, int]
     """How many of each counter or formation."""
@@ -39,13 +39,13 @@ class Force(_Table):
     turn: int = 1
 
 
-class Level(_Table):
+class Level(Frozen):
     least: int
     winner: str | None = None
     degree: str = ""
 
 
-class Victory(_Table):
+class Victory(Frozen):
     measure: Literal["points", "across", "inside", "exited", "routes", "towns"]
     levels: tuple[Level, ...] = ()
     counter: str = ""
@@ -59,7 +59,7 @@ class Victory(_Table):
     towns: tuple[str, ...] = ()
 
 
-class Scenario(_Table):
+class Scenario(Frozen):
     turns: int
     codes: dict[str, int]
     parts: dict[str, str]

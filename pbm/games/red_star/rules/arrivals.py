@@ -22,9 +22,8 @@ def check_zone(board: Board, piece: Piece, hex_: str) -> None:
     zones = zones_for(board, piece)
     if not any(hex_ in board.ground.zone(zone) for zone in zones):
         where = listing((board.scenario.zones[zone].says for zone in zones), "or")
-        raise IllegalOrderError(
-            "Deployment", f"{piece.code} cannot start in {hex_}", f"it starts {where}"
-        )
+        message = f"{piece.code} cannot start in {hex_}"
+        raise IllegalOrderError("Deployment", message, f"it starts {where}")
 
 
 def waiting(board: Board, side: str, *ways: str) -> list[Piece]:
@@ -62,17 +61,11 @@ def quota(board: Board, side: str) -> int:
 def check_all_have_come(board: Board, side: str, entered: int) -> None:
     """Those that must enter do so while there is room. `entered` counts units of a column."""
     late = [piece for piece in waiting(board, side, "entry") if not piece.is_dummy]
-    if entered < quota(board, side):
+    if entered < (most := quota(board, side)):
         late += waiting(board, side, "column")
     for piece in late:
         hexes = (hex_ for hex_ in hexes_for(board, piece) if not board.at(hex_, foe(side)))
         if hex_ := next((hex_ for hex_ in hexes if stacking.room(board, hex_, side) > 0), None):
-            due = (
-                f"{quota(board, side) - entered} more units"
-                if quota(board, side)
-                else listing(p.code for p in late)
-            )
-            code = singly(board, [piece])[0].code
-            raise IllegalOrderError(
-                "Deployment", f"{due} must enter", f"write `move {code} {hex_}`, and so on"
-            )
+            due = f"{most - entered} more units" if most else listing(p.code for p in late)
+            way_out = f"write `move {singly(board, [piece])[0].code} {hex_}`, and so on"
+            raise IllegalOrderError("Deployment", f"{due} must enter", way_out)

@@ -31,11 +31,6 @@ def check_can_dig(board: Board, piece: Piece) -> None:
         raise IllegalOrderError(f"Entrenchment {case}", f"{piece.code} {reason}", "leave it out")
 
 
-def attempt(board: Board, piece: Piece) -> None:
-    check_can_dig(board, piece)
-    board.then(DigIn(unit=piece.id))
-
-
 class DigIn(DiceStep[Board]):
     """C"""
 

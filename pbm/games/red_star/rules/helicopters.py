@@ -8,26 +8,19 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import of_type
 from pbm.engine.paths import Reach
 from pbm.engine.steps import Action, DiceStep, Orders, Roll
+from pbm.games.red_star.model import orders as kinds
 from pbm.games.red_star.model.board import SPARE, WAITING, WITHDRAWN, Board, Mark, Piece, foe, ids
 from pbm.games.red_star.model.charts import AirDefense
 from pbm.games.red_star.model.counters import GUNSHIPS
 from pbm.games.red_star.model.events import Dropped, FlakFired, Resupplied, SupportCalled
-from pbm.games.red_star.model.orders import (
-    Drop,
-    Flight,
-    Fly,
-    Observe,
-    Relocate,
-    Resupply,
-    StandingFlak,
-)
+from pbm.games.red_star.model.orders import Flight
 from pbm.games.red_star.model.scenario import US, USSR
 from pbm.games.red_star.rules import arrivals, spotting, stacking
 
 AIR_DEFENSE = "Helicopters D"
 
 
-def _air_defense(board: Board, piece: Piece) -> AirDefense:
+def _flak(board: Board, piece: Piece) -> AirDefense:
     rows = board.charts.air_defense
     return rows.get(piece.counter.model, rows["others"])
 
@@ -35,28 +28,20 @@ def _air_defense(board: Board, piece: Piece) -> AirDefense:
 def air_defense_zone(board: Board) -> set[str]:
     """The hexes that some Soviet unit covers, as far as this position shows."""
     fit = (piece for piece in board.troops(USSR) if piece.is_fit and not piece.is_dummy)
-    return {
-        h
-        for piece in fit
-        for h in board.ground.around([piece.place], _air_defense(board, piece).radius)
-    }
+    return {h for p in fit for h in board.ground.around([p.place], _flak(board, p).radius)}
 
 
 def gunners(board: Board, target: Piece, hex_: str) -> list[Piece]:
     """Those that fire at a helicopter or a drop in a hex: all that can, unless told otherwise."""
-    order = next(iter(standing.of_kind(board, USSR, StandingFlak)), StandingFlak(when="always"))
+    filed = standing.of_kind(board, USSR, kinds.StandingFlak)
+    order = next(iter(filed), kinds.StandingFlak(when="always"))
     if order.when == "unseen" and target.counter.kind == "observer":
         return []
-    able = [
-        piece
-        for piece in board.troops(USSR)
-        if piece.is_fit
-        and not piece.is_dummy
-        and board.map.distance(piece.place, hex_) <= _air_defense(board, piece).radius
-        and board.covers(order.units, piece) != (order.when == "never")
-    ]
+    fit = (piece for piece in board.troops(USSR) if piece.is_fit and not piece.is_dummy)
+    near = (p for p in fit if board.map.distance(p.place, hex_) <= _flak(board, p).radius)
+    able = [piece for piece in near if board.covers(order.units, piece) != (order.when == "never")]
     # In the order of their names, an unseen gunner's place in the row would point to its counter.
-    unseen = sorted((p for p in able if p.is_face_down), key=lambda p: -_air_defense(board, p).die)
+    unseen = sorted((p for p in able if p.is_face_down), key=lambda p: -_flak(board, p).die)
     return [*(piece for piece in able if not piece.is_face_down), *unseen]
 
 
@@ -80,15 +65,13 @@ class Flak(DiceStep[Board]):
         target = board.piece(self.unit)
         if not (left := gunners(board, target, self.hex)[self.misses :]):
             return False  # the Soviet player's secrets are withheld from this copy
-        gunner, is_hit = left[0], roll.die <= _air_defense(board, left[0]).die
+        gunner, is_hit = left[0], roll.die <= _flak(board, left[0]).die
         if target.counter.kind == "observer":  # Observation B, C and D
             board.mark([gunner], Mark.OBSERVED)
             spotting.turn_up(board, [gunner])
-        name = "" if board.piece(gunner.id).is_face_down else gunner.id
+        by = "" if board.piece(gunner.id).is_face_down else gunner.id
         result = "hit" if is_hit else "miss"
-        shot = FlakFired(
-            unit=self.unit, over=self.hex, gunner=name, roll=roll.number, result=result
-        )
+        shot = FlakFired(unit=self.unit, over=self.hex, gunner=by, roll=roll.number, result=result)
         board.tell(shot, AIR_DEFENSE)
         if is_hit:
             board.eliminate([target], AIR_DEFENSE, "shot-down")
@@ -196,9 +179,8 @@ def fly(board: Board, piece: Piece, path: Sequence[str]) -> Piece:
     if piece.place == WAITING:
         piece = bring_on(board, piece, path[0])
     piece = board.shift(piece, path, "Helicopters B", how)
-    board.set_marks(
-        [piece], {Mark.FLOWN: piece.marks.get(Mark.FLOWN, 0) + len(path), Mark.FLEW: True}
-    )
+    flown = piece.marks.get(Mark.FLOWN, 0) + len(path)
+    board.set_marks([piece], {Mark.FLOWN: flown, Mark.FLEW: True})
     return board.piece(piece.id)
 
 
@@ -221,9 +203,8 @@ def can_call_support(board: Board, side: str) -> bool:
 def call_support(board: Board, side: str) -> None:
     if not can_call_support(board, side):
         raise IllegalOrderError("Scenario Eight", "you have no air support to call", "leave it out")
-    board.tell(
-        SupportCalled(turn=board.turn), "Scenario Eight", [events.track("support", board.turn)]
-    )
+    change = events.track("support", board.turn)
+    board.tell(SupportCalled(turn=board.turn), "Scenario Eight", [change])
 
 
 def end_support(board: Board) -> None:
@@ -234,7 +215,7 @@ def end_support(board: Board) -> None:
         spotting.end_observation(board)
 
 
-AIRMOBILE = "Airmobile"
+AIRMOBILE, RESUPPLY = "Airmobile", "Scenario Six"
 
 
 def droppable(board: Board, side: str) -> list[Piece]:
@@ -250,9 +231,8 @@ def check_drop(board: Board, piece: Piece, hex_: str, used: Collection[str] = ()
     if piece.code not in ids(droppable(board, piece.side)):
         is_early = force.arrives == "drop" and force.turn > board.turn
         reason = f"comes on turn {force.turn}" if is_early else "is not waiting to be dropped"
-        raise IllegalOrderError(
-            AIRMOBILE, f"{piece.code} {reason}", "the form lists those that are"
-        )
+        way_out = "the form lists those that are"
+        raise IllegalOrderError(AIRMOBILE, f"{piece.code} {reason}", way_out)
     if hex_ in used:
         raise IllegalOrderError(AIRMOBILE, f"{hex_} has had its drop", "drop one point in each hex")
     check_site(board, piece, hex_)
@@ -276,13 +256,9 @@ def drop(board: Board, piece: Piece, hex_: str) -> Piece:
 def _hindrance(piece: Piece) -> str:
     if Mark.EMPTY not in piece.marks:
         return "is not empty"
-    return (
-        "is disrupted"
-        if piece.disrupted
-        else "moved last turn"
-        if Mark.SPENT in piece.marks
-        else ""
-    )
+    if piece.disrupted:
+        return "is disrupted"
+    return "moved last turn" if Mark.SPENT in piece.marks else ""
 
 
 def empties(board: Board, side: str) -> list[Piece]:
@@ -291,24 +267,20 @@ def empties(board: Board, side: str) -> list[Piece]:
     return sorted(able, key=lambda piece: (piece.is_crippled, piece.code))
 
 
-def resupply(board: Board, side: str, orders: Sequence[Resupply]) -> None:
+def resupply(board: Board, side: str, orders: Sequence[kinds.Resupply]) -> None:
     chosen, most = list[Piece](), board.scenario.resupply
     for order in orders:
         with board.judging(order):
             pieces = [board.own(side, name) for name in order.units]
             for piece in pieces:
                 if hindrance := _hindrance(piece):
-                    raise IllegalOrderError(
-                        "Scenario Six", f"{piece.code} {hindrance}", "leave it out"
-                    )
+                    raise IllegalOrderError(RESUPPLY, f"{piece.code} {hindrance}", "leave it out")
             if len({*ids(chosen), *ids(pieces)}) > most:
-                raise IllegalOrderError(
-                    "Scenario Six", f"only {most} can be resupplied", "name fewer"
-                )
+                raise IllegalOrderError(RESUPPLY, f"only {most} can be resupplied", "name fewer")
             chosen += pieces
     if chosen := chosen or empties(board, side)[:most]:
         audience = side if board.is_hidden else None
-        board.tell(Resupplied(audience=audience, units=sorted({*ids(chosen)})), "Scenario Six")
+        board.tell(Resupplied(audience=audience, units=sorted({*ids(chosen)})), RESUPPLY)
         board.mark({piece.id: piece for piece in chosen}.values(), Mark.EMPTY, None)
 
 
@@ -316,9 +288,9 @@ def plan_initial(board: Board, side: str, orders: Orders) -> list[Flight]:
     """Plays the segment as if no gun hit, on a board that can be thrown away."""
     flights: list[Flight] = []
     for order in orders:
-        if isinstance(order, Fly):
+        if isinstance(order, kinds.Fly):
             flights += _plan_flight(board, side, order)
-        elif isinstance(order, Drop):
+        elif isinstance(order, kinds.Drop):
             with board.judging(order):
                 piece = board.own(side, order.unit, or_waiting=True)
                 used = [flight.path[0] for flight in flights if flight.do == "drop"]
@@ -326,7 +298,7 @@ def plan_initial(board: Board, side: str, orders: Orders) -> list[Flight]:
                 drop(board, piece, order.hex)
                 flights.append(Flight(do="drop", unit=piece.code, path=(order.hex,)))
                 _warn_of_flak(board, order, piece.code, [order.hex])
-    for watch in of_type(Observe, orders):
+    for watch in of_type(kinds.Observe, orders):
         for name in watch.units:
             with board.judging(watch):
                 observe(board, named(board, name, side))
@@ -335,23 +307,20 @@ def plan_initial(board: Board, side: str, orders: Orders) -> list[Flight]:
 
 
 def plan_final(board: Board, side: str, orders: Orders, firers: Collection[str]) -> list[Flight]:
-    return [
-        f for order in of_type(Relocate, orders) for f in _plan_flight(board, side, order, firers)
-    ]
+    relocations = of_type(kinds.Relocate, orders)
+    return [f for order in relocations for f in _plan_flight(board, side, order, firers)]
 
 
 def _plan_flight(
-    board: Board, side: str, order: Fly | Relocate, firers: Collection[str] = ()
+    board: Board, side: str, order: kinds.Fly | kinds.Relocate, firers: Collection[str] = ()
 ) -> Iterator[Flight]:
     for name in order.units:
         with board.judging(order):
             piece = named(board, name, side)
             if name in firers:
-                message = f"{name} fires in this phase"
-                raise IllegalOrderError(
-                    "Helicopters C", message, "it can only `fly` before it does"
-                )
-            path = route(board, piece, order.path, final=isinstance(order, Relocate))
+                way_out = "it can only `fly` before it does"
+                raise IllegalOrderError("Helicopters C", f"{name} fires in this phase", way_out)
+            path = route(board, piece, order.path, final=isinstance(order, kinds.Relocate))
             fly(board, piece, path)
             board.note(order, f"{name} flies {' '.join(path)}")
             _warn_of_flak(board, order, name, path)
@@ -359,7 +328,7 @@ def _plan_flight(
 
 
 def _warn_of_flak(
-    board: Board, order: Fly | Relocate | Drop, name: str, path: Collection[str]
+    board: Board, order: kinds.Fly | kinds.Relocate | kinds.Drop, name: str, path: Collection[str]
 ) -> None:
     zone = air_defense_zone(board)
     if risks := [hex_ for hex_ in path if hex_ in zone]:

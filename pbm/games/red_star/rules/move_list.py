@@ -6,24 +6,14 @@ from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order, of_type
 from pbm.engine.steps import Orders
+from pbm.games.red_star.model import orders as kinds
 from pbm.games.red_star.model.board import EXITED, Board, Mark, Piece, foe
-from pbm.games.red_star.model.orders import (
-    Assault,
-    Brush,
-    Combine,
-    Entrench,
-    Exit,
-    If,
-    Leg,
-    Lose,
-    Move,
-    Retreat,
-    Split,
-    Unentrench,
-)
+from pbm.games.red_star.model.orders import Leg
 from pbm.games.red_star.rules import alerts, arrivals, entrenchment, movement, stacking
 from pbm.games.red_star.rules.combat import assault, fire
 from pbm.games.red_star.rules.movement import Way, as_points, check_can_move
+
+Moving = kinds.Move | kinds.Assault | kinds.Exit
 
 
 @dataclass
@@ -34,32 +24,23 @@ class _Hazards:
     cripples: bool = False
 
 
-def _warn_of_idle_clauses(
-    board: Board, side: str, order: Move | Assault | Exit, hazards: _Hazards
-) -> None:
-    for clause in order.clauses:
-        if why := _why_idle(board, side, order, clause, hazards):
-            message = f"`{clause.text()}` cannot apply: as things stand, {why}"
-            board.warn(order, clause.rule, message)
+def _warn_of_idle(board: Board, order: Order, part: Order, why: str) -> None:
+    board.warn(order, part.rule, f"`{part.text()}` cannot apply: as things stand, {why}")
 
 
-def _why_idle(
-    board: Board, side: str, order: Move | Assault | Exit, clause: Order, hazards: _Hazards
-) -> str:
+def _why_idle(board: Board, side: str, order: Moving, clause: Order, hazards: _Hazards) -> str:
     """A detour keeps the order's `retreat` and `brush`, and its path is not yet known."""
-    case = clause.case if isinstance(clause, If) else ""
-    detours = {other.case for other in of_type(If, order.clauses) if other.hex}
+    case = clause.case if isinstance(clause, kinds.If) else ""
+    detours = {other.case for other in of_type(kinds.If, order.clauses) if other.hex}
     if case == "sighting" and not any(p.is_face_down for p in board.troops(foe(side))):
         return "no enemy counter is face down"
-    needs_fire = case == "missed" or (isinstance(clause, Retreat) and not detours - {"missed"})
+    is_retreat = isinstance(clause, kinds.Retreat)
+    needs_fire = case == "missed" or (is_retreat and not detours - {"missed"})
     if needs_fire and not hazards.fire:
         return "the path leaves no enemy zone of control"
-    if isinstance(clause, Brush) and not (hazards.cripples or detours):
+    if isinstance(clause, kinds.Brush) and not (hazards.cripples or detours):
         return "no crippled enemy is on the path"
     return ""
-
-
-Moving = Move | Assault | Exit
 
 
 class MoveList:
@@ -77,24 +58,24 @@ class MoveList:
     def judge(self, orders: Orders) -> None:
         for order in orders:
             self.add(order)
-        for order in of_type(Unentrench, orders):
+        for order in of_type(kinds.Unentrench, orders):
             self._for_each(order, order.units)
-        for digging in of_type(Entrench, orders):
+        for digging in of_type(kinds.Entrench, orders):
             self._for_each(digging, digging.units or entrenchment.diggers(self._board, self._side))
-        self._conform(of_type(Lose, orders))
-        self._tell_odds(of_type(Assault, orders))
+        self._conform(of_type(kinds.Lose, orders))
+        self._tell_odds(of_type(kinds.Assault, orders))
         if not self._board.faults:  # a unit whose entry is refused has one fault, and not two
             with self._board.judging(None):
                 arrivals.check_all_have_come(self._board, self._side, self._column)
 
-    def _tell_odds(self, orders: list[Assault]) -> None:
+    def _tell_odds(self, orders: list[kinds.Assault]) -> None:
         board, side = self._board, self._side
         for hex_, last in {order.hex: order for order in orders}.items():
             if board.at(hex_, side) and board.at(hex_, foe(side)):
                 board.note(last, assault.prospects(board, side, hex_))
                 self._tell_of_the_way_back(last)
 
-    def _tell_of_the_way_back(self, order: Assault) -> None:
+    def _tell_of_the_way_back(self, order: kinds.Assault) -> None:
         board, side = self._board, self._side
         party = [p for p in board.at(order.hex, side) if Mark.GATE in p.marks]
         lost = assault.stranded(board, [p for p in party if Mark.TRIPLING not in p.marks])
@@ -106,13 +87,13 @@ class MoveList:
 
     def add(self, order: Order) -> None:
         """The orders that are played where they stand. The others wait for the end of the phase."""
-        if isinstance(order, Move | Assault | Exit):
+        if isinstance(order, Moving):
             with self._board.judging(order):
                 self._check_clauses(order)
                 self._move_all(order)
-        elif isinstance(order, Split):
+        elif isinstance(order, kinds.Split):
             self._for_each(order, order.units)
-        elif isinstance(order, Combine):
+        elif isinstance(order, kinds.Combine):
             with self._board.judging(order):
                 codes = tuple(self._board.own(self._side, name).code for name in order.units)
                 (whole,) = self._regroup(Leg(do="combine", units=codes))
@@ -124,13 +105,14 @@ class MoveList:
         legs = self.legs[done:]
         tripling = (board.standing_for(leg.units[0]) for leg in legs if leg.tripled)
         alerts.tell(board, order, alerts.TRIPLING, tripling)
-        if len(legs) == len(order.units):
-            _warn_of_idle_clauses(board, self._side, order, self._hazards)
+        for clause in order.clauses if len(legs) == len(order.units) else ():
+            if why := _why_idle(board, self._side, order, clause, self._hazards):
+                _warn_of_idle(board, order, clause, why)
 
     def _check_clauses(self, order: Moving) -> None:
         ground, cases = self._board.ground, set()
         self._tripled(order)
-        for clause in of_type(If, order.clauses):
+        for clause in of_type(kinds.If, order.clauses):
             if clause.case in cases:
                 message = f"`if {clause.case}` is given twice"
                 raise IllegalOrderError(clause.rule, message, "keep one")
@@ -149,9 +131,9 @@ class MoveList:
     def _for_each(self, order: Order, names: tuple[str, ...]) -> None:
         for name in names:
             with self._board.judging(order):
-                if isinstance(order, Move | Assault | Exit):
+                if isinstance(order, Moving):
                     self._move(order, self._board.own(self._side, name, or_waiting=True))
-                elif isinstance(order, Split):
+                elif isinstance(order, kinds.Split):
                     self._split(self._board.own(self._side, name))
                 else:
                     self._dig(order, self._board.own(self._side, name))
@@ -190,8 +172,8 @@ class MoveList:
                 board.eliminate(stack, "", "combat")
 
     def _leg(self, order: Moving, mover: Piece, way: Way) -> Leg:
-        board, goal = self._board, [EXITED] if isinstance(order, Exit) else []
-        if isinstance(order, Assault):
+        board, goal = self._board, [EXITED] if isinstance(order, kinds.Exit) else []
+        if isinstance(order, kinds.Assault):
             goal = [order.hex]
             if board.at(order.hex, foe(self._side)):
                 assault.check_can_join(board, mover, order.hex)
@@ -200,20 +182,18 @@ class MoveList:
         if not (path := way.route([*order.path, *goal])):
             raise IllegalOrderError("Movement B", f"{mover.code} is already there", "leave it out")
         return Leg(
-            do="assault" if isinstance(order, Assault) else "move",
+            do="assault" if isinstance(order, kinds.Assault) else "move",
             units=(mover.code,),
             path=path,
-            cases={clause.case: clause.hex for clause in of_type(If, order.clauses)},
-            retreat=next((clause.hex for clause in of_type(Retreat, order.clauses)), ""),
-            brush=tuple(h for clause in of_type(Brush, order.clauses) for h in clause.hexes),
+            cases={clause.case: clause.hex for clause in of_type(kinds.If, order.clauses)},
+            retreat=next((clause.hex for clause in of_type(kinds.Retreat, order.clauses)), ""),
+            brush=tuple(h for clause in of_type(kinds.Brush, order.clauses) for h in clause.hexes),
             tripled=mover.code in self._tripled(order),
         )
 
     def _split(self, whole: Piece) -> None:
-        follows_move = any(
-            leg.do == "move" and leg.units == (whole.code,) for leg in self.legs[-1:]
-        )
-        self._regroup(Leg(do="split", units=(whole.code,), onward=follows_move))
+        onward = any(leg.do == "move" and leg.units == (whole.code,) for leg in self.legs[-1:])
+        self._regroup(Leg(do="split", units=(whole.code,), onward=onward))
 
     def _regroup(self, leg: Leg) -> list[Piece]:
         pieces = movement.regroup(self._board, self._side, leg)
@@ -221,7 +201,7 @@ class MoveList:
         return pieces
 
     def _dig(self, order: Order, piece: Piece) -> None:
-        if isinstance(order, Entrench):
+        if isinstance(order, kinds.Entrench):
             entrenchment.check_can_dig(self._board, piece)
             leg = Leg(do="entrench", units=(piece.code,))
         else:
@@ -230,15 +210,12 @@ class MoveList:
         if leg not in self.legs:  # one roll, however often it is named
             self.legs.append(leg)
 
-    def _conform(self, orders: list[Lose]) -> None:
+    def _conform(self, orders: list[kinds.Lose]) -> None:
         board, codes = self._board, []
         for order in orders:
             with board.judging(order):
                 codes += [board.own(self._side, name).code for name in order.units]
                 if not self._was_overstacked:
-                    message = (
-                        f"`{order.text()}` cannot apply: as things stand, no hex is overstacked"
-                    )
-                    board.warn(order, order.rule, message)
+                    _warn_of_idle(board, order, order, "no hex is overstacked")
         alerts.tell(board, None, alerts.OVERSTACKING, stacking.excess(board, self._side, codes))
         self.legs.append(Leg(do="conform", units=tuple(codes)))

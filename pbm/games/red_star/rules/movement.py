@@ -31,9 +31,8 @@ def check_can_move(piece: Piece) -> None:
     if not piece.counter.move:
         raise IllegalOrderError("Movement A", f"{name} has no movement allowance", "leave it out")
     if Mark.FIRED in marks:
-        raise IllegalOrderError(
-            "Movement E", f"{name} has fired in this player-turn", "leave it out"
-        )
+        message = f"{name} has fired in this player-turn"
+        raise IllegalOrderError("Movement E", message, "leave it out")
     if Mark.HALTED in marks:
         raise IllegalOrderError("Movement L", f"{name} has finished its move", "give it one order")
     if Mark.ENTRENCHED in marks:
@@ -192,11 +191,6 @@ def _hexes_aside(
     return found
 
 
-def _brush_aside(board: Board, hexes: dict[str, str]) -> None:
-    for name, hex_ in hexes.items():
-        board.mark([board.shift(board.piece(name), [hex_], "Results", "brushed")], Mark.BRUSHED)
-
-
 @dataclass
 class Stretch:
     """As much of a path as a unit can take before anything else happens."""
@@ -243,17 +237,17 @@ def _take(board: Board, mover: Piece, leg: Leg, stretch: Stretch) -> Piece:
     is_assault = not stretch.asides and bool(board.at(path[-1], foe(mover.side)))
     mover = board.shift(mover, path, "Movement", "assault" if is_assault else how)
     board.mark([mover], Mark.SPENT, stretch.spent)
-    _brush_aside(board, stretch.asides)
+    for name, hex_ in stretch.asides.items():
+        brushed = board.shift(board.piece(name), [hex_], "Results", "brushed")
+        board.mark([brushed], Mark.BRUSHED)
     if is_assault:
         assault.join(board, mover, gate, tripled=leg.tripled)
     return board.piece(mover.id)
 
 
-def _rest(leg: Leg, stretch: Stretch, **changes: object) -> Leg:
+def _rest(leg: Leg, stretch: Stretch) -> Leg:
     stage = "" if stretch.hexes else leg.stage
-    return leg.model_copy(
-        update={"path": leg.path[len(stretch.hexes) :], "stage": stage, **changes}
-    )
+    return leg.model_copy(update={"path": leg.path[len(stretch.hexes) :], "stage": stage})
 
 
 def rehearse(board: Board, mover: Piece, leg: Leg) -> Piece:
@@ -301,7 +295,8 @@ class March(Action[Board]):
         elif leg.do in ("split", "combine"):
             regroup(board, self.side, leg)
         elif leg.do == "entrench":
-            entrenchment.attempt(board, board.own(self.side, leg.units[0]))
+            entrenchment.check_can_dig(board, digger := board.own(self.side, leg.units[0]))
+            board.then(entrenchment.DigIn(unit=digger.id))
         elif leg.do == "unentrench":
             entrenchment.leave(board, board.own(self.side, leg.units[0]))
         else:

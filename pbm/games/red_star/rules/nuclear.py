@@ -73,9 +73,11 @@ class NuclearExchange(Phase[Board]):
                 fired.append(order.weapon)
                 _tell_of_own_losses(board, side, order)
                 board.then(Detonation(side=side, hex=order.hex, weapon=order.weapon))
-        if self.is_reply and fired and not (board.faults or board.predates(2)):
+        is_short = self.is_reply and 0 < len(fired) < len(first := board.track("nukes", []))
+        if is_short and not (board.faults or board.predates(2)):
             with board.judging(None):
-                self._check_is_in_full(board, fired)
+                message = "a reply is of the same type and number"
+                raise IllegalOrderError(self.rule, message, f"fire {listing(first)}, or `pass`")
         board.change_under(self.rule, events.track("nukes", fired or None))
         spotting.then_look(board)
 
@@ -86,11 +88,6 @@ class NuclearExchange(Phase[Board]):
         if self.is_reply and Tally(weapons) - Tally(first):
             message = "a reply cannot be of another type, or greater in number"
             raise IllegalOrderError(self.rule, message, f"you may fire {listing(first)}")
-
-    def _check_is_in_full(self, board: Board, weapons: list[str]) -> None:
-        if len(weapons) < len(first := board.track("nukes", [])):
-            message = "a reply is of the same type and number"
-            raise IllegalOrderError(self.rule, message, f"fire {listing(first)}, or `pass`")
 
     def form(self, board: Board, side: str) -> Mapping[str, object]:
         readiness = {owner: _readiness(board, owner) for owner in (US, USSR)}
@@ -107,9 +104,8 @@ class Detonation(Action[Board]):
 
     def run(self, board: Board) -> None:
         board.tell(Detonated(side=self.side, hex=self.hex, weapon=self.weapon), "Nuclear B")
-        for piece in sorted(
-            (*board.on_map(US), *board.on_map(USSR)), key=lambda p: (p.place, p.id)
-        ):
+        pieces = (*board.on_map(US), *board.on_map(USSR))
+        for piece in sorted(pieces, key=lambda piece: (piece.place, piece.id)):
             if column := _column(board, piece, self.hex, self.weapon):
                 distance = board.map.distance(self.hex, piece.place)
                 board.then(Blast(unit=piece.id, distance=distance, column=column))

@@ -44,7 +44,7 @@ class _FirePhase(Phase[Board]):
         here = [piece for piece in board.on_map(side) if piece.place == hex_]
         if isinstance(order, kinds.Fire | kinds.Bombard):
             is_he = isinstance(order, kinds.Bombard)
-            return [p.code for p in here if not unready(p) and (p.counter.weapon == "HE") == is_he]
+            return [p.code for p in here if not unready(p) and p.counter.is_he == is_he]
         if isinstance(order, kinds.Resupply):
             return [piece.code for piece in helicopters.empties(board, side) if piece.place == hex_]
         if isinstance(order, kinds.Observe):
@@ -103,7 +103,7 @@ class Movement(Phase[Board]):
         if isinstance(order, kinds.Assault) and order.clauses:
             return fire.tripling(board, side, order.units, hex_)
         if isinstance(order, kinds.Move | kinds.Assault | kinds.Exit):
-            stack = [p for p in stack if p.marks.keys().isdisjoint((Mark.FIRED, Mark.ENTRENCHED))]
+            stack = [p for p in stack if p.is_free_to_move]
             stack.sort(key=lambda piece: not piece.counter.is_infantry)  # Combat S
         elif isinstance(order, kinds.Split):
             stack = [piece for piece in stack if piece.counter.points > 1]
@@ -215,13 +215,8 @@ class PlayerTurn(Action[Board]):
     def run(self, board: Board) -> None:
         side, other = self.side, foe(self.side)
         board.tell(PlayerTurnBegun(side=side, turn=board.turn), "Sequence")
-        board.unmark(
-            [*board.on_map(US), *board.on_map(USSR)],
-            Mark.FIRED,
-            Mark.SHAKEN,
-            Mark.GUEST,
-            Mark.BURST,
-        )
+        pieces = [*board.on_map(US), *board.on_map(USSR)]
+        board.unmark(pieces, Mark.FIRED, Mark.SHAKEN, Mark.GUEST, Mark.BURST)
         if side == US:
             board.unmark(board.helicopters(), Mark.FLOWN, Mark.FLEW)
             spotting.end_observation(board)

@@ -81,16 +81,14 @@ def _place(board: Board, side: str, name: str, hex_: str) -> None:
 def _warn_of_exposure(board: Board, order: Place, piece: Piece) -> None:
     if piece.is_dummy and Spotters(board, foe(piece.side)).sees(piece.place):
         message = f"the enemy spots {piece.place}, so {piece.code} will be exposed at once"
-        board.warn(
-            order, spotting.HIDDEN_MOVEMENT, message, "put it in woods or a town, out of his sight"
-        )
+        way_out = "put it in woods or a town, out of his sight"
+        board.warn(order, spotting.HIDDEN_MOVEMENT, message, way_out)
 
 
 def _check_has_escort(board: Board, piece: Piece, hex_: str) -> None:
     """Helicopters, Procedure"""
-    near = board.ground.around(
-        (p.place for p in board.troops(piece.side)), helicopters.START_WITHIN
-    )
+    escorts = (escort.place for escort in board.troops(piece.side))
+    near = board.ground.around(escorts, helicopters.START_WITHIN)
     if hex_ not in near or hex_ not in board.ground.area:
         way_out = f"it starts in the area, within {helicopters.START_WITHIN} hexes of a ground unit"
         raise IllegalOrderError("Helicopters", f"{piece.code} cannot start in {hex_}", way_out)
@@ -107,9 +105,8 @@ def _check_column(board: Board, piece: Piece) -> None:
 
 
 def _check_is_whole(board: Board, side: str) -> None:
-    if left := [
-        piece.code for piece in arrivals.waiting(board, side, "setup") if not piece.is_dummy
-    ]:
+    waiting = arrivals.waiting(board, side, "setup")
+    if left := [piece.code for piece in waiting if not piece.is_dummy]:
         raise IllegalOrderError(RULE, f"you have not placed {listing(left)}", "place every unit")
     if (placed := _in_column(board, side)) < (wanted := board.scenario.column.get(side, 0)):
         message = f"you have placed {placed} of the {wanted} units that are set up"

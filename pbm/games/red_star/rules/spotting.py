@@ -37,9 +37,8 @@ class Spotters:
     def spots(self, hex_: str) -> bool:
         """Whether the enemy units in a hex are spotted. One marked unit betrays its whole stack."""
         stack = self._board.at(hex_, foe(self._side))
-        return any(Mark.SPOTTED in p.marks or Mark.OBSERVED in p.marks for p in stack) or self.sees(
-            hex_
-        )
+        is_marked = any(Mark.SPOTTED in p.marks or Mark.OBSERVED in p.marks for p in stack)
+        return is_marked or self.sees(hex_)
 
     def guides_a_strike(self, hex_: str) -> bool:
         """Airstrikes E: in cover, a marker that only air superiority keeps up is not enough."""
@@ -132,10 +131,8 @@ def look(board: Board, keeping: Sequence[str] = ()) -> None:
 
 
 def _spotted(board: Board) -> list[Piece]:
-    watches = {side: Spotters(board, foe(side)) for side in (US, USSR)}
-    return [
-        p for side, watch in watches.items() for p in board.troops(side) if watch.spots(p.place)
-    ]
+    spotters = {side: Spotters(board, foe(side)) for side in (US, USSR)}
+    return [p for side in spotters for p in board.troops(side) if spotters[side].spots(p.place)]
 
 
 def turn_up(board: Board, pieces: Sequence[Piece]) -> None:
@@ -153,22 +150,13 @@ def turn_up(board: Board, pieces: Sequence[Piece]) -> None:
     board.remove(dummies, WITHDRAWN, HIDDEN_MOVEMENT, "dummy")
 
 
-def show_the_fallen(board: Board) -> None:
-    """At the end, the counters that have left the map face down."""
-    for piece in (*board.pieces(US), *board.pieces(USSR)):
-        if piece.is_face_down and piece.code:
-            board.mark([piece], Mark.FACE, piece.code)
-
-
 class Lookout:
     """Tells a moving unit where something would be turned face up."""
 
     def __init__(self, board: Board, mover: Piece) -> None:
         enemy = foe(mover.side)
-        self._sight, self._watch = (
-            board.sight,
-            Spotters(board, enemy) if mover.is_face_down else None,
-        )
+        self._sight = board.sight
+        self._watch = Spotters(board, enemy) if mover.is_face_down else None
         spots = not mover.is_crippled  # a dummy too, or its silence would betray it
         self._backs = {p.place for p in board.troops(enemy) if p.is_face_down and spots}
 

@@ -33,9 +33,7 @@ def too_many(hex_: str, total: int, limit: int = LIMIT) -> IllegalOrderError:
 def overstacked(board: Board, side: str) -> list[str]:
     """A hex in which HE fire has just burst a moving unit has until the next Movement Phase."""
     hexes = {piece.place for piece in board.troops(side) if room(board, piece.place, side) < 0}
-    return sorted(
-        hexes - {piece.place for piece in board.troops(side) if Mark.BURST in piece.marks}
-    )
+    return sorted(hexes - {p.place for p in board.troops(side) if Mark.BURST in p.marks})
 
 
 def excess(board: Board, side: str, first_lost: Sequence[str]) -> Iterator[Piece]:
@@ -97,10 +95,8 @@ def combine(board: Board, parts: Sequence[Piece]) -> Piece:
         board.put_away(part, code)
     whole = board.bring_on(code, first.place)
     if Mark.SPENT in marks:
-        marks |= {
-            Mark.HALTED: True,
-            Mark.SPENT: max(part.marks.get(Mark.SPENT, 0) for part in parts),
-        }
+        spent = max(part.marks.get(Mark.SPENT, 0) for part in parts)
+        marks |= {Mark.HALTED: True, Mark.SPENT: spent}
     board.set_marks([whole], marks)
     board.tell(Combined(unit=whole.id, parts=ids(parts), hex=first.place), "Stacking D")
     _show_like(board, [whole], parts)

@@ -18,13 +18,11 @@ def denied_hexes(board: Board) -> set[str]:
     """The hexes that the US holds or controls, or on which a fit unit could fire directly."""
     hexes = zones.controlled_by(board, US)
     for piece in board.on_map(US):
-        counter = piece.counter
+        counter, post = piece.counter, piece.place
         if not piece.is_crippled and not counter.is_helicopter:
-            hexes.add(piece.place)
+            hexes.add(post)
         if piece.is_fit and counter.weapon and Mark.EMPTY not in piece.marks:
-            ranges = (
-                (h, board.map.distance(piece.place, h)) for h in board.sight.view(piece.place)
-            )
+            ranges = ((h, board.map.distance(post, h)) for h in board.sight.view(post))
             hexes.update(hex_ for hex_, away in ranges if counter.least <= away <= counter.range)
     return hexes
 
@@ -33,9 +31,8 @@ def controlled_routes(board: Board, between: Sequence[Edge]) -> int:
     """The most routes from edge to edge that share no stretch of road. They may cross."""
     barred, roads = denied_hexes(board), board.ground.roads
     free = {(a, b): 1 for a in roads for b in roads[a] if a not in barred and b not in barred}
-    starts, ends = (
-        [h for h in board.ground.edge(e) if h in roads and h not in barred] for e in between
-    )
+    open_road = roads.keys() - barred
+    starts, ends = ([h for h in board.ground.edge(e) if h in open_road] for e in between)
     free |= {(_SOURCE, hex_): 1 for hex_ in starts} | {(hex_, _SINK): 1 for hex_ in ends}
 
     def onward(here: str) -> Iterable[tuple[str, int]]:
@@ -57,9 +54,8 @@ def points(board: Board, side: str) -> int:
     enemies = board.pieces(foe(side))
     losses = sum(p.counter.attack for p in enemies if p.is_crippled or p.place == ELIMINATED)
     depth = board.ground.around(board.ground.edge(board.scenario.victory.edges[side]))
-    return losses + max(
-        (depth[p.place] for p in board.troops(side) if not p.is_crippled), default=0
-    )
+    depths = (depth[piece.place] for piece in board.troops(side) if not piece.is_crippled)
+    return losses + max(depths, default=0)
 
 
 def _count(board: Board, places: Container[str]) -> int:
@@ -117,7 +113,9 @@ class Verdict(Action[Board]):
 
     def run(self, board: Board) -> None:
         spotting.turn_up(board, [*board.troops(US), *board.troops(USSR)])
-        spotting.show_the_fallen(board)
+        for piece in (*board.pieces(US), *board.pieces(USSR)):  # and those that fell face down
+            if piece.is_face_down and piece.code:
+                board.mark([piece], Mark.FACE, piece.code)
         grounds = standing(board)
         winner = grounds.pop("winner")
         board.end(str(winner) if winner else None, "Victory", **grounds)

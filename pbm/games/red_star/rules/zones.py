@@ -96,7 +96,7 @@ class OpportunityFire(Choice[Board]):
         if isinstance(order, Fire) and order.targets:
             return [self.unit] if board.piece(self.unit).place == hex_ else []
         here = (firer for firer in self._firers(board) if firer.place == hex_)
-        return [f.code for f in here if (f.counter.weapon == "HE") == isinstance(order, Bombard)]
+        return [f.code for f in here if f.counter.is_he == isinstance(order, Bombard)]
 
     def standing(self, board: Board, orders: Mapping[str, Standing]) -> Orders | None:
         if WAIVER not in orders and not of_type(StandingFire, orders.values()):
@@ -116,14 +116,13 @@ class OpportunityFire(Choice[Board]):
     def question(self, board: Board) -> Mapping[str, object]:
         mover, firers = board.piece(self.unit), self._firers(board)
         terms = fire.volley(board, firers, [mover])
+        guns = [(f.code, f.counter.weapon, t.strength) for f, t in zip(firers, terms, strict=True)]
         return {
             "unit": self.unit,
             "hex": mover.place,
             "assault": self.assault,
             "defense": fire.defense(board, mover).strength if mover.code else None,
-            "firers": [
-                (f.code, f.counter.weapon, t.strength) for f, t in zip(firers, terms, strict=True)
-            ],
+            "firers": guns,
             **({"strikes": strikes} if (strikes := self._strikes(board)) else {}),
         }
 
@@ -140,7 +139,7 @@ class OpportunityFire(Choice[Board]):
         """Those of the better of the two attacks, with every unit that can fire; empty if none."""
         mover, odds = board.piece(self.unit), []
         for is_he, target in ((False, mover), (True, fire.as_parts(board, mover)[0])):
-            if firers := [f for f in self._firers(board) if (f.counter.weapon == "HE") == is_he]:
+            if firers := [f for f in self._firers(board) if f.counter.is_he == is_he]:
                 attack = total(fire.volley(board, firers, [target]))
                 odds.append(attack / fire.defense(board, target).strength)
         return board.charts.results.column(max(odds)).label if odds and mover.code else ""
@@ -159,8 +158,8 @@ class OpportunityFire(Choice[Board]):
     def _under(self, board: Board, order: StandingFire) -> list[Order]:
         mover = board.piece(self.unit)
         firers = [piece for piece in self._firers(board) if board.covers(order.units, piece)]
-        guns = [firer for firer in firers if firer.counter.weapon != "HE"]
-        shells = [firer for firer in firers if firer.counter.weapon == "HE"]
+        guns = [firer for firer in firers if not firer.counter.is_he]
+        shells = [firer for firer in firers if firer.counter.is_he]
         strikes = min(order.strikes, self._strikes(board))
         orders: list[Order] = []
         if shot := _enough(board, guns, mover, order):

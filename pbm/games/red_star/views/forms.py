@@ -53,13 +53,13 @@ def defensive(board: Board, side: str) -> Facts:
             {
                 "hex": hex_,
                 "targets": in_order(ids(board.at(hex_, foe(side)))),
-                "fire": _codes(piece for piece in firers if piece.counter.weapon != "HE"),
-                "bombard": _codes(piece for piece in firers if piece.counter.weapon == "HE"),
+                "fire": _codes(piece for piece in firers if not piece.counter.is_he),
+                "bombard": _codes(piece for piece in firers if piece.counter.is_he),
             }
             for hex_, firers in gunnery.chances()
         ],
         "strikes": fire.strikes_left(board, side),
-        "open_to_strikes": [h for h in sorted(hexes) if fire.can_strike(board, gunnery, h)],
+        "open_to_strikes": [h for h in sorted(hexes) if gunnery.can_strike(h)],
     }
 
 
@@ -79,9 +79,7 @@ def offensive(board: Board, side: str) -> Facts:
 
 
 def movement(board: Board, side: str) -> Facts:
-    free = [
-        p for p in board.troops(side) if p.marks.keys().isdisjoint((Mark.FIRED, Mark.ENTRENCHED))
-    ]
+    free = [p for p in board.troops(side) if p.is_free_to_move]
     movers: dict[str, list[tuple[str, int | None]]] = {}
     for piece in sorted(free, key=lambda piece: piece.place):
         allowance = piece.counter.move if piece.is_fit else None

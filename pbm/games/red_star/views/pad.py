@@ -62,9 +62,8 @@ class _UnitOrders:
         board, side = self._board, self._side
         for piece in arrivals.waiting(board, side, "setup", "column"):
             self._add(piece, _placings)
-        for piece in (
-            () if board.scenario.helicopters_from else arrivals.waiting(board, side, "air")
-        ):
+        flying = [] if board.scenario.helicopters_from else arrivals.waiting(board, side, "air")
+        for piece in flying:
             near = "It starts within five hexes of a ground unit, and within your allotment."
             area = sorted(board.ground.area)
             self._unit_orders.append(UnitOrder(piece.id, "place", _PLACE, area, estimate=near))
@@ -140,9 +139,8 @@ def _marches(board: Board, piece: Piece) -> Iterator[UnitOrder]:
     # One hex is always allowed, and crippled enemies can be brushed aside.
     hexes = {*costs, *filter(can_enter, (*neighbours[piece.place], *way.enemies))} - {piece.place}
     if hexes:
-        yield UnitOrder(
-            piece.id, "move", "move {units} to {hex}", sorted(hexes), estimate=_STACKING
-        )
+        line = "move {units} to {hex}"
+        yield UnitOrder(piece.id, "move", line, sorted(hexes), estimate=_STACKING)
     if piece.counter.is_infantry:
         stormed = [hex_ for hex_ in way.enemies if can_enter(hex_, assaulting=True)]
         doubt = _STACKING
@@ -192,12 +190,12 @@ def _targets(board: Board, side: str) -> Iterator[Target]:
         stack, able = board.at(hex_, enemy), gunnery.firers(hex_)
         singly = [] if hex_ in board.ground.covering or len(stack) == 1 else [[p] for p in stack]
         for group in (stack, *singly):
-            guns = [p for p in able if p.counter.weapon != "HE"]
+            guns = [p for p in able if not p.counter.is_he]
             if guns := [p for p in guns if fire.is_hard(group) or not p.counter.is_missile]:
                 label, line = f"Fire at {listing(ids(group))}", " ".join(("fire", *ids(group)))
                 yield _target(board, label, f"{line} with {{units}}", guns, [group])
-        shells = [piece for piece in able if piece.counter.weapon == "HE"]
-        boost = air if air.most and fire.can_strike(board, gunnery, hex_) else None
+        shells = [piece for piece in able if piece.counter.is_he]
+        boost = air if air.most and gunnery.can_strike(hex_) else None
         if shells or boost:
             parts = [part for piece in stack for part in fire.as_parts(board, piece)]
             line = f"bombard {hex_} [with {{units}}] [strikes {{boost}}]"
@@ -213,10 +211,8 @@ def _target(
     boost: Boost | None = None,
 ) -> Target:
     strengths = {term.unit: term.strength for term in fire.volley(board, firers, groups[0])}
-    defenses = {
-        listing(ids(group)) if len(groups) > 1 else "": total(fire.defense(board, p) for p in group)
-        for group in groups
-    }
+    sums = {listing(ids(group)): total(fire.defense(board, p) for p in group) for group in groups}
+    defenses = [(names if len(groups) > 1 else "", defense) for names, defense in sums.items()]
     is_known = all(piece.code for group in groups for piece in group)
     triples = [firer for firer in firers if fire.can_triple(firer)]
     costs = _losses(board, triples, tripled=True)
@@ -225,7 +221,7 @@ def _target(
         groups[0][0].place,
         label,
         line,
-        [Sum(strengths, list(defenses.items()))],
+        [Sum(strengths, defenses)],
         _table(board) if is_known else None,
         [triple] if triples else (),
         boost,

@@ -5,17 +5,7 @@ from dataclasses import replace
 
 from pbm.engine.events import Event
 from pbm.engine.view import Marker, Symbol, Trace, UnitView
-from pbm.games.red_star.model.board import (
-    ELIMINATED,
-    GONE,
-    WAITING,
-    Board,
-    Mark,
-    Piece,
-    foe,
-    ids,
-    in_order,
-)
+from pbm.games.red_star.model.board import ELIMINATED, GONE, WAITING, Board, Mark, Piece, in_order
 from pbm.games.red_star.model.scenario import US, USSR
 from pbm.games.red_star.rules import spotting, victory
 from pbm.games.red_star.rules.combat import fire
@@ -41,7 +31,7 @@ def unit_views(board: Board) -> list[UnitView]:
 
 def _shown(board: Board, side: str) -> Iterator[Piece]:
     knows_codes = board.knows_codes(side)
-    for piece in map(board.piece, in_order(ids(board.pieces(side)))):
+    for piece in map(board.piece, in_order(p.id for p in board.pieces(side))):
         is_waiting = piece.place == WAITING and (knows_codes or piece.counter.is_helicopter)
         if piece.place in board.map.hexes or piece.place in GONE or is_waiting:
             yield piece
@@ -87,7 +77,7 @@ def _notes(board: Board, piece: Piece) -> Iterator[str]:
 
 def _parts(board: Board, piece: Piece) -> Iterator[str]:
     """A counter with two names has no room for its parts, unless they are not its own three."""
-    codes = ids(board.parts(piece.code))
+    codes = [part.id for part in board.parts(piece.code)]
     if piece.id == piece.code:
         yield " ".join(codes)
     elif any(board.recruits[code].family != piece.code for code in codes):
@@ -130,12 +120,7 @@ def _losses(board: Board, side: str) -> int:
     return sum(piece.is_crippled or piece.place == ELIMINATED for piece in real)
 
 
-_WAYS: Ways = {
-    "retreat": "retreat",
-    "brushed": "retreat",
-    "repulsed": "retreat",
-    "flight": "flight",
-}
+WAYS: Ways = {"retreat": "retreat", "brushed": "retreat", "repulsed": "retreat", "flight": "flight"}
 
 
 def map_traces(board: Board, told: Sequence[Event]) -> list[Trace]:
@@ -165,7 +150,7 @@ def _of_event(board: Board, event: Event, target: str) -> Iterator[Trace]:
     facts, units = event.facts, board.position.units
     match event.kind:
         case "moved":
-            yield route(event, units[facts["unit"]].side, _WAYS)
+            yield route(event, units[facts["unit"]].side, WAYS)
         case "dropped":
             yield Trace("flight", units[facts["unit"]].side, (facts["hex"],))
         case "attack" | "unseen-fire":
@@ -178,7 +163,7 @@ def _of_event(board: Board, event: Event, target: str) -> Iterator[Trace]:
             yield Trace("attack", facts["side"], (facts["hex"],))
         case "flak":
             start = (units[facts["gunner"]].place,) if facts["gunner"] else ()
-            yield Trace("attack", foe(units[facts["unit"]].side), (*start, facts["over"]))
+            yield Trace("attack", USSR, (*start, facts["over"]))
         case "disrupted" | "crippled":
             yield Trace("loss", units[facts["unit"]].side, (units[facts["unit"]].place,))
         case "removed" if facts["box"] == ELIMINATED:

@@ -39,10 +39,8 @@ def check_can_join(board: Board, piece: Piece, hex_: str) -> None:
 
 
 def join(board: Board, piece: Piece, gate: str, *, tripled: bool) -> None:
-    board.set_marks(
-        [piece],
-        {Mark.GATE: [len(_assaulting(board, piece.side)), gate], Mark.TRIPLING: tripled or None},
-    )
+    number = len(_assaulting(board, piece.side))
+    board.set_marks([piece], {Mark.GATE: [number, gate], Mark.TRIPLING: tripled or None})
 
 
 def _assaulting(board: Board, side: str) -> list[Piece]:
@@ -77,11 +75,8 @@ def prospects(board: Board, side: str, hex_: str) -> str:
         return f"the odds are unknown: a counter in {hex_} is face down"
     ours, theirs = [*map(_attack, board.at(hex_, side))], [_defense(board, p) for p in defenders]
     column = board.charts.column(total(ours), total(theirs))
-    return (
-        f"if all get in, {figure(total(ours))} to {figure(total(theirs))} is {column.label}\n"
-        f"{working(ours, theirs)}\n"
-        f"chances: {chances(column.cells)}"
-    )
+    odds = f"{figure(total(ours))} to {figure(total(theirs))} is {column.label}"
+    return f"if all get in, {odds}\n{working(ours, theirs)}\nchances: {chances(column.cells)}"
 
 
 def is_hopeless(board: Board, side: str, hex_: str) -> bool:

@@ -52,7 +52,7 @@ class AttackList:
             if firer.counter.is_missile and not fire.is_hard(targets):
                 message = f"{firer.code} has missiles, which fire only at hard targets"
                 raise IllegalOrderError("Weapons F", message, "leave it out")
-        attack = self._attack(order, hex_, ids(targets), firers)
+        attack = self._attack(order, hex_, tuple(ids(targets)), firers)
         self._tell_odds(order, attack, firers, [targets])
         return attack
 
@@ -67,9 +67,8 @@ class AttackList:
             self._check_strikes(hex_, order.strikes)
         elif not firers:
             raise IllegalOrderError("Combat", "nothing attacks", "add `with` or `strikes`")
-        attack = self._attack(order, hex_, named, firers).model_copy(
-            update={"strikes": order.strikes, "combined": bool(order.how)}
-        )
+        attack = self._attack(order, hex_, named, firers)
+        attack = attack.model_copy(update={"strikes": order.strikes, "combined": bool(order.how)})
         parts = [part for piece in self._stack(hex_) for part in fire.as_parts(board, piece)]
         self._tell_odds(order, attack, firers, [parts] if order.how else [[p] for p in parts])
         return attack
@@ -78,9 +77,13 @@ class AttackList:
         if self._mover and self._board.predates(2):
             message = "air strikes are made only in a fire phase"
             raise IllegalOrderError("Airstrikes B", message, "leave them out")
-        earlier = sum(attack.strikes for attack in self.attacks["bombard"])
-        fire.check_strikes_left(self._board, self._side, earlier + strikes)
-        fire.check_strike(self._board, self._gunnery, hex_)
+        strikes += sum(attack.strikes for attack in self.attacks["bombard"])
+        if strikes > (left := fire.strikes_left(self._board, self._side)):
+            message = f"that makes {strikes} air strikes, and you have {left}"
+            raise IllegalOrderError("Airstrikes B", message, "ask for fewer")
+        if not self._gunnery.can_strike(hex_):
+            message = f"{hex_} is covering terrain, and is not spotted by a unit of yours"
+            raise IllegalOrderError("Airstrikes E", message, "strike elsewhere")
 
     def _stack(self, hex_: str) -> list[Piece]:
         """Zones E: in the Movement Phase only the moving unit can be attacked."""
@@ -122,9 +125,7 @@ class AttackList:
                 message = f"{firer.code} is named twice, and can make only one attack"
                 raise IllegalOrderError("Combat B", message, "leave it out of one")
             busy.add(firer.code)
-            if firer.counter.weapon and (firer.counter.weapon == "HE") != (
-                order.order == "bombard"
-            ):
+            if firer.counter.weapon and firer.counter.is_he != isinstance(order, Bombard):
                 message = f"{firer.code} has {firer.counter.weapon} weapons"
                 way_out = "HE units `bombard`, and the others `fire`"
                 raise IllegalOrderError("Sequence", message, way_out)
@@ -132,17 +133,12 @@ class AttackList:
         return firers
 
     def _attack(
-        self, order: Fire | Bombard, hex_: str, targets: Sequence[str], firers: Sequence[Piece]
+        self, order: Fire | Bombard, hex_: str, targets: tuple[str, ...], firers: Sequence[Piece]
     ) -> Attack:
         tripled = fire.tripled(order.clauses, firers)
         alerts.tell_of_attack(self._board, order, firers, tripled)
-        return Attack(
-            hex=hex_,
-            targets=tuple(targets),
-            units=tuple(firer.code for firer in firers),
-            tripled=tripled,
-            at_mover=self._mover is not None,
-        )
+        codes, at_mover = tuple(firer.code for firer in firers), self._mover is not None
+        return Attack(hex=hex_, targets=targets, units=codes, tripled=tripled, at_mover=at_mover)
 
     def _tell_odds(
         self,
@@ -166,9 +162,8 @@ class AttackList:
             details.append(f"against {written_out(defense)}")
             prospects[f"chances at {column.label}: {chances(column.cells)}"] = None
         sums = (f"against {listing(dict.fromkeys(names))}, {odds}" for odds, names in told.items())
-        board.note(
-            order, "\n".join(["; ".join(sums), ", ".join(dict.fromkeys(details)), *prospects])
-        )
+        working = ", ".join(dict.fromkeys(details))
+        board.note(order, "\n".join(["; ".join(sums), working, *prospects]))
         if all(text.endswith(TOO_WEAK) for text in told):
             board.warn(order, "Combat", "the attack is too weak to have any effect", "add to it")
 
@@ -204,9 +199,8 @@ def _allocate(board: Board, side: str, attacks: Sequence[Attack]) -> list[Attack
         if not _can_be_made(board, side, attack, board.at(attack.hex, foe(side)), "bombard"):
             continue
         if earlier := by_hex.get(attack.hex):
-            sums = {
-                f: getattr(earlier, f) + getattr(attack, f) for f in ("units", "tripled", "strikes")
-            }
+            added = "units", "tripled", "strikes"
+            sums = {name: getattr(earlier, name) + getattr(attack, name) for name in added}
             attack = earlier.model_copy(update=sums)
         by_hex[attack.hex] = attack
     return list(by_hex.values())
@@ -287,7 +281,7 @@ def _still_able(board: Board, side: str, attack: Attack) -> tuple[list[Piece], i
     """Combat P: the hex must be spotted at the instant of the attack."""
     gunnery, pieces = Gunnery(board, side), filter(None, map(board.find, attack.units))
     firers = [piece for piece in pieces if not gunnery.objection(piece, attack.hex)]
-    return firers, attack.strikes if fire.can_strike(board, gunnery, attack.hex) else 0
+    return firers, attack.strikes if gunnery.can_strike(attack.hex) else 0
 
 
 def _can_be_made(

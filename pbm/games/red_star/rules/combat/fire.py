@@ -48,14 +48,13 @@ class Gunnery:
         if objection := unready(firer):
             return objection
         if distance > counter.range:
-            return Objection(
-                "Combat K", "reaches {counter.range} hexes, and {hex} is at {distance}"
-            )
+            reason = "reaches {counter.range} hexes, and {hex} is at {distance}"
+            return Objection("Combat K", reason)
         if distance < counter.least:
             return Objection("Combat", "cannot fire at less than {counter.least} hexes")
         if firer.place in self._board.sight.view(hex_):
             return None  # J: direct fire never needs spotting
-        if counter.weapon != "HE":  # H
+        if not counter.is_he:  # H
             if distance > FARTHEST:
                 return Objection("Combat J", "cannot fire directly at more than ten hexes")
             return Objection("Combat M", "has no line of sight to {hex}")
@@ -76,8 +75,9 @@ class Gunnery:
             self._spotted[hex_] = self._watch.spots(hex_)
         return self._spotted[hex_]
 
-    def guides_a_strike(self, hex_: str) -> bool:
-        return self._watch.guides_a_strike(hex_)
+    def can_strike(self, hex_: str) -> bool:
+        """Airstrikes E: only a target in cover has to be spotted."""
+        return hex_ not in self._board.ground.covering or self._watch.guides_a_strike(hex_)
 
     def firers(self, hex_: str) -> list[Piece]:
         return [p for p in self._board.on_map(self._side) if not self.objection(p, hex_)]
@@ -170,23 +170,6 @@ STRIKE_STRENGTH = 40
 
 def strikes_left(board: Board, side: str) -> int:
     return board.scenario.strikes.get(side, 0) - int(board.track(f"strikes:{side}", 0))
-
-
-def check_strikes_left(board: Board, side: str, strikes: int) -> None:
-    if strikes > strikes_left(board, side):
-        message = f"that makes {strikes} air strikes, and you have {strikes_left(board, side)}"
-        raise IllegalOrderError("Airstrikes B", message, "ask for fewer")
-
-
-def can_strike(board: Board, gunnery: Gunnery, hex_: str) -> bool:
-    """Airstrikes E: only a target in cover has to be spotted."""
-    return hex_ not in board.ground.covering or gunnery.guides_a_strike(hex_)
-
-
-def check_strike(board: Board, gunnery: Gunnery, hex_: str) -> None:
-    if not can_strike(board, gunnery, hex_):
-        message = f"{hex_} is covering terrain, and is not spotted by a unit of yours"
-        raise IllegalOrderError("Airstrikes E", message, "strike elsewhere")
 
 
 def expend_strikes(board: Board, side: str, strikes: int) -> list[Term]:

@@ -2,23 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from pbm.engine import events
-from pbm.engine.events import Json
+from pbm.engine.events import Json, plain
 from pbm.engine.figures import some_of
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Standing, of_type
 from pbm.engine.steps import Action, Choice, DiceStep, Orders, Roll
+from pbm.games.red_star.model import events
 from pbm.games.red_star.model.board import Board, Mark, Piece, foe, ids
 from pbm.games.red_star.model.charts import CRIPPLED, NO_EFFECT, TOO_WEAK
-from pbm.games.red_star.model.events import (
-    AttackMade,
-    Crippled,
-    Disrupted,
-    Rallied,
-    ShotRolled,
-    TooWeak,
-    UnseenFire,
-)
 from pbm.games.red_star.model.orders import Retreat, StandingRetreat
 from pbm.games.red_star.rules import spotting, stacking
 from pbm.games.red_star.rules.combat import fire
@@ -38,17 +29,18 @@ def declare(
     unseen = [t for t in attack if (firer := board.find(t.unit)) and firer.is_face_down]
     odds = [board.charts.column(total(attack), total(defense)).label for defense in defenses]
     seen = [term.facts() for term in attack if term not in unseen]
-    known = None if unseen else total(attack)
-    made = AttackMade(side=side, how=how, hex=hex_, attackers=seen, attack=known, odds=odds)
+    sum_ = None if unseen else total(attack)
+    made = events.AttackMade(side=side, how=how, hex=hex_, attackers=seen, attack=sum_, odds=odds)
     board.tell(made, "Combat")
     if unseen:
         terms = [term.facts() for term in unseen]
-        board.tell(UnseenFire(audience=side, attackers=terms, attack=total(attack)), "Combat")
+        in_full = events.UnseenFire(audience=side, attackers=terms, attack=total(attack))
+        board.tell(in_full, "Combat")
     for column, defense in zip(odds, defenses, strict=True):
-        terms = events.plain([term.facts() for term in defense])
+        terms = plain([term.facts() for term in defense])
         shot = Shot(hex=hex_, odds=column, defenders=terms, defense=str(total(defense)))
         if column == TOO_WEAK:
-            board.tell(TooWeak(**shot.model_dump(exclude={"guests"})), "Combat")
+            board.tell(events.TooWeak(**shot.model_dump(exclude={"guests"})), "Combat")
         else:
             board.then(shot.model_copy(update={"guests": tuple(ids(guests))}))
             guests = ()
@@ -70,7 +62,7 @@ class Shot(DiceStep[Board]):
     def resolve(self, board: Board, roll: Roll) -> bool:
         cell = board.charts.columns[self.odds].cells[roll.die - 1]
         facts = self.model_dump() | {"result": cell.value, "source": cell.source}
-        board.tell(ShotRolled(roll=roll.number, **facts), "Results")
+        board.tell(events.ShotRolled(roll=roll.number, **facts), "Results")
         board.mark(map(board.piece, self.guests), Mark.GUEST, "attacked")
         for name in (*(term[0] for term in self.defenders), *self.guests):
             suffer(board, board.piece(name), cell.value)
@@ -89,11 +81,11 @@ def suffer(board: Board, piece: Piece, result: str) -> None:
     if piece.is_crippled or (piece.disrupted and result == CRIPPLED):
         board.eliminate([piece], "Results", "combat")
     elif piece.disrupted or result == CRIPPLED:
-        board.tell(Crippled(unit=piece.id, twice=result != CRIPPLED), "Results")
+        board.tell(events.Crippled(unit=piece.id, twice=result != CRIPPLED), "Results")
         board.set_marks([piece], {Mark.CRIPPLED: True, Mark.DISRUPTED: None, Mark.SHAKEN: None})
     else:
         hexes = int(result[1:])
-        board.tell(Disrupted(unit=piece.id, turns=max(hexes, 1)), "Results")
+        board.tell(events.Disrupted(unit=piece.id, turns=max(hexes, 1)), "Results")
         board.set_marks([piece], {Mark.DISRUPTED: max(hexes, 1), Mark.SHAKEN: True})
         if hexes:
             board.then(FallBack(unit=piece.id, hexes=hexes))
@@ -117,7 +109,7 @@ class DisruptionRecord(Action[Board]):
         for piece in due:
             board.mark([piece], Mark.DISRUPTED, piece.disrupted - 1 or None)
         if rallied := [piece for piece in due if piece.disrupted == 1]:
-            board.tell(Rallied(units=ids(rallied)), "Results")
+            board.tell(events.Rallied(units=ids(rallied)), "Results")
 
 
 def retreat_hexes(board: Board, piece: Piece, hexes: int) -> list[str]:
