@@ -5,12 +5,13 @@ from collections import Counter
 
 from pbm.engine import events, loop
 from pbm.engine.position import Position, Unit
-from pbm.games.ww3 import control, forces, industry, kinds, production, setup, supply
-from pbm.games.ww3.board import DUE, LOST, STOCK, Board, label
 from pbm.games.ww3.game import WorldWar3
-from pbm.games.ww3.kinds import Mark
-from pbm.games.ww3.sequence import GameTurn
-from pbm.games.ww3.victory import Verdict
+from pbm.games.ww3.model import counters, forces
+from pbm.games.ww3.model.board import DUE, LOST, STOCK, Board, label
+from pbm.games.ww3.model.counters import Mark
+from pbm.games.ww3.rules import control, production, setup, supply
+from pbm.games.ww3.rules.sequence import GameTurn
+from pbm.games.ww3.rules.victory import Verdict
 from tests.casebook import stage, table
 from tests.casebook.directives import CaseError, directive, same
 
@@ -76,14 +77,14 @@ def _create(board: Board, name: str, mode: str | None) -> None:
     is_place = force.place in (*board.map.hexes, DUE, STOCK, LOST)
     if not is_place or not forces.read_label(board.scenario.nations, nation, face):
         raise CaseError(f"there can be no {name}")
-    side, kind = board.side_of(nation), _DEPLETED.get(face, face or kinds.LAND)
+    side, kind = board.side_of(nation), _DEPLETED.get(face, face or counters.LAND)
     before = set(board.position.units)
     places = [force.place] * (force.count or 1)
     board.change(*production.new_units(board, side, nation, kind, places))
     units = board.surviving(sorted(board.position.units.keys() - before))
     board.mark(units, Mark.DEPLETED, face in _DEPLETED or None)
     board.mark(units, Mark.MODE, mode)
-    if kind in kinds.TROOPS and force.place in board.map.hexes:
+    if kind in counters.TROOPS and force.place in board.map.hexes:
         control.occupy(board, side, force.place)
 
 
@@ -130,16 +131,16 @@ class Table(table.Table):
             same((name, set(map(self._is_supplied, self._named(name)))), (name, {not no}))
 
     def _is_supplied(self, unit: Unit) -> bool:
-        if kinds.kind(unit) in kinds.NAVAL:
+        if counters.kind(unit) in counters.NAVAL:
             return Mark.ADRIFT not in unit.marks
         return supply.is_supplied(self.board, unit)
 
     @directive("expect WORD has NUMBER points")
     def points(self, side: str, number: str) -> None:
-        same(industry.points(self.board, side), int(number))
+        same(production.points_of(self.board, side), int(number))
 
     @directive("expect UNITS on side WORD")
     def allegiance(self, nations: str, side: str) -> None:
         same([code for code in nations.split() if self.board.side_of(code) != side], [])
-        units = (u for u in self.position.units.values() if kinds.nation(u) in nations.split())
+        units = (u for u in self.position.units.values() if counters.nation(u) in nations.split())
         same({unit.side for unit in units} - {side}, set())

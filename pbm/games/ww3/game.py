@@ -9,34 +9,77 @@ from pbm.engine.game import Chance, Column, Game, Revision
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order, Standing
 from pbm.engine.position import Position
-from pbm.engine.steps import Orders, Phase
+from pbm.engine.steps import Orders, Phase, Step
 from pbm.engine.world import World
 from pbm.errors import WrongCallError
-from pbm.games.ww3 import (
-    alerts,
-    confrontation,
-    forces,
-    invariants,
+from pbm.games.ww3.model import forces, orders
+from pbm.games.ww3.model.board import Board, Ground, Setting
+from pbm.games.ww3.model.charts import Charts, look_up
+from pbm.games.ww3.model.scenario import Scenario
+from pbm.games.ww3.rules import (
+    armageddon,
+    combat,
+    movement,
+    naval_combat,
+    naval_movement,
+    naval_supply,
     neutrals,
-    order_of_battle,
-    orders,
-    orders_in_use,
-    roster,
+    results,
     rulings,
-    scores,
     sequence,
     setup,
-    summary,
-    traces,
+    transport,
+    victory,
+    withdrawal,
 )
-from pbm.games.ww3.board import Board, Setting
-from pbm.games.ww3.charts import Charts, look_up
-from pbm.games.ww3.ground import Ground
-from pbm.games.ww3.scenario import Scenario
-from pbm.games.ww3.steps import STEPS
+from pbm.games.ww3.views import reports
 
 if TYPE_CHECKING:
     from pbm.engine.offers import Offers
+
+STEPS = (
+    *(setup.Opening, setup.Setup, setup.Deployment),
+    *(sequence.Naval, sequence.Land, sequence.Production),
+    *(neutrals.AllyDraw, neutrals.Entries, neutrals.ChinaRoll),
+    *(sequence.GameTurn, sequence.StartOfProduction, sequence.EndOfTurn, victory.Verdict),
+    *(sequence.StartOfNavalSupply, sequence.StartOfNavalMovement, sequence.EndOfNavalCombat),
+    *(naval_supply.Running, naval_supply.Basing, naval_movement.TracingRoutes),
+    *(
+        naval_movement.Sailing,
+        naval_combat.Escorting,
+        naval_movement.NextTransitAttack,
+        naval_movement.TransitAttack,
+    ),
+    *(naval_combat.Engaging, naval_combat.SeaFight),
+    *(naval_combat.CounterattackCheck, naval_combat.Counterattack),
+    *(naval_movement.Interception, naval_combat.Countering),
+    *(sequence.BeforeLandStage, sequence.StartOfLandMovement, sequence.EndOfLandMovement),
+    *(sequence.StartOfLandCombat, sequence.EndOfLandCombat, sequence.EndOfLandStage),
+    *(movement.Marching, movement.Overrunning, movement.OverrunLeg),
+    *(transport.Assaulting, transport.Landing),
+    *(combat.Attacking, combat.Battle, combat.AfterCombat, combat.Advancing),
+    *(results.Losses, combat.FallBack, combat.LandRetreat, withdrawal.PutToSea),
+    *(armageddon.Nuking, armageddon.Retaliation, armageddon.Bombing, armageddon.BombRoll),
+    *(armageddon.Contesting, armageddon.Chits, armageddon.EndOfConfrontation),
+    *(armageddon.FirstDraw, armageddon.SecondDraw),
+    *(transport.TurningFaceDown, transport.Redeploying),
+)
+
+
+_NUCLEAR = (
+    *(orders.Nuke, orders.Bomb, orders.Restore, orders.Chit, orders.Contest),
+    *(orders.StandingChit, orders.StandingContest, orders.StandingRetaliation),
+)
+
+
+def out_of_use(setting: Setting) -> set[type[Order]]:
+    options, scenario = setting.options, setting.scenario
+    unused: set[type[Order]] = set() if armageddon.OPTION in options else {*_NUCLEAR}
+    if neutrals.CHINA_ROLLS not in options:
+        unused.add(orders.StandingChina)
+    if not scenario.has_production:
+        unused |= {orders.Build, orders.Rebuild, orders.Refit}
+    return unused
 
 
 class WorldWar3(Game[Board]):
@@ -55,12 +98,11 @@ class WorldWar3(Game[Board]):
     waivers = ("contest", "retaliation")
     steps = STEPS
 
-    describe = staticmethod(roster.views)
-    traces = staticmethod(traces.of)
-    summary = staticmethod(summary.of)
-    scores = staticmethod(scores.scores)
+    describe = staticmethod(reports.roster)
+    traces = staticmethod(reports.traces)
+    summary = staticmethod(reports.summary)
+    scores = staticmethod(reports.scores)
     rule = staticmethod(rulings.apply)
-    broken_invariants = staticmethod(invariants.broken)
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
@@ -76,8 +118,8 @@ class WorldWar3(Game[Board]):
         return Board(position, self._setting).under(self.replaying)
 
     def start(self, board: Board) -> None:
-        order_of_battle.muster(board)
-        order_of_battle.conquer(board, 0)
+        setup.muster(board)
+        setup.conquer(board, 0)
         if board.scenario.allies or neutrals.CHINA_ROLLS in board.options:
             board.then(setup.Opening(sides=board.sides))
         board.then(*(neutrals.AllyDraw(nation=ally.nation) for ally in board.scenario.allies))
@@ -90,20 +132,20 @@ class WorldWar3(Game[Board]):
         return forces.spelling(self._setting, word)
 
     def check_standing(self, board: Board, side: str, order: Standing) -> None:
-        if type(order) in orders_in_use.out_of_use(self._setting):
+        if type(order) in out_of_use(self._setting):
             message = "this game is played without that option"
             raise IllegalOrderError(order.rule, message, "drop this line")
         if isinstance(order, orders.StandingChit):
-            confrontation.check_chit(order.number)
-        alerts.warn_if_idle(board, order)
+            armageddon.check_chit(order.number)
+        sequence.warn_if_idle(board, order)
 
     def offers(self, board: Board, side: str, phase: Phase[Board]) -> "Offers":
-        from pbm.games.ww3 import offers  # like the player, not needed to judge a letter
+        from pbm.games.ww3.views import pad  # like the bot, not needed to judge a letter
 
-        return offers.offer(board, side, phase)
+        return pad.offer(board, side, phase)
 
     def in_use(self, side: str | None, kinds: Iterable[type[Order]]) -> list[type[Order]]:
-        unused = orders_in_use.out_of_use(self._setting)
+        unused = out_of_use(self._setting)
         return [kind for kind in kinds if kind not in unused]
 
     def column(self, attack: Fraction, defense: Fraction) -> Column:
@@ -113,11 +155,16 @@ class WorldWar3(Game[Board]):
         return {"naval": partial(look_up, self._setting.charts.naval)}
 
     def random_orders(self, board: Board, side: str, phase: Phase[Board], chance: Chance) -> Orders:
-        from pbm.games.ww3 import player
+        from pbm.games.ww3 import bot
 
-        return player.propose(board, side, phase, chance)
+        return bot.propose(board, side, phase, chance)
 
     def random_standing(self, board: Board, side: str, chance: Chance) -> Sequence[Standing]:
-        from pbm.games.ww3 import player
+        from pbm.games.ww3 import bot
 
-        return player.standing_orders(board, side, chance)
+        return bot.standing_orders(board, side, chance)
+
+    def broken_invariants(self, board: Board, done: Step[Board]) -> Iterable[str]:
+        from pbm.games.ww3.bot import invariants
+
+        return invariants.broken(board, done)

@@ -8,9 +8,18 @@ import pytest
 
 from pbm.engine import loop
 from pbm.engine.position import Position
-from pbm.games.ww3 import industry, kinds, neutrals, pipelines, setup, stacking, stations, supply
-from pbm.games.ww3.board import POOL, Board, label
-from pbm.games.ww3.charts import result_of
+from pbm.games.ww3.model import counters
+from pbm.games.ww3.model.board import POOL, Board, label
+from pbm.games.ww3.model.charts import result_of
+from pbm.games.ww3.rules import (
+    naval_supply,
+    neutrals,
+    pipelines,
+    production,
+    setup,
+    stacking,
+    supply,
+)
 from pbm.worlds.catalogue import game_for, load_world
 
 SCENARIOS = ("standard", "limited", "land", "naval", "three-way", "1984")
@@ -90,14 +99,14 @@ def test_the_printed_armies_are_whole_and_have_nothing_added():
 
 
 def test_the_printed_single_naval_units_are_in_their_hexes():
-    found, printed = census(opening("standard"), kinds.kind), spelt_out(PRINTED_NAVAL)
+    found, printed = census(opening("standard"), counters.kind), spelt_out(PRINTED_NAVAL)
     assert {key: found[key] for key in printed} == printed
     assert {key for key in found if key[0] == "MS"} <= printed.keys()
 
 
 @pytest.mark.parametrize(("port", "printed"), PRINTED_FLEETS.items())
 def test_a_fleet_keeps_the_printed_numbers_in_their_order(port, printed):
-    found = census(opening("standard"), kinds.kind)
+    found = census(opening("standard"), counters.kind)
     counts = [found[kind, port] for kind in FLEET_COLUMNS if found[kind, port]]
     is_cut_short = port in ("2006", "2227")
     assert (counts[: len(printed)] if is_cut_short else counts) == printed
@@ -136,9 +145,9 @@ def test_1984_moves_only_the_us_point_in_korea():
 
 
 def test_the_naval_game_has_every_naval_unit_and_no_other():
-    standard = census(opening("standard"), kinds.kind)
-    naval = {key: n for key, n in standard.items() if key[0] in kinds.NAVAL}
-    assert census(opening("naval"), kinds.kind) == naval
+    standard = census(opening("standard"), counters.kind)
+    naval = {key: n for key, n in standard.items() if key[0] in counters.NAVAL}
+    assert census(opening("naval"), counters.kind) == naval
 
 
 def test_the_land_game_has_its_own_pool_and_the_minor_armies():
@@ -200,12 +209,12 @@ def test_every_unit_starts_on_a_hex_that_suits_it(name):
     board = opening(name)
     ground = board.ground
     for unit in on_map(board):
-        kind = kinds.kind(unit)
-        if kind in kinds.TROOPS:
-            is_great_power = kinds.nation(unit) in ("US", "SU")
+        kind = counters.kind(unit)
+        if kind in counters.TROOPS:
+            is_great_power = counters.nation(unit) in ("US", "SU")
             assert unit.place in ground.land, unit
             assert is_great_power or board.is_at_home(unit), unit
-        elif kind == kinds.MS:
+        elif kind == counters.MS:
             assert unit.place in ground.having("holding"), unit
         else:
             assert unit.place in (ground.coast if kind in ("CD", "ASW") else ground.ports), unit
@@ -219,9 +228,9 @@ def test_every_unit_in_a_pool_has_somewhere_to_go(name):
 
 
 def unsupplied(board: Board) -> set[str]:
-    armies = (unit for side in board.sides for unit in board.on_map(side, kinds.LAND))
+    armies = (unit for side in board.sides for unit in board.on_map(side, counters.LAND))
     units = [unit for unit in armies if not supply.is_supplied(board, unit)]
-    units += [unit for side in board.sides for unit in stations.allot(board, side)[1]]
+    units += [unit for side in board.sides for unit in naval_supply.allot(board, side)[1]]
     return {f"{label(unit)}-{unit.place}" for unit in units}
 
 
@@ -242,9 +251,11 @@ def test_nothing_starts_out_of_supply_but_the_us_point_in_korea(name, allies_joi
 
 def test_all_the_wests_oil_and_both_its_links_start_whole():
     board = opening("standard")
-    assert not any(industry.oil_shortfalls(board).values())
+    assert not any(production.oil_shortfalls(board).values())
     assert not pipelines.cut_off_countries(board)
-    assert len(industry.linked(board, "west")) == len(industry.working(board, "west"))
+    assert len(production.linked_industry(board, "west")) == len(
+        production.working_industry(board, "west")
+    )
 
 
 def results(table, differential: int):

@@ -7,7 +7,7 @@ import pytest
 
 from pbm.engine.view import Trace
 from pbm.errors import PbmError
-from pbm.games.ww3.charts import Charts, result_of
+from pbm.games.ww3.model.charts import Charts, result_of
 from pbm.referee.demo import example_named, play_example
 from pbm.reports.map import crop, draw_map
 from pbm.reports.map.shapes import WIDTH
