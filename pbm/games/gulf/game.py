@@ -18,7 +18,6 @@ from pbm.games.gulf.model.charts import Charts
 from pbm.games.gulf.model.scenario import NATO, PACT, Scenario
 from pbm.games.gulf.rules import advice, letters, sequence, setup
 from pbm.games.gulf.rules.diplomacy import cards, nations
-from pbm.games.gulf.rules.sequence import STEPS
 from pbm.games.gulf.views import forms, reports
 
 if TYPE_CHECKING:
@@ -39,7 +38,7 @@ class Gulf(Game[Board]):
     )
     orders = orders.ORDERS
     waivers = ("support", "intercept", "resupply", "mobilize", "strikes", "exploitation")
-    steps = STEPS
+    steps = sequence.STEPS
 
     describe = staticmethod(reports.roster)
     traces = staticmethod(reports.traces)
@@ -93,10 +92,8 @@ class Gulf(Game[Board]):
     def feats(self, told: Sequence[Event]) -> Iterable[str]:
         kinds = {event.kind for event in told}
         is_war = any(event.kind == "player-turn" and event.facts["war_turn"] for event in told)
-        return [
-            *["war broke out"] * is_war,
-            *["the Iranian Army rebelled"] * ("rebellion" in kinds),
-        ]
+        feats = {"war broke out": is_war, "the Iranian Army rebelled": "rebellion" in kinds}
+        return [feat for feat, happened in feats.items() if happened]
 
     def kind_of_turn(self, told: Sequence[Event]) -> str:
         if told[0].facts["war_turn"]:

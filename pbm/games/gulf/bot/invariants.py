@@ -8,9 +8,7 @@ from pbm.games.gulf.model.board import Board, Mark
 from pbm.games.gulf.model.scenario import NATO, PACT, foe
 from pbm.games.gulf.rules.sequence import EndOfTurn, Impulse
 
-_PASSING_MARKS = frozenset(
-    (Mark.HITS, Mark.TASKED, Mark.LANDING, Mark.MOVED, Mark.REARGUARD, Mark.RETREATED)
-)
+_PASSING_MARKS = {Mark.HITS, Mark.TASKED, Mark.LANDING, Mark.MOVED, Mark.REARGUARD, Mark.RETREATED}
 
 
 def _of_troops(board: Board, unit: Unit) -> Iterator[str]:

@@ -9,33 +9,6 @@ from pbm.engine.steps import Phase
 from pbm.games.gulf.model import orders
 from pbm.games.gulf.model.board import WAITING, Board, Mark, disruptions_of, names
 from pbm.games.gulf.model.charts import ALERT, BLANK
-from pbm.games.gulf.model.orders import (
-    Advance,
-    Airlift,
-    Attack,
-    DeepStrike,
-    Discard,
-    Drop,
-    Enter,
-    Escort,
-    Exit,
-    Expedition,
-    Invade,
-    Land,
-    Lose,
-    Move,
-    Nukes,
-    Operate,
-    Organize,
-    PlayCard,
-    Restrain,
-    Reveal,
-    Ship,
-    Strike,
-    Superiority,
-    Support,
-    Transfer,
-)
 from pbm.games.gulf.model.scenario import NATO, PACT, foe
 from pbm.games.gulf.rules import (
     advantage,
@@ -105,28 +78,28 @@ def _diplomacy(board: Board, side: str, chance: Chance) -> Iterator[Order]:
     if held := cards.playable(board, side):
         yield _card(board, side, held, chance)
     if not board.war_turn and chance.random() < 0.1:
-        yield Operate()
+        yield orders.Operate()
     if board.war_turn and nuclear.OPTION in board.options and chance.random() < 0.15:
-        yield Restrain()
+        yield orders.Restrain()
     if side == PACT and (able := neutrals.invadable(board)) and chance.random() < 0.3:
-        yield Invade(nation=chance.choice(able))
+        yield orders.Invade(nation=chance.choice(able))
     for code, nation in board.scenario.nations.items() if side == NATO else ():
         chit = nations.chit_known_to(board, side, code)
         if chit and chit.does == "hosts-us" and nation.country not in board.track("hosts", ()):
-            yield Reveal(nation=code)
+            yield orders.Reveal(nation=code)
 
 
 def _card(board: Board, side: str, held: list[int], chance: Chance) -> Order:
     able = [n for n in held if n != BLANK and not cards.why_not(board, side, n)]
     words, acts = [n for n in able if n < ALERT], [n for n in able if n >= ALERT]
     if acts and (not words or chance.random() < board.turn / (2 * _TURNS_OF_PATIENCE)):
-        return PlayCard(card=acts[0])
+        return orders.PlayCard(card=acts[0])
     if words:
-        return PlayCard(card=chance.choice(words))
-    return Discard(card=BLANK if BLANK in held else held[0])
+        return orders.PlayCard(card=chance.choice(words))
+    return orders.Discard(card=BLANK if BLANK in held else held[0])
 
 
-_Clauses = tuple[Escort | Nukes, ...]
+_Clauses = tuple[orders.Escort | orders.Nukes, ...]
 
 
 def _rating(board: Board, unit: Unit, mission: str) -> int:
@@ -139,35 +112,32 @@ def _front(board: Board, side: str, chance: Chance) -> str:
     return board.ground.theater[chance.choice(hexes)]
 
 
-def _bombs(board: Board, unit: Unit, least_level: int) -> list[Nukes]:
+def _bombs(board: Board, unit: Unit, least_level: int) -> list[orders.Nukes]:
     is_armed = "N" in board.aircraft(unit).letters and nuclear.level(board) >= least_level
-    return [Nukes(count=1)] * is_armed
+    return [orders.Nukes(count=1)] * is_armed
 
 
 def _air_orders(board: Board, side: str, chance: Chance) -> Iterator[Order]:
-    escorts: dict[str, list[Escort]] = {theater: [] for theater in board.scenario.theaters}
+    escorts: dict[str, list[orders.Escort]] = {theater: [] for theater in board.scenario.theaters}
     units = theaters.in_box(board, side, theaters.AVAILABLE)
     for unit in sorted(units, key=lambda unit: _rating(board, unit, "strike")):
         front = _front(board, side, chance)
-        theater = (
-            front if board.aircraft(unit).range in ("long", "intercontinental") else unit.place
-        )
+        is_long_range = board.aircraft(unit).range in ("long", "intercontinental")
+        theater = front if is_long_range else unit.place
         is_fighter = _rating(board, unit, "superiority") > _rating(board, unit, "strike") + 1
         if is_fighter and chance.random() < 0.85:
-            yield Superiority(units=(unit.id,), theater=theater)
-            escorts[theater] += [Escort(units=(unit.id,))] * (chance.random() < 0.3)
+            yield orders.Superiority(units=(unit.id,), theater=theater)
+            escorts[theater] += [orders.Escort(units=(unit.id,))] * (chance.random() < 0.3)
         elif board.war_turn and _rating(board, unit, "strike") > 1 and chance.random() < 0.4:
-            clauses: _Clauses = (
-                *escorts[theater][:1],
-                *_bombs(board, unit, nuclear.DEEP_STRIKES_FROM),
-            )
+            bombs = _bombs(board, unit, nuclear.DEEP_STRIKES_FROM)
+            clauses: _Clauses = (*escorts[theater][:1], *bombs)
             del escorts[theater][:1]
             target = chance.choice(("logistics", "runways"))
-            yield DeepStrike(target=target, theater=theater, unit=unit.id, clauses=clauses)
+            yield orders.DeepStrike(target=target, theater=theater, unit=unit.id, clauses=clauses)
         if theater != front and chance.random() < 0.6:
-            yield Transfer(units=(unit.id,), theater=front)
+            yield orders.Transfer(units=(unit.id,), theater=front)
     if nuclear.level(board) >= nuclear.DEEP_STRIKES_FROM:
-        yield DeepStrike(target="runways", theater=_front(board, side, chance))
+        yield orders.DeepStrike(target="runways", theater=_front(board, side, chance))
 
 
 def _deep_strikes(board: Board, side: str, chance: Chance) -> Iterator[Order]:
@@ -176,31 +146,27 @@ def _deep_strikes(board: Board, side: str, chance: Chance) -> Iterator[Order]:
         if _rating(board, unit, "strike") > 1 and chance.random() < 0.4:
             target = chance.choice(("logistics", "runways"))
             bombs = tuple(_bombs(board, unit, nuclear.DEEP_STRIKES_FROM))
-            yield DeepStrike(target=target, theater=unit.place, unit=unit.id, clauses=bombs)
+            yield orders.DeepStrike(target=target, theater=unit.place, unit=unit.id, clauses=bombs)
 
 
 def _strikes(board: Board, side: str, chance: Chance) -> Iterator[Order]:
     hexes = sorted(board.hexes_of(foe(side)))
     for unit in theaters.in_box(board, side, theaters.AVAILABLE):
-        if (
-            _rating(board, unit, "strike") >= _rating(board, unit, "ground attack")
-            and chance.random() < 0.4
-        ):
+        is_bomber = _rating(board, unit, "strike") >= _rating(board, unit, "ground attack")
+        if is_bomber and chance.random() < 0.4:
             hex_ = chance.choice(hexes)
             patrols = theaters.patrols(board, side, board.ground.theater[hex_])
             escorts = patrols[:1] if chance.random() < 0.3 else []
-            clauses: _Clauses = (
-                *(Escort(units=(escort.id,)) for escort in escorts),
-                *_bombs(board, unit, nuclear.INTERDICTION_FROM),
-            )
-            yield Strike(hex=hex_, unit=unit.id, clauses=clauses)
+            bombs = _bombs(board, unit, nuclear.INTERDICTION_FROM)
+            clauses: _Clauses = (*(orders.Escort(units=(u.id,)) for u in escorts), *bombs)
+            yield orders.Strike(hex=hex_, unit=unit.id, clauses=clauses)
     if nuclear.level(board) >= nuclear.INTERDICTION_FROM:
-        yield Strike(hex=chance.choice(hexes))
+        yield orders.Strike(hex=chance.choice(hexes))
 
 
 class Draft(bot.Draft[Board]):
     def _try(self, order: Order) -> Board | None:
-        if isinstance(order, Attack):
+        if isinstance(order, orders.Attack):
             return self.after(Attacking(side=self.side, number=1, order=order))
         return self.after(*letters.moves_of(self.side, order))
 
@@ -236,12 +202,10 @@ class Quartermaster:
     def write(self) -> None:
         draft, board = self._draft, self._board
         self._borrow()
-        for unit in (
-            *new_units.arriving(board, self._side),
-            *impulses.operating(board, self._side),
-        ):
+        arriving = new_units.arriving(board, self._side)
+        for unit in (*arriving, *impulses.operating(board, self._side)):
             if new_units.can_organize(board, unit) and draft.whim(0.4):
-                draft.attempt(Organize(units=(unit.id,)))
+                draft.attempt(orders.Organize(units=(unit.id,)))
             is_off_the_map = unit.place not in board.map.hexes
             ways = self._ways_on(unit) if is_off_the_map else self._ways_round(unit)
             until_one_works(draft.attempt, ways)
@@ -250,7 +214,7 @@ class Quartermaster:
         code, side = self._board.track(neutrals.LOAN, ["", ""])
         if side == self._side:
             units = names(self._board.of_nation(code))
-            self._draft.attempt(Expedition(units=(*units[:3], units[-1])))
+            self._draft.attempt(orders.Expedition(units=(*units[:3], units[-1])))
 
     def _nearest(self, hexes: list[str] | frozenset[str]) -> list[str]:
         return self._board.map.nearest(hexes, self._front)[:_TRIES]
@@ -262,12 +226,12 @@ class Quartermaster:
             yield from self._assaults(unit)
         if gate.by_air and board.counter(unit).points == 1:
             airfields = self._nearest(air_transport.destinations(board, self._side))
-            yield from (Airlift(units=units, hex=hex_) for hex_ in airfields)
+            yield from (orders.Airlift(units=units, hex=hex_) for hex_ in airfields)
         places = self._nearest(list(new_units.entry_places(board, unit)))
-        yield from (Enter(units=units, hex=hex_) for hex_ in places)
+        yield from (orders.Enter(units=units, hex=hex_) for hex_ in places)
         if gate.by_sea:
             ports = self._nearest(borders.source_ports(board, self._side))
-            yield from (Ship(units=units, hex=port) for port in ports)
+            yield from (orders.Ship(units=units, hex=port) for port in ports)
             yield from self._assaults(unit)
 
     def _ways_round(self, unit: Unit) -> Iterator[Order]:
@@ -276,9 +240,9 @@ class Quartermaster:
             yield from self._assaults(unit)
         if unit.place in board.ground.ports and draft.whim(0.1):
             ports = self._nearest(borders.source_ports(board, self._side))
-            yield from (Ship(units=units, hex=port) for port in ports)
+            yield from (orders.Ship(units=units, hex=port) for port in ports)
         if self._side == PACT and unit.place in board.ground.having("edge") and draft.whim(0.2):
-            yield Exit(units=units)
+            yield orders.Exit(units=units)
 
     def _assaults(self, unit: Unit) -> Iterator[Order]:
         """On objectives that the enemy has left empty."""
@@ -287,10 +251,10 @@ class Quartermaster:
             return
         empty = [hex_ for hex_ in self._draft.prizes() if not board.enemies_at(hex_, self._side)]
         if board.counter(unit).can("airborne"):
-            yield from (Drop(units=units, hex=hex_) for hex_ in self._nearest(empty))
+            yield from (orders.Drop(units=units, hex=hex_) for hex_ in self._nearest(empty))
         else:
             beaches = [hex_ for hex_ in empty if borders.sea_at(board, self._side, hex_)]
-            yield from (Land(units=units, hex=hex_) for hex_ in self._nearest(beaches))
+            yield from (orders.Land(units=units, hex=hex_) for hex_ in self._nearest(beaches))
 
 
 _FAIR_ODDS = (1, 2, 3, 4)
@@ -313,9 +277,7 @@ class General:
     def _stays(self, unit: Unit) -> bool:
         """To fight, to regroup, or as a garrison."""
         board, draft = self._board, self._draft
-        is_engaged = not board.hexes_of(foe(self._side)).isdisjoint(
-            board.map.neighbours[unit.place]
-        )
+        is_engaged = any(board.enemies_at(h, self._side) for h in board.map.neighbours[unit.place])
         is_garrison = board.nation(unit).is_limited and unit.place in board.ground.cities
         if is_engaged or disruptions_of(unit) > 1:
             return draft.whim(0.85)
@@ -333,7 +295,7 @@ class General:
             if stacking.has_room(board, hex_, [unit]):
                 is_listed = self._draft.whim(0.5)
                 path, end = (ways[hex_], "") if is_listed else ((), hex_)
-                self._draft.attempt(Move(units=(unit.id,), path=path, goal=end))
+                self._draft.attempt(orders.Move(units=(unit.id,), path=path, goal=end))
                 return
 
     def _attack(self, hex_: str) -> None:
@@ -342,7 +304,7 @@ class General:
             return
         level = results.add_up(board, attackers, board.enemies_at(hex_, self._side)).level
         if level >= draft.chance.choice(_FAIR_ODDS) or draft.whim(0.1):
-            plain = Attack(hex=hex_, units=names(attackers))
+            plain = orders.Attack(hex=hex_, units=names(attackers))
             clauses = tuple(self._clauses(hex_, attackers))
             until_one_works(draft.attempt, (plain.model_copy(update={"clauses": clauses}), plain))
 
@@ -351,30 +313,24 @@ class General:
         able: list[Unit] = []
         for place in board.map.neighbours[hex_]:
             for unit in board.stack(self._side, place):
-                alone = Attack(hex=hex_, units=(unit.id,))
+                alone = orders.Attack(hex=hex_, units=(unit.id,))
                 if not stacking.rivals_among(board, [*able, unit]) and self._draft.is_legal(alone):
                     able.append(unit)
         return able
 
-    def _clauses(
-        self, hex_: str, attackers: Sequence[Unit]
-    ) -> Iterator[Support | Escort | Nukes | Advance | Lose]:
+    def _clauses(self, hex_: str, attackers: Sequence[Unit]) -> Iterator[Order]:
         board, draft, theater = self._board, self._draft, self._board.ground.theater[hex_]
         available = theaters.in_box(board, self._side, theaters.AVAILABLE, theater)
-        idle = [
-            u
-            for u in available
-            if Mark.TASKED not in u.marks and _rating(board, u, "ground attack")
-        ]
+        able = (unit for unit in available if _rating(board, unit, "ground attack"))
+        idle = [unit for unit in able if Mark.TASKED not in unit.marks]
         if idle and draft.whim(0.7):
-            yield Support(unit=draft.chance.choice(idle).id)
-            yield from (
-                Escort(units=(u.id,)) for u in theaters.patrols(board, self._side, theater)[:1]
-            )
+            yield orders.Support(unit=draft.chance.choice(idle).id)
+            for unit in theaters.patrols(board, self._side, theater)[:1]:
+                yield orders.Escort(units=(unit.id,))
         if nuclear.level(board) and any("N" in board.counter(unit).letters for unit in attackers):
-            yield Nukes(count=1)
+            yield orders.Nukes(count=1)
         if draft.whim(0.5):
             onward = draft.chance.choice(("", *board.map.neighbours[hex_]))
-            yield Advance(units=names(attackers[:2]), hex=onward)
+            yield orders.Advance(units=names(attackers[:2]), hex=onward)
         if draft.whim(0.3):
-            yield Lose(units=names(attackers[::-1]))
+            yield orders.Lose(units=names(attackers[::-1]))

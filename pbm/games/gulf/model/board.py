@@ -231,10 +231,8 @@ class Board(OpenlyMarked):
         return unit.counter in self.charts.aircraft
 
     def counter(self, unit: Unit) -> Counter:
-        is_mountain = Mark.MOUNTAIN in unit.marks
-        return self.charts.counters[
-            f"{unit.counter} {Mark.MOUNTAIN}" if is_mountain else unit.counter
-        ]
+        name = f"{unit.counter} {Mark.MOUNTAIN}" if Mark.MOUNTAIN in unit.marks else unit.counter
+        return self.charts.counters[name]
 
     def aircraft(self, unit: Unit) -> Aircraft:
         return self.charts.aircraft[unit.counter]

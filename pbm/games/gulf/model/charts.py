@@ -173,9 +173,8 @@ class Charts:
         self.shaken, self.demoralized = _numbers(losses, "shaken"), _numbers(losses, "demoralized")
         self.escalation = _numbers(nuclear, "escalates on")
         self.restraint = _numbers(nuclear, "restraint")
-        self.nuclear_points = {
-            (s, n): _numbers(nuclear, f"{s} {n}") for s in (PACT, NATO) for n in NUCLEAR_WEAPONS
-        }
+        columns = (f"{side} {weapon}" for side in (PACT, NATO) for weapon in NUCLEAR_WEAPONS)
+        self.nuclear_points = {column: _numbers(nuclear, column) for column in columns}
         self.levels = _numbers(victory, scenario.levels)
         """By name, the least Victory Points for each."""
 

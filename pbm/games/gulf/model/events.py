@@ -16,6 +16,18 @@ class _OfUnits(Public, base=True):
     units: Names
 
 
+class _OfUnit(Public, base=True):
+    unit: str
+
+
+class _AtHex(Public, base=True):
+    hex: str
+
+
+class _InTheater(Public, base=True):
+    theater: str
+
+
 class _Roll(Public, base=True):
     roll: int
 
@@ -96,14 +108,12 @@ class Rebellion(_OfSide):
     is_second: bool
 
 
-class Loyalty(_Roll):
-    unit: str
+class Loyalty(_Roll, _OfUnit):
     needs: int
     result: str
 
 
-class Clash(Public):
-    hex: str
+class Clash(_AtHex):
     weights: Mapping[str, int]
 
 
@@ -122,8 +132,7 @@ class ExpeditionOffered(_OfSide):
 class Expedition(_OfSide, _OfUnits): ...
 
 
-class Maintenance(_Roll):
-    unit: str
+class Maintenance(_Roll, _OfUnit):
     needs: int
     is_ready: bool
 
@@ -132,50 +141,41 @@ class Grounded(_OfUnits):
     result: str
 
 
-class CratersRepaired(_OfSide, _Roll):
-    theater: str
+class CratersRepaired(_OfSide, _Roll, _InTheater):
     left: int
 
 
 class Salvaged(_OfUnits): ...
 
 
-class Weather(_ReadOff):
-    theater: str
+class Weather(_ReadOff, _InTheater): ...
 
 
-class Superiority(Public):
-    theater: str
+class Superiority(_InTheater):
     side: str | None
     units: Mapping[str, Names]
 
 
-class Transferred(Public):
-    unit: str
-    theater: str
+class Transferred(_OfUnit, _InTheater): ...
 
 
-class Declared(_OfSide):
+class Declared(_OfSide, _OfUnit):
     how: str
-    unit: str
     escorts: Names
     at: str
 
 
-class Mission(_OfSide):
+class Mission(_OfSide, _OfUnit):
     at: str
-    unit: str
     escorts: Names
     interceptors: Names
 
 
-class Armed(Public):
-    unit: str
+class Armed(_OfUnit):
     count: int
 
 
-class Shot(_ReadOff):
-    unit: str
+class Shot(_ReadOff, _OfUnit):
     rating: int
     targets: Names
     bonus: int
@@ -188,39 +188,32 @@ class Flak(_OfUnits, _ReadOff):
 class ShotDown(_OfUnits): ...
 
 
-class LogisticsHit(Public):
-    theater: str
+class LogisticsHit(_InTheater):
     rolls: Sequence[int]
     points: int
     is_nuclear: bool
 
 
-class RunwayHit(_Roll):
-    theater: str
+class RunwayHit(_Roll, _InTheater):
     result: str
 
 
-class RunwayBlast(_Roll):
-    theater: str
+class RunwayBlast(_Roll, _InTheater): ...
 
 
-class Struck(_OfSide):
-    hex: str
+class Struck(_OfSide, _AtHex):
     value: int
     bombs: int
 
 
-class StrikeRoll(_Roll):
-    unit: str
+class StrikeRoll(_Roll, _OfUnit):
     is_hit: bool
 
 
-class Blast(_Roll):
-    unit: str
+class Blast(_Roll, _OfUnit): ...
 
 
-class Shortage(_OfSide):
-    theater: str
+class Shortage(_OfSide, _InTheater):
     rolls: Sequence[int]
     total: int
     how: str
@@ -247,20 +240,16 @@ class Phase(_OfSide):
     title: str
 
 
-class AirArrived(Public):
-    unit: str
-    theater: str
+class AirArrived(_OfUnit, _InTheater): ...
 
 
-class Departed(_OfUnits):
-    hex: str
+class Departed(_OfUnits, _AtHex): ...
 
 
 class Organized(_OfUnits): ...
 
 
-class Territorial(_Roll):
-    unit: str
+class Territorial(_Roll, _OfUnit):
     needs: int
     is_ready: bool
 
@@ -275,22 +264,17 @@ class Conflict(Public):
     country: str
 
 
-class StoppedShort(Public):
-    unit: str
-    hex: str
+class StoppedShort(_OfUnit, _AtHex): ...
 
 
-class Compelled(_OfSide):
-    unit: str
+class Compelled(_OfSide, _OfUnit): ...
 
 
-class Storm(_Roll):
-    unit: str
+class Storm(_Roll, _OfUnit):
     turns_back: bool
 
 
-class Airway(_OfSide, _OfUnits):
-    hex: str
+class Airway(_OfSide, _OfUnits, _AtHex):
     escorts: Names
     interceptors: Names
 
@@ -299,17 +283,13 @@ class TurnedBack(_OfUnits):
     lost: int
 
 
-class OpposedLanding(_OfUnits):
-    hex: str
+class OpposedLanding(_OfUnits, _AtHex): ...
 
 
-class Repulsed(_OfUnits):
-    hex: str
+class Repulsed(_OfUnits, _AtHex): ...
 
 
-class DroppedOut(Public):
-    unit: str
-    hex: str
+class DroppedOut(_OfUnit, _AtHex):
     why: str
 
 
@@ -317,14 +297,12 @@ class Shelled(_OfSide):
     count: int
 
 
-class Attack(_OfSide, _OfUnits):
+class Attack(_OfSide, _OfUnits, _AtHex):
     number: int
-    hex: str
     air: Mapping[str, Mapping[str, Names]]
 
 
-class Battle(_OfSide, _ReadOff):
-    hex: str
+class Battle(_OfSide, _ReadOff, _AtHex):
     starts: Names
     column: str
     attackers: Sequence[Sequence[object]]
@@ -350,12 +328,10 @@ class Eliminated(_OfUnits):
     place: str
 
 
-class Stood(_OfUnits):
-    hex: str
+class Stood(_OfUnits, _AtHex): ...
 
 
-class Trapped(_OfUnits):
-    hex: str
+class Trapped(_OfUnits, _AtHex): ...
 
 
 class Regrouped(_OfUnits): ...
@@ -373,8 +349,7 @@ class Escalation(_Roll):
 class StrategicExchange(Public): ...
 
 
-class Devastated(_OfSide):
-    hex: str
+class Devastated(_OfSide, _AtHex): ...
 
 
 class Rerolled(_OfSide, _Roll): ...

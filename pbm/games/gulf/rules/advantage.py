@@ -23,6 +23,8 @@ def holder(board: Board) -> str | None:
 
 class Throw(DiceStep[Board]):
     topic: ClassVar[str] = "other"
+    label: ClassVar[str]
+    """For the proof, with the step's fields in braces."""
 
     side: str = ""
     """Who rolls, if the roll is not both players' alike."""
@@ -30,6 +32,9 @@ class Throw(DiceStep[Board]):
 
     @abstractmethod
     def settle(self, board: Board, roll: Roll) -> None: ...
+
+    def purpose(self) -> str:
+        return self.label.format_map(vars(self))
 
     def resolve(self, board: Board, roll: Roll) -> bool:
         side = None if self.is_final else holder(board)

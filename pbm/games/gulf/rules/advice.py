@@ -11,37 +11,17 @@ from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order, Standing, of_type
 from pbm.engine.position import Unit
-from pbm.games.gulf.model import charts
+from pbm.games.gulf.model import charts, orders
 from pbm.games.gulf.model.board import Board, Mark
 from pbm.games.gulf.model.charts import result_of
-from pbm.games.gulf.model.orders import (
-    Advance,
-    Airlift,
-    Attack,
-    Drop,
-    Enter,
-    Invade,
-    Land,
-    Lose,
-    Move,
-    Nukes,
-    PlayCard,
-    Ship,
-    StandingDevastate,
-    StandingIntercept,
-    StandingMobilize,
-    StandingNukes,
-    StandingSupport,
-    Strike,
-    Support,
-    Transfer,
-)
 from pbm.games.gulf.model.scenario import PACT
 from pbm.games.gulf.rules import naval_transport, nuclear
 from pbm.games.gulf.rules.air import interdiction, theaters
 from pbm.games.gulf.rules.combat import results, retreats
 from pbm.games.gulf.rules.diplomacy import cards, nations, neutrals
 from pbm.games.gulf.rules.movement import March
+
+_Journey = orders.Move | orders.Enter | orders.Airlift | orders.Drop | orders.Ship | orders.Land
 
 
 class Alert(NamedTuple):
@@ -56,27 +36,27 @@ def alerts_for(board: Board, side: str, order: Order) -> list[Alert]:
     return []
 
 
-def give_alerts(board: Board, side: str, orders: Iterable[Order]) -> None:
-    for order in orders if board.advises and board.strict else ():
+def give_alerts(board: Board, side: str, letter: Iterable[Order]) -> None:
+    for order in letter if board.advises and board.strict else ():
         for alert in alerts_for(board, side, order):
             board.alert(order, *alert)
 
 
 def _alerts(board: Board, side: str, order: Order) -> Iterator[Alert]:
     match order:
-        case PlayCard():
+        case orders.PlayCard():
             yield from _of_card(board, side, order.card)
-        case StandingMobilize() if side == PACT and board.since("mobilization:pact") is None:
+        case orders.StandingMobilize() if side == PACT and board.since("mobilization:pact") is None:
             yield Alert(order.rule, "if NATO mobilizes, this starts the Third World War")
-        case Invade() if side == PACT and order.nation.upper() in neutrals.invadable(board):
+        case orders.Invade() if side == PACT and order.nation.upper() in neutrals.invadable(board):
             name = board.scenario.nations[order.nation.upper()].name
             outcome = "may join NATO" if order.extent else "joins NATO"
             yield Alert(order.rule, f"this violates the neutrality of {name}, which {outcome}")
-        case Strike():
+        case orders.Strike():
             yield from _of_provocation(board, order.hex)
-        case Attack():
+        case orders.Attack():
             yield from _of_odds(board, side, order)
-        case Move() | Enter() | Airlift() | Drop() | Ship() | Land():
+        case _ if isinstance(order, _Journey):
             units = [board.own(side, name) for name in dict.fromkeys(order.units)]
             for unit in units:
                 yield from _of_journey(board, unit, units, order)
@@ -91,7 +71,7 @@ def _of_card(board: Board, side: str, number: int) -> Iterator[Alert]:
             "this invades neutral Iran, and the Islamic Republic joins your enemy, "
             "unless this turn's cards win it over or he invades first"
         )
-        yield Alert(PlayCard.rule, message)
+        yield Alert(orders.PlayCard.rule, message)
 
 
 def _of_provocation(board: Board, hex_: str) -> Iterator[Alert]:
@@ -102,20 +82,17 @@ def _of_provocation(board: Board, hex_: str) -> Iterator[Alert]:
 
 
 def _of_journey(
-    board: Board,
-    unit: Unit,
-    party: Sequence[Unit],
-    order: Move | Enter | Airlift | Drop | Ship | Land,
+    board: Board, unit: Unit, party: Sequence[Unit], order: _Journey
 ) -> Iterator[Alert]:
     toll = 0
-    if isinstance(order, Ship) and naval_transport.is_evacuation(board, unit, party):
+    if isinstance(order, orders.Ship) and naval_transport.is_evacuation(board, unit, party):
         toll = naval_transport.EVACUATION
         if board.would_break(unit, toll):
             yield Alert(naval_transport.ASSAULT, f"the evacuation will eliminate {unit.id}")
             return
     if not (bombed := [m["hex"] for m in interdiction.markers(board) if m["is_nuclear"]]):
         return
-    if not isinstance(order, Move):
+    if not isinstance(order, orders.Move):
         path: Sequence[str] = (order.hex,)
     elif unit.place in board.map.hexes:
         path = March(board, unit).path_for(order.path, order.goal)
@@ -127,28 +104,24 @@ def _of_journey(
         yield Alert(nuclear.RULE, message)
 
 
-def _of_odds(board: Board, side: str, order: Attack) -> Iterator[Alert]:
-    if any(clause.count for clause in of_type(Nukes, order.clauses)):
+def _of_odds(board: Board, side: str, order: orders.Attack) -> Iterator[Alert]:
+    if any(clause.count for clause in of_type(orders.Nukes, order.clauses)):
         yield from _of_provocation(board, order.hex)
         return  # its shells may better the odds, or leave no battle to fight
     attackers = [board.own(side, name) for name in dict.fromkeys(order.units)]
     defenders = board.enemies_at(order.hex, side)
     if not defenders or not all(_is_in_position(board, unit, order.hex) for unit in attackers):
         return
-    bombers = (board.own(side, c.unit, air=True) for c in of_type(Support, order.clauses))
+    bombers = (board.own(side, c.unit, air=True) for c in of_type(orders.Support, order.clauses))
     air = sum(board.aircraft(unit).ratings["ground attack"].value for unit in bombers)
     best = max(results.add_up(board, attackers, defenders, air).level, charts.LOWEST_ODDS)
-    columns = map(
-        board.charts.results.column, range(charts.LOWEST_ODDS, min(best, charts.HIGHEST_ODDS) + 1)
-    )
+    levels = range(charts.LOWEST_ODDS, min(best, charts.HIGHEST_ODDS) + 1)
+    columns = map(board.charts.results.column, levels)
     effects = {result_of(cell.value).attacker for column in columns for cell in column.cells}
 
     def is_doomed(unit: Unit) -> bool:
-        tolls = (
-            results.fewest_disruptions(board, unit, defenders, e)
-            for e in effects
-            if not e.eliminates
-        )
+        survivable = (effect for effect in effects if not effect.eliminates)
+        tolls = (results.fewest_disruptions(board, unit, defenders, e) for e in survivable)
         return all(board.would_break(unit, toll) for toll in tolls)
 
     if doomed := [unit.id for unit in attackers if is_doomed(unit)]:
@@ -159,10 +132,10 @@ def _is_in_position(board: Board, unit: Unit, hex_: str) -> bool:
     return unit.place in board.map.neighbours[hex_] or unit.marks.get(Mark.LANDING) == hex_
 
 
-_MISSIONS = {StandingSupport: "ground attack", StandingIntercept: "superiority"}
+_MISSIONS = {orders.StandingSupport: "ground attack", orders.StandingIntercept: "superiority"}
 
 
-def _hindrance(board: Board, unit: Unit, order: Attack, goal: str) -> str:
+def _hindrance(board: Board, unit: Unit, order: orders.Attack, goal: str) -> str:
     """What keeps an attacker from the goal of its advance, whatever the dice."""
     target = order.hex
     if Mark.LANDING in unit.marks:
@@ -178,8 +151,8 @@ def _hindrance(board: Board, unit: Unit, order: Attack, goal: str) -> str:
     return f"one attacker must stay in {target}" if set(order.units) == {unit.id} else ""
 
 
-def warn_of_attack(board: Board, order: Attack, attackers: Sequence[Unit]) -> None:
-    for clause in of_type(Advance, order.clauses):
+def warn_of_attack(board: Board, order: orders.Attack, attackers: Sequence[Unit]) -> None:
+    for clause in of_type(orders.Advance, order.clauses):
         goal = clause.hex or order.hex
         for unit in (unit for unit in attackers if unit.id in clause.units):
             if why := _hindrance(board, unit, order, goal):
@@ -187,19 +160,19 @@ def warn_of_attack(board: Board, order: Attack, attackers: Sequence[Unit]) -> No
     _warn_of_losses(board, order, attackers)
 
 
-def _warn_of_losses(board: Board, order: Attack, attackers: Sequence[Unit]) -> None:
-    clauses = of_type(Lose, order.clauses)
+def _warn_of_losses(board: Board, order: orders.Attack, attackers: Sequence[Unit]) -> None:
+    clauses = of_type(orders.Lose, order.clauses)
     spared = [unit for unit in attackers if all(unit.id not in c.units for c in clauses)]
     offered = sum(board.counter(unit).attack for unit in attackers if unit not in spared)
     owed = sum(board.counter(u).defense for u in board.enemies_at(order.hex, attackers[0].side))
     if clauses and spared and offered < owed:
         message = f"these units cannot cover an exchange with all the defenders, which costs {owed}"
-        board.warn(clauses[0], Lose.rule, message, "list more")
+        board.warn(clauses[0], orders.Lose.rule, message, "list more")
 
 
-def warn_of_transfers(board: Board, orders: Sequence[Transfer]) -> None:
+def warn_of_transfers(board: Board, letter: Sequence[orders.Transfer]) -> None:
     """`board` is a dry run, on which the letter's missions have been given."""
-    for order in orders:
+    for order in letter:
         for unit in (u for u in map(board.unit, order.units) if Mark.BOUND in u.marks):
             is_busy = Mark.TASKED in unit.marks or theaters.box(unit) == theaters.SUPERIORITY
             if is_busy and not theaters.flies_on(board, unit):
@@ -208,15 +181,15 @@ def warn_of_transfers(board: Board, orders: Sequence[Transfer]) -> None:
 
 
 def warn_of_standing(board: Board, order: Standing) -> None:
-    if isinstance(order, StandingSupport | StandingIntercept):
+    if isinstance(order, orders.StandingSupport | orders.StandingIntercept):
         mission = _MISSIONS[type(order)]
         for name in order.units:
             if not board.aircraft(board.unit(name)).ratings[mission].value:
                 board.warn(order, order.rule, f"{name} has no {mission} rating, and will never go")
-    if isinstance(order, StandingDevastate):
+    if isinstance(order, orders.StandingDevastate):
         for hex_ in (hex_ for hex_ in order.hexes if hex_ not in board.cities()):
             board.warn(order, order.rule, f"{hex_} is not a city, and will never be hit")
-    if isinstance(order, StandingSupport | StandingNukes):
-        hexes = order.hexes if isinstance(order, StandingSupport) else filter(None, [order.hex])
-        for hex_ in (hex_ for hex_ in hexes if hex_ not in board.ground.land):
+    if isinstance(order, orders.StandingSupport | orders.StandingNukes):
+        hexes = order.hexes if isinstance(order, orders.StandingSupport) else (order.hex,)
+        for hex_ in (hex_ for hex_ in hexes if hex_ and hex_ not in board.ground.land):
             board.warn(order, order.rule, f"{hex_} is sea, and will never be defended")

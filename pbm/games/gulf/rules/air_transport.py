@@ -88,9 +88,8 @@ class Airlifting(OrderStep[Board]):
         points = cost(board, units, is_assault=self._is_assault)
         if points > (left := points_left(board, self.side)):
             message = f"this takes {points} air transport points, and {left} are left"
-            raise IllegalOrderError(
-                "Air Transport Costs", f"{message} for the impulse", "send fewer"
-            )
+            message += " for the impulse"
+            raise IllegalOrderError("Air Transport Costs", message, "send fewer")
         impulses.spend(board, _LIFT, points)
 
     def _plan(self, board: Board) -> "Airway":
@@ -133,16 +132,12 @@ class Airway(Action[Board]):
             return
         target = missions.over(board, "transport", self.hex)
         ours = Flight(fighters=self.escorts, load=units)
-        theirs = Flight(fighters=missions.interceptors(board, foe(self.side), target))
+        enemy = missions.interceptors(board, foe(self.side), target)
         event = told.Airway(
-            side=self.side,
-            units=units,
-            hex=self.hex,
-            escorts=ours.fighters,
-            interceptors=theirs.fighters,
+            side=self.side, units=units, hex=self.hex, escorts=self.escorts, interceptors=enemy
         )
         board.tell(event, AIRLIFT)
-        board.then(*missions.air_combat(target.theater, ours, theirs))
+        board.then(*missions.air_combat(target.theater, ours, Flight(fighters=enemy)))
         board.then(Approach(side=self.side, units=units, hex=self.hex, is_assault=self.is_assault))
 
 
@@ -182,12 +177,10 @@ class Approach(Action[Board]):
 
 class DropFlak(Throw):
     name, topic = "drop-flak", "defense"
+    label = "air defense over {hex}"
 
     units: tuple[str, ...]
     hex: str
-
-    def purpose(self) -> str:
-        return f"air defense over {self.hex}"
 
     def settle(self, board: Board, roll: Roll) -> None:
         bonus = int(self.hex in zones.of_side(board, self.side))

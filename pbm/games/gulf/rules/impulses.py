@@ -69,9 +69,8 @@ def begin(board: Board, slot: Slot) -> None:
         board.set_track("spent", None)
     board.set_track(zones.OPENING_MOVE, (board.war_turn == 1 and slot.number == 1) or None)
     if slot.is_exploitation:
-        board.mark(
-            [u for u in board.troops(slot.side) if zones.is_in_contact(board, u)], Mark.ENGAGED
-        )
+        engaged = [unit for unit in board.troops(slot.side) if zones.is_in_contact(board, unit)]
+        board.mark(engaged, Mark.ENGAGED)
 
 
 def spend(board: Board, what: str, amount: int) -> None:

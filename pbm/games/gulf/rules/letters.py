@@ -306,10 +306,8 @@ def _way_back(board: Board, unit: Unit) -> Iterator[tuple[str, OrderStep[Board]]
 
 
 def _way_home(board: Board, unit: Unit) -> Iterator[tuple[str, OrderStep[Board]]]:
-    is_free = Mark.MOVED not in unit.marks and allows(
-        movement.check_is_not_the_rearguard, board, unit
-    )
-    if is_free and (path := movement.quickest_march(board, unit)):
+    is_free = allows(movement.check_is_not_the_rearguard, board, unit)
+    if is_free and Mark.MOVED not in unit.marks and (path := movement.quickest_march(board, unit)):
         order = Move(units=(unit.id,), path=path)
         yield movement.GOING_HOME, Marching(side=unit.side, unit=unit.id, order=order)
 

@@ -108,9 +108,7 @@ def zone_cost(board: Board, unit: Unit, hex_: str) -> int:
 
 
 def check_is_not_the_rearguard(board: Board, unit: Unit) -> None:
-    guards = [
-        other.id for other in board.stack(unit.side, unit.place) if Mark.REARGUARD in other.marks
-    ]
+    guards = [u.id for u in board.stack(unit.side, unit.place) if Mark.REARGUARD in u.marks]
     if guards == [unit.id]:
         message = f"{unit.id} must stay in {unit.place}, to cover those that sailed"
         raise IllegalOrderError("Naval Transport", message, "leave it out")
@@ -239,12 +237,12 @@ class March:
 
     def as_far_as_it_can(self, path: Path) -> Path:
         """For a move that the dice have cut short: to the last hex of it that has room."""
-        return longest_part(
-            path, lambda p: self._can_end(p) and (p == path or self._has_room(p[-1]))
-        )
 
-    def _has_room(self, hex_: str) -> bool:
-        return stacking.has_room(self._board, hex_, [self._unit])
+        def can_stop(part: Path) -> bool:
+            has_room = part == path or stacking.has_room(self._board, part[-1], [self._unit])
+            return has_room and self._can_end(part)
+
+        return longest_part(path, can_stop)
 
 
 GOING_HOME = "Demoralized"
@@ -295,9 +293,8 @@ def _check_gets_nearer(board: Board, unit: Unit, goal: str) -> None:
         return min((board.map.distance(start, hex_) for hex_ in _home(board, unit)), default=0)
 
     if gap(goal) and gap(goal) >= gap(unit.place):
-        raise IllegalOrderError(
-            GOING_HOME, f"{unit.id} must make for home", "move it toward its border"
-        )
+        message = f"{unit.id} must make for home"
+        raise IllegalOrderError(GOING_HOME, message, "move it toward its border")
 
 
 def check_heads_home(board: Board, unit: Unit, goal: str) -> None:

@@ -171,10 +171,8 @@ class Exiting(OrderStep[Board]):
 
 
 def can_organize(board: Board, unit: Unit) -> bool:
-    if (
-        Mark.MOUNTAIN in unit.marks
-        or f"{unit.counter} {Mark.MOUNTAIN}" not in board.charts.counters
-    ):
+    has_counter = f"{unit.counter} {Mark.MOUNTAIN}" in board.charts.counters
+    if Mark.MOUNTAIN in unit.marks or not has_counter:
         return False
     if unit.place == WAITING:
         return Mark.AWAY not in unit.marks
@@ -207,16 +205,14 @@ def territorial_rolls(board: Board) -> list["TerritorialRoll"]:
 
 class TerritorialRoll(Throw):
     name = "territorial-roll"
+    label = "call-up of {unit}"
 
     unit: str
 
-    def purpose(self) -> str:
-        return f"call-up of {self.unit}"
-
     def settle(self, board: Board, roll: Roll) -> None:
         needs = board.since("mobilization:nato") or 0
-        changes = [events.mark(self.unit, Mark.CALLED)] if roll.die <= needs else []
-        event = told.Territorial(
-            unit=self.unit, needs=needs, roll=roll.number, is_ready=bool(changes)
+        is_ready = roll.die <= needs
+        event = told.Territorial(unit=self.unit, needs=needs, roll=roll.number, is_ready=is_ready)
+        board.tell(
+            event, "Territorial Reservists", [events.mark(self.unit, Mark.CALLED)] * is_ready
         )
-        board.tell(event, "Territorial Reservists", changes)

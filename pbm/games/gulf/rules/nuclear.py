@@ -85,11 +85,8 @@ def left(board: Board, side: str, kind: str) -> int:
     if side in restrained(board):
         return 0
     aboard = sum(count for count, _ in _loads(board, side).values()) if kind == "air" else 0
-    return (
-        board.charts.nuclear_points[side, kind][str(level(board))]
-        - _used(board, side, kind)
-        - aboard
-    )
+    allowed = board.charts.nuclear_points[f"{side} {kind}"][str(level(board))]
+    return allowed - _used(board, side, kind) - aboard
 
 
 def has_missiles(board: Board, side: str, from_level: int) -> bool:
@@ -164,9 +161,7 @@ def _next_level(board: Board, total: int) -> int:
 
 class Escalation(Throw):
     name, topic = "escalation", "escalation"
-
-    def purpose(self) -> str:
-        return "nuclear escalation"
+    label = "nuclear escalation"
 
     def settle(self, board: Board, roll: Roll) -> None:
         was = level(board)
@@ -193,9 +188,7 @@ def _recall_bombers(board: Board) -> None:
 def _exchange(board: Board) -> None:
     if not has_gone_strategic(board):
         board.tell(told.StrategicExchange(), EXCHANGE, [events.track("strategic", True)])
-        reinforcements = [
-            unit for unit in board.position.at(WAITING) if Mark.AWAY not in unit.marks
-        ]
+        reinforcements = [u for u in board.position.at(WAITING) if Mark.AWAY not in u.marks]
         board.eliminate(reinforcements, EXCHANGE)
     if count := board.scenario.strategic_strikes:
         for side in (PACT, NATO):

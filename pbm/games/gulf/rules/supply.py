@@ -30,18 +30,11 @@ _BREAKDOWN = {0: _Dice(0, 0), 6: _Dice(1, 1), 8: _Dice(1, 2), 10: _Dice(2, 2), 1
 """From each war turn."""
 
 
-def _breakdown(board: Board, side: str) -> _Dice:
-    strain = board.war_turn if side == PACT and EXTENDED in board.options else 0
-    return _BREAKDOWN[max(turn for turn in _BREAKDOWN if turn <= strain)]
-
-
-def air_dice(board: Board, side: str) -> int:
+def shortage_dice(board: Board, side: str) -> _Dice:
     """In each theater."""
-    return _breakdown(board, side).air + nuclear.has_gone_strategic(board)
-
-
-def ground_dice(board: Board, side: str) -> int:
-    return _breakdown(board, side).ground + nuclear.has_gone_strategic(board)
+    strain = board.war_turn if side == PACT and EXTENDED in board.options else 0
+    dice = _BREAKDOWN[max(turn for turn in _BREAKDOWN if turn <= strain)]
+    return _Dice(*(count + nuclear.has_gone_strategic(board) for count in dice))
 
 
 class ShortageRoll(DiceTotal):
@@ -51,9 +44,8 @@ class ShortageRoll(DiceTotal):
     def apply(self, board: Board, total: int) -> None: ...
 
     def count(self, board: Board, total: int, rolls: tuple[int, ...]) -> None:
-        event = told.Shortage(
-            side=self.side, theater=self.theater, rolls=rolls, total=total, how=self.name
-        )
+        side, theater = self.side, self.theater
+        event = told.Shortage(side=side, theater=theater, rolls=rolls, total=total, how=self.name)
         board.tell(event, "Supply")
         self.apply(board, total)
 
@@ -84,16 +76,14 @@ class SupplyPhase(Action[Board]):
             if points := strikes.damage(board, SHORTAGE, side, theater):
                 board.set_track(f"{SHORTAGE}:{side}:{theater}", None)
                 board.then(CutOff(owner=foe(side), theater=theater, amount=points))
-            if dice := ground_dice(board, side):
+            if dice := shortage_dice(board, side).ground:
                 board.then(SupplyRoll(side=foe(side), theater=theater, dice=dice))
         board.then(*(Emergency(owner=side, theater=theater) for side, theater in displays))
 
 
 class SupplyRoll(ShortageRoll):
     name = "supply-roll"
-
-    def purpose(self) -> str:
-        return f"ground units unsupplied in {self.theater}"
+    label = "ground units unsupplied in {theater}"
 
     def apply(self, board: Board, total: int) -> None:
         board.then(CutOff(owner=self.side, theater=self.theater, amount=total, by_units=True))
@@ -159,15 +149,15 @@ class Emergency(Choice[Board]):
 
     theater: str
 
-    def _fed(self, board: Board) -> list[Unit]:
+    def _supplied(self, board: Board) -> list[Unit]:
         return _in(board, self.owner, self.theater, supplied=True)
 
-    def _hungry(self, board: Board) -> list[Unit]:
+    def _unsupplied(self, board: Board) -> list[Unit]:
         return _in(board, self.owner, self.theater, supplied=False)
 
     def _relief(self, board: Board, wanting: Sequence[Unit]) -> Orders:
         """For as many as the rear can pay for."""
-        rear, wanting = doctrine.foremost(board, self._fed(board))[::-1], list(wanting)
+        rear, wanting = doctrine.foremost(board, self._supplied(board))[::-1], list(wanting)
         while wanting and board.points(rear) < _price(board, wanting):
             wanting.pop()
         donors: list[Unit] = []
@@ -176,7 +166,8 @@ class Emergency(Choice[Board]):
         return [Resupply(units=names(wanting), donors=names(donors))] if wanting else []
 
     def answers(self, board: Board) -> Iterator[Orders]:
-        if reliefs := list(filter(None, (self._relief(board, [u]) for u in self._hungry(board)))):
+        wanting = self._unsupplied(board)
+        if reliefs := list(filter(None, (self._relief(board, [unit]) for unit in wanting))):
             yield []
             yield from reliefs
 
@@ -184,14 +175,14 @@ class Emergency(Choice[Board]):
         if (order := orders.get("resupply")) is None:
             return None
         listed = dict.fromkeys(order.units if isinstance(order, StandingResupply) else ())
-        hungry = names(self._hungry(board))
-        return self._relief(board, board.surviving(name for name in listed if name in hungry))
+        wanting = names(self._unsupplied(board))
+        return self._relief(board, board.surviving(name for name in listed if name in wanting))
 
     def carry_out(self, board: Board, answer: Orders) -> None:
         for order in of_type(Resupply, answer):
-            fed, hungry, rule = self._fed(board), self._hungry(board), self.rule
-            units = _among(board, order.units, hungry, rule, "an unsupplied unit of yours")
-            donors = _among(board, order.donors, fed, rule, "a supplied unit of yours")
+            able, wanting, rule = self._supplied(board), self._unsupplied(board), self.rule
+            units = _among(board, order.units, wanting, rule, "an unsupplied unit of yours")
+            donors = _among(board, order.donors, able, rule, "a supplied unit of yours")
             if board.points(donors) < (price := _price(board, units)):
                 message = f"this costs {price} stacking points"
                 raise IllegalOrderError(rule, message, "add to those after `from`")
@@ -200,4 +191,4 @@ class Emergency(Choice[Board]):
             board.tell(told.Resupplied(units=names(units), donors=names(donors)), rule, changes)
 
     def question(self, board: Board) -> Mapping[str, object]:
-        return {"theater": self.theater, "units": names(self._hungry(board))}
+        return {"theater": self.theater, "units": names(self._unsupplied(board))}

@@ -87,11 +87,9 @@ def still_going(board: Board, names: Sequence[str]) -> list[Unit]:
 
 class StormRoll(Throw):
     name, topic = "storm-roll", "weather"
+    label = "{unit} in the storm"
 
     unit: str
-
-    def purpose(self) -> str:
-        return f"{self.unit} in the storm"
 
     def settle(self, board: Board, roll: Roll) -> None:
         turns_back = roll.die <= weather.HIGHEST_TURNED_BACK

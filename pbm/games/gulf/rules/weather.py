@@ -28,23 +28,12 @@ def rating_in(board: Board, theater: str, rating: Rating) -> int:
     return rating.value // 2 if sky == OVERCAST and not rating.is_all_weather else rating.value
 
 
-def determine(board: Board) -> None:
-    board.then(*(WeatherRoll(theater=theater) for theater in board.scenario.theaters))
-
-
-def clear_up(board: Board) -> None:
-    for theater in board.scenario.theaters:
-        board.set_track(f"weather:{theater}", None)
-
-
 class WeatherRoll(Throw):
     name, topic = "weather-roll", "weather"
+    label = "weather in {theater}, {column} roll"
 
     theater: str
     column: str = "first"
-
-    def purpose(self) -> str:
-        return f"weather in {self.theater}, {self.column} roll"
 
     def settle(self, board: Board, roll: Roll) -> None:
         cell = board.charts.weather[self.column][roll.die - 1]

@@ -17,15 +17,10 @@ Facts = dict[str, object]
 def diplomacy(board: Board, side: str) -> Facts:
     def listed(number: int) -> Facts:
         card = cards.card(board, side, number)
-        pulls = {
-            m: vars(pull)
-            for m, pull in card.influence.items()
-            if cards.is_open_to_influence(board, m)
-        }
         return {
             "number": number,
             "title": card.title,
-            "pulls": pulls,
+            "pulls": {marker: vars(pull) for marker, pull in cards.pulls(board, card).items()},
             "stand_in": card.stand_in,
             "why_not": cards.why_not(board, side, number),
         }
@@ -40,10 +35,8 @@ def diplomacy(board: Board, side: str) -> Facts:
 
 
 def _aircraft(board: Board, unit: Unit) -> Facts:
-    ratings = [
-        missions.rating(board, unit, mission, unit.marks.get(Mark.PATROL, unit.place))
-        for mission in MISSIONS
-    ]
+    theater = unit.marks.get(Mark.PATROL, unit.place)
+    ratings = [missions.rating(board, unit, mission, theater) for mission in MISSIONS]
     return {"id": unit.id, "ratings": ratings, "range": board.aircraft(unit).range}
 
 
@@ -55,16 +48,13 @@ def air(board: Board, side: str) -> Facts:
         }
         return {theater: listed for theater, listed in found.items() if listed}
 
+    left = {kind: nuclear.left(board, side, kind) for kind in NUCLEAR_WEAPONS}
     patrols = {s: theaters.in_box(board, s, theaters.SUPERIORITY) for s in (PACT, NATO)}
     return {
         "available": by_theater(theaters.in_box(board, side, theaters.AVAILABLE), ""),
         "patrols": by_theater(patrols[side], Mark.PATROL),
         "enemy_patrols": by_theater(patrols[foe(side)], Mark.PATROL),
-        "naps": {
-            kind: n
-            for kind in NUCLEAR_WEAPONS
-            if nuclear.level(board) and (n := nuclear.left(board, side, kind))
-        },
+        "naps": {kind: n for kind, n in left.items() if n and nuclear.level(board)},
         "may_go_deep": board.war_turn > (side == NATO),
     }
 

@@ -24,27 +24,9 @@ from pbm.engine.orders import Order
 from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.engine.steps import Phase
-from pbm.games.gulf.model import charts
+from pbm.games.gulf.model import charts, orders
 from pbm.games.gulf.model.board import SLOTS_IN_A_TURN, Board, Mark, names
 from pbm.games.gulf.model.charts import Card, result_of
-from pbm.games.gulf.model.orders import (
-    Airlift,
-    Attack,
-    DeepStrike,
-    Drop,
-    Enter,
-    Escort,
-    Exit,
-    Invade,
-    Land,
-    Move,
-    Nukes,
-    PlayCard,
-    Ship,
-    Strike,
-    Superiority,
-    Transfer,
-)
 from pbm.games.gulf.model.scenario import PACT, foe
 from pbm.games.gulf.rules import (
     advice,
@@ -95,13 +77,12 @@ def _diplomacy_picks(board: Board, side: str) -> Iterator[Pick]:
     hand = {n: cards.card(board, side, n) for n in cards.playable(board, side)}
     for number, card in hand.items():
         if not cards.why_not(board, side, number):
-            yield Pick(
-                _CARD, f"play {number}", _described(board, card), told(PlayCard(card=number))
-            )
+            alerts = told(orders.PlayCard(card=number))
+            yield Pick(_CARD, f"play {number}", _described(board, card), alerts)
     yield from (Pick(_CARD, f"discard {number}", card.title) for number, card in hand.items())
     for code in neutrals.invadable(board) if side == PACT else ():
         name = board.scenario.nations[code].name
-        yield Pick(name, f"invade {code}", alerts=told(Invade(nation=code)))
+        yield Pick(name, f"invade {code}", alerts=told(orders.Invade(nation=code)))
     for code in neutrals.revealable(board, side):
         yield Pick(board.scenario.nations[code].name, f"reveal {code}", "It is pro-US")
     if not board.war_turn:
@@ -112,11 +93,7 @@ def _diplomacy_picks(board: Board, side: str) -> Iterator[Pick]:
 
 def _described(board: Board, card: Card) -> str:
     republic = nations.committed(board, nations.IRG)
-    pulls = {
-        marker: pull.given(republic)
-        for marker, pull in card.influence.items()
-        if cards.is_open_to_influence(board, marker)
-    }
+    pulls = {marker: pull.given(republic) for marker, pull in cards.pulls(board, card).items()}
     moves = [f"{m} {abs(n)} {'US' if n > 0 else 'Soviet'}" for m, n in pulls.items() if n]
     title = f"{card.title} (stand-in)" if card.stand_in else card.title
     return f"{title}: {', '.join(moves)}" if moves else title
@@ -125,14 +102,14 @@ def _described(board: Board, card: Card) -> str:
 def _air_missions(board: Board, side: str) -> Iterator[UnitOrder]:
     everywhere = board.scenario.theaters
     for name in (unit.id for unit in theaters.in_box(board, side, theaters.AVAILABLE)):
-        patrols = (Superiority(units=(name,), theater=theater) for theater in everywhere)
+        patrols = (orders.Superiority(units=(name,), theater=theater) for theater in everywhere)
         if places := [o.theater for o in patrols if _can(board, theaters.commit, side, o)]:
             yield UnitOrder(name, "superiority", "superiority {units} in {hex}", places, stays=True)
         for aim in ("logistics", "runways"):
-            raids = (DeepStrike(target=aim, theater=theater, unit=name) for theater in everywhere)
+            raids = (orders.DeepStrike(target=aim, theater=t, unit=name) for t in everywhere)
             if places := [o.theater for o in raids if _can(board, strikes.declare, side, o)]:
                 yield UnitOrder(name, f"deep {aim}", f"deep {aim} {{hex}} with {name}", places)
-        moves = (Transfer(units=(name,), theater=theater) for theater in everywhere)
+        moves = (orders.Transfer(units=(name,), theater=theater) for theater in everywhere)
         if places := [o.theater for o in moves if _can(board, theaters.order_transfer, side, o)]:
             yield UnitOrder(name, "transfer", "transfer {units} to {hex}", places)
 
@@ -140,9 +117,10 @@ def _air_missions(board: Board, side: str) -> Iterator[UnitOrder]:
 def _strike_missions(board: Board, side: str, segment: str) -> Iterator[UnitOrder]:
     declare, held = partial(strikes.declare, segment=segment), sorted(board.hexes_of(foe(side)))
     for name in (unit.id for unit in theaters.in_box(board, side, theaters.AVAILABLE)):
-        if places := [h for h in held if _can(board, declare, side, Strike(hex=h, unit=name))]:
+        raids = {hex_: orders.Strike(hex=hex_, unit=name) for hex_ in held}
+        if places := [hex_ for hex_ in held if _can(board, declare, side, raids[hex_])]:
             line = f"strike {{hex}} with {name}"
-            told = gathered({h: _costs(board, side, Strike(hex=h, unit=name)) for h in places})
+            told = gathered({hex_: _costs(board, side, raids[hex_]) for hex_ in places})
             one = "One unit strikes a hex."
             yield UnitOrder(name, "strike", line, places, estimate=one, alerts=told)
     for theater in board.scenario.theaters:
@@ -152,9 +130,7 @@ def _strike_missions(board: Board, side: str, segment: str) -> Iterator[UnitOrde
 
 
 _STACKING = "Stacking is not counted."
-_JOURNEYS: dict[str, Callable[..., Order]] = {
-    kind.name(): kind for kind in (Enter, Airlift, Drop, Ship, Land)
-}
+_JOURNEYS = (orders.Enter, orders.Airlift, orders.Drop, orders.Ship, orders.Land)
 
 
 def _can(board: Board, act: Callable[..., object], *arguments: object) -> bool:
@@ -170,8 +146,9 @@ def _costs(board: Board, side: str, order: Order) -> list[str]:
 def _alerts(board: Board, side: str, unit_order: UnitOrder) -> list[Alert]:
     def journey(hex_: str) -> Order:
         if unit_order.verb == "move":
-            return Move(units=(unit_order.unit,), goal=hex_)
-        return _JOURNEYS[unit_order.verb](units=(unit_order.unit,), hex=hex_)
+            return orders.Move(units=(unit_order.unit,), goal=hex_)
+        kind = next(kind for kind in _JOURNEYS if kind.name() == unit_order.verb)
+        return kind(units=(unit_order.unit,), hex=hex_)
 
     return gathered({hex_: _costs(board, side, journey(hex_)) for hex_ in unit_order.places})
 
@@ -184,7 +161,7 @@ def _unit_orders(board: Board, side: str) -> Iterator[UnitOrder]:
     for unit in (*impulses.operating(board, side), *new_units.arriving(board, side)):
         ways = [*_on_foot(board, unit), *_by_air(board, side, unit), *_by_sea(board, side, unit)]
         yield from (replace(e, alerts=_alerts(board, side, e)) for e in ways if e.places)
-        order = Exit(units=(unit.id,))
+        order = orders.Exit(units=(unit.id,))
         if _can_do(board, new_units.Exiting(side=side, unit=unit.id, order=order)):
             yield UnitOrder(unit.id, "exit", "exit {units}", spends=True)
         if unit.side == side and new_units.can_organize(board, unit):
@@ -208,8 +185,8 @@ def _homeward(board: Board, unit: Unit, hexes: Iterable[str]) -> list[str]:
 
 def _by_air(board: Board, side: str, unit: Unit) -> Iterator[UnitOrder]:
     """One flight is tried in full. The other hexes need only be fit to land in."""
-    for kind, word in ((Airlift, "to"), (Drop, "on")):
-        is_assault = kind is Drop
+    for kind, word in ((orders.Airlift, "to"), (orders.Drop, "on")):
+        is_assault = kind is orders.Drop
         if is_assault and not board.counter(unit).can("airborne"):
             continue
         points = air_transport.cost(board, [unit], is_assault=is_assault)
@@ -218,13 +195,10 @@ def _by_air(board: Board, side: str, unit: Unit) -> Iterator[UnitOrder]:
         for order in (kind(units=(unit.id,), hex=hex_) for hex_ in hexes[:1]):
             if _can_do(board, air_transport.Airlifting(side=side, order=order)):
                 left = air_transport.points_left(board, side)
+                line = f"{order.order} {{units}} {word} {{hex}}"
+                note = f"It takes {points} of your {left} air transport points. {_STACKING}"
                 yield UnitOrder(
-                    unit.id,
-                    order.order,
-                    f"{order.order} {{units}} {word} {{hex}}",
-                    hexes,
-                    estimate=f"It takes {points} of your {left} air transport points. {_STACKING}",
-                    spends=not is_assault,
+                    unit.id, order.order, line, hexes, estimate=note, spends=not is_assault
                 )
 
 
@@ -243,16 +217,13 @@ def _by_sea(board: Board, side: str, unit: Unit) -> Iterator[UnitOrder]:
     coast, names = board.ground.having("coast") | board.ground.ports, (unit.id,)
     if unit.place in board.map.hexes and unit.place not in coast:
         return
-    voyages = (Ship(units=names, hex=port) for port in sorted(board.ground.ports))
+    voyages = (orders.Ship(units=names, hex=port) for port in sorted(board.ground.ports))
     ports = [o.hex for o in voyages if _can_do(board, naval_transport.Shipping(side=side, order=o))]
     is_flight = unit.place in coast and naval_transport.is_evacuation(board, unit)
     note = "An evacuation costs two disruptions." if is_flight else _STACKING
     yield UnitOrder(unit.id, "ship", "ship {units} to {hex}", ports, estimate=note, spends=True)
-    landings = (
-        Land(units=names, hex=hex_)
-        for hex_ in sorted(coast)
-        if allows(naval_transport.check_can_assault, board, unit, hex_)
-    )
+    shores = (h for h in sorted(coast) if allows(naval_transport.check_can_assault, board, unit, h))
+    landings = (orders.Land(units=names, hex=hex_) for hex_ in shores)
     beaches = [
         o.hex for o in landings if _can_do(board, naval_transport.Assaulting(side=side, order=o))
     ]
@@ -276,9 +247,8 @@ def _targets(board: Board, side: str, unit_orders: Sequence[UnitOrder]) -> Itera
         for unit, places in (goal for goal in goals if goal[0].side == side):
             near |= {posted(unit.id, h): replace(unit, place=h) for h in around if h in places}
             if hex_ in places:
-                near[posted(unit.id, hex_)] = replace(
-                    unit, marks={**unit.marks, Mark.LANDING: hex_}
-                )
+                marks = {**unit.marks, Mark.LANDING: hex_}
+                near[posted(unit.id, hex_)] = replace(unit, marks=marks)
         able = {n: u for n, u in near.items() if allows(attacks.check_may_attack, board, u, hex_)}
         if able:
             yield _target(board, hex_, able, table)
@@ -345,12 +315,11 @@ def _from_the_air(
     for unit in theaters.in_box(board, side, theaters.AVAILABLE):
         if _can(board, missions.task, side, unit.id, target, "ground attack"):
             by = missions.rating(board, unit, "ground attack", target.theater, is_wooded)
-            yield AttackClause(
-                f"Support: {unit.id} ({by})", f"support {unit.id}", shift=by, pool="air"
-            )
+            label = f"Support: {unit.id} ({by})"
+            yield AttackClause(label, f"support {unit.id}", shift=by, pool="air")
     room = theaters.flight_size(board, side, target.theater)
     for name in names(theaters.patrols(board, side, target.theater)):
-        if _can(board, missions.task_escorts, side, [Escort(units=(name,))], target):
+        if _can(board, missions.task_escorts, side, [orders.Escort(units=(name,))], target):
             yield AttackClause(f"Escort: {name}", f"escort {name}", pool="top cover", room=room)
 
 
@@ -360,8 +329,9 @@ def _on_the_ground(
     units, hex_ = doctrine.by_worth(board, able.values(), strongest=True), defenders[0].place
     ranked = list(dict.fromkeys(names(units)))
     for count in range(1, nuclear.level(board) * len(defenders) + 1):
-        if _can(board, attacks.aim_artillery, Nukes(count=count), units, defenders):
-            shelling = Attack(hex=hex_, units=tuple(ranked), clauses=(Nukes(count=count),))
+        nukes = orders.Nukes(count=count)
+        if _can(board, attacks.aim_artillery, nukes, units, defenders):
+            shelling = orders.Attack(hex=hex_, units=tuple(ranked), clauses=(nukes,))
             told = [Alert(message) for message in _costs(board, units[0].side, shelling)]
             yield AttackClause(f"NAPs: {count}", f"naps {count}", alerts=told)
     yield AttackClause("Advance", "advance {units}", ranked, suggested=1, sole="advance")

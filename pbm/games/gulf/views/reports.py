@@ -183,9 +183,7 @@ def _of_event(event: Event) -> Iterator[Trace]:
         case "moved":
             yield route(event, facts["side"], _WAYS)
         case "battle":
-            yield from (
-                Trace("attack", facts["side"], (start, facts["hex"])) for start in facts["starts"]
-            )
+            yield from (Trace("attack", facts["side"], (h, facts["hex"])) for h in facts["starts"])
         case "struck":
             yield Trace("attack", facts["side"], (facts["hex"],))
         case "disrupted":

@@ -77,13 +77,11 @@ def strikes_on_entry(board: Board, units: Sequence[Unit], hexes: Sequence[str]) 
 
 class StrikeRoll(Throw):
     name, topic = "strike-roll", "strike"
+    label = "strike on {unit}"
 
     unit: str
     dice: int
     """Still to be rolled, with this one."""
-
-    def purpose(self) -> str:
-        return f"strike on {self.unit}"
 
     def settle(self, board: Board, roll: Roll) -> None:
         is_hit = roll.die >= LOWEST_HIT
@@ -97,11 +95,9 @@ class StrikeRoll(Throw):
 
 class Blast(Throw):
     name, topic = "blast", "strike"
+    label = "nuclear strike on {unit}"
 
     unit: str
-
-    def purpose(self) -> str:
-        return f"nuclear strike on {self.unit}"
 
     def settle(self, board: Board, roll: Roll) -> None:
         board.tell(told.Blast(unit=self.unit, roll=roll.number), nuclear.RULE)

@@ -15,8 +15,8 @@ from pbm.games.gulf.model.orders import Lose
 from pbm.games.gulf.model.scenario import NATO, PACT, foe
 from pbm.games.gulf.rules import doctrine, new_units, supply
 from pbm.games.gulf.rules.advantage import Throw
-from pbm.games.gulf.rules.air import strikes, theaters
-from pbm.games.gulf.rules.air.strikes import CRATERS, WRECKS, damage
+from pbm.games.gulf.rules.air import theaters
+from pbm.games.gulf.rules.air.strikes import CRATERS, WRECKS, add_damage, damage
 from pbm.games.gulf.rules.air.theaters import AVAILABLE, FLOWN, GROUNDED, SHOT_DOWN
 
 
@@ -46,7 +46,7 @@ class Maintenance(Action[Board]):
             board.then(dealer.Cut())
         board.then(RunwayDamage())
         for side, theater in displays:
-            if dice := supply.air_dice(board, side):
+            if dice := supply.shortage_dice(board, side).air:
                 board.then(GroundingRoll(side=foe(side), theater=theater, dice=dice))
         for side, theater in displays:
             if damage(board, CRATERS, side, theater):
@@ -56,11 +56,9 @@ class Maintenance(Action[Board]):
 
 class MaintenanceRoll(Throw):
     name, topic = "maintenance-roll", "maintenance"
+    label = "maintenance of {unit}"
 
     unit: str
-
-    def purpose(self) -> str:
-        return f"maintenance of {self.unit}"
 
     def settle(self, board: Board, roll: Roll) -> None:
         unit = board.unit(self.unit)
@@ -99,9 +97,7 @@ class RunwayDamage(Action[Board]):
 
 class GroundingRoll(supply.ShortageRoll):
     name = "grounding-roll"
-
-    def purpose(self) -> str:
-        return f"air units grounded in {self.theater}"
+    label = "air units grounded in {theater}"
 
     def apply(self, board: Board, total: int) -> None:
         owner = foe(self.side)
@@ -148,24 +144,15 @@ class Grounding(Choice[Board]):
 
 class CraterRepair(Throw):
     name, topic = "crater-repair", "maintenance"
+    label = "crater repair in {theater}"
 
     theater: str
 
-    def purpose(self) -> str:
-        return f"crater repair in {self.theater}"
-
     def settle(self, board: Board, roll: Roll) -> None:
-        event = told.CratersRepaired(
-            side=self.side,
-            theater=self.theater,
-            roll=roll.number,
-            left=max(damage(board, CRATERS, self.side, self.theater) - roll.die, 0),
-        )
-        board.tell(
-            event,
-            "Crater Repair",
-            [strikes.add_damage(board, CRATERS, self.side, self.theater, -roll.die)],
-        )
+        side, theater = self.side, self.theater
+        left = max(damage(board, CRATERS, side, theater) - roll.die, 0)
+        event = told.CratersRepaired(side=side, theater=theater, roll=roll.number, left=left)
+        board.tell(event, "Crater Repair", [add_damage(board, CRATERS, side, theater, -roll.die)])
 
 
 class Consolidation(Action[Board]):

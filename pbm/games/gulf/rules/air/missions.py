@@ -212,9 +212,7 @@ def gets_through(unit: Unit) -> bool:
 
 def _hit(board: Board, units: Sequence[str], result: str) -> list[events.Change]:
     struck = () if result == "nil" else map(board.unit, units)
-    return [
-        events.mark(unit.id, Mark.HITS, [*unit.marks.get(Mark.HITS, ()), result]) for unit in struck
-    ]
+    return [events.mark(u.id, Mark.HITS, [*u.marks.get(Mark.HITS, ()), result]) for u in struck]
 
 
 def _firepower(board: Board, name: str, theater: str) -> int:
@@ -312,14 +310,12 @@ class Volley(Action[Board]):
 
 class Shot(Throw):
     name, topic = "shot", "air"
+    label = "{unit} firing at {targets[0]}"
 
     unit: str
     rating: int
     targets: tuple[str, ...]
     bonus: int
-
-    def purpose(self) -> str:
-        return f"{self.unit} firing at {self.targets[0]}"
 
     def settle(self, board: Board, roll: Roll) -> None:
         table = board.charts.air_combat
@@ -349,19 +345,16 @@ class AirDefense(Action[Board]):
 
 class Flak(Throw):
     name, topic = "flak", "defense"
+    label = "air defense against {unit}"
 
     unit: str
     column: str
 
-    def purpose(self) -> str:
-        return f"air defense against {self.unit}"
-
     def settle(self, board: Board, roll: Roll) -> None:
         cell = board.charts.air_defense[self.column][roll.die - 1]
-        event = told.Flak(
-            units=[self.unit], roll=roll.number, result=cell.value, source=cell.source
-        )
-        board.tell(event, "Air Defense Fire", _hit(board, [self.unit], cell.value))
+        units = [self.unit]
+        event = told.Flak(units=units, roll=roll.number, result=cell.value, source=cell.source)
+        board.tell(event, "Air Defense Fire", _hit(board, units, cell.value))
 
 
 class Landing(Action[Board]):

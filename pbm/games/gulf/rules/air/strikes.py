@@ -87,9 +87,8 @@ def _arm(board: Board, side: str, order: DeepStrike | Strike, target: Target) ->
         return 1, victims
     if bombs:
         if bombs > (most := _bomb_load(board, board.unit(order.unit), target.theater)):
-            raise IllegalOrderError(
-                nuclear.RULE, f"{order.unit} can carry {most} NAPs", "use fewer"
-            )
+            message = f"{order.unit} can carry {most} NAPs"
+            raise IllegalOrderError(nuclear.RULE, message, "use fewer")
         take = nuclear.spend if board.predates(2) else nuclear.check
         take(board, side, "air", bombs, target.hex, least)
     if not nuclear.hides_bombs(board):
@@ -109,10 +108,8 @@ def declare(board: Board, side: str, order: DeepStrike | Strike, segment: str = 
     load = _arm(trial, side, order, target)
     escorts = missions.task_escorts(trial, side, order.clauses, target)
     board.adopt(trial)
-    mission = Mission(
-        side=side, unit=order.unit, escorts=escorts, target=target, aim=aim, bombs=0
-    ).carrying(load)
-    board.set_track(DECLARED, [*board.track(DECLARED, []), mission.stored()])
+    mission = Mission(side=side, unit=order.unit, escorts=escorts, target=target, aim=aim, bombs=0)
+    board.set_track(DECLARED, [*board.track(DECLARED, []), mission.carrying(load).stored()])
     at, how = (target.hex, "strike") if target.hex else (target.theater, aim)
     event = told.Declared(side=side, how=how, unit=order.unit, escorts=escorts, at=at)
     board.tell(event, "Sequencing")
@@ -163,12 +160,9 @@ class Mission(_Sortie):
     def run(self, board: Board) -> None:
         target, ours = self.target, self._take_off(board)
         interceptors = missions.interceptors(board, foe(self.side), target) if self.unit else ()
+        at, cover = target.hex or target.theater, ours.fighters
         event = told.Mission(
-            side=self.side,
-            at=target.hex or target.theater,
-            unit=self.unit,
-            escorts=ours.fighters,
-            interceptors=interceptors,
+            side=self.side, at=at, unit=self.unit, escorts=cover, interceptors=interceptors
         )
         board.tell(event, "Missions")
         if target.hex:
@@ -207,15 +201,14 @@ class Delivery(_Sortie):
         if not self.target.hex:
             _hit_deep(board, self.side, self.aim, self.target.theater, rating, bombs)
         elif rating or bombs:
-            interdiction.hit(
-                board, self.side, self.target.hex, self.aim, rating, (bombs, self.victims)
-            )
+            load = bombs, self.victims
+            interdiction.hit(board, self.side, self.target.hex, self.aim, rating, load)
 
 
 CRATERS, WRECKS, SHORTAGE = "craters", "wrecks", "shortage"
 
 _BY_BOMBS = ("nil", "nil", "nil", CRATERS, CRATERS, WRECKS)
-_BY_NUCLEAR_BOMBS = (CRATERS, CRATERS, CRATERS, CRATERS, WRECKS, WRECKS)
+_BY_NUKES = (CRATERS, CRATERS, CRATERS, CRATERS, WRECKS, WRECKS)
 """What each face of the die does to runways."""
 
 
@@ -241,37 +234,27 @@ def _hit_deep(board: Board, side: str, target: str, theater: str, rating: int, b
 
 class LogisticsRoll(DiceTotal):
     name, topic = "logistics-roll", "strike"
+    label = "logistical strike in {theater}"
 
     is_nuclear: bool
-
-    def purpose(self) -> str:
-        return f"logistical strike in {self.theater}"
 
     def count(self, board: Board, total: int, rolls: tuple[int, ...]) -> None:
         # Half, rounded down; or one and a half times, rounded up.
         points = (3 * total + 1) // 2 if self.is_nuclear else total // 2
-        event = told.LogisticsHit(
-            theater=self.theater, rolls=rolls, points=points, is_nuclear=self.is_nuclear
-        )
-        board.tell(
-            event, "Missions", [add_damage(board, SHORTAGE, foe(self.side), self.theater, points)]
-        )
+        theater, is_nuclear = self.theater, self.is_nuclear
+        hit = told.LogisticsHit(theater=theater, rolls=rolls, points=points, is_nuclear=is_nuclear)
+        board.tell(hit, "Missions", [add_damage(board, SHORTAGE, foe(self.side), theater, points)])
 
 
 class RunwayRoll(Throw):
     name, topic = "runway-roll", "strike"
+    label = "runway cratering in {theater}"
 
     theater: str
     is_nuclear: bool = False
 
-    def purpose(self) -> str:
-        return f"runway cratering in {self.theater}"
-
     def settle(self, board: Board, roll: Roll) -> None:
-        theater, what = (
-            self.theater,
-            (_BY_NUCLEAR_BOMBS if self.is_nuclear else _BY_BOMBS)[roll.die - 1],
-        )
+        theater, what = self.theater, (_BY_NUKES if self.is_nuclear else _BY_BOMBS)[roll.die - 1]
         damage = [] if what == "nil" else [add_damage(board, what, foe(self.side), theater, 1)]
         event = told.RunwayHit(theater=theater, roll=roll.number, result=what)
         board.tell(event, "Missions", damage)
@@ -279,11 +262,9 @@ class RunwayRoll(Throw):
 
 class RunwayBlast(Throw):
     name, topic = "runway-blast", "strike"
+    label = "hits of a nuclear strike on runways in {theater}"
 
     theater: str
-
-    def purpose(self) -> str:
-        return f"hits of a nuclear strike on runways in {self.theater}"
 
     def settle(self, board: Board, roll: Roll) -> None:
         board.tell(told.RunwayBlast(theater=self.theater, roll=roll.number), nuclear.RULE)

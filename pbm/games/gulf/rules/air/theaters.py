@@ -73,11 +73,9 @@ def commit(board: Board, side: str, order: Superiority) -> None:
             unit = board.own(side, name, air=True)
             theater = order.theater or unit.place
             check_is_ready(board, unit, theater, "superiority")
-            changes = [
-                events.mark(name, Mark.BOX, SUPERIORITY),
-                events.mark(name, Mark.PATROL, theater),
-            ]
-            board.change_under(order.rule, *changes, audience=None)
+            patrol = events.mark(name, Mark.PATROL, theater)
+            boxed = events.mark(name, Mark.BOX, SUPERIORITY)
+            board.change_under(order.rule, boxed, patrol, audience=None)
 
 
 def patrols(board: Board, side: str, theater: str) -> list[Unit]:
@@ -99,12 +97,8 @@ def settle_superiority(board: Board) -> None:
             board.tell(told.Superiority(theater=theater, side=winner, units=units), rule, changes)
 
 
-def has_superiority(board: Board, side: str, theater: str) -> bool:
-    return bool(board.track(f"superiority:{theater}") == side)
-
-
 def flight_size(board: Board, side: str, theater: str) -> int:
-    return 2 if has_superiority(board, side, theater) else 1
+    return 2 if board.track(f"superiority:{theater}") == side else 1
 
 
 def _check_may_base(board: Board, unit: Unit, theater: str) -> None:

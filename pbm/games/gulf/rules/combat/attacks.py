@@ -303,9 +303,8 @@ class Attacking(OrderStep[Board]):
 
     def _exchange_fire(self, board: Board, plan: _Plan) -> None:
         """Both sides choose in secret, so the defender goes only by earlier nuclear attacks."""
-        is_provoked = (
-            bool(plan.barrage) if board.predates(2) else nuclear.has_struck(board, self.side)
-        )
+        has_struck = nuclear.has_struck(board, self.side)
+        is_provoked = bool(plan.barrage) if board.predates(2) else has_struck
         reply = _return_fire(board, plan.defenders, plan.attackers, is_provoked=is_provoked)
         _fire(board, self.side, plan.barrage)
         _fire(board, foe(self.side), reply)
@@ -356,14 +355,12 @@ class Showdown(Action[Board]):
 
 class Battle(Throw):
     name, topic = "battle", "combat"
+    label = "attack {number} on {order.hex}"
 
     number: int
     order: Attack
     units: tuple[str, ...]
     shift: int
-
-    def purpose(self) -> str:
-        return f"attack {self.number} on {self.order.hex}"
 
     def settle(self, board: Board, roll: Roll) -> None:
         attackers = board.surviving(self.units)

@@ -78,10 +78,7 @@ class Sum(Strengths[Fraction]):
 
 def add_up(board: Board, attackers: Sequence[Unit], defenders: Sequence[Unit], air: int = 0) -> Sum:
     """A unit that has retreated into the hex adds nothing, not even its proficiency."""
-    hex_, fresh = (
-        defenders[0].place,
-        [unit for unit in defenders if Mark.RETREATED not in unit.marks],
-    )
+    hex_, fresh = defenders[0].place, [u for u in defenders if Mark.RETREATED not in u.marks]
     averages = _average(board, attackers), _average(board, fresh or defenders)
     obstacles = (*board.terrain_of(hex_), *_crossed_by_all(board, attackers, hex_))
     shifts = {name: -board.charts.terrain[name].shift for name in obstacles}
@@ -177,11 +174,9 @@ class Reprieve(Throw):
     """A single disruption from an enemy without gas may be shaken off. A battle has one roll."""
 
     name = "reprieve"
+    label = "a single disruption, from an enemy without chemical weapons"
 
     units: tuple[str, ...]
-
-    def purpose(self) -> str:
-        return "a single disruption, from an enemy without chemical weapons"
 
     def settle(self, board: Board, roll: Roll) -> None:
         is_spared = roll.die <= HIGHEST_REPRIEVE

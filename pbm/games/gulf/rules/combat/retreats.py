@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from heapq import heappop, heappush
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from pbm.engine.letter import IllegalOrderError
@@ -222,16 +222,14 @@ def can_advance(board: Board, unit: Unit, here: str, there: str) -> bool:
     return is_open and (is_strait or there in board.ground.steps(board.counter(unit).kind, here))
 
 
-def _can_step(board: Board, unit: Unit, here: str, there: str) -> bool:
-    return can_advance(board, unit, here, there) and not board.enemies_at(there, unit.side)
-
-
 def _advance_path(board: Board, unit: Unit, target: str, goal: str) -> Path:
     """As much of an advance as is open. Zones of control do not matter."""
     if unit.place not in board.map.hexes:
         return ()
     goes_on = goal not in ("", target, unit.place) and not stops_advance(board, unit.place, target)
-    path = open_part(unit.place, (target, goal)[: 1 + goes_on], partial(_can_step, board, unit))
+    wanted = (target, goal)[: 1 + goes_on]
+    free = list(takewhile(lambda hex_: not board.enemies_at(hex_, unit.side), wanted))
+    path = open_part(unit.place, free, partial(can_advance, board, unit))
     while path and not stacking.has_room(board, path[-1], [unit]):
         path = path[:-1]
     return path

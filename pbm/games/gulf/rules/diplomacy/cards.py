@@ -10,7 +10,7 @@ from pbm.engine.orders import Standing
 from pbm.engine.steps import Action, Choice, Orders, Roll
 from pbm.games.gulf.model import events as told
 from pbm.games.gulf.model.board import Board
-from pbm.games.gulf.model.charts import ALERT, BLANK, MOBILIZE, Card
+from pbm.games.gulf.model.charts import ALERT, BLANK, MOBILIZE, Card, Influence
 from pbm.games.gulf.model.orders import Discard, PlayCard, StandingMobilize
 from pbm.games.gulf.model.scenario import NATO, PACT, SOVIET, US, foe
 from pbm.games.gulf.rules.advantage import Throw
@@ -130,12 +130,9 @@ def _turn_top_card(board: Board, side: str) -> None:
 
 def _show(board: Board, side: str, laid: _Laid) -> None:
     face = card(board, side, laid.number)
+    number, is_played = laid
     event = told.Card(
-        side=side,
-        card=laid.number,
-        title=face.title,
-        is_played=laid.is_played,
-        stand_in=face.stand_in,
+        side=side, card=number, title=face.title, is_played=is_played, stand_in=face.stand_in
     )
     board.tell(event, RULE)
 
@@ -229,6 +226,11 @@ def is_open_to_influence(board: Board, marker: str) -> bool:
     return not (is_too_late or nations.has_joined(board, marker))
 
 
+def pulls(board: Board, face: Card) -> dict[str, Influence]:
+    """On the markers that can still move."""
+    return {m: pull for m, pull in face.influence.items() if is_open_to_influence(board, m)}
+
+
 def _influence(board: Board, cards: Sequence[Card]) -> None:
     """The net of both cards, by where the Islamic Republic stood before either."""
     irg, reached = committed(board, IRG), {}
@@ -292,9 +294,7 @@ def _invade(board: Board, invader: str | None, sides: Sequence[str]) -> None:
 
 class WhoWasFirst(Throw):
     name = "who-was-first"
-
-    def purpose(self) -> str:
-        return "which side invaded Iran first"
+    label = "which side invaded Iran first"
 
     def settle(self, board: Board, roll: Roll) -> None:
         invader = PACT if roll.die <= 3 else NATO

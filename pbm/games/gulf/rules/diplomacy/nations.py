@@ -150,10 +150,8 @@ def join(board: Board, nation: str, side: str, rule: str = RULE) -> None:
     """Its side takes control of its forces."""
     if has_joined(board, nation):
         return
-    changes = [
-        events.track(f"side:{nation}", side),
-        events.track(f"when:joining:{nation}", board.turn),
-    ]
+    when = events.track(f"when:joining:{nation}", board.turn)
+    changes = [events.track(f"side:{nation}", side), when]
     board.tell(told.Joined(nation=nation, side=side), rule, changes)
     hand_over(board, [unit for unit in board.of_nation(nation) if unit.side == NEUTRAL], side)
     turn_up_chit(board, nation)
@@ -208,12 +206,10 @@ def _rebel(board: Board) -> None:
 
 class RebellionRoll(Throw):
     name = "rebellion-roll"
+    label = "loyalty of {unit}"
 
     unit: str
     needs: int
-
-    def purpose(self) -> str:
-        return f"loyalty of {self.unit}"
 
     def settle(self, board: Board, roll: Roll) -> None:
         unit, rebels = board.unit(self.unit), roll.die <= self.needs
@@ -263,11 +259,9 @@ class Untangling(Action[Board]):
 
 class Deadlock(Throw):
     name = "deadlock"
+    label = "who leaves {hex}"
 
     hex: str
-
-    def purpose(self) -> str:
-        return f"who leaves {self.hex}"
 
     def settle(self, board: Board, roll: Roll) -> None:
         loser = PACT if roll.die <= 3 else NATO

@@ -143,11 +143,8 @@ class Borrowing(OrderStep[Board]):
 
     def _check_force(self, board: Board, code: str, units: Sequence[Unit]) -> None:
         for unit in units:
-            if (
-                board.code(unit) != code
-                or unit.place == WAITING
-                or board.piece(unit).is_territorial
-            ):
+            is_regular = board.code(unit) == code and not board.piece(unit).is_territorial
+            if not is_regular or unit.place == WAITING:
                 message = f"{unit.id} is not a regular unit of that nation, in play"
                 raise IllegalOrderError(self.order.rule, message, "leave it out")
         aircraft = sum(map(board.is_air, units))
