@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from pbm.engine.game import Chance, Column, Game, Revision
@@ -37,39 +38,21 @@ from pbm.games.ww3.views import reports
 if TYPE_CHECKING:
     from pbm.engine.offers import Offers
 
-STEPS = (
-    *(setup.Opening, setup.Setup, setup.Deployment),
-    *(sequence.Naval, sequence.Land, sequence.Production),
-    *(neutrals.AllyDraw, neutrals.Entries, neutrals.ChinaRoll),
-    *(sequence.GameTurn, sequence.StartOfProduction, sequence.EndOfTurn, victory.Verdict),
-    *(sequence.StartOfNavalSupply, sequence.StartOfNavalMovement, sequence.EndOfNavalCombat),
-    *(naval_supply.Running, naval_supply.Basing, naval_movement.TracingRoutes),
-    *(
-        naval_movement.Sailing,
-        naval_combat.Escorting,
-        naval_movement.NextTransitAttack,
-        naval_movement.TransitAttack,
-    ),
-    *(naval_combat.Engaging, naval_combat.SeaFight),
-    *(naval_combat.CounterattackCheck, naval_combat.Counterattack),
-    *(naval_movement.Interception, naval_combat.Countering),
-    *(sequence.BeforeLandStage, sequence.StartOfLandMovement, sequence.EndOfLandMovement),
-    *(sequence.StartOfLandCombat, sequence.EndOfLandCombat, sequence.EndOfLandStage),
-    *(movement.Marching, movement.Overrunning, movement.OverrunLeg),
-    *(transport.Assaulting, transport.Landing),
-    *(combat.Attacking, combat.Battle, combat.AfterCombat, combat.Advancing),
-    *(results.Losses, combat.FallBack, combat.LandRetreat, withdrawal.PutToSea),
-    *(armageddon.Nuking, armageddon.Retaliation, armageddon.Bombing, armageddon.BombRoll),
-    *(armageddon.Contesting, armageddon.Chits, armageddon.EndOfConfrontation),
-    *(armageddon.FirstDraw, armageddon.SecondDraw),
-    *(transport.TurningFaceDown, transport.Redeploying),
+_CHAPTERS = (
+    *(setup, sequence, neutrals, naval_supply, naval_movement, naval_combat),
+    *(movement, transport, results, combat, withdrawal, armageddon, victory),
 )
-
+"""Those that have steps, in the order of play."""
 
 _NUCLEAR = (
     *(orders.Nuke, orders.Bomb, orders.Restore, orders.Chit, orders.Contest),
     *(orders.StandingChit, orders.StandingContest, orders.StandingRetaliation),
 )
+
+
+def _steps_of(chapter: ModuleType) -> list[type[Step[Board]]]:
+    own = (c for c in vars(chapter).values() if getattr(c, "__module__", "") == chapter.__name__)
+    return [c for c in own if isinstance(c, type) and issubclass(c, Step) and "name" in vars(c)]
 
 
 def out_of_use(setting: Setting) -> set[type[Order]]:
@@ -96,7 +79,7 @@ class WorldWar3(Game[Board]):
     )
     orders = orders.ORDERS
     waivers = ("contest", "retaliation")
-    steps = STEPS
+    steps = tuple(step for chapter in _CHAPTERS for step in _steps_of(chapter))
 
     describe = staticmethod(reports.roster)
     traces = staticmethod(reports.traces)
@@ -109,10 +92,8 @@ class WorldWar3(Game[Board]):
         options = frozenset(world.options)
         if {neutrals.CHINA_JOINS, neutrals.CHINA_ROLLS} <= options:
             raise WrongCallError("China either joins on turn 2 or is rolled for; choose one option")
-        scenario = Scenario.model_validate(world.scenario)
-        self._setting = Setting(
-            world.sides, world.map, Ground(world.map), Charts(world), scenario, options
-        )
+        scenario, ground = Scenario.model_validate(world.scenario), Ground(world.map)
+        self._setting = Setting(world.sides, world.map, ground, Charts(world), scenario, options)
 
     def play(self, position: Position) -> Board:
         return Board(position, self._setting).under(self.replaying)

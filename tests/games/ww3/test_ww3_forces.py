@@ -319,8 +319,8 @@ def test_the_other_charts_fit_the_prose():
     year = ["winter", "spring", "summer", "fall"]
     first = year.index(charts.season[1])
     assert charts.season == {turn: year[(first + turn - 1) % 4] for turn in range(1, 21)}  # 3.6
-    assert charts.terrain["clear"].cost == 1  # 5.1.2
-    assert min(charts.terrain[extra].cost for extra in ("mountain", "undeveloped")) > 0  # 5.2.1
+    assert charts.terrain_costs.enter["clear"] == 1  # 5.1.2
+    assert min(charts.terrain_costs.enter[k] for k in ("mountain", "undeveloped")) > 0  # 5.2.1
     cells = {(total, chit) for total in range(2, 19) for chit in range(10)}  # 23.3.1
     assert charts.confrontation.keys() == cells
 

@@ -12,36 +12,14 @@ from pbm.engine.position import Unit
 from pbm.games.ww3.bot.survey import Draft
 from pbm.games.ww3.model import counters, forces
 from pbm.games.ww3.model.board import Board
-from pbm.games.ww3.model.counters import (
-    AMPH,
-    ASW,
-    FLEETS,
-    MS,
-    SS,
-    SUBS,
-    SURF_A,
-    SURF_B,
-    SURFACE,
-    Mark,
-)
+from pbm.games.ww3.model.counters import AMPH, ASW, FLEETS, MS, SS, SUBS, SURF_A, SURF_B, Mark
 from pbm.games.ww3.model.orders import Base, Engage, Escort, Raid, Run, Sail
-from pbm.games.ww3.model.scenario import WEST, Pipeline
-from pbm.games.ww3.rules import (
-    naval_combat,
-    naval_supply,
-    pipelines,
-    production,
-    supply,
-    waters,
-    zones,
-)
+from pbm.games.ww3.model.scenario import WEST
+from pbm.games.ww3.rules import naval_combat, naval_supply, pipelines, supply, waters, zones
 from pbm.games.ww3.rules.naval_movement import OTHERS_RANGE, Sailing, TracingRoutes, closed_to
+from pbm.games.ww3.rules.production import yards
 from pbm.games.ww3.rules.sequence import StartOfNavalSupply
 from pbm.wargame.bot import until_one_works
-
-
-def _has_lost_its_wells(board: Board, line: Pipeline) -> bool:
-    return any(board.holder(hex_) in board.foes(WEST) for hex_ in board.ground.having(line.source))
 
 
 def link_areas(board: Board) -> set[str]:
@@ -52,7 +30,7 @@ def link_areas(board: Board) -> set[str]:
 def berths(board: Board, side: str) -> Counter[str]:
     """The ships that each printed Holding Area needs. The links and the short lines come first."""
     printed = board.scenario.pipelines.values() if side == WEST else ()
-    lines = (line for line in printed if not _has_lost_its_wells(board, line))
+    lines = (line for line in printed if not pipelines.has_lost_its_wells(board, line))
     wanted: Counter[str] = Counter()
     for line in sorted(lines, key=lambda line: (not line.links, len(line.areas))):
         each = ceil(max(line.totals, default=1) / len(line.areas))
@@ -87,11 +65,6 @@ def stations_near(board: Board, unit: Unit, hexes: Iterable[str], chance: Chance
         return far[hex_] / 4 + 2 * (hex_ in watched) + 4 * chance.random()
 
     return sorted(sorted(near & far.keys() - {unit.place}), key=drawback)[:_TRIES]
-
-
-def convoys(board: Board, side: str) -> list[str]:
-    """The enemy's Holding Areas."""
-    return sorted({area for foe in board.foes(side) for area in pipelines.areas(board, foe)})
 
 
 class Admiral(Draft):
@@ -172,7 +145,7 @@ class Admiral(Draft):
         board = self.board
         if Mark.DEPLETED in unit.marks and board.scenario.has_production:
             is_asw = counters.kind(unit) == ASW
-            return (supply.sources if is_asw else production.yards)(board, self.side)
+            return (supply.sources if is_asw else yards)(board, self.side)
         return naval_supply.bases(board, unit) if Mark.ADRIFT in unit.marks else ()
 
     def _send_home(self) -> None:
@@ -210,9 +183,9 @@ class Admiral(Draft):
     def _prey(self, unit: Unit) -> list[str]:
         """Subs at sea are safe from attack, but not from aircraft that watch their routes."""
         board = self.board
-        hunted = (*SURFACE, *SUBS) if counters.kind(unit) == SURF_A else SURFACE
+        hunted = (*counters.SURFACE, *SUBS) if counters.kind(unit) == SURF_A else counters.SURFACE
         ships = [u.place for foe in board.foes(self.side) for u in board.on_map(foe, *hunted)]
-        return [*ships, *convoys(board, self.side)]
+        return [*ships, *pipelines.enemy_areas(board, self.side)]
 
     def _is_busy(self, unit: Unit) -> bool:
         if naval_combat.escorted_area(self.board, unit):
@@ -246,7 +219,7 @@ class Admiral(Draft):
                 self.attempt(naval_combat.Escorting(side=self.side, order=order))
 
     def _attack(self) -> None:
-        for area in convoys(self.board, self.side):
+        for area in pipelines.enemy_areas(self.board, self.side):
             self._fall_on(Raid(hex=area, units=()))
         for hex_ in sorted(self.board.enemy_ship_hexes(self.side)):
             self._fall_on(Engage(hex=hex_, units=()))

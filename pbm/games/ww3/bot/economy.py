@@ -10,23 +10,12 @@ from pbm.engine.position import Unit
 from pbm.games.ww3.bot import admiral
 from pbm.games.ww3.bot.survey import FAR, REAR, Draft
 from pbm.games.ww3.model import counters, forces
-from pbm.games.ww3.model.board import LOST, POOL, Board
+from pbm.games.ww3.model.board import LOST, POOL, Board, HexSet
 from pbm.games.ww3.model.charts import Price
-from pbm.games.ww3.model.counters import (
-    AMPH,
-    CD,
-    FLEETS,
-    LAND,
-    MS,
-    PORT,
-    SSBN,
-    SUPPLY,
-    TROOPS,
-    Mark,
-)
+from pbm.games.ww3.model.counters import AMPH, CD, FLEETS, LAND, MS, PORT, SUPPLY, TROOPS, Mark
 from pbm.games.ww3.model.orders import Build, Enter, Place, Rebuild, Refit, Restore
 from pbm.games.ww3.model.scenario import WEST
-from pbm.games.ww3.rules import production, setup, stacking, supply
+from pbm.games.ww3.rules import pipelines, production, setup, stacking, supply
 
 _BOATS, _BOATS_A_TURN = 10, 2
 _TROOPSHIPS = 6
@@ -144,9 +133,9 @@ class Quartermaster(Draft):
         """23.1: one fleet of each force starts next to the enemy's merchant ships."""
         board = self.board
         fleets = [u for u in board.on_map(self.side, *FLEETS) if setup.may_go_on_station(board, u)]
-        convoys = admiral.convoys(board, self.side)
+        convoys = pipelines.enemy_areas(board, self.side)
         for first, *others in forces.grouped(fleets).values():
-            if others and counters.kind(first) != SSBN:
+            if others and counters.kind(first) != counters.SSBN:
                 for hex_ in admiral.stations_near(board, first, convoys, self.chance)[:1]:
                     yield Place(units=forces.names([first]), hex=hex_)
 
@@ -200,10 +189,9 @@ class Quartermaster(Draft):
         supplied = supply.network(board, self.side)
         return next(posts, None) or min(places, key=partial(self._drawback, supplied))
 
-    def _drawback(self, supplied: frozenset[str], hex_: str) -> float:
+    def _drawback(self, supplied: HexSet, hex_: str) -> float:
         """Forward, but in supply. The staging port comes first."""
         survey = self.survey
-        lure = (
-            2 * REAR * (hex_ == survey.staging and survey.away(self.board.home(self.side)) == FAR)
-        )
+        is_staging = hex_ == survey.staging and survey.away(self.board.home(self.side)) == FAR
+        lure = 2 * REAR * is_staging
         return survey.pull(hex_) - lure + FAR * (hex_ not in supplied) + 3 * self.chance.random()

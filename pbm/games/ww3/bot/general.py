@@ -8,20 +8,10 @@ from pbm.engine.orders import Order
 from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.games.ww3.bot.survey import FRONT, REAR, Draft
-from pbm.games.ww3.model import counters, forces
+from pbm.games.ww3.model import counters, forces, orders
 from pbm.games.ww3.model.board import Board
 from pbm.games.ww3.model.counters import LAND, SUPPLY, TROOPS, Mark
-from pbm.games.ww3.model.orders import (
-    Advance,
-    Assault,
-    Attack,
-    Bomb,
-    Move,
-    Nuke,
-    Overrun,
-    Rail,
-    Ship,
-)
+from pbm.games.ww3.model.orders import Advance, Attack, Move, Rail, Ship
 from pbm.games.ww3.rules import (
     armageddon,
     combat,
@@ -74,9 +64,7 @@ class General(Draft):
         return filter(None, map(self._spare, parties))
 
     def _unmoved(self, *kinds_: str) -> list[Unit]:
-        return [
-            unit for unit in self.board.on_map(self.side, *kinds_) if Mark.MOVED not in unit.marks
-        ]
+        return [u for u in self.board.on_map(self.side, *kinds_) if Mark.MOVED not in u.marks]
 
     def _fitting(self, party: list[Unit], hex_: str) -> list[Unit]:
         if counters.kind(party[0]) == SUPPLY:
@@ -91,7 +79,7 @@ class General(Draft):
                 until_one_works(partial(self._run_over, party), weak)
 
     def _run_over(self, party: list[Unit], hex_: str) -> bool:
-        order = Overrun(path=(hex_,), units=forces.names(party))
+        order = orders.Overrun(path=(hex_,), units=forces.names(party))
         return self.attempt(Overrunning(side=self.side, order=order, victims=(hex_,)))
 
     def _assault(self) -> None:
@@ -117,7 +105,7 @@ class General(Draft):
         return has_room and beach not in transport.uncontested(self.board, self.side)[0]
 
     def _land(self, wave: list[Unit], beach: str) -> bool:
-        order = Assault(hex=beach, units=forces.names(wave))
+        order = orders.Assault(hex=beach, units=forces.names(wave))
         return self.attempt(transport.Assaulting(side=self.side, order=order))
 
     def _man_the_posts(self) -> None:
@@ -152,15 +140,15 @@ class General(Draft):
         turning = transport.TurningFaceDown(side=side, number=number, order=order)
         if not self.attempt(turning, transport.Redeploying(side=side, number=number, order=order)):
             return False
-        arrived = self.board.at(order.hex, side)
-        self.board.mark(
-            (u for u in arrived if u.marks.get(Mark.FACE_DOWN) == number), Mark.MOVED, 0
+        arrived = (
+            u for u in self.board.at(order.hex, side) if u.marks.get(Mark.FACE_DOWN) == number
         )
+        self.board.mark(arrived, Mark.MOVED, 0)
         return True
 
     def _paths(self, unit: Unit, *, invading: bool = False) -> dict[str, Path]:
         neutral = () if invading else self.board.neutral_land()
-        return March(self.board, unit).destinations(self.survey.let_be.union(neutral))
+        return March(self.board, unit).destinations(self.survey.ignored.union(neutral))
 
     def _march(self) -> None:
         is_rash = restrictions.may_invade(self.board, self.side) and self.whim(0.1)
@@ -236,7 +224,7 @@ class General(Draft):
         return self.survey.away(port) < FRONT and self.survey.odds(port) > -FRONT
 
     def _attack(self) -> None:
-        hexes = sorted(self.board.troop_hexes(*self.board.foes(self.side)) - self.survey.let_be)
+        hexes = sorted(self.board.troop_hexes(*self.board.foes(self.side)) - self.survey.ignored)
         for hex_ in sorted(hexes, key=self.survey.away):
             pairs = [(hex_, other) for other in self.board.ground.exits[hex_] if other in hexes]
             if not until_one_works(partial(self._fall_on, least=_AMPLE), pairs):
@@ -246,7 +234,7 @@ class General(Draft):
     def _mop_up(self) -> None:
         """5.2: a hex with only ships or bases falls to the advance of one point."""
         board, side = self.board, self.side
-        hexes = board.enemy_hexes(side) - board.troop_hexes(*board.foes(side)) - self.survey.let_be
+        hexes = board.enemy_hexes(side) - board.troop_hexes(*board.foes(side)) - self.survey.ignored
         for hex_ in sorted(hexes & board.ground.land - board.neutral_land()):
             near = [u for there in board.ground.exits[hex_] for u in board.at(there, side, LAND)]
             until_one_works(partial(self._walk_in, hex_), self._parties(near))
@@ -285,8 +273,8 @@ class General(Draft):
         """Seldom, or Armageddon would cut most games short."""
         side, targets = self.side, self.survey.enemy_industry
         if targets and (weapons := armageddon.arsenal(self.board, side)):
-            hex_, weapon = self.chance.choice(targets), forces.name_of(self.chance.choice(weapons))
+            hex_, name = self.chance.choice(targets), forces.name_of(self.chance.choice(weapons))
             if self.whim(0.08):
-                self.attempt(armageddon.Nuking(side=side, order=Nuke(hex=hex_, unit=weapon)))
+                self.attempt(armageddon.Nuking(side=side, order=orders.Nuke(hex=hex_, unit=name)))
             elif self.whim(0.2):
-                self.attempt(armageddon.Bombing(side=side, order=Bomb(hex=hex_, unit=weapon)))
+                self.attempt(armageddon.Bombing(side=side, order=orders.Bomb(hex=hex_, unit=name)))

@@ -6,7 +6,7 @@ from functools import cached_property
 from pbm.engine.game import Chance
 from pbm.engine.order_steps import OrderStep
 from pbm.engine.paths import spread
-from pbm.games.ww3.model.board import Board
+from pbm.games.ww3.model.board import Board, HexSet
 from pbm.games.ww3.model.counters import AMPH, LAND, TROOPS
 from pbm.games.ww3.model.scenario import WEST
 from pbm.games.ww3.rules import surprise, transport, zones
@@ -31,18 +31,18 @@ class Survey:
         industry = sorted(board.ground.industry)
         self.own_industry = [hex_ for hex_ in industry if board.holds(side, hex_)]
         theirs = [hex_ for hex_ in industry if board.holder(hex_) in self._foes]
-        self.let_be = frozenset() if side == WEST else self._out_of_reach(theirs)
-        self.enemy_industry = [hex_ for hex_ in theirs if hex_ not in self.let_be]
+        self.ignored = frozenset() if side == WEST else self._out_of_reach(theirs)
+        self.enemy_industry = [hex_ for hex_ in theirs if hex_ not in self.ignored]
         self.has_surprise = surprise.attack_multiple(board, side) > 1
         self.is_surprised = any(surprise.attack_multiple(board, foe) > 1 for foe in self._foes)
 
-    def _out_of_reach(self, industry: Sequence[str]) -> frozenset[str]:
+    def _out_of_reach(self, industry: Sequence[str]) -> HexSet:
         """25.1.2: the far countries, such as Japan, that he has too few troops at hand to take."""
         ground = self._board.ground
         countries = (ground.within(name) for name in {ground.country[hex_] for hex_ in industry})
         return frozenset[str]().union(*filter(self._is_out_of_reach, countries))
 
-    def _is_out_of_reach(self, country: frozenset[str]) -> bool:
+    def _is_out_of_reach(self, country: HexSet) -> bool:
         board, distance = self._board, self._board.map.distance
         works, home = country & board.ground.industry, board.home(self._side)
         if any(distance(home, h) <= _THEATRE or board.holds(self._side, h) for h in works):
@@ -53,8 +53,8 @@ class Survey:
         return at_hand < garrison + _HOST
 
     def overland(self, starts: Iterable[str]) -> dict[str, int]:
-        exits, closed = self._board.ground.exits, self._board.neutral_land() | self.let_be
-        return spread(sorted(set(starts) - self.let_be), exits.__getitem__, avoid=closed)
+        exits, closed = self._board.ground.exits, self._board.neutral_land() | self.ignored
+        return spread(sorted(set(starts) - self.ignored), exits.__getitem__, avoid=closed)
 
     @cached_property
     def _to_industry(self) -> dict[str, int]:
@@ -151,7 +151,7 @@ class Survey:
     def _faces_a_far_country(self, port: str) -> bool:
         """25.1.2: a garrison there discourages an offensive."""
         board = self._board
-        theirs = self.let_be & board.ground.industry
+        theirs = self.ignored & board.ground.industry
         is_at_home = board.ground.country[port] == board.ground.country[board.home(self._side)]
         return is_at_home and any(board.map.distance(port, hex_) <= _STRAIT for hex_ in theirs)
 

@@ -19,6 +19,8 @@ from pbm.wargame.board import OpenlyMarked, taking_off
 from pbm.wargame.movement import links_into
 from pbm.wargame.victory import Control
 
+HexSet = frozenset[str]
+
 WEATHER_ROWS = range(21, 31)  # 5.3
 
 
@@ -26,9 +28,7 @@ class Ground:
     def __init__(self, hexmap: HexMap) -> None:
         self._map, self.neighbours = hexmap, hexmap.neighbours
         self.having, self.open_exits = cache(self._having), cache(self._open_exits)
-        self.country = {
-            n: hex_.country for n, hex_ in hexmap.hexes.items() if hex_.terrain != "sea"
-        }
+        self.country = {n: h.country for n, h in hexmap.hexes.items() if h.terrain != "sea"}
         self.land, self.countries = frozenset(self.country), sorted(set(self.country.values()))
         self.coast, self.communications = self.having("coast"), self.having("comm")
         self.ports, self.industry = self.having("port"), self.having("industrial")
@@ -41,15 +41,13 @@ class Ground:
         self.within = cache(self._within)
         self.by_sea = lru_cache(maxsize=1024)(self._by_sea)
 
-    def _having(self, *features: str) -> frozenset[str]:
+    def _having(self, *features: str) -> HexSet:
         return frozenset(self._map.having(*features))
 
-    def _within(self, *countries: str) -> frozenset[str]:
+    def _within(self, *countries: str) -> HexSet:
         return frozenset(hex_ for hex_, country in self.country.items() if country in countries)
 
-    def _by_sea(
-        self, start: str, limit: int, closed: frozenset[str] = frozenset()
-    ) -> dict[str, int]:
+    def _by_sea(self, start: str, limit: int, closed: HexSet = frozenset()) -> dict[str, int]:
         return spread([start], self.lanes.__getitem__, limit, avoid=closed)
 
     def is_mountain(self, a: str, b: str) -> bool:
@@ -126,7 +124,7 @@ class Board(OpenlyMarked):
         return hex_ in self.ground.land and self.holder(hex_) == side
 
     @cached
-    def territory(self, side: str) -> frozenset[str]:
+    def territory(self, side: str) -> HexSet:
         """All the land hexes that it holds."""
         return frozenset(hex_ for hex_ in self.ground.land if self.holder(hex_) == side)
 
@@ -142,13 +140,13 @@ class Board(OpenlyMarked):
         return self.ground.country.get(unit.place) in self.nation(unit).countries
 
     @cached
-    def neutral_land(self) -> frozenset[str]:
+    def neutral_land(self) -> HexSet:
         countries, nation_of = self.ground.countries, self.scenario.nation_of
         neutral = (country for country in countries if self.side_of(nation_of(country)) == NEUTRAL)
         return self.ground.within(*neutral)
 
     @cached
-    def ports(self, side: str) -> frozenset[str]:
+    def ports(self, side: str) -> HexSet:
         """Its friendly ports that are working. A neutral's are open to nobody (21.5)."""
         built = self.track("ports", ())
         ports = (port for port in (*self.ground.ports, *built) if not self.is_struck(port))
@@ -179,17 +177,17 @@ class Board(OpenlyMarked):
         return [unit for unit in self.others_at(hex_, side, *kinds_) if unit.side != NEUTRAL]
 
     @cached
-    def troop_hexes(self, *sides: str) -> frozenset[str]:
+    def troop_hexes(self, *sides: str) -> HexSet:
         return frozenset(unit.place for side in sides for unit in self.on_map(side, *TROOPS))
 
     @cached
-    def enemy_ship_hexes(self, side: str) -> frozenset[str]:
+    def enemy_ship_hexes(self, side: str) -> HexSet:
         """12.6: merchant ships are not really in their hex."""
         solid = [kind for kind in NAVAL if kind != MS]
         return frozenset(u.place for foe in self.foes(side) for u in self.on_map(foe, *solid))
 
     @cached
-    def enemy_hexes(self, side: str) -> frozenset[str]:
+    def enemy_hexes(self, side: str) -> HexSet:
         """5.2, 8.7.1, 9.4.1: those that the enemy occupies."""
         return frozenset(u.place for foe in self.foes(side) for u in self.on_map(foe, *OCCUPIERS))
 

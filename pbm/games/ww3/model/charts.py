@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from pbm.engine.figures import read_figure, read_whole
 from pbm.engine.game import Column
-from pbm.engine.world import Cell, Chart, Row, World, one_of
+from pbm.engine.world import Cell, Chart, World, one_of
 from pbm.wargame.movement import TerrainCosts
 from pbm.wargame.odds import ResultsTable, checked_columns
 
@@ -55,12 +55,6 @@ def look_up(table: ResultsTable, attack: Fraction, defense: Fraction) -> Column:
 
 
 @dataclass(frozen=True)
-class Terrain:
-    cost: int
-    defense: Fraction
-
-
-@dataclass(frozen=True)
 class Price:
     points: int
     turns: int
@@ -78,8 +72,8 @@ class Charts:
         ships, terrain, turns = (world.chart(name) for name in ("ships", "terrain", "turns"))
         self.attack, self.defense = (_numbers(ships, column) for column in ("attack", "defense"))
         self.transit = _numbers(world.chart("transit"), "multiple")
-        self.terrain = {row.name: _terrain(terrain, row) for row in terrain.rows}
-        costs = {name: kind.cost for name, kind in self.terrain.items()}
+        costs, rows = _numbers(terrain, "cost"), terrain.rows
+        self.terrain_defense = {r.name: terrain.read(r, "defense", _at_least_one) for r in rows}
         self.terrain_costs = TerrainCosts(costs, {"mountain": costs["mountain"]})
         self.season = {int(r.name): turns.read(r, "season", one_of(*SEASONS)) for r in turns.rows}
         self.multiple = {int(r.name): turns.read(r, "multiple", read_figure) for r in turns.rows}
@@ -90,10 +84,6 @@ class Charts:
 
 def _numbers(chart: Chart, column: str) -> dict[str, int]:
     return {row.name: chart.read(row, column, read_whole) for row in chart.rows}
-
-
-def _terrain(chart: Chart, row: Row) -> Terrain:
-    return Terrain(chart.read(row, "cost", read_whole), chart.read(row, "defense", _at_least_one))
 
 
 def _at_least_one(text: str) -> Fraction:

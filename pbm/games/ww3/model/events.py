@@ -19,9 +19,12 @@ class Stage(Public):
     stage: str
 
 
-class _UnitsInHex(Public, base=True):
+class _SideInHex(Public, base=True):
     side: str
     hex: str
+
+
+class _UnitsInHex(_SideInHex, base=True):
     units: LabelCounts
 
 
@@ -125,19 +128,13 @@ class Started(Public):
     ready: int
 
 
-class PortOpened(Public):
-    side: str
-    hex: str
+class PortOpened(_SideInHex): ...
 
 
-class Contested(Public):
-    side: str
-    hex: str
+class Contested(_SideInHex): ...
 
 
-class ChitPlayed(Public):
-    side: str
-    hex: str
+class ChitPlayed(_SideInHex):
     chit: int
 
 

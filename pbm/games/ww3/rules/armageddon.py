@@ -99,31 +99,6 @@ def aftermath(board: Board) -> list[Step[Any]]:
     return [EndOfConfrontation()] if OPTION in board.options else []
 
 
-class Contesting(Choice[Board]):
-    name, rule, accepts = "contest", "23.3.2", (Contest,)
-
-    attacker: str
-    hex: str
-
-    def answers(self, board: Board) -> Iterator[Orders]:
-        yield []
-        yield [Contest()]
-
-    def standing(self, board: Board, orders: Mapping[str, Standing]) -> Orders | None:
-        if (order := orders.get("contest")) is None:
-            return None
-        contests = isinstance(order, StandingContest) and self.hex in (order.hexes or [self.hex])
-        return [Contest()] if contests else []
-
-    def carry_out(self, board: Board, answer: Orders) -> None:
-        if answer:
-            board.tell(Contested(side=self.owner, hex=self.hex), self.rule)
-            board.then(Chits(sides=(self.attacker, self.owner), hex=self.hex))
-
-    def question(self, board: Board) -> Mapping[str, object]:
-        return {"hex": self.hex}
-
-
 class EndOfConfrontation(Action[Board]):
     """Ends a confrontation, if there was one."""
 
@@ -346,3 +321,28 @@ def clear_the_damage(board: Board, side: str) -> None:
     tracks = board.position.tracks
     for name in sorted(n for n in tracks if n.startswith("struck:") and tracks[n] == side):
         board.tell(Repaired(hex=name.partition(":")[2]), "23.3.4", [events.track(name, None)])
+
+
+class Contesting(Choice[Board]):
+    name, rule, accepts = "contest", "23.3.2", (Contest,)
+
+    attacker: str
+    hex: str
+
+    def answers(self, board: Board) -> Iterator[Orders]:
+        yield []
+        yield [Contest()]
+
+    def standing(self, board: Board, orders: Mapping[str, Standing]) -> Orders | None:
+        if (order := orders.get("contest")) is None:
+            return None
+        contests = isinstance(order, StandingContest) and self.hex in (order.hexes or [self.hex])
+        return [Contest()] if contests else []
+
+    def carry_out(self, board: Board, answer: Orders) -> None:
+        if answer:
+            board.tell(Contested(side=self.owner, hex=self.hex), self.rule)
+            board.then(Chits(sides=(self.attacker, self.owner), hex=self.hex))
+
+    def question(self, board: Board) -> Mapping[str, object]:
+        return {"hex": self.hex}

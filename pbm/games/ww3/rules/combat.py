@@ -36,10 +36,10 @@ HALF = Fraction(1, 2)
 
 
 def _terrain(board: Board, hex_: str, attackers: Sequence[Unit]) -> list[tuple[str, Fraction]]:
-    chart, terrain = board.charts.terrain, board.map.hexes[hex_].terrain
-    factors = [] if hex_ in board.ground.canals else [(terrain, chart[terrain].defense)]  # 21.6.3
+    chart, terrain = board.charts.terrain_defense, board.map.hexes[hex_].terrain
+    factors = [] if hex_ in board.ground.canals else [(terrain, chart[terrain])]  # 21.6.3
     if all(board.ground.is_mountain(unit.place, hex_) for unit in attackers):
-        factors.append(("mountains", chart["mountain"].defense))
+        factors.append(("mountains", chart["mountain"]))
     return factors
 
 
@@ -67,9 +67,7 @@ def add_up(
         terms = _defense(board, stack, attackers, overrun=overrun)
         doubled = surprise.defense_multiple(board, stack[0].side)
         defense += ceil(total(terms)) * doubled
-        theirs += [
-            term(t.unit, t.printed, *t.factors, ("surprise", Fraction(doubled))) for t in terms
-        ]
+        theirs += results.with_surprise(terms, doubled)
     bonus = "surprise", Fraction(surprise.attack_multiple(board, attackers[0].side))
     ours = [term(name, len(units), bonus) for name, units in forces.grouped(attackers).items()]
     return Strengths(ours, theirs, int(total(ours)), defense)
@@ -189,9 +187,8 @@ class Advancing(OrderStep[Board]):
     def do(self, board: Board) -> None:
         if armageddon.is_held_back(board):
             return
-        if not (
-            waiting := [u for u in board.surviving(self.units) if Mark.ADVANCED not in u.marks]
-        ):
+        waiting = [u for u in board.surviving(self.units) if Mark.ADVANCED not in u.marks]
+        if not waiting:
             raise IllegalOrderError("8.5.1", "every attacker has advanced already")
         units = forces.pick_among(board, self.order.units, waiting, "8.5.1")
         for unit in units:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pbm.engine import events
 from pbm.engine.orders import Order
+from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.games.ww3.model import counters
 from pbm.games.ww3.model.board import CONTROL, TRACK, Board
@@ -14,12 +15,7 @@ DEFENSELESS = (SUPPLY, ICBM, SAC)  # 9.2.3, 23.3.3
 
 
 def go(
-    board: Board,
-    units: Sequence[Unit],
-    path: Sequence[str],
-    how: str,
-    rule: str,
-    order: Order | None = None,
+    board: Board, units: Sequence[Unit], path: Path, how: str, rule: str, order: Order | None = None
 ) -> None:
     """Take land units from one hex along a path that has been found legal."""
     side = units[0].side

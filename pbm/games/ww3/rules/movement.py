@@ -117,11 +117,6 @@ class March:
         raise IllegalOrderError("5.2", message, "choose another hex")
 
 
-def parties(units: Sequence[Unit]) -> list[list[Unit]]:
-    """Units of one name go the same way."""
-    return list(forces.grouped(units).values())
-
-
 class Marching(OrderStep[Board]):
     name = "marching"
 
@@ -130,7 +125,7 @@ class Marching(OrderStep[Board]):
     def do(self, board: Board) -> None:
         order, plans = self.order, []
         units = forces.pick(board, self.side, order.units, check_is_fresh, (LAND, SUPPLY))
-        for party in parties(units):
+        for party in forces.grouped(units).values():  # units of one name go the same way
             march = March(board, party[0])
             path = march.path_for(order.path, order.goal)
             plans.append((party, path, march.left_after(path)))
@@ -190,7 +185,7 @@ class Overrunning(OrderStep[Board]):
         if len(forces.by_place(units)) > 1:
             raise IllegalOrderError("5.6.1", "these units do not start in one hex", "use one stack")
         occupied = [hex_ for hex_ in self.order.path if board.others_at(hex_, self.side, *TROOPS)]
-        for party in parties(units):
+        for party in forces.grouped(units).values():
             march = March(board, party[0], (*self.victims, *occupied))
             path = march.path_for(self.order.path)
         if board.strict and not occupied:

@@ -14,19 +14,7 @@ from pbm.engine.steps import Action, Choice, DiceStep, Orders, Roll
 from pbm.games.ww3.model import counters, forces
 from pbm.games.ww3.model.board import Board, ids, label, label_counts
 from pbm.games.ww3.model.charts import Result
-from pbm.games.ww3.model.counters import (
-    ASW,
-    CD,
-    LAND,
-    MS,
-    NAVAL,
-    SS,
-    SSBN,
-    SSN,
-    SUBS,
-    SURFACE,
-    Mark,
-)
+from pbm.games.ww3.model.counters import ASW, CD, LAND, MS, SS, SSBN, SSN, SUBS, SURFACE, Mark
 from pbm.games.ww3.model.events import Counterattacked, EscortGiven, FoughtAtSea
 from pbm.games.ww3.model.orders import Counter, Engage, Escort, Raid, StandingCounterattack
 from pbm.games.ww3.rules import naval_supply, pipelines, results, surprise, zones
@@ -44,11 +32,7 @@ def escorted_area(board: Board, unit: Unit) -> str | None:
 
 
 def escorts_of(board: Board, side: str, area: str) -> list[Unit]:
-    return [
-        unit
-        for unit in board.on_map(side, *ESCORT_SHIPS, ASW)
-        if escorted_area(board, unit) == area
-    ]
+    return [u for u in board.on_map(side, *ESCORT_SHIPS, ASW) if escorted_area(board, u) == area]
 
 
 class Escorting(OrderStep[Board]):
@@ -111,7 +95,7 @@ def add_up(
     ]
     terms = _defense(board, defenders, manner)
     doubled = surprise.defense_multiple(board, defenders[0].side)
-    theirs = [term(t.unit, t.printed, *t.factors, ("surprise", Fraction(doubled))) for t in terms]
+    theirs = results.with_surprise(terms, doubled)
     return Strengths(ours, theirs, int(total(ours)), ceil(total(terms)) * doubled)
 
 
@@ -160,7 +144,7 @@ def check_can_fight(board: Board, unit: Unit) -> None:
 
 def nearest_areas(board: Board, unit: Unit) -> list[str]:
     """15.3.3: the enemy Holding Areas that a unit could raid."""
-    areas = sorted({area for foe in board.foes(unit.side) for area in pipelines.areas(board, foe)})
+    areas = pipelines.enemy_areas(board, unit.side)
     if counters.kind(unit) == ASW:
         far = {area: board.map.distance(unit.place, area) for area in areas}
     else:
@@ -196,7 +180,7 @@ def _convoy(board: Board, side: str, hex_: str) -> list[Unit]:
 
 
 def _warships(board: Board, side: str, hex_: str, convoy: Sequence[Unit]) -> list[Unit]:
-    units = board.enemies_at(hex_, side, *(kind for kind in NAVAL if kind != MS))
+    units = board.enemies_at(hex_, side, *(kind for kind in counters.NAVAL if kind != MS))
     if hex_ not in board.ground.coast | board.ground.restricted:  # 15.2, 15.3.5
         units = [unit for unit in units if counters.kind(unit) not in SUBS or unit in convoy]
     return units

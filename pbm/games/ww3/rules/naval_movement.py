@@ -11,24 +11,12 @@ from pbm.engine import standing
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.order_steps import OrderStep
 from pbm.engine.orders import of_type
+from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action, Choice, DiceStep, Orders, Roll
 from pbm.games.ww3.model import counters, forces
-from pbm.games.ww3.model.board import Board, ids, label_counts
-from pbm.games.ww3.model.counters import (
-    AMPH,
-    ASW,
-    CD,
-    FLEETS,
-    LAND,
-    MS,
-    NAVAL,
-    SS,
-    SUBS,
-    SURF_A,
-    SURFACE,
-    Mark,
-)
+from pbm.games.ww3.model.board import Board, HexSet, ids, label_counts
+from pbm.games.ww3.model.counters import AMPH, ASW, FLEETS, LAND, MS, NAVAL, SS, SUBS, SURFACE, Mark
 from pbm.games.ww3.model.events import Adrift, AttackedInTransit
 from pbm.games.ww3.model.orders import Intercept, Sail, StandingTransit
 from pbm.games.ww3.rules import naval_combat, naval_supply, results, surprise, waters, zones
@@ -44,7 +32,7 @@ def range_of(unit: Unit) -> int:
 
 def check_can_sail(unit: Unit) -> None:
     forces.only("12.0", "a naval unit", *NAVAL)(unit)
-    if counters.kind(unit) == CD:
+    if counters.kind(unit) == counters.CD:
         raise IllegalOrderError("12.4", f"{forces.name_of(unit)} never moves", "leave it out")
     if Mark.SAILED in unit.marks:
         message = f"{forces.name_of(unit)} has moved already"
@@ -56,7 +44,7 @@ def _are_merchants(units: Sequence[Unit]) -> bool:
     return all(counters.kind(unit) == MS for unit in units)
 
 
-def closed_to(board: Board, units: Sequence[Unit]) -> frozenset[str]:
+def closed_to(board: Board, units: Sequence[Unit]) -> HexSet:
     """The hexes that they cannot pass through."""
     side, start = units[0].side, units[0].place
     if _are_merchants(units):
@@ -73,14 +61,14 @@ def check_may_stop(board: Board, units: Sequence[Unit], hex_: str) -> None:
     if hex_ in waters.blocked(board, side) and not _are_merchants(units):
         raise IllegalOrderError("12.6", f"{hex_} holds enemy units", elsewhere)
     if hex_ in waters.canals_closed_to(board, units):
-        rule = "21.6.1" if counters.of(units, SURF_A) else "21.6.2"
+        rule = "21.6.1" if counters.of(units, counters.SURF_A) else "21.6.2"
         raise IllegalOrderError(rule, f"the canal in {hex_} is closed to {name}", elsewhere)
 
 
-def route_for(board: Board, units: Sequence[Unit], stops: Sequence[str]) -> tuple[str, ...]:
+def route_for(board: Board, units: Sequence[Unit], stops: Sequence[str]) -> Path:
     check_may_stop(board, units, stops[-1])
     slowest, closed = min(units, key=range_of), closed_to(board, units)
-    route: tuple[str, ...] = ()
+    route: Path = ()
     for number, stop in enumerate(stops):
         here = route[-1] if route else slowest.place
         later = sum(board.map.distance(*leg) for leg in pairwise(stops[number:]))
@@ -126,7 +114,7 @@ class Sailing(OrderStep[Board]):
                 raise IllegalOrderError("12.0", message, "leave it out")
             self._go(board, party, self._route(board, party))
 
-    def _route(self, board: Board, party: Sequence[Unit]) -> tuple[str, ...]:
+    def _route(self, board: Board, party: Sequence[Unit]) -> Path:
         if counters.kind(party[0]) != ASW:
             return route_for(board, party, (*self.order.way, self.order.hex))
         if (hex_ := self.order.hex) not in airfields(board, party[0]):
@@ -134,7 +122,7 @@ class Sailing(OrderStep[Board]):
             raise IllegalOrderError("12.3", message, "choose another hex")
         return (hex_,)
 
-    def _go(self, board: Board, party: Sequence[Unit], route: tuple[str, ...]) -> None:
+    def _go(self, board: Board, party: Sequence[Unit], route: Path) -> None:
         start, fleets = party[0].place, counters.of(party, *FLEETS)
         leaving_port = [unit for unit in fleets if naval_supply.is_in_port(board, unit)]
         board.mark(leaving_port, Mark.HOME_PORT, start)
@@ -146,7 +134,7 @@ class Sailing(OrderStep[Board]):
         pass_along(board, fleets, (start, *route), "movement")
 
 
-def _route_home(board: Board, station: Station) -> tuple[str, ...]:
+def _route_home(board: Board, station: Station) -> Path:
     """It starts with the fleet's own hex."""
     first, closed = station.units[0], waters.closed_to(board, station.units) - {station.port}
     route = waters.route(board, first.side, first.place, station.port, closed, station.most)
@@ -158,9 +146,8 @@ class TracingRoutes(OrderStep[Board]):
 
     def do(self, board: Board) -> None:
         found, adrift = naval_supply.allot(board, self.side)
-        board.mark(
-            [u for u in board.on_map(self.side, *NAVAL) if u not in adrift], Mark.ADRIFT, None
-        )
+        supplied = [unit for unit in board.on_map(self.side, *NAVAL) if unit not in adrift]
+        board.mark(supplied, Mark.ADRIFT, None)
         for unit in adrift:
             board.mark([unit], Mark.ADRIFT, unit.marks.get(Mark.ADRIFT, 0) + 1)
         for hex_, units in forces.by_place(adrift).items():
@@ -177,22 +164,18 @@ class TracingRoutes(OrderStep[Board]):
 RouteKind = Literal["supply", "movement"]
 
 
-def watched_hexes(
-    board: Board, units: Sequence[Unit], route: Sequence[str], errand: RouteKind
-) -> list[str]:
+def watched_hexes(board: Board, units: Sequence[Unit], route: Path, kind: RouteKind) -> list[str]:
     """13.1: the hexes that are left in enemy zones. The first strike's moves have none (21.1.1)."""
-    is_covered = errand == "movement" or board.predates(2)
+    is_covered = kind == "movement" or board.predates(2)
     if not units or (is_covered and surprise.is_first_strike(board, units[0].side)):
         return []
     return [hex_ for hex_ in route[:-1] if hex_ in waters.watched(board, units[0].side)]
 
 
-def pass_along(
-    board: Board, units: Sequence[Unit], route: Sequence[str], errand: RouteKind
-) -> None:
+def pass_along(board: Board, units: Sequence[Unit], route: Path, kind: RouteKind) -> None:
     """`units` are fleets: no other naval unit is attacked in transit (13.2.3)."""
-    if hexes := watched_hexes(board, units, route, errand):
-        board.then(NextTransitAttack(units=ids(units), hexes=tuple(hexes), errand=errand))
+    if hexes := watched_hexes(board, units, route, kind):
+        board.then(NextTransitAttack(units=ids(units), hexes=tuple(hexes), errand=kind))
 
 
 def _can_attack(board: Board, unit: Unit, targets: Sequence[Unit]) -> bool:

@@ -12,7 +12,7 @@ from pbm.engine.order_steps import OrderStep
 from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.games.ww3.model import counters, forces
-from pbm.games.ww3.model.board import Board
+from pbm.games.ww3.model.board import Board, HexSet
 from pbm.games.ww3.model.counters import ASW, CD, FLEETS, SS, SUBS, SURF_A, SURFACE, Mark
 from pbm.games.ww3.model.orders import Base, Run
 from pbm.games.ww3.rules import supply, waters
@@ -44,7 +44,7 @@ def column(unit: Unit) -> str:
     return f"{counters.kind(unit)} {mode(unit)}" if counters.kind(unit) in SUBS else "surface"
 
 
-def bases(board: Board, unit: Unit) -> frozenset[str]:
+def bases(board: Board, unit: Unit) -> HexSet:
     """16.2. A nation that supplies itself at home does so from its ports too (11.3)."""
     nation, supplied = board.nation(unit), supply.network(board, unit.side)
     own = board.ground.within(*nation.countries) if nation.home_supply else frozenset()
@@ -58,12 +58,8 @@ def is_in_port(board: Board, unit: Unit) -> bool:
 def _groups(units: Sequence[Unit]) -> list[list[Unit]]:
     groups: dict[tuple[object, ...], list[Unit]] = {}
     for unit in units:
-        key = (
-            unit.place,
-            column(unit),
-            counters.kind(unit) == SURF_A,
-            unit.marks.get(Mark.HOME_PORT, ""),
-        )
+        is_carrier, home = counters.kind(unit) == SURF_A, unit.marks.get(Mark.HOME_PORT, "")
+        key = unit.place, column(unit), is_carrier, home
         groups.setdefault((*key, counters.nation(unit)), []).append(unit)
     return [groups[key] for key in sorted(groups)]
 
@@ -72,12 +68,9 @@ def _ports_in_range(board: Board, group: Sequence[Unit]) -> dict[str, int]:
     """12.1.2: with the distance to each. Their home port comes first, and then the nearest."""
     first, ports = group[0], bases(board, group[0])
     far = board.ground.by_sea(first.place, LONGEST_ROUTE, waters.closed_to(board, group) - ports)
-    in_range = (
-        port for port in ports & far.keys() if board.charts.ratios[column(first)][far[port]]
-    )
-    ranked = sorted(
-        in_range, key=lambda port: (port != first.marks.get(Mark.HOME_PORT), far[port], port)
-    )
+    ratios, home = board.charts.ratios[column(first)], first.marks.get(Mark.HOME_PORT)
+    in_range = (port for port in ports & far.keys() if ratios[far[port]])
+    ranked = sorted(in_range, key=lambda port: (port != home, far[port], port))
     return {port: far[port] for port in ranked}
 
 
@@ -119,9 +112,9 @@ def allot(board: Board, side: str) -> tuple[list[Station], list[Unit]]:
     at_sea = [unit for unit in fleets if not is_in_port(board, unit)]
     reserves = _Reserves(board, [unit for unit in fleets if unit not in at_sea])
     found = [station for group in _groups(at_sea) for station in reserves.stations(group)]
-    kept_ = {unit.id for station in found for unit in station.units}
+    on_station = {unit.id for station in found for unit in station.units}
     ashore = [unit for unit in board.on_map(side, CD, ASW) if not supply.is_supplied(board, unit)]
-    return found, [*(unit for unit in at_sea if unit.id not in kept_), *ashore]
+    return found, [*(unit for unit in at_sea if unit.id not in on_station), *ashore]
 
 
 def why_unsupported(board: Board, units: Sequence[Unit]) -> IllegalOrderError:
@@ -139,11 +132,6 @@ def why_unsupported(board: Board, units: Sequence[Unit]) -> IllegalOrderError:
 def due_to_sink(board: Board, side: str) -> list[Unit]:
     """16.1.2: those in their second turn without supply, which have not regained it."""
     return [unit for unit in allot(board, side)[1] if unit.marks.get(Mark.ADRIFT, 0) >= 2]
-
-
-def sink_unsupplied(board: Board, side: str) -> None:
-    """As the side's Naval Combat Phase ends."""
-    board.eliminate(due_to_sink(board, side), "16.1.2", "starved")
 
 
 class Running(OrderStep[Board]):

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from pbm.engine.paths import Reach, spread
 from pbm.engine.play import cached
-from pbm.games.ww3.model.board import Board, Ground
+from pbm.games.ww3.model.board import Board, Ground, HexSet
 from pbm.games.ww3.model.counters import MS
 from pbm.games.ww3.model.scenario import WEST, Pipeline
 from pbm.games.ww3.rules import waters
@@ -21,6 +21,10 @@ def areas(board: Board, side: str) -> Counter[str]:
     return Counter(unit.place for unit in board.on_map(side, MS))
 
 
+def enemy_areas(board: Board, side: str) -> list[str]:
+    return sorted({area for foe in board.foes(side) for area in areas(board, foe)})
+
+
 def is_holding_area(board: Board, hex_: str) -> bool:
     """Anyone's: one that the map marks, or that merchant ships have made."""
     return hex_ in board.ground.having("holding") or any(areas(board, s)[hex_] for s in board.sides)
@@ -33,16 +37,14 @@ def _near(board: Board, side: str, area: str) -> Mapping[str, int]:
 
 
 @cached
-def shores(board: Board, side: str) -> list[frozenset[str]]:
+def shores(board: Board, side: str) -> list[HexSet]:
     """For each unbroken chain, the coastal hexes that it serves."""
     shut = waters.unfriendly_canals(board, side)
     return _shores(board.ground, frozenset(areas(board, side)), shut)
 
 
 @lru_cache(maxsize=64)
-def _shores(
-    ground: Ground, everywhere: frozenset[str], shut: frozenset[str]
-) -> list[frozenset[str]]:
+def _shores(ground: Ground, everywhere: HexSet, shut: HexSet) -> list[HexSet]:
     near = {area: ground.by_sea(area, LINK, shut) for area in everywhere}
     links = {area: everywhere & near[area].keys() for area in everywhere}
     return [
@@ -69,7 +71,7 @@ def voyage(
     return list(path[:-1]) if path else None
 
 
-def source_of(board: Board, line: Pipeline) -> frozenset[str]:
+def source_of(board: Board, line: Pipeline) -> HexSet:
     """Its oil port, or the developed part of its country: Hawaii and Alaska are not enough."""
     ground = board.ground
     return ground.having(line.source) or ground.within(line.source) & ground.communications
@@ -83,11 +85,14 @@ def is_intact(board: Board, line: Pipeline) -> bool:
     return any(all(shore & end for end in ends) for shore in shores(board, WEST))
 
 
+def has_lost_its_wells(board: Board, line: Pipeline) -> bool:
+    return any(board.holder(hex_) in board.foes(WEST) for hex_ in board.ground.having(line.source))
+
+
 def shortfall(board: Board, line: Pipeline) -> int:
     """18.1: how many industrial hexes stop for want of this pipeline's oil."""
     all_of_them = len(line.totals) or 1
-    wells = board.ground.having(line.source)
-    if any(board.holder(hex_) in board.foes(WEST) for hex_ in wells):  # 18.1.4
+    if has_lost_its_wells(board, line):  # 18.1.4
         return all_of_them
     if line.needs and not is_intact(board, board.scenario.pipelines[line.needs]):  # 18.1.2
         return all_of_them

@@ -13,7 +13,7 @@ from pbm.engine.orders import Order
 from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.games.ww3.model import counters, forces
-from pbm.games.ww3.model.board import DUE, LOST, STOCK, TRACK, Board, label, label_counts
+from pbm.games.ww3.model.board import DUE, LOST, STOCK, TRACK, Board, HexSet, label, label_counts
 from pbm.games.ww3.model.charts import Price
 from pbm.games.ww3.model.counters import ASW, CD, LAND, NAVAL, PORT, SSBN, SUPPLY, TROOPS, Mark
 from pbm.games.ww3.model.events import Appeared, PointsGiven, PortOpened, Restored, Started
@@ -43,7 +43,7 @@ def _output(board: Board, side: str, hex_: str) -> Fraction:
     return Fraction(1, 2) if has_garrison and taken < board.turn else Fraction(0)
 
 
-def _customers(board: Board, market: str) -> frozenset[str]:
+def _customers(board: Board, market: str) -> HexSet:
     """A market's industrial hexes, if they are the West's own. The East has oil (19.1.1)."""
     hexes = board.ground.industry & board.ground.within(*board.scenario.markets[market])
     return frozenset(hex_ for hex_ in hexes if board.owner(hex_) == WEST)
@@ -275,7 +275,7 @@ def _leave_the_track(board: Board, unit: Unit) -> None:
         appear(board, [board.unit(unit.id)], yard)
 
 
-def yards(board: Board, side: str) -> frozenset[str]:
+def yards(board: Board, side: str) -> HexSet:
     """17.1.4 to 17.1.6, 19.1.2: the ports at which a side's ships appear."""
     nations, works = board.scenario.nations, frozenset(supply.sources(board, side))
     if own := nations[board.leader(side)].yards:
@@ -288,20 +288,20 @@ def yards(board: Board, side: str) -> frozenset[str]:
     return works & board.ports(side)
 
 
-def shore_sites(board: Board, unit: Unit) -> frozenset[str]:
+def shore_sites(board: Board, unit: Unit) -> HexSet:
     """17.1.8, 5.5.5: for a CD, an ASW or a port."""
     coast = board.territory(unit.side) & board.ground.coast
     return coast - board.ports(unit.side) if counters.kind(unit) == PORT else coast
 
 
-def _places_for_ship(board: Board, unit: Unit) -> frozenset[str]:
+def _places_for_ship(board: Board, unit: Unit) -> HexSet:
     ports = yards(board, unit.side)
     if counters.nation(unit) == neutrals.INDIA:  # 11.1
         ports = board.ports(unit.side) & board.ground.within(*board.nation(unit).countries)
     return ports - zones.enemy_zones(board, unit.side)  # 17.1.4
 
 
-def _places_for_troops(board: Board, unit: Unit) -> frozenset[str]:
+def _places_for_troops(board: Board, unit: Unit) -> HexSet:
     nation, places = board.nation(unit), frozenset(supply.sources(board, unit.side))  # 9.2.3
     if counters.kind(unit) == LAND and nation.builds_in:  # 17.1.2
         places &= board.ground.within(*nation.builds_in)

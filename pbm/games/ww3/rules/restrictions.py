@@ -4,7 +4,7 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.games.ww3.model import counters, forces
-from pbm.games.ww3.model.board import Board
+from pbm.games.ww3.model.board import Board, HexSet
 from pbm.games.ww3.model.counters import LAND, SD, TROOPS
 from pbm.games.ww3.model.scenario import NEUTRAL, WEST, Limit
 
@@ -12,14 +12,12 @@ from pbm.games.ww3.model.scenario import NEUTRAL, WEST, Limit
 def _limit(board: Board, unit: Unit) -> Limit | None:
     if counters.kind(unit) == SD:
         return Limit(rule="9.1.3")
-    limit = board.nation(unit).limit
-    return (
-        limit if counters.kind(unit) == LAND and limit and board.scenario.uses(limit.rule) else None
-    )
+    limit = board.nation(unit).limit if counters.kind(unit) == LAND else None
+    return limit if limit and board.scenario.uses(limit.rule) else None
 
 
 @cached
-def _beyond(board: Board, nation: str, limit: Limit) -> frozenset[str]:
+def _beyond(board: Board, nation: str, limit: Limit) -> HexSet:
     if limit.columns:
         first, last = limit.columns
         return frozenset(hex_ for hex_ in board.ground.land if not first <= int(hex_[2:]) <= last)
@@ -27,7 +25,7 @@ def _beyond(board: Board, nation: str, limit: Limit) -> frozenset[str]:
     return board.ground.land - board.ground.within(*own, *limit.countries)
 
 
-def beyond_its_limit(board: Board, unit: Unit) -> frozenset[str]:
+def beyond_its_limit(board: Board, unit: Unit) -> HexSet:
     limit = _limit(board, unit)
     return _beyond(board, counters.nation(unit), limit) if limit else frozenset()
 
@@ -36,19 +34,19 @@ def may_invade(board: Board, side: str) -> bool:
     return side != WEST or not board.scenario.uses("21.5.A")  # 11.0, 21.5
 
 
-def closed_to(board: Board, unit: Unit) -> frozenset[str]:
+def closed_to(board: Board, unit: Unit) -> HexSet:
     """Only troops invade."""
     is_invader = may_invade(board, unit.side) and counters.kind(unit) in TROOPS
     return beyond_its_limit(board, unit).union(() if is_invader else board.neutral_land())
 
 
-def defended(board: Board, unit: Unit) -> frozenset[str]:
+def defended(board: Board, unit: Unit) -> HexSet:
     """The hexes in which it cannot appear. Troops drive ships out, and a supply unit cannot."""
     troops = board.troop_hexes(*board.foes(unit.side), NEUTRAL)
     return troops if counters.kind(unit) in TROOPS else troops | board.enemy_ship_hexes(unit.side)
 
 
-def occupied(board: Board, unit: Unit) -> frozenset[str]:
+def occupied(board: Board, unit: Unit) -> HexSet:
     """5.2, 8.7.1: the hexes into which it can neither move nor retreat."""
     if board.predates(2):
         return defended(board, unit)

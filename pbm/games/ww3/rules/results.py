@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
 from typing import Any, Literal
 
 from pbm.engine import events
@@ -17,13 +18,11 @@ from pbm.games.ww3.model.counters import Mark
 from pbm.games.ww3.model.events import Depleted
 from pbm.games.ww3.model.orders import Lose, StandingLose
 from pbm.wargame.losses import Debt
-from pbm.wargame.odds import (
-    ResultsTable,
-    Strengths,
-    outcomes,
-    read_result,
-    working,
-)
+from pbm.wargame.odds import ResultsTable, Strengths, Term, outcomes, read_result, term, working
+
+
+def with_surprise(terms: Sequence[Term], multiple: int) -> list[Term]:
+    return [term(t.unit, t.printed, *t.factors, ("surprise", Fraction(multiple))) for t in terms]
 
 
 def check_differential(sum_: Strengths[int], rule: str) -> None:

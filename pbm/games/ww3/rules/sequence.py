@@ -173,9 +173,12 @@ class Land(Letter):
             with board.dry_run() as trial:
                 order_steps.try_out(trial, moves)
                 _check_stacking(trial, side, of_type(Move, orders))
-                _alert_after_marches(trial, side)
+                how = "as your movement ends: their link with the US is broken"
+                _alert_of_loss(trial, supply.stranded(trial, side), "18.0", how)
                 order_steps.try_out(trial, fighting)
-                _alert_after_attacks(trial, side)
+                last = [u for u in supply.starving(trial, side) if u.marks[Mark.UNSUPPLIED]]
+                how = "as your attacks end, after two phases without supply"
+                _alert_of_loss(trial, last, "9.3.2", how)
                 order_steps.try_out(trial, afterward)
                 _alert_after_land_stage(trial, side)
         board.then(*moves, EndOfLandMovement(side=side))
@@ -263,7 +266,7 @@ class EndOfNavalCombat(OrderStep[Board]):
 
     def do(self, board: Board) -> None:
         board.unmark(Mark.FOUGHT, Mark.ATTACKED, Mark.MET, Mark.OFFERED)
-        naval_supply.sink_unsupplied(board, self.side)
+        board.eliminate(naval_supply.due_to_sink(board, self.side), "16.1.2", "starved")
 
 
 class BeforeLandStage(OrderStep[Board]):
@@ -282,8 +285,8 @@ class StartOfLandMovement(OrderStep[Board]):
     def do(self, board: Board) -> None:
         board.tell(Stage(side=self.side, stage="land"), "4.2.2")
         board.unmark(Mark.LANDED, side=self.side)
-        if self.side == board.sides[0]:
-            supply.mark_unlinked(board)
+        if self.side == board.sides[0] and not board.predates(2):
+            board.mark(supply.cut_off_units(board), Mark.UNLINKED)
 
 
 class EndOfLandMovement(OrderStep[Board]):
@@ -292,7 +295,8 @@ class EndOfLandMovement(OrderStep[Board]):
     name = "end-of-land-movement"
 
     def do(self, board: Board) -> None:
-        supply.eliminate_stranded(board, self.side)
+        board.eliminate(supply.stranded(board, self.side), "18.0", "starved")
+        board.unmark(Mark.UNLINKED, side=self.side)
         for hex_ in stacking.overstacked(board, self.side):
             stack = board.at(hex_, self.side, *TROOPS)
             results.inflict_losses(board, stack, len(stack) - stacking.LIMIT, "overstacked")
@@ -338,16 +342,6 @@ def _alert_after_voyages(before: Board, trial: Board, side: str) -> None:
     severed = [unit for unit in supply.cut_off_units(trial) if unit.id not in already]
     how = "unless they march out in this turn: your voyages break their link with the US"
     _alert_of_loss(trial, severed, "18.0", how)
-
-
-def _alert_after_marches(trial: Board, side: str) -> None:
-    how = "as your movement ends: their link with the US is broken"
-    _alert_of_loss(trial, supply.stranded(trial, side), "18.0", how)
-
-
-def _alert_after_attacks(trial: Board, side: str) -> None:
-    last = [unit for unit in supply.starving(trial, side) if unit.marks[Mark.UNSUPPLIED]]
-    _alert_of_loss(trial, last, "9.3.2", "as your attacks end, after two phases without supply")
 
 
 def _alert_after_land_stage(trial: Board, side: str) -> None:

@@ -15,15 +15,8 @@ from pbm.games.ww3.model.counters import AMPH, ASW, CD, FLEETS, ICBM, LAND, MS, 
 from pbm.games.ww3.model.events import Conquered, Placed
 from pbm.games.ww3.model.orders import Place
 from pbm.games.ww3.model.scenario import EAST, NEUTRAL, WEST, StartingForce
-from pbm.games.ww3.rules import (
-    control,
-    naval_movement,
-    naval_supply,
-    production,
-    restrictions,
-    stacking,
-    waters,
-)
+from pbm.games.ww3.rules import control, naval_supply, production, restrictions, stacking, waters
+from pbm.games.ww3.rules.naval_movement import route_for
 
 FREE_SETUP, MOBILE_DEFENSE = "free-setup", "mobile-defense"  # 23.1, 23.4
 
@@ -113,7 +106,7 @@ def may_go_on_station(board: Board, unit: Unit) -> bool:
 def _check_may_set_up(board: Board, unit: Unit, hex_: str) -> None:
     name = forces.name_of(unit)
     if may_go_on_station(board, unit):
-        naval_movement.route_for(board, [unit], [hex_])
+        route_for(board, [unit], [hex_])
     elif unit.place != POOL:
         raise IllegalOrderError("22.0", f"{name} must stay where it is", "leave it out")
     elif hex_ not in (places := places_for(board, unit)):
@@ -175,9 +168,7 @@ class Setup(Phase[Board]):
         pool = forces.grouped(board.at(POOL, side)).values()
         fleets = [unit for unit in board.on_map(side, *FLEETS) if may_go_on_station(board, unit)]
         return {
-            "pool": [
-                {"name": forces.names(units)[0], "kind": counters.kind(units[0])} for units in pool
-            ],
+            "pool": [{"name": forces.names(us)[0], "kind": counters.kind(us[0])} for us in pool],
             "fleets": forces.names(fleets),
             "is_free": FREE_SETUP in board.options and side != WEST,
         }

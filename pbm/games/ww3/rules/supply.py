@@ -7,7 +7,7 @@ from pbm.engine.paths import spread
 from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.games.ww3.model import counters
-from pbm.games.ww3.model.board import Board, Ground, ids
+from pbm.games.ww3.model.board import Board, Ground, HexSet, ids
 from pbm.games.ww3.model.counters import LAND, SD, SUPPLY, Mark
 from pbm.games.ww3.model.scenario import NEUTRAL, WEST
 from pbm.games.ww3.rules import pipelines, zones
@@ -26,13 +26,13 @@ def sources(board: Board, side: str) -> list[str]:
     return [hex_ for hex_ in held if not (board.is_struck(hex_) or is_ruined(board, hex_))]
 
 
-def _blocked(board: Board, side: str) -> frozenset[str]:
+def _blocked(board: Board, side: str) -> HexSet:
     """9.4.1"""
     enemies = board.troop_hexes(*board.foes(side)) if board.predates(2) else board.enemy_hexes(side)
     return enemies | zones.unopposed_zones(board, side) | board.neutral_land()
 
 
-def reached_from(board: Board, side: str, starts: Iterable[str]) -> frozenset[str]:
+def reached_from(board: Board, side: str, starts: Iterable[str]) -> HexSet:
     ground, blocked, ports = board.ground, _blocked(board, side), board.ports(side)
     depots = {hex_ for hex_ in ground.communications if not board.is_struck(hex_)}
     depots |= {unit.place for unit in board.on_map(side, SUPPLY)}  # 9.2.3
@@ -42,12 +42,8 @@ def reached_from(board: Board, side: str, starts: Iterable[str]) -> frozenset[st
 
 @lru_cache(maxsize=64)
 def _trace(
-    ground: Ground,
-    starts: frozenset[str],
-    blocked: frozenset[str],
-    depots: frozenset[str],
-    crossings: frozenset[frozenset[str]],
-) -> frozenset[str]:
+    ground: Ground, starts: HexSet, blocked: HexSet, depots: HexSet, crossings: frozenset[HexSet]
+) -> HexSet:
     """9.2.5: a route leaps up to three hexes at a time, and one Blocked hexside in a leap.
 
     Each of the `crossings` holds the ports that one pipeline joins.
@@ -68,7 +64,7 @@ def _trace(
 
 
 @cached
-def network(board: Board, side: str) -> frozenset[str]:
+def network(board: Board, side: str) -> HexSet:
     return reached_from(board, side, sources(board, side))
 
 
@@ -97,9 +93,7 @@ def _unsupplied(board: Board) -> list[Unit]:
 
 def starving(board: Board, side: str) -> list[Unit]:
     """Those that have been out of supply since this Land Combat Phase began."""
-    return [
-        unit for unit in _unsupplied(board) if unit.side == side and Mark.UNSUPPLIED in unit.marks
-    ]
+    return [u for u in _unsupplied(board) if u.side == side and Mark.UNSUPPLIED in u.marks]
 
 
 def _forget_hunger(board: Board, still_hungry: Sequence[Unit]) -> None:
@@ -120,9 +114,7 @@ def end_combat_phase(board: Board) -> None:
     for unit in hungry:
         board.mark([unit], Mark.UNSUPPLIED, unit.marks[Mark.UNSUPPLIED] + 1)
     limit = len(board.sides) if board.predates(2) else PHASES_OF_GRACE
-    starved = [
-        unit for unit in board.surviving(ids(hungry)) if unit.marks[Mark.UNSUPPLIED] >= limit
-    ]
+    starved = [u for u in board.surviving(ids(hungry)) if u.marks[Mark.UNSUPPLIED] >= limit]
     board.eliminate(starved, "9.3.2", "starved")
 
 
@@ -136,18 +128,6 @@ def cut_off_units(board: Board) -> list[Unit]:
     return [unit for unit in board.on_map(WEST, LAND) if is_cut_off(board, unit)]
 
 
-def mark_unlinked(board: Board) -> None:
-    if not board.predates(2):
-        board.mark(cut_off_units(board), Mark.UNLINKED)
-
-
 def stranded(board: Board, side: str) -> list[Unit]:
     """Those that the side's Land Movement Phase has not brought out."""
-    return [
-        unit for unit in cut_off_units(board) if unit.side == side and Mark.UNLINKED in unit.marks
-    ]
-
-
-def eliminate_stranded(board: Board, side: str) -> None:
-    board.eliminate(stranded(board, side), "18.0", "starved")
-    board.unmark(Mark.UNLINKED, side=side)
+    return [u for u in cut_off_units(board) if u.side == side and Mark.UNLINKED in u.marks]

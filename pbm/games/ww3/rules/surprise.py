@@ -1,6 +1,6 @@
 """21.1 The East Bloc's surprise."""
 
-from pbm.games.ww3.model.board import Board
+from pbm.games.ww3.model.board import Board, HexSet
 from pbm.games.ww3.model.scenario import EAST
 
 ATTACK_MULTIPLES = {1: 4, 2: 3, 3: 2}  # 21.1.2
@@ -26,7 +26,7 @@ def is_first_strike(board: Board, side: str) -> bool:
     return side == EAST and board.scenario.uses("21.1") and board.turn <= 1
 
 
-def barred_waters(board: Board, side: str, start: str) -> frozenset[str]:
+def barred_waters(board: Board, side: str, start: str) -> HexSet:
     """21.1.1: the Baltic and Black Sea fleets cannot get far on the first turn."""
     for seas in INLAND_SEAS if is_first_strike(board, side) else ():
         if start in (inside := board.ground.having(*seas)):
@@ -34,7 +34,7 @@ def barred_waters(board: Board, side: str, start: str) -> frozenset[str]:
     return frozenset()
 
 
-def unguarded_straits(board: Board, side: str) -> frozenset[str]:
+def unguarded_straits(board: Board, side: str) -> HexSet:
     """21.1.1: the Black Sea fleet may enter three seas, so no land units close their straits."""
     if not is_first_strike(board, side):
         return frozenset()

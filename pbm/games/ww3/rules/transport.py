@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from pbm.engine import events
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.order_steps import OrderStep
-from pbm.engine.paths import spread
+from pbm.engine.paths import Path, spread
 from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.games.ww3.model import counters, forces
-from pbm.games.ww3.model.board import Board, ids
+from pbm.games.ww3.model.board import Board, HexSet, ids
 from pbm.games.ww3.model.counters import AMPH, CD, FLEETS, LAND, SUPPLY, TROOPS, Mark
 from pbm.games.ww3.model.orders import Assault, Rail, Ship
 from pbm.games.ww3.rules import (
@@ -26,7 +26,6 @@ from pbm.games.ww3.rules import (
     withdrawal,
     zones,
 )
-from pbm.games.ww3.rules.movement import parties
 
 POINTS_BY_LAND, HEXES_BY_LAND, HEXES_TO_A_PORT, HEXES_BY_SEA = 2, 16, 12, 25  # 5.4, 5.4.3
 TRAFFIC = "traffic"
@@ -144,7 +143,7 @@ class Redeploying(OrderStep[Board]):
         if any(unit.place == order.hex for unit in units):
             message = f"these units are in {order.hex} already"
             raise IllegalOrderError("5.4", message, "drop this line")
-        for party in parties(stacking.fitting(board, units, order.hex)):
+        for party in forces.grouped(stacking.fitting(board, units, order.hex)).values():
             if going := self._booked(board, party):
                 control.go(board, going, (order.hex,), order.order, order.rule, order)
 
@@ -178,7 +177,7 @@ def boats_at(board: Board, side: str, port: str) -> list[Unit]:
 
 
 @cached
-def uncontested(board: Board, side: str) -> tuple[frozenset[str], frozenset[str]]:
+def uncontested(board: Board, side: str) -> tuple[HexSet, HexSet]:
     """The enemy's Air Zones that no friendly one contests, and his other zones that none does."""
     ours = zones.watchers(board, side)
     theirs = [unit for foe in board.foes(side) for unit in zones.watchers(board, foe)]
@@ -202,16 +201,16 @@ def check_beach(board: Board, side: str, hex_: str) -> None:
         raise IllegalOrderError("5.5.2", message, "bring a Surf-A within two hexes of it")
 
 
-def _impassable(board: Board, side: str) -> frozenset[str]:
+def _impassable(board: Board, side: str) -> HexSet:
     return waters.blocked(board, side) | waters.shut_canals(board, side)
 
 
-def closed_waters(board: Board, side: str) -> frozenset[str]:
+def closed_waters(board: Board, side: str) -> HexSet:
     return _impassable(board, side).union(*uncontested(board, side))
 
 
-def _approach(board: Board, side: str, port: str, beach: str) -> tuple[str, ...]:
-    def avoiding(*watched: frozenset[str]) -> tuple[str, ...] | None:
+def _approach(board: Board, side: str, port: str, beach: str) -> Path:
+    def avoiding(*watched: HexSet) -> Path | None:
         closed = _impassable(board, side).union(*watched) - {beach}
         return waters.route(board, side, port, beach, closed, ASSAULT_RANGE)
 
@@ -266,9 +265,8 @@ class Assaulting(OrderStep[Board]):
         route = _approach(board, self.side, port, self.order.hex)
         for unit in party:
             restrictions.check_may_enter(board, unit, self.order.hex)
-        return Landing(
-            side=self.side, units=ids(party[: len(boats)]), boats=ids(boats), route=route
-        )
+        units = ids(party[: len(boats)])
+        return Landing(side=self.side, units=units, boats=ids(boats), route=route)
 
     def do(self, board: Board) -> None:
         landings, beach = self._plan(board), self.order.hex
@@ -289,7 +287,7 @@ class Landing(OrderStep[Board]):
 
     units: tuple[str, ...]
     boats: tuple[str, ...]
-    route: tuple[str, ...]
+    route: Path
 
     def do(self, board: Board) -> None:
         if armageddon.is_held_back(board):

@@ -26,17 +26,17 @@ def standing(board: Board) -> dict[str, object]:
     """The figures that decide this scenario."""
     match board.scenario.victory:
         case "industry":
-            return {
-                "linked": {
-                    side: len(production.linked_industry(board, side)) for side in board.sides
-                }
-            }
+            return {"linked": _linked(board)}
         case "invasion":
             return {"retaken": _retaken(board), "needed": HEXES_TO_RETAKE}
         case "tonnage":
             lost = losses(board, board.sides, LOST)
             return {"lost": lost, "merchants": len(board.at(LOST, WEST, MS))}
     return {"ratios": {side: _record(board, side) for side in board.sides}}
+
+
+def _linked(board: Board) -> dict[str, int]:
+    return {side: len(production.linked_industry(board, side)) for side in board.sides}
 
 
 def _retaken(board: Board) -> int:
@@ -70,9 +70,7 @@ def _by_ratio(board: Board) -> str | None:
 def winner(board: Board) -> str | None:
     match board.scenario.victory:
         case "industry":  # 24.1.4, 24.2.3
-            return leader(
-                {side: len(production.linked_industry(board, side)) for side in board.sides}
-            )
+            return leader(_linked(board))
         case "invasion":  # 24.3.6
             return WEST if _retaken(board) >= HEXES_TO_RETAKE else EAST
         case "tonnage":

@@ -7,7 +7,7 @@ from pbm.engine.paths import spread
 from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.games.ww3.model import counters
-from pbm.games.ww3.model.board import Board, Ground
+from pbm.games.ww3.model.board import Board, Ground, HexSet
 from pbm.games.ww3.model.counters import ASW, CD, FLEETS, LAND, SD, TROOPS, Mark
 from pbm.games.ww3.model.scenario import NEUTRAL
 from pbm.wargame.zones import Stopping, covered
@@ -28,21 +28,20 @@ def land_zone(board: Board, unit: Unit) -> list[str]:
 
 
 @cached
-def enemy_zones(board: Board, side: str, ignoring: Collection[str] = ()) -> frozenset[str]:
+def enemy_zones(board: Board, side: str, ignoring: Collection[str] = ()) -> HexSet:
     """`ignoring` holds the hexes of units that are to be overrun (5.6.3)."""
     units = (u for other in (*board.foes(side), NEUTRAL) for u in board.on_map(other, *TROOPS))
-    alike = {
-        (u.place, u.counter, Mark.ZONELESS in u.marks): u for u in units if u.place not in ignoring
-    }
+    zoneless = Mark.ZONELESS
+    alike = {(u.place, u.counter, zoneless in u.marks): u for u in units if u.place not in ignoring}
     return covered(alike.values(), lambda unit: land_zone(board, unit))
 
 
-def unopposed_zones(board: Board, side: str) -> frozenset[str]:
+def unopposed_zones(board: Board, side: str) -> HexSet:
     """6.3.2, 6.4.2: for retreats and supply, a friendly land unit cancels the zone in its hex."""
     return enemy_zones(board, side) - board.troop_hexes(side)
 
 
-def sea_zone(board: Board, unit: Unit) -> frozenset[str]:
+def sea_zone(board: Board, unit: Unit) -> HexSet:
     """The hexes in which a unit bears on ships. For mobile land points, their Air Zone (6.5)."""
     face = counters.face(unit)
     if face == "ASWD" or Mark.ZONELESS in unit.marks or counters.kind(unit) not in _WATCHERS:
@@ -51,7 +50,7 @@ def sea_zone(board: Board, unit: Unit) -> frozenset[str]:
 
 
 @lru_cache(maxsize=4096)
-def _sea_zone(ground: Ground, hex_: str, face: str) -> frozenset[str]:
+def _sea_zone(ground: Ground, hex_: str, face: str) -> HexSet:
     around = ground.neighbours
     if face == LAND:  # 6.5.2
         return ground.water & {hex_, *(t for t in around[hex_] if not ground.is_mountain(hex_, t))}
@@ -60,7 +59,7 @@ def _sea_zone(ground: Ground, hex_: str, face: str) -> frozenset[str]:
     return frozenset((hex_, *ground.lanes[hex_]))
 
 
-def sea_zones(board: Board, units: Iterable[Unit]) -> frozenset[str]:
+def sea_zones(board: Board, units: Iterable[Unit]) -> HexSet:
     return frozenset[str]().union(*{sea_zone(board, unit) for unit in units})
 
 

@@ -16,14 +16,12 @@ from pbm.games.ww3.rules import (
     weather,
 )
 
-Facts = dict[str, object]
-
 
 def _by_hex(units: list[Unit]) -> dict[str, tuple[str, ...]]:
     return {hex_: forces.names(here) for hex_, here in forces.by_place(units).items()}
 
 
-def of_naval(board: Board, side: str) -> Facts:
+def of_naval(board: Board, side: str) -> dict[str, object]:
     found, adrift = naval_supply.allot(board, side)
     ships = board.on_map(side, *(kind for kind in NAVAL if kind != MS))
     return {
@@ -37,20 +35,17 @@ def of_naval(board: Board, side: str) -> Facts:
     }
 
 
-def of_land(board: Board, side: str) -> Facts:
+def of_land(board: Board, side: str) -> dict[str, object]:
     units = board.on_map(side, LAND, SUPPLY)
-    boats = [
-        boat for port in sorted(board.ports(side)) for boat in transport.boats_at(board, side, port)
-    ]
+    boats = (b for port in sorted(board.ports(side)) for b in transport.boats_at(board, side, port))
+    unsupplied = (unit for unit in counters.of(units, LAND) if not supply.is_supplied(board, unit))
     return {
         "season": board.season,
         "stacks": [
             {"hex": hex_, "units": names, "points": weather.allowance(board, hex_)}
             for hex_, names in _by_hex(units).items()
         ],
-        "unsupplied": forces.names(
-            u for u in counters.of(units, LAND) if not supply.is_supplied(board, u)
-        ),
+        "unsupplied": forces.names(unsupplied),
         "overstacked": stacking.overstacked(board, side),
         "boats": forces.names(boats),
         "weapons": forces.names(armageddon.arsenal(board, side)),
@@ -58,7 +53,7 @@ def of_land(board: Board, side: str) -> Facts:
     }
 
 
-def of_production(board: Board, side: str) -> Facts:
+def of_production(board: Board, side: str) -> dict[str, object]:
     due = [
         {"name": forces.names(force)[0], "places": production.places_for(board, force[0])}
         for force in forces.grouped(production.waiting(board, side)).values()
@@ -66,7 +61,7 @@ def of_production(board: Board, side: str) -> Facts:
     return {"due": due, **(_on_offer(board, side) if board.scenario.has_production else {})}
 
 
-def _on_offer(board: Board, side: str) -> Facts:
+def _on_offer(board: Board, side: str) -> dict[str, object]:
     def row(name: str, kind: str, work: str) -> list[object]:
         price = board.charts.prices[kind, work]
         return [name, price.points, price.turns, price.is_stand_in]

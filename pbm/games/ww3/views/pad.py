@@ -5,20 +5,9 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
+from pbm.engine import offers
 from pbm.engine.letter import allows
-from pbm.engine.offers import (
-    Alert,
-    AttackClause,
-    Offers,
-    Shop,
-    Sum,
-    Table,
-    Target,
-    UnitOrder,
-    Ware,
-    gathered,
-    uncounted,
-)
+from pbm.engine.offers import Alert, Offers, Shop, Sum, Table, Target, UnitOrder, Ware
 from pbm.engine.order_steps import OrderStep
 from pbm.engine.paths import spread
 from pbm.engine.position import Unit
@@ -90,7 +79,7 @@ def _invasions(board: Board, hexes: Iterable[str]) -> list[str]:
 
 
 def _alerts(board: Board, paths: Mapping[str, Sequence[str]]) -> list[Alert]:
-    return gathered({goal: _invasions(board, path) for goal, path in paths.items()})
+    return offers.gathered({goal: _invasions(board, path) for goal, path in paths.items()})
 
 
 def _stacking(unit: Unit) -> str:
@@ -100,9 +89,8 @@ def _stacking(unit: Unit) -> str:
 def _setup_orders(board: Board, side: str) -> Iterator[UnitOrder]:
     line = "place {units} {hex}"
     for name, (unit, *_) in forces.grouped(board.at(POOL, side)).items():
-        yield UnitOrder(
-            name, "place", line, setup.places_for(board, unit), estimate=_stacking(unit)
-        )
+        places = setup.places_for(board, unit)
+        yield UnitOrder(name, "place", line, places, estimate=_stacking(unit))
     for name, (unit, *_) in forces.grouped(board.on_map(side, *FLEETS)).items():
         if setup.may_go_on_station(board, unit):
             yield UnitOrder(name, "place", line, _waters(board, unit), estimate=_RATIOS)
@@ -127,12 +115,9 @@ def _sea_orders(board: Board, side: str) -> Iterator[UnitOrder]:
         if counters.kind(unit) == ASW:
             guarded = sorted(zones.sea_zone(board, unit).intersection(areas))
             line = "escort {hex} with {units}"
-            yield from _offered(
-                [
-                    sail([h for h in naval_movement.airfields(board, unit) if h != unit.place]),
-                    UnitOrder(name, "escort", line, guarded, stays=True, spends=True),
-                ]
-            )
+            flight = sail([h for h in naval_movement.airfields(board, unit) if h != unit.place])
+            escort = UnitOrder(name, "escort", line, guarded, stays=True, spends=True)
+            yield from _offered([flight, escort])
         elif allows(naval_movement.check_can_sail, unit):
             estimate = _RATIOS if counters.kind(unit) in FLEETS else ""
             yield from _offered([sail(_waters(board, unit), estimate=estimate)])
@@ -243,7 +228,8 @@ def _land_targets(board: Board, side: str, unit_orders: Sequence[UnitOrder]) -> 
         free = [unit for unit in able if allows(restrictions.check_may_enter, board, unit, hex_)]
         names = [forces.name_of(unit) for unit in free]
         names += [f"{forces.ALL}-{place}" for place in forces.by_place(free)]
-        advance = AttackClause("Advance", "advance {units}", names, suggested=1, sole="advance")
+        line = "advance {units}"
+        advance = offers.AttackClause("Advance", line, names, suggested=1, sole="advance")
         yield Target(
             hex_,
             f"Attack {hex_}",
@@ -280,7 +266,7 @@ def _sea_target(
         near = list(filter(counters.has_aircraft, near))
     if able := [unit for unit in near if allows(naval_combat.check_can_reach, board, unit, order)]:
         sum_ = naval_combat.add_up(board, able, defenders, hex_, "attack")
-        attackers = {uncounted(term.unit): term.strength for term in sum_.attackers}
+        attackers = {offers.uncounted(term.unit): term.strength for term in sum_.attackers}
         yield Target(
             hex_,
             f"{order.order.capitalize()} {hex_}",
@@ -310,11 +296,8 @@ def _wares(board: Board, side: str, points: int) -> Iterator[Ware]:
     for what, price in production.catalogue(board, side).items():
         title = counters.TITLES[what.partition("-")[2] or LAND]
         yield ware(f"build {what}", f"build {{count}} {what}", title, price, points)
-    for work, able in (
-        ("rebuild", production.rebuildable(board, side)),
-        ("refit", production.refittable(board, side)),
-    ):
-        for name, force in forces.grouped(able).items():
+    for work, able in (("rebuild", production.rebuildable), ("refit", production.refittable)):
+        for name, force in forces.grouped(able(board, side)).items():
             title = counters.TITLES[counters.face(force[0])]
             price = board.charts.prices[counters.kind(force[0]), work]
             yield ware(f"{work} {name}", f"{work} {{count}}x{name}", title, price, len(force))

@@ -7,18 +7,11 @@ from pbm.engine.events import Event
 from pbm.engine.position import Unit
 from pbm.engine.view import Marker, Symbol, Trace, UnitView
 from pbm.games.ww3.model import counters, forces
-from pbm.games.ww3.model.board import LOST, TRACK, Board, label
+from pbm.games.ww3.model.board import LOST, TRACK, Board, label, label_counts
 from pbm.games.ww3.model.counters import LAND, SUBS, Mark
 from pbm.games.ww3.model.scenario import EAST, NEUTRAL, WEST
-from pbm.games.ww3.rules import (
-    naval_combat,
-    naval_supply,
-    neutrals,
-    pipelines,
-    production,
-    supply,
-    victory,
-)
+from pbm.games.ww3.rules import naval_supply, neutrals, pipelines, production, supply, victory
+from pbm.games.ww3.rules.naval_combat import escorted_area
 from pbm.wargame.victory import losses
 from pbm.wargame.views import Ways, markers_for, route
 
@@ -77,11 +70,10 @@ def _view(board: Board, name: str, units: Sequence[Unit]) -> UnitView:
 def _notes(board: Board, unit: Unit) -> Iterator[str]:
     if unit.place not in board.map.hexes:
         return
-    if Mark.ADRIFT in unit.marks or (
-        counters.kind(unit) == LAND and not supply.is_supplied(board, unit)
-    ):
+    is_unsupplied = counters.kind(unit) == LAND and not supply.is_supplied(board, unit)
+    if is_unsupplied or Mark.ADRIFT in unit.marks:
         yield "unsupplied"
-    if naval_combat.escorted_area(board, unit):
+    if escorted_area(board, unit):
         yield "escorting"
     if counters.kind(unit) in SUBS and Mark.MODE in unit.marks:
         yield naval_supply.mode(unit)
@@ -120,10 +112,9 @@ def _captured(board: Board, side: str) -> list[str]:
 
 
 def _economy(board: Board) -> dict[str, object]:
+    working = {side: production.working_industry(board, side) for side in board.sides}
     return {
-        "industry": {
-            s: str(sum(production.working_industry(board, s).values())) for s in board.sides
-        },
+        "industry": {side: str(sum(output.values())) for side, output in working.items()},
         "oil": {name: short for name, short in production.oil_shortfalls(board).items() if short},
         "track": {side: _production_track(board, side) for side in board.sides},
     }
@@ -131,12 +122,10 @@ def _economy(board: Board) -> dict[str, object]:
 
 def _production_track(board: Board, side: str) -> dict[int, list[str]]:
     """17.2.2: it is open to all."""
-    turns: dict[int, list[str]] = {}
+    turns: dict[int, list[Unit]] = {}
     for unit in board.at(TRACK, side):
-        turns.setdefault(unit.marks[Mark.READY], []).append(label(unit))
-    return {
-        t: [f"{due.count(n)} {n}" for n in sorted(set(due))] for t, due in sorted(turns.items())
-    }
+        turns.setdefault(unit.marks[Mark.READY], []).append(unit)
+    return {t: [f"{n} {name}" for n, name in label_counts(turns[t])] for t in sorted(turns)}
 
 
 def scores(board: Board) -> dict[str, dict[str, int]]:
@@ -168,10 +157,8 @@ def _of_event(event: Event) -> Iterator[Trace]:
             yield route(event, facts["side"], _TRACE_WAYS)
         case "battle" | "sea-fight":
             for hex_ in facts.get("hexes") or [facts["hex"]]:
-                yield from (
-                    Trace("attack", facts["side"], tuple(dict.fromkeys((s, hex_))))
-                    for s in facts["starts"]
-                )
+                for start in facts["starts"]:
+                    yield Trace("attack", facts["side"], tuple(dict.fromkeys((start, hex_))))
         case "transit-attack" | "nuked" | "bombed":
             yield Trace("attack", facts["side"], (facts["hex"],))
         case "depleted":
