@@ -160,7 +160,7 @@ def test_the_fingerprint_hangs_on_no_mark_that_has_no_marker():
     game.play(letters=2)
     board = game.referee.game.play(game.referee.position.copy())
     marks = ("fired", "spent", "halted", "empty", "tripling", "burst")
-    board.mark(board.troops("us")[:1], **dict.fromkeys(marks, True))
+    board.set_marks(board.troops("us")[:1], dict.fromkeys(marks, True))
     assert board.position != game.referee.position
     assert board.position.fingerprint() == game.referee.position.fingerprint()
 
