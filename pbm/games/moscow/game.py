@@ -10,10 +10,9 @@ from pbm.engine.game import Chance, Column, Game, Record, Revision
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order, Standing
 from pbm.engine.position import Position
-from pbm.engine.steps import Orders, Phase
+from pbm.engine.steps import Orders, Phase, Step
 from pbm.engine.world import World
 from pbm.errors import PbmError
-from pbm.games.moscow.bot import invariants
 from pbm.games.moscow.model import orders
 from pbm.games.moscow.model.board import UNPLACED, WAITING, Board, Setting, SpecialRules
 from pbm.games.moscow.model.charts import Charts
@@ -22,8 +21,6 @@ from pbm.games.moscow.model.scenario import Force, Scenario
 from pbm.games.moscow.rules import campaigns, fog, fronts, rulings, sequence, unrest, victory
 from pbm.games.moscow.rules.air.airbases import guest_bases
 from pbm.games.moscow.rules.combat import untried
-from pbm.games.moscow.rules.fronts import Korea
-from pbm.games.moscow.rules.sequence import STEPS
 from pbm.games.moscow.rules.setup import PlaceNeutrals, Setup, unplaced_neutrals
 from pbm.games.moscow.views import forms, reports
 from pbm.wargame.odds import ratio
@@ -32,7 +29,7 @@ if TYPE_CHECKING:
     from pbm.engine.offers import Offers
 
 SPECIAL_RULES: dict[str, type[SpecialRules]] = {
-    "korea": Korea,
+    "korea": fronts.Korea,
     "nato": fronts.NatoFront,
     "china": fronts.ChinaFront,
     "mideast": fronts.MideastFront,
@@ -57,14 +54,14 @@ class Moscow(Game[Board]):
     )
     orders = orders.ORDERS
     waivers = ("interception", "reaction", "advance")
-    steps = STEPS
+    steps = sequence.STEPS
 
     describe = staticmethod(reports.roster)
     traces = staticmethod(reports.traces)
     summary = staticmethod(reports.summary)
     scores = staticmethod(reports.scores)
     rule = staticmethod(rulings.apply)
-    broken_invariants = staticmethod(invariants.broken)
+    resign = staticmethod(victory.resign)
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
@@ -74,22 +71,12 @@ class Moscow(Game[Board]):
         ground, special = Ground(world.map, charts, scenario), SPECIAL_RULES[scenario.special]()
         self._backs = untried.backs(scenario, charts.counters)
         charts.counters |= self._backs | fog.BLANKS
-        self._setting = Setting(
-            world.sides,
-            world.map,
-            ground,
-            charts,
-            scenario,
-            special,
-            frozenset(world.options),
-            fog.mask,
-        )
+        options = frozenset(world.options)
+        self._setting = Setting(world, ground, charts, scenario, special, options, fog.mask)
 
     def play(self, position: Position) -> Board:
-        is_foggy = self._setting.scenario.fog
-        return Board(fog.opened(position) if is_foggy else position, self._setting).under(
-            self.replaying
-        )
+        opened = fog.opened(position) if self._setting.scenario.fog else position
+        return Board(opened, self._setting).under(self.replaying)
 
     @property
     def has_secret_draws(self) -> bool:
@@ -97,9 +84,6 @@ class Moscow(Game[Board]):
 
     def record(self, before: Position, board: Board) -> Record:
         return fog.record(before, board) if board.is_veiled else super().record(before, board)
-
-    def resign(self, board: Board, side: str) -> None:
-        victory.resign(board, side)
 
     def start(self, board: Board) -> None:
         sides, counters = board.scenario.first_side, board.charts.counters
@@ -126,14 +110,11 @@ class Moscow(Game[Board]):
         bases = [*board.ground.airbases, *abroad, *self.boxes()]
         for base in order.bases if isinstance(order, orders.StandingFerry) else ():
             if base not in bases:
-                raise IllegalOrderError(
-                    "9.4", f"{base} is not an airbase", f"name {some_of(bases)}"
-                )
+                message = f"{base} is not an airbase"
+                raise IllegalOrderError("9.4", message, f"name {some_of(bases)}")
 
     def offers(self, board: Board, side: str, phase: Phase[Board]) -> "Offers":
-        from pbm.games.moscow.views import (
-            pad,  # like the player, it is not needed to judge a letter
-        )
+        from pbm.games.moscow.views import pad  # like the bot, it is not needed to judge a letter
 
         return pad.offer(board, side, phase)
 
@@ -150,6 +131,11 @@ class Moscow(Game[Board]):
 
     def column(self, attack: Fraction, defense: Fraction) -> Column:
         return self._setting.charts.results.column(ratio(attack, defense))
+
+    def broken_invariants(self, board: Board, done: Step[Board]) -> Iterable[str]:
+        from pbm.games.moscow.bot import invariants
+
+        return invariants.broken(board, done)
 
     def random_orders(self, board: Board, side: str, phase: Phase[Board], chance: Chance) -> Orders:
         from pbm.games.moscow.bot import player

@@ -7,29 +7,16 @@ from pbm.engine.orders import Order
 from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.games.moscow.bot.manoeuvre import FAR, Aims, Manoeuvre
+from pbm.games.moscow.model import orders as kinds
 from pbm.games.moscow.model.board import Board, names
-from pbm.games.moscow.model.orders import (
-    Abort,
-    Advance,
-    Attack,
-    Displace,
-    Ferry,
-    Fly,
-    Intercept,
-    Lose,
-    Nuke,
-    Retreats,
-    Strike,
-)
 from pbm.games.moscow.rules import doctrine, neutrals, restrictions, special_units, weather
 from pbm.games.moscow.rules.air import airbases, interception, missions
-from pbm.games.moscow.rules.combat import battle, compulsion, nuclear
+from pbm.games.moscow.rules.combat import battle, compulsion, nuclear, retreat
 from pbm.games.moscow.rules.combat.attack_list import possible_attacks
-from pbm.games.moscow.rules.combat.retreat import rear_of
 from pbm.games.moscow.rules.supply import for_combat
 from pbm.wargame.retreat import Rear
 
-Clause = Retreats | Displace | Advance | Lose
+Clause = kinds.Retreats | kinds.Displace | kinds.Advance | kinds.Lose
 
 _NUCLEAR_RISK = 0.04
 """Low, or Armageddon would cut most games short."""
@@ -38,7 +25,7 @@ _NUCLEAR_RISK = 0.04
 def find_bases(board: Board, side: str, chance: Chance) -> list[Order]:
     """For most of the units that have been driven from theirs."""
     return [
-        Ferry(units=(unit.id,), base=chance.choice(bases))
+        kinds.Ferry(units=(unit.id,), base=chance.choice(bases))
         for unit in airbases.aloft(board, side)
         if (bases := airbases.bases_with_room(board, unit)) and chance.random() < 0.8
     ]
@@ -61,9 +48,8 @@ def missions_and_ferries(board: Board, side: str, chance: Chance, march: Manoeuv
         support = sum(bool(stacks.land_at(there)) for there in board.ground.exits[hex_])
         return away.get(hex_, 0) - 2 * min(support, 2) + 2 * chance.random()
 
-    targets = sorted(
-        sorted(board.enemy_hexes(side) | special_units.hostile_ships(board, side)), key=dislike
-    )
+    held = board.enemy_hexes(side) | special_units.hostile_ships(board, side)
+    targets = sorted(sorted(held), key=dislike)
     spread = min(max(2, len(targets) // 5), 12)
     orders: list[Order] = []
     flights: dict[str, list[Unit]] = {}
@@ -76,16 +62,11 @@ def missions_and_ferries(board: Board, side: str, chance: Chance, march: Manoeuv
         elif chance.random() < 0.5:
             bases = [b for b in airbases.bases_with_room(board, unit) if stacks.fits(b, unit)]
             if bases:
-                base = min(
-                    bases,
-                    key=lambda b: (
-                        max(away.get(b, FAR if b in board.scenario.grid else 4), 4)
-                        + 6 * chance.random()
-                    ),
-                )
+                far = {b: away.get(b, FAR if b in board.scenario.grid else 4) for b in bases}
+                base = min(bases, key=lambda b: max(far[b], 4) + 6 * chance.random())
                 stacks.send(unit, base)
-                orders.append(Ferry(units=(unit.id,), base=base))
-    return orders + [Fly(units=tuple(names(units)), hex=hex_) for hex_, units in flights.items()]
+                orders.append(kinds.Ferry(units=(unit.id,), base=base))
+    return orders + [kinds.Fly(units=tuple(names(us)), hex=h) for h, us in flights.items()]
 
 
 def interceptions(board: Board, side: str, chance: Chance) -> list[Order]:
@@ -102,8 +83,8 @@ def interceptions(board: Board, side: str, chance: Chance) -> list[Order]:
             if not flight or chance.random() < (0.7 if outmatched else 0.2):
                 break
             sent.update(units := tuple(names(flight)))
-            losses = (Lose(units=units),) if chance.random() < 0.6 else ()
-            orders.append(Intercept(targets=(target.id,), units=units, clauses=losses))
+            losses = (kinds.Lose(units=units),) if chance.random() < 0.6 else ()
+            orders.append(kinds.Intercept(targets=(target.id,), units=units, clauses=losses))
             if outmatched:
                 break
     return orders
@@ -114,7 +95,7 @@ def attack_list(board: Board, side: str, chance: Chance) -> list[Order]:
         return []
     able, away = possible_attacks(board, side), Aims(board, side, chance).distances()
     strikes = [
-        Strike(targets=(chance.choice(ships).id,), units=tuple(names(units)))
+        kinds.Strike(targets=(chance.choice(ships).id,), units=tuple(names(units)))
         for hex_, units in able.items()
         if (ships := special_units.ships_at(board, hex_))
     ]
@@ -128,8 +109,8 @@ def attack_list(board: Board, side: str, chance: Chance) -> list[Order]:
         armed = tuple(unit.id for unit in free if nuclear.is_armed(board, unit))[:4]
         if armed and not bound and chance.random() < _NUCLEAR_RISK:
             committed.update(armed)
-            follow_up = (Advance(units=armed[:1], hex=hex_),) * (chance.random() < 0.5)
-            attacks.append(Nuke(hex=hex_, units=armed, clauses=follow_up))
+            follow_up = (kinds.Advance(units=armed[:1], hex=hex_),) * (chance.random() < 0.5)
+            attacks.append(kinds.Nuke(hex=hex_, units=armed, clauses=follow_up))
             continue
         if not (attackers := [unit for unit in free if board.counter(unit).attack]):
             continue
@@ -138,21 +119,21 @@ def attack_list(board: Board, side: str, chance: Chance) -> list[Order]:
             u for u in free if special_units.is_missile_brigade(board, u) and u.place in hexes
         ]
         sum_ = battle.add_up(board, attackers, board.enemies_at(hex_, side), supply)
-        nerve = (
-            0.95 if sum_.attack >= 2 * sum_.defense else 0.5 if sum_.attack >= sum_.defense else 0.1
-        )
+        ours, theirs = sum_.attack, sum_.defense
+        nerve = 0.95 if ours >= 2 * theirs else 0.5 if ours >= theirs else 0.1
         if chance.random() < nerve or any(unit.id in bound for unit in attackers):
             committed.update(units := tuple(names(attackers)))
-            attacks.append(Attack(hex=hex_, units=units, clauses=planner.clauses(hex_, attackers)))
+            clauses = planner.clauses(hex_, attackers)
+            attacks.append(kinds.Attack(hex=hex_, units=units, clauses=clauses))
     idle = tuple(unit.id for unit in missions.flying(board, side) if unit.id not in committed)
-    return [Abort(units=idle), *attacks] if idle else attacks
+    return [kinds.Abort(units=idle), *attacks] if idle else attacks
 
 
 class Planner:
     def __init__(self, board: Board, side: str, chance: Chance) -> None:
         self._board, self._side, self._chance = board, side, chance
         self._rears = {
-            either: rear_of(
+            either: retreat.rear_of(
                 board, either, doctrine.falling_back(board, board.home(either), own_units=True)
             )
             for either in board.sides
@@ -164,11 +145,11 @@ class Planner:
         theirs = self._paths(self._defender(target), [target, target])
         ours = self._paths(self._side, sorted({unit.place for unit in land}))
         clauses: list[Clause] = [
-            *([Retreats(who="defender", paths=theirs)] if theirs else []),
-            *([Retreats(who="attacker", paths=ours)] if ours else []),
+            *([kinds.Retreats(who="defender", paths=theirs)] if theirs else []),
+            *([kinds.Retreats(who="attacker", paths=ours)] if ours else []),
             *self._displacements(target, theirs),
             *self._advances(target, land, theirs),
-            Lose(units=tuple(names(doctrine.by_worth(board, attackers)))),
+            kinds.Lose(units=tuple(names(doctrine.by_worth(board, attackers)))),
         ]
         return tuple(clause for clause in clauses if chance.random() < 0.9)
 
@@ -179,9 +160,8 @@ class Planner:
     def _path(self, rear: Rear, origin: str) -> Path:
         board, trail = self._board, [origin]
         for length in (1, 2, 3):
-            ways = [
-                t for t in rear.ways_out(trail[-1], ()) if board.map.distance(origin, t) == length
-            ]
+            ways = rear.ways_out(trail[-1], ())
+            ways = [there for there in ways if board.map.distance(origin, there) == length]
             if not ways:
                 break
             trail.append(self._chance.choice([t for t in ways if not board.land_at(t)] or ways))
@@ -190,27 +170,25 @@ class Planner:
     def _defender(self, target: str) -> str:
         return self._board.enemies_at(target, self._side)[0].side
 
-    def _displacements(self, target: str, paths: tuple[Path, ...]) -> list[Displace]:
+    def _displacements(self, target: str, paths: tuple[Path, ...]) -> list[kinds.Displace]:
         rear = self._rears[self._defender(target)]
         return [
-            Displace(units=tuple(names(stack)), hex=self._chance.choice(ways))
+            kinds.Displace(units=tuple(names(stack)), hex=self._chance.choice(ways))
             for path in paths[: not self._board.is_veiled]
             if (stack := self._board.land_at(path[0])) and (ways := rear.ways_out(path[0], ()))
         ]
 
-    def _advances(self, target: str, land: list[Unit], paths: tuple[Path, ...]) -> list[Advance]:
+    def _advances(
+        self, target: str, land: list[Unit], paths: tuple[Path, ...]
+    ) -> list[kinds.Advance]:
         board = self._board
         ahead = {board.ground.country[hex_] for hex_ in (target, *(path[0] for path in paths))}
-        land = [
-            unit for unit in land if ahead.isdisjoint(restrictions.closed_countries(board, unit))
-        ]
-        land = [
-            unit for unit in land if not special_units.barred_to_hovercraft(board, [unit], target)
-        ]
+        land = [u for u in land if ahead.isdisjoint(restrictions.closed_countries(board, u))]
+        land = [u for u in land if not special_units.barred_to_hovercraft(board, [u], target)]
         leaders = doctrine.by_worth(board, land, strongest=True)[: self._chance.choice((2, 3))]
-        lines = [Advance(units=tuple(names(leaders)), hex=target)] if leaders else []
+        lines = [kinds.Advance(units=tuple(names(leaders)), hex=target)] if leaders else []
         fast = tuple(unit.id for unit in leaders if board.counter(unit).is_mechanized)
         can_pursue = paths and not special_units.barred_to_hovercraft(board, leaders, paths[0][0])
         if fast and can_pursue and self._chance.random() < 0.5:
-            lines.append(Advance(results=("D2", "D3"), units=fast, hex=paths[0][0]))
+            lines.append(kinds.Advance(results=("D2", "D3"), units=fast, hex=paths[0][0]))
         return lines

@@ -43,9 +43,8 @@ def _each_unit_in_one_place(board: Board) -> Iterator[str]:
     found = [unit.id for place in held for unit in board.position.at(place)]
     if sorted(found) != sorted(board.scenario.force_of):
         yield f"the places hold {sorted(found)}, which is not the order of battle"
-    for place in (
-        held - board.ground.land - {UNPLACED, WAITING, ELIMINATED, COUNTERMIX, *board.scenario.grid}
-    ):
+    boxes = {UNPLACED, WAITING, ELIMINATED, COUNTERMIX, *board.scenario.grid}
+    for place in held - board.ground.land - boxes:
         if land := board.land_at(place):
             yield f"{names(land)} in {place} are not air units"
         if place in board.ground.sea:

@@ -12,18 +12,12 @@ from pbm.games.moscow.model.board import Board, names
 from pbm.games.moscow.model.counters import Mark
 from pbm.games.moscow.model.orders import Advance, Carry, Move, Sail
 from pbm.games.moscow.model.scenario import NEUTRAL
-from pbm.games.moscow.rules import (
-    campaigns,
-    headquarters,
-    landings,
-    restrictions,
-    special_units,
-    stacking,
-    victory,
-)
+from pbm.games.moscow.rules import campaigns, headquarters, restrictions, stacking, victory
 from pbm.games.moscow.rules.combat import advance, compulsion
+from pbm.games.moscow.rules.landings import is_ready_to_drop, voyages
 from pbm.games.moscow.rules.movement import land_movement
 from pbm.games.moscow.rules.movement.land_movement import Marching
+from pbm.games.moscow.rules.special_units import is_hovercraft
 from pbm.games.moscow.rules.supply import Supply
 
 _LAGGING, _COASTING = 0.7, 0.8
@@ -95,9 +89,8 @@ class Aims:
         closed = restrictions.closed_to_retreat(board, unit) if unit else frozenset()
         closed -= board.inviolate_countries()
         if closed not in self._fields:
-            avoid = board.ground.within(
-                closed.union(board.neutral_countries() if self.neutral else ())
-            )
+            neutral = board.neutral_countries() if self.neutral else ()
+            avoid = board.ground.within(closed.union(neutral))
             goals = (goal for goal in self._goals if goal not in avoid)
             field = spread(goals, board.ground.exits.__getitem__, avoid=avoid)
             field |= {hex_: FAR - away for hex_, away in self.yielded.items()}
@@ -147,16 +140,11 @@ class Manoeuvre:
 
     def everyone(self) -> list[Order]:
         board, away = self._board, self.aims.distances()
-        units = [
-            u
-            for u in land_movement.free_units(board, self._side)
-            if land_movement.can_march(board, u)
-        ]
+        free = land_movement.free_units(board, self._side)
+        units = [unit for unit in free if land_movement.can_march(board, unit)]
         self._chance.shuffle(units)
         # HQs pick up their riders first, and the front makes room for the rear.
-        units.sort(
-            key=lambda unit: (not land_movement.seats(board, unit), away.get(unit.place, FAR))
-        )
+        units.sort(key=lambda u: (not land_movement.seats(board, u), away.get(u.place, FAR)))
         able = [u for u in units if self.marching.full or board.counter(u).is_mechanized]
         return [order for unit in able if (order := self.order_for(unit))]
 
@@ -164,14 +152,14 @@ class Manoeuvre:
         board, chance = self._board, self._chance
         if unit.id in self.ordered or self._stays(unit):
             return None
-        voyages = landings.voyages(board, unit) if self.marching.full else []
+        by_sea = voyages(board, unit) if self.marching.full else []
         away = self.aims.distances(unit)
         paths = self._walk(unit, away) | self._walk(unit, away)
-        if special_units.is_hovercraft(board, unit):
+        if is_hovercraft(board, unit):
             paths = self.marching.destinations(unit, self._avoid)
         paths = {h: path for h, path in paths.items() if h not in self.marching.no_stopping}
-        sails = bool(voyages) and chance.random() < 0.5
-        hexes = [unit.place, *(voyages if sails else paths)]
+        sails = bool(by_sea) and chance.random() < 0.5
+        hexes = [unit.place, *(by_sea if sails else paths)]
         hexes.sort(key=lambda hex_: self._dislike(unit, hex_, away))
         goal = next(h for h in hexes if h == unit.place or self.stacks.fits(h, unit))
         if goal == unit.place:
@@ -211,7 +199,7 @@ class Manoeuvre:
         on_guard = unit.place in capitals and len(self.stacks.land_at(unit.place)) <= 2
         if self.aims.is_coasting:
             return True
-        waits = Mark.RESTING in unit.marks or landings.is_ready_to_drop(board, unit)
+        waits = Mark.RESTING in unit.marks or is_ready_to_drop(board, unit)
         needed = on_guard or waits or not self.stacks.can_spare(unit)
         return self._chance.random() < (0.9 if needed else 0.1)
 
@@ -228,14 +216,10 @@ class Manoeuvre:
         self.ordered.add(unit.id)
 
     def _riders(self, hq: Unit, path: Path) -> tuple[Carry, ...]:
-        board, riders = self._board, list[Unit]()
-        for unit in board.land_at(hq.place) if land_movement.seats(board, hq) else ():
+        board, riders, seats = self._board, list[Unit](), land_movement.seats(self._board, hq)
+        for unit in board.land_at(hq.place) if seats else ():
             free = land_movement.is_foot(board, unit) and unit.id not in self.ordered
-            if (
-                free
-                and len(riders) < land_movement.seats(board, hq)
-                and self.stacks.fits(path[-1], unit)
-            ):
+            if free and len(riders) < seats and self.stacks.fits(path[-1], unit):
                 self.send(unit, path[-1])
                 riders.append(unit)
         return (Carry(units=tuple(names(riders))),) if riders else ()

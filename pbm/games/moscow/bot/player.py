@@ -9,49 +9,17 @@ from pbm.engine.stacks import name_of
 from pbm.engine.steps import Phase
 from pbm.games.moscow.bot import combat, manoeuvre
 from pbm.games.moscow.bot.manoeuvre import FAR, Aims, Manoeuvre, Stacks
+from pbm.games.moscow.model import orders as kinds
 from pbm.games.moscow.model.board import Board, names
-from pbm.games.moscow.model.orders import (
-    Airlift,
-    Attack,
-    Convert,
-    Drop,
-    Emergency,
-    Enlist,
-    Enter,
-    Favour,
-    Fly,
-    Land,
-    Mobilize,
-    Move,
-    PlaceUnits,
-    Rail,
-    Rebuild,
-    Replace,
-    Sail,
-    Ship,
-    StandingFerry,
-    StandingLose,
-    StandingRetreat,
-    StandingRevolt,
-    Swap,
-    Top,
-)
-from pbm.games.moscow.rules import (
-    camouflage,
-    headquarters,
-    landings,
-    reinforcements,
-    replacements,
-    restrictions,
-    setup,
-    special_units,
-    unrest,
-    victory,
-)
+from pbm.games.moscow.rules import reinforcements, replacements, restrictions, setup, victory
+from pbm.games.moscow.rules.camouflage import covers
 from pbm.games.moscow.rules.fronts import DIVISIONS_ON_THE_BORDER
+from pbm.games.moscow.rules.headquarters import rated
+from pbm.games.moscow.rules.landings import can_enlist, can_reach, in_orbit, is_ready_to_drop
 from pbm.games.moscow.rules.movement import land_movement, strategic, transport
-from pbm.games.moscow.rules.movement.transport import Railroads
+from pbm.games.moscow.rules.special_units import can_convert, waters, with_air
 from pbm.games.moscow.rules.supply import Supply
+from pbm.games.moscow.rules.unrest import REVOLT_OPTION
 
 _REAR = 8
 """From this many hexes behind the front, a train is better than a march."""
@@ -67,9 +35,8 @@ def set_up(board: Board, side: str, chance: Chance) -> list[Order]:
     def dislike(hex_: str) -> float:
         """Forward, unless there is a capital to guard."""
         rear = board.map.distance(hex_, board.home(side))
-        return (
-            away.get(hex_, FAR) if not board.scenario.is_for_capitals else rear
-        ) + 3 * chance.random()
+        distance = rear if board.scenario.is_for_capitals else away.get(hex_, FAR)
+        return distance + 3 * chance.random()
 
     placed: dict[str, list[str]] = {}
     forces = board.scenario.force_of
@@ -84,15 +51,15 @@ def set_up(board: Board, side: str, chance: Chance) -> list[Order]:
         hex_ = min((hex_ for hex_ in hexes if stacks.fits(hex_, unit)), key=dislike)
         stacks.send(unit, hex_)
         placed.setdefault(hex_, []).append(unit.id)
-    own = [PlaceUnits(units=tuple(sorted(placed[hex_])), hex=hex_) for hex_ in sorted(placed)]
-    marines = [Enlist()] if landings.can_enlist(board, side) and chance.random() < 0.5 else []
+    own = [kinds.PlaceUnits(units=tuple(sorted(placed[hex_])), hex=hex_) for hex_ in sorted(placed)]
+    marines = [kinds.Enlist()] if can_enlist(board, side) and chance.random() < 0.5 else []
     return [*own, *marines, *_wishes(board, side, chance)]
 
 
 def _wishes(board: Board, side: str, chance: Chance) -> list[Order]:
     """For some of the neutral's units."""
     return [
-        PlaceUnits(units=(unit.id,), hex=chance.choice(setup.hexes_for_neutral(board, unit)))
+        kinds.PlaceUnits(units=(unit.id,), hex=chance.choice(setup.hexes_for_neutral(board, unit)))
         for unit in setup.unplaced_neutrals(board, side)
         if chance.random() < 0.6
     ]
@@ -104,21 +71,21 @@ def reinforce(board: Board, side: str, chance: Chance, march: Manoeuvre) -> list
     for unit in reinforcements.due(board, side):
         places = reinforcements.entry_places(board, unit)
         if places and reinforcements.comes_by_rail(board, unit) and chance.random() < 0.4:
-            places = list(Railroads(board, side).reach(unit, places[0]).cost)
+            places = list(transport.Railroads(board, side).reach(unit, places[0]).cost)
         places = [place for place in places if stacks.fits(place, unit)]
         if places and chance.random() < 0.8:
             place = min(places, key=lambda place: max(away.get(place, 0), 3) + 8 * chance.random())
             stacks.send(unit, place)
-            orders.append(Enter(units=(unit.id,), place=place))
-    rated = names(headquarters.rated(board, side))
-    if len(rated) > 1 and chance.random() < 0.2:
-        chance.shuffle(rated)
-        orders.append(Swap(first=rated[0], second=rated[1]))
+            orders.append(kinds.Enter(units=(unit.id,), place=place))
+    hqs = names(rated(board, side))
+    if len(hqs) > 1 and chance.random() < 0.2:
+        chance.shuffle(hqs)
+        orders.append(kinds.Swap(first=hqs[0], second=hqs[1]))
     return orders
 
 
 def replace(board: Board, side: str, chance: Chance, march: Manoeuvre) -> list[Order]:
-    orders: list[Order] = [Rebuild(units=(unit.id,)) for unit in replacements.rested(board, side)]
+    orders: list[Order] = [kinds.Rebuild(units=(u.id,)) for u in replacements.rested(board, side)]
     dead = replacements.replaceable(board, side)
     dead = [unit for unit in dead if replacements.can_pay(board, unit, reduced=True)]
     chance.shuffle(dead)
@@ -127,26 +94,25 @@ def replace(board: Board, side: str, chance: Chance, march: Manoeuvre) -> list[O
         if cities := [city for city in cities if march.stacks.fits(city, unit)]:
             march.stacks.send(unit, city := chance.choice(cities))
             strength = "reduced" if board.counter(unit).reduced and chance.random() < 0.7 else ""
-            orders.append(Replace(units=(unit.id,), hex=city, strength=strength))
+            orders.append(kinds.Replace(units=(unit.id,), hex=city, strength=strength))
     orders += _fill_quotas(board, side, chance, march)
     if (rolling := reinforcements.to_roll_for(board, side)) and chance.random() < 0.5:
-        orders.append(Mobilize(units=(chance.choice(rolling).id,)))
+        orders.append(kinds.Mobilize(units=(chance.choice(rolling).id,)))
     return orders
 
 
 def _fill_quotas(board: Board, side: str, chance: Chance, march: Manoeuvre) -> list[Order]:
     is_dire = replacements.may_declare_emergency(board, side) and chance.random() < 0.1
-    orders: list[Order] = [Emergency()] if is_dire else []
+    orders: list[Order] = [kinds.Emergency()] if is_dire else []
     allowance, away = replacements.quota_allowance(board, side), march.aims.distances()
     for quota, dead in replacements.replaceable_by_quota(board, side).items():
         chance.shuffle(dead)
         for unit in dead[: allowance[quota] * (replacements.EMERGENCY_RATE if is_dire else 1)]:
-            if places := [
-                p for p in replacements.places_for(board, unit) if march.stacks.fits(p, unit)
-            ]:
+            places = replacements.places_for(board, unit)
+            if places := [place for place in places if march.stacks.fits(place, unit)]:
                 place = min(places, key=lambda p: max(away.get(p, FAR), 3) + 8 * chance.random())
                 march.stacks.send(unit, place)
-                orders.append(Replace(units=(unit.id,), hex=place))
+                orders.append(kinds.Replace(units=(unit.id,), hex=place))
     return orders
 
 
@@ -162,11 +128,8 @@ class Logistics:
 
     def _free(self) -> list[Unit]:
         march = self._march
-        units = [
-            u
-            for u in land_movement.free_units(self._board, self._side)
-            if u.id not in march.ordered
-        ]
+        free = land_movement.free_units(self._board, self._side)
+        units = [unit for unit in free if unit.id not in march.ordered]
         self._chance.shuffle(units)
         return [u for u in units if march.stacks.can_spare(u)]
 
@@ -187,7 +150,7 @@ class Logistics:
         able = [unit for unit in able if unit.id not in self._march.ordered]
         if able:
             self._march.ordered.update(names(able))
-            yield Mobilize(units=tuple(names(able)))
+            yield kinds.Mobilize(units=tuple(names(able)))
 
     def _whim(self, odds: float) -> bool:
         return self._chance.random() < odds
@@ -196,7 +159,7 @@ class Logistics:
         board = self._board
         has_ports = board.alliance(self._side) == "US" and not board.scenario.is_for_capitals
         if has_ports and self._whim(0.15):
-            yield Favour(units=tuple(names(self._free()[:3])))
+            yield kinds.Favour(units=tuple(names(self._free()[:3])))
 
     def _airlift(self) -> Iterator[Order]:
         board, lift = self._board, self._board.scenario.sides[self._side].airlift
@@ -204,7 +167,7 @@ class Logistics:
         for unit in (unit for unit in self._free() if unit.place in bases):
             fits = strategic.load(board, unit) <= lift and board.counter(unit).kind != "armor"
             if fits and (base := self._nearest_the_front(unit, bases)):
-                yield Airlift(units=(unit.id,), hex=base)
+                yield kinds.Airlift(units=(unit.id,), hex=base)
                 return
 
     def _ships(self) -> Iterator[Order]:
@@ -216,10 +179,10 @@ class Logistics:
             places = transport.sailings(board, unit) if is_boxed or self._whim(0.4) else []
             ports = [place for place in places if place in board.map.hexes]
             if port := self._nearest_the_front(unit, ports):
-                yield Ship(units=(unit.id,), hex=port)
+                yield kinds.Ship(units=(unit.id,), hex=port)
             elif is_boxed and (boxes := [*transport.overland(board, unit), *places]):
                 self._march.ordered.add(unit.id)
-                yield Ship(units=(unit.id,), hex=self._chance.choice(boxes))
+                yield kinds.Ship(units=(unit.id,), hex=self._chance.choice(boxes))
 
     def _trains(self) -> Iterator[Order]:
         board, march = self._board, self._march
@@ -232,40 +195,40 @@ class Logistics:
         for unit in waiting[: transport.UNITS_A_TURN.get(board.alliance(self._side))]:
             reach = lines.reach(unit, unit.place, march.aims.neutral)
             if goal := self._nearest_the_front(unit, reach.cost):
-                yield Rail(units=(unit.id,), hex=goal)
+                yield kinds.Rail(units=(unit.id,), hex=goal)
 
     def _drops(self) -> Iterator[Order]:
         board, march = self._board, self._march
         for unit in self._free():
-            if landings.is_ready_to_drop(board, unit) and self._whim(0.3):
+            if is_ready_to_drop(board, unit) and self._whim(0.3):
                 away = march.aims.distances(unit)
                 near = [h for h, n in away.items() if n <= 1 and h not in march.aims.neutral]
-                near = [h for h in near if landings.can_reach(board, unit, h)]
+                near = [h for h in near if can_reach(board, unit, h)]
                 if near and (hex_ := self._chance.choice(near)) != unit.place:
                     march.ordered.add(unit.id)
-                    yield Drop(units=(unit.id,), hex=hex_)
+                    yield kinds.Drop(units=(unit.id,), hex=hex_)
 
     def _fleet(self) -> Iterator[Order]:
         """To within a flight of some enemy."""
         board, chance = self._board, self._chance
         enemies = sorted(filter(board.ground.is_eastern, board.enemy_hexes(self._side)))
         for ship in board.ships(self._side) if enemies else ():
-            target, waters = chance.choice(enemies), special_units.waters(board, ship.place)
+            target, sea = chance.choice(enemies), waters(board, ship.place)
             station = min(
-                waters, key=lambda h: max(board.map.distance(h, target), 6) + chance.random()
+                sea, key=lambda h: max(board.map.distance(h, target), 6) + chance.random()
             )
             if self._whim(0.4):
-                self._march.ordered.update(special_units.with_air(board, ship))
-                yield Sail(units=(ship.id,), hex=station)
+                self._march.ordered.update(with_air(board, ship))
+                yield kinds.Sail(units=(ship.id,), hex=station)
 
     def _wonders(self) -> Iterator[Order]:
         board, side = self._board, self._side
         for unit in board.land_units(side):
-            if special_units.can_convert(board, unit) and self._whim(0.02):
-                yield Convert(units=(unit.id,))
-        for unit in landings.in_orbit(board, side):
+            if can_convert(board, unit) and self._whim(0.02):
+                yield kinds.Convert(units=(unit.id,))
+        for unit in in_orbit(board, side):
             if open_ := [h for h in victory.objectives(board, side) if not board.land_at(h)]:
-                yield Land(units=(unit.id,), hex=self._chance.choice(open_))
+                yield kinds.Land(units=(unit.id,), hex=self._chance.choice(open_))
 
 
 def propose(board: Board, side: str, phase: Phase[Board], chance: Chance) -> list[Order]:
@@ -298,13 +261,13 @@ def propose(board: Board, side: str, phase: Phase[Board], chance: Chance) -> lis
 
 
 def _bluffs(board: Board, side: str, chance: Chance) -> list[Order]:
-    covers = camouflage.covers(board, side) if board.is_veiled else ()
-    return [Top(units=(cover.hidden[-1].id,)) for cover in covers if chance.random() < 0.1]
+    stacks = covers(board, side) if board.is_veiled else ()
+    return [kinds.Top(units=(cover.hidden[-1].id,)) for cover in stacks if chance.random() < 0.1]
 
 
 def _by_stack(board: Board, side: str, phase: Phase[Board], order: Order) -> Order:
     """The same order, naming a stack if it is for the whole of one."""
-    if not isinstance(order, Attack | Fly | Move):
+    if not isinstance(order, kinds.Attack | kinds.Fly | kinds.Move):
         return order
     hex_ = board.unit(order.units[0]).place
     whole = phase.stack(board, side, order, hex_)
@@ -318,13 +281,10 @@ def standing_orders(board: Board, side: str, chance: Chance) -> list[Standing]:
     bases = [base for base in board.ground.airbases if board.holder(base) == side]
     chance.shuffle(bases)
     orders = [
-        StandingLose(which=chance.choice(("weakest", "strongest"))),
-        StandingRetreat(hex=board.home(side)),
-        *([StandingFerry(bases=tuple(bases[:2]))] if bases else []),
+        kinds.StandingLose(which=chance.choice(("weakest", "strongest"))),
+        kinds.StandingRetreat(hex=board.home(side)),
+        *([kinds.StandingFerry(bases=tuple(bases[:2]))] if bases else []),
     ]
-    may_call = (
-        unrest.REVOLT_OPTION in board.options
-        and restrictions.REVOLT_TRACK not in board.position.tracks
-    )
-    orders += [StandingRevolt()] if may_call and board.alliance(side) == "US" else []
+    may_call = REVOLT_OPTION in board.options and not board.track(restrictions.REVOLT_TRACK)
+    orders += [kinds.StandingRevolt()] if may_call and board.alliance(side) == "US" else []
     return [order for order in orders if chance.random() < 0.4]

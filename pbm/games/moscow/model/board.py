@@ -7,12 +7,12 @@ from fractions import Fraction
 from typing import Any
 
 from pbm.engine import events
-from pbm.engine.hexmap import HexMap
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order
 from pbm.engine.play import Play, cached
 from pbm.engine.position import Position, Unit
 from pbm.engine.steps import Step
+from pbm.engine.world import World
 from pbm.games.moscow.model.charts import Charts
 from pbm.games.moscow.model.counters import Counter, Mark
 from pbm.games.moscow.model.events import Eliminated
@@ -157,8 +157,7 @@ class SpecialRules(ABC):
 class Setting:
     """All that stays the same throughout a game."""
 
-    sides: tuple[str, ...]
-    map: HexMap
+    world: World
     ground: Ground
     charts: Charts
     scenario: Scenario
@@ -171,8 +170,7 @@ class Setting:
 class Board(Play):
     def __init__(self, position: Position, setting: Setting) -> None:
         super().__init__(position)
-        self.sides = setting.sides
-        self.map = setting.map
+        self.sides, self.map = setting.world.sides, setting.world.map
         self.ground = setting.ground
         self.charts = setting.charts
         self.scenario = setting.scenario
@@ -185,6 +183,13 @@ class Board(Play):
 
     def change_in_secret(self, owner: str, *changes: events.Change, rule: str = "") -> None:
         self.repeat(events.Event(events.SILENT, rule, changes=changes, audience=owner))
+
+    def mark(self, units: Iterable[Unit], mark: Mark, rule: str, value: object = True) -> None:
+        self.change(*(events.mark(unit.id, mark, value) for unit in units), rule=rule)
+
+    def unmark(self, units: Iterable[Unit], mark: Mark, rule: str) -> None:
+        if changes := clearing(units, mark):
+            self.change(*changes, rule=rule)
 
     def view_for(self, side: str) -> Position:
         return self._mask(self, side) if self.is_veiled else super().view_for(side)
@@ -219,7 +224,7 @@ class Board(Play):
 
     def phasing_against(self, side: str) -> str:
         """4.3: whose player-turn a side is answering."""
-        return self.position.tracks.get("phasing") or self.foe(side)
+        return self.track("phasing") or self.foe(side)
 
     def is_at_peace(self, side: str) -> bool:
         return f"peace:{side}" in self.position.tracks  # 20.4
@@ -234,7 +239,7 @@ class Board(Play):
         return NEUTRAL if side == NEUTRAL else self.scenario.sides[side].alliance
 
     def side_of(self, nation: str) -> str:
-        return self.position.tracks.get(f"side:{nation}") or self.scenario.first_side[nation]
+        return self.track(f"side:{nation}") or self.scenario.first_side[nation]
 
     def stance(self, nation: str) -> str | None:
         """16.42: what a Warsaw Pact nation rolled for its reliability."""
@@ -420,6 +425,11 @@ class Board(Play):
             changes += [events.mark(u.id, Mark.FELL, self.ground.half_of(u.place)) for u in fallen]
         changes += [events.place(unit.id, ELIMINATED) for unit in units]
         self.tell(Eliminated(units=names(units), cause=cause), rule, changes)
+
+
+def clearing(units: Iterable[Unit], *marks: Mark) -> list[events.Change]:
+    """The changes that take off those of the marks that the units have."""
+    return [events.mark(unit.id, m, None) for unit in units for m in marks if m in unit.marks]
 
 
 def names(units: Iterable[Unit]) -> list[str]:

@@ -19,7 +19,7 @@ WORKS = ("industrial", "refinery", "aircraft-factory")
 EASTERN_SHEETS = ("NE", "SE")
 RIVERS = ("major-river", "minor-river")
 _BARRIERS = frozenset({"blocked", "sea"})
-_LINES_KEPT, _NETWORKS_KEPT = 4096, 128
+_LINES_CACHED, _NETWORKS_CACHED = 4096, 128
 
 
 class Ground:
@@ -89,20 +89,20 @@ class Ground:
 
     @cached_property
     def open_country(self) -> Web:
-        return Web(self.exits, _LINES_KEPT)
+        return Web(self.exits, _LINES_CACHED)
 
     @cached_property
     def hover_country(self) -> Web:
-        return Web(self.hover_exits, _LINES_KEPT)
+        return Web(self.hover_exits, _LINES_CACHED)
 
     @cached_property
     def road_net(self) -> Web:
-        return Web(self.roads, _NETWORKS_KEPT)
+        return Web(self.roads, _NETWORKS_CACHED)
 
     def _rail_net(self, land: frozenset[str]) -> Web:
         """The railroads that lie within some land."""
         inside = land.__contains__
-        return Web({h: tuple(filter(inside, self.rails[h])) for h in land}, _NETWORKS_KEPT)
+        return Web({h: tuple(filter(inside, self.rails[h])) for h in land}, _NETWORKS_CACHED)
 
     @cached_property
     def roads(self) -> Links:

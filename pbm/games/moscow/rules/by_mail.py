@@ -6,33 +6,8 @@ from collections.abc import Mapping, Sequence
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order, Standing, of_type
 from pbm.engine.steps import Orders, Phase
+from pbm.games.moscow.model import orders as kinds
 from pbm.games.moscow.model.board import Board
-from pbm.games.moscow.model.orders import (
-    Abort,
-    Advance,
-    Airlift,
-    Attack,
-    Convert,
-    Drop,
-    Emergency,
-    Enter,
-    Favour,
-    Ferry,
-    Fly,
-    Intercept,
-    Land,
-    Mobilize,
-    Move,
-    Nuke,
-    Rail,
-    Rebuild,
-    Replace,
-    Sail,
-    Ship,
-    Strike,
-    Swap,
-    Top,
-)
 from pbm.games.moscow.rules import (
     camouflage,
     headquarters,
@@ -47,9 +22,8 @@ from pbm.games.moscow.rules import (
 )
 from pbm.games.moscow.rules.air import airbases, interception, missions
 from pbm.games.moscow.rules.combat import advance, attack_list, compulsion, untried
-from pbm.games.moscow.rules.movement import land_movement
+from pbm.games.moscow.rules.movement import land_movement, strategic
 from pbm.games.moscow.rules.movement.land_movement import March, Marching
-from pbm.games.moscow.rules.movement.strategic import Transport
 from pbm.games.moscow.views import forms
 from pbm.wargame.stacking import check_arrivals
 
@@ -67,9 +41,9 @@ class Letter(Phase[Board]):
 
     def carry_out(self, board: Board, side: str, orders: Orders) -> None:
         if not board.is_at_peace(side):
-            special_units.convert(board, side, of_type(Convert, orders))  # 13.4: at any time
+            special_units.convert(board, side, of_type(kinds.Convert, orders))  # 13.4: at any time
             self._carry_out(board, side, orders)
-            camouflage.put_on_top(board, side, of_type(Top, orders))
+            camouflage.put_on_top(board, side, of_type(kinds.Top, orders))
 
     @abstractmethod
     def _carry_out(self, board: Board, side: str, orders: Orders) -> None: ...
@@ -81,8 +55,8 @@ class Movement(Letter):
     name = "movement"
     rule = "23.21"
     accepts = (
-        *(Ferry, Rail, Ship, Airlift, Mobilize, Favour, Move, Sail, Drop, Fly),
-        *(Land, Convert, Top),
+        *(kinds.Ferry, kinds.Rail, kinds.Ship, kinds.Airlift, kinds.Mobilize, kinds.Favour),
+        *(kinds.Move, kinds.Sail, kinds.Drop, kinds.Fly, kinds.Land, kinds.Convert, kinds.Top),
     )
 
     def check_in_advance(self, board: Board, side: str) -> None:
@@ -91,17 +65,19 @@ class Movement(Letter):
             raise IllegalOrderError("19.16", message, "write your movement when it is asked for")
 
     def _carry_out(self, board: Board, side: str, orders: Orders) -> None:
-        for order in of_type(Favour, orders):
+        for order in of_type(kinds.Favour, orders):
             supply.favour(board, side, order)
-        special_units.sail_ships(board, side, of_type(Sail, orders))
-        transport = Transport(board, side)
+        special_units.sail_ships(board, side, of_type(kinds.Sail, orders))
+        transport = strategic.Transport(board, side)
         transport.carry_out(orders)
-        moving = {name for o in orders if isinstance(o, Move | Drop) for name in o.units}
-        reinforcements.declare_mobilization(board, side, of_type(Mobilize, orders), moving)
+        moving = {
+            name for o in orders if isinstance(o, kinds.Move | kinds.Drop) for name in o.units
+        }
+        reinforcements.declare_mobilization(board, side, of_type(kinds.Mobilize, orders), moving)
         supplied_air = missions.supplied_air(board, side)
         self._land_movement(board, side, orders, airlifted=bool(transport.airlifted))
-        landings.land_from_orbit(board, side, of_type(Land, orders), self.name)
-        for flight in of_type(Fly, orders):
+        landings.land_from_orbit(board, side, of_type(kinds.Land, orders), self.name)
+        for flight in of_type(kinds.Fly, orders):
             missions.fly(board, side, flight, supplied_air)
         stacking.eliminate_excess(board, side)
         airbases.land_the_rest(board, side)
@@ -113,13 +89,13 @@ class Movement(Letter):
         march = March(Marching(board, side, full=True))
         bound = compulsion.bind(march.marching)
         for order in orders:
-            if isinstance(order, Move):
+            if isinstance(order, kinds.Move):
                 march.move(order)
-            elif isinstance(order, Sail):
+            elif isinstance(order, kinds.Sail):
                 landings.sail(march, order, voyages)
         halted = board.as_of_now()
         march.finish()
-        for drop in of_type(Drop, orders):
+        for drop in of_type(kinds.Drop, orders):
             landings.drop(march, drop, airlifted=airlifted)
         compulsion.check_closed(march.marching, bound, halted)
 
@@ -130,14 +106,14 @@ class Movement(Letter):
 class Interception(Letter):
     name = "interception"
     rule = "23.22"
-    accepts = (Intercept, Ferry, Convert)
+    accepts = (kinds.Intercept, kinds.Ferry, kinds.Convert)
 
     def _has_choices(self, board: Board, side: str) -> bool:
         return any(interception.chances(board, side, supply_counts=not board.is_veiled))
 
     def _carry_out(self, board: Board, side: str, orders: Orders) -> None:
         airbases.ferry(board, side, orders, voluntary=False)
-        if attacks := of_type(Intercept, orders):
+        if attacks := of_type(kinds.Intercept, orders):
             scramble = interception.Scramble(board, side)
             for number, order in enumerate(attacks, start=1):
                 scramble.intercept(number, order)
@@ -149,7 +125,7 @@ class Interception(Letter):
 class Combat(Letter):
     name = "combat"
     rule = "23.23"
-    accepts = (Attack, Nuke, Strike, Abort, Ferry, Convert)
+    accepts = (kinds.Attack, kinds.Nuke, kinds.Strike, kinds.Abort, kinds.Ferry, kinds.Convert)
 
     def _has_choices(self, board: Board, side: str) -> bool:
         if board.is_veiled:
@@ -158,10 +134,12 @@ class Combat(Letter):
 
     def _carry_out(self, board: Board, side: str, orders: Orders) -> None:
         airbases.ferry(board, side, orders, voluntary=False)
-        attacks = [order for order in orders if isinstance(order, Attack | Nuke | Strike)]
+        attacks = [
+            order for order in orders if isinstance(order, kinds.Attack | kinds.Nuke | kinds.Strike)
+        ]
         attack_list.declare(board, side, attacks)
         checker = attack_list.AttackList(board, side)
-        for order in of_type(Abort, orders):
+        for order in of_type(kinds.Abort, orders):
             missions.abort(board, side, order)
         # A list that was written in advance keeps its numbering: each attack lapses in its turn.
         if board.strict:
@@ -177,7 +155,7 @@ class Reaction(Letter):
 
     name = "reaction"
     rule = "23.24"
-    accepts = (Advance, Move, Ferry, Convert, Top)
+    accepts = (kinds.Advance, kinds.Move, kinds.Ferry, kinds.Convert, kinds.Top)
 
     def _has_choices(self, board: Board, side: str) -> bool:
         return bool(advance.owed(board, side) or headquarters.Command(board, side).ratings)
@@ -190,7 +168,7 @@ class Reaction(Letter):
         advance.settle_owed(board, side, orders)
         untried.warn_of_exposed(board, side, {})
         untried.sweep(board)
-        if moves := of_type(Move, orders):
+        if moves := of_type(kinds.Move, orders):
             command = headquarters.Command(board, side)
             march = March(Marching(board, side, full=False), command.admit)
             for order in moves:
@@ -209,8 +187,9 @@ class Mechanized(Letter):
     name = "mechanized"
     rule = "23.25"
     accepts = (
-        *(Move, Enter, Replace, Rebuild, Mobilize, Favour, Swap, Ferry),
-        *(Sail, Land, Emergency, Convert, Top),
+        *(kinds.Move, kinds.Enter, kinds.Replace, kinds.Rebuild, kinds.Mobilize, kinds.Favour),
+        *(kinds.Swap, kinds.Ferry, kinds.Sail, kinds.Land, kinds.Emergency),
+        *(kinds.Convert, kinds.Top),
     )
 
     def _has_choices(self, board: Board, side: str) -> bool:
@@ -227,16 +206,16 @@ class Mechanized(Letter):
         )
 
     def _carry_out(self, board: Board, side: str, orders: Orders) -> None:
-        for favour in of_type(Favour, orders):
+        for favour in of_type(kinds.Favour, orders):
             supply.favour(board, side, favour)
         airbases.ferry(board, side, orders, voluntary=False)
-        special_units.sail_ships(board, side, of_type(Sail, orders), alone=True)
-        if moves := of_type(Move, orders):
+        special_units.sail_ships(board, side, of_type(kinds.Sail, orders), alone=True)
+        if moves := of_type(kinds.Move, orders):
             march = March(Marching(board, side, full=False))
             for order in moves:
                 march.move(order)
             march.finish()
-        landings.land_from_orbit(board, side, of_type(Land, orders), self.name)
+        landings.land_from_orbit(board, side, of_type(kinds.Land, orders), self.name)
         stacking.eliminate_excess(board, side)
         self._replacement_phase(board, side, orders)
         untried.sweep(board)
@@ -245,20 +224,20 @@ class Mechanized(Letter):
         supply.note_the_cut_off(board, side)
 
     def _replacement_phase(self, board: Board, side: str, orders: Orders) -> None:
-        replacements.rebuild(board, side, of_type(Rebuild, orders))
-        replacements.declare_emergency(board, side, of_type(Emergency, orders))
+        replacements.rebuild(board, side, of_type(kinds.Rebuild, orders))
+        replacements.declare_emergency(board, side, of_type(kinds.Emergency, orders))
         replace = replacements.replace_by_quota if board.scenario.quotas else replacements.replace
         last_arrival: dict[str, Order] = {
-            **reinforcements.enter(board, side, of_type(Enter, orders)),
-            **replace(board, side, of_type(Replace, orders)),
+            **reinforcements.enter(board, side, of_type(kinds.Enter, orders)),
+            **replace(board, side, of_type(kinds.Replace, orders)),
         }
         reinforcements.send_home(board, side)
         check_arrivals(board, stacking.breach, side, last_arrival)
         untried.warn_of_exposed(board, side, last_arrival)
         replacements.begin_rest(board, side)
-        for swap in of_type(Swap, orders):
+        for swap in of_type(kinds.Swap, orders):
             headquarters.swap(board, side, swap)
-        reinforcements.complete_mobilization(board, side, of_type(Mobilize, orders))
+        reinforcements.complete_mobilization(board, side, of_type(kinds.Mobilize, orders))
 
     def form(self, board: Board, side: str) -> Mapping[str, object]:
         return forms.mechanized(board, side)

@@ -53,9 +53,8 @@ def covers(board: Board, side: str) -> Iterator[Cover]:
         if len(seen(board, stack)) < len(stack):  # it is on a view, and masked already
             continue
         top, *beneath = sorted(stack, key=lambda unit: _height(board, unit))
-        if hidden := [
-            u for u in beneath if Mark.SHOWN not in u.marks and not board.counter(u).is_hq
-        ]:
+        hidden = [u for u in beneath if Mark.SHOWN not in u.marks and not board.counter(u).is_hq]
+        if hidden:
             yield Cover(top, hidden, any(zones.exerts_zone(board, unit) for unit in stack))
 
 
@@ -73,11 +72,7 @@ def show(board: Board, units: Iterable[Unit]) -> None:
 
 
 def take_cover(board: Board) -> None:
-    units = board.position.units.values() if board.is_veiled else ()
-    if changes := [
-        events.mark(unit.id, Mark.SHOWN, None) for unit in units if Mark.SHOWN in unit.marks
-    ]:
-        board.change(*changes, rule="14.0")
+    board.unmark(board.position.units.values() if board.is_veiled else (), Mark.SHOWN, "14.0")
 
 
 def put_on_top(board: Board, side: str, orders: Sequence[Top]) -> None:

@@ -55,7 +55,7 @@ def bounds(board: Board, side: str) -> Levels:
 
 
 def tallies(board: Board) -> dict[str, Json]:
-    tallies = [
+    rows = [
         {
             "side": side,
             "points": victory.points(board, side),
@@ -67,7 +67,7 @@ def tallies(board: Board) -> dict[str, Json]:
         for side in invaders(board)
         if not board.is_at_peace(side)
     ]
-    return {"tallies": tallies, "check": next_check(board)}
+    return {"tallies": rows, "check": next_check(board)}
 
 
 class VictoryCheck(Action[Board]):
@@ -76,8 +76,8 @@ class VictoryCheck(Action[Board]):
     name = "victory-check"
 
     def run(self, board: Board) -> None:
-        soviet, facts = board.side_for("Soviet"), tallies(board)
-        board.tell(VictoryChecked(**facts), "20.4")
+        soviet = board.side_for("Soviet")
+        board.tell(VictoryChecked(**tallies(board)), "20.4")
         contenders = [side for side in board.foes(soviet) if not has_achieved(board, side)]
         winners = [side for side in contenders if level(board, side) >= bounds(board, side).wins]
         is_one_player = victory.ONE_INVADER in board.options
@@ -86,9 +86,8 @@ class VictoryCheck(Action[Board]):
             return
         for side in winners:
             board.tell(Achieved(side=side), "20.4", [events.track(f"achieved:{side}", True)])
-        if self._sue(board, [side for side in contenders if side not in winners]) and (
-            is_one_player or not board.foes(soviet)
-        ):
+        has_sued = self._sue(board, [side for side in contenders if side not in winners])
+        if has_sued and (is_one_player or not board.foes(soviet)):
             board.end(soviet, "20.4", sued=True)
 
     def _sue(self, board: Board, sides: list[str]) -> bool:
@@ -134,11 +133,9 @@ def _of_the_us(board: Board, side: str) -> list[Condition]:
         and len(north_east.intersection(ground.ports)) >= PORTS
         and len(north_east.intersection(ground.airbases)) >= AIRBASES
     )
-    moscow = victory.moscow(board)
+    moscow, cities = victory.moscow(board), set(taken).intersection(ground.cities)
     return [
-        Condition(
-            "cities", len(set(taken).intersection(ground.cities)) + BONUS * has_bonus, CITIES
-        ),
+        Condition("cities", len(cities) + BONUS * has_bonus, CITIES),
         Condition("west", _soviet_units(board, "NW", "SW"), UNITS_IN_THE_WEST, at_most=True),
         Condition("moscow", len(moscow.intersection(taken)), len(moscow)),
     ]
@@ -160,25 +157,10 @@ def conditions(board: Board) -> dict[str, list[Condition]]:
     return {side: of[board.alliance(side)](board, side) for side in invaders}
 
 
-def conquests(board: Board) -> dict[str, object]:
-    listed = conditions(board).items()
-    return {"conditions": {s: [asdict(c) | {"met": c.is_met} for c in cs] for s, cs in listed}}
-
-
-def outcome_of_1998(board: Board) -> Outcome:
-    soviet, facts = board.side_for("Soviet"), conquests(board)
-    winners = [side for side, own in conditions(board).items() if all(c.is_met for c in own)]
-    if len(winners) == len(board.opposed(soviet)):
-        return winners, facts
-    if winners and victory.ONE_INVADER not in board.options:
-        return winners, {**facts, "marginal": soviet}  # he places between the two
-    return soviet, {**facts, "decisive": not winners}
-
-
-class Contemporary(SpecialRules):
+class Contemporary(fronts.LateStart):
     """20.0"""
 
-    compulsion = "20.2"
+    compulsion = waiting_rule = "20.2"
 
     def standing(self, board: Board) -> dict[str, object]:
         return tallies(board)
@@ -196,11 +178,8 @@ class Contemporary(SpecialRules):
         return [*steps, Cut(), reinforcements.DrawLots()]
 
     def before_replacements(self, board: Board, side: str) -> Sequence[Step[Any]]:
-        return (
-            [reinforcements.CallUp(side=side)]
-            if board.turn >= reinforcements.FIRST_LEVY_TURN
-            else []
-        )
+        is_due = board.turn >= reinforcements.FIRST_LEVY_TURN
+        return [reinforcements.CallUp(side=side)] if is_due else []
 
     def end_of_turn(self, board: Board) -> Sequence[Step[Any]]:
         return [VictoryCheck()] if board.turn in board.charts.levels else []
@@ -219,10 +198,6 @@ class Contemporary(SpecialRules):
     def bans(self, board: Board, unit: Unit) -> Iterator[Ban]:
         if self._waits(board, unit):
             yield fronts.held_at_the_border(board, unit.side, "20.2", of_neutrals=board.predates(2))
-
-    def check_may_attack(self, board: Board, unit: Unit) -> None:
-        if self._waits(board, unit):
-            raise fronts.held_back(unit, "20.2")
 
     def must_attack(self, board: Board, side: str) -> bool:
         return board.turn <= LAST_TURN_OF_COMPULSION and board.alliance(side) == "Soviet"
@@ -261,10 +236,17 @@ class Future(SpecialRules):
     closed_airspace = ("Afghanistan",)
 
     def standing(self, board: Board) -> dict[str, object]:
-        return conquests(board)
+        listed = conditions(board).items()
+        return {"conditions": {s: [asdict(c) | {"met": c.is_met} for c in cs] for s, cs in listed}}
 
     def winner(self, board: Board) -> Outcome:
-        return outcome_of_1998(board)
+        soviet, facts = board.side_for("Soviet"), self.standing(board)
+        winners = [side for side, own in conditions(board).items() if all(c.is_met for c in own)]
+        if len(winners) == len(board.opposed(soviet)):
+            return winners, facts
+        if winners and victory.ONE_INVADER not in board.options:
+            return winners, {**facts, "marginal": soviet}  # he places between the two
+        return soviet, {**facts, "decisive": not winners}
 
     def start_of_turn(self, board: Board) -> Sequence[Step[Any]]:
         return [WeatherRoll(), Cut() if board.is_veiled and board.turn > 1 else untried.FirstDeal()]

@@ -21,7 +21,6 @@ from pbm.games.moscow.model.board import CAMOUFLAGED, ELIMINATED, Board
 from pbm.games.moscow.model.counters import Counter, Mark
 from pbm.games.moscow.model.scenario import UNKNOWN
 from pbm.games.moscow.rules import camouflage
-from pbm.games.moscow.rules.camouflage import Cover
 from pbm.games.moscow.rules.combat import untried
 
 BLANKS = {
@@ -30,15 +29,8 @@ BLANKS = {
 """The second is for a stack that has a zone of control."""
 
 _UNDER, _WHOLE_STEPS = "under:", "steps"
-_OPEN_MARKS = (
-    Mark.FACE,
-    Mark.REDUCED,
-    Mark.WARTIME,
-    Mark.MOBILIZING,
-    Mark.SAMURAI,
-    Mark.REBEL,
-    Mark.AT_PEACE,
-)
+_SIDES = Mark.FACE, Mark.REDUCED, Mark.WARTIME, Mark.SAMURAI
+_OPEN_MARKS = (*_SIDES, Mark.MOBILIZING, Mark.REBEL, Mark.AT_PEACE)
 """Which way up a counter lies is no secret. Any other mark could hint at where it is."""
 _TELLING_EVENTS = ("moved", "placed", "bound")
 """Those that say where their `units` are."""
@@ -49,7 +41,7 @@ def _open_marks(unit: Unit, *others: str) -> dict[str, object]:
     return {name: value for name, value in unit.marks.items() if name in (*_OPEN_MARKS, *others)}
 
 
-def _stow(position: Position, cover: Cover) -> None:
+def _stow(position: Position, cover: camouflage.Cover) -> None:
     for unit in cover.hidden:
         position.put(replace(unit, place=CAMOUFLAGED, marks=_open_marks(unit)))
     position.apply(events.mark(cover.top.id, Mark.BENEATH, [len(cover.hidden), cover.has_zone]))

@@ -27,7 +27,21 @@ _PRICE_OF_WAR = {
 }
 
 
-class Front(SpecialRules):
+class LateStart(SpecialRules):
+    """Some units wait through turn 1, and may not attack."""
+
+    waiting_rule: str
+
+    def _waits(self, board: Board, unit: Unit) -> bool:
+        return False
+
+    def check_may_attack(self, board: Board, unit: Unit) -> None:
+        if self._waits(board, unit):
+            message = f"{unit.id} may not attack on turn 1"
+            raise IllegalOrderError(self.waiting_rule, message, "leave it out")
+
+
+class Front(LateStart):
     def standing(self, board: Board) -> dict[str, object]:
         points = {side: victory.points(board, side) for side in board.sides}
         return {"points": points, "margin": board.scenario.margin}
@@ -37,10 +51,6 @@ class Front(SpecialRules):
         invader, soviet = board.sides
         lead = victory.points(board, invader) - victory.points(board, soviet)
         return invader if lead >= board.scenario.margin else soviet, self.standing(board)
-
-
-def held_back(unit: Unit, rule: str) -> IllegalOrderError:
-    return IllegalOrderError(rule, f"{unit.id} may not attack on turn 1", "leave it out")
 
 
 def held_at_the_border(board: Board, side: str, rule: str, *, of_neutrals: bool) -> Ban:
@@ -60,7 +70,7 @@ def is_welcome(board: Board, unit: Unit, country: str) -> bool:
 class NatoFront(Front):
     """19.15 and 19.16. The Iranians, whom the first turn leaves free, are on another sheet."""
 
-    compulsion, must_close = "19.16", True
+    compulsion, waiting_rule, must_close = "19.16", "19.16", True
 
     def _waits(self, board: Board, unit: Unit) -> bool:
         return board.turn == 1 and board.alliance(unit.side) == "US"
@@ -68,10 +78,6 @@ class NatoFront(Front):
     def bans(self, board: Board, unit: Unit) -> Iterator[Ban]:
         if self._waits(board, unit):
             yield held_at_the_border(board, unit.side, "19.16", of_neutrals=True)
-
-    def check_may_attack(self, board: Board, unit: Unit) -> None:
-        if self._waits(board, unit):
-            raise held_back(unit, "19.16")
 
     def must_attack(self, board: Board, side: str) -> bool:
         return board.turn <= LAST_TURN_OF_COMPULSION and board.alliance(side) == "Soviet"
@@ -89,7 +95,7 @@ class ChinaFront(Front):
 
 
 class MideastFront(Front):
-    """19.36"""
+    waiting_rule = "19.36"
 
     def _waits(self, board: Board, unit: Unit) -> bool:
         return board.turn == 1 and board.nation(unit) == "TK"
@@ -99,14 +105,9 @@ class MideastFront(Front):
             abroad = frozenset(board.scenario.nation_of_country) - {"Turkey"}
             yield Ban(abroad, "19.36", "Turkish units stay in Turkey on turn 1")
 
-    def check_may_attack(self, board: Board, unit: Unit) -> None:
-        if self._waits(board, unit):
-            raise held_back(unit, "19.36")
-
 
 def aggressor(board: Board) -> str | None:
-    side: str | None = board.position.tracks.get("aggressor")
-    return side
+    return board.position.tracks.get("aggressor")
 
 
 class Korea(SpecialRules):

@@ -26,10 +26,6 @@ def _near_the_enemy(board: Board, side: str, units: list[Unit]) -> list[Unit]:
     return [u for u in units if any(distance(u.place, hex_) <= ALERT_DISTANCE for hex_ in enemies)]
 
 
-def radius(board: Board, side: str) -> int:
-    return board.charts.radius[board.alliance(side)]  # 10.23
-
-
 class RateHeadquarters(Action[Board]):
     """10.24: an HQ gets its rating the first time that it is alerted."""
 
@@ -63,16 +59,12 @@ class Command:
     """Which units the HQs can move in one Reaction Phase, by where all stood at its start."""
 
     def __init__(self, board: Board, side: str) -> None:
-        self.ratings = {
-            h.id: h.marks[Mark.RATING] for h in alerted(board, side) if h.marks.get(Mark.RATING)
-        }
-        self._board, self._radius = board, radius(board, side)
+        hqs = (hq for hq in alerted(board, side) if hq.marks.get(Mark.RATING))
+        self.ratings = {hq.id: hq.marks[Mark.RATING] for hq in hqs}
+        self._board, self._radius = board, board.charts.radius[board.alliance(side)]  # 10.23
+        places, distance = {hq: board.unit(hq).place for hq in self.ratings}, board.map.distance
         self._within = {
-            unit.id: [
-                hq
-                for hq in self.ratings
-                if board.map.distance(unit.place, board.unit(hq).place) <= self._radius
-            ]
+            unit.id: [hq for hq, at in places.items() if distance(unit.place, at) <= self._radius]
             for unit in board.land_units(side)
         }
         self._moved_by: dict[str, list[str]] = {hq: [] for hq in self.ratings}
@@ -87,15 +79,14 @@ class Command:
             return ""
         if Mark.REACTED in unit.marks:
             return f"{unit.id} has reacted already in this game-turn"
-        is_near = _near_the_enemy(board, unit.side, [unit])
-        return (
-            "" if is_near else f"{unit.id} is more than five hexes from the phasing player's units"
-        )
+        if _near_the_enemy(board, unit.side, [unit]):
+            return ""
+        return f"{unit.id} is more than five hexes from the phasing player's units"
 
     def note_the_moved(self) -> None:
         if len(self._board.sides) > 2:
             moved = self._board.surviving(n for names in self._moved_by.values() for n in names)
-            self._board.change(*(events.mark(unit.id, Mark.REACTED) for unit in moved), rule="4.3")
+            self._board.mark(moved, Mark.REACTED, "4.3")
 
     def admit(self, unit: Unit) -> None:
         if not self.ratings:

@@ -17,8 +17,7 @@ from pbm.games.moscow.model.orders import Drop, Enlist, Land, Sail
 from pbm.games.moscow.rules import restrictions, stacking
 from pbm.games.moscow.rules.air import airbases, missions
 from pbm.games.moscow.rules.combat import untried
-from pbm.games.moscow.rules.movement import arrival
-from pbm.games.moscow.rules.movement.land_movement import March
+from pbm.games.moscow.rules.movement import arrival, land_movement
 from pbm.games.moscow.rules.supply import Supply, is_marine_on_coast, is_us_marine
 
 RANGES, SOVIET_ALLIED_RANGE = {"US": 97, "WG": 75, "PRC": 40}, 57  # 13.24
@@ -55,7 +54,7 @@ def dropping(board: Board, side: str) -> list[Unit]:
     return [unit for unit in missions.flying(board, side) if not board.is_air(unit)]
 
 
-def drop(march: March, order: Drop, *, airlifted: bool) -> None:
+def drop(march: land_movement.March, order: Drop, *, airlifted: bool) -> None:
     board, side = march.board, march.marching.side
     for name in order.units:
         with board.judging(order):
@@ -94,9 +93,8 @@ def _check_target(board: Board, unit: Unit, hex_: str) -> None:
     restrictions.check_may_enter(board, unit, hex_)
     restrictions.check_may_stop(board, unit, hex_)
     if hex_ in board.hexes_at_peace(unit.side):
-        raise IllegalOrderError(
-            "20.4", f"the units in {hex_} have sued for peace", "drop beside them"
-        )
+        message = f"the units in {hex_} have sued for peace"
+        raise IllegalOrderError("20.4", message, "drop beside them")
     if board.strangers_at(hex_, unit.side):
         restrictions.check_may_attack(board, unit)
     if hex_ == unit.place:
@@ -110,12 +108,10 @@ def _check_target(board: Board, unit: Unit, hex_: str) -> None:
 def _too_far(board: Board, unit: Unit, hex_: str) -> IllegalOrderError:
     if box := board.scenario.grid.get(unit.place):
         way_out = f"it can drop on the {listing(box.drops_on, 'or')} map"
-        return IllegalOrderError(
-            "13.26", f"{unit.id} cannot reach {hex_} from {unit.place}", way_out
-        )
-    message = (
-        f"{hex_} is {board.map.distance(unit.place, hex_)} hexes from {unit.id} at {unit.place}"
-    )
+        message = f"{unit.id} cannot reach {hex_} from {unit.place}"
+        return IllegalOrderError("13.26", message, way_out)
+    distance = board.map.distance(unit.place, hex_)
+    message = f"{hex_} is {distance} hexes from {unit.id} at {unit.place}"
     return IllegalOrderError("13.24", message, f"its range is {drop_range(board, unit)}")
 
 
@@ -149,8 +145,7 @@ def end_drops(board: Board, side: str) -> None:
     """As the Combat Phase ends. A unit that made no attack lands if it can, or flies home."""
     land_unopposed(board, dropping(board, side))
     airbases.return_to_base(board, dropping(board, side), "idle")
-    if landed := [unit for unit in board.land_units(side) if Mark.DROPPED in unit.marks]:
-        board.change(*(events.mark(unit.id, Mark.DROPPED, None) for unit in landed), rule="13.23")
+    board.unmark(board.land_units(side), Mark.DROPPED, "13.23")
 
 
 def can_enlist(board: Board, side: str) -> list[Unit]:
@@ -171,7 +166,7 @@ def enlist(board: Board, side: str, orders: Sequence[Enlist]) -> None:
 
 def cost_air_replacements(board: Board, side: str) -> bool:
     """13.71"""
-    return board.position.tracks.get(_TRACK) == side and board.turn in TURNS_WITHOUT_AIR
+    return board.track(_TRACK) == side and board.turn in TURNS_WITHOUT_AIR
 
 
 def in_orbit(board: Board, side: str) -> list[Unit]:
@@ -186,11 +181,8 @@ def land_from_orbit(board: Board, side: str, orders: Sequence[Land], phase: str)
             with board.judging(order):
                 unit = board.in_play(side, name, "13.72")
                 _check_landing(board, unit, order.hex)
-                changes = [
-                    events.mark(name, Mark.ORBITAL, None),
-                    events.mark(name, Mark.STOCKED, phase),
-                ]
-                board.change(*changes, rule="13.73")
+                stocked = events.mark(name, Mark.STOCKED, phase)
+                board.change(events.mark(name, Mark.ORBITAL, None), stocked, rule="13.73")
                 arrival.go(board, [board.unit(name)], (order.hex,), "landed", "13.72", order)
 
 
@@ -199,9 +191,8 @@ def _check_landing(board: Board, unit: Unit, hex_: str) -> None:
         message = f"{unit.id} is not a brigade of Space Marines that has yet to land"
         raise IllegalOrderError("13.72", message, "leave it out")
     if board.turn < FIRST_SPACE_TURN:
-        raise IllegalOrderError(
-            "13.71", f"{unit.id} is not ready", f"wait until turn {FIRST_SPACE_TURN}"
-        )
+        message = f"{unit.id} is not ready"
+        raise IllegalOrderError("13.71", message, f"wait until turn {FIRST_SPACE_TURN}")
     board.ground.check_land(hex_, "13.72")
     restrictions.check_may_enter(board, unit, hex_)
     if board.strangers_at(hex_, unit.side):
@@ -213,8 +204,7 @@ def _check_landing(board: Board, unit: Unit, hex_: str) -> None:
 def use_up_stocks(board: Board, side: str, phase: str) -> None:
     """13.73: their own supply lasts until the same phase of the next game-turn."""
     units = [unit for unit in board.land_units(side) if unit.marks.get(Mark.STOCKED) == phase]
-    if units:
-        board.change(*(events.mark(unit.id, Mark.STOCKED, None) for unit in units), rule="13.73")
+    board.unmark(units, Mark.STOCKED, "13.73")
 
 
 def supplied_ports(board: Board, side: str) -> list[str]:
@@ -240,12 +230,11 @@ def voyages(board: Board, unit: Unit) -> list[str]:
     landings = beaches(board, unit.side) if unit.place in ports else []  # 13.81
     eastern = filter(board.ground.is_eastern, {*ports, *landings} - {unit.place})  # 13.83
     barred = board.ground.within(restrictions.closed_countries(board, unit))
-    return sorted(
-        set(eastern) - barred - board.allied_hexes(unit.side) - board.hexes_at_peace(unit.side)
-    )
+    held = board.allied_hexes(unit.side) | board.hexes_at_peace(unit.side)
+    return sorted(set(eastern) - barred - held)
 
 
-def sail(march: March, order: Sail, open_to: dict[str, list[str]]) -> None:
+def sail(march: land_movement.March, order: Sail, open_to: dict[str, list[str]]) -> None:
     """`open_to` holds each unit's voyages as they stood when the phase began."""
     board = march.board
     for name in (name for name in order.units if board.kind(board.unit(name)) != "naval"):

@@ -44,7 +44,7 @@ def _lose_capital(board: Board, nation: str) -> None:
         case "rebellion":
             return
         case "alliance":
-            waiting = [*board.position.tracks.get(WAVERING, []), nation]
+            waiting = [*board.track(WAVERING, []), nation]
             changes = [events.track(f"fallen:{nation}", WAVERING), events.track(WAVERING, waiting)]
             board.tell(Wavering(nation=nation), "16.43", changes)
         case _:
@@ -127,8 +127,7 @@ def price_of_violation(board: Board, nation: str) -> str:
 def violate(board: Board, side: str, nation: str, order: Order | None) -> None:
     """16.12, 16.42: the nation joins the other side at once."""
     board.alert(order, "16.12", price_of_violation(board, nation))
-    refuge = refuge_from(board, side, nation)
-    join_side(board, nation, refuge, "16.12", "violated")
+    join_side(board, nation, refuge_from(board, side, nation), "16.12", "violated")
 
 
 def _provoke(board: Board, side: str, nation: str, order: Order | None) -> None:
@@ -225,11 +224,17 @@ def warn_of_lingering(board: Board, side: str) -> None:
             board.alert(None, "16.42", f"{message}; air units leave only in the movement letter")
 
 
-def end_grace(board: Board, side: str) -> None:
+class EndOfGrace(Action[Board]):
     """16.42: Soviet units have had their one player-turn to leave a new neutral."""
-    for nation in board.nations_being_left():
-        if _lingering(board, side, nation):
-            violate(board, side, nation, None)
-        else:
-            change = events.track(f"side:{nation}", NEUTRAL)
-            board.tell(LeftInPeace(nation=nation), "16.42", [change])
+
+    name = "end-of-grace"
+
+    side: str
+
+    def run(self, board: Board) -> None:
+        for nation in board.nations_being_left():
+            if _lingering(board, self.side, nation):
+                violate(board, self.side, nation, None)
+            else:
+                change = events.track(f"side:{nation}", NEUTRAL)
+                board.tell(LeftInPeace(nation=nation), "16.42", [change])

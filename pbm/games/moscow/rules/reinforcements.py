@@ -7,7 +7,7 @@ from pbm.engine.figures import listing, some_of
 from pbm.engine.letter import IllegalOrderError, allows
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action, DiceStep, Roll
-from pbm.games.moscow.model.board import COUNTERMIX, ELIMINATED, WAITING, Board, names
+from pbm.games.moscow.model.board import COUNTERMIX, ELIMINATED, WAITING, Board, clearing, names
 from pbm.games.moscow.model.counters import Mark
 from pbm.games.moscow.model.events import Levied, MobilizationRolled, Mobilized, Mobilizing
 from pbm.games.moscow.model.orders import Enter, Mobilize
@@ -15,8 +15,7 @@ from pbm.games.moscow.model.scenario import Gate
 from pbm.games.moscow.rules import restrictions, special_units
 from pbm.games.moscow.rules.air import airbases
 from pbm.games.moscow.rules.combat import untried
-from pbm.games.moscow.rules.movement import arrival
-from pbm.games.moscow.rules.movement.transport import Railroads
+from pbm.games.moscow.rules.movement import arrival, transport
 from pbm.wargame.arrivals import Arrivals
 
 FIRST_LEVY_TURN = 11
@@ -90,25 +89,18 @@ class CallUp(Action[Board]):
     side: str
 
     def run(self, board: Board) -> None:
-        pool, lots = pooled(board, self.side), board.position.tracks.get(_TRACK, {})
-        drawn = [n for n in lots.get(self.side, []) if n in names(pool)][
-            : _levies_due(board, self.side)
-        ]
+        pool, lots = pooled(board, self.side), board.track(_TRACK, {})
+        drawn = [name for name in lots.get(self.side, []) if name in names(pool)]
+        drawn = drawn[: _levies_due(board, self.side)]
         if not drawn or board.is_at_peace(self.side):
             return
         rule = "20.31" if board.alliance(self.side) == "Soviet" else "20.32"
-        peacetime = (unit for unit in pool if board.counter(unit).wartime)
-        changes = [
-            events.mark(u.id, Mark.WARTIME) for u in peacetime if Mark.WARTIME not in u.marks
-        ]
-        board.change(*changes, rule=rule)
+        peacetime = (u for u in pool if board.counter(u).wartime and Mark.WARTIME not in u.marks)
+        board.mark(peacetime, Mark.WARTIME, rule)
         untried.shuffle(board, pooled(board, self.side), rule)
         changes = []
-        for unit in map(board.unit, drawn):
-            changes += [
-                events.mark(unit.id, Mark.DRAWN, unit.place),
-                events.place(unit.id, WAITING),
-            ]
+        for u in map(board.unit, drawn):
+            changes += [events.mark(u.id, Mark.DRAWN, u.place), events.place(u.id, WAITING)]
         board.tell(Levied(side=self.side, units=drawn), rule, changes)
 
 
@@ -216,7 +208,7 @@ def _by_rail(board: Board, unit: Unit, railheads: list[str], goal: str) -> tuple
     """19.25: a unit may ride on from where it enters, in one of the turn's ten trains (9.12)."""
     if not comes_by_rail(board, unit):
         return ()
-    railroads = Railroads(board, unit.side)
+    railroads = transport.Railroads(board, unit.side)
     starts = (start for start in railheads if not railroads.must_stop_in(start))
     searches = ((start, railroads.reach(unit, start, goal=goal)) for start in starts)
     routes = [(start, *reach.path(goal)) for start, reach in searches if goal in reach.cost]
@@ -261,9 +253,7 @@ def declare_mobilization(
 ) -> None:
     """15.3, 15.31. `all` and a class leave out the units that are `moving`, or have ridden."""
     able = can_mobilize(board, side)
-    staying = [
-        unit for unit in able if unit.id not in moving and Mark.TRANSPORTED not in unit.marks
-    ]
+    staying = [u for u in able if u.id not in moving and Mark.TRANSPORTED not in u.marks]
     for order in orders:
         with board.judging(order):
             _begin_mobilizing(board, _declared(board, side, order, staying))
@@ -314,8 +304,7 @@ def _make_ready(board: Board, units: list[str], rule: str) -> None:
     if units:
         changes = [events.mark(name, Mark.MOBILIZING, None) for name in units]
         changes += [events.mark(name, Mark.WARTIME) for name in units]
-        tried = (name for name in units if Mark.FACE in board.unit(name).marks)
-        changes += [events.mark(name, Mark.FACE, None) for name in tried]  # it is a new counter
+        changes += clearing(map(board.unit, units), Mark.FACE)  # it is a new counter
         board.tell(Mobilized(units=units), rule, changes)
 
 

@@ -6,7 +6,7 @@ from pbm.engine import events
 from pbm.engine.figures import listing, some_of
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
-from pbm.games.moscow.model.board import ELIMINATED, WAITING, Board
+from pbm.games.moscow.model.board import ELIMINATED, WAITING, Board, clearing
 from pbm.games.moscow.model.counters import Mark
 from pbm.games.moscow.model.events import EmergencyDeclared, Rebuilt, Replaced
 from pbm.games.moscow.model.orders import Emergency, Rebuild, Replace
@@ -39,7 +39,7 @@ def points(board: Board, side: str) -> dict[Pool, int]:
         if due.alliance == board.alliance(side) and due.turn <= board.turn:
             times = min(board.turn, due.until or due.turn) - due.turn + 1  # 20.33
             for pool in ((kind, due.nation) for kind in KINDS):
-                left.setdefault(pool, -board.position.tracks.get(_spent(side, pool), 0))
+                left.setdefault(pool, -board.track(_spent(side, pool), 0))
                 left[pool] += getattr(due, pool[0]) * times
     return left
 
@@ -74,7 +74,7 @@ def _pay(board: Board, unit: Unit, cost: int) -> events.Change:
     for pool, left in pools.items():
         if left >= cost:
             spent = _spent(unit.side, pool)
-            return events.track(spent, board.position.tracks.get(spent, 0) + cost)
+            return events.track(spent, board.track(spent, 0) + cost)
     kind, most = _kind(board, unit), max(pools.values())
     message = f"{unit.id} costs {cost} {kind} points, and it can draw on {most}"
     can_halve = unit.place == ELIMINATED and can_pay(board, unit, reduced=True)
@@ -134,7 +134,7 @@ def _bring_back(board: Board, unit: Unit, order: Replace) -> None:
     # It leaves the pool of the eliminated first, as only a living unit can enter a hex.
     changes = [_pay(board, unit, cost), events.place(unit.id, WAITING)]
     changes += [events.mark(unit.id, Mark.REDUCED)] if reduced else []
-    changes += [events.mark(unit.id, Mark.FELL, None)] if Mark.FELL in unit.marks else []
+    changes += clearing([unit], Mark.FELL)
     _check_city(board, unit, order.hex)
     board.tell(Replaced(unit=unit.id, cost=cost, reduced=reduced), "15.1", changes)
     arrival.go(board, [board.unit(unit.id)], (order.hex,), "entered", "15.13", order)
@@ -155,9 +155,8 @@ def _check_city(board: Board, unit: Unit, hex_: str) -> None:
     if hex_ in friendly and _would_be_supplied(board, unit, hex_):
         return
     # Only a trial, which is slow, finds the cities that a port could feed.
-    cities = cities_for(board, unit, Supply(board, unit.side, "combat")) or [
-        city for city in friendly if _would_be_supplied(board, unit, city)
-    ]
+    cities = cities_for(board, unit, Supply(board, unit.side, "combat"))
+    cities = cities or [city for city in friendly if _would_be_supplied(board, unit, city)]
     way_out = f"it can return at {some_of(cities)}" if cities else "it must wait"
     if hex_ in friendly:
         raise IllegalOrderError("15.13", f"{unit.id} would be out of supply in {hex_}", way_out)
@@ -229,7 +228,7 @@ def declare_emergency(board: Board, side: str, orders: Sequence[Emergency]) -> N
 
 def quota_allowance(board: Board, side: str) -> dict[Quota, int]:
     """For this turn."""
-    rate, emergency = 1, board.position.tracks.get(_TRACK)
+    rate, emergency = 1, board.track(_TRACK)
     if emergency and board.alliance(side) == "Soviet":
         since = board.turn - emergency
         rate = EMERGENCY_RATE if not since else int(since > TURNS_AFTER_EMERGENCY)

@@ -21,31 +21,18 @@ _NONE: frozenset[str] = frozenset()
 
 def is_non_russian(board: Board, unit: Unit) -> bool:
     """A Soviet division of Class II or III on the SW map."""
-    return (
-        board.counter(unit).readiness in ("II", "III")
-        and unit.place in board.ground.land
-        and board.ground.sheet_of(unit.place) == "SW"
-    )
+    is_reserve = board.counter(unit).readiness in ("II", "III") and unit.place in board.ground.land
+    return is_reserve and board.ground.sheet_of(unit.place) == "SW"
 
 
 def mood(board: Board, unit: Unit) -> str | None:
-    revolt = board.position.tracks.get(REVOLT_TRACK)
+    revolt = board.track(REVOLT_TRACK)
     is_felt = revolt and board.turn <= revolt["until"] and is_non_russian(board, unit)
     return revolt["result"] if revolt and is_felt else None
 
 
 def discontent_factor(board: Board, unit: Unit) -> Fraction:
     return {MILD: Fraction(1, 2), SEVERE: Fraction(1, 4)}.get(mood(board, unit) or "", Fraction(1))
-
-
-def is_slowed(board: Board, unit: Unit) -> bool:
-    return mood(board, unit) == SEVERE
-
-
-def check_will_attack(board: Board, unit: Unit) -> None:
-    if mood(board, unit) == SEVERE and not _is_surrounded(board, unit):
-        message = f"{unit.id} is in severe discontent, and is not surrounded"
-        raise IllegalOrderError("16.52", message, "leave it out")
 
 
 def _is_surrounded(board: Board, unit: Unit) -> bool:
@@ -81,7 +68,9 @@ def check_may_attack(board: Board, unit: Unit) -> None:
     check_free(unit)
     if Mark.DROPPED in unit.marks:
         raise IllegalOrderError("13.22", f"{unit.id} has landed on open ground this turn", _OUT)
-    check_will_attack(board, unit)
+    if mood(board, unit) == SEVERE and not _is_surrounded(board, unit):
+        message = f"{unit.id} is in severe discontent, and is not surrounded"
+        raise IllegalOrderError("16.52", message, _OUT)
     board.special.check_may_attack(board, unit)
 
 

@@ -5,7 +5,7 @@ from pbm.engine.figures import some_of
 from pbm.engine.interventions import Ruling
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
-from pbm.games.moscow.model.board import ELIMINATED, UNPLACED, Board
+from pbm.games.moscow.model.board import ELIMINATED, UNPLACED, Board, clearing
 from pbm.games.moscow.model.counters import Mark
 from pbm.games.moscow.model.scenario import NEUTRAL
 from pbm.games.moscow.rules import special_units, stacking, victory
@@ -25,7 +25,7 @@ def apply(board: Board, ruling: Ruling) -> None:
         return
     _check_place(board, unit, ruling.place)
     stale = Mark.LEFT, Mark.RANGED, Mark.RESTING, Mark.MISSION, Mark.TIER, Mark.FELL
-    changes = [events.mark(unit.id, mark, None) for mark in stale if mark in unit.marks]
+    changes = clearing([unit], *stale)
     aboard = special_units.decks(board, unit.place).get(unit.id)  # 13.12
     changes += [events.place(name, ruling.place) for name in filter(None, (unit.id, aboard))]
     board.change(*changes)
@@ -40,9 +40,8 @@ def _check_place(board: Board, unit: Unit, place: str) -> None:
             raise IllegalOrderError("6.41", message, f"name {some_of(bases)}")
     elif special_units.is_ship(board, unit):
         if place not in board.ground.sea or not board.ground.is_eastern(place):
-            raise IllegalOrderError(
-                "13.11", f"{place} is not sea on an eastern map", "name a hex that is"
-            )
+            message = f"{place} is not sea on an eastern map"
+            raise IllegalOrderError("13.11", message, "name a hex that is")
     elif place in board.scenario.grid:
         transport.check_box_is_open(board, unit, place)
     elif place not in board.map.hexes:

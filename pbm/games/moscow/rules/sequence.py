@@ -1,11 +1,10 @@
 """4.0 The sequence of play, and every kind of step that can wait on a game's stack."""
 
-from collections.abc import Sequence
 from typing import Literal
 
 from pbm.engine import dealer, due, events
 from pbm.engine.steps import Action, Step
-from pbm.games.moscow.model.board import Board
+from pbm.games.moscow.model.board import Board, clearing
 from pbm.games.moscow.model.counters import Mark
 from pbm.games.moscow.model.events import PlayerTurnBegun
 from pbm.games.moscow.rules import (
@@ -24,27 +23,14 @@ from pbm.games.moscow.rules import (
     weather,
 )
 from pbm.games.moscow.rules.air import airbases, interception, missions
-from pbm.games.moscow.rules.by_mail import Combat, Interception, Mechanized, Movement, Reaction
 from pbm.games.moscow.rules.combat import advance, battle, nuclear, results, retreat, untried
-from pbm.games.moscow.rules.headquarters import RateHeadquarters
 from pbm.games.moscow.rules.movement import transport
 
-PASSING_MARKS = (
-    Mark.ADVANCED,
-    Mark.ATTACKED,
-    Mark.BOUND,
-    Mark.CHASED,
-    Mark.FERRIED,
-    Mark.TRANSPORTED,
-)
+_COMBAT_MARKS = Mark.ADVANCED, Mark.ATTACKED, Mark.BOUND
+PASSING_MARKS = *_COMBAT_MARKS, Mark.CHASED, Mark.FERRIED, Mark.TRANSPORTED
 """Marks that last for one player-turn."""
 
 MARKS_OF_A_GAME_TURN = (Mark.INTERCEPTED, Mark.REACTED)  # 4.3
-
-
-def _stale(board: Board, marks: Sequence[str]) -> list[events.Change]:
-    units = board.position.units.values()
-    return [events.mark(unit.id, m, None) for unit in units for m in marks if m in unit.marks]
 
 
 class GameTurn(Action[Board]):
@@ -54,8 +40,8 @@ class GameTurn(Action[Board]):
 
     def run(self, board: Board) -> None:
         turn = board.turn + 1
-        changes = [events.track("turn", turn), *_stale(board, MARKS_OF_A_GAME_TURN)]
-        board.change(*changes, rule="4.1")
+        stale = clearing(board.position.units.values(), *MARKS_OF_A_GAME_TURN)
+        board.change(events.track("turn", turn), *stale, rule="4.1")
         board.then(*board.special.start_of_turn(board))
         for side in board.sides:
             board.then(*unrest.reliability_rolls(board, side), PlayerTurn(side=side))
@@ -79,28 +65,28 @@ class PlayerTurn(Action[Board]):
         # 16.43: a capital can fall in any phase.
         doubts = [unrest.SecondThoughts()] if unrest.RELIABILITY_OPTION in board.options else []
         deal = [untried.FirstDeal()] if board.is_veiled and board.turn == 1 else []
-        board.then(Movement(sides=(phasing,)), *deal, *doubts)
+        board.then(by_mail.Movement(sides=(phasing,)), *deal, *doubts)
         board.then(_answer("interception", others), EndOfInterception(side=phasing), *doubts)
-        board.then(Combat(sides=(phasing,)), EndOfCombat(side=phasing), *escalation)
-        board.then(*(RateHeadquarters(side=other) for other in others), *doubts)
+        board.then(by_mail.Combat(sides=(phasing,)), EndOfCombat(side=phasing), *escalation)
+        board.then(*(headquarters.RateHeadquarters(side=other) for other in others), *doubts)
         board.then(_answer("reaction", others), *doubts)
-        board.then(EndOfReaction(side=phasing), Mechanized(sides=(phasing,)))
+        board.then(EndOfReaction(side=phasing), by_mail.Mechanized(sides=(phasing,)))
         if board.nations_being_left():
-            board.then(unrest.EndOfGrace(side=phasing))
+            board.then(neutrals.EndOfGrace(side=phasing))
         board.then(*doubts)
 
     def _begin(self, board: Board) -> None:
-        changes = _stale(board, PASSING_MARKS)
+        changes = clearing(board.position.units.values(), *PASSING_MARKS)
         if len(board.sides) > 2:
             changes.append(events.track("phasing", self.side))
         board.tell(PlayerTurnBegun(side=self.side, turn=board.turn), "4.2", changes)
         transport.free_the_trains(board, self.side)
         camouflage.take_cover(board)
-        landings.use_up_stocks(board, self.side, Movement.name)
+        landings.use_up_stocks(board, self.side, by_mail.Movement.name)
 
 
 Answering = Literal["interception", "reaction"]
-_ANSWERS = {"interception": Interception, "reaction": Reaction}
+_ANSWERS = {"interception": by_mail.Interception, "reaction": by_mail.Reaction}
 
 
 def _answer(kind: Answering, sides: tuple[str, ...]) -> Step[Board]:
@@ -159,7 +145,7 @@ class EndOfReaction(Action[Board]):
     side: str
 
     def run(self, board: Board) -> None:
-        landings.use_up_stocks(board, self.side, Mechanized.name)
+        landings.use_up_stocks(board, self.side, by_mail.Mechanized.name)
         untried.turn_up(board, replacements.paid_for(board, self.side), "18.3")
         board.then(*board.special.before_replacements(board, self.side))
 
@@ -187,7 +173,7 @@ STEPS = (
     *(nuclear.NuclearAttack, nuclear.Escalation, nuclear.ArmageddonRoll),
     *(battle.NavalStrike, battle.Wreckage, landings.Touchdown, special_units.Sacrifice),
     *(reinforcements.MobilizationRoll, reinforcements.DrawLots, reinforcements.CallUp),
-    *(unrest.ReliabilityRoll, unrest.EndOfGrace),
+    *(unrest.ReliabilityRoll, neutrals.EndOfGrace),
     *(unrest.SecondThoughts, unrest.SecondRoll, neutrals.Clash),
     *(unrest.CallToRevolt, unrest.RevoltRoll, campaigns.Shakeout, campaigns.MixTheDead),
 )

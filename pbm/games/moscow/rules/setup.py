@@ -108,16 +108,13 @@ class PlaceNeutrals(Action[Board]):
 
     def _place(self, board: Board, nation: str) -> None:
         for side, _ in zip(cycle(_placers(board, nation)), _of_nation(board, nation)):
-            listed = board.position.tracks.get(f"wishes:{side}", [])
+            listed = board.track(f"wishes:{side}", [])
             wishes = ((board.unit(name), hex_) for name, hex_ in listed)
             ours = (wish for wish in wishes if board.nation(wish[0]) == nation)
             wish = next((wish for wish in ours if _fits(board, *wish)), None)
             unit, hex_ = wish or next(one for one in _defaults(board, nation) if _fits(board, *one))
-            board.tell(
-                NeutralPlaced(side=side, unit=unit.id, hex=hex_, wished=bool(wish)),
-                "18.2",
-                [events.place(unit.id, hex_)],
-            )
+            event = NeutralPlaced(side=side, unit=unit.id, hex=hex_, wished=bool(wish))
+            board.tell(event, "18.2", [events.place(unit.id, hex_)])
 
 
 def neutrals_form(board: Board, side: str) -> list[dict[str, object]]:
@@ -128,15 +125,8 @@ def neutrals_form(board: Board, side: str) -> list[dict[str, object]]:
 def _form_for(board: Board, units: Sequence[Unit]) -> dict[str, object]:
     home = _home(board, units[0])
     bases = {base: stacking.capacity(board, base) for base in home if base in board.ground.airbases}
-    return {
-        "country": _neutral_countries(board, units[0])[0],
-        "units": names(units),
-        "bases": bases,
-    }
-
-
-def unplaced(board: Board, side: str) -> list[Unit]:
-    return [unit for unit in board.units_of(side) if unit.place == UNPLACED]
+    country = _neutral_countries(board, units[0])[0]
+    return {"country": country, "units": names(units), "bases": bases}
 
 
 def home_hexes(board: Board, side: str) -> list[str]:
@@ -176,11 +166,8 @@ def _free_hexes(board: Board, unit: Unit, home: frozenset[str]) -> list[str]:
         return sorted({t for hex_ in home for t in board.map.neighbours[hex_]} & board.ground.sea)
     sheet = board.scenario.force_of[unit.id].sheet
     hexes = sorted(hex_ for hex_ in home if hex_.startswith(sheet))
-    return (
-        list(special_units.terrain_costs(board, hexes))
-        if special_units.is_hovercraft(board, unit)
-        else hexes
-    )
+    hovers = special_units.is_hovercraft(board, unit)
+    return list(special_units.terrain_costs(board, hexes)) if hovers else hexes
 
 
 def hexes_open_to(board: Board, unit: Unit) -> list[str]:
@@ -205,9 +192,8 @@ class Setup(Phase[Board]):
     accepts = (PlaceUnits, Enlist, Top)
 
     def has_business(self, board: Board, side: str) -> bool:
-        return not board.is_at_peace(side) and bool(
-            free_to_place(board, side) or unplaced_neutrals(board, side)
-        )
+        has_units = free_to_place(board, side) or unplaced_neutrals(board, side)
+        return bool(has_units) and not board.is_at_peace(side)
 
     def stack(self, board: Board, side: str, order: Order, hex_: str) -> Sequence[str]:
         return [unit.id for unit in free_to_place(board, side) if unit.place == hex_]
@@ -227,7 +213,8 @@ class Setup(Phase[Board]):
         untried.warn_of_exposed(board, side, last_arrival)
         named = {name for order in placings for name in order.units}
         with board.judging(None):
-            if missing := [name for name in names(unplaced(board, side)) if name not in named]:
+            unplaced = (u.id for u in board.units_of(side) if u.place == UNPLACED)
+            if missing := [name for name in unplaced if name not in named]:
                 message = f"no line places {listing(missing)}"
                 raise IllegalOrderError("18.2", message, "every unit must be set up")
         with board.judging(None):
@@ -269,10 +256,8 @@ def bases_open_to(board: Board, unit: Unit) -> list[str]:
 
 
 def _area_form(board: Board, area: str, units: Sequence[Unit]) -> dict[str, object]:
-    air = next(filter(board.is_air, units), None)
-    bases = (
-        {base: stacking.capacity(board, base) for base in bases_open_to(board, air)} if air else {}
-    )
+    hexes = bases_open_to(board, air) if (air := next(filter(board.is_air, units), None)) else []
+    bases = {base: stacking.capacity(board, base) for base in hexes}
     return {"area": area, "units": names(units), "bases": bases}
 
 

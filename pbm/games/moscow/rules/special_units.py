@@ -41,10 +41,8 @@ def comes_on_deck(board: Board, unit: Unit) -> bool:
 
 def bases_for(board: Board, unit: Unit) -> list[str]:
     """13.12, 22.6: the hexes of the naval units on which an air unit may be based."""
-    if board.special.any_fighter_boards:
-        may_board = board.kind(unit) != "bomber"
-    else:
-        may_board = comes_on_deck(board, unit)
+    is_open = board.special.any_fighter_boards
+    may_board = board.kind(unit) != "bomber" if is_open else comes_on_deck(board, unit)
     return sorted({ship.place for ship in board.ships(unit.side)}) if may_board else []
 
 
@@ -80,11 +78,8 @@ def sail_ships(board: Board, side: str, orders: Sequence[Sail], *, alone: bool =
                 sailed.add(name)
                 units = list(filter(None, (name, decks(board, ship.place).get(name))))
                 changes = [events.place(each, order.hex) for each in units]
-                board.tell(
-                    Moved(units=units, start=ship.place, path=[order.hex], how="sailed"),
-                    "13.11",
-                    changes,
-                )
+                event = Moved(units=units, start=ship.place, path=[order.hex], how="sailed")
+                board.tell(event, "13.11", changes)
 
 
 def with_air(board: Board, unit: Unit) -> list[str]:
@@ -188,17 +183,11 @@ def _is_supporting(board: Board, brigade: Unit, attackers: Sequence[Unit]) -> bo
 
 def missile_shift(board: Board, attackers: Sequence[Unit]) -> int:
     """13.63: one column for each brigade that is stacked with an attacking land unit."""
-    return sum(
-        is_missile_brigade(board, u) and _is_supporting(board, u, attackers) for u in attackers
-    )
+    brigades = (unit for unit in attackers if is_missile_brigade(board, unit))
+    return sum(_is_supporting(board, brigade, attackers) for brigade in brigades)
 
 
 def check_supports(board: Board, unit: Unit, attackers: Sequence[Unit]) -> None:
     if is_missile_brigade(board, unit) and not _is_supporting(board, unit, attackers):
         message = f"{unit.id} is not stacked with a land unit that makes this attack"
         raise IllegalOrderError("13.63", message, f"add one from {unit.place}, or leave it out")
-
-
-def check_support(board: Board, attackers: Sequence[Unit]) -> None:
-    for unit in attackers:
-        check_supports(board, unit, attackers)

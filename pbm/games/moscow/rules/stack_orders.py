@@ -2,32 +2,9 @@
 
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
+from pbm.games.moscow.model import orders
 from pbm.games.moscow.model.board import Board
 from pbm.games.moscow.model.counters import Mark
-from pbm.games.moscow.model.orders import (
-    Abort,
-    Advance,
-    Airlift,
-    Attack,
-    Carry,
-    Convert,
-    Displace,
-    Drop,
-    Favour,
-    Ferry,
-    Fly,
-    Intercept,
-    Lose,
-    Mobilize,
-    Move,
-    Nuke,
-    Rail,
-    Rebuild,
-    Retreats,
-    Sail,
-    Ship,
-    Strike,
-)
 from pbm.games.moscow.rules import camouflage, restrictions, special_units
 from pbm.games.moscow.rules.combat import advance, nuclear
 from pbm.games.moscow.rules.movement import land_movement
@@ -37,11 +14,8 @@ def members(board: Board, side: str, order: Order, hex_: str, *, full: bool) -> 
     """Those that suit the order, or its one clause. `full` is the Land Movement Phase."""
     units = board.position.units.values()
     here = (u for u in units if (u.marks or u.place == hex_) and _hex_of(board, u) == hex_)
-    return sorted(
-        unit.id
-        for unit in camouflage.seen(board, here)
-        if _is_meant(board, side, unit, order, full=full)
-    )
+    seen = camouflage.seen(board, here)
+    return sorted(unit.id for unit in seen if _is_meant(board, side, unit, order, full=full))
 
 
 def _hex_of(board: Board, unit: Unit) -> str:
@@ -51,13 +25,17 @@ def _hex_of(board: Board, unit: Unit) -> str:
 
 def _is_meant(board: Board, side: str, unit: Unit, order: Order, *, full: bool) -> bool:
     match order:
-        case Attack(clauses=[clause]) | Nuke(clauses=[clause]) | Intercept(clauses=[clause]):
+        case (
+            orders.Attack(clauses=[clause])
+            | orders.Nuke(clauses=[clause])
+            | orders.Intercept(clauses=[clause])
+        ):
             return _suits_clause(board, side, unit, clause, is_fighting=unit.id in order.units)
-        case Strike(clauses=[_]):
+        case orders.Strike(clauses=[_]):
             return unit.id in order.units
-        case Strike(units=[]):
+        case orders.Strike(units=[]):
             return unit.side != side and board.kind(unit) == "naval"
-        case Intercept(units=[]):  # its targets
+        case orders.Intercept(units=[]):  # its targets
             return unit.side != side and bool(board.mission(unit))
     return unit.side == side and _suits(board, unit, order, full=full)
 
@@ -65,11 +43,11 @@ def _is_meant(board: Board, side: str, unit: Unit, order: Order, *, full: bool) 
 def _suits_clause(board: Board, side: str, unit: Unit, clause: Order, *, is_fighting: bool) -> bool:
     is_on_land = not (board.is_air(unit) or board.mission(unit))
     match clause:
-        case Lose():
+        case orders.Lose():
             return is_fighting
-        case Displace():
+        case orders.Displace():
             return is_on_land
-        case Retreats(who="defender"):
+        case orders.Retreats(who="defender"):
             return is_on_land and unit.side != side
     return is_on_land and is_fighting
 
@@ -77,18 +55,19 @@ def _suits_clause(board: Board, side: str, unit: Unit, clause: Order, *, is_figh
 def _suits(board: Board, unit: Unit, order: Order, *, full: bool) -> bool:
     counter, is_flying = board.counter(unit), bool(board.mission(unit))
     match order:
-        case Favour():
+        case orders.Favour():
             return True
-        case Mobilize():
+        case orders.Mobilize():
             return bool(counter.wartime) if full else Mark.MOBILIZING in unit.marks
-        case Ferry() | Fly():
+        case orders.Ferry() | orders.Fly():
             return counter.is_air
-        case Intercept():
+        case orders.Intercept():
             return counter.is_air and counter.kind != "bomber" and Mark.CHASED not in unit.marks
-        case Abort() | Strike():
+        case orders.Abort() | orders.Strike():
             return is_flying
-        case Attack() | Nuke():
-            armed = nuclear.is_armed(board, unit) if isinstance(order, Nuke) else counter.attack
+        case orders.Attack() | orders.Nuke():
+            is_nuclear = isinstance(order, orders.Nuke)
+            armed = nuclear.is_armed(board, unit) if is_nuclear else counter.attack
             armed = armed or special_units.is_missile_brigade(board, unit)
             is_free = not restrictions.why_tied(unit) and Mark.DROPPED not in unit.marks
             return bool(armed) and is_free and (is_flying or not counter.is_air)
@@ -99,20 +78,20 @@ def _suits(board: Board, unit: Unit, order: Order, *, full: bool) -> bool:
 def _suits_on_land(board: Board, unit: Unit, order: Order, *, full: bool) -> bool:
     counter = board.counter(unit)
     match order:
-        case Move(clauses=[Carry()]):
+        case orders.Move(clauses=[orders.Carry()]):
             return land_movement.is_foot(board, unit)
-        case Move():
+        case orders.Move():
             return full or counter.is_mechanized
-        case Airlift():
+        case orders.Airlift():
             return counter.kind != "armor"
-        case Drop():
+        case orders.Drop():
             return counter.kind == "airborne"
-        case Sail():
+        case orders.Sail():
             return counter.kind in ("marine", "naval")
-        case Convert():
+        case orders.Convert():
             return special_units.can_convert(board, unit)
-        case Rebuild():
+        case orders.Rebuild():
             return Mark.REDUCED in unit.marks
-        case Advance():
+        case orders.Advance():
             return unit.id in advance.owed(board, unit.side)
-    return isinstance(order, Rail | Ship)
+    return isinstance(order, orders.Rail | orders.Ship)

@@ -188,9 +188,8 @@ class Supply:
             return True
         if board.is_dropping(unit) or Mark.DROPPED in unit.marks:  # 13.23
             return True
-        if Mark.STOCKED in unit.marks or special_units.is_supplied_by_sea(
-            board, unit
-        ):  # 13.73, 13.54
+        # 13.73, 13.54
+        if Mark.STOCKED in unit.marks or special_units.is_supplied_by_sea(board, unit):
             return True
         if self._purpose == "movement" and board.alliance(self._side) == "Chinese":  # 6.25
             return not counter.is_air and counter.movement == CHINESE_INFANTRY_ALLOWANCE
@@ -266,9 +265,8 @@ class Supply:
         self, waiting: list[Unit], harbours: list[Harbour]
     ) -> tuple[Unit, Harbour] | None:
         for unit in waiting:
-            line = self._line(
-                unit.place, self._length(unit), special_units.is_hovercraft(self._board, unit)
-            )
+            hovers = special_units.is_hovercraft(self._board, unit)
+            line = self._line(unit.place, self._length(unit), hovers)
             if near := [h for h in harbours if h.capacity and not h.sources.isdisjoint(line)]:
                 return unit, max(near, key=lambda harbour: harbour.capacity)
         return None
@@ -296,7 +294,7 @@ def note_the_cut_off(board: Board, side: str) -> None:
 
 
 def favoured(board: Board, side: str) -> list[str]:
-    return list(board.position.tracks.get(f"favoured:{side}", []))
+    return list(board.track(f"favoured:{side}", []))
 
 
 def favour(board: Board, side: str, order: Favour) -> None:

@@ -11,7 +11,6 @@ from pbm.games.moscow.model.scenario import NEUTRAL
 from pbm.games.moscow.rules import neutrals, restrictions, victory
 from pbm.games.moscow.rules.combat import untried
 from pbm.games.moscow.rules.combat.results import Losses
-from pbm.games.moscow.rules.restrictions import MILD, SEVERE
 from pbm.games.moscow.rules.supply import Supply
 
 RELIABILITY_OPTION = "reliability"
@@ -20,7 +19,7 @@ REVOLT_OPTION = "revolt"
 CITIES_FOR_ONE, DIVISIONS_FOR_TWO = 4, 8  # 16.52
 REBELLION_FROM = 7
 
-_RESULTS = {4: (MILD, 1), 5: (SEVERE, 1), 6: (SEVERE, 2)}
+_RESULTS = {4: (restrictions.MILD, 1), 5: (restrictions.SEVERE, 1), 6: (restrictions.SEVERE, 2)}
 """With the game-turns that each lasts."""
 
 
@@ -33,11 +32,8 @@ def stance_for(board: Board, nation: str, die: int) -> tuple[int, str]:
 
 def reliability_rolls(board: Board, side: str) -> list["ReliabilityRoll"]:
     """16.41: those that come before this side's player-turn."""
-    if (
-        RELIABILITY_OPTION not in board.options
-        or board.turn > 1
-        or board.alliance(side) != "Soviet"
-    ):
+    is_due = board.turn <= 1 and board.alliance(side) == "Soviet"
+    if not is_due or RELIABILITY_OPTION not in board.options:
         return []
     return [ReliabilityRoll(nation=nation) for nation in sorted(neutrals.capitals(board))]
 
@@ -54,22 +50,11 @@ class ReliabilityRoll(DiceStep[Board]):
         changes = [events.track(f"stance:{nation}", stance)]
         if stance == "neutrality":
             changes += neutrals.hand_over(board, nation, NEUTRAL)
-        board.tell(
-            Reliability(nation=nation, roll=roll.number, total=total, result=stance),
-            "16.42",
-            changes,
-        )
+        event = Reliability(nation=nation, roll=roll.number, total=total, result=stance)
+        board.tell(event, "16.42", changes)
         if stance == "rebellion":
             neutrals.join_side(board, nation, board.side_for("US"), "16.42", "rebelled")
         return True
-
-
-class EndOfGrace(Action[Board]):
-    name = "end-of-grace"
-    side: str
-
-    def run(self, board: Board) -> None:
-        neutrals.end_grace(board, self.side)
 
 
 class SecondThoughts(Action[Board]):
@@ -78,7 +63,7 @@ class SecondThoughts(Action[Board]):
     name = "second-thoughts"
 
     def run(self, board: Board) -> None:
-        if nations := board.position.tracks.get(neutrals.WAVERING):
+        if nations := board.track(neutrals.WAVERING):
             board.change(events.track(neutrals.WAVERING, None), rule="16.43")
             board.then(*(SecondRoll(nation=nation) for nation in nations))
 
@@ -93,11 +78,8 @@ class SecondRoll(DiceStep[Board]):
     def resolve(self, board: Board, roll: Roll) -> bool:
         total, stance = stance_for(board, self.nation, roll.die)
         change = events.track(f"fallen:{self.nation}", "loyal")  # there is never a third roll
-        board.tell(
-            SecondRolled(nation=self.nation, roll=roll.number, total=total, result=stance),
-            "16.43",
-            [change],
-        )
+        event = SecondRolled(nation=self.nation, roll=roll.number, total=total, result=stance)
+        board.tell(event, "16.43", [change])
         if stance != "alliance":
             neutrals.collapse(board, self.nation)
         return True
@@ -154,9 +136,8 @@ class RevoltRoll(DiceStep[Board]):
         result, turns = _RESULTS.get(total, ("rebellion" if total >= REBELLION_FROM else "none", 0))
         until = board.turn + turns - 1
         change = events.track(restrictions.REVOLT_TRACK, {"result": result, "until": until})
-        board.tell(
-            Revolt(roll=roll.number, total=total, result=result, until=until), "16.52", [change]
-        )
+        event = Revolt(roll=roll.number, total=total, result=result, until=until)
+        board.tell(event, "16.52", [change])
         if result == "rebellion":
             _rebel(board, us, board.foe(us))
         return True

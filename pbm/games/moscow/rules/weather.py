@@ -128,15 +128,8 @@ def _set_in(board: Board, dice: tuple[int, int], rolls: tuple[int, int]) -> None
     told, cell = charts.cells[dice[0] + added[0], dice[1] + added[1]]
     snowbound = {area for area, kinds in forecast(board).items() if "snow" in kinds}
     now = {a: ["snow"] if a in snowbound and "freeze" in k else k for a, k in told.items()}
-    board.tell(
-        Weather(
-            turn=board.turn,
-            rolls=rolls,
-            added=added,
-            cell=cell.value,
-            source="stand-in" if board.turn in charts.stand_in_turns else cell.source,
-            areas=now,
-        ),
-        "17.2",
-        [events.track(_TRACK, now or None)],
+    source = "stand-in" if board.turn in charts.stand_in_turns else cell.source
+    event = Weather(
+        turn=board.turn, rolls=rolls, added=added, cell=cell.value, source=source, areas=now
     )
+    board.tell(event, "17.2", [events.track(_TRACK, now or None)])  # 17.11: until the next roll

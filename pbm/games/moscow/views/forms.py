@@ -4,21 +4,15 @@ from pbm.engine.orders import Order
 from pbm.engine.position import Unit
 from pbm.games.moscow.model import orders
 from pbm.games.moscow.model.board import Board, Setting, names
-from pbm.games.moscow.rules import (
-    camouflage,
-    headquarters,
-    landings,
-    reinforcements,
-    replacements,
-    special_units,
-    stacking,
-    unrest,
-    weather,
-)
+from pbm.games.moscow.rules import camouflage, reinforcements, replacements, stacking, unrest
 from pbm.games.moscow.rules.air import airbases, interception
 from pbm.games.moscow.rules.combat import advance, attack_list, compulsion, nuclear
+from pbm.games.moscow.rules.headquarters import Command
+from pbm.games.moscow.rules.landings import in_orbit, is_ready_to_drop, voyages
 from pbm.games.moscow.rules.movement import land_movement, strategic, transport
 from pbm.games.moscow.rules.movement.land_movement import Marching, points
+from pbm.games.moscow.rules.special_units import can_convert, ships_at
+from pbm.games.moscow.rules.weather import forecast
 
 Facts = dict[str, object]
 
@@ -63,8 +57,8 @@ def _boxes(board: Board, units: list[Unit]) -> dict[str, Facts]:
 def _specials(board: Board, side: str) -> Facts:
     return {
         "ships": {ship.id: ship.place for ship in board.ships(side)},
-        "orbital": names(landings.in_orbit(board, side)),
-        "samurai": names(u for u in board.land_units(side) if special_units.can_convert(board, u)),
+        "orbital": names(in_orbit(board, side)),
+        "samurai": names(u for u in board.land_units(side) if can_convert(board, u)),
     }
 
 
@@ -75,10 +69,8 @@ def movement(board: Board, side: str) -> Facts:
     return {
         "baseless": _baseless(board, side),
         "overstacked": stacking.overstacked_hexes(board, side),
-        "movers": _movers(
-            marching, [unit for unit in land if land_movement.can_march(board, unit)]
-        ),
-        "weather": weather.forecast(board),
+        "movers": _movers(marching, [u for u in land if land_movement.can_march(board, u)]),
+        "weather": forecast(board),
         "pinned": sorted(marching.pinned),
         "boxes": _boxes(board, land),
         **_specials(board, side),
@@ -89,8 +81,8 @@ def movement(board: Board, side: str) -> Facts:
         "ports": sorted({unit.place for unit in land if _can_ship(board, unit)}),
         "airlift": board.scenario.sides[side].airlift,
         "guarded": strategic.guarded_bases(board, side),
-        "airborne": names(unit for unit in supplied if landings.is_ready_to_drop(board, unit)),
-        "voyages": {u.id: hexes for u in land if (hexes := landings.voyages(board, u))},
+        "airborne": names(unit for unit in supplied if is_ready_to_drop(board, unit)),
+        "voyages": {u.id: hexes for u in land if (hexes := voyages(board, u))},
         "air": names(board.air_units(side)),
     }
 
@@ -107,7 +99,7 @@ def interceptions(board: Board, side: str) -> Facts:
 
 
 def _defenders(board: Board, side: str, hex_: str) -> list[str]:
-    units = board.targets_at(hex_, side) or special_units.ships_at(board, hex_)
+    units = board.targets_at(hex_, side) or ships_at(board, hex_)
     seen = camouflage.seen(board, units)
     return [*names(seen), *"?" * (len(units) - len(seen))]
 
@@ -126,7 +118,7 @@ def combat(board: Board, side: str) -> Facts:
 
 
 def reaction(board: Board, side: str) -> Facts:
-    command = headquarters.Command(board, side)
+    command = Command(board, side)
     able = [unit for unit in land_movement.mechanized_units(board, side) if command.reaches(unit)]
     owed = advance.owed(board, side).items()
     return {
@@ -144,11 +136,10 @@ def mechanized(board: Board, side: str) -> Facts:
         gates.setdefault((places, reinforcements.comes_by_rail(board, unit)), []).append(unit.id)
     dead = replacements.replaceable(board, side)
     affordable = [unit for unit in dead if replacements.can_pay(board, unit, reduced=True)]
+    movers = land_movement.mechanized_units(board, side)
     return {
         "baseless": _baseless(board, side),
-        "movers": _movers(
-            Marching(board, side, full=False), land_movement.mechanized_units(board, side)
-        ),
+        "movers": _movers(Marching(board, side, full=False), movers),
         "arrivals": [{"units": u, "places": p, "by_rail": rail} for (p, rail), u in gates.items()],
         "replaceable": {unit.id: replacements.price(board, unit) for unit in affordable},
         "rested": {u.id: replacements.price(board, u) for u in replacements.rested(board, side)},

@@ -34,16 +34,14 @@ from pbm.games.moscow.rules import (
     weather,
 )
 from pbm.games.moscow.rules.air import airbases, interception, missions
-from pbm.games.moscow.rules.combat import advance, attack_list, battle, nuclear, untried
-from pbm.games.moscow.rules.combat.retreat import rear_of
+from pbm.games.moscow.rules.combat import advance, attack_list, battle, nuclear, retreat, untried
 from pbm.games.moscow.rules.landings import can_reach, drop_range, is_ready_to_drop
 from pbm.games.moscow.rules.movement import arrival, land_movement, strategic, transport
 from pbm.games.moscow.rules.movement.land_movement import Marching
-from pbm.games.moscow.rules.setup import Setup
 from pbm.games.moscow.rules.supply import Supply, for_combat
 from pbm.wargame.retreat import Party, Plan, Withdrawal
 
-LONGEST_RETREAT = 3
+UnitOrders = Iterable[UnitOrder]
 
 _WINS = ("Ex", "D1", "D2", "D3", "De")
 _HOPELESS = Alert("{units} will be lost on any die, as things stand (11.52)", results=["Ae"])
@@ -86,13 +84,9 @@ def _violations(board: Board, nations: Iterable[str]) -> list[str]:
     return [f"{neutrals.price_of_violation(board, nation)} (16.12)" for nation in wronged]
 
 
-def _with_alerts(
-    unit_orders: Iterable[UnitOrder], cost: Callable[[str], list[str]]
-) -> Iterator[UnitOrder]:
-    for unit_order in unit_orders:
-        yield replace(
-            unit_order, alerts=gathered({place: cost(place) for place in unit_order.places})
-        )
+def _with_alerts(offered: UnitOrders, alerts_at: Callable[[str], list[str]]) -> UnitOrders:
+    for order in offered:
+        yield replace(order, alerts=gathered({place: alerts_at(place) for place in order.places}))
 
 
 @cached
@@ -103,51 +97,39 @@ def _alerting_hexes(board: Board, side: str) -> Set[str]:
     return board.ground.within(board.inviolate_countries())
 
 
-def _alerts_on_arrival(
-    board: Board, unit: Unit, unit_orders: Iterable[UnitOrder]
-) -> Iterator[UnitOrder]:
-    """The unit enters no hex on its way."""
-    is_land = board.counter(unit).is_land
-    return _with_alerts(
-        unit_orders, lambda hex_: move_alerts(board, unit, (hex_,)) if is_land else []
-    )
-
-
-def _alerts_on_flight(
-    board: Board, unit: Unit, unit_orders: Iterable[UnitOrder], reach: int
-) -> Iterator[UnitOrder]:
-    return _with_alerts(unit_orders, lambda hex_: flight_alerts(board, unit, hex_, reach))
+def _alerts_on_flight(board: Board, unit: Unit, offered: UnitOrders, reach: int) -> UnitOrders:
+    return _with_alerts(offered, lambda hex_: flight_alerts(board, unit, hex_, reach))
 
 
 def _alerts_on_route(
     board: Board,
     unit: Unit,
-    unit_orders: Iterable[UnitOrder],
+    offered: UnitOrders,
     cheapest: Mapping[str, Path],
     route: Callable[[str], Path],
-) -> Iterator[UnitOrder]:
+) -> UnitOrders:
     """`route` is the way that the order would take, which leaves the cheapest only to avoid harm.
 
     It needs a search for each hex, and so is asked only where the cheapest does harm.
     """
 
-    touchy = _alerting_hexes(board, unit.side)
+    alerting = _alerting_hexes(board, unit.side)
 
     def cost(goal: str) -> list[str]:
-        if touchy.isdisjoint(cheapest[goal]):
+        if alerting.isdisjoint(cheapest[goal]):
             return []
         if found := move_alerts(board, unit, cheapest[goal]):
             with suppress(IllegalOrderError):
                 return move_alerts(board, unit, route(goal))
         return found
 
-    return _with_alerts(unit_orders, cost)
+    return _with_alerts(offered, cost)
 
 
 def _withdrawal(board: Board, party: Sequence[Unit], length: int, chooser: str) -> Withdrawal:
     side, origin = party[0].side, party[0].place
     ranking = doctrine.falling_back(board, board.home(chooser), own_units=side == chooser)
-    rear = rear_of(board, side, ranking)
+    rear = retreat.rear_of(board, side, ranking)
     return Withdrawal(rear, origin, tuple(names(party)), length, mates=rear.stack_at(origin))
 
 
@@ -168,10 +150,8 @@ def ways_back(board: Board, party: Sequence[Unit], chooser: str) -> list[Path]:
 
     The best is first: the least crowded at each length (11.63), and then as the doctrine has it.
     """
-    ways = _withdrawal(board, party, LONGEST_RETREAT, chooser)
-    return sorted(
-        ways.away(), key=lambda path: (-len(path), ways.crowding(path), ways.liking(path))
-    )
+    ways = _withdrawal(board, party, retreat.LONGEST, chooser)
+    return sorted(ways.away(), key=lambda p: (-len(p), ways.crowding(p), ways.liking(p)))
 
 
 def _table(board: Board, side: str) -> Table:
@@ -307,7 +287,7 @@ def _clauses(
     yield _losses(board, attackers)
 
 
-def _to(unit: Unit, verb: str, places: Iterable[str], doubt: str = "") -> Iterator[UnitOrder]:
+def _to(unit: Unit, verb: str, places: Iterable[str], doubt: str = "") -> UnitOrders:
     if hexes := sorted(place for place in places if place != unit.place):
         joint = _JOINTS.get(verb, "to ")
         estimate = "" if verb == "fly" else f"{doubt} {_STACKING}".strip()
@@ -316,15 +296,17 @@ def _to(unit: Unit, verb: str, places: Iterable[str], doubt: str = "") -> Iterat
 
 def _straight_to(
     board: Board, unit: Unit, verb: str, places: Iterable[str], doubt: str = ""
-) -> Iterator[UnitOrder]:
-    return _alerts_on_arrival(board, unit, _to(unit, verb, places, doubt))
+) -> UnitOrders:
+    """The unit enters no hex on its way."""
+    is_land, offered = board.counter(unit).is_land, _to(unit, verb, places, doubt)
+    return _with_alerts(offered, lambda hex_: move_alerts(board, unit, (hex_,)) if is_land else [])
 
 
-def _plain(units: Iterable[Unit], verb: str) -> Iterator[UnitOrder]:
+def _plain(units: Iterable[Unit], verb: str) -> UnitOrders:
     return (UnitOrder(unit.id, verb, f"{verb} {{units}}") for unit in units)
 
 
-def placings(board: Board, side: str) -> Iterator[UnitOrder]:
+def placings(board: Board, side: str) -> UnitOrders:
     for unit in setup.free_to_place(board, side):
         hexes = setup.hexes_open_to(board, unit)
         open_ = (h for h in hexes if h in board.ground.airbases or not board.is_air(unit))
@@ -334,23 +316,14 @@ def placings(board: Board, side: str) -> Iterator[UnitOrder]:
         yield from _to(unit, "place", setup.hexes_for_neutral(board, unit), wish)
 
 
-def new_bases(board: Board, side: str) -> Iterator[UnitOrder]:
-    for unit in airbases.aloft(board, side):
-        yield from _to(unit, "ferry", airbases.bases_with_room(board, unit))
-
-
-def aborts(board: Board, side: str) -> Iterator[UnitOrder]:
-    return _plain(missions.flying(board, side), "abort")
-
-
-def _marches(marching: Marching, units: Iterable[Unit], estimate: str = "") -> Iterator[UnitOrder]:
+def _marches(marching: Marching, units: Iterable[Unit], estimate: str = "") -> UnitOrders:
     for unit in units:
         paths, route = marching.destinations(unit), partial(marching.path_for, unit, ())
         unit_orders = _to(unit, "move", paths, estimate)
         yield from _alerts_on_route(marching.board, unit, unit_orders, paths, route)
 
 
-def movement(board: Board, side: str) -> Iterator[UnitOrder]:
+def movement(board: Board, side: str) -> UnitOrders:
     marching = Marching(board, side, full=True)
     free = land_movement.free_units(board, side)
     yield from _marches(marching, free)
@@ -364,22 +337,21 @@ def movement(board: Board, side: str) -> Iterator[UnitOrder]:
     yield from _specials(board, side)
 
 
-def _specials(board: Board, side: str) -> Iterator[UnitOrder]:
+def _specials(board: Board, side: str) -> UnitOrders:
     for ship in board.ships(side):
         yield from _to(ship, "sail", special_units.waters(board, ship.place))
     for unit in landings.in_orbit(board, side):
         free = board.ground.land - board.closed_hexes(side) - board.allied_hexes(side)
         yield from _straight_to(board, unit, "land", _open_to(board, unit, free))
-    yield from _plain(
-        (u for u in board.land_units(side) if special_units.can_convert(board, u)), "convert"
-    )
+    samurai = (unit for unit in board.land_units(side) if special_units.can_convert(board, unit))
+    yield from _plain(samurai, "convert")
 
 
 def _open_to(board: Board, unit: Unit, hexes: Iterable[str]) -> set[str]:
     return set(hexes) - board.ground.within(restrictions.closed_countries(board, unit))
 
 
-def _transport(board: Board, side: str, supplied: list[Unit]) -> Iterator[UnitOrder]:
+def _transport(board: Board, side: str, supplied: list[Unit]) -> UnitOrders:
     lines, lift = transport.Railroads(board, side), board.scenario.sides[side].airlift
     supply, bases = Supply(board, side, "movement"), strategic.guarded_bases(board, side)
     for unit in supplied:
@@ -398,7 +370,7 @@ def _transport(board: Board, side: str, supplied: list[Unit]) -> Iterator[UnitOr
             yield from _alerts_on_flight(board, unit, drops, drop_range(board, unit))
 
 
-def _flights(board: Board, side: str) -> Iterator[UnitOrder]:
+def _flights(board: Board, side: str) -> UnitOrders:
     supplied = missions.supplied_air(board, side)
     enemies = board.target_hexes(side) | special_units.hostile_ships(board, side)
     for unit in board.air_units(side):
@@ -410,7 +382,7 @@ def _flights(board: Board, side: str) -> Iterator[UnitOrder]:
         yield from _to(unit, "ferry", airbases.bases_with_room(board, unit))
 
 
-def reaction(board: Board, side: str) -> Iterator[UnitOrder]:
+def reaction(board: Board, side: str) -> UnitOrders:
     for name, trails in advance.owed(board, side).items():
         unit = board.unit(name)
         paths = advance.open_hexes(board, unit, trails)
@@ -422,10 +394,9 @@ def reaction(board: Board, side: str) -> Iterator[UnitOrder]:
     yield from _marches(Marching(board, side, full=False), able, rated)
 
 
-def mechanized(board: Board, side: str) -> Iterator[UnitOrder]:
-    yield from _marches(
-        Marching(board, side, full=False), land_movement.mechanized_units(board, side)
-    )
+def mechanized(board: Board, side: str) -> UnitOrders:
+    movers = land_movement.mechanized_units(board, side)
+    yield from _marches(Marching(board, side, full=False), movers)
     for unit in reinforcements.due(board, side):
         yield from _straight_to(board, unit, "enter", reinforcements.entry_places(board, unit))
     supply, paid = Supply(board, side, "combat"), "Your points may not pay for all."
@@ -434,21 +405,22 @@ def mechanized(board: Board, side: str) -> Iterator[UnitOrder]:
             yield from _to(unit, "replace", replacements.cities_for(board, unit, supply), paid)
     for units in replacements.replaceable_by_quota(board, side).values():
         for unit in units:
-            yield from _to(
-                unit, "replace", replacements.places_for(board, unit), "Each type has its quota."
-            )
+            places = replacements.places_for(board, unit)
+            yield from _to(unit, "replace", places, "Each type has its quota.")
     yield from _plain(replacements.rested(board, side), "rebuild")
     yield from _specials(board, side)
 
 
 def offer(board: Board, side: str, phase: Phase[Board]) -> Offers:
-    if isinstance(phase, Setup):
+    if isinstance(phase, setup.Setup):
         return Offers(list(placings(board, side)))
-    bases = list(new_bases(board, side))
+    aloft = airbases.aloft(board, side)
+    bases = [order for u in aloft for order in _to(u, "ferry", airbases.bases_with_room(board, u))]
     if isinstance(phase, by_mail.Interception):
         return Offers(bases, list(interceptions(board, side)))
     if isinstance(phase, by_mail.Combat):
-        return Offers([*bases, *aborts(board, side)], list(attacks(board, side)))
+        aborts = _plain(missions.flying(board, side), "abort")
+        return Offers([*bases, *aborts], list(attacks(board, side)))
     if isinstance(phase, by_mail.Movement):
         return Offers([*bases, *movement(board, side)])
     if isinstance(phase, by_mail.Reaction):

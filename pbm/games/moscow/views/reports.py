@@ -166,7 +166,6 @@ def _weather(board: Board) -> dict[str, object]:
 
 def _nations(board: Board) -> list[dict[str, object]]:
     """Those on this map whose allegiance is, or was, in doubt."""
-    first = board.scenario.first_side
     present = {board.nation(unit) for unit in board.position.units.values()}
     return [
         {
@@ -177,13 +176,9 @@ def _nations(board: Board) -> list[dict[str, object]]:
             "roused": board.is_roused(nation),
             "collapsed": neutrals.has_collapsed(board, nation),
         }
-        for nation in first
+        for nation, side in board.scenario.first_side.items()
         if nation in present
-        and (
-            first[nation] == NEUTRAL
-            or board.stance(nation)
-            or neutrals.has_collapsed(board, nation)
-        )
+        and (side == NEUTRAL or board.stance(nation) or neutrals.has_collapsed(board, nation))
     ]
 
 

@@ -51,12 +51,8 @@ def friendly_bases(board: Board, unit: Unit) -> list[str]:
     if allies := board.allies(unit.side):  # 20.2: an ally's units may be standing on one
         on_map = [b for b in on_map if all(u.side not in allies for u in board.position.at(b))]
     off_map = [name for name, base in board.scenario.bases.items() if base.nation == nation]
-    return [
-        *on_map,
-        *off_map,
-        *special_units.bases_for(board, unit),
-        *transport.open_boxes(board, unit),
-    ]
+    decks = special_units.bases_for(board, unit)
+    return [*on_map, *off_map, *decks, *transport.open_boxes(board, unit)]
 
 
 def _has_room(board: Board, base: str, units: Sequence[Unit]) -> bool:
@@ -113,9 +109,8 @@ def _ferry(board: Board, unit: Unit, base: str, voluntary: bool) -> None:
     if not board.is_air(unit):
         raise IllegalOrderError("9.4", f"{unit.id} is not an air unit", "use `move`")
     if not voluntary:
-        raise IllegalOrderError(
-            "6.44", f"{unit.id} may not change base now", "ferry it in your movement letter"
-        )
+        message = f"{unit.id} may not change base now"
+        raise IllegalOrderError("6.44", message, "ferry it in your movement letter")
     if Mark.FERRIED in unit.marks or base == unit.place:
         raise IllegalOrderError("9.4", f"{unit.id} is at {unit.place} already", "drop this line")
     restrictions.check_may_enter(board, unit, base)
@@ -177,9 +172,7 @@ def return_to_base(board: Board, units: Sequence[Unit], cause: str) -> None:
     """6.44. A unit whose base was lost or filled while it was away must find another (11.65)."""
     if not units:
         return
-    changes = [
-        events.mark(unit.id, mark, None) for unit in units for mark in (Mark.MISSION, Mark.TIER)
-    ]
+    changes = [events.mark(u.id, m, None) for u in units for m in (Mark.MISSION, Mark.TIER)]
     board.tell(Returned(units=names(units), cause=cause), "6.44", changes)
     for unit in units:
         base = unit.place

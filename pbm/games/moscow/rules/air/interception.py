@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from pbm.engine import events
 from pbm.engine.figures import listing
 from pbm.engine.game import Column
 from pbm.engine.letter import IllegalOrderError, allows
@@ -93,9 +92,8 @@ class Scramble:
                 return
             self._check_shields(hex_, targets, interceptors)
             for unit in interceptors:
-                neutrals.fly_over(
-                    board, self._side, unit.place, hex_, board.counter(unit).range, order
-                )
+                reach = board.counter(unit).range
+                neutrals.fly_over(board, self._side, unit.place, hex_, reach, order)
             column = column_for(board, interceptors, targets)
             advice.alert_if_hopeless(board, order, interceptors, column)
             ours, theirs = (
@@ -105,9 +103,7 @@ class Scramble:
             board.note(order, results.prospects(ours, theirs, column))
             results.check_losses(board, order.clauses, order.units)
             if len(board.sides) > 2:  # 4.3
-                board.change(
-                    *(events.mark(u.id, Mark.INTERCEPTED) for u in interceptors), rule="4.3"
-                )
+                board.mark(interceptors, Mark.INTERCEPTED, "4.3")
             board.then(Dogfight(number=number, hex=hex_, order=order))
 
     def _targets(self, order: Intercept) -> tuple[str, list[Unit]]:
@@ -159,23 +155,15 @@ class Dogfight(DiceStep[Board]):
         targets = [unit for unit in targets if board.mission(unit)]  # an ally may have been first
         if not (targets and interceptors):  # 16.42: a violation can catch a unit on its base
             why = "its units are lost" if targets else "its targets have gone"
-            board.tell(
-                AttackLapsed(roll=roll.number, number=self.number, hex=self.hex, why=why), "4.3"
-            )
+            event = AttackLapsed(roll=roll.number, number=self.number, hex=self.hex, why=why)
+            board.tell(event, "4.3")
             return False
         column = column_for(board, interceptors, targets)
         shift = board.special.column_shift(board, interceptors[0].side)
         result, read = results.read(board, column, roll, shift)
-        board.tell(
-            Dogfought(
-                number=self.number,
-                hex=self.hex,
-                attackers=[[u.id, board.air_to_air(u)] for u in interceptors],
-                defenders=[[u.id, board.air_to_air(u)] for u in targets],
-                **read,
-            ),
-            "11.32",
-        )
+        read["attackers"] = [[u.id, board.air_to_air(u)] for u in interceptors]
+        read["defenders"] = [[u.id, board.air_to_air(u)] for u in targets]
+        board.tell(Dogfought(number=self.number, hex=self.hex, **read), "11.32")
         if result == "De":
             board.eliminate(targets, "11.52", "combat")
         elif result == "Ae":

@@ -15,8 +15,7 @@ from pbm.games.moscow.model.counters import Mark
 from pbm.games.moscow.model.events import AdvanceCutShort, AdvanceLapsed, AdvanceOwed
 from pbm.games.moscow.model.orders import Advance
 from pbm.games.moscow.rules import restrictions, special_units, stacking, weather
-from pbm.games.moscow.rules.combat import results
-from pbm.games.moscow.rules.combat.retreat import TRAILS
+from pbm.games.moscow.rules.combat import results, retreat
 from pbm.games.moscow.rules.movement import arrival
 from pbm.wargame.advance import on_the_way, open_part, stops
 
@@ -26,8 +25,6 @@ Refusals = dict[str, IllegalOrderError]
 
 OWED = "advances-owed"
 """The track that holds the defender's advances until his next letter (23.24)."""
-
-_LONGEST_RETREAT = 3
 
 
 def open_hexes(board: Board, unit: Unit, trails: Trails) -> dict[str, Path]:
@@ -79,7 +76,7 @@ def advance(board: Board, orders: Sequence[Advance], trails_of: Mapping[str, Tra
                 parties.setdefault((unit.place, path), []).append(unit)
         for (_, path), units in parties.items():
             arrival.go(board, units, path, "advanced", "11.8", order)
-            board.change(*(events.mark(unit.id, Mark.ADVANCED) for unit in units), rule="11.85")
+            board.mark(units, Mark.ADVANCED, "11.85")
             last_arrival[order.hex] = order
             left_by_hq |= {unit.place: order for unit in units if board.counter(unit).is_hq}
     for hex_, order in last_arrival.items():
@@ -92,14 +89,14 @@ def advance(board: Board, orders: Sequence[Advance], trails_of: Mapping[str, Tra
 
 def owed(board: Board, side: str) -> dict[str, Trails]:
     """The defender's units whose advance waits for his next letter, with their trails."""
-    waiting: dict[str, Trails] = board.position.tracks.get(OWED, {})
+    waiting: dict[str, Trails] = board.track(OWED, {})
     ours = ((board.unit(name), trails) for name, trails in waiting.items())
     return {u.id: trails for u, trails in ours if u.side == side and open_hexes(board, u, trails)}
 
 
 def settle_owed(board: Board, side: str, orders: Orders) -> None:
     advance(board, of_type(Advance, orders), owed(board, side))
-    if waiting := board.position.tracks.get(OWED):
+    if waiting := board.track(OWED):
         theirs = {n: t for n, t in waiting.items() if board.unit(n).side in board.allies(side)}
         board.change(events.track(OWED, theirs or None), rule="23.24")
 
@@ -134,7 +131,7 @@ def _send(
     for hex_ in hexes:
         party = [*going.get(hex_, []), unit]
         try:
-            _path(board, unit, hex_, board.position.tracks.get(TRAILS, []))
+            _path(board, unit, hex_, board.track(retreat.TRAILS, []))
             stacking.check_room(board, hex_, party)
             leavers = [(u, to) for to, others in going.items() for u in others]
             board.special.check_leaving(board, [*leavers, (unit, hex_)])
@@ -157,7 +154,7 @@ class AdvanceChoice(Choice[Board]):
     """The attacker's lines for this result, in the order in which to try them."""
 
     def _victors(self, board: Board) -> dict[str, Trails]:
-        trails = board.position.tracks.get(TRAILS, [])
+        trails = board.track(retreat.TRAILS, [])
         return {name: trails for name in self.units if open_hexes(board, board.unit(name), trails)}
 
     def contingency(self, board: Board) -> Orders | None:
@@ -175,9 +172,8 @@ class AdvanceChoice(Choice[Board]):
         ends = {unit.id: hex_ for hex_, party in going.items() for unit in party}
         for name, error in (tied | refusals).items():
             if name in ends:
-                board.tell(
-                    AdvanceCutShort(unit=name, hex=ends[name], why=error.message), error.rule
-                )
+                event = AdvanceCutShort(unit=name, hex=ends[name], why=error.message)
+                board.tell(event, error.rule)
             else:
                 board.tell(AdvanceLapsed(unit=name, why=error.message), error.rule)
         return [Advance(units=tuple(names(party)), hex=hex_) for hex_, party in going.items()]
@@ -189,7 +185,7 @@ class AdvanceChoice(Choice[Board]):
 
         If none is, say why, and send it as far toward one of them as it may go (11.82).
         """
-        trails = board.position.tracks.get(TRAILS, [])
+        trails = board.track(retreat.TRAILS, [])
         going: dict[str, list[Unit]] = {}
         refusals: Refusals = {}
         for unit in units:
@@ -225,13 +221,11 @@ class AdvanceChoice(Choice[Board]):
 
     def postpone(self, board: Board) -> bool:
         victors = self._victors(board)
-        hexes = {
-            h for n, trails in victors.items() for h in open_hexes(board, board.unit(n), trails)
-        }
+        hexes = {h for n, t in victors.items() for h in open_hexes(board, board.unit(n), t)}
         starts = {board.unit(name).place for name in victors}
         if any(_could_affect(board, hexes | starts, step) for step in board.position.steps):
             return False  # 11.85
-        waiting = {**board.position.tracks.get(OWED, {}), **victors}
+        waiting = {**board.track(OWED, {}), **victors}
         change = events.track(OWED, waiting)
         board.tell(AdvanceOwed(side=self.owner, units=list(victors)), "23.24", [change])
         return True
@@ -258,6 +252,6 @@ def _could_affect(board: Board, hexes: set[str], step: Json) -> bool:
         board.ground.roads[hex_]
         or board.ground.rails[hex_]
         or any(board.mission(unit) == target for unit in board.air_at(hex_))
-        or board.map.distance(hex_, target) <= _LONGEST_RETREAT + 2
+        or board.map.distance(hex_, target) <= retreat.LONGEST + 2
         for hex_ in hexes
     )

@@ -20,8 +20,7 @@ from pbm.games.moscow.model.events import AttackLapsed, DroppedOut, Fought, Walk
 from pbm.games.moscow.model.orders import Advance, Attack, Strike
 from pbm.games.moscow.rules import camouflage, landings, restrictions, special_units
 from pbm.games.moscow.rules.air import airbases
-from pbm.games.moscow.rules.combat import results, retreat, untried
-from pbm.games.moscow.rules.combat.advance import AdvanceChoice
+from pbm.games.moscow.rules.combat import advance, results, retreat, untried
 from pbm.games.moscow.rules.supply import Supply, for_combat
 from pbm.wargame.odds import Strengths, Term, ratio, term, total
 
@@ -59,15 +58,11 @@ def defense_terms(
     board: Board, defenders: Sequence[Unit], supply: Supply, *, air_alone: bool
 ) -> list[Term]:
     least = 1 if air_alone else 0  # 11.34
-    return [
-        term(
-            unit.id,
-            max(board.counter(unit).defense, least),
-            _supply_factor(supply, unit),
-            _terrain_factor(board, unit),
-        )
-        for unit in camouflage.seen(board, defenders)
-    ]
+    terms = []
+    for unit in camouflage.seen(board, defenders):
+        factors = _supply_factor(supply, unit), _terrain_factor(board, unit)
+        terms.append(term(unit.id, max(board.counter(unit).defense, least), *factors))
+    return terms
 
 
 def _is_mountain(board: Board, unit: Unit) -> bool:
@@ -141,9 +136,8 @@ def still_able(
         try:
             attackers.append(muster(name))
         except IllegalOrderError as error:
-            board.tell(
-                DroppedOut(number=number, hex=hex_, unit=name, why=error.message), error.rule
-            )
+            event = DroppedOut(number=number, hex=hex_, unit=name, why=error.message)
+            board.tell(event, error.rule)
     if not attackers:
         raise IllegalOrderError("11.11", "none of its units can still attack")
     return attackers
@@ -172,9 +166,8 @@ def add_up(
     ours = attack_terms(board, hex_, attackers, supply[attackers[0].side])
     theirs = defense_terms(board, defenders, supply[defenders[0].side], air_alone=air_alone)
     attack, defense = total(ours), total(theirs)
-    shift = board.special.column_shift(board, attackers[0].side) + special_units.missile_shift(
-        board, attackers
-    )
+    shift = board.special.column_shift(board, attackers[0].side)
+    shift += special_units.missile_shift(board, attackers)
     column = board.charts.results.column(ratio(attack, defense), shift)  # 11.51
     return Sum(ours, theirs, attack, defense, column, shift)
 
@@ -195,9 +188,8 @@ class Battle(DiceStep[Board]):
         except IllegalOrderError as error:
             board.tell(AttackLapsed(**about, roll=roll.number, why=error.message), error.rule)
             return False
-        if not defenders or (
-            has_land_support(board, attackers) and untried.is_helpless(board, defenders)
-        ):
+        by_land = has_land_support(board, attackers)
+        if not defenders or (by_land and untried.is_helpless(board, defenders)):
             board.tell(Walkover(**about, roll=roll.number, attackers=names(attackers)), "11.9")
             if defenders:
                 untried.fall(board, defenders, "combat")
@@ -281,19 +273,13 @@ class Battle(DiceStep[Board]):
             board.then(special_units.Sacrifice(units=doomed))
         if dropping := tuple(unit.id for unit in attackers if board.is_dropping(unit)):
             board.then(landings.Touchdown(units=dropping))
-        board.then(
-            airbases.ReturnToBase(units=tuple(names(air))),  # 11.6: before anyone advances
-            Pursuit(
-                result=result,
-                attackers=tuple(names(land)),
-                defenders=tuple(names(defenders)),
-                attack=self.attack,
-            ),
-        )
+        board.then(airbases.ReturnToBase(units=tuple(names(air))))  # 11.6: before anyone advances
+        ours, theirs = tuple(names(land)), tuple(names(defenders))
+        board.then(Pursuit(result=result, attackers=ours, defenders=theirs, attack=self.attack))
 
 
 class Pursuit(Action[Board]):
-    """11.81: once retreats and losses are settled, the side that kept its ground may advance."""
+    """11.81: once retreats and losses are settled, the side that held its ground may advance."""
 
     name = "pursuit"
     result: str
@@ -312,7 +298,7 @@ class Pursuit(Action[Board]):
         wishes = () if defender_won else self._wishes()
         if victors and (defender_won or wishes):
             units = tuple(names(victors))
-            board.then(AdvanceChoice(owner=victors[0].side, units=units, wishes=wishes))
+            board.then(advance.AdvanceChoice(owner=victors[0].side, units=units, wishes=wishes))
         board.then(EndOfBattle())
 
     def _wishes(self) -> tuple[Advance, ...]:
@@ -332,11 +318,9 @@ class EndOfBattle(Action[Board]):
 def ships_attacked(board: Board, side: str, order: Strike) -> list[Unit]:
     """8.23: any of the naval units in one hex."""
     ships = [board.unit(name) for name in dict.fromkeys(order.targets)]
+    hostile = special_units.hostile_ships(board, side)
     for ship in ships:
-        if not (
-            special_units.is_ship(board, ship)
-            and ship.place in special_units.hostile_ships(board, side)
-        ):
+        if not (special_units.is_ship(board, ship) and ship.place in hostile):
             message = f"{ship.id} is not an enemy naval unit at sea"
             raise IllegalOrderError("13.13", message, "for land units, use `attack`")
         if ship.place != ships[0].place:

@@ -90,11 +90,8 @@ def duties(board: Board, side: str) -> dict[str, list[str]]:
     found = {}
     for unit in board.units_of(side) if board.special.must_attack(board, side) else ():
         can_fight = board.counter(unit).attack and not board.is_air(unit)
-        if (
-            can_fight
-            and board.special.is_compelled(board, unit)
-            and restrictions.may_attack(board, unit)
-        ):
+        is_bound = can_fight and board.special.is_compelled(board, unit)
+        if is_bound and restrictions.may_attack(board, unit):
             over = board.mission(unit)
             hexes = [over] if over else _targets(board, unit.place, enemies)
             found[unit.id] = [hex_ for hex_ in hexes if hex_ in enemies]
@@ -109,6 +106,5 @@ def check_attacking(
         with board.judging(None):
             if name not in committed and (free := [h for h in hexes if h not in bombed]):
                 way_out = f"add it to an attack on {listing(free, 'or')}"
-                raise IllegalOrderError(
-                    board.special.compulsion, f"{name} must attack this turn", way_out
-                )
+                message = f"{name} must attack this turn"
+                raise IllegalOrderError(board.special.compulsion, message, way_out)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from pbm.engine import events
+from pbm.engine.events import Json
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action, DiceStep, Roll
@@ -26,16 +27,11 @@ _US_BOMBERS = {82: 3, 55: 2, 27: 1}
 """By ground attack strength."""
 _HEAVY_FIGHTER_BOMBER = 21
 _OTHERS = {
-    ("SU", "bomber"): 1,
-    ("SU", "army HQ"): 2,
-    ("US", "corps HQ"): 2,
-    ("US", "army HQ"): 2,
-    ("UK", "corps HQ"): 1,
-    ("UK", "bomber"): 1,
-    ("FR", "corps HQ"): 1,
-    ("FR", "army HQ"): 1,
-    ("FR", "bomber"): 1,
-    ("PRC", "bomber"): 1,
+    "SU": {"bomber": 1, "army HQ": 2},
+    "US": {"corps HQ": 2, "army HQ": 2},
+    "UK": {"corps HQ": 1, "bomber": 1},
+    "FR": {"corps HQ": 1, "army HQ": 1, "bomber": 1},
+    "PRC": {"bomber": 1},
 }
 _OUTSIDE_NATO = ("IR", "SK")
 
@@ -57,7 +53,7 @@ def points_of(board: Board, unit: Unit) -> int:
         return 3
     if counter.kind == "fighter-bomber" and _is_nato(board, counter):
         return int(counter.attack >= _HEAVY_FIGHTER_BOMBER)
-    return _OTHERS.get((counter.nation, counter.kind), 0)
+    return _OTHERS.get(counter.nation, {}).get(counter.kind, 0)
 
 
 def _is_nato(board: Board, counter: Counter) -> bool:
@@ -67,7 +63,7 @@ def _is_nato(board: Board, counter: Counter) -> bool:
 
 def points_left(board: Board, side: str) -> int:
     at_the_start = POINTS_FOR_THE_GAME[board.alliance(side)]
-    return int(board.position.tracks.get(f"warheads:{side}", at_the_start))
+    return int(board.track(f"warheads:{side}", at_the_start))
 
 
 def is_armed(board: Board, unit: Unit) -> bool:
@@ -78,9 +74,8 @@ def check_option(board: Board) -> None:
     if not board.charts.nuclear and board.scenario.quotas:
         raise IllegalOrderError("12.32", "there are no nuclear attacks in 1998", "use `attack`")
     if OPTION not in board.options:
-        raise IllegalOrderError(
-            "12.0", "this game is played without nuclear combat", "use `attack`"
-        )
+        message = "this game is played without nuclear combat"
+        raise IllegalOrderError("12.0", message, "use `attack`")
 
 
 def striker(board: Board, side: str, name: str, hex_: str, supply: Supply) -> Unit:
@@ -160,35 +155,22 @@ class NuclearAttack(DiceStep[Board]):
 
     def resolve(self, board: Board, roll: Roll) -> bool:
         hex_ = self.attack.hex
+        about: dict[str, Json] = {"number": self.number, "hex": hex_, "roll": roll.number}
         try:
             attackers, defenders = self._muster(board)
         except IllegalOrderError as error:
-            why = error.message
-            board.tell(
-                AttackLapsed(roll=roll.number, why=why, number=self.number, hex=hex_), error.rule
-            )
+            board.tell(AttackLapsed(**about, why=error.message), error.rule)
             return False
         used = [(unit.id, points_of(board, unit)) for unit in attackers]
         total = sum(points for _, points in used)
         column, cells = column_for(board, total, hex_)
-        cell, strikes = cells[roll.die - 1], board.position.tracks.get(STRIKES, [])
+        cell, strikes = cells[roll.die - 1], board.track(STRIKES, [])
         changes = [
             events.track(f"warheads:{self.side}", points_left(board, self.side) - total),
             events.track(STRIKES, [*strikes, self.number]),
         ]
-        board.tell(
-            Nuked(
-                roll=roll.number,
-                number=self.number,
-                hex=hex_,
-                attackers=used,
-                column=column,
-                result=cell.value,
-                source=cell.source,
-            ),
-            "12.0",
-            changes,
-        )
+        nuked = Nuked(**about, attackers=used, column=column, result=cell.value, source=cell.source)
+        board.tell(nuked, "12.0", changes)
         self._apply(board, cell.value, attackers, defenders)
         return bool(column)
 
@@ -235,15 +217,11 @@ class NuclearAttack(DiceStep[Board]):
 
 def _halve(board: Board, units: list[Unit]) -> None:
     """12.23: half the Personnel Points, rounded up, or half the units if they have none."""
-    measure: results.Measure = (
-        "personnel" if results.total_by(board, units, "personnel") else "units"
-    )
-    owed = (results.total_by(board, units, measure) + 1) // 2
-    party = tuple(names(units))
-    owner = units[0].side
-    board.then(
-        results.Losses(owner=owner, units=party, owed=owed, measure=measure, cause="nuclear")
-    )
+    personnel = results.total_by(board, units, "personnel")
+    measure: results.Measure = "personnel" if personnel else "units"
+    owed = ((personnel or len(units)) + 1) // 2
+    side, party = units[0].side, tuple(names(units))
+    board.then(results.Losses(owner=side, units=party, owed=owed, measure=measure, cause="nuclear"))
 
 
 class Escalation(Action[Board]):
@@ -253,7 +231,7 @@ class Escalation(Action[Board]):
     side: str
 
     def run(self, board: Board) -> None:
-        if strikes := board.position.tracks.get(STRIKES):
+        if strikes := board.track(STRIKES):
             board.change(events.track(STRIKES, None), rule="12.31")
             board.then(*(ArmageddonRoll(side=self.side, number=number) for number in strikes))
 

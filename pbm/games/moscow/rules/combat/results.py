@@ -88,18 +88,15 @@ def exchange(
     attack, defense = total_by(board, attackers, measure), total_by(board, defenders, measure)
     fighting = [board.counter(unit) for unit in (*attackers, *defenders)]
     stand_in = measure == "personnel" and any(counter.stand_in for counter in fighting)
-    board.tell(
-        Exchanged(attacker=attack, defender=defense, measure=measure, stand_in=stand_in), "11.52"
-    )
+    event = Exchanged(attacker=attack, defender=defense, measure=measure, stand_in=stand_in)
+    board.tell(event, "11.52")
     owed = min(attack, defense)
     for force, points, wishes in ((defenders, defense, ()), (attackers, attack, preference)):
         if points == owed:
             board.eliminate(force, "11.52", "exchange")
         elif owed:
-            units, wished = tuple(names(force)), tuple(wishes)
-            board.then(
-                Losses(owner=force[0].side, units=units, owed=owed, measure=measure, wishes=wished)
-            )
+            side, units, wished = force[0].side, tuple(names(force)), tuple(wishes)
+            board.then(Losses(owner=side, units=units, owed=owed, measure=measure, wishes=wished))
 
 
 class Losses(Choice[Board]):
@@ -138,7 +135,7 @@ class Losses(Choice[Board]):
         return None if strongest is None else _as_orders(self._by_worth(board, strongest=strongest))
 
     def carry_out(self, board: Board, answer: Orders) -> None:
-        wishes = [name for order in of_type(Lose, answer) for name in order.units]
+        wishes = losses_wished(answer)
         way_out = f"choose among {listing(self.units)}"
         if strangers := [name for name in wishes if name not in self.units]:
             raise IllegalOrderError(self.rule, f"{strangers[0]} is not in this exchange", way_out)
@@ -153,13 +150,8 @@ class Losses(Choice[Board]):
         board.eliminate(board.surviving(gone), rule, self.cause)
 
     def question(self, board: Board) -> Mapping[str, object]:
-        debt = self._debt(board)
-        return {
-            "owed": debt.owed,
-            "measure": self.measure,
-            "steps": debt.steps,
-            "cause": self.cause,
-        }
+        debt, measure = self._debt(board), self.measure
+        return {"owed": debt.owed, "steps": debt.steps, "measure": measure, "cause": self.cause}
 
 
 def _as_orders(toll: Toll) -> Orders:

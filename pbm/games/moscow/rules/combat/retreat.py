@@ -23,6 +23,7 @@ from pbm.games.moscow.rules.combat import results
 from pbm.games.moscow.rules.movement import arrival
 from pbm.wargame.retreat import Party, Plan, Ranking, Rear, Wish, Withdrawal
 
+LONGEST = 3
 TRAILS = "trails"
 """The track that holds the paths of retreat of the battle in hand, for the advance (11.81)."""
 
@@ -115,9 +116,7 @@ def fall_back(
     board: Board, units: Sequence[Unit], length: int, attack: Attack, who: str, chooser: str
 ) -> None:
     """Retreat land units stack by stack, each split by the letter's paths and by the borders."""
-    board.eliminate(
-        [unit for unit in units if Mark.MOBILIZING in unit.marks], "15.32", "mobilizing"
-    )
+    board.eliminate([u for u in units if Mark.MOBILIZING in u.marks], "15.32", "mobilizing")
     parties: dict[tuple[str, tuple[Path, ...], frozenset[str], bool], list[Unit]] = {}
     for unit in board.surviving(names(units)):
         paths = paths_ordered(board, attack, who, unit)
@@ -127,15 +126,12 @@ def fall_back(
     wishes = () if board.is_veiled and who == "defender" else _wishes(attack.clauses)
     for (origin, paths, *_), party in parties.items():
         camouflage.show(board, board.land_at(origin))
-        retreat = RetreatChoice(
-            owner=chooser,
-            units=tuple(names(party)),
-            mates=tuple(names(board.land_at(origin))),
-            length=length,
-            paths=paths,
-            wishes=wishes,
+        going, mates = tuple(names(party)), tuple(names(board.land_at(origin)))
+        board.then(
+            RetreatChoice(
+                owner=chooser, units=going, mates=mates, length=length, paths=paths, wishes=wishes
+            )
         )
-        board.then(retreat)
 
 
 def _closed_near(board: Board, unit: Unit, length: int) -> frozenset[str]:
@@ -215,9 +211,8 @@ class RetreatChoice(Choice[Board]):
             try:
                 self._checked(board, self.units, path)
             except IllegalOrderError as error:
-                board.tell(
-                    RetreatIllegal(units=self.units, path=path, why=error.message), error.rule
-                )
+                event = RetreatIllegal(units=self.units, path=path, why=error.message)
+                board.tell(event, error.rule)
 
     def answers(self, board: Board) -> Iterator[Orders]:
         return self._answers(self._withdrawal(board))
@@ -296,5 +291,5 @@ def _execute(board: Board, withdrawal: Withdrawal, path: Path, plan: Plan) -> No
             arrival.go(board, units, (shove.to,), "displaced", "11.71")
     if units := board.surviving(withdrawal.party):
         arrival.go(board, units, path, "retreated", "11.6")
-    trails = [*board.position.tracks.get(TRAILS, []), [withdrawal.origin, *path[:-1]]]
+    trails = [*board.track(TRAILS, []), [withdrawal.origin, *path[:-1]]]
     board.change(events.track(TRAILS, trails), rule="11.81")

@@ -113,9 +113,7 @@ def turn_up(board: Board, units: Iterable[Unit], rule: str = "11.91") -> None:
     face_down = [unit for unit in units if is_untried(board, unit)]
     faces = {u.id: face for u in face_down if (face := board.secret(DEALER, lot_of(u)))}
     if faces:
-        board.change(
-            *(events.mark(name, Mark.FACE, face) for name, face in faces.items()), rule=rule
-        )
+        board.change(*(events.mark(n, Mark.FACE, face) for n, face in faces.items()), rule=rule)
         tried = [[name, board.counter(board.unit(name)).strengths] for name in faces]
         board.tell(Tried(units=tried), rule)
 
@@ -123,10 +121,7 @@ def turn_up(board: Board, units: Iterable[Unit], rule: str = "11.91") -> None:
 def shuffle(board: Board, units: Iterable[Unit], rule: str) -> None:
     """Turn counters that are off the map face down, and mix each pool of them."""
     for back, pool in _pools(board, units).items():
-        if changes := [
-            events.mark(unit.id, Mark.FACE, None) for unit in pool if Mark.FACE in unit.marks
-        ]:
-            board.change(*changes, rule=rule)
+        board.unmark(pool, Mark.FACE, rule)
         lots = [lot_of(unit) for unit in pool]
         if all(faces := [board.secret(DEALER, lot) for lot in lots]):
             mixed = _dealt(board, f"turn {board.turn} {back}", lots, faces)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pbm.engine import events
 from pbm.engine.orders import Order
 from pbm.engine.position import Unit
-from pbm.games.moscow.model.board import Board, names
+from pbm.games.moscow.model.board import Board, clearing, names
 from pbm.games.moscow.model.counters import Mark
 from pbm.games.moscow.model.events import Moved
 from pbm.games.moscow.rules import neutrals, special_units, victory
@@ -33,10 +33,7 @@ def go(
     start, units = units[0].place, board.surviving(names(units))  # 16.42: crossing may cost lives
     if not units:
         return
-    changes = [
-        events.mark(unit.id, Mark.RESTING, None) for unit in units if Mark.RESTING in unit.marks
-    ]
-    changes += [events.place(unit.id, path[-1]) for unit in units]
+    changes = clearing(units, Mark.RESTING) + [events.place(unit.id, path[-1]) for unit in units]
     board.tell(Moved(units=names(units), start=start, path=path, how=how), rule, changes)
     for hex_ in hexes:
         victory.capture(board, side, hex_)

@@ -98,12 +98,11 @@ class Marching:
 
     def gait(self, unit: Unit) -> Gait:
         board, counter = self.board, self.board.counter(unit)
-        closed = restrictions.closed_countries(board, unit)
         return Gait(
             mechanized=counter.is_mechanized,
             airmobile=counter.kind == "airmobile",
             overruns=zones.exerts_zone(board, unit),
-            closed=closed,
+            closed=restrictions.closed_countries(board, unit),
             hovers=special_units.is_hovercraft(board, unit),
             boxes=transport.gateways(board, unit),
         )
@@ -112,16 +111,14 @@ class Marching:
         """5.12. An enemy that falls as the unit comes next to it is gone before the next step."""
         if there not in self.enemies:
             return True
-        falls = gait.overruns and there in self._helpless
-        return (
-            falls and here in self.board.map.hexes and there in zones.zone_around(self.board, here)
-        )
+        falls = gait.overruns and there in self._helpless and here in self.board.map.hexes
+        return falls and there in zones.zone_around(self.board, here)
 
     def allowance(self, unit: Unit) -> int:
         allowance = self.board.counter(unit).movement * POINT
         if not self.full:
             allowance //= 2  # 4.2, 10.22
-        if restrictions.is_slowed(self.board, unit):  # 16.52
+        if restrictions.mood(self.board, unit) == restrictions.SEVERE:  # 16.52
             allowance //= 2
         if not self.is_supplied(unit.id):
             allowance = allowance // 2 // POINT * POINT  # 6.31: the fraction is dropped
@@ -243,9 +240,8 @@ class Marching:
         if hex_ not in box.gateway:
             ways = self.steps(unit)(unit.place)
             way_out = f"it can enter at {some_of(ways)}" if ways else "use `ship` or `airlift`"
-            raise IllegalOrderError(
-                "9.3", f"{unit.id} cannot march from {unit.place} to {hex_}", way_out
-            )
+            message = f"{unit.id} cannot march from {unit.place} to {hex_}"
+            raise IllegalOrderError("9.3", message, way_out)
 
     def _check_goal(self, unit: Unit, place: str) -> None:
         board = self.board
@@ -363,9 +359,8 @@ class March:
         self._last_arrival[path[-1]] = order
         if any(self.board.counter(unit).is_hq for unit in units):  # 8.11: the limit there falls
             self._left_by_hq[units[0].place] = order
-        if any(
-            event.kind in ("eliminated", "joined", "roused") for event in self.board.events[before:]
-        ):
+        told = {event.kind for event in self.board.events[before:]}
+        if told & {"eliminated", "joined", "roused"}:
             self.marching.survey()
 
     def _check_may_move(self, unit: Unit) -> None:

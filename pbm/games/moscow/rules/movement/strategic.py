@@ -16,7 +16,6 @@ from pbm.games.moscow.model.orders import Airlift, Rail, Ship
 from pbm.games.moscow.rules import restrictions, stacking
 from pbm.games.moscow.rules.air import airbases
 from pbm.games.moscow.rules.movement import arrival, transport
-from pbm.games.moscow.rules.movement.transport import Railroads
 from pbm.games.moscow.rules.supply import Supply
 from pbm.wargame.stacking import check_arrivals
 
@@ -68,9 +67,8 @@ class Transport:
         airbases.ferry(board, self._side, orders, voluntary=True)
         for airlift in of_type(Airlift, orders):
             self._send(airlift)
-        check_arrivals(
-            board, stacking.breach, self._side, self._left_by_hq | self._last_arrival
-        )  # 9.14
+        changed = self._left_by_hq | self._last_arrival
+        check_arrivals(board, stacking.breach, self._side, changed)  # 9.14
 
     def _send(self, order: Rail | Ship | Airlift) -> None:
         board = self._board
@@ -80,11 +78,8 @@ class Transport:
                 self._check_may_go(unit, order)
                 carrier = {Rail: self._by_rail, Ship: self._by_sea, Airlift: self._by_air}
                 path = carrier[type(order)](unit, order.hex)
-                rule = (
-                    "9.3"
-                    if isinstance(order, Ship) and order.hex in transport.overland(board, unit)
-                    else order.rule
-                )
+                by_land = isinstance(order, Ship) and order.hex in transport.overland(board, unit)
+                rule = "9.3" if by_land else order.rule
                 arrival.go(board, [unit], path, order.order, rule, order)
                 board.change(events.mark(name, Mark.TRANSPORTED), rule="9.0")
                 self._last_arrival[order.hex] = order
@@ -115,7 +110,7 @@ class Transport:
             raise IllegalOrderError(rule, f"{unit.id} is out of supply", "it can only march")
 
     def _by_rail(self, unit: Unit, goal: str) -> Path:
-        railroads = Railroads(self._board, self._side)
+        railroads = transport.Railroads(self._board, self._side)
         path = railroads.route(unit, goal)
         self._check_supplied(unit, railroads.rule)
         railroads.book(unit, (unit.place, *path))

@@ -110,10 +110,8 @@ def sailings(board: Board, unit: Unit) -> list[str]:
 
 
 def _is_open(board: Board, unit: Unit, port: str) -> bool:
-    is_free = not (
-        board.strangers_at(port, unit.side)
-        or special_units.barred_to_hovercraft(board, [unit], port)
-    )
+    is_barred = special_units.barred_to_hovercraft(board, [unit], port)
+    is_free = not (is_barred or board.strangers_at(port, unit.side))
     return is_free and board.is_friendly(port, unit.side)
 
 
