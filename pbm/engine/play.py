@@ -155,12 +155,12 @@ class Play:
         audience = None if isinstance(facts, Public) else values.pop("audience")
         self.repeat(Event(facts.stored_as, rule, plain(values), tuple(changes), audience))
 
-    def change(self, *changes: Change) -> None:
+    def change(self, *changes: Change, rule: str = "") -> None:
         """In the open, and with nothing for a report to say."""
-        self.repeat(Event(SILENT, changes=changes))
+        self.repeat(Event(SILENT, rule, changes=changes))
 
-    def change_in_secret(self, owner: str, *changes: Change) -> None:
-        self.repeat(Event(SILENT, changes=changes, audience=owner))
+    def change_in_secret(self, owner: str, *changes: Change, rule: str = "") -> None:
+        self.repeat(Event(SILENT, rule, changes=changes, audience=owner))
 
     def repeat(self, event: Event) -> None:
         """Have an event that is already made happen here."""

@@ -168,10 +168,6 @@ class Board(OpenlyMarked):
         if self.track(name) != value:
             self.change(events.track(name, value))
 
-    def change_under(self, rule: str, *changes: events.Change, audience: str | None) -> None:
-        """A change that cites its rule, with nothing for a report to say."""
-        self.repeat(events.Event(events.SILENT, rule, {}, changes, audience))
-
     def since(self, event: str) -> int | None:
         """How many turns ago something happened, such as a side's mobilization."""
         turn: int | None = self.track(f"when:{event}")

@@ -58,13 +58,13 @@ def _loads(board: Board, side: str) -> dict[str, Load]:
 
 def stow(board: Board, side: str, name: str, load: Load) -> None:
     bays = _loads(board, side) | {name: load}
-    board.change_under(RULE, events.secret(side, _BOMBS, bays), audience=side)
+    board.change_in_secret(side, events.secret(side, _BOMBS, bays), rule=RULE)
 
 
 def show_bombs(board: Board, side: str) -> dict[str, Load]:
     """Once both sides have declared their missions. All are used up, whatever arrives."""
     if loads := _loads(board, side):
-        board.change_under(RULE, events.secret(side, _BOMBS, None), audience=side)
+        board.change_in_secret(side, events.secret(side, _BOMBS, None), rule=RULE)
     for name, (count, _) in loads.items():
         if count:
             board.tell(told.Armed(unit=name, count=count), RULE)
@@ -210,7 +210,7 @@ def _targets(board: Board, side: str) -> list[str]:
 
 
 def _write_down(board: Board, side: str, cities: list[str]) -> None:
-    board.change_under(EXCHANGE, events.secret(side, _TARGETS, cities or None), audience=side)
+    board.change_in_secret(side, events.secret(side, _TARGETS, cities or None), rule=EXCHANGE)
 
 
 def _devastate(board: Board, side: str) -> None:

@@ -12,7 +12,7 @@ from enum import StrEnum, auto
 from pbm.engine import events, stacks
 from pbm.engine.agenda import Agenda
 from pbm.engine.event_kinds import OrderLapsed
-from pbm.engine.events import SILENT, Change, Event, Json
+from pbm.engine.events import Json
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.play import Play, cached
 from pbm.engine.position import Position, Unit
@@ -218,10 +218,6 @@ class Board(Play):
         """The three units that a two-point unit holds."""
         side = self.recruits[code].force.side
         return [piece for piece in self.pieces(side) if piece.place == code]
-
-    def change_under(self, rule: str, *changes: Change) -> None:
-        """Like `change`, but the log cites a rule."""
-        self.repeat(Event(SILENT, rule, changes=changes))
 
     def mark(self, pieces: Iterable[Piece], mark: Mark, value: Json = True) -> None:
         self.set_marks(pieces, {mark: value})

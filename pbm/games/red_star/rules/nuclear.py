@@ -78,7 +78,7 @@ class NuclearExchange(Phase[Board]):
             with board.judging(None):
                 message = "a reply is of the same type and number"
                 raise IllegalOrderError(self.rule, message, f"fire {listing(first)}, or `pass`")
-        board.change_under(self.rule, events.track("nukes", fired or None))
+        board.change(events.track("nukes", fired or None), rule=self.rule)
         spotting.then_look(board)
 
     def _check(self, board: Board, weapons: list[str]) -> None:

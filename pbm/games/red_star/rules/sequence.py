@@ -154,7 +154,7 @@ def check_standing(board: Board, side: str, order: Standing) -> None:
 def start(board: Board, sides: tuple[str, ...]) -> None:
     scenario, recruits = board.scenario, board.recruits.values()
     units = (events.create(r.code, r.force.side, r.counter.name, first_place(r)) for r in recruits)
-    board.change_under("Deployment", *units)
+    board.change(*units, rule="Deployment")
     board.then(*[Setup(sides=(side,)) for side in scenario.deploy] or [Setup(sides=sides)])
     board.then(Opening(first=scenario.first) if scenario.first else Initiative())
 
@@ -194,7 +194,7 @@ class GameTurn(Action[Board]):
     first: str
 
     def run(self, board: Board) -> None:
-        board.change_under("Sequence", events.track("turn", board.turn + 1))
+        board.change(events.track("turn", board.turn + 1), rule="Sequence")
         if board.track("support") == board.turn - spotting.SUPPORT_TURNS:
             spotting.lose_contact(board, US)  # what only air superiority kept spotted
         board.then(PlayerTurn(side=self.first), PlayerTurn(side=foe(self.first)), EndOfTurn())

@@ -191,10 +191,6 @@ class Board(OpenlyMarked):
         """5.2, 8.7.1, 9.4.1: those that the enemy occupies."""
         return frozenset(u.place for foe in self.foes(side) for u in self.on_map(foe, *OCCUPIERS))
 
-    def change(self, *changes: events.Change, rule: str = "") -> None:
-        """The log has a rule for some silent events too, and the audit compares it."""
-        self.repeat(events.Event(events.SILENT, rule, changes=changes))
-
     def move(self, units: Sequence[Unit], path: Sequence[str], how: str, rule: str) -> None:
         """The units start in one hex."""
         side, start = units[0].side, units[0].place

@@ -75,7 +75,7 @@ def commit(board: Board, side: str, order: Superiority) -> None:
             check_is_ready(board, unit, theater, "superiority")
             patrol = events.mark(name, Mark.PATROL, theater)
             boxed = events.mark(name, Mark.BOX, SUPERIORITY)
-            board.change_under(order.rule, boxed, patrol, audience=None)
+            board.change(boxed, patrol, rule=order.rule)
 
 
 def patrols(board: Board, side: str, theater: str) -> list[Unit]:

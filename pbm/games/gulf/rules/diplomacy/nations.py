@@ -35,7 +35,7 @@ def _draw(board: Board, label: str, numbers: Iterable[int]) -> int:
 def _deal_chit(board: Board, code: str) -> None:
     nation = board.scenario.nations[code]
     number = _draw(board, f"chit {code}", range(1, len(nation.chits) + 1))
-    board.change_under(REACTION, events.secret(DEALER, _chit_key(code), number), audience=DEALER)
+    board.change_in_secret(DEALER, events.secret(DEALER, _chit_key(code), number), rule=REACTION)
     if nation.chit_seen_by:
         show_chit(board, code, nation.chit_seen_by)
 
@@ -142,7 +142,7 @@ def has_joined(board: Board, nation: str) -> bool:
 
 
 def hand_over(board: Board, units: Sequence[Unit], side: str) -> None:
-    board.change_under(RULE, *[events.side(unit.id, side) for unit in units], audience=None)
+    board.change(*[events.side(unit.id, side) for unit in units], rule=RULE)
     activate(board, side)
 
 

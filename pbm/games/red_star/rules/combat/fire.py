@@ -176,5 +176,5 @@ def expend_strikes(board: Board, side: str, strikes: int) -> list[Term]:
     """Airstrikes A and B: each strike adds its whole strength to one attack."""
     if strikes:
         used = board.track(f"strikes:{side}", 0) + strikes
-        board.change_under("Airstrikes B", events.track(f"strikes:{side}", used))
+        board.change(events.track(f"strikes:{side}", used), rule="Airstrikes B")
     return [Term("air strike", STRIKE_STRENGTH)] * strikes
