@@ -178,12 +178,6 @@ class Board(Play):
         self.options = setting.options
         self.is_veiled, self._mask = setting.scenario.fog, setting.mask
 
-    def change(self, *changes: events.Change, rule: str = "") -> None:
-        self.repeat(events.Event(events.SILENT, rule, changes=changes))
-
-    def change_in_secret(self, owner: str, *changes: events.Change, rule: str = "") -> None:
-        self.repeat(events.Event(events.SILENT, rule, changes=changes, audience=owner))
-
     def mark(self, units: Iterable[Unit], mark: Mark, rule: str, value: object = True) -> None:
         self.change(*(events.mark(unit.id, mark, value) for unit in units), rule=rule)
 
