@@ -36,13 +36,13 @@ class Seal:
 
 
 def commit(play: Play, seal: Seal) -> None:
-    play.tell(SecretCommitted(commitment=seal.commitment))
+    play.emit(SecretCommitted(commitment=seal.commitment))
     play.change_in_secret(DEALER, events.secret(DEALER, _SECRET, seal.secret))
 
 
 def reveal(play: Play) -> None:
     if secret := play.secret(DEALER, _SECRET):
-        play.tell(SecretRevealed(secret=secret))
+        play.emit(SecretRevealed(secret=secret))
 
 
 def is_present(play: Play) -> bool:
@@ -66,7 +66,7 @@ class Cut(DiceStep[Play]):
         if len(figures) < FIGURES_IN_A_CUT:
             play.then(Cut(figures=figures, rolls=rolls))
         else:
-            play.tell(CutMade(figures=figures, rolls=rolls), "", [events.track(_CUT, figures)])
+            play.emit(CutMade(figures=figures, rolls=rolls), "", [events.track(_CUT, figures)])
         return True
 
 

@@ -41,7 +41,7 @@ def ask(
     due = Due(side, number, kind, [] if private else stored)
     waiting = [*play.position.tracks.get("due", []), asdict(due)]
     changes = [events.track("asked", number), events.track("due", waiting)]
-    play.tell(LetterDue(side=side, letter=number, phase=kind), "", changes)
+    play.emit(LetterDue(side=side, letter=number, phase=kind), "", changes)
     if private:
         play.change_in_secret(side, events.secret(side, _ANSWERS, stored))
 
@@ -50,7 +50,7 @@ def receive(play: Play, due: Due, *, sealed: bool) -> None:
     waiting = [other for other in play.position.tracks["due"] if other["letter"] != due.letter]
     change = events.track("due", waiting or None)
     taken = LetterTaken(side=due.side, letter=due.letter, phase=due.kind, sealed=sealed)
-    play.tell(taken, "", [change])
+    play.emit(taken, "", [change])
     if play.secret(due.side, _ANSWERS):
         play.change_in_secret(due.side, events.secret(due.side, _ANSWERS, None))
 
@@ -63,11 +63,11 @@ def held(play: Play, side: str, phase: str) -> list[Json] | None:
 
 def hold(play: Play, side: str, phase: str, orders: Orders) -> None:
     change = events.secret(side, f"held:{phase}", [order.to_json() for order in orders])
-    play.tell(OrdersHeld(audience=side, side=side, phase=phase), "", [change])
+    play.emit(OrdersHeld(audience=side, side=side, phase=phase), "", [change])
 
 
 def release(play: Play, side: str, phase: str) -> None:
-    play.tell(OrdersReleased(audience=side), "", [events.secret(side, f"held:{phase}", None)])
+    play.emit(OrdersReleased(audience=side), "", [events.secret(side, f"held:{phase}", None)])
 
 
 def withdraw(play: Play, side: str) -> None:

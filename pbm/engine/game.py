@@ -14,7 +14,7 @@ from pbm.engine.orders import COMMON_ORDERS, Order, Standing
 from pbm.engine.position import Position
 from pbm.engine.steps import Orders, Phase, PlayT, Step
 from pbm.engine.view import Trace, UnitView
-from pbm.engine.world import Cell, World
+from pbm.engine.world import Column, World
 
 if TYPE_CHECKING:
     from pbm.engine.offers import Offers
@@ -30,14 +30,6 @@ class Revision:
     release: str
     """The first release of pbm that has it."""
     change: str
-
-
-@dataclass(frozen=True)
-class Column:
-    """One column of a results table, with its cells for die 1 to 6."""
-
-    label: str
-    cells: tuple[Cell, ...]
 
 
 @dataclass(frozen=True)
@@ -110,7 +102,7 @@ class Game(ABC, Generic[PlayT]):
         return False
 
     def record(self, before: Position, play: PlayT, /) -> Record:
-        """For a veiled play: its events with every hidden fact moved into its owner's secrets.
+        """For a play with fog: its events with every hidden fact moved into its owner's secrets.
 
         `Game.play` does the reverse, as far as the secrets in a position allow.
         """

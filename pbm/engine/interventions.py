@@ -28,4 +28,4 @@ def go_back(play: Play, earlier: Position) -> None:
 def concede(play: Play, side: str, *winners: str) -> None:
     changes, verdict = [events.pop() for _ in play.position.steps], verdict_for(winners)
     changes += [events.track("due", None), events.track("verdict", verdict)]
-    play.tell(Conceded(side=side, **verdict), "", changes)
+    play.emit(Conceded(side=side, **verdict), "", changes)

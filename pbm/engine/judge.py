@@ -46,11 +46,11 @@ def judge(
     play.advises, step = advice, game.next_step(position)
     assert isinstance(step, Phase | Choice), "a letter is due only at a phase or a choice"
     sealed = isinstance(step, Phase) and len(step.sides) > 1
-    # Behind a veil, even the rehearsal of later sections must start from what the writer saw.
-    with play.seen_by(letter.side if play.is_veiled else None) as known:
+    # In fog, even the rehearsal of later sections must start from what the writer saw.
+    with play.seen_by(letter.side if play.has_fog else None) as known:
         due.receive(known, wanted, sealed=sealed)
         if replacing is not None:
-            known.tell(LetterReplaced(side=letter.side, letter=wanted.letter))
+            known.emit(LetterReplaced(side=letter.side, letter=wanted.letter))
             standing.put_back(known, letter.side, replacing)
         standing.file_orders(game, known, letter.side, letter.standing)
         remarks = _apply(game, known, step, wanted, letter)

@@ -138,12 +138,12 @@ def run_unasked(game: Game[PlayT], play: PlayT, phase: Phase[PlayT]) -> None:
             reason = excuse(game, play, phase, side)
             audience = phase.viewer(play, side) if reason == "waived" else None
             skipped = LetterSkipped(audience=audience, side=side, phase=phase.name, reason=reason)
-            play.tell(skipped, phase.rule)
+            play.emit(skipped, phase.rule)
         else:
             due.release(play, side, phase.name)
             viewer, lines = phase.viewer(play, side), list(lines_of(orders))
             opened = OrdersOpened(audience=viewer, side=side, phase=phase.name, orders=lines)
-            play.tell(opened, phase.rule)
+            play.emit(opened, phase.rule)
         with play.seen_by(phase.viewer(play, side)) as seen:
             _carry_out_what_still_can_be(seen, phase, side, orders)
 
@@ -166,7 +166,7 @@ def _carry_out_what_still_can_be(
     for fault in struck + trial.faults:
         text = fault.order.text() if fault.order else ""
         viewer, why = phase.viewer(play, side), fault.remark.message
-        play.tell(OrderLapsed(audience=viewer, side=side, order=text, why=why), fault.remark.rule)
+        play.emit(OrderLapsed(audience=viewer, side=side, order=text, why=why), fault.remark.rule)
 
 
 def settle(game: Game[PlayT], play: PlayT, choice: Choice[PlayT], *, may_ask: bool) -> bool:
@@ -201,7 +201,7 @@ def _settle(game: Game[PlayT], play: PlayT, choice: Choice[PlayT], *, may_ask: b
         answers=[list(lines_of(answer)) for answer in listed],
         more=next(answers, None) is not None,
     )
-    play.tell(question, choice.rule)
+    play.emit(question, choice.rule)
     due.ask(play, choice.owner, due.QUESTION, listed, private=viewer is not None)
     return False
 
@@ -209,6 +209,6 @@ def _settle(game: Game[PlayT], play: PlayT, choice: Choice[PlayT], *, may_ask: b
 def decide(play: PlayT, choice: Choice[PlayT], answer: Orders, by: str) -> bool:
     """Apply an answer, and say on the record what gave it."""
     side, viewer = choice.owner, choice.viewer(play, choice.owner)
-    play.tell(Decided(audience=viewer, side=side, choice=choice.name, by=by), choice.rule)
+    play.emit(Decided(audience=viewer, side=side, choice=choice.name, by=by), choice.rule)
     choice.carry_out(play, answer)
     return True

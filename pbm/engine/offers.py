@@ -12,8 +12,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from pbm.engine.game import Column
 from pbm.engine.view import UnitView
+from pbm.engine.world import Column
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,7 @@ class OrderStep(Action[PlayT], Generic[PlayT]):
         except IllegalOrderError as error:
             text = self.source.text() if self.source else ""
             lapse = OrderLapsed(audience=None, side=self.side, order=text, why=error.message)
-            play.tell(lapse, error.rule)
+            play.emit(lapse, error.rule)
         else:
             play.adopt(trial)
 

@@ -54,7 +54,7 @@ def winners_of(position: Position) -> list[str]:
 class Play:
     """A game subclasses this to add its typed accessors."""
 
-    is_veiled = False
+    has_fog = False
     """Its units and steps hold facts that some side may not know. Every letter is then private."""
     revision: int | None = None
     """Of the rules, while the audit replays an entry. None is the present one."""
@@ -144,7 +144,7 @@ class Play:
     def secret(self, side: str, name: str) -> Json:
         return self.position.secrets.get(side, {}).get(name)
 
-    def tell(
+    def emit(
         self,
         facts: Public | Private | PublicOrPrivate,
         rule: str = "",
@@ -168,17 +168,6 @@ class Play:
         for change in event.changes:
             self.position.apply(change)
 
-    def emit(
-        self,
-        kind: str,
-        rule: str = "",
-        changes: Sequence[Change] = (),
-        /,
-        audience: str | None = None,
-        **facts: object,
-    ) -> None:
-        self.repeat(Event(kind, rule, plain(facts), tuple(changes), audience))
-
     def then(self, *steps: Storable) -> None:
         """Have these steps run, in this order, as soon as the present one is done."""
         self.next_steps += steps
@@ -187,7 +176,7 @@ class Play:
         """Give the verdict, and drop every step but the one in hand. Sides may share a victory."""
         verdict = verdict_for([winner] if isinstance(winner, str) else winner or ())
         changes = [*(pop() for _ in self.position.steps[1:]), track("verdict", verdict)]
-        self.tell(Verdict(grounds=grounds, **verdict), rule, changes)
+        self.emit(Verdict(grounds=grounds, **verdict), rule, changes)
 
     @contextmanager
     def judging(self, order: Order | None, *, carried_out: bool = False) -> Iterator[None]:

@@ -63,7 +63,7 @@ def file_orders(game: Game[PlayT], play: PlayT, side: str, orders: Sequence[Stan
             filed[order.topic()] = order
     kept = events.secret(side, STANDING, [order.to_json() for order in filed.values()] or None)
     texts = [order.text() for order in filed.values()]
-    play.tell(StandingFiled(audience=side, side=side, orders=texts), "", [kept])
+    play.emit(StandingFiled(audience=side, side=side, orders=texts), "", [kept])
 
 
 def _without(filed: dict[str, Standing], topic: str) -> dict[str, Standing]:

@@ -38,7 +38,7 @@ class Step(BaseModel, Generic[PlayT]):
 
     def viewer(self, play: Play, side: str) -> str | None:
         """On whose view a side's orders are judged, and who may see them. None is everyone."""
-        return side if self.private or play.is_veiled else None
+        return side if self.private or play.has_fog else None
 
     def stack(self, play: PlayT, side: str, order: Order, hex_: str, /) -> Sequence[str]:
         """For a phase or a choice: the units that an order means by the name of a stack."""

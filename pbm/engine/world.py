@@ -1,6 +1,7 @@
 """The world that a game carries in its log: scenario, map, charts and options."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -22,6 +23,14 @@ class Cell(BaseModel):
     source: Source
     case: str = ""
     """The rule that a derived value comes from."""
+
+
+@dataclass(frozen=True)
+class Column:
+    """One column of a results table, with its cells for die 1 to 6."""
+
+    label: str
+    cells: tuple[Cell, ...]
 
 
 class Row(BaseModel):

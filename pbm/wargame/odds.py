@@ -12,9 +12,8 @@ from math import inf, prod
 from typing import Generic, TypeVar
 
 from pbm.engine.figures import figure
-from pbm.engine.game import Column
 from pbm.engine.steps import Roll
-from pbm.engine.world import Cell, Chart, Row
+from pbm.engine.world import Cell, Chart, Column, Row
 
 Total = TypeVar("Total", Fraction, int)
 Factor = tuple[str, Fraction]

@@ -35,7 +35,7 @@ class Control:
 
     def capture(self, play: Play, hex_: str, side: str, owner: str | None, *also: Change) -> None:
         changes = [self.handing_over(hex_, side, owner), *also]
-        play.tell(Captured(side=side, hex=hex_), self.rule, changes)
+        play.emit(Captured(side=side, hex=hex_), self.rule, changes)
 
 
 def losses(play: Play, sides: Iterable[str], box: str) -> dict[str, int]:

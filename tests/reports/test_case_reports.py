@@ -25,6 +25,7 @@ def log_of(table, before, events, after):
     return SimpleNamespace(
         founding=Founding("case", Method(), table.world),
         span=lambda _: [1],
+        status=lambda: SimpleNamespace(head="0" * 64),
         entry=lambda _: entry,
         position=lambda number: (before, after)[number].copy(),
         receipt=lambda _: SimpleNamespace(head="0" * 64, text=lambda: "a receipt"),

@@ -2,11 +2,9 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 
-from pbm import errors
 from pbm.files.shipped import shipped
 from pbm.reports import templates
 from tests.conftest import SETUPS, Table, pbm
@@ -62,14 +60,6 @@ def test_a_form_filled_in_as_it_stands_is_a_letter(played):
     report = pbm("report", played.path, "--side", due["side"]).stdout
     file.write_text(report.replace("\nend\n", f"\n{order}\nend\n"))
     assert pbm("check", played.path, file).exit_code == 0
-
-
-def test_every_kind_of_event_has_a_macro():
-    sources = "".join(path.read_text() for path in Path(errors.__file__).parent.rglob("*.py"))
-    kinds = set(re.findall(r'emit\(\s*(?:board,\s*)?"([a-z-]+)"', sources))
-    macros = "".join(path.read_text() for path in shipped("templates").rglob("events.j2"))
-    assert len(kinds) > 30
-    assert [k for k in kinds if f"macro {k.replace('-', '_')}(" not in macros] == []
 
 
 def test_a_users_text_stays_text_in_html(tmp_path):

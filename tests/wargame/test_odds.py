@@ -3,9 +3,8 @@ from fractions import Fraction
 
 import pytest
 
-from pbm.engine.game import Column
 from pbm.engine.steps import Roll
-from pbm.engine.world import Cell, Chart, Row, one_of
+from pbm.engine.world import Cell, Chart, Column, Row, one_of
 from pbm.errors import PbmError
 from pbm.wargame import odds
 

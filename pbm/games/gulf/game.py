@@ -5,12 +5,12 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from pbm.engine.events import Event
-from pbm.engine.game import Chance, Column, Game, Revision
+from pbm.engine.game import Chance, Game, Revision
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order, Standing
 from pbm.engine.position import Position
 from pbm.engine.steps import Orders, Phase, Step
-from pbm.engine.world import World
+from pbm.engine.world import Column, World
 from pbm.errors import WrongCallError
 from pbm.games.gulf.model import charts, orders
 from pbm.games.gulf.model.board import Board, Ground, Setting

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from pbm.engine import events
 from pbm.engine.figures import some_of
-from pbm.engine.game import Chance, Column, Game, Record, Revision
+from pbm.engine.game import Chance, Game, Record, Revision
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order, Standing
 from pbm.engine.position import Position
 from pbm.engine.steps import Orders, Phase, Step
-from pbm.engine.world import World
+from pbm.engine.world import Column, World
 from pbm.errors import PbmError
 from pbm.games.moscow.model import orders
 from pbm.games.moscow.model.board import UNPLACED, WAITING, Board, Setting, SpecialRules
@@ -83,7 +83,7 @@ class Moscow(Game[Board]):
         return bool(self._backs)
 
     def record(self, before: Position, board: Board) -> Record:
-        return fog.record(before, board) if board.is_veiled else super().record(before, board)
+        return fog.record(before, board) if board.has_fog else super().record(before, board)
 
     def start(self, board: Board) -> None:
         sides, counters = board.scenario.first_side, board.charts.counters

@@ -5,11 +5,11 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from pbm.engine import standing
-from pbm.engine.game import Chance, Column, Game, Revision
+from pbm.engine.game import Chance, Game, Revision
 from pbm.engine.orders import Order, Standing
 from pbm.engine.position import Position
 from pbm.engine.steps import Orders, Phase, Step
-from pbm.engine.world import World
+from pbm.engine.world import Column, World
 from pbm.errors import WrongCallError
 from pbm.games.red_star.model.board import Board, Setting
 from pbm.games.red_star.model.charts import NO_EFFECT, Charts

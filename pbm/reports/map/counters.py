@@ -84,7 +84,7 @@ def draw(unit: UnitView, sides: Sequence[str], cut: Cut = SQUARE, x: int = 0, y:
         f'<g fill="{colours.lettering}"{place}><title>{safe(tip)}</title>'
         + card(colours, cut, is_aloft=unit.is_aloft)
         + (stripe(cut) if unit.is_reduced else "")
-        + (veil(colours, cut) if unit.is_concealed else "")
+        + (hidden_mark(colours, cut) if unit.is_concealed else "")
         + fitted(unit.label or unit.id, 0, *cut.name, SIZE - (12 if unit.is_aloft else 6))
         + insignia.use(unit.symbol, *picture, colours.lettering)
         + caption
@@ -112,7 +112,7 @@ def stripe(cut: Cut) -> str:
     return f'<path d="M-30.5 {y - height / 2:.1f}h{width}v{height:.1f}h-{width}z" fill="#fff"/>'
 
 
-def veil(colours: Paint, cut: Cut) -> str:
+def hidden_mark(colours: Paint, cut: Cut) -> str:
     """Hatching beside the symbol, on a counter that the enemy sees from the back."""
     _, y, scale = cut.symbol
     reach = 10 * scale

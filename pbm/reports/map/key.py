@@ -180,7 +180,7 @@ def _of_states(units: Sequence[UnitView]) -> Iterator[Entry]:
     if any(unit.is_reduced for unit in units):
         yield "reduced", _small(card + counters.stripe(SHORT))
     if any(unit.is_concealed for unit in units):
-        yield "hidden from the enemy", _small(card + counters.veil(_PLAIN, SHORT))
+        yield "hidden from the enemy", _small(card + counters.hidden_mark(_PLAIN, SHORT))
     for letters, meaning in sorted({marker for unit in units for marker in unit.markers}):
         sample = counters.marker(letters, 0, 0)
         yield (

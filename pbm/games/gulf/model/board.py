@@ -286,7 +286,7 @@ class Board(OpenlyMarked):
         if units := self.surviving(names(units)):
             changes = taking_off(units, place, (Mark.MOUNTAIN, Mark.REBEL))
             where = [[unit.side, unit.place] for unit in units]
-            self.tell(told.Eliminated(units=names(units), where=where, place=place), rule, changes)
+            self.emit(told.Eliminated(units=names(units), where=where, place=place), rule, changes)
 
     def disrupt(self, units: Sequence[Unit], count: int, rule: str) -> None:
         """A unit is lost when its disruptions reach its printed proficiency."""
@@ -294,7 +294,7 @@ class Board(OpenlyMarked):
             return
         changes = [events.mark(u.id, Mark.DISRUPTED, disruptions_of(u) + count) for u in units]
         where = [[unit.side, unit.place] for unit in units]
-        self.tell(told.Disrupted(units=names(units), count=count, where=where), rule, changes)
+        self.emit(told.Disrupted(units=names(units), count=count, where=where), rule, changes)
         self.eliminate([unit for unit in units if self.would_break(unit, count)], "Disruption")
 
     def would_break(self, unit: Unit, disruptions: int) -> bool:

@@ -40,7 +40,7 @@ class Throw(DiceStep[Board]):
         side = None if self.is_final else holder(board)
         if side and self._is_unwanted(board, side, roll.die):
             used = events.track(_USED, board.turn)
-            board.tell(told.Rerolled(side=side, roll=roll.number), "Tactical Advantage", [used])
+            board.emit(told.Rerolled(side=side, roll=roll.number), "Tactical Advantage", [used])
             board.then(self.model_copy(update={"is_final": True}))
         else:
             self.settle(board, roll)

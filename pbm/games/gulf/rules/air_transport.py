@@ -136,7 +136,7 @@ class Airway(Action[Board]):
         event = told.Airway(
             side=self.side, units=units, hex=self.hex, escorts=self.escorts, interceptors=enemy
         )
-        board.tell(event, AIRLIFT)
+        board.emit(event, AIRLIFT)
         board.then(*missions.air_combat(target.theater, ours, Flight(fighters=enemy)))
         board.then(Approach(side=self.side, units=units, hex=self.hex, is_assault=self.is_assault))
 
@@ -167,7 +167,7 @@ class Approach(Action[Board]):
         total = _points_lost(board, self.side) + lost
         change = events.track(f"lift-lost:{self.side}", total or None)
         board.mark(units, Mark.TURNED_BACK)
-        board.tell(told.TurnedBack(units=self.units, lost=lost), AIRLIFT, [change])
+        board.emit(told.TurnedBack(units=self.units, lost=lost), AIRLIFT, [change])
         impulses.spend(board, _LIFT, -lost)  # they were among those spent, and count once
         if is_shot_down and self.is_assault:
             board.eliminate(units, ASSAULT)
@@ -188,7 +188,7 @@ class DropFlak(Throw):
         event = told.Flak(
             units=self.units, roll=roll.number, bonus=bonus, result=cell.value, source=cell.source
         )
-        board.tell(event, "Air Defense Fire")
+        board.emit(event, "Air Defense Fire")
         if count := _FLAK_DISRUPTIONS.get(cell.value):
             board.mark(units := board.surviving(self.units), Mark.TURNED_BACK)
             board.disrupt(units, count, ASSAULT)

@@ -163,4 +163,4 @@ def regroup(board: Board, side: str) -> None:
     if nuclear.has_gone_strategic(board):
         units = list(_rationed(board, side, units))
     if changes := [events.mark(u.id, Mark.DISRUPTED, disruptions_of(u) - 1 or None) for u in units]:
-        board.tell(told.Regrouped(units=names(units)), "Regrouping", changes)
+        board.emit(told.Regrouped(units=names(units)), "Regrouping", changes)

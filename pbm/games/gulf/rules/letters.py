@@ -217,7 +217,7 @@ class Operations(Phase[Board]):
         numbered = enumerate(of_type(Attack, orders), start=1)
         fights = [Attacking(side=side, number=n, order=order) for n, order in numbered]
         if orders:
-            board.tell(told.Phase(side=side, title=impulses.now(board).title), self.rule)
+            board.emit(told.Phase(side=side, title=impulses.now(board).title), self.rule)
         if board.strict:
             with board.dry_run() as trial:
                 for order in orders:
@@ -346,5 +346,5 @@ class Compelling(Action[Board]):
         unit = board.unit(self.unit)
         way = _way_back if new_units.is_on_the_net(unit) else _way_home
         for rule, step in way(board, unit):
-            board.tell(told.Compelled(side=self.side, unit=self.unit), rule)
+            board.emit(told.Compelled(side=self.side, unit=self.unit), rule)
             board.then(step)

@@ -41,7 +41,7 @@ def determine(board: Board) -> None:
         elif (state := _state(board, nation)) and state != before:
             changes, lost = [events.track(f"morale:{nation}", state)], losses(board, nation)
             event = told.Morale(nation=nation, result=state, lost=lost)
-            board.tell(event, "Critical Losses", changes)
+            board.emit(event, "Critical Losses", changes)
 
 
 def check_will_attack(board: Board, unit: Unit, hex_: str) -> None:
@@ -74,5 +74,5 @@ def take_surrenders(board: Board, side: str) -> None:
         is_fighting = board.side_of(code) == side and not has_surrendered(board, code)
         if nation.surrenders and is_fighting and _is_overrun(board, nation.country, foe(side)):
             changes = [events.track(f"surrendered:{code}", True)]
-            board.tell(told.Surrendered(nation=code), "Surrender", changes)
+            board.emit(told.Surrendered(nation=code), "Surrender", changes)
             board.eliminate(board.of_nation(code), "Surrender", REMOVED)

@@ -34,7 +34,7 @@ def go(board: Board, units: Sequence[Unit], path: Sequence[str], how: str, rule:
     side, start = units[0].side, units[0].place
     changes = [events.place(unit.id, path[-1]) for unit in units]
     event = told.Moved(side=side, units=names(units), start=start, path=path, how=how)
-    board.tell(event, rule, changes)
+    board.emit(event, rule, changes)
     board.mark(units, Mark.HAVEN, None)
     for hex_ in path:
         capture(board, side, hex_)
@@ -58,7 +58,7 @@ def capture(board: Board, side: str, hex_: str) -> None:
         return
     if not _is_at_peace(board, board.ground.country[hex_]):
         change = events.track(f"held:{hex_}", [side, board.clock])
-        board.tell(Captured(side=side, hex=hex_), "Victory Points", [change])
+        board.emit(Captured(side=side, hex=hex_), "Victory Points", [change])
 
 
 def _enter_iran(board: Board, units: Sequence[Unit]) -> None:
@@ -76,7 +76,7 @@ def _look_for_conflict(board: Board, units: Sequence[Unit], country: str) -> Non
     arriving = {US, SOVIET}.intersection(map(board.code, units))
     if arriving and {US, SOVIET} <= arriving.union(map(board.code, present)):
         event = told.Conflict(country=country)
-        board.tell(event, "Diplomacy Phase", [events.track("conflict", True)])
+        board.emit(event, "Diplomacy Phase", [events.track("conflict", True)])
 
 
 ALLOWANCE, HALF_ALLOWANCE, RUBBLE = 6, 3, 2
@@ -370,7 +370,7 @@ class Leg(Action[Board]):
         for unit in board.surviving([self.unit]):
             path = March(board, unit).as_far_as_it_can(self.path)
             if path != self.path:
-                board.tell(told.StoppedShort(unit=unit.id, hex=(unit.place, *path)[-1]), "Missions")
+                board.emit(told.StoppedShort(unit=unit.id, hex=(unit.place, *path)[-1]), "Missions")
             if leg := _to_the_first_strike(board, path):
                 _walk(board, unit, leg)
                 board.then(*interdiction.strikes_on_entry(board, [unit], leg))

@@ -170,7 +170,7 @@ class Beaching(Action[Board]):
             return
         if board.enemies_at(self.hex, units[0].side):
             changes = [events.mark(unit.id, Mark.LANDING, self.hex) for unit in units]
-            board.tell(told.OpposedLanding(units=names(units), hex=self.hex), ASSAULT, changes)
+            board.emit(told.OpposedLanding(units=names(units), hex=self.hex), ASSAULT, changes)
         else:
             transport.arrive(board, units, self.hex, "landed", ASSAULT)
 
@@ -181,7 +181,7 @@ def settle_landings(board: Board, units: Sequence[Unit]) -> None:
         hex_ = unit.marks[Mark.LANDING]
         board.mark([unit], Mark.LANDING, None)
         if board.enemies_at(hex_, unit.side) or not stacking.has_room(board, hex_, [unit]):
-            board.tell(told.Repulsed(units=[unit.id], hex=hex_), ASSAULT)
+            board.emit(told.Repulsed(units=[unit.id], hex=hex_), ASSAULT)
             board.disrupt([unit], REPULSE, ASSAULT)
         else:
             transport.arrive(board, [unit], hex_, "landed", ASSAULT)

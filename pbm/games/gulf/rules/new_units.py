@@ -58,7 +58,7 @@ def receive_air(board: Board) -> None:
         if board.is_air(unit) and is_due(board, unit):
             theater = board.aircraft(unit).start
             change = events.place(unit.id, theater)
-            board.tell(told.AirArrived(unit=unit.id, theater=theater), RULE, [change])
+            board.emit(told.AirArrived(unit=unit.id, theater=theater), RULE, [change])
 
 
 def due(board: Board, side: str) -> list[Unit]:
@@ -120,7 +120,7 @@ def depart(board: Board, unit: Unit, rule: str, sea: str = "") -> None:
     """For a full turn: by sea to another group of zones, or else by the off-map net."""
     back = [board.clock + SLOTS_IN_A_TURN, sea]
     changes = [events.place(unit.id, WAITING), events.mark(unit.id, Mark.AWAY, back)]
-    board.tell(told.Departed(units=[unit.id], hex=unit.place), rule, changes)
+    board.emit(told.Departed(units=[unit.id], hex=unit.place), rule, changes)
 
 
 class Entering(OrderStep[Board]):
@@ -191,7 +191,7 @@ class Organizing(OrderStep[Board]):
             message = f"{unfit[0]} has no mountain counter, or is in play already"
             raise IllegalOrderError(rule, message, "organize a unit before it enters or moves")
         changes = [events.mark(unit.id, Mark.MOUNTAIN) for unit in units]
-        board.tell(told.Organized(units=names(units)), rule, changes)
+        board.emit(told.Organized(units=names(units)), rule, changes)
 
 
 def territorial_rolls(board: Board) -> list["TerritorialRoll"]:
@@ -213,6 +213,6 @@ class TerritorialRoll(Throw):
         needs = board.since("mobilization:nato") or 0
         is_ready = roll.die <= needs
         event = told.Territorial(unit=self.unit, needs=needs, roll=roll.number, is_ready=is_ready)
-        board.tell(
+        board.emit(
             event, "Territorial Reservists", [events.mark(self.unit, Mark.CALLED)] * is_ready
         )

@@ -67,7 +67,7 @@ def show_bombs(board: Board, side: str) -> dict[str, Load]:
         board.change_in_secret(side, events.secret(side, _BOMBS, None), rule=RULE)
     for name, (count, _) in loads.items():
         if count:
-            board.tell(told.Armed(unit=name, count=count), RULE)
+            board.emit(told.Armed(unit=name, count=count), RULE)
             _use_up(board, side, "air", count)
     return loads
 
@@ -149,7 +149,7 @@ def restrain(board: Board, side: str) -> None:
         message = "there is no nuclear escalation before the war, or without that option"
         raise IllegalOrderError(ESCALATION, message, "drop this line")
     board.set_track("restraint", [*board.track("restraint", ()), side])
-    board.tell(told.Restraint(side=side), ESCALATION)
+    board.emit(told.Restraint(side=side), ESCALATION)
 
 
 def _next_level(board: Board, total: int) -> int:
@@ -170,7 +170,7 @@ class Escalation(Throw):
         history = [*board.track(_HISTORY, []), was]
         move = [events.track("nuclear-level", now), events.track(_HISTORY, history)]
         event = told.Escalation(roll=roll.number, total=total, before=was, level=now)
-        board.tell(event, ESCALATION, move)
+        board.emit(event, ESCALATION, move)
         if now >= B52_RECALLED_AT:
             _recall_bombers(board)
         for side in (PACT, NATO):
@@ -187,7 +187,7 @@ def _recall_bombers(board: Board) -> None:
 
 def _exchange(board: Board) -> None:
     if not has_gone_strategic(board):
-        board.tell(told.StrategicExchange(), EXCHANGE, [events.track("strategic", True)])
+        board.emit(told.StrategicExchange(), EXCHANGE, [events.track("strategic", True)])
         reinforcements = [u for u in board.position.at(WAITING) if Mark.AWAY not in u.marks]
         board.eliminate(reinforcements, EXCHANGE)
     if count := board.scenario.strategic_strikes:
@@ -219,5 +219,5 @@ def _devastate(board: Board, side: str) -> None:
         _write_down(board, side, [])
         for city in cities:
             changes = [events.track(f"devastated:{city}", board.turn)]
-            board.tell(told.Devastated(side=side, hex=city), EXCHANGE, changes)
+            board.emit(told.Devastated(side=side, hex=city), EXCHANGE, changes)
             board.eliminate(board.position.at(city), EXCHANGE)

@@ -44,7 +44,7 @@ class GameTurn(Action[Board]):
 
     def run(self, board: Board) -> None:
         board.set_track("turn", board.turn + 1)
-        board.tell(told.PlayerTurn(turn=board.turn, war_turn=board.war_turn), "Sequence of Play")
+        board.emit(told.PlayerTurn(turn=board.turn, war_turn=board.war_turn), "Sequence of Play")
         cards.assess_lateness(board)
         board.then(Diplomacy(sides=(PACT, NATO)), FirstDeal(), cards.Showing(), Declarations())
         board.then(neutrals.Activation(), nations.Upheaval(), Maintenance())
@@ -81,7 +81,7 @@ class Hostilities(Action[Board]):
 
     def run(self, board: Board) -> None:
         if not nations.is_turn_played(board):
-            board.tell(told.Quiet(), "Pre-war Turns")
+            board.emit(told.Quiet(), "Pre-war Turns")
             for segment in (PACT, NATO):
                 interdiction.lift_markers(board, segment)
             morale.determine(board)
@@ -109,7 +109,7 @@ class Segment(Action[Board]):
     side: str
 
     def run(self, board: Board) -> None:
-        board.tell(told.Segment(side=self.side), "Sequence of Play")
+        board.emit(told.Segment(side=self.side), "Sequence of Play")
         interdiction.lift_markers(board, self.side)
         board.then(*(Strikes(sides=(side,), segment=self.side) for side in (PACT, NATO)))
         board.then(FlyMissions(), nations.Upheaval())

@@ -46,7 +46,7 @@ class ShortageRoll(DiceTotal):
     def count(self, board: Board, total: int, rolls: tuple[int, ...]) -> None:
         side, theater = self.side, self.theater
         event = told.Shortage(side=side, theater=theater, rolls=rolls, total=total, how=self.name)
-        board.tell(event, "Supply")
+        board.emit(event, "Supply")
         self.apply(board, total)
 
 
@@ -134,7 +134,7 @@ class CutOff(Choice[Board]):
             message = f"these come to more than {self.amount}"
             raise IllegalOrderError(self.rule, message, "name fewer")
         if changes := [events.mark(unit.id, Mark.UNSUPPLIED) for unit in units]:
-            board.tell(told.Unsupplied(units=names(units)), self.rule, changes)
+            board.emit(told.Unsupplied(units=names(units)), self.rule, changes)
 
     def question(self, board: Board) -> Mapping[str, object]:
         return {"theater": self.theater, "amount": self.amount, "by_units": self.by_units}
@@ -188,7 +188,7 @@ class Emergency(Choice[Board]):
                 raise IllegalOrderError(rule, message, "add to those after `from`")
             changes = [events.mark(unit.id, Mark.UNSUPPLIED, None) for unit in units]
             changes += [events.mark(unit.id, Mark.UNSUPPLIED) for unit in donors]
-            board.tell(told.Resupplied(units=names(units), donors=names(donors)), rule, changes)
+            board.emit(told.Resupplied(units=names(units), donors=names(donors)), rule, changes)
 
     def question(self, board: Board) -> Mapping[str, object]:
         return {"theater": self.theater, "units": names(self._unsupplied(board))}

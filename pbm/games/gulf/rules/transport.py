@@ -94,5 +94,5 @@ class StormRoll(Throw):
     def settle(self, board: Board, roll: Roll) -> None:
         turns_back = roll.die <= weather.HIGHEST_TURNED_BACK
         event = told.Storm(unit=self.unit, roll=roll.number, turns_back=turns_back)
-        board.tell(event, "Weather Effects")
+        board.emit(event, "Weather Effects")
         board.mark([board.unit(self.unit)], Mark.TURNED_BACK, turns_back or None)

@@ -41,6 +41,6 @@ class WeatherRoll(Throw):
         sky = OVERCAST if cell.value == POOR and is_mild else cell.value
         changes = [] if sky == POOR else [events.track(f"weather:{self.theater}", sky)]
         event = told.Weather(theater=self.theater, result=sky, source=cell.source, roll=roll.number)
-        board.tell(event, "Weather", changes)
+        board.emit(event, "Weather", changes)
         if sky == POOR:
             board.then(WeatherRoll(theater=self.theater, column="second"))

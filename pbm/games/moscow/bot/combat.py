@@ -174,7 +174,7 @@ class Planner:
         rear = self._rears[self._defender(target)]
         return [
             kinds.Displace(units=tuple(names(stack)), hex=self._chance.choice(ways))
-            for path in paths[: not self._board.is_veiled]
+            for path in paths[: not self._board.has_fog]
             if (stack := self._board.land_at(path[0])) and (ways := rear.ways_out(path[0], ()))
         ]
 

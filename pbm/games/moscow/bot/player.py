@@ -261,7 +261,7 @@ def propose(board: Board, side: str, phase: Phase[Board], chance: Chance) -> lis
 
 
 def _bluffs(board: Board, side: str, chance: Chance) -> list[Order]:
-    stacks = covers(board, side) if board.is_veiled else ()
+    stacks = covers(board, side) if board.has_fog else ()
     return [kinds.Top(units=(cover.hidden[-1].id,)) for cover in stacks if chance.random() < 0.1]
 
 

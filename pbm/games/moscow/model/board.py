@@ -176,7 +176,7 @@ class Board(Play):
         self.scenario = setting.scenario
         self.special = setting.special
         self.options = setting.options
-        self.is_veiled, self._mask = setting.scenario.fog, setting.mask
+        self.has_fog, self._mask = setting.scenario.fog, setting.mask
 
     def mark(self, units: Iterable[Unit], mark: Mark, rule: str, value: object = True) -> None:
         self.change(*(events.mark(unit.id, mark, value) for unit in units), rule=rule)
@@ -186,7 +186,7 @@ class Board(Play):
             self.change(*changes, rule=rule)
 
     def view_for(self, side: str) -> Position:
-        return self._mask(self, side) if self.is_veiled else super().view_for(side)
+        return self._mask(self, side) if self.has_fog else super().view_for(side)
 
     @cached(reads="tracks")
     def _camps(self) -> dict[str, tuple[tuple[str, ...], ...]]:
@@ -418,7 +418,7 @@ class Board(Play):
             fallen = (self.unit(u.id) for u in units if self.unit(u.id).place in self.ground.land)
             changes += [events.mark(u.id, Mark.FELL, self.ground.half_of(u.place)) for u in fallen]
         changes += [events.place(unit.id, ELIMINATED) for unit in units]
-        self.tell(Eliminated(units=names(units), cause=cause), rule, changes)
+        self.emit(Eliminated(units=names(units), cause=cause), rule, changes)
 
 
 def clearing(units: Iterable[Unit], *marks: Mark) -> list[events.Change]:

@@ -6,8 +6,7 @@ from fractions import Fraction
 from itertools import pairwise, starmap
 
 from pbm.engine.figures import read_figure, read_whole
-from pbm.engine.game import Column
-from pbm.engine.world import Cell, Chart, Row, World, one_of
+from pbm.engine.world import Cell, Chart, Column, Row, World, one_of
 from pbm.errors import PbmError
 from pbm.games.moscow.model.counters import read_counter
 from pbm.wargame.odds import ResultsTable, read_columns

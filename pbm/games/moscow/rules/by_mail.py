@@ -109,7 +109,7 @@ class Interception(Letter):
     accepts = (kinds.Intercept, kinds.Ferry, kinds.Convert)
 
     def _has_choices(self, board: Board, side: str) -> bool:
-        return any(interception.chances(board, side, supply_counts=not board.is_veiled))
+        return any(interception.chances(board, side, supply_counts=not board.has_fog))
 
     def _carry_out(self, board: Board, side: str, orders: Orders) -> None:
         airbases.ferry(board, side, orders, voluntary=False)
@@ -128,7 +128,7 @@ class Combat(Letter):
     accepts = (kinds.Attack, kinds.Nuke, kinds.Strike, kinds.Abort, kinds.Ferry, kinds.Convert)
 
     def _has_choices(self, board: Board, side: str) -> bool:
-        if board.is_veiled:
+        if board.has_fog:
             return attack_list.is_in_contact(board, side)
         return bool(attack_list.possible_attacks(board, side))
 
@@ -194,7 +194,7 @@ class Mechanized(Letter):
 
     def _has_choices(self, board: Board, side: str) -> bool:
         return bool(
-            board.is_veiled
+            board.has_fog
             or land_movement.mechanized_units(board, side)
             or board.ships(side)
             or landings.in_orbit(board, side)

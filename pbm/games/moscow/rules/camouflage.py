@@ -64,7 +64,7 @@ def _height(board: Board, unit: Unit) -> tuple[bool, bool, str]:
 
 
 def show(board: Board, units: Iterable[Unit]) -> None:
-    if not board.is_veiled:
+    if not board.has_fog:
         return
     able = [u for u in seen(board, units) if u.place in board.ground.land and not board.is_air(u)]
     if fresh := sorted({unit.id for unit in able if Mark.SHOWN not in board.unit(unit.id).marks}):
@@ -72,7 +72,7 @@ def show(board: Board, units: Iterable[Unit]) -> None:
 
 
 def take_cover(board: Board) -> None:
-    board.unmark(board.position.units.values() if board.is_veiled else (), Mark.SHOWN, "14.0")
+    board.unmark(board.position.units.values() if board.has_fog else (), Mark.SHOWN, "14.0")
 
 
 def put_on_top(board: Board, side: str, orders: Sequence[Top]) -> None:
@@ -91,7 +91,7 @@ def put_on_top(board: Board, side: str, orders: Sequence[Top]) -> None:
 
 
 def _check_can_be_top(board: Board, unit: Unit) -> None:
-    if not board.is_veiled:
+    if not board.has_fog:
         raise IllegalOrderError("14.0", "this game is played without fog", "drop this line")
     if unit.place not in board.ground.land or unit not in board.land_at(unit.place):
         raise IllegalOrderError("14.0", f"{unit.id} is not a land unit on the map", "leave it out")

@@ -77,7 +77,7 @@ class VictoryCheck(Action[Board]):
 
     def run(self, board: Board) -> None:
         soviet = board.side_for("Soviet")
-        board.tell(VictoryChecked(**tallies(board)), "20.4")
+        board.emit(VictoryChecked(**tallies(board)), "20.4")
         contenders = [side for side in board.foes(soviet) if not has_achieved(board, side)]
         winners = [side for side in contenders if level(board, side) >= bounds(board, side).wins]
         is_one_player = victory.ONE_INVADER in board.options
@@ -85,7 +85,7 @@ class VictoryCheck(Action[Board]):
             board.end(invaders(board) if is_one_player else winners, "20.4", reached=True)
             return
         for side in winners:
-            board.tell(Achieved(side=side), "20.4", [events.track(f"achieved:{side}", True)])
+            board.emit(Achieved(side=side), "20.4", [events.track(f"achieved:{side}", True)])
         has_sued = self._sue(board, [side for side in contenders if side not in winners])
         if has_sued and (is_one_player or not board.foes(soviet)):
             board.end(soviet, "20.4", sued=True)
@@ -249,15 +249,15 @@ class Future(SpecialRules):
         return soviet, {**facts, "decisive": not winners}
 
     def start_of_turn(self, board: Board) -> Sequence[Step[Any]]:
-        return [WeatherRoll(), Cut() if board.is_veiled and board.turn > 1 else untried.FirstDeal()]
+        return [WeatherRoll(), Cut() if board.has_fog and board.turn > 1 else untried.FirstDeal()]
 
     def before_replacements(self, board: Board, side: str) -> Sequence[Step[Any]]:
-        return [MixTheDead(side=side)] if board.is_veiled else []
+        return [MixTheDead(side=side)] if board.has_fog else []
 
     def note_entry(self, board: Board, side: str, hexes: Sequence[str]) -> None:
         is_first = board.alliance(side) == "Soviet" and _KOREA_INVADED not in board.position.tracks
         if is_first and not board.ground.within(KOREA).isdisjoint(hexes):
-            board.tell(KoreaInvaded(), "22.6", [events.track(_KOREA_INVADED, True)])
+            board.emit(KoreaInvaded(), "22.6", [events.track(_KOREA_INVADED, True)])
 
     def check_leaving(self, board: Board, leavers: Sequence[tuple[Unit, str]]) -> None:
         korea = board.ground.within(KOREA)

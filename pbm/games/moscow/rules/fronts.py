@@ -130,7 +130,7 @@ class Korea(SpecialRules):
         if price := self.price_of_war(board, side):
             rule, message = price
             board.alert(order, rule, message)
-            board.tell(War(side=side), rule, [events.track("aggressor", side)])
+            board.emit(War(side=side), rule, [events.track("aggressor", side)])
 
     def hexes_to_avoid(self, board: Board, side: str) -> Collection[str]:
         """A short cut must not start the war."""

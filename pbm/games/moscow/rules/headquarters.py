@@ -47,7 +47,7 @@ class RatingRoll(DiceStep[Board]):
     def resolve(self, board: Board, roll: Roll) -> bool:
         rating = board.charts.rating[roll.die]
         change = events.mark(self.hq, Mark.RATING, rating)
-        board.tell(Rated(unit=self.hq, roll=roll.number, rating=rating), "10.24", [change])
+        board.emit(Rated(unit=self.hq, roll=roll.number, rating=rating), "10.24", [change])
         return True
 
     def rehearse(self, board: Board) -> None:
@@ -134,4 +134,4 @@ def swap(board: Board, side: str, order: Swap) -> None:
             events.mark(first.id, Mark.RATING, second.marks[Mark.RATING]),
             events.mark(second.id, Mark.RATING, first.marks[Mark.RATING]),
         ]
-        board.tell(RatingsSwapped(units=[first.id, second.id]), "10.25", changes)
+        board.emit(RatingsSwapped(units=[first.id, second.id]), "10.25", changes)

@@ -161,7 +161,7 @@ def enlist(board: Board, side: str, orders: Sequence[Enlist]) -> None:
             changes = [events.track(_TRACK, side)]
             for unit in units:
                 changes += [events.place(unit.id, SPACE_BASE), events.mark(unit.id, Mark.ORBITAL)]
-            board.tell(Enlisted(side=side, units=names(units)), "13.71", changes)
+            board.emit(Enlisted(side=side, units=names(units)), "13.71", changes)
 
 
 def cost_air_replacements(board: Board, side: str) -> bool:

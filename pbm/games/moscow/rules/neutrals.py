@@ -46,14 +46,14 @@ def _lose_capital(board: Board, nation: str) -> None:
         case "alliance":
             waiting = [*board.track(WAVERING, []), nation]
             changes = [events.track(f"fallen:{nation}", WAVERING), events.track(WAVERING, waiting)]
-            board.tell(Wavering(nation=nation), "16.43", changes)
+            board.emit(Wavering(nation=nation), "16.43", changes)
         case _:
             collapse(board, nation)
 
 
 def collapse(board: Board, nation: str) -> None:
     change = events.track(f"fallen:{nation}", "collapsed")
-    board.tell(Collapsed(nation=nation), "16.3", [change])
+    board.emit(Collapsed(nation=nation), "16.3", [change])
     units = [unit for unit in board.position.units.values() if board.nation(unit) == nation]
     board.eliminate([unit for unit in units if unit.place != ELIMINATED], "16.3", "collapse")
     hqs = {unit.place for unit in units if board.counter(unit).is_hq} & board.ground.land
@@ -75,10 +75,10 @@ def join_side(board: Board, nation: str, side: str, rule: str, cause: str) -> No
     changes = [events.track(f"side:{nation}", side), *hand_over(board, nation, side)]
     if board.is_at_peace(side):  # 20.4
         changes += [events.mark(change[1], Mark.AT_PEACE) for change in changes[1:]]
-    board.tell(Joined(nation=nation, side=side, cause=cause), rule, changes)
+    board.emit(Joined(nation=nation, side=side, cause=cause), rule, changes)
     places = {unit.place for unit in board.position.units.values()}
     for hex_ in sorted(places & board.ground.land):
-        if board.is_veiled and all(_camps(board, hex_, side)):
+        if board.has_fog and all(_camps(board, hex_, side)):
             # A letter must not turn over untried units, or `pbm check` would show them.
             board.then(Clash(hex=hex_, joined=side, case="16.42"))
         else:
@@ -99,7 +99,7 @@ def _part_enemies(board: Board, hex_: str, joined: str, rule: str) -> None:
     if rule == "16.42":
         board.eliminate([unit for unit in air if board.enemies_at(hex_, unit.side)], rule, "caught")
     if all(_camps(board, hex_, joined)):
-        board.tell(Clashed(hex=hex_), rule)
+        board.emit(Clashed(hex=hex_), rule)
         camouflage.show(board, board.land_at(hex_))
         untried.turn_up(board, board.land_at(hex_))
         results.exchange(board, *_camps(board, hex_, joined), "personnel", ())
@@ -140,7 +140,7 @@ def _provoke(board: Board, side: str, nation: str, order: Order | None) -> None:
 def _rouse(board: Board, nation: str) -> None:
     """16.42: once it is attacked or invaded, its units go where they like."""
     if not board.is_roused(nation):
-        board.tell(Roused(nation=nation), "16.42", [events.track(f"roused:{nation}", True)])
+        board.emit(Roused(nation=nation), "16.42", [events.track(f"roused:{nation}", True)])
 
 
 def crossed(board: Board, trail: Sequence[str]) -> list[str]:
@@ -237,4 +237,4 @@ class EndOfGrace(Action[Board]):
                 violate(board, self.side, nation, None)
             else:
                 change = events.track(f"side:{nation}", NEUTRAL)
-                board.tell(LeftInPeace(nation=nation), "16.42", [change])
+                board.emit(LeftInPeace(nation=nation), "16.42", [change])

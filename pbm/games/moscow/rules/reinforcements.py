@@ -101,7 +101,7 @@ class CallUp(Action[Board]):
         changes = []
         for u in map(board.unit, drawn):
             changes += [events.mark(u.id, Mark.DRAWN, u.place), events.place(u.id, WAITING)]
-        board.tell(Levied(side=self.side, units=drawn), rule, changes)
+        board.emit(Levied(side=self.side, units=drawn), rule, changes)
 
 
 def send_home(board: Board, side: str) -> None:
@@ -229,7 +229,7 @@ def can_mobilize(board: Board, side: str) -> list[Unit]:
 def mobilizing(board: Board, side: str) -> list[Unit]:
     units = (unit for unit in board.land_units(side) if Mark.MOBILIZING in unit.marks)
     # The order of the rolls is public, and in fog it must not tell where the units are.
-    return sorted(units, key=lambda unit: ("" if board.is_veiled else unit.place, unit.id))
+    return sorted(units, key=lambda unit: ("" if board.has_fog else unit.place, unit.id))
 
 
 def to_roll_for(board: Board, side: str) -> list[Unit]:
@@ -279,7 +279,7 @@ def _declared(board: Board, side: str, order: Mobilize, staying: Sequence[Unit])
 def _begin_mobilizing(board: Board, units: Sequence[str]) -> None:
     if fresh := [n for n in dict.fromkeys(units) if Mark.MOBILIZING not in board.unit(n).marks]:
         changes = [events.mark(name, Mark.MOBILIZING) for name in fresh]
-        board.tell(Mobilizing(units=fresh), "15.3", changes)
+        board.emit(Mobilizing(units=fresh), "15.3", changes)
 
 
 def complete_mobilization(board: Board, side: str, orders: Sequence[Mobilize]) -> None:
@@ -305,7 +305,7 @@ def _make_ready(board: Board, units: list[str], rule: str) -> None:
         changes = [events.mark(name, Mark.MOBILIZING, None) for name in units]
         changes += [events.mark(name, Mark.WARTIME) for name in units]
         changes += clearing(map(board.unit, units), Mark.FACE)  # it is a new counter
-        board.tell(Mobilized(units=units), rule, changes)
+        board.emit(Mobilized(units=units), rule, changes)
 
 
 class MobilizationRoll(DiceStep[Board]):
@@ -319,6 +319,6 @@ class MobilizationRoll(DiceStep[Board]):
         if Mark.MOBILIZING not in board.unit(self.unit).marks:  # given up from an overstacked hex
             return False
         is_ready = roll.die <= HIGHEST_SUCCESS
-        board.tell(MobilizationRolled(unit=self.unit, roll=roll.number, ready=is_ready), "15.34")
+        board.emit(MobilizationRolled(unit=self.unit, roll=roll.number, ready=is_ready), "15.34")
         _make_ready(board, [self.unit] if is_ready else [], "15.34")
         return True

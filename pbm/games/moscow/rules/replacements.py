@@ -136,7 +136,7 @@ def _bring_back(board: Board, unit: Unit, order: Replace) -> None:
     changes += [events.mark(unit.id, Mark.REDUCED)] if reduced else []
     changes += clearing([unit], Mark.FELL)
     _check_city(board, unit, order.hex)
-    board.tell(Replaced(unit=unit.id, cost=cost, reduced=reduced), "15.1", changes)
+    board.emit(Replaced(unit=unit.id, cost=cost, reduced=reduced), "15.1", changes)
     arrival.go(board, [board.unit(unit.id)], (order.hex,), "entered", "15.13", order)
 
 
@@ -199,7 +199,7 @@ def rebuild(board: Board, side: str, orders: Sequence[Rebuild]) -> None:
                 cost = price(board, unit)
                 changes = [events.mark(name, mark, None) for mark in (Mark.REDUCED, Mark.RESTING)]
                 changes.append(_pay(board, unit, cost))
-                board.tell(Rebuilt(unit=name, cost=cost), "15.14", changes)
+                board.emit(Rebuilt(unit=name, cost=cost), "15.14", changes)
 
 
 def begin_rest(board: Board, side: str) -> None:
@@ -223,7 +223,7 @@ def declare_emergency(board: Board, side: str, orders: Sequence[Emergency]) -> N
             if not may_declare_emergency(board, side):
                 message = "emergency replacements are the Soviet Player's in 1998, once in the game"
                 raise IllegalOrderError("22.5", message, "drop this line")
-            board.tell(EmergencyDeclared(side=side), "22.5", [events.track(_TRACK, board.turn)])
+            board.emit(EmergencyDeclared(side=side), "22.5", [events.track(_TRACK, board.turn)])
 
 
 def quota_allowance(board: Board, side: str) -> dict[Quota, int]:
@@ -272,7 +272,7 @@ def replace_by_quota(board: Board, side: str, orders: Sequence[Replace]) -> dict
                 quota = _check_quota(board, unit, order, left)
                 left[quota] -= 1
                 changes = [events.mark(name, Mark.FELL, None), events.place(name, WAITING)]
-                board.tell(Replaced(unit=name, cost=None, reduced=False), "22.5", changes)
+                board.emit(Replaced(unit=name, cost=None, reduced=False), "22.5", changes)
                 arrival.appear(board, board.unit(name), (order.hex,), "22.5", order)
                 last_arrival[order.hex] = order
     return last_arrival

@@ -64,7 +64,7 @@ class PlayerTurn(Action[Board]):
         escalation = [nuclear.Escalation(side=phasing)] if nuclear.OPTION in board.options else []
         # 16.43: a capital can fall in any phase.
         doubts = [unrest.SecondThoughts()] if unrest.RELIABILITY_OPTION in board.options else []
-        deal = [untried.FirstDeal()] if board.is_veiled and board.turn == 1 else []
+        deal = [untried.FirstDeal()] if board.has_fog and board.turn == 1 else []
         board.then(by_mail.Movement(sides=(phasing,)), *deal, *doubts)
         board.then(_answer("interception", others), EndOfInterception(side=phasing), *doubts)
         board.then(by_mail.Combat(sides=(phasing,)), EndOfCombat(side=phasing), *escalation)
@@ -79,7 +79,7 @@ class PlayerTurn(Action[Board]):
         changes = clearing(board.position.units.values(), *PASSING_MARKS)
         if len(board.sides) > 2:
             changes.append(events.track("phasing", self.side))
-        board.tell(PlayerTurnBegun(side=self.side, turn=board.turn), "4.2", changes)
+        board.emit(PlayerTurnBegun(side=self.side, turn=board.turn), "4.2", changes)
         transport.free_the_trains(board, self.side)
         camouflage.take_cover(board)
         landings.use_up_stocks(board, self.side, by_mail.Movement.name)

@@ -114,7 +114,7 @@ class PlaceNeutrals(Action[Board]):
             wish = next((wish for wish in ours if _fits(board, *wish)), None)
             unit, hex_ = wish or next(one for one in _defaults(board, nation) if _fits(board, *one))
             event = NeutralPlaced(side=side, unit=unit.id, hex=hex_, wished=bool(wish))
-            board.tell(event, "18.2", [events.place(unit.id, hex_)])
+            board.emit(event, "18.2", [events.place(unit.id, hex_)])
 
 
 def neutrals_form(board: Board, side: str) -> list[dict[str, object]]:
@@ -231,7 +231,7 @@ class Setup(Phase[Board]):
                     units += special_units.with_air(board, board.unit(name))
         if units:
             changes = [events.place(name, order.hex) for name in units]
-            board.tell(Placed(units=units, hex=order.hex), "18.2", changes)
+            board.emit(Placed(units=units, hex=order.hex), "18.2", changes)
         return units
 
     def form(self, board: Board, side: str) -> Mapping[str, object]:

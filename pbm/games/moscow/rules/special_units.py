@@ -79,7 +79,7 @@ def sail_ships(board: Board, side: str, orders: Sequence[Sail], *, alone: bool =
                 units = list(filter(None, (name, decks(board, ship.place).get(name))))
                 changes = [events.place(each, order.hex) for each in units]
                 event = Moved(units=units, start=ship.place, path=[order.hex], how="sailed")
-                board.tell(event, "13.11", changes)
+                board.emit(event, "13.11", changes)
 
 
 def with_air(board: Board, unit: Unit) -> list[str]:
@@ -112,7 +112,7 @@ def convert(board: Board, side: str, orders: Sequence[Convert]) -> None:
                 if not can_convert(board, board.in_play(side, name, "13.4")):
                     message = f"{name} is not a Japanese mechanized division, or is Samurai already"
                     raise IllegalOrderError("13.4", message, "leave it out")
-                board.tell(Converted(unit=name), "13.4", [events.mark(name, Mark.SAMURAI)])
+                board.emit(Converted(unit=name), "13.4", [events.mark(name, Mark.SAMURAI)])
 
 
 def doomed_samurai(attackers: Sequence[Unit], result: str) -> tuple[str, ...]:

@@ -304,7 +304,7 @@ def favour(board: Board, side: str, order: Favour) -> None:
             raise IllegalOrderError("6.22", "only US-allied units draw on ports", "drop this line")
         units = [board.own(side, name, "6.22").id for name in dict.fromkeys(order.units)]
         change = events.track(f"favoured:{side}", units or None)
-        board.tell(Favoured(side=side, units=units), "6.22", [change])
+        board.emit(Favoured(side=side, units=units), "6.22", [change])
 
 
 def is_us_marine(board: Board, unit: Unit) -> bool:

@@ -51,7 +51,7 @@ class ReliabilityRoll(DiceStep[Board]):
         if stance == "neutrality":
             changes += neutrals.hand_over(board, nation, NEUTRAL)
         event = Reliability(nation=nation, roll=roll.number, total=total, result=stance)
-        board.tell(event, "16.42", changes)
+        board.emit(event, "16.42", changes)
         if stance == "rebellion":
             neutrals.join_side(board, nation, board.side_for("US"), "16.42", "rebelled")
         return True
@@ -79,7 +79,7 @@ class SecondRoll(DiceStep[Board]):
         total, stance = stance_for(board, self.nation, roll.die)
         change = events.track(f"fallen:{self.nation}", "loyal")  # there is never a third roll
         event = SecondRolled(nation=self.nation, roll=roll.number, total=total, result=stance)
-        board.tell(event, "16.43", [change])
+        board.emit(event, "16.43", [change])
         if stance != "alliance":
             neutrals.collapse(board, self.nation)
         return True
@@ -120,7 +120,7 @@ class CallToRevolt(Action[Board]):
         us = board.side_for("US")
         if standing.of_kind(board, us, StandingRevolt) and not board.is_at_peace(us):
             standing.use_up(board, us, StandingRevolt)
-            board.tell(RevoltCalled(side=us), "16.51")
+            board.emit(RevoltCalled(side=us), "16.51")
             board.then(untried.FirstDeal(), RevoltRoll())  # a rebellion turns units over
 
 
@@ -137,7 +137,7 @@ class RevoltRoll(DiceStep[Board]):
         until = board.turn + turns - 1
         change = events.track(restrictions.REVOLT_TRACK, {"result": result, "until": until})
         event = Revolt(roll=roll.number, total=total, result=result, until=until)
-        board.tell(event, "16.52", [change])
+        board.emit(event, "16.52", [change])
         if result == "rebellion":
             _rebel(board, us, board.foe(us))
         return True
@@ -149,7 +149,7 @@ def _rebel(board: Board, us: str, soviet: str) -> None:
     for name in names(rebels):
         changes += [events.side(name, us), events.mark(name, Mark.REBEL)]
         changes.append(events.mark(name, Mark.MOBILIZING, None))
-    board.tell(Rebelled(side=us, units=sorted(names(rebels))), "16.52", changes)
+    board.emit(Rebelled(side=us, units=sorted(names(rebels))), "16.52", changes)
     air = [unit for unit in board.air_units(soviet) if board.nation(unit) == "SU"]
     air = [unit for unit in air if board.ground.sheet_of(unit.place) == "SW"]
     if owed := len(air) // 2:

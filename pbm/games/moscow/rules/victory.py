@@ -93,7 +93,7 @@ def sue(board: Board, sued: Sued) -> None:
     """Its units stay where they are, with their zones of control."""
     changes = [events.mark(unit.id, Mark.AT_PEACE) for unit in board.units_of(sued.side)]
     changes.append(events.track(f"peace:{sued.side}", board.turn))
-    board.tell(sued, "20.4", changes)
+    board.emit(sued, "20.4", changes)
 
 
 def resign(board: Board, side: str) -> None:

@@ -132,4 +132,4 @@ def _set_in(board: Board, dice: tuple[int, int], rolls: tuple[int, int]) -> None
     event = Weather(
         turn=board.turn, rolls=rolls, added=added, cell=cell.value, source=source, areas=now
     )
-    board.tell(event, "17.2", [events.track(_TRACK, now or None)])  # 17.11: until the next roll
+    board.emit(event, "17.2", [events.track(_TRACK, now or None)])  # 17.11: until the next roll

@@ -10,13 +10,13 @@ from fractions import Fraction
 from functools import partial
 
 from pbm.engine.figures import listing
-from pbm.engine.game import Column
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.offers import Alert, AttackClause, Offers, Sum, Table, Target, UnitOrder, gathered
 from pbm.engine.paths import Path
 from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.engine.steps import Phase
+from pbm.engine.world import Column
 from pbm.games.moscow.model.board import Board, names
 from pbm.games.moscow.model.scenario import NEUTRAL
 from pbm.games.moscow.rules import (
@@ -256,7 +256,7 @@ def _clauses(
     if paths:
         covers = [["D1"], ["D2"], ["D3"]]
         yield AttackClause(theirs, "defender retreats {path}", (), paths, (), covers, suggested=1)
-        in_the_way = {} if board.is_veiled else making_way(board, defenders, paths[0], side)
+        in_the_way = {} if board.has_fog else making_way(board, defenders, paths[0], side)
         for units, hexes in in_the_way.items():
             line, ways = f"displace {' '.join(units)} to {{path}}", [(h,) for h in hexes]
             start = board.unit(units[0]).place

@@ -53,7 +53,7 @@ def roster(board: Board) -> list[UnitView]:
         for side in (*board.sides, NEUTRAL)
     }
     covers = (cover for side in board.sides for cover in camouflage.covers(board, side))
-    hidden = {unit.id for cover in covers for unit in cover.hidden} if board.is_veiled else set()
+    hidden = {unit.id for cover in covers for unit in cover.hidden} if board.has_fog else set()
     return [
         _blank(board, unit)
         if camouflage.is_unseen(board, unit)
@@ -191,7 +191,7 @@ def traces(board: Board, told: Sequence[Event]) -> Iterator[Trace]:
             intercepting = {}
         yield from on_the_map(_of_event(board, event, intercepting), board.map.hexes)
         board.position.fold([event])
-        if board.is_veiled:
+        if board.has_fog:
             _follow(board, event)
 
 

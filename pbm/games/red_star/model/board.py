@@ -282,7 +282,7 @@ class Board(Play):
             marks = {mark for piece in pieces for mark in self.piece(piece.id).marks}
             self.unmark(pieces, *sorted(marks - {Mark.CODE, Mark.FACE, Mark.CRIPPLED}))
             changes = [events.place(piece.id, box) for piece in pieces]
-            self.tell(Removed(units=ids(pieces), box=box, how=how), rule, changes)
+            self.emit(Removed(units=ids(pieces), box=box, how=how), rule, changes)
 
     def eliminate(self, pieces: Sequence[Piece], rule: str, how: str) -> None:
         self.remove(pieces, ELIMINATED, rule, how)
@@ -290,7 +290,7 @@ class Board(Play):
     def shift(self, piece: Piece, path: Sequence[str], rule: str, how: str) -> Piece:
         """What a unit had by staying where it was, it loses (Combat P and Q, Entrenchment F)."""
         change = events.place(piece.id, path[-1])
-        self.tell(Moved(unit=piece.id, start=piece.place, path=path, how=how), rule, [change])
+        self.emit(Moved(unit=piece.id, start=piece.place, path=path, how=how), rule, [change])
         lost: dict[str, Json] = {Mark.SPOTTED: None, Mark.OBSERVED: None, Mark.ENTRENCHED: None}
         self.set_marks([piece], {Mark.SHIFTED: True, **lost})
         return self.piece(piece.id)
@@ -316,7 +316,7 @@ class Board(Play):
         return Agenda(self, side, "legs", Leg)
 
     def lapse(self, side: str, rule: str, order: str, why: str) -> None:
-        self.tell(OrderLapsed(audience=side, side=side, order=order, why=why), rule)
+        self.emit(OrderLapsed(audience=side, side=side, order=order, why=why), rule)
 
 
 def first_place(recruit: Recruit) -> str:

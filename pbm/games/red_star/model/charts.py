@@ -6,8 +6,7 @@ from fractions import Fraction
 from functools import partial
 
 from pbm.engine.figures import read_figure, read_whole
-from pbm.engine.game import Column
-from pbm.engine.world import Cell, Chart, Row, World
+from pbm.engine.world import Cell, Chart, Column, Row, World
 from pbm.games.red_star.model.counters import above_zero, read_counter
 from pbm.wargame import odds
 

@@ -42,7 +42,7 @@ class DigIn(DiceStep[Board]):
 
     def resolve(self, board: Board, roll: Roll) -> bool:
         result = "entrenched" if roll.die == DIGS_IN_ON else "failed"
-        board.tell(Digging(unit=self.unit, roll=roll.number, result=result), "Entrenchment C")
+        board.emit(Digging(unit=self.unit, roll=roll.number, result=result), "Entrenchment C")
         board.mark([board.piece(self.unit)], Mark.ENTRENCHED, roll.die == DIGS_IN_ON or None)
         return True
 
@@ -55,5 +55,5 @@ def check_can_leave(piece: Piece) -> None:
 def leave(board: Board, piece: Piece) -> None:
     """E"""
     check_can_leave(piece)
-    board.tell(Unentrenched(unit=piece.id), "Entrenchment E")
+    board.emit(Unentrenched(unit=piece.id), "Entrenchment E")
     board.mark([piece], Mark.ENTRENCHED, None)

@@ -72,7 +72,7 @@ class Flak(DiceStep[Board]):
         by = "" if board.piece(gunner.id).is_face_down else gunner.id
         result = "hit" if is_hit else "miss"
         shot = FlakFired(unit=self.unit, over=self.hex, gunner=by, roll=roll.number, result=result)
-        board.tell(shot, AIR_DEFENSE)
+        board.emit(shot, AIR_DEFENSE)
         if is_hit:
             board.eliminate([target], AIR_DEFENSE, "shot-down")
         elif left[1:]:
@@ -204,7 +204,7 @@ def call_support(board: Board, side: str) -> None:
     if not can_call_support(board, side):
         raise IllegalOrderError("Scenario Eight", "you have no air support to call", "leave it out")
     change = events.track("support", board.turn)
-    board.tell(SupportCalled(turn=board.turn), "Scenario Eight", [change])
+    board.emit(SupportCalled(turn=board.turn), "Scenario Eight", [change])
 
 
 def end_support(board: Board) -> None:
@@ -249,7 +249,7 @@ def check_site(board: Board, piece: Piece, hex_: str) -> None:
 
 def drop(board: Board, piece: Piece, hex_: str) -> Piece:
     piece = board.bring_on(piece.code, hex_)
-    board.tell(Dropped(unit=piece.id, hex=hex_), AIRMOBILE)
+    board.emit(Dropped(unit=piece.id, hex=hex_), AIRMOBILE)
     return piece
 
 
@@ -280,7 +280,7 @@ def resupply(board: Board, side: str, orders: Sequence[kinds.Resupply]) -> None:
             chosen += pieces
     if chosen := chosen or empties(board, side)[:most]:
         audience = side if board.is_hidden else None
-        board.tell(Resupplied(audience=audience, units=sorted({*ids(chosen)})), RESUPPLY)
+        board.emit(Resupplied(audience=audience, units=sorted({*ids(chosen)})), RESUPPLY)
         board.mark({piece.id: piece for piece in chosen}.values(), Mark.EMPTY, None)
 
 

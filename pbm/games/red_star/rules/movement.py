@@ -316,7 +316,7 @@ class March(Action[Board]):
         if stretch.barred:
             error = stretch.barred
             stop = Blocked(audience=self.side, unit=mover.id, hex=mover.place, why=error.message)
-            board.tell(stop, error.rule)
+            board.emit(stop, error.rule)
             self._go_on(board, mover, _diverted(board, mover, rest, "blocked"))
         elif stretch.under_fire:
             self._announce(board, mover, rest)
@@ -339,7 +339,7 @@ class March(Action[Board]):
         is_held = bool(board.at(rest.path[0], foe(self.side)))
         is_assault = rest.do == "assault" and len(rest.path) == 1 and is_held
         board.set_marks([mover], {Mark.LEAVING: True, Mark.HALTED: True})
-        board.tell(Leaving(unit=mover.id, hex=mover.place, assault=is_assault), "Zones")
+        board.emit(Leaving(unit=mover.id, hex=mover.place, assault=is_assault), "Zones")
         board.leg_agenda(self.side).put_back(rest.model_copy(update={"stage": "announced"}))
         board.then(OpportunityFire(owner=foe(self.side), unit=mover.id, assault=is_assault))
 
@@ -363,5 +363,5 @@ def _diverted(board: Board, mover: Piece, leg: Leg, case: str) -> Leg:
             spent = way.enter(here, there, spent)
             path.append(here := there)
     if case in leg.cases:
-        board.tell(Contingency(audience=mover.side, unit=mover.id, case=case, goal=goal), "Zones B")
+        board.emit(Contingency(audience=mover.side, unit=mover.id, case=case, goal=goal), "Zones B")
     return leg.model_copy(update={"do": "move", "path": tuple(path), "cases": {}})

@@ -103,7 +103,7 @@ class Detonation(Action[Board]):
     weapon: str
 
     def run(self, board: Board) -> None:
-        board.tell(Detonated(side=self.side, hex=self.hex, weapon=self.weapon), "Nuclear B")
+        board.emit(Detonated(side=self.side, hex=self.hex, weapon=self.weapon), "Nuclear B")
         pieces = (*board.on_map(US), *board.on_map(USSR))
         for piece in sorted(pieces, key=lambda piece: (piece.place, piece.id)):
             if column := _column(board, piece, self.hex, self.weapon):
@@ -123,6 +123,6 @@ class Blast(DiceStep[Board]):
     def resolve(self, board: Board, roll: Roll) -> bool:
         piece, cell = board.piece(self.unit), board.charts.nuclear[self.column][roll.die - 1]
         facts: Json = self.model_dump() | {"result": cell.value, "source": cell.source}
-        board.tell(BlastRolled(hex=piece.place, roll=roll.number, **facts), "Nuclear")
+        board.emit(BlastRolled(hex=piece.place, roll=roll.number, **facts), "Nuclear")
         board.eliminate([piece] if cell.value == "E" else [], "Nuclear", "nuclear")
         return True

@@ -170,7 +170,7 @@ class Initiative(DiceStep[Board]):
 
     def resolve(self, board: Board, roll: Roll) -> bool:
         side = USSR if self.to_beat else US
-        board.tell(InitiativeRolled(side=side, roll=roll.number), "Scenario One")
+        board.emit(InitiativeRolled(side=side, roll=roll.number), "Scenario One")
         if self.to_beat in (0, roll.die):
             board.then(Initiative(to_beat=0 if self.to_beat else roll.die))
         else:
@@ -214,7 +214,7 @@ class PlayerTurn(Action[Board]):
 
     def run(self, board: Board) -> None:
         side, other = self.side, foe(self.side)
-        board.tell(PlayerTurnBegun(side=side, turn=board.turn), "Sequence")
+        board.emit(PlayerTurnBegun(side=side, turn=board.turn), "Sequence")
         pieces = [*board.on_map(US), *board.on_map(USSR)]
         board.unmark(pieces, Mark.FIRED, Mark.SHAKEN, Mark.GUEST, Mark.BURST)
         if side == US:

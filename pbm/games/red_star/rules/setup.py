@@ -42,7 +42,7 @@ class Setup(Phase[Board]):
         board.shelve(arrivals.waiting(board, side, "setup"), SPARE)  # dummies not wanted
         hexes = sorted({piece.place for piece in board.on_map(side)})
         stacks = [(h, in_order(p.id for p in board.on_map(side) if p.place == h)) for h in hexes]
-        board.tell(Deployed(side=side, stacks=stacks), RULE)
+        board.emit(Deployed(side=side, stacks=stacks), RULE)
         spotting.then_look(board)
 
     def form(self, board: Board, side: str) -> Mapping[str, object]:

@@ -90,7 +90,7 @@ def observe(board: Board, helicopter: Piece) -> None:
     watch = Spotters(board, US)
     seen = [piece for piece in board.troops(USSR) if watch.observes(piece.place)]
     new = [piece for piece in seen if Mark.OBSERVED not in piece.marks]
-    board.tell(Observing(unit=helicopter.id, hex=helicopter.place, seen=ids(new)), "Observation")
+    board.emit(Observing(unit=helicopter.id, hex=helicopter.place, seen=ids(new)), "Observation")
     board.mark(new, Mark.OBSERVED)
 
 
@@ -127,7 +127,7 @@ def look(board: Board, keeping: Sequence[str] = ()) -> None:
     for side in (US, USSR):
         if lost := [p for p in board.troops(side) if Mark.FACE in p.marks and p.id not in seen]:
             changes = [events.mark(piece.id, Mark.FACE.value, None) for piece in lost]
-            board.tell(Concealed(side=side, units=in_order(ids(lost))), HIDDEN_MOVEMENT, changes)
+            board.emit(Concealed(side=side, units=in_order(ids(lost))), HIDDEN_MOVEMENT, changes)
 
 
 def _spotted(board: Board) -> list[Piece]:
@@ -143,7 +143,7 @@ def turn_up(board: Board, pieces: Sequence[Piece]) -> None:
             changes = [events.mark(piece.id, Mark.FACE.value, piece.code) for piece in real]
             shown = map(board.piece, in_order(ids(real)))
             faces = [(piece.id, piece.counter.model, piece.place) for piece in shown]
-            board.tell(Revealed(side=side, faces=faces), HIDDEN_MOVEMENT, changes)
+            board.emit(Revealed(side=side, faces=faces), HIDDEN_MOVEMENT, changes)
     dummies = [piece for piece in known if piece.is_dummy]
     for dummy in dummies:
         board.mark([dummy], Mark.FACE, dummy.code)

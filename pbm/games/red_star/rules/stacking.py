@@ -82,7 +82,7 @@ def break_down(board: Board, whole: Piece, rule: str) -> list[Piece]:
     board.put_away(whole, SPARE)
     parts = [board.bring_on(code, whole.place) for code in codes]
     board.set_marks(parts, {name: v for name, v in whole.marks.items() if name not in _OWN_MARKS})
-    board.tell(BrokenDown(unit=whole.id, parts=ids(parts), hex=whole.place), rule)
+    board.emit(BrokenDown(unit=whole.id, parts=ids(parts), hex=whole.place), rule)
     _show_like(board, parts, [whole])
     return [board.piece(part.id) for part in parts]
 
@@ -98,7 +98,7 @@ def combine(board: Board, parts: Sequence[Piece]) -> Piece:
         spent = max(part.marks.get(Mark.SPENT, 0) for part in parts)
         marks |= {Mark.HALTED: True, Mark.SPENT: spent}
     board.set_marks([whole], marks)
-    board.tell(Combined(unit=whole.id, parts=ids(parts), hex=first.place), "Stacking D")
+    board.emit(Combined(unit=whole.id, parts=ids(parts), hex=first.place), "Stacking D")
     _show_like(board, [whole], parts)
     return board.piece(whole.id)
 

@@ -109,7 +109,7 @@ class OpportunityFire(Choice[Board]):
             attacks = AttackList(trial, self.owner, answer, board.piece(self.unit))
         attacks.file(board)
         if not answer:
-            board.tell(HeldFire(audience=self.owner, best=self._best_odds(board)), self.rule)
+            board.emit(HeldFire(audience=self.owner, best=self._best_odds(board)), self.rule)
         # Both steps come whatever the answer, since everyone can see the steps.
         board.then(*(Volleys(side=self.owner, segment=segment) for segment in attacks.attacks))
 

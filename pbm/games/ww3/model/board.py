@@ -196,7 +196,7 @@ class Board(OpenlyMarked):
         side, start = units[0].side, units[0].place
         changes = [events.place(unit.id, path[-1]) for unit in units]
         moved = Moved(side=side, units=label_counts(units), start=start, path=path, how=how)
-        self.tell(moved, rule, changes)
+        self.emit(moved, rule, changes)
 
     def eliminate(self, units: Sequence[Unit], rule: str, cause: str) -> None:
         groups: dict[tuple[str, str], list[Unit]] = {}
@@ -204,7 +204,7 @@ class Board(OpenlyMarked):
             groups.setdefault((unit.side, unit.place), []).append(unit)
         for (side, place), group in groups.items():
             lost = Eliminated(side=side, hex=place, units=label_counts(group), cause=cause)
-            self.tell(lost, rule, taking_off(group, LOST))
+            self.emit(lost, rule, taking_off(group, LOST))
 
 
 def ids(units: Iterable[Unit]) -> tuple[str, ...]:

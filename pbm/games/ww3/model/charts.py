@@ -6,8 +6,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from pbm.engine.figures import read_figure, read_whole
-from pbm.engine.game import Column
-from pbm.engine.world import Cell, Chart, World, one_of
+from pbm.engine.world import Cell, Chart, Column, World, one_of
 from pbm.wargame.movement import TerrainCosts
 from pbm.wargame.odds import ResultsTable, checked_columns
 

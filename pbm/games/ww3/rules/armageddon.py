@@ -79,7 +79,7 @@ class Chits(Phase[Board]):
             board.warn(None, self.rule, f"there is no `chit` line, so you play {DOCTRINE_CHIT}")
         chit = chosen[0].number if chosen else _on_file(board, side, self.hex) or DOCTRINE_CHIT
         change = events.track(_CHITS_TRACK, [*board.track(_CHITS_TRACK, []), [side, chit]])
-        board.tell(ChitPlayed(side=side, hex=self.hex, chit=chit), self.rule, [change])
+        board.emit(ChitPlayed(side=side, hex=self.hex, chit=chit), self.rule, [change])
 
     def form(self, board: Board, side: str) -> Mapping[str, object]:
         return {"hex": self.hex, "is_attacker": side == self.sides[0]}
@@ -123,7 +123,7 @@ class FirstDraw(ChitDraw):
         cell = board.charts.confrontation[self.total, chit]
         total, result, source = self.total, cell.value, cell.source
         drawn = FirstChitDrawn(total=total, chit=chit, rolls=rolls, result=result, source=source)
-        board.tell(drawn, "23.3.1")
+        board.emit(drawn, "23.3.1")
         if cell.value == "E":
             board.then(SecondDraw(attacker=self.attacker))
 
@@ -137,7 +137,7 @@ class SecondDraw(ChitDraw):
         return "the second chit, for Armageddon"
 
     def drawn(self, board: Board, chit: int, rolls: tuple[int, ...]) -> None:
-        board.tell(SecondChitDrawn(chit=chit, rolls=rolls), "23.3.1")
+        board.emit(SecondChitDrawn(chit=chit, rolls=rolls), "23.3.1")
         if chit % 2 == 0:
             board.end(board.foes(self.attacker), "23.3", armageddon=self.attacker)
 
@@ -170,7 +170,7 @@ def _launch(board: Board, side: str, order: Nuke | Bomb) -> None:
     weapon = forces.pick(board, side, [order.unit], check)[0]
     kind = Nuked if isinstance(order, Nuke) else Bombed
     launched = kind(side=side, hex=order.hex, start=weapon.place, units=label_counts([weapon]))
-    board.tell(launched, order.rule)
+    board.emit(launched, order.rule)
     if counters.kind(weapon) == SSBN:
         results.deplete(board, weapon, order.rule)
     else:
@@ -210,7 +210,7 @@ def _nuke(board: Board, side: str, order: Nuke) -> str:
         board.alert(order, "23.3.3", f"this destroys your own {listing(forces.names(own))}")
     board.eliminate(_victims(board, order.hex), "23.3.3", "nuclear")
     if order.hex in board.ground.industry:
-        board.tell(Ruined(hex=order.hex), "23.3.3", [events.track(f"ruined:{order.hex}", 0)])
+        board.emit(Ruined(hex=order.hex), "23.3.3", [events.track(f"ruined:{order.hex}", 0)])
     return foe
 
 
@@ -312,7 +312,7 @@ class BombRoll(DiceStep[Board]):
     def resolve(self, board: Board, roll: Roll) -> bool:
         hits = roll.die <= HIGHEST_HIT
         changes = [events.track(f"struck:{self.hex}", self.side)] if hits else []
-        board.tell(BombRolled(hex=self.hex, roll=roll.number, hits=hits), "23.3.4", changes)
+        board.emit(BombRolled(hex=self.hex, roll=roll.number, hits=hits), "23.3.4", changes)
         return True
 
 
@@ -320,7 +320,7 @@ def clear_the_damage(board: Board, side: str) -> None:
     """4.2.2.2: a side's markers come off in its next Land Combat Phase."""
     tracks = board.position.tracks
     for name in sorted(n for n in tracks if n.startswith("struck:") and tracks[n] == side):
-        board.tell(Repaired(hex=name.partition(":")[2]), "23.3.4", [events.track(name, None)])
+        board.emit(Repaired(hex=name.partition(":")[2]), "23.3.4", [events.track(name, None)])
 
 
 class Contesting(Choice[Board]):
@@ -341,7 +341,7 @@ class Contesting(Choice[Board]):
 
     def carry_out(self, board: Board, answer: Orders) -> None:
         if answer:
-            board.tell(Contested(side=self.owner, hex=self.hex), self.rule)
+            board.emit(Contested(side=self.owner, hex=self.hex), self.rule)
             board.then(Chits(sides=(self.attacker, self.owner), hex=self.hex))
 
     def question(self, board: Board) -> Mapping[str, object]:

@@ -245,7 +245,7 @@ class Battle(DiceStep[Board]):
         result, facts = results.read(board.charts.land, sum_, roll)
         starts = list(forces.by_place(attackers))
         fought = BattleFought(side=side, number=self.number, hexes=hexes, starts=starts, **facts)
-        board.tell(fought, "8.0")
+        board.emit(fought, "8.0")
         board.mark(defenders, Mark.ATTACKED)
         if result.losses:  # 8.4.1: the attacker never has any
             results.inflict_losses(board, defenders, result.losses, "combat")

@@ -51,7 +51,7 @@ class Escorting(OrderStep[Board]):
                 message = f"{area} is not in the zone of {forces.name_of(unit)}"
                 raise IllegalOrderError("15.3.6", message, "it reaches two hexes, unless depleted")
         board.mark(units, Mark.ESCORTING, area or None)
-        board.tell(EscortGiven(side=self.side, units=label_counts(units), hex=area), "15.3.6")
+        board.emit(EscortGiven(side=self.side, units=label_counts(units), hex=area), "15.3.6")
 
 
 Manner = Literal["attack", "transit", "counterattack"]
@@ -264,7 +264,7 @@ class SeaFight(DiceStep[Board]):
         absorbed = min(sum(unit not in exposed for unit in guards), result.losses)  # 15.3.6
         facts |= {"side": attackers[0].side, "starts": list(forces.by_place(attackers))}
         fought = FoughtAtSea(number=self.number, hex=self.hex, absorbed=absorbed, **facts)
-        board.tell(fought, "15.0")
+        board.emit(fought, "15.0")
         results.inflict_losses(board, exposed, result.losses - absorbed, "sunk")
         deplete(board, result, attackers, defenders)
         _offer_counterattack(board, attackers, defenders, self.hex)
@@ -336,7 +336,7 @@ class Counterattack(DiceStep[Board]):
         attackers, targets = board.surviving(self.attackers), board.surviving(self.targets)
         sum_ = add_up(board, attackers, targets, self.hex, "counterattack")
         result, facts = results.read(board.charts.naval, sum_, roll)  # 15.6.3
-        board.tell(Counterattacked(side=self.side, hex=self.hex, **facts), "15.6")
+        board.emit(Counterattacked(side=self.side, hex=self.hex, **facts), "15.6")
         results.inflict_losses(board, board.surviving(self.exposed), result.losses, "sunk")
         deplete(board, result, attackers, targets)
         return True

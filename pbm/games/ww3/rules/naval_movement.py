@@ -151,7 +151,7 @@ class TracingRoutes(OrderStep[Board]):
         for unit in adrift:
             board.mark([unit], Mark.ADRIFT, unit.marks.get(Mark.ADRIFT, 0) + 1)
         for hex_, units in forces.by_place(adrift).items():
-            board.tell(Adrift(side=self.side, hex=hex_, units=label_counts(units)), "16.0")
+            board.emit(Adrift(side=self.side, hex=hex_, units=label_counts(units)), "16.0")
             board.warn(None, "16.1.2", f"out of supply this turn: {' '.join(forces.names(units))}")
         together: dict[tuple[str, ...], list[Unit]] = {}  # 13.2.2
         for station in found:
@@ -273,7 +273,7 @@ class TransitAttack(DiceStep[Board]):
         sum_ = naval_combat.add_up(board, attackers, targets, self.hex, "transit")
         result, facts = results.read(board.charts.naval, sum_, roll)
         side = attackers[0].side
-        board.tell(AttackedInTransit(side=side, hex=self.hex, errand=self.errand, **facts), "13.1")
+        board.emit(AttackedInTransit(side=side, hex=self.hex, errand=self.errand, **facts), "13.1")
         self._note_the_meeting(board)
         results.inflict_losses(board, targets, result.losses, "sunk")
         naval_combat.deplete(board, result, attackers, targets)

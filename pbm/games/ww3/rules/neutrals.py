@@ -29,7 +29,7 @@ def join(board: Board, nation: str, side: str, rule: str) -> None:
     units = [unit for unit in board.position.units.values() if counters.nation(unit) == nation]
     changes = [events.side(unit.id, side) for unit in units]
     changes.append(events.track(f"joined:{nation}", [side, board.turn]))
-    board.tell(Joined(nation=title(board, nation), side=side), rule, changes)
+    board.emit(Joined(nation=title(board, nation), side=side), rule, changes)
     for hex_ in forces.by_place(units):  # 12.6: ships could stack with them until now
         withdrawal.drive_out_ships(board, side, hex_)
     for follower in _followers(board, nation):
@@ -89,7 +89,7 @@ class ChinaRoll(DiceStep[Board]):
         return "China's entry"
 
     def resolve(self, board: Board, roll: Roll) -> bool:
-        board.tell(ChinaRolled(roll=roll.number, enters=roll.die >= 5), "23.2")
+        board.emit(ChinaRolled(roll=roll.number, enters=roll.die >= 5), "23.2")
         if roll.die == 5:
             join(board, CHINA, EAST, "23.2")
             join(board, INDIA, WEST, "23.2")
@@ -114,6 +114,6 @@ class AllyDraw(ChitDraw):
         drawn = AllyDrawn(
             nation=name, side=side, least=least, chit=chit, rolls=rolls, stand_in=ally.stand_in
         )
-        board.tell(drawn, "24.2.2")
+        board.emit(drawn, "24.2.2")
         if chit >= ally.least:
             join(board, ally.nation, ally.side, "24.2.2")

@@ -181,7 +181,7 @@ class Plan:
 
     def carry_out(self, orders: Sequence[Order]) -> None:
         board = self._board
-        board.tell(PointsGiven(side=self._side, points=self._all), "17.0")
+        board.emit(PointsGiven(side=self._side, points=self._all), "17.0")
         for order in orders:
             with board.judging(order):
                 match order:
@@ -215,7 +215,7 @@ class Plan:
     ) -> None:
         cost, ready = price.points * sum(count for count, _ in units), self._ready(price)
         started = Started(side=self._side, work=work, units=units, cost=cost, ready=ready)
-        self._board.tell(started, "17.2.2", changes)
+        self._board.emit(started, "17.2.2", changes)
 
     def _build(self, order: Build) -> None:
         board, offered = self._board, catalogue(self._board, self._side)
@@ -264,7 +264,7 @@ def come_due(board: Board) -> None:
     tracks = board.position.tracks
     for name in sorted(name for name in tracks if name.startswith("ruined:")):
         if 0 < tracks[name] <= board.turn:
-            board.tell(Restored(hex=name.partition(":")[2]), "23.3.3", [events.track(name, None)])
+            board.emit(Restored(hex=name.partition(":")[2]), "23.3.3", [events.track(name, None)])
 
 
 def _leave_the_track(board: Board, unit: Unit) -> None:
@@ -322,7 +322,7 @@ def places_for(board: Board, unit: Unit) -> list[str]:
 
 def appear(board: Board, units: Sequence[Unit], hex_: str) -> None:
     changes = [events.place(unit.id, hex_) for unit in units]
-    board.tell(Appeared(side=units[0].side, units=label_counts(units), hex=hex_), "17.2.1", changes)
+    board.emit(Appeared(side=units[0].side, units=label_counts(units), hex=hex_), "17.2.1", changes)
     if counters.of(units, *TROOPS):
         control.occupy(board, units[0].side, hex_)
 
@@ -330,7 +330,7 @@ def appear(board: Board, units: Sequence[Unit], hex_: str) -> None:
 def open_port(board: Board, unit: Unit, hex_: str) -> None:
     """From now on it belongs to the hex, and can be captured."""
     change = events.track("ports", sorted({*board.track("ports", ()), hex_}))
-    board.tell(PortOpened(side=unit.side, hex=hex_), "19.3.3", [change, events.remove(unit.id)])
+    board.emit(PortOpened(side=unit.side, hex=hex_), "19.3.3", [change, events.remove(unit.id)])
 
 
 def waiting(board: Board, side: str) -> list[Unit]:

@@ -109,7 +109,7 @@ class Losses(Choice[Board]):
 
 def deplete(board: Board, unit: Unit, rule: str) -> None:
     change = events.mark(unit.id, Mark.DEPLETED)
-    board.tell(Depleted(side=unit.side, hex=unit.place, units=label_counts([unit])), rule, [change])
+    board.emit(Depleted(side=unit.side, hex=unit.place, units=label_counts([unit])), rule, [change])
 
 
 class ChitDraw(DiceStep[Board]):

@@ -71,7 +71,7 @@ class GameTurn(Action[Board]):
         scenario = board.scenario
         turn = max(board.turn + 1, scenario.first_turn)
         change, season = events.track("turn", turn), board.charts.season[turn]
-        board.tell(PlayerTurn(turn=turn, season=season), "4.1", [change])
+        board.emit(PlayerTurn(turn=turn, season=season), "4.1", [change])
         board.then(neutrals.Entries())
         board.then(*(Naval(sides=(side,)) for side in board.sides if side not in scenario.no_navy))
         for side in board.sides if scenario.has_land_stage else ():
@@ -250,7 +250,7 @@ class StartOfNavalSupply(OrderStep[Board]):
     name = "start-of-naval-supply"
 
     def do(self, board: Board) -> None:
-        board.tell(Stage(side=self.side, stage="naval"), "4.2.1")
+        board.emit(Stage(side=self.side, stage="naval"), "4.2.1")
         board.unmark(Mark.SAILED, Mark.MET, side=self.side)
 
 
@@ -283,7 +283,7 @@ class StartOfLandMovement(OrderStep[Board]):
     name = "start-of-land-movement"
 
     def do(self, board: Board) -> None:
-        board.tell(Stage(side=self.side, stage="land"), "4.2.2")
+        board.emit(Stage(side=self.side, stage="land"), "4.2.2")
         board.unmark(Mark.LANDED, side=self.side)
         if self.side == board.sides[0] and not board.predates(2):
             board.mark(supply.cut_off_units(board), Mark.UNLINKED)

@@ -46,7 +46,7 @@ def conquer(board: Board, turn: int) -> None:
             control.occupy(board, EAST, hex_)
         changes = [control.award(country, EAST) for country in conquest.countries]
         places = [*conquest.countries, *conquest.hexes]
-        board.tell(Conquered(places=places), "24.4.1" if turn else "24.3.1", changes)
+        board.emit(Conquered(places=places), "24.4.1" if turn else "24.3.1", changes)
 
 
 FREE_SETUP_COUNTRIES = ("USSR", "Eastern Europe")
@@ -162,7 +162,7 @@ class Setup(Phase[Board]):
         if units := [unit for unit in units if counters.kind(unit) != PORT]:
             changes = [events.mark(u.id, Mark.HOME_PORT, u.place) for u in units if u.place != POOL]
             changes += [events.place(unit.id, order.hex) for unit in units]
-            board.tell(Placed(side=side, units=label_counts(units), hex=order.hex), "22.0", changes)
+            board.emit(Placed(side=side, units=label_counts(units), hex=order.hex), "22.0", changes)
 
     def form(self, board: Board, side: str) -> Mapping[str, object]:
         pool = forces.grouped(board.at(POOL, side)).values()

@@ -60,7 +60,7 @@ def hit(board: Board, side: str, hex_: str, segment: str, value: int, load: nucl
     bombs, victims = load
     marker = {"hex": hex_, "side": side, "segment": segment, "value": value}
     change = events.track(_TRACK, [*markers(board), {**marker, "is_nuclear": bool(bombs)}])
-    board.tell(told.Struck(side=side, hex=hex_, value=value, bombs=bombs), "Missions", [change])
+    board.emit(told.Struck(side=side, hex=hex_, value=value, bombs=bombs), "Missions", [change])
     board.then(*_strike_rolls(side, board.position.at(hex_), value))
     targets = _nuclear_targets(board, side, hex_, victims)[:bombs]
     board.then(*(Blast(side=side, unit=unit.id) for unit in targets))
@@ -85,7 +85,7 @@ class StrikeRoll(Throw):
 
     def settle(self, board: Board, roll: Roll) -> None:
         is_hit = roll.die >= LOWEST_HIT
-        board.tell(told.StrikeRoll(unit=self.unit, roll=roll.number, is_hit=is_hit), "Missions")
+        board.emit(told.StrikeRoll(unit=self.unit, roll=roll.number, is_hit=is_hit), "Missions")
         board.disrupt([board.unit(self.unit)], int(is_hit), "Missions")
         for unit in board.surviving([self.unit]):
             if is_hit and unit.marks.get(Mark.LEFT):
@@ -100,5 +100,5 @@ class Blast(Throw):
     unit: str
 
     def settle(self, board: Board, roll: Roll) -> None:
-        board.tell(told.Blast(unit=self.unit, roll=roll.number), nuclear.RULE)
+        board.emit(told.Blast(unit=self.unit, roll=roll.number), nuclear.RULE)
         board.disrupt([board.unit(self.unit)], roll.die, nuclear.RULE)

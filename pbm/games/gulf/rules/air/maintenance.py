@@ -65,7 +65,7 @@ class MaintenanceRoll(Throw):
         needs = board.aircraft(unit).maintenance
         is_ready = roll.die <= needs
         event = told.Maintenance(unit=unit.id, needs=needs, roll=roll.number, is_ready=is_ready)
-        board.tell(event, "Maintenance")
+        board.emit(event, "Maintenance")
         if is_ready:
             theaters.put(board, [unit], AVAILABLE)
 
@@ -78,7 +78,7 @@ def _on_runways(board: Board, side: str, theater: str) -> list[Unit]:
 
 def _ground(board: Board, units: Sequence[Unit], box: str) -> None:
     if units:
-        board.tell(told.Grounded(units=names(units), result=box), "Grounding Procedure")
+        board.emit(told.Grounded(units=names(units), result=box), "Grounding Procedure")
         theaters.put(board, units, box)
 
 
@@ -152,7 +152,7 @@ class CraterRepair(Throw):
         side, theater = self.side, self.theater
         left = max(damage(board, CRATERS, side, theater) - roll.die, 0)
         event = told.CratersRepaired(side=side, theater=theater, roll=roll.number, left=left)
-        board.tell(event, "Crater Repair", [add_damage(board, CRATERS, side, theater, -roll.die)])
+        board.emit(event, "Crater Repair", [add_damage(board, CRATERS, side, theater, -roll.die)])
 
 
 class Consolidation(Action[Board]):
@@ -165,6 +165,6 @@ class Consolidation(Action[Board]):
             down = theaters.in_box(board, side, SHOT_DOWN, theater)
             cup = _at_random(board, f"losses {side} {theater}", down)
             if half := len(cup) // 2:
-                board.tell(told.Salvaged(units=names(cup[:half])), "Loss Consolidation")
+                board.emit(told.Salvaged(units=names(cup[:half])), "Loss Consolidation")
                 theaters.put(board, cup[:half], FLOWN)
                 board.eliminate(cup[half : 2 * half], "Loss Consolidation")

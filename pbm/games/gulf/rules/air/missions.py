@@ -329,7 +329,7 @@ class Shot(Throw):
             result=cell.value,
             source=cell.source,
         )
-        board.tell(event, "Air Combat", _hit(board, self.targets, cell.value))
+        board.emit(event, "Air Combat", _hit(board, self.targets, cell.value))
 
 
 class AirDefense(Action[Board]):
@@ -354,7 +354,7 @@ class Flak(Throw):
         cell = board.charts.air_defense[self.column][roll.die - 1]
         units = [self.unit]
         event = told.Flak(units=units, roll=roll.number, result=cell.value, source=cell.source)
-        board.tell(event, "Air Defense Fire", _hit(board, units, cell.value))
+        board.emit(event, "Air Defense Fire", _hit(board, units, cell.value))
 
 
 class Landing(Action[Board]):
@@ -365,5 +365,5 @@ class Landing(Action[Board]):
     def run(self, board: Board) -> None:
         units = board.surviving(self.units)
         if down := names(filter(theaters.is_shot_down, units)):
-            board.tell(told.ShotDown(units=down), "Air Combat")
+            board.emit(told.ShotDown(units=down), "Air Combat")
         theaters.land(board, units)

@@ -112,7 +112,7 @@ def declare(board: Board, side: str, order: DeepStrike | Strike, segment: str = 
     board.set_track(DECLARED, [*board.track(DECLARED, []), mission.carrying(load).stored()])
     at, how = (target.hex, "strike") if target.hex else (target.theater, aim)
     event = told.Declared(side=side, how=how, unit=order.unit, escorts=escorts, at=at)
-    board.tell(event, "Sequencing")
+    board.emit(event, "Sequencing")
 
 
 class FlyMissions(Action[Board]):
@@ -164,7 +164,7 @@ class Mission(_Sortie):
         event = told.Mission(
             side=self.side, at=at, unit=self.unit, escorts=cover, interceptors=interceptors
         )
-        board.tell(event, "Missions")
+        board.emit(event, "Missions")
         if target.hex:
             interdiction.provoke(board, self.side, target.hex)
         delivery = Delivery(**self.model_dump(exclude={"escorts"}))
@@ -243,7 +243,7 @@ class LogisticsRoll(DiceTotal):
         points = (3 * total + 1) // 2 if self.is_nuclear else total // 2
         theater, is_nuclear = self.theater, self.is_nuclear
         hit = told.LogisticsHit(theater=theater, rolls=rolls, points=points, is_nuclear=is_nuclear)
-        board.tell(hit, "Missions", [add_damage(board, SHORTAGE, foe(self.side), theater, points)])
+        board.emit(hit, "Missions", [add_damage(board, SHORTAGE, foe(self.side), theater, points)])
 
 
 class RunwayRoll(Throw):
@@ -257,7 +257,7 @@ class RunwayRoll(Throw):
         theater, what = self.theater, (_BY_NUKES if self.is_nuclear else _BY_BOMBS)[roll.die - 1]
         damage = [] if what == "nil" else [add_damage(board, what, foe(self.side), theater, 1)]
         event = told.RunwayHit(theater=theater, roll=roll.number, result=what)
-        board.tell(event, "Missions", damage)
+        board.emit(event, "Missions", damage)
 
 
 class RunwayBlast(Throw):
@@ -267,5 +267,5 @@ class RunwayBlast(Throw):
     theater: str
 
     def settle(self, board: Board, roll: Roll) -> None:
-        board.tell(told.RunwayBlast(theater=self.theater, roll=roll.number), nuclear.RULE)
+        board.emit(told.RunwayBlast(theater=self.theater, roll=roll.number), nuclear.RULE)
         board.then(*[RunwayRoll(side=self.side, theater=self.theater, is_nuclear=True)] * roll.die)

@@ -94,7 +94,7 @@ def settle_superiority(board: Board) -> None:
         if any(units.values()):
             changes = [events.track(f"superiority:{theater}", winner)]
             rule = "Air Superiority Allocation"
-            board.tell(told.Superiority(theater=theater, side=winner, units=units), rule, changes)
+            board.emit(told.Superiority(theater=theater, side=winner, units=units), rule, changes)
 
 
 def flight_size(board: Board, side: str, theater: str) -> int:
@@ -134,7 +134,7 @@ def order_transfer(board: Board, side: str, order: Transfer) -> None:
 def _transfer(board: Board, unit: Unit) -> None:
     there = unit.marks[Mark.BOUND]
     changes = [events.place(unit.id, there), events.mark(unit.id, Mark.BOUND, None)]
-    board.tell(told.Transferred(unit=unit.id, theater=there), "Transfer", changes)
+    board.emit(told.Transferred(unit=unit.id, theater=there), "Transfer", changes)
 
 
 def flies_on(board: Board, unit: Unit) -> bool:

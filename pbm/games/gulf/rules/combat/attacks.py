@@ -100,7 +100,7 @@ def _muster(board: Board, side: str, order: Attack) -> list[Unit]:
         except IllegalOrderError as error:
             if board.strict:
                 raise
-            board.tell(told.DroppedOut(unit=name, hex=order.hex, why=error.message), error.rule)
+            board.emit(told.DroppedOut(unit=name, hex=order.hex, why=error.message), error.rule)
     return attackers
 
 
@@ -219,7 +219,7 @@ def _return_fire(
 
 def _fire(board: Board, side: str, barrage: Barrage) -> None:
     if barrage:
-        board.tell(told.Shelled(side=side, count=barrage.total()), nuclear.RULE)
+        board.emit(told.Shelled(side=side, count=barrage.total()), nuclear.RULE)
         nuclear.note_use(board, side)
     for name, count in sorted(barrage.items()):
         board.disrupt([board.unit(name)], count, nuclear.RULE)
@@ -237,7 +237,7 @@ def _or_lapse(board: Board, side: str, clause: Order) -> Iterator[None]:
         if board.strict:
             raise
         lapse = OrderLapsed(audience=None, side=side, order=clause.text(), why=error.message)
-        board.tell(lapse, error.rule)
+        board.emit(lapse, error.rule)
 
 
 def _check_is_alone(clauses: Sequence[Support]) -> None:
@@ -316,7 +316,7 @@ class Attacking(OrderStep[Board]):
         units, bombers = names(plan.attackers), (*ours.load, *theirs.load)
         air = {side: ours.model_dump(), foe(side): theirs.model_dump()}
         event = told.Attack(side=side, number=self.number, hex=order.hex, units=units, air=air)
-        board.tell(event, "Ground Combat")
+        board.emit(event, "Ground Combat")
         self._exchange_fire(board, plan)
         board.then(
             *missions.air_combat(plan.target.theater, ours, theirs),
@@ -370,5 +370,5 @@ class Battle(Throw):
         starts = sorted({unit.place for unit in attackers})
         facts: dict[str, Json] = read | sum_.facts()
         event = told.Battle(side=self.side, hex=self.order.hex, starts=starts, **facts)
-        board.tell(event, "Combat Resolution")
+        board.emit(event, "Combat Resolution")
         results.apply_result(board, result_of(result), attackers, defenders, self.order)

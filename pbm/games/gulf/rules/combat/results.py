@@ -180,7 +180,7 @@ class Reprieve(Throw):
 
     def settle(self, board: Board, roll: Roll) -> None:
         is_spared = roll.die <= HIGHEST_REPRIEVE
-        board.tell(told.Reprieve(roll=roll.number, is_spared=is_spared), CHEMICAL_RULE)
+        board.emit(told.Reprieve(roll=roll.number, is_spared=is_spared), CHEMICAL_RULE)
         if not is_spared:
             board.disrupt(board.surviving(self.units), 1, RULE)
 

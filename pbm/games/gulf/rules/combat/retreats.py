@@ -160,7 +160,7 @@ class Retreating(Choice[Board]):
     def carry_out(self, board: Board, answer: Orders) -> None:
         (party, rear), orders = self._rear(board), of_type(Retreat, answer)
         if not orders and self._may_stay(board):
-            board.tell(told.Stood(units=names(board.surviving(self.units)), hex=self.hex), RULE)
+            board.emit(told.Stood(units=names(board.surviving(self.units)), hex=self.hex), RULE)
         elif rear is None:
             self._be_trapped(board, party)
         elif len(orders) != 1 or not rear.allows(orders[0].path):
@@ -178,7 +178,7 @@ class Retreating(Choice[Board]):
         board.then(*interdiction.strikes_on_entry(board, board.surviving(names(units)), path))
 
     def _be_trapped(self, board: Board, units: Sequence[Unit]) -> None:
-        board.tell(told.Trapped(units=names(units), hex=self.hex), RULE)
+        board.emit(told.Trapped(units=names(units), hex=self.hex), RULE)
         is_driven_abroad = Rear(board, units, is_clash=False, may_leave_home=True).paths
         board.eliminate(units if self.is_clash or is_driven_abroad else [], FATAL_RULE)
         board.disrupt(units, TRAPPED, RULE)

@@ -119,7 +119,7 @@ def assess_lateness(board: Board) -> None:
     late = [side for side in (PACT, NATO) if board.since(f"mobilization:{side}") is None]
     if len(late) == 1:
         points = board.track("lateness", 0) + (LATENESS if late == [NATO] else -LATENESS)
-        board.tell(told.Late(side=late[0]), RULE, [events.track("lateness", points)])
+        board.emit(told.Late(side=late[0]), RULE, [events.track("lateness", points)])
 
 
 def _turn_top_card(board: Board, side: str) -> None:
@@ -134,7 +134,7 @@ def _show(board: Board, side: str, laid: _Laid) -> None:
     event = told.Card(
         side=side, card=number, title=face.title, is_played=is_played, stand_in=face.stand_in
     )
-    board.tell(event, RULE)
+    board.emit(event, RULE)
 
 
 def _may_substitute(board: Board, side: str, laid: _Laid) -> bool:
@@ -183,7 +183,7 @@ class Substitution(Choice[Board]):
         if side == PACT:
             board.alert(answer[0], *WAR)
         spoilt = events.track(f"spoilt:{side}", [replaced])
-        board.tell(told.Substituted(side=side, card=replaced), RULE, [spoilt])
+        board.emit(told.Substituted(side=side, card=replaced), RULE, [spoilt])
         _lay(board, side, MOBILIZE, is_played=True)
 
     def question(self, board: Board) -> Mapping[str, object]:
@@ -239,7 +239,7 @@ def _influence(board: Board, cards: Sequence[Card]) -> None:
         if net and is_open_to_influence(board, marker):
             box = board.track(f"influence:{marker}", start) + net
             changes = [events.track(f"influence:{marker}", box)]
-            board.tell(told.Influence(marker=marker, net=net, box=box), RULE, changes)
+            board.emit(told.Influence(marker=marker, net=net, box=box), RULE, changes)
             if abs(box) > board.charts.track_ends[marker]:
                 reached[marker] = NATO if box > 0 else PACT
     for marker, side in reached.items():
@@ -254,7 +254,7 @@ def _raise_the_kurds(board: Board, sides: Sequence[str]) -> None:
 
 
 def _alert(board: Board, side: str) -> None:
-    board.tell(told.Alerted(side=side), RULE, [events.track(f"when:alert:{side}", board.turn)])
+    board.emit(told.Alerted(side=side), RULE, [events.track(f"when:alert:{side}", board.turn)])
     nations.join(board, SOVIET if side == PACT else US, side)
     for code in board.scenario.nations:
         if side == NATO and nations.could_draw(board, code, "hosts-us"):
@@ -266,7 +266,7 @@ def _take_effect(board: Board, side: str, does: str) -> None:
         _alert(board, side)
     elif does == "mobilize":
         changes = [events.track(f"when:mobilization:{side}", board.turn)]
-        board.tell(told.Mobilized(side=side), RULE, changes)
+        board.emit(told.Mobilized(side=side), RULE, changes)
     elif does in board.scenario.nations:
         nations.join(board, does, side)
 
@@ -284,7 +284,7 @@ def _enter_iran(board: Board, sides: Sequence[str]) -> None:
 def _invade(board: Board, invader: str | None, sides: Sequence[str]) -> None:
     for side in sides:
         event = told.IntoIran(side=side, how="invades" if side == invader else "intervenes")
-        board.tell(event, RULE)
+        board.emit(event, RULE)
     if invader:
         board.set_track("invader", invader)
         nations.commit(board, IRG, foe(invader))
@@ -298,5 +298,5 @@ class WhoWasFirst(Throw):
 
     def settle(self, board: Board, roll: Roll) -> None:
         invader = PACT if roll.die <= 3 else NATO
-        board.tell(told.FirstInvader(side=invader, roll=roll.number), RULE)
+        board.emit(told.FirstInvader(side=invader, roll=roll.number), RULE)
         _invade(board, invader, (PACT, NATO))

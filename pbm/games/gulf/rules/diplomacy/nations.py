@@ -43,14 +43,14 @@ def _deal_chit(board: Board, code: str) -> None:
 def _set_card_aside(board: Board, side: str) -> None:
     card = _draw(board, f"card {side}", [*range(1, ALERT), BLANK])
     changes = [events.secret(side, ASIDE, card)]
-    board.tell(told.SetAside(audience=side, card=card), "Diplomacy Game Options", changes)
+    board.emit(told.SetAside(audience=side, card=card), "Diplomacy Game Options", changes)
 
 
 class Deal(Action[Board]):
     name = "deal"
 
     def run(self, board: Board) -> None:
-        board.tell(told.Dealt(), REACTION)
+        board.emit(told.Dealt(), REACTION)
         if not dealer.is_present(board):
             return
         for code, nation in board.scenario.nations.items():
@@ -75,7 +75,7 @@ def _tell_chit(board: Board, nation: str, number: int, side: str | None) -> None
     key, does = _chit_key(nation), board.scenario.nations[nation].chits[number - 1].does
     change = events.secret(side, key, number) if side else events.track(key, number)
     event = told.Chit(audience=side, nation=nation, result=does, is_open=not side)
-    board.tell(event, REACTION, [change])
+    board.emit(event, REACTION, [change])
 
 
 def show_chit(board: Board, nation: str, side: str) -> None:
@@ -152,7 +152,7 @@ def join(board: Board, nation: str, side: str, rule: str = RULE) -> None:
         return
     when = events.track(f"when:joining:{nation}", board.turn)
     changes = [events.track(f"side:{nation}", side), when]
-    board.tell(told.Joined(nation=nation, side=side), rule, changes)
+    board.emit(told.Joined(nation=nation, side=side), rule, changes)
     hand_over(board, [unit for unit in board.of_nation(nation) if unit.side == NEUTRAL], side)
     turn_up_chit(board, nation)
     if nation == IRG:
@@ -164,7 +164,7 @@ def commit(board: Board, marker: str, side: str) -> None:
     if committed(board, marker):
         return
     changes = [events.track(f"committed:{marker}", side)]
-    board.tell(told.Committed(marker=marker, side=side), RULE, changes)
+    board.emit(told.Committed(marker=marker, side=side), RULE, changes)
     nation = board.scenario.nations.get(marker)
     if nation and marker != ARMY and not nation.needs_intervention:
         join(board, marker, side)
@@ -195,7 +195,7 @@ def _rebel(board: Board) -> None:
     if is_second and not (before == "first" and has_centrists):
         return
     change = events.track(_REBELLION, "done" if committed(board, CENTRISTS) else "first")
-    board.tell(told.Rebellion(side=side, is_second=is_second), RULE, [change])
+    board.emit(told.Rebellion(side=side, is_second=is_second), RULE, [change])
     # The Centrists take 1 from the die; a second rebellion needs less than the proficiency.
     margin = -1 if is_second else int(has_centrists)
     for unit in board.troops(foe(side)):
@@ -215,7 +215,7 @@ class RebellionRoll(Throw):
         unit, rebels = board.unit(self.unit), roll.die <= self.needs
         result = "rebels" if rebels else "loyal"
         event = told.Loyalty(unit=unit.id, needs=self.needs, roll=roll.number, result=result)
-        board.tell(event, RULE)
+        board.emit(event, RULE)
         if rebels:
             board.mark([unit], Mark.REBEL)
             hand_over(board, [unit], self.side)
@@ -235,7 +235,7 @@ def _drive_out(board: Board, side: str, hex_: str) -> None:
 
 def _clash(board: Board, hex_: str) -> None:
     weights = {s: sum(_weight(board, u) for u in board.stack(s, hex_)) for s in (PACT, NATO)}
-    board.tell(told.Clash(hex=hex_, weights=weights), RULE)
+    board.emit(told.Clash(hex=hex_, weights=weights), RULE)
     if weights[PACT] == weights[NATO]:
         board.then(Deadlock(hex=hex_))
     else:
@@ -265,5 +265,5 @@ class Deadlock(Throw):
 
     def settle(self, board: Board, roll: Roll) -> None:
         loser = PACT if roll.die <= 3 else NATO
-        board.tell(told.Deadlock(side=loser, roll=roll.number), RULE)
+        board.emit(told.Deadlock(side=loser, roll=roll.number), RULE)
         _drive_out(board, loser, self.hex)

@@ -63,7 +63,7 @@ class Invading(OrderStep[Board]):
         country, passage = board.scenario.nations[code].country, set(board.track("passage", ()))
         passage = passage | {country} if is_arctic else passage - {country}
         changes = [events.track("passage", sorted(passage) or None)]
-        board.tell(told.Invaded(nation=code, is_arctic=is_arctic), "Invasion", changes)
+        board.emit(told.Invaded(nation=code, is_arctic=is_arctic), "Invasion", changes)
         chit = nations.chit_known_to(board, DEALER, code)
         if not (is_arctic and chit and chit.does == "allows-passage"):
             _note(board, "invaded", code)
@@ -133,7 +133,7 @@ def _react(board: Board, code: str) -> None:
     elif chit.does == "expedition" and (invader := board.track("invader")):
         changes = [events.track(LOAN, [code, invader]), events.track("lent", {code: invader})]
         rule = "Iraq Neutral Reaction Chits"
-        board.tell(told.ExpeditionOffered(nation=code, side=invader), rule, changes)
+        board.emit(told.ExpeditionOffered(nation=code, side=invader), rule, changes)
 
 
 class Borrowing(OrderStep[Board]):
@@ -158,6 +158,6 @@ class Borrowing(OrderStep[Board]):
             raise IllegalOrderError(rule, "no expeditionary force is yours to choose", _DROP)
         units = board.surviving(dict.fromkeys(self.order.units))
         self._check_force(board, code, units)
-        board.tell(told.Expedition(side=side, units=names(units)), rule, [events.track(LOAN, None)])
+        board.emit(told.Expedition(side=side, units=names(units)), rule, [events.track(LOAN, None)])
         board.mark((unit for unit in units if not board.is_air(unit)), Mark.EXPEDITION, False)
         nations.hand_over(board, units, side)

@@ -117,7 +117,7 @@ def _ferry(board: Board, unit: Unit, base: str, voluntary: bool) -> None:
     if base not in friendly_bases(board, unit):
         raise _no_such_base("9.4", unit, base, bases_with_room(board, unit))
     changes = [events.place(unit.id, base), events.mark(unit.id, Mark.FERRIED)]
-    board.tell(Ferried(unit=unit.id, start=unit.place, base=base), "9.4", changes)
+    board.emit(Ferried(unit=unit.id, start=unit.place, base=base), "9.4", changes)
 
 
 def _land(board: Board, unit: Unit, base: str) -> None:
@@ -126,7 +126,7 @@ def _land(board: Board, unit: Unit, base: str) -> None:
         raise _no_such_base(rule, unit, base, bases_with_room(board, unit))
     changes = [events.mark(unit.id, mark, None) for mark in (Mark.LEFT, Mark.RANGED)]
     changes.append(events.place(unit.id, base))
-    board.tell(Ferried(unit=unit.id, start=unit.marks[Mark.LEFT], base=base), rule, changes)
+    board.emit(Ferried(unit=unit.id, start=unit.marks[Mark.LEFT], base=base), rule, changes)
 
 
 def _no_such_base(rule: str, unit: Unit, base: str, legal: list[str]) -> IllegalOrderError:
@@ -151,7 +151,7 @@ def drive_off(board: Board, units: Sequence[Unit], rule: str, cause: str) -> Non
     for unit in units:
         changes += [events.mark(unit.id, Mark.LEFT, unit.place), events.mark(unit.id, mark)]
         changes.append(events.place(unit.id, ALOFT))
-    board.tell(DrivenOff(units=names(units), base=units[0].place, cause=cause), rule, changes)
+    board.emit(DrivenOff(units=names(units), base=units[0].place, cause=cause), rule, changes)
     board.then(*(Rebase(owner=u.side, unit=u.id) for u in _shortest_range_first(board, units)))
 
 
@@ -173,7 +173,7 @@ def return_to_base(board: Board, units: Sequence[Unit], cause: str) -> None:
     if not units:
         return
     changes = [events.mark(u.id, m, None) for u in units for m in (Mark.MISSION, Mark.TIER)]
-    board.tell(Returned(units=names(units), cause=cause), "6.44", changes)
+    board.emit(Returned(units=names(units), cause=cause), "6.44", changes)
     for unit in units:
         base = unit.place
         if not board.is_air(unit):  # 13.21: an airborne division has no other base to go to
@@ -221,7 +221,7 @@ class Rebase(Choice[Board]):
 
     def postpone(self, board: Board) -> bool:
         if self.may_wait:
-            board.tell(BaseOwed(unit=self.unit, side=self.owner), self.rule)
+            board.emit(BaseOwed(unit=self.unit, side=self.owner), self.rule)
         return self.may_wait
 
     def carry_out(self, board: Board, answer: Orders) -> None:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from pbm.engine.figures import listing
-from pbm.engine.game import Column
 from pbm.engine.letter import IllegalOrderError, allows
 from pbm.engine.position import Unit
 from pbm.engine.steps import DiceStep, Roll
+from pbm.engine.world import Column
 from pbm.games.moscow.model.board import Board, names
 from pbm.games.moscow.model.counters import Mark
 from pbm.games.moscow.model.events import AttackLapsed, Dogfought
@@ -156,14 +156,14 @@ class Dogfight(DiceStep[Board]):
         if not (targets and interceptors):  # 16.42: a violation can catch a unit on its base
             why = "its units are lost" if targets else "its targets have gone"
             event = AttackLapsed(roll=roll.number, number=self.number, hex=self.hex, why=why)
-            board.tell(event, "4.3")
+            board.emit(event, "4.3")
             return False
         column = column_for(board, interceptors, targets)
         shift = board.special.column_shift(board, interceptors[0].side)
         result, read = results.read(board, column, roll, shift)
         read["attackers"] = [[u.id, board.air_to_air(u)] for u in interceptors]
         read["defenders"] = [[u.id, board.air_to_air(u)] for u in targets]
-        board.tell(Dogfought(number=self.number, hex=self.hex, **read), "11.32")
+        board.emit(Dogfought(number=self.number, hex=self.hex, **read), "11.32")
         if result == "De":
             board.eliminate(targets, "11.52", "combat")
         elif result == "Ae":

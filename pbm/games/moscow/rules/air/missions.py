@@ -105,7 +105,7 @@ def take_off(board: Board, side: str, order: Fly | Drop, ranges: Mapping[str, in
         changes += [events.mark(name, Mark.MISSION, order.hex), events.mark(name, Mark.TIER, tier)]
     kind = Flown if isinstance(order, Fly) else Airborne
     if flight:
-        board.tell(kind(units=flight, hex=order.hex), order.rule, changes)
+        board.emit(kind(units=flight, hex=order.hex), order.rule, changes)
 
 
 def abort(board: Board, side: str, order: Abort) -> None:

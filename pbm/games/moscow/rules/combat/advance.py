@@ -173,9 +173,9 @@ class AdvanceChoice(Choice[Board]):
         for name, error in (tied | refusals).items():
             if name in ends:
                 event = AdvanceCutShort(unit=name, hex=ends[name], why=error.message)
-                board.tell(event, error.rule)
+                board.emit(event, error.rule)
             else:
-                board.tell(AdvanceLapsed(unit=name, why=error.message), error.rule)
+                board.emit(AdvanceLapsed(unit=name, why=error.message), error.rule)
         return [Advance(units=tuple(names(party)), hex=hex_) for hex_, party in going.items()]
 
     def _follow_letter(
@@ -227,7 +227,7 @@ class AdvanceChoice(Choice[Board]):
             return False  # 11.85
         waiting = {**board.track(OWED, {}), **victors}
         change = events.track(OWED, waiting)
-        board.tell(AdvanceOwed(side=self.owner, units=list(victors)), "23.24", [change])
+        board.emit(AdvanceOwed(side=self.owner, units=list(victors)), "23.24", [change])
         return True
 
     def carry_out(self, board: Board, answer: Orders) -> None:

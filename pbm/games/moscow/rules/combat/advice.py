@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 
 from pbm.engine.figures import listing
-from pbm.engine.game import Column
 from pbm.engine.orders import Order, of_type
 from pbm.engine.position import Unit
+from pbm.engine.world import Column
 from pbm.games.moscow.model.board import Board, names
 from pbm.games.moscow.model.orders import Advance, Attack, Displace, Retreats
 from pbm.games.moscow.rules import special_units, weather, zones
@@ -85,7 +85,7 @@ def warn_of_displacements(board: Board, attack: Attack, side: str, *, is_first: 
     for line in lines:
         for unit in map(board.unit, line.units):
             starts = [unit.place, *(other.hex for other in lines if unit.id in other.units)]
-            if board.is_veiled and unit.side != side:
+            if board.has_fog and unit.side != side:
                 message = f"in fog the defender displaces his own units, {unit.id} among them"
                 board.warn(line, "14.0", message, "drop this line")
             elif is_first and set(starts).isdisjoint(board.map.neighbours[line.hex]):

@@ -339,7 +339,7 @@ class AttackList:
         if pathless:
             uncovered = listing((r for r, n in theirs.items() if n > min(longest.values())), "or")
             whom = listing(pathless)
-            is_asked = who == "attacker" and self._board.is_veiled
+            is_asked = who == "attacker" and self._board.has_fog
             outcome = "you would be asked" if is_asked else "the defender would choose"
             message = f"no retreat covers {uncovered} for {whom}, so {outcome}"
             self._board.warn(attack, "23.12", message, f"add `{who} retreats` and a path")

@@ -9,11 +9,11 @@ from fractions import Fraction
 from typing import Any
 
 from pbm.engine import events
-from pbm.engine.game import Column
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import of_type
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action, DiceStep, Roll
+from pbm.engine.world import Column
 from pbm.games.moscow.model.board import ELIMINATED, Board, names
 from pbm.games.moscow.model.counters import Mark
 from pbm.games.moscow.model.events import AttackLapsed, DroppedOut, Fought, Walkover
@@ -137,7 +137,7 @@ def still_able(
             attackers.append(muster(name))
         except IllegalOrderError as error:
             event = DroppedOut(number=number, hex=hex_, unit=name, why=error.message)
-            board.tell(event, error.rule)
+            board.emit(event, error.rule)
     if not attackers:
         raise IllegalOrderError("11.11", "none of its units can still attack")
     return attackers
@@ -186,11 +186,11 @@ class Battle(DiceStep[Board]):
         try:
             attackers, defenders = self._muster(board)
         except IllegalOrderError as error:
-            board.tell(AttackLapsed(**about, roll=roll.number, why=error.message), error.rule)
+            board.emit(AttackLapsed(**about, roll=roll.number, why=error.message), error.rule)
             return False
         by_land = has_land_support(board, attackers)
         if not defenders or (by_land and untried.is_helpless(board, defenders)):
-            board.tell(Walkover(**about, roll=roll.number, attackers=names(attackers)), "11.9")
+            board.emit(Walkover(**about, roll=roll.number, attackers=names(attackers)), "11.9")
             if defenders:
                 untried.fall(board, defenders, "combat")
             self._apply(board, "De", attackers, [])
@@ -198,7 +198,7 @@ class Battle(DiceStep[Board]):
         sum_ = add_up(board, attackers, defenders)
         result, facts = results.read(board, sum_.column, roll, sum_.shift)
         facts |= sum_.facts()
-        board.tell(Fought(**about, **facts), "11.5")
+        board.emit(Fought(**about, **facts), "11.5")
         self._apply(board, result, attackers, defenders)
         return facts["die"] is not None
 
@@ -266,7 +266,7 @@ class Battle(DiceStep[Board]):
             retreat.fall_back(board, defenders, length, self.attack, "defender", defenders[0].side)
         else:
             # In fog only the attacker knows what stands behind him.
-            chooser = self.side if board.is_veiled else defenders[0].side
+            chooser = self.side if board.has_fog else defenders[0].side
             retreating = [unit for unit in land if unit.id not in doomed]
             retreat.fall_back(board, retreating, length, self.attack, "attacker", chooser)
         if doomed:
@@ -365,13 +365,13 @@ class NavalStrike(DiceStep[Board]):
                 lambda name: striker(board, self.side, name, self.hex),
             )  # fmt: skip
         except IllegalOrderError as error:
-            board.tell(AttackLapsed(**about, roll=roll.number, why=error.message), error.rule)
+            board.emit(AttackLapsed(**about, roll=roll.number, why=error.message), error.rule)
             return False
         sum_ = add_up_at_sea(board, air, ships)
         result, read = results.read(board, sum_.column, roll)
         changes = [events.mark(ship.id, Mark.ATTACKED) for ship in ships]
         read |= sum_.facts()
-        board.tell(Fought(**about, **read), "13.13", changes)
+        board.emit(Fought(**about, **read), "13.13", changes)
         self._apply(board, result, air, ships)
         return read["die"] is not None
 

@@ -40,7 +40,7 @@ def bind(marching: Marching) -> list[Unit]:
     """At the start of the Land Movement Phase."""
     if units := bound_units(marching):
         changes = [events.mark(unit.id, Mark.BOUND) for unit in units]
-        marching.board.tell(Bound(units=names(units)), "19.16", changes)
+        marching.board.emit(Bound(units=names(units)), "19.16", changes)
     return units
 
 

@@ -159,7 +159,7 @@ class NuclearAttack(DiceStep[Board]):
         try:
             attackers, defenders = self._muster(board)
         except IllegalOrderError as error:
-            board.tell(AttackLapsed(**about, why=error.message), error.rule)
+            board.emit(AttackLapsed(**about, why=error.message), error.rule)
             return False
         used = [(unit.id, points_of(board, unit)) for unit in attackers]
         total = sum(points for _, points in used)
@@ -170,7 +170,7 @@ class NuclearAttack(DiceStep[Board]):
             events.track(STRIKES, [*strikes, self.number]),
         ]
         nuked = Nuked(**about, attackers=used, column=column, result=cell.value, source=cell.source)
-        board.tell(nuked, "12.0", changes)
+        board.emit(nuked, "12.0", changes)
         self._apply(board, cell.value, attackers, defenders)
         return bool(column)
 
@@ -246,7 +246,7 @@ class ArmageddonRoll(DiceStep[Board]):
 
     def resolve(self, board: Board, roll: Roll) -> bool:
         is_the_end = roll.die == ARMAGEDDON
-        board.tell(Escalated(number=self.number, roll=roll.number, end=is_the_end), "12.31")
+        board.emit(Escalated(number=self.number, roll=roll.number, end=is_the_end), "12.31")
         if is_the_end:
             board.end(victory.rivals(board, self.side), "12.31", armageddon=self.side)
         return True

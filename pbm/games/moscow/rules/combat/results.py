@@ -5,11 +5,11 @@ from typing import Any, Literal
 
 from pbm.engine import events
 from pbm.engine.figures import figure, listing
-from pbm.engine.game import Column
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Standing, of_type
 from pbm.engine.position import Unit
 from pbm.engine.steps import Choice, Orders, Roll
+from pbm.engine.world import Column
 from pbm.games.moscow.model.board import Board, names
 from pbm.games.moscow.model.counters import Mark
 from pbm.games.moscow.model.events import Exchanged, Reduced
@@ -89,7 +89,7 @@ def exchange(
     fighting = [board.counter(unit) for unit in (*attackers, *defenders)]
     stand_in = measure == "personnel" and any(counter.stand_in for counter in fighting)
     event = Exchanged(attacker=attack, defender=defense, measure=measure, stand_in=stand_in)
-    board.tell(event, "11.52")
+    board.emit(event, "11.52")
     owed = min(attack, defense)
     for force, points, wishes in ((defenders, defense, ()), (attackers, attack, preference)):
         if points == owed:
@@ -145,7 +145,7 @@ class Losses(Choice[Board]):
             raise IllegalOrderError(self.rule, message, way_out)
         rule = _RULES[self.cause]
         for name in sorted(name for name in toll if toll[name] < len(debt.steps[name])):
-            board.tell(Reduced(unit=name), rule, [events.mark(name, Mark.REDUCED)])
+            board.emit(Reduced(unit=name), rule, [events.mark(name, Mark.REDUCED)])
         gone = sorted(name for name in toll if toll[name] == len(debt.steps[name]))
         board.eliminate(board.surviving(gone), rule, self.cause)
 

@@ -123,7 +123,7 @@ def fall_back(
         closed, hovers = _closed_near(board, unit, length), special_units.is_hovercraft(board, unit)
         parties.setdefault((unit.place, paths, closed, hovers), []).append(unit)
     # In fog the attacker cannot know whom the defender's retreat would displace.
-    wishes = () if board.is_veiled and who == "defender" else _wishes(attack.clauses)
+    wishes = () if board.has_fog and who == "defender" else _wishes(attack.clauses)
     for (origin, paths, *_), party in parties.items():
         camouflage.show(board, board.land_at(origin))
         going, mates = tuple(names(party)), tuple(names(board.land_at(origin)))
@@ -199,20 +199,20 @@ class RetreatChoice(Choice[Board]):
             answers = list(islice(self._answers(withdrawal), 2))
             if len(answers) == 1:
                 return answers[0]
-            board.tell(DisplacementOpen(units=self.units, path=path), "11.71")
+            board.emit(DisplacementOpen(units=self.units, path=path), "11.71")
         elif withdrawal.paths:
             self._report_refusals(board)
         return None
 
     def _report_refusals(self, board: Board) -> None:
         if not self.paths:
-            board.tell(RetreatMissing(units=self.units, own=board.is_veiled), self.rule)
+            board.emit(RetreatMissing(units=self.units, own=board.has_fog), self.rule)
         for path in dict.fromkeys(path[: self.length] for path in self.paths):
             try:
                 self._checked(board, self.units, path)
             except IllegalOrderError as error:
                 event = RetreatIllegal(units=self.units, path=path, why=error.message)
-                board.tell(event, error.rule)
+                board.emit(event, error.rule)
 
     def answers(self, board: Board) -> Iterator[Orders]:
         return self._answers(self._withdrawal(board))

@@ -104,7 +104,7 @@ class Deal(Action[Board]):
             faces = [board.scenario.force_of[unit.id].counter for unit in units]
             for lot in ("face", "wartime") if board.charts.counters[back].wartime else ("face",):
                 changes += _dealt(board, f"{lot} {back}", [f"{lot}:{u.id}" for u in units], faces)
-        board.tell(Dealt(), "18.2")
+        board.emit(Dealt(), "18.2")
         board.change_in_secret(DEALER, *changes, rule="18.2")
 
 
@@ -115,7 +115,7 @@ def turn_up(board: Board, units: Iterable[Unit], rule: str = "11.91") -> None:
     if faces:
         board.change(*(events.mark(n, Mark.FACE, face) for n, face in faces.items()), rule=rule)
         tried = [[name, board.counter(board.unit(name)).strengths] for name in faces]
-        board.tell(Tried(units=tried), rule)
+        board.emit(Tried(units=tried), rule)
 
 
 def shuffle(board: Board, units: Iterable[Unit], rule: str) -> None:

@@ -34,7 +34,7 @@ def go(
     if not units:
         return
     changes = clearing(units, Mark.RESTING) + [events.place(unit.id, path[-1]) for unit in units]
-    board.tell(Moved(units=names(units), start=start, path=path, how=how), rule, changes)
+    board.emit(Moved(units=names(units), start=start, path=path, how=how), rule, changes)
     for hex_ in hexes:
         victory.capture(board, side, hex_)
     airbases.flee_from(board, side, hexes)
@@ -50,4 +50,4 @@ def appear(board: Board, unit: Unit, path: Sequence[str], rule: str, order: Orde
         return
     units = special_units.with_air(board, unit)
     changes = [events.place(name, path[-1]) for name in units]
-    board.tell(Moved(units=units, start=unit.place, path=path, how="entered"), rule, changes)
+    board.emit(Moved(units=units, start=unit.place, path=path, how="entered"), rule, changes)

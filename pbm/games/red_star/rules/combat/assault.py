@@ -133,7 +133,7 @@ class Repulse(Action[Board]):
         board.unmark(attackers, Mark.GATE, Mark.TRIPLING)
         if not board.at(self.hex, foe(self.side)):
             if attackers:  # they may all have tripled
-                board.tell(Taken(side=self.side, hex=self.hex), "Combat T")
+                board.emit(Taken(side=self.side, hex=self.hex), "Combat T")
             return
         lost = stranded(board, attackers)
         for piece in reversed(attackers):

@@ -184,7 +184,7 @@ class FireSegment(Action[Board]):
         if not attacks:
             return
         hexes = [attack.hex for attack in attacks]
-        board.tell(SegmentBegun(side=self.side, segment=self.segment, hexes=hexes), "Sequence")
+        board.emit(SegmentBegun(side=self.side, segment=self.segment, hexes=hexes), "Sequence")
         for hex_ in hexes if self.segment == "bombard" else ():
             _break_down(board, board.at(hex_, foe(self.side)))
         board.then(Volleys(side=self.side, segment=self.segment))

@@ -31,16 +31,16 @@ def declare(
     seen = [term.facts() for term in attack if term not in unseen]
     sum_ = None if unseen else total(attack)
     made = events.AttackMade(side=side, how=how, hex=hex_, attackers=seen, attack=sum_, odds=odds)
-    board.tell(made, "Combat")
+    board.emit(made, "Combat")
     if unseen:
         terms = [term.facts() for term in unseen]
         in_full = events.UnseenFire(audience=side, attackers=terms, attack=total(attack))
-        board.tell(in_full, "Combat")
+        board.emit(in_full, "Combat")
     for column, defense in zip(odds, defenses, strict=True):
         terms = plain([term.facts() for term in defense])
         shot = Shot(hex=hex_, odds=column, defenders=terms, defense=str(total(defense)))
         if column == TOO_WEAK:
-            board.tell(events.TooWeak(**shot.model_dump(exclude={"guests"})), "Combat")
+            board.emit(events.TooWeak(**shot.model_dump(exclude={"guests"})), "Combat")
         else:
             board.then(shot.model_copy(update={"guests": tuple(ids(guests))}))
             guests = ()
@@ -62,7 +62,7 @@ class Shot(DiceStep[Board]):
     def resolve(self, board: Board, roll: Roll) -> bool:
         cell = board.charts.columns[self.odds].cells[roll.die - 1]
         facts = self.model_dump() | {"result": cell.value, "source": cell.source}
-        board.tell(events.ShotRolled(roll=roll.number, **facts), "Results")
+        board.emit(events.ShotRolled(roll=roll.number, **facts), "Results")
         board.mark(map(board.piece, self.guests), Mark.GUEST, "attacked")
         for name in (*(term[0] for term in self.defenders), *self.guests):
             suffer(board, board.piece(name), cell.value)
@@ -81,11 +81,11 @@ def suffer(board: Board, piece: Piece, result: str) -> None:
     if piece.is_crippled or (piece.disrupted and result == CRIPPLED):
         board.eliminate([piece], "Results", "combat")
     elif piece.disrupted or result == CRIPPLED:
-        board.tell(events.Crippled(unit=piece.id, twice=result != CRIPPLED), "Results")
+        board.emit(events.Crippled(unit=piece.id, twice=result != CRIPPLED), "Results")
         board.set_marks([piece], {Mark.CRIPPLED: True, Mark.DISRUPTED: None, Mark.SHAKEN: None})
     else:
         hexes = int(result[1:])
-        board.tell(events.Disrupted(unit=piece.id, turns=max(hexes, 1)), "Results")
+        board.emit(events.Disrupted(unit=piece.id, turns=max(hexes, 1)), "Results")
         board.set_marks([piece], {Mark.DISRUPTED: max(hexes, 1), Mark.SHAKEN: True})
         if hexes:
             board.then(FallBack(unit=piece.id, hexes=hexes))
@@ -109,7 +109,7 @@ class DisruptionRecord(Action[Board]):
         for piece in due:
             board.mark([piece], Mark.DISRUPTED, piece.disrupted - 1 or None)
         if rallied := [piece for piece in due if piece.disrupted == 1]:
-            board.tell(events.Rallied(units=ids(rallied)), "Results")
+            board.emit(events.Rallied(units=ids(rallied)), "Results")
 
 
 def retreat_hexes(board: Board, piece: Piece, hexes: int) -> list[str]:
