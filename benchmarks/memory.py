@@ -1,4 +1,4 @@
-"""Prints the peak memory of each command on a finished campaign, for docs/performance.md.
+"""Prints the peak memory of each command on a finished campaign, for docs/developer/performance.md.
 
 python -m benchmarks.memory [FOLDER]     FOLDER is as for benchmarks.speed
 """

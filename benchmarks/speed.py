@@ -1,4 +1,4 @@
-"""Prints the speeds of docs/performance.md.
+"""Prints the speeds of docs/developer/performance.md.
 
     python -m benchmarks.speed [FOLDER]
 

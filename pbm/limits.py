@@ -1,4 +1,4 @@
-"""How much of a user's file is read. docs/limits.md says what each limit counts."""
+"""How much of a user's file is read. docs/developer/limits.md says what each limit counts."""
 
 NESTING = 32
 

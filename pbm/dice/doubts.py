@@ -1,6 +1,6 @@
 """Signs that a readable page is not the day's closing NYSE listing. A referee may overrule them.
 
-docs/pages.md gives the measurements behind each threshold.
+docs/referee/pages.md gives the measurements behind each threshold.
 """
 
 import re

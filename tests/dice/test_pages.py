@@ -319,7 +319,7 @@ def test_a_transcript_gives_the_same_rolls_and_holds_no_formula(names):
 
 
 def test_the_manuals_typed_pages_give_the_same_figures():
-    manual = (Path(__file__).parents[2] / "docs" / "pages.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/referee/pages.md").read_text(encoding="utf-8")
     simple, full = map(read, manual.split("```\n")[1::2])
     assert volumes(simple) == {"ABBTLB": 52_900, "ACF PF2.24": 150, "DUPONT": 11_200}
     assert (simple.figures, simple.day) == (full.figures, date(1978, 5, 1))

@@ -29,7 +29,7 @@ DEEP = limits.NESTING + 1
 
 
 def test_the_documented_limits_are_those_in_force():
-    page = (Path(__file__).parents[2] / "docs" / "limits.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/developer/limits.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\|.*\| ([\d,]+) \|[^|]*\| `([A-Z_]+)` \|$", page, re.MULTILINE)
     stated = {name: int(figure.replace(",", "")) for figure, name in rows}
     assert stated == {name: value for name, value in vars(limits).items() if name.isupper()}

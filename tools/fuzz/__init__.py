@@ -1,4 +1,4 @@
-"""Fuzzes the readers of users' files. The tests and atheris share the targets: docs/limits.md."""
+"""Fuzzes the readers of users' files, for the tests and atheris. See docs/developer/limits.md."""
 
 from importlib import import_module
 
