@@ -63,8 +63,8 @@ def standing_orders(board: Board, side: str, chance: Chance) -> list[Standing]:
     if not board.scenario.prelude:
         filed.append(orders.StandingMobilize())
     if nuclear.OPTION in board.options:
-        filed.append(orders.StandingNukes(count=2, when=chance.choice(("", "reply"))))
-        filed.append(orders.StandingNukes(count=0, hex=board.home(side)))
+        filed.append(orders.StandingNaps(count=2, when=chance.choice(("", "reply"))))
+        filed.append(orders.StandingNaps(count=0, hex=board.home(side)))
         filed.append(orders.StandingRegroup(units=favourites))
     if advantage.OPTION in board.options:
         filed.append(orders.StandingReroll(whose="my", kind="combat", faces=("1", "2")))

@@ -343,7 +343,7 @@ class StandingAsk(Standing):
     syntax, example, rule = "standing ask deep", "standing ask deep", "Sequencing"
 
 
-class StandingNukes(Standing):
+class StandingNaps(Standing):
     """The artillery NAPs that you fire in each defense, or in that of one hex, and the attackers
     that they fall on first. With `reply`, only if the enemy used nuclear weapons before that
     battle. Until you say, it is none."""
@@ -458,7 +458,7 @@ ORDERS = (
     *(Superiority, DeepStrike, Transfer, Strike),
     *(Organize, Expedition, Enter, Move, Exit, Airlift, Drop, Ship, Land, Attack),
     *(Retreat, Lose, Cut, Resupply),
-    *(StandingSupport, StandingIntercept, StandingTarget, StandingAsk, StandingNukes),
+    *(StandingSupport, StandingIntercept, StandingTarget, StandingAsk, StandingNaps),
     *(StandingRetreat, StandingLose, StandingCut),
     *(StandingResupply, StandingMobilize, StandingRegroup, StandingDevastate, StandingReroll),
 )

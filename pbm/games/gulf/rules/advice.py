@@ -189,7 +189,7 @@ def warn_of_standing(board: Board, order: Standing) -> None:
     if isinstance(order, orders.StandingDevastate):
         for hex_ in (hex_ for hex_ in order.hexes if hex_ not in board.cities()):
             board.warn(order, order.rule, f"{hex_} is not a city, and will never be hit")
-    if isinstance(order, orders.StandingSupport | orders.StandingNukes):
+    if isinstance(order, orders.StandingSupport | orders.StandingNaps):
         hexes = order.hexes if isinstance(order, orders.StandingSupport) else (order.hex,)
         for hex_ in (hex_ for hex_ in hexes if hex_ and hex_ not in board.ground.land):
             board.warn(order, order.rule, f"{hex_} is sea, and will never be defended")

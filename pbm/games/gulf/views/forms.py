@@ -100,7 +100,7 @@ def out_of_use(setting: Setting, side: str | None) -> set[type[Order]]:
     reactions = {chit.does for nation in nations for chit in nation.chits}
     in_use: dict[type[Order], object] = {
         **dict.fromkeys(
-            (orders.Restrain, orders.Nukes, orders.StandingNukes, orders.StandingRegroup),
+            (orders.Restrain, orders.Nukes, orders.StandingNaps, orders.StandingRegroup),
             is_nuclear,
         ),
         **dict.fromkeys(

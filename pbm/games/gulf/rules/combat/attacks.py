@@ -18,7 +18,7 @@ from pbm.games.gulf.model import charts
 from pbm.games.gulf.model import events as told
 from pbm.games.gulf.model.board import HEIGHTS, Board, Mark, names
 from pbm.games.gulf.model.charts import result_of
-from pbm.games.gulf.model.orders import Advance, Attack, Land, Lose, Nukes, StandingNukes, Support
+from pbm.games.gulf.model.orders import Advance, Attack, Land, Lose, Nukes, StandingNaps, Support
 from pbm.games.gulf.model.scenario import foe
 from pbm.games.gulf.rules import advice, borders, doctrine, impulses, morale, nuclear, stacking
 from pbm.games.gulf.rules.advantage import Throw
@@ -195,8 +195,8 @@ def aim_artillery(
     return barrage
 
 
-def _fire_plan(board: Board, side: str, hex_: str) -> StandingNukes | None:
-    orders = {order.hex: order for order in standing.of_kind(board, side, StandingNukes)}
+def _fire_plan(board: Board, side: str, hex_: str) -> StandingNaps | None:
+    orders = {order.hex: order for order in standing.of_kind(board, side, StandingNaps)}
     return orders.get(hex_) or orders.get("")
 
 
