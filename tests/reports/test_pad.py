@@ -126,6 +126,21 @@ def test_an_attack_letter_is_clicked_out_with_its_contingencies(at_war, open_pad
     assert "8.5 to 2 is 4-1" in said and "no retreat covers" not in said
 
 
+def test_a_draft_as_the_first_release_stored_it_opens_whole(at_war, open_pad):
+    pad = open_pad(at_war, "north")
+    pad.hex("0440")
+    pad.counter("NK-A1", "0439")
+    pad.chip("NK-A2")
+    pad.press("Defender retreats")
+    pad.hex("0341")
+    letter, [(key, stored)] = pad.letter, pad.page.evaluate("Object.entries(localStorage)")
+    old = re.sub(r'"clause(s?)":', r'"rider\1":', stored)
+    assert '"rider":' in old and "0341" in letter
+    pad.page.evaluate("([key, old]) => localStorage.setItem(key, old)", [key, old])
+    pad.page.reload()
+    assert pad.letter == letter
+
+
 def test_unfinished_work_survives_a_reload_and_can_be_saved_copied_or_mailed(table, open_pad):
     pad = open_pad(table, "north")
     pad.counter("NK-I22", "0641")

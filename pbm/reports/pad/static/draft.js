@@ -17,7 +17,9 @@ function emptyHand() {
 
 function restore() {
   try {
-    const kept = { ...structuredClone(BLANK), ...JSON.parse(localStorage.getItem(DATA.store)) };
+    // 0.1.0 stored an attack's clauses as riders.
+    const stored = localStorage.getItem(DATA.store)?.replace(/([{,]")rider(s?":)/g, "$1clause$2");
+    const kept = { ...structuredClone(BLANK), ...JSON.parse(stored ?? "{}") };
     // Another release may have made the pad with other lists.
     const fits =
       kept.sent.every((order) => offerOf(order)) &&
