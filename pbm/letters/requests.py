@@ -17,6 +17,7 @@ OPEN_TO_ALL = frozenset(("help", "status", "report", "key"))
 ABOUT_THE_LETTER = frozenset(("check", "replace"))
 """Any referee meets these. The others need `pbm mail`."""
 
+_NEVER_ALONE = ABOUT_THE_LETTER | {"note"}
 _LONGEST_NOTE = 4000
 _CHECK = re.compile(r"\bcheck\b(?! (out|in)\b)")
 _WORDS_OF_A_REQUEST = 10
@@ -68,7 +69,7 @@ class Requests:
 
 
 def bare_request(text: str) -> Requests | None:
-    """That of a message whose first line is only `help`, `status`, `report` or `key`."""
+    """That of a message whose first line is only a request, such as `help`."""
     first = next(
         (words for line in text.split("\n") if (words := words_in(line.rstrip("!? ")))), []
     )
@@ -79,7 +80,7 @@ def bare_request(text: str) -> Requests | None:
         is_request = bool(first) and requests.read([Word(word, 1) for word in first])
     except ValueError:
         return None
-    return requests if is_request and requests.asks.keys() <= OPEN_TO_ALL else None
+    return requests if is_request and not requests.asks.keys() & _NEVER_ALONE else None
 
 
 def asks_for_a_check(line: str) -> bool:

@@ -24,10 +24,16 @@ def watch_clocks(mail: MailOffice, read_at: datetime, unheard: Collection[str], 
 def tell_of_late_letters(mail: MailOffice, inform: Say) -> None:
     for due in mail.referee.status.due:
         if (clock := mail.clocks.of(due["letter"])) and delays.tell_of_lateness(mail, clock):
-            inform(
-                f"letter {clock.letter} from {clock.side} is late, and the game waits for it; the "
-                "players are told. `pbm referee player`, `terms` or `resign` can end the wait"
+            is_pending = (
+                mail.penalty(clock) in ("pass", "forfeit") and mail.referee.clock() < clock.until
             )
+            outlook = (
+                f"; the players are told, and the penalty falls due on {clock.until.date()}"
+                if is_pending
+                else ", and the game waits for it; the players are told. "
+                "`pbm referee player`, `terms` or `resign` can end the wait"
+            )
+            inform(f"letter {clock.letter} from {clock.side} is late{outlook}")
 
 
 def _watch(mail: MailOffice, side: str, read_at: datetime, tell: Say) -> None:

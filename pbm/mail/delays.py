@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from pbm.mail.office import MailOffice
-from pbm.referee.clocks import GRACE, Clock, Clocks
+from pbm.referee.clocks import GRACE, Clock
 from pbm.referee.outbox import Outbox
 
 AGAIN_AFTER = timedelta(days=3)
@@ -19,18 +19,16 @@ def tell_of_outage(mail: MailOffice, side: str) -> None:
     _tell(mail, [side, *_others(mail, side)], f"outage {side}", cause="outage", about=side)
 
 
-def next_word_of_lateness(outbox: Outbox, clocks: Clocks, clock: Clock) -> datetime | None:
-    """Where a penalty follows by itself, only if it has not."""
+def next_word_of_lateness(outbox: Outbox, clock: Clock) -> datetime | None:
     if clock.stage != "overdue":
         return None
-    first = clock.until - GRACE + (timedelta() if clocks.terms.late == "wait" else AGAIN_AFTER)
-    last = outbox.last_told(f"late {clock.letter}")
+    first, last = clock.until - GRACE, outbox.last_told(f"late {clock.letter}")
     return max(first, last + AGAIN_AFTER) if last else first
 
 
 def tell_of_lateness(mail: MailOffice, clock: Clock) -> bool:
     """Whether it was time to. The late player has just had a notice of his own the first time."""
-    due, topic = next_word_of_lateness(mail.outbox, mail.clocks, clock), f"late {clock.letter}"
+    due, topic = next_word_of_lateness(mail.outbox, clock), f"late {clock.letter}"
     if due is None or mail.referee.clock() < due:
         return False
     readers = _others(mail, clock.side)

@@ -153,7 +153,7 @@ class Desk:
             return "" if own.opens_with_letter or not self._would_act_again() else "repeated"
         if requests := bare_request(own.words):
             self._requests = requests
-            return ""
+            return "" if requests.asks.keys() <= OPEN_TO_ALL else "bare"
         return "quoted" if owed and any(q.envelope.number == owed for q in own.quoted) else "empty"
 
     def _is_old(self, letter: Written) -> bool:
@@ -180,7 +180,11 @@ class Desk:
         is_no_move = letter and (letter.is_filing or not (letter.has_orders or letter.faults))
         if is_no_move or "check" in self._requests.asks:
             return False
-        return verdict.outcome == "returned" if verdict else self.reply.refusal not in ("", "empty")
+        return (
+            verdict.outcome == "returned"
+            if verdict
+            else self.reply.refusal not in ("", "empty", "bare")
+        )
 
     def _refusal(self) -> str:
         envelope = self._message.envelope

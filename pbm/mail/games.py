@@ -179,7 +179,7 @@ def _times_to_wake(
         unsent.update([parcel.side] * (parcel.kind != "note"))
     for due in (due for due in status.due if due["side"] in players):
         clock = clocks.of(due["letter"])
-        times += [delays.next_word_of_lateness(outbox, clocks, clock)] if clock else []
+        times += [delays.next_word_of_lateness(outbox, clock)] if clock else []
         if due["side"] not in unsent:
             is_set = clock and not misses(clock, outage)
             times.append(clocks.next_time(clock, now) if clock and is_set else now)

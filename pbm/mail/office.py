@@ -5,7 +5,7 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from pbm.mail.settings import Settings
-from pbm.referee.clocks import Clocks, Outage
+from pbm.referee.clocks import Clock, Clocks, Outage, running, why_not_passed
 from pbm.referee.office import Office, last_news
 from pbm.referee.outbox import Outbox
 from pbm.referee.referee import Referee
@@ -68,4 +68,20 @@ class MailOffice:
             "owed": owed,
             "deadline": deadline and self.local(side, deadline),
             "overdue": bool(clock and clock.stage == "overdue"),
+            "penalty": self.penalty(clock),
+            "penalty_time": lambda late: self._penalty_time(late, side),
         }
+
+    def penalty(self, clock: Clock | None) -> str:
+        """What lateness will really cost: `wait`, `pass`, `forfeit`, or `no-pass`."""
+        policy = self.clocks.terms.late
+        is_late = clock and (clock.stage == "overdue" or clock.until <= self.referee.clock())
+        if policy == "pass" and clock and is_late and why_not_passed(self.referee, clock):
+            return "no-pass"
+        return policy
+
+    def _penalty_time(self, late: str, reader: str) -> str:
+        """Nothing, if it has gone by."""
+        clock = running(self.referee, late)
+        is_ahead = clock and self.referee.clock() < clock.until
+        return self.local(reader, clock.until) if clock and is_ahead else ""

@@ -57,6 +57,7 @@ class _Run:
     ) -> None:
         self._home, self._settings, self._state, self._carrier = home, settings, kept, carrier
         self._say, self._clock, self._troubles = say, clock, Troubles(kept, complain, clock)
+        self._carrier_to_self = transport.carrier_to_self(settings, carrier)
         self._cannot_send = False
         self._read_at: datetime | None = None  # None unless the whole mailbox was read
         self._needs_copies = False  # a restored game is still waiting
@@ -217,13 +218,12 @@ class _Run:
         def tell(text: str) -> None:
             self._troubles.tell(f"{game.name}: {text}")
 
-        own = transport.carrier_to_self(self._settings, self._carrier)
         tag = game.glance.tag
 
         def note_copy(status: Status) -> None:
             self._state.note_copy_sent(tag, status.entry, status.signer, self._clock())
 
-        copier = delivery.Copier(mail, own, tell, note_copy)
+        copier = delivery.Copier(mail, self._carrier_to_self, tell, note_copy)
         self._send(game, mail, copier, tell)  # the receipts go before the dice are taken
         pages.take_pages(mail, lambda text: self._say(f"{game.name}: {text}"), tell)
         if self._read_at:
@@ -235,8 +235,7 @@ class _Run:
             )
         self._send(game, mail, copier, tell)
         with self._sending():
-            if not self._cannot_send:
-                copier.copy_all()
+            copier.copy_all()
         if has_unreported_news(mail.office.folder, mail.referee.log.db):
             mail.office.write_reports(draw=mail.report)
 

@@ -187,25 +187,35 @@ def _has_player_in_time(referee: Referee, late: list[str]) -> bool:
     return any(players.get(s, s).casefold() not in absent for s in referee.game.world.sides)
 
 
+def _pass(referee: Referee, clock: Clock) -> bytes:
+    status = referee.status
+    kind = next(due["kind"] for due in status.due if due["letter"] == clock.letter)
+    orders = "answer 1" if kind == QUESTION else "pass"  # the doctrine's answer is listed first
+    return f"game {status.game}\nside {clock.side}\nletter {clock.letter}\n{orders}\nend\n".encode()
+
+
+def why_not_passed(referee: Referee, clock: Clock) -> str:
+    """Nothing, if the rules allow the letter to be passed."""
+    faults = referee.check(_pass(referee, clock), "the pass").faults
+    return faults[0].reason if faults else ""
+
+
 def impose(referee: Referee, clock: Clock) -> None:
     """Raises PbmError where the rules do not allow the side to pass, or no side deserves a win."""
-    policy, status = Clocks(referee.log.db).terms.late, referee.status
+    policy = Clocks(referee.log.db).terms.late
     others = _others_late(referee, clock.side)
     if policy == "forfeit" and others and not _has_player_in_time(referee, [clock.side, *others]):
         raise PbmError(
             f"letter {clock.letter} from {clock.side} is overdue, but {others[0]} is late too; "
             "the game waits for one of them, or for `pbm referee`"
         )
-    kind = next(due["kind"] for due in status.due if due["letter"] == clock.letter)
-    orders = "answer 1" if kind == QUESTION else "pass"  # the doctrine's answer is listed first
-    letter = f"game {status.game}\nside {clock.side}\nletter {clock.letter}\n{orders}\nend\n"
-    if policy == "pass" and (faults := referee.check(letter.encode(), "the pass").faults):
+    if policy == "pass" and (reason := why_not_passed(referee, clock)):
         raise PbmError(
             f"letter {clock.letter} from {clock.side} is overdue, and the rules do not allow it to "
-            f"be passed: {faults[0].reason}; the game waits for him, or for `pbm referee`"
+            f"be passed: {reason}; the game waits for him, or for `pbm referee`"
         )
     details = {"side": clock.side, "letter": clock.letter, "policy": policy}
     with referee.log.db.atomic():
         referee.record("missed", "the letter has not come in time", details)
         if policy == "pass":
-            referee.take_letter(letter.encode(), "the pass")
+            referee.take_letter(_pass(referee, clock), "the pass")

@@ -51,6 +51,7 @@ def test_it_says_who_owes_what_since_when_and_by_when(bag):
     assert (game["stuck"], game["mailbox_read"]) == ([], bag.now.isoformat())
     text = pbm("status", bag.home).stdout
     assert "south owes letter 2" in text
+    assert "since 2026-03-02 18:00 EST; deadline 2026-03-09 19:00 EDT" in text
     assert "last read at 2026-03-03 18:00 EST" in text
 
 

@@ -7,14 +7,15 @@ from contextlib import closing
 from datetime import UTC, date, timedelta
 from email import message_from_bytes, policy
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
 from pbm.dice.calendar import is_trading_day, previous_trading_day
 from pbm.log.receipts import receipts_in
 from pbm.log.status import read_status
-from pbm.mail import copies, transport
-from pbm.mail.transport.base import on_the_wire
+from pbm.mail import transport
+from pbm.mail.transport.base import Fallback, on_the_wire
 from pbm.referee.folder import Folder
 from pbm.referee.office import Office, open_game
 from pbm.reports.reporter import Reporter
@@ -39,12 +40,12 @@ class World:
         players = [self.address(name, side) for name in self.names for side in SIDES]
         self.full = {each: self.spell(0.3, 12) for each in players}
         self.silent = {each: self.spell(0.3, 20) for each in players}
-        self.quota = {*self.spell(1, 2), *self.spell(1, 2)}
+        self.quota = {*self.spell(1, 2), *self.spell(1, 2), RESTORED - 1}
         self.outage = {*self.spell(1, 3), *self.spell(1, 1)} - {RESTORED, PUT_BACK}
-        self.lag = {*self.spell(1, 8), *self.spell(1, 8)}
+        self.lag = {*self.spell(1, 8), *self.spell(1, 8), 7, 21, 42}  # most dice fall on Mondays
         self.inbox, self.written, self.heads = defaultdict(list), {}, defaultdict(set)
-        self.receipts = set()
         self.news, self.progress, self.answered = defaultdict(set), {}, set()
+        self.asked = defaultdict(int)
 
     def spell(self, likelihood, longest):
         start, length = self.chance.randrange(2, DAYS - 25), self.chance.randint(1, longest)
@@ -73,7 +74,6 @@ class World:
         message = message_from_bytes(on_the_wire(message), policy=policy.default)
         for receipt in receipts_in(said(message)):
             self.heads[receipt.game, receipt.entry].add(receipt.head)
-            self.receipts.add((receipt.game, receipt.entry))
         if self.day in self.full.get(recipient, ()):
             self.bag.deliver(bounce_of(message))
             return
@@ -81,6 +81,14 @@ class World:
         self.answered.add(message["In-Reply-To"])
         for name in (name for name in self.names if name in message["Subject"] + said(message)):
             self.news[name].add(self.day)
+            if f"game {name}\nside " in said(message):
+                self.asked[name] = self.day
+
+    def append(self, message, _):
+        """In place of the mailbox's own server."""
+        if self.day in self.outage:
+            raise transport.TryLaterError("the server is down", everyone=True)
+        self.bag.deliver(on_the_wire(message))
 
     def status(self, name):
         with Folder(self.bag.home / name).reading() as db:
@@ -111,18 +119,8 @@ class World:
                     self.heads[name, entry].add(head)
 
     def lose_the_disk(self, put_back):
-        """The mailbox is elsewhere, and stays.
-
-        What was signed while no mail could go is lost with the disk, and nobody has ever seen it.
-        """
+        """The mailbox is elsewhere, and stays."""
         home = self.bag.home
-        for name in self.names:
-            with Folder(home / name).reading() as db:
-                copied = copies.last_sent(db).mark.entry
-            unseen = [place for place in self.heads if place[0] == name and place[1] > copied]
-            assert self.receipts.isdisjoint(unseen) and (self.day - 1 in self.quota or not unseen)
-            for place in unseen:
-                del self.heads[place]
         mailbox = shutil.move(home / "in", self.folder / "mailbox")
         shutil.rmtree(home)
         put_back(home)
@@ -144,8 +142,10 @@ class World:
         status, last = self.status(name), self.progress.get(name)
         if not last or last[0] != (status.letters, status.rolls):
             self.progress[name] = last = (status.letters, status.rolls), self.day
-        allowed = 3 if status.page_due else 7  # a weekend, or the time for a letter
-        return not status.finished and self.day - last[1] > allowed
+        if status.page_due:
+            return self.day - last[1] > 3  # a weekend
+        # The time for a letter starts afresh when a form that had bounced gets through.
+        return not status.finished and self.day - max(last[1], self.asked[name]) > 7
 
 
 @pytest.mark.slow
@@ -161,7 +161,8 @@ def test_an_office_is_left_alone_for_ninety_days(tmp_path, monkeypatch):
 
     monkeypatch.setattr(transport, "arrivals", arrivals_unless_down)
     monkeypatch.setattr(transport.FolderCarrier, "send", lambda _, *message: world.send(*message))
-    monkeypatch.setattr(transport, "carrier_to_self", lambda _, usual: usual)
+    direct = SimpleNamespace(send=world.append)
+    monkeypatch.setattr(transport, "carrier_to_self", lambda _, usual: Fallback(usual, direct))
     # Nobody here looks at a map, a pad or the referee's own copy of a report.
     monkeypatch.setattr(Reporter, "_picture", lambda *_: "")
     monkeypatch.setattr(Office, "pad", lambda *_, **__: "")

@@ -8,11 +8,13 @@ import pytest
 from pbm.dice import beacon
 from pbm.mail.run import run_once
 from tests.conftest import pbm
+from tests.dice import test_beacon, test_fetch
 from tests.support.mailservers import PASSWORD, PASSWORD_ENV, REFEREE, write_settings
 from tests.support.nasdaq import Nasdaq, invented_evenings
 from tests.support.postbag import MONDAY, Postbag
 
 pytest_plugins = ["tests.support.mailservers"]
+serve = test_fetch.serve
 
 NO_FETCH, TELL = "[pages]\nfetch = false", 'tell = "me@pbm.example"'
 GOOD = b"Authentication-Results: mx7.pbm.example; dkim=pass header.d=pbm.example\r\n"
@@ -182,6 +184,30 @@ def test_only_the_games_own_source_is_asked_and_no_game_changes(tmp_path, site):
     assert "beacon" in check(tmp_path, 1)
     assert [path.split("/")[1] for path in site.asked] == [beacon.CHAIN]
     assert before == {path: path.read_bytes() for path in game.path.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize(
+    ("first", "exit_code", "words"),
+    [("b", 0, "the beacon gave round 1000, with a good signature"), ("9", 1, "not quicknet's")],
+)
+def test_the_beacon_is_asked_for_a_signed_round(tmp_path, serve, time, first, exit_code, words):
+    signature = first + test_beacon.ROUND_1000["signature"][1:]
+    relay = serve(test_fetch.reply(test_beacon.ROUND_1000 | {"signature": signature}))
+    office(tmp_path, relay).new("korea", "--dice", "beacon")
+    time.now = test_beacon.DUE + timedelta(minutes=1)
+    assert words in check(tmp_path, exit_code)
+    assert relay.asked == [f"/{beacon.CHAIN}/public/1000"]
+
+
+@pytest.mark.parametrize(("hours", "day"), [(0, "2026-02-27"), (1, "2026-03-02")])
+def test_eoddata_is_asked_for_its_last_settled_day(tmp_path, serve, time, monkeypatch, hours, day):
+    monkeypatch.setenv("PBM_EODDATA_KEY", test_fetch.KEY)
+    vendor = serve(test_fetch.reply(test_fetch.quotes(day)))
+    office(tmp_path, vendor, f'eoddata_url = "{vendor.url}"').new("korea", "--vendor", "eoddata")
+    time.now += timedelta(hours=hours)  # its figures change until seven in New York
+    output = check(tmp_path, 0)
+    assert "EODData's NYSE quotes gave a listing" in output and test_fetch.KEY not in output
+    assert vendor.queries() == [{"DateStamp": day, "ApiKey": test_fetch.KEY}]
 
 
 def test_a_missing_key_and_a_damaged_game_are_told(tmp_path, site, monkeypatch):

@@ -1,5 +1,6 @@
 """Whole turns by mail, through a real Dovecot and a real SMTP server, with TLS."""
 
+import json
 import shutil
 import subprocess
 import sys
@@ -130,6 +131,36 @@ def test_a_message_that_is_refused_goes_later(club, answer, at):
     assert club.run() and len(club.inbox("north", GAMES[0], "welcome")) == 1
 
 
+@pytest.mark.parametrize(
+    ("answer", "at", "is_of_the_address"),
+    [
+        ("554 5.2.0 STOREDRV.Submission.Exception:SubmissionQuotaExceededException", "DATA", False),
+        ("552 5.2.2 The mailbox is over quota", "RCPT", True),
+    ],
+)
+def test_only_a_refusal_of_the_address_is_laid_to_the_player(club, answer, at, is_of_the_address):
+    club.servers.smtp.answer(answer, to=address("north"), at=at)
+    club.run()
+    club.servers.smtp.accept()
+    club.now += timedelta(hours=2)
+    club.run()
+    told = " ".join(map(said, club.inbox("south", GAMES[0], "waiting")))
+    assert ("not reaching North" in told) == is_of_the_address
+
+
+def test_a_refusal_of_the_address_stops_a_running_clock(club):
+    def deadlines():
+        first, _ = json.loads(pbm("status", club.home, "--json").stdout)
+        return {due["side"]: due["deadline"] for due in first["due"]}
+
+    club.run()
+    assert all(deadlines().values())
+    club.servers.smtp.answer("552 5.2.2 The mailbox is over quota", to=address("north"))
+    club.write("north", GAMES[0], "status")
+    club.run()
+    assert deadlines()["north"] is None and deadlines()["south"]
+
+
 def test_a_message_whose_attachment_is_refused_goes_without_it(club):
     club.servers.smtp.refuses_attachments = True
     club.run()
@@ -219,6 +250,23 @@ def test_a_backup_and_the_mailbox_bring_back_a_lost_office(club, tmp_path):
             kept = tmp_path / "kept.txt"
             kept.write_text("".join(map(text_of, club.inbox(side, game, "report", "reply"))))
             assert "anchored" in Table(club.home / game).json("audit", "--receipt", kept)["grades"]
+
+
+def test_what_is_signed_while_the_quota_is_spent_is_not_lost_with_the_disk(club, tmp_path):
+    club.set_up()
+    assert club.run() and pbm("backup", club.home, tmp_path / "backup.zip").exit_code == 0
+    club.write("north", GAMES[0], TWO_ATTACKS)
+    club.write("north", GAMES[1], "pass")
+    club.servers.smtp.answer("554 5.2.0 SubmissionQuotaExceededException", at="DATA")
+    assert not club.run()
+    before = [club.status(game)["head"] for game in GAMES]
+
+    shutil.rmtree(club.home)
+    club.now += timedelta(days=1)
+    assert pbm("restore", tmp_path / "backup.zip", club.home).exit_code == 0
+    club.servers.write_settings(club.home, "[pages]\nfetch = false")
+    club.run()
+    assert [club.status(game)["head"] for game in GAMES] == before
 
 
 KILLER = """

@@ -52,12 +52,41 @@ def test_a_letter_two_days_late_forfeits_if_so_agreed(bag):
     assert any("letter 3" in claim for claim in game.json("audit")["trusted"])
 
 
+@pytest.mark.parametrize(
+    ("late", "penalty"), [("pass", "passed for that side"), ("forfeit", "forfeits the game")]
+)
+def test_the_opponent_hears_at_once_of_a_late_letter_and_of_what_will_follow(bag, late, penalty):
+    bag.set_up("--days", 4, "--late", late)
+    bag.wait(3)
+    bag.now += timedelta(days=1)
+    told = {message["To"].partition("@")[0]: said(message) for message in bag.run()}
+    assert "letter 3 from North, which is late" in told["south"] and penalty in told["south"]
+    assert "Sunday 8 March 2026, 23:00" in told["south"] and "is late" in bag.trouble[0]
+
+
+def test_a_late_player_is_not_told_that_a_set_up_will_be_passed(bag):
+    bag.new("korea", "--days", 1, "--late", "pass")
+    bag.run()
+    bag.now += timedelta(days=1)
+    notices = [said(message) for message in bag.run() if message["X-PBM-Kind"] == "overdue"]
+    notices.append(said(bag.ask("north", "status")))
+    assert len(notices) == 3 and not any("is passed" in notice for notice in notices)
+    assert all("cannot be passed" in notice for notice in notices)
+
+
+def test_away_without_a_letter_is_told_how_to_ask(bag):
+    bag.set_up()
+    bag.post("north", "away until 2026-03-10")
+    (reply,) = bag.run()
+    assert f"`key {bag.key('north')}`" in said(reply) and "needs your key" in said(reply)
+
+
 def test_neither_side_forfeits_while_both_are_late(bag):
     game = bag.new("korea", "--days", 1, "--late", "forfeit")
     assert {due["side"] for due in game.status["due"]} == {"north", "south"}
     bag.run()
     bag.wait(3)
-    assert not game.status["finished"] and "is late too" in bag.trouble[0]
+    assert not game.status["finished"] and "is late too" in bag.trouble[-1]
 
 
 def test_a_late_letter_is_passed_and_a_late_question_goes_to_the_doctrine(bag):
@@ -77,7 +106,8 @@ def test_a_letter_that_cannot_be_passed_is_left_to_the_referee(bag):
     game = bag.new("korea", "--days", 1, "--late", "pass")
     bag.run()
     bag.wait(3)
-    assert game.status["letters"] == 0 and "do not allow it to be passed" in bag.trouble[0]
+    assert game.status["letters"] == 0 and "do not allow it to be passed" in bag.trouble[-1]
+    assert not any("penalty falls due" in text for text in bag.trouble)
 
 
 def test_an_absence_stops_the_clock_within_the_allowance(bag):
@@ -138,7 +168,7 @@ def test_a_letter_that_came_in_time_counts_however_late_it_is_fetched(bag):
     bag.wait(2)
     bag.post("north", bag.letter("north", TWO_ATTACKS))
     (bag.home / "in").rename(bag.home / "out-of-reach")
-    assert bag.wait(5) == [] and "cannot be read" in bag.trouble[0]
+    assert bag.wait(5) == [] and "cannot be read" in bag.trouble[-1]
     (bag.home / "out-of-reach").rename(bag.home / "in")
     bag.run()
     assert (game.status["finished"], game.status["page_due"]) == (False, "2026-03-10")

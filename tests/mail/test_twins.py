@@ -5,7 +5,8 @@ import textwrap
 
 import pytest
 
-from tests.conftest import Table, pbm
+from pbm.referee.archive import ANSWERED
+from tests.conftest import Table, pbm, rezip
 from tests.referee.test_adjudicate import TWO_ATTACKS
 from tests.support.postbag import Postbag, text_of
 
@@ -30,6 +31,14 @@ def test_a_copy_in_the_office_is_left_alone(bag):
     bag.wait(5)
     assert copy.status == before and game.status["letters"] == 3
     assert "korea.bak is left alone" in bag.trouble[0]
+
+
+def test_a_copy_has_no_clock_run_and_no_penalty_though_no_letter_shows_the_clash(bag):
+    game = bag.set_up("--days", 1, "--late", "forfeit")
+    copy = Table(shutil.copytree(game.path, bag.home / "korea.bak"))
+    before = copy.status
+    bag.wait(5)
+    assert copy.status == before and game.status["winner"] == "south"
 
 
 def test_if_the_copy_has_gone_further_neither_goes_on(bag):
@@ -94,6 +103,27 @@ def test_old_mail_is_not_played_again_after_an_import(bag, tmp_path):
         shutil.copy2(path, heir.home / "in")
     assert pbm("import", game.export("--private"), heir.home / "korea").exit_code == 0
     assert heir.run() == [] and Table(heir.home / "korea").status == before
+
+
+@pytest.mark.parametrize("lists_answers", [True, False])
+@pytest.mark.parametrize("old", ["standing auto", "resign"])
+def test_what_a_rewind_undid_stays_undone_after_an_import(bag, tmp_path, old, lists_answers):
+    """An archive of the first release has no list of the messages that were answered."""
+    game = bag.set_up()
+    bag.ask("south", old, numbered=False)
+    game.act("rewind", 2)
+    archive = game.export("--private")
+    if not lists_answers:
+        archive = rezip(archive, tmp_path, {ANSWERED: "[]"})
+    heir = Postbag(tmp_path / "heir")
+    heir.now = bag.now
+    for path in (bag.home / "in").glob("0*.eml"):
+        shutil.copy2(path, heir.home / "in")
+    assert pbm("import", archive, heir.home / "korea").exit_code == 0
+    heir.run()
+    bag.run()
+    assert Table(heir.home / "korea").status["fingerprint"] == game.status["fingerprint"]
+    assert not Table(heir.home / "korea").status["finished"]
 
 
 def test_the_referee_is_told_when_the_copies_stop_arriving(bag):

@@ -8,6 +8,7 @@ from pbm.mail.settings import Settings
 from pbm.mail.transport.base import (
     Arrived,
     Carrier,
+    Fallback,
     MailboxError,
     RefusedError,
     TryLaterError,
@@ -62,9 +63,12 @@ def carrier(settings: Settings, home: Path) -> AbstractContextManager[Carrier]:
 
 
 def carrier_to_self(settings: Settings, usual: Carrier) -> Carrier:
-    """Without a server, a message for the referee's own mailbox can go straight into a folder."""
-    if settings.maildir and not settings.smtp:
-        return Pigeonhole(settings.maildir.path / "new", usual)
-    if settings.files and not settings.smtp:
-        return Pigeonhole(settings.files.path, usual)
-    return usual
+    """A message for the office's own mailbox can be put there, if it cannot be sent."""
+    if settings.imap:
+        from pbm.mail.transport.imap import Appender
+
+        return Fallback(usual, Appender(settings.imap, settings.home))
+    if not (local := settings.maildir or settings.files):
+        return usual
+    direct = Pigeonhole(local.path / "new" if settings.maildir else local.path, usual)
+    return Fallback(usual, direct) if settings.smtp else direct

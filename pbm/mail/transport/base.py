@@ -96,6 +96,21 @@ class Carrier(Protocol):
         """Send to this recipient alone, or raise TryLaterError or RefusedError."""
 
 
+class Fallback:
+    """Two ways to the office's own mailbox. One that fails is not tried again in this run."""
+
+    def __init__(self, first: Carrier, second: Carrier) -> None:
+        self._ways, self._failures = (first, second), list[TryLaterError | RefusedError]()
+
+    def send(self, message: EmailMessage, recipient: str) -> None:
+        for way in self._ways[len(self._failures) :]:
+            try:
+                return way.send(message, recipient)
+            except (TryLaterError, RefusedError) as error:
+                self._failures.append(error)
+        raise self._failures[0]
+
+
 def on_the_wire(message: EmailMessage, international: bool = False) -> bytes:
     """The message as a server takes it. `international` leaves its headers in UTF-8."""
     own = message.policy if isinstance(message.policy, policy.EmailPolicy) else policy.default

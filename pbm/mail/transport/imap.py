@@ -1,9 +1,10 @@
-"""A folder on an IMAP server, read without changing it."""
+"""A folder on an IMAP server. No message in it is changed, or even marked as read."""
 
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from email.message import EmailMessage
 from hashlib import sha256
 from pathlib import Path
 from ssl import SSLError
@@ -18,7 +19,9 @@ from pbm.mail.transport.base import (
     LARGEST_MESSAGE,
     Arrived,
     MailboxError,
+    TryLaterError,
     describe_oversize,
+    on_the_wire,
     raise_for_unread,
 )
 
@@ -63,6 +66,22 @@ def imap_arrivals(server: Imap, home: Path, cursor: str) -> Iterator[Arrived]:
             yield from _arrivals(folder, cursor)
         except (OSError, IMAPClientError, access.AccessError) as error:
             raise folder.failure(access.explain(error, folder.secret)) from None
+
+
+@dataclass(frozen=True, slots=True)
+class Appender:
+    """Puts a message straight into the folder, which no sending quota can prevent."""
+
+    server: Imap
+    home: Path
+
+    def send(self, message: EmailMessage, recipient: str) -> None:
+        with closing(_Folder(self.server, self.home)) as folder:
+            try:
+                folder.open()
+                folder.append(on_the_wire(message), message["Date"].datetime)
+            except (OSError, IMAPClientError, access.AccessError, MailboxError) as error:
+                raise TryLaterError(access.explain(error, folder.secret)) from None
 
 
 def _arrivals(folder: "_Folder", cursor: str) -> Iterator[Arrived]:
@@ -120,6 +139,9 @@ class _Folder:
 
     def failure(self, cause: str) -> MailboxError:
         return MailboxError(f"IMAP server {self._server.host}, port {self._server.port}: {cause}")
+
+    def append(self, raw: bytes, time: datetime) -> None:
+        self._client.append(self._server.folder, raw, msg_time=time)
 
     def uids_from(self, first: int) -> list[int]:
         return list(self._client.search(["UID", f"{first}:*"]))
