@@ -17,7 +17,7 @@ from pbm.errors import PbmError
 from pbm.log import chain
 from pbm.log.entries import REFEREE, Act, Entry, Founding, LetterTaken, PageTaken
 from pbm.log.receipts import Receipt, Signer, message, receipt_for
-from pbm.log.rows import UNREADABLE, entry_of, event_of, rows_of
+from pbm.log.rows import UNREADABLE, entry_of, rows_of
 from pbm.log.status import Status, read_status, write_status
 
 ENTRIES_BETWEEN_SNAPSHOTS = 16
@@ -119,9 +119,8 @@ class Log:
             start, position = -1, Position()
             for row in self._select(latest, number):
                 start, position = row["entry"], Position.from_json(json.loads(row["position"]))
-            since = "* FROM events WHERE entry > ? AND entry <= ? ORDER BY entry, seq, part"
-            position.fold(event_of(row) for row in self._select(since, start, number))
-            return position
+        self.fold(position, start, number)
+        return position
 
     def fold(self, position: Position, after: int, last: int) -> None:
         """Bring the position after one entry up to a later one, by the events alone."""

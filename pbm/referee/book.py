@@ -32,7 +32,7 @@ def publish(
     # All of it is made first, so that a broken template leaves the earlier book as it was.
     book, chapters = Book(referee.log, referee.game, office.templates, reader), []
     numbers = range(referee.status.letters + 1)
-    with in_workers(referee.log, book.chapter, numbers, FEWEST_LETTERS_TO_SHARE) as written:
+    with in_workers(referee.log, book.chapter, numbers, FEWEST_LETTERS_TO_SHARE, 32) as written:
         for number in numbers:
             watch(number)
             chapters.append(written(number) or book.chapter(number))

@@ -162,7 +162,7 @@ class Book:
         return {name: told[name] for name in _FROM_THE_REPORT} | own
 
     def _chapter(self, number: int, entries: list[Entry], turn: int) -> Chapter:
-        cause, position = entries[0].cause, self._log.position(entries[-1].number)
+        cause, position = entries[0].cause, self._reporter.position(entries[-1].number)
         position.secrets = {s: v for s, v in position.secrets.items() if s in self._reader.known}
         battles = [
             event.facts.get("hex") or event.facts["hexes"][0]

@@ -22,6 +22,9 @@ from pbm.reports import story
 from pbm.reports.crib import crib, help_for
 from pbm.reports.templates import Templates
 
+_NEAR = 12
+"""Entries. Folding so many is quicker than reading a snapshot."""
+
 
 @dataclass(frozen=True)
 class Stack:
@@ -52,14 +55,25 @@ class Reporter:
         self._shows_keys = shows_keys
         self._is_large = bool(game.world.map.sheets or game.world.map.girth)
         self._positions: dict[tuple[str, int], Position] = {}
+        self._crib = cache(lambda side: crib(type(game), partial(game.in_use, side)))
         self._described: tuple[Position, list[UnitView]] | None = None
 
     def view(self, side: str | None, entry: int) -> Position:
-        """Every side's report wants the same two positions, and the next letter's one of them."""
-        key = self._log.status().head, entry  # an entry may be rolled back, and made anew
-        position = self._positions.pop(key, None) or self._log.position(entry)
-        self._positions = dict([*self._positions.items(), (key, position)][-3:])
-        return position.seen_by(side)
+        return self.position(entry).seen_by(side)
+
+    def position(self, entry: int) -> Position:
+        """Every side's report wants the same two, and the next letter's follow from them."""
+        head = self._log.status().head  # an entry may be rolled back, and made anew
+        known = [number for at, number in self._positions if at == head]
+        nearest = max((number for number in known if 0 <= entry - number <= _NEAR), default=None)
+        if nearest is None:
+            position = self._log.position(entry)
+        else:
+            position = self._positions[head, nearest].copy()
+            self._log.fold(position, nearest, entry)
+        self._positions.pop((head, entry), None)
+        self._positions = dict([*self._positions.items(), ((head, entry), position)][-3:])
+        return position.copy()
 
     def report(self, side: str | None, letters: int) -> Report:
         entries, view, values = self._gather(side, letters)
@@ -201,9 +215,6 @@ class Reporter:
         advice = "\n".join(line[2:] for line in form.split("\n") if line.startswith("#"))
         values |= {"address": address, "advice": advice, "crib": self._crib(side)}
         return make_pad(self._templates, self._game, view, values)
-
-    def _crib(self, side: str | None) -> dict[str, object]:
-        return crib(type(self._game), partial(self._game.in_use, side))
 
     def _form_values(self, view: Position, side: str) -> dict[str, object]:
         wanted = next((d for d in due.letters_due(view) if d.side == side), None)

@@ -13,7 +13,6 @@ from pbm.engine.due import letters_due
 from pbm.engine.events import Event, Json, canonical
 from pbm.engine.judge import judge
 from pbm.engine.letter import IllegalOrderError
-from pbm.engine.orders import lines_of
 from pbm.engine.play import Play
 from pbm.engine.position import Position
 from pbm.errors import PbmError
@@ -198,7 +197,7 @@ class Replay:
         if (letter := stored_letters.letter_in(entry, self._game, self.founding.name)) is None:
             raise _MismatchError("its sealed orders are missing")
         orders = [*letter.standing, *(o for section in letter.sections for o in section.orders)]
-        self.orders += len(list(lines_of(orders)))
+        self.orders += sum(1 + len(getattr(order, "clauses", ())) for order in orders)
         judgment = judge(self._game, position, wanted, letter, advice=False, replacing=standing)
         if judgment.faults:
             raise _MismatchError(f"the rules return this letter: {judgment.faults[0].reason}")

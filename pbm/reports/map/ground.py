@@ -1,7 +1,9 @@
 """The bottom layer: sea, land, terrain and the grid."""
 
 from collections import defaultdict, deque
+from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from pbm.engine.hexmap import HexMap
 from pbm.reports.map import shapes, symbols
@@ -10,6 +12,8 @@ from pbm.reports.map.sheet import Atlas, Sheet, Style, name_for, safe
 
 _OUT_OF_PLAY = "#fff0d0"
 """Land in a sea hex, which is drawn only so that the coast keeps its shape. The sea greys it."""
+_PART = 48
+"""Points in a stretch of coast."""
 _LATEST: deque[tuple[HexMap, dict[str, Point], str]] = deque(maxlen=8)
 """The sides' reports and pads mostly have the same ground, which is slow to draw."""
 
@@ -77,27 +81,54 @@ def _patch(sheet: Sheet, numbers: list[str], style: Style) -> str:
     )
 
 
+class _Stretch(NamedTuple):
+    """Points of a coast, with two corners of the box round them."""
+
+    points: Sequence[Sequence[float]]
+    upper_left: tuple[float, float]
+    lower_right: tuple[float, float]
+
+    @classmethod
+    def of(cls, points: Sequence[Sequence[float]]) -> "_Stretch":
+        xs, ys = zip(*points, strict=True)
+        return cls(points, (min(xs), max(ys)), (max(xs), min(ys)))
+
+    def touches(self, sheet: Sheet, shift: float) -> bool:
+        (left, top), (right, bottom) = self.upper_left, self.lower_right
+        upper, lower = sheet.point(left + shift, top), sheet.point(right + shift, bottom)
+        return min(lower) >= 0 and upper[0] <= sheet.width and upper[1] <= sheet.height
+
+
 @lru_cache(maxsize=8)
-def _coasts(atlas: Atlas) -> list[tuple[list[list[float]], float, float, float, float]]:
-    """Each shape with its bounds."""
-    coasts = []
-    for shape in filter(None, atlas.map.drawing.get("coastline", ())):
-        xs, ys = zip(*shape, strict=True)
-        coasts.append((shape, min(xs), max(xs), min(ys), max(ys)))
-    return coasts
+def _coasts(atlas: Atlas) -> list[tuple[_Stretch, list[_Stretch]]]:
+    """Each shape, whole and in parts. A picture shows little of a continent's coast."""
+    return [
+        (
+            _Stretch.of(shape),
+            [_Stretch.of(shape[n : n + _PART]) for n in range(0, len(shape), _PART)],
+        )
+        for shape in filter(None, atlas.map.drawing.get("coastline", ()))
+    ]
 
 
-def _touches(sheet: Sheet, upper: Point, lower: Point) -> bool:
-    return min(lower) >= 0 and upper[0] <= sheet.width and upper[1] <= sheet.height
+def _outline(sheet: Sheet, parts: list[_Stretch], shift: float) -> list[Point]:
+    """A part that lies off the page is cut down to its ends."""
+    return [
+        sheet.point(x + shift, y)
+        for part in parts
+        for x, y in (
+            part.points if part.touches(sheet, shift) else (part.points[0], part.points[-1])
+        )
+    ]
 
 
 def _coastline(sheet: Sheet) -> str:
     shifts = {0, sheet.map.girth} if sheet.is_cropped else {0}
     outlines = (
-        [sheet.point(x + shift, y) for x, y in shape]
+        _outline(sheet, parts, shift)
         for shift in sorted(shifts)
-        for shape, left, right, bottom, top in _coasts(sheet.atlas)
-        if _touches(sheet, sheet.point(left + shift, top), sheet.point(right + shift, bottom))
+        for whole, parts in _coasts(sheet.atlas)
+        if whole.touches(sheet, shift)
     )
     cut = (shapes.cut(outline, sheet.width, sheet.height) for outline in outlines)
     return "".join(f"{shapes.polyline(points)}z" for points in cut if len(points) > 2)

@@ -27,8 +27,8 @@ def rim(centres: Iterable[Point]) -> set[Edge]:
     """The edges that have one of these hexes on one side only."""
     inside = set(centres)
     return {
-        edges((x, y))[side]
-        for side, (dx, dy) in enumerate(_ACROSS)
+        ((x + ax, y + ay), (x + bx, y + by))
+        for (dx, dy), ((ax, ay), (bx, by)) in zip(_ACROSS, edges((0, 0)), strict=True)
         for x, y in inside
         if (x + dx, y + dy) not in inside
     }

@@ -64,6 +64,13 @@ class Atlas:
         pairs = ((pair.split(), found) for pair, found in self.map.hexsides.items())
         return [(a, b, found) for (a, b), found in pairs]
 
+    @cached_property
+    def crossed(self) -> set[str]:
+        """The hexes that a road or a railroad runs through."""
+        styles = self.map.drawing.get("hexsides", {})
+        roads = {name for name, style in styles.items() if style.get("across")}
+        return {n for a, b, found in self.hexsides if roads.intersection(found) for n in (a, b)}
+
 
 class _ByIdentity:
     """A map is too large to hash."""
@@ -183,15 +190,14 @@ class Sheet:
             place = self.map.hexes[number]
             is_marked = "symbol" in terrain.get(place.terrain, {})
             clutter = 6 * (number in self._busy) + 4 * bool(place.name) + 2.5 * is_marked
-            return clutter + (number in self._crossed) + math.dist(self.at[number], middle) / WIDTH
+            return (
+                clutter
+                + (number in self.atlas.crossed)
+                + math.dist(self.at[number], middle) / WIDTH
+            )
 
         self._busy.add(best := min(numbers, key=cost))
         return self.at[best]
-
-    @cached_property
-    def _crossed(self) -> set[str]:
-        roads = {name for name, style in self.styles("hexsides").items() if style.get("across")}
-        return {n for a, b, found in self.hexsides if roads.intersection(found) for n in (a, b)}
 
     def along(self, a: str, b: str) -> str:
         """Path data for the hexside between two hexes."""

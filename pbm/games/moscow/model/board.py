@@ -306,13 +306,16 @@ class Board(Play):
         return [unit for unit in self.position.units.values() if unit.side == side]
 
     def land_units(self, side: str) -> list[Unit]:
-        return list(self._land_units(side))
+        return list(self._armies()[side])
 
     @cached(reads="units")
-    def _land_units(self, side: str) -> list[Unit]:
-        land, counters = self.ground.land, self.charts.counters
-        on_map = (u for u in self.position.units.values() if u.side == side and u.place in land)
-        return [u for u in on_map if counters[u.counter].is_land and Mark.MISSION not in u.marks]
+    def _armies(self) -> dict[str, list[Unit]]:
+        land, counters, mission = self.ground.land, self.charts.counters, Mark.MISSION
+        armies: dict[str, list[Unit]] = {side: [] for side in (*self.sides, NEUTRAL)}
+        for unit in self.position.units.values():
+            if unit.place in land and counters[unit.counter].is_land and mission not in unit.marks:
+                armies[unit.side].append(unit)
+        return armies
 
     def boxed(self, side: str) -> list[Unit]:
         """Its land units on the Strategic Movement Grid."""
