@@ -88,6 +88,14 @@ class Verdict(Public):
     winners: Sequence[str] = ()
 
 
+class DrawOffered(Public):
+    side: str
+
+
+class DrawAgreed(Public):
+    pass
+
+
 class Conceded(Public):
     side: str
     winner: str | None

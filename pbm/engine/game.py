@@ -76,6 +76,10 @@ class Game(ABC, Generic[PlayT]):
     def check_standing(self, play: PlayT, side: str, order: Standing, /) -> None:
         """Raise IllegalOrderError if one of the game's own standing orders could never apply."""
 
+    def suggested_standing(self, play: PlayT, side: str, /) -> Sequence[Standing]:
+        """What a side's first form offers, so that routine choices do not stop the game."""
+        return ()
+
     @abstractmethod
     def describe(self, play: PlayT, /) -> list[UnitView]: ...
 
@@ -111,6 +115,10 @@ class Game(ABC, Generic[PlayT]):
     def summary(self, play: PlayT, /) -> Mapping[str, object]:
         """The public facts that no unit shows, such as victory points, for the reports."""
         return {}
+
+    def leaders(self, play: PlayT, /) -> Sequence[str] | None:
+        """The sides that would win if the game ended now. None if that is a secret."""
+        return None
 
     def scores(self, play: PlayT, /) -> Mapping[str, Mapping[str, int]]:
         """Losses, and what decides the game, by side: all that this position lets one work out.

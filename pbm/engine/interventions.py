@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pbm.engine import differences, events
-from pbm.engine.event_kinds import Conceded
+from pbm.engine.event_kinds import Conceded, DrawAgreed
+from pbm.engine.events import Change, Json
 from pbm.engine.play import Play, verdict_for
 from pbm.engine.position import Position
 
@@ -26,6 +27,14 @@ def go_back(play: Play, earlier: Position) -> None:
 
 
 def concede(play: Play, side: str, *winners: str) -> None:
-    changes, verdict = [events.pop() for _ in play.position.steps], verdict_for(winners)
-    changes += [events.track("due", None), events.track("verdict", verdict)]
-    play.emit(Conceded(side=side, **verdict), "", changes)
+    verdict = verdict_for(winners)
+    play.emit(Conceded(side=side, **verdict), "", _ending(play, verdict))
+
+
+def agree_draw(play: Play) -> None:
+    play.emit(DrawAgreed(), "", _ending(play, verdict_for(())))
+
+
+def _ending(play: Play, verdict: Json) -> list[Change]:
+    pops = (events.pop() for _ in play.position.steps)
+    return [*pops, events.track("due", None), events.track("verdict", verdict)]

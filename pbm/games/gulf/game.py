@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from pbm.engine.events import Event
 from pbm.engine.game import Chance, Game, Revision
 from pbm.engine.letter import IllegalOrderError
-from pbm.engine.orders import Order, Standing
+from pbm.engine.orders import Order, Standing, StandingWaiver
 from pbm.engine.position import Position
 from pbm.engine.steps import Orders, Phase, Step
 from pbm.engine.world import Column, World
@@ -43,6 +43,7 @@ class Gulf(Game[Board]):
     describe = staticmethod(reports.roster)
     traces = staticmethod(reports.traces)
     summary = staticmethod(reports.summary)
+    leaders = staticmethod(reports.leaders)
     scores = staticmethod(reports.scores)
     rule = staticmethod(setup.apply_ruling)
 
@@ -83,6 +84,14 @@ class Gulf(Game[Board]):
                 raise IllegalOrderError(order.rule, message, "leave it out")
         advice.give_alerts(board, side, [order])
         advice.warn_of_standing(board, order)
+
+    def suggested_standing(self, board: Board, side: str) -> Sequence[Standing]:
+        return [
+            orders.StandingRetreat(hex=board.home(side)),
+            orders.StandingLose(which="weakest"),
+            orders.StandingCut(hex=board.home(side)),
+            StandingWaiver(what="resupply"),
+        ]
 
     def offers(self, board: Board, side: str, phase: Phase[Board]) -> "Offers":
         from pbm.games.gulf.views import pad  # like the player, not needed to judge a letter

@@ -8,7 +8,7 @@ from pbm.engine import events
 from pbm.engine.figures import some_of
 from pbm.engine.game import Chance, Game, Record, Revision
 from pbm.engine.letter import IllegalOrderError
-from pbm.engine.orders import Order, Standing
+from pbm.engine.orders import Order, Standing, StandingAuto
 from pbm.engine.position import Position
 from pbm.engine.steps import Orders, Phase, Step
 from pbm.engine.world import Column, World
@@ -59,6 +59,7 @@ class Moscow(Game[Board]):
     describe = staticmethod(reports.roster)
     traces = staticmethod(reports.traces)
     summary = staticmethod(reports.summary)
+    leaders = staticmethod(reports.leaders)
     scores = staticmethod(reports.scores)
     rule = staticmethod(rulings.apply)
     resign = staticmethod(victory.resign)
@@ -112,6 +113,10 @@ class Moscow(Game[Board]):
             if base not in bases:
                 message = f"{base} is not an airbase"
                 raise IllegalOrderError("9.4", message, f"name {some_of(bases)}")
+
+    def suggested_standing(self, board: Board, side: str) -> Sequence[Standing]:
+        retreat = orders.StandingRetreat(hex=board.home(side))
+        return [retreat, orders.StandingLose(which="weakest"), StandingAuto()]
 
     def offers(self, board: Board, side: str, phase: Phase[Board]) -> "Offers":
         from pbm.games.moscow.views import pad  # like the bot, it is not needed to judge a letter

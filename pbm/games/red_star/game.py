@@ -15,7 +15,7 @@ from pbm.games.red_star.model.board import Board, Setting
 from pbm.games.red_star.model.charts import NO_EFFECT, Charts
 from pbm.games.red_star.model.counters import muster
 from pbm.games.red_star.model.ground import Ground, Sight
-from pbm.games.red_star.model.orders import ORDERS
+from pbm.games.red_star.model.orders import ORDERS, StandingFire, StandingRetreat
 from pbm.games.red_star.model.scenario import Scenario
 from pbm.games.red_star.rules import nuclear, rulings, sequence, zones
 from pbm.games.red_star.views import forms, reports
@@ -42,6 +42,7 @@ class RedStar(Game[Board]):
     describe = staticmethod(reports.unit_views)
     traces = staticmethod(reports.map_traces)
     summary = staticmethod(reports.summary)
+    leaders = staticmethod(reports.leaders)
     scores = staticmethod(reports.scores)
     rule = staticmethod(rulings.apply)
 
@@ -66,6 +67,9 @@ class RedStar(Game[Board]):
     def check_standing(self, board: Board, side: str, order: Standing) -> None:
         sequence.check_standing(board, side, order)
         zones.warn_if_outranked(board, standing.on_file(self, board, side), order)
+
+    def suggested_standing(self, board: Board, side: str) -> Sequence[Standing]:
+        return [StandingFire(target="any", least="3-1", most="7-1"), StandingRetreat()]
 
     def offers(self, board: Board, side: str, phase: Phase[Board]) -> "Offers":
         from pbm.games.red_star.views import pad  # like the bot, not needed to judge a letter

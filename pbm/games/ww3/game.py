@@ -16,6 +16,7 @@ from pbm.errors import WrongCallError
 from pbm.games.ww3.model import forces, orders
 from pbm.games.ww3.model.board import Board, Ground, Setting
 from pbm.games.ww3.model.charts import Charts, look_up
+from pbm.games.ww3.model.counters import SD
 from pbm.games.ww3.model.scenario import Scenario
 from pbm.games.ww3.rules import (
     armageddon,
@@ -84,6 +85,7 @@ class WorldWar3(Game[Board]):
     describe = staticmethod(reports.roster)
     traces = staticmethod(reports.traces)
     summary = staticmethod(reports.summary)
+    leaders = staticmethod(reports.leaders)
     scores = staticmethod(reports.scores)
     rule = staticmethod(rulings.apply)
 
@@ -119,6 +121,10 @@ class WorldWar3(Game[Board]):
         if isinstance(order, orders.StandingChit):
             armageddon.check_chit(order.number)
         sequence.warn_if_idle(board, order)
+
+    def suggested_standing(self, board: Board, side: str) -> Sequence[Standing]:
+        """Not `standing auto`, which would also settle chits, contests and retaliation."""
+        return [orders.StandingRetreat(hex=board.home(side)), orders.StandingLose(types=(SD,))]
 
     def offers(self, board: Board, side: str, phase: Phase[Board]) -> "Offers":
         from pbm.games.ww3.views import pad  # like the bot, not needed to judge a letter

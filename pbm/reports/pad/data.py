@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 from pbm.engine.events import Json, canonical
 from pbm.engine.game import Game
 from pbm.engine.offers import Offers, Shifts, Table, Target, UnitOrder
+from pbm.engine.orders import lines_of
 from pbm.engine.position import Position
 from pbm.engine.steps import Phase
 from pbm.engine.view import UnitView
@@ -67,6 +68,7 @@ def gather(
         "picks": [asdict(pick) for pick in offers.picks],
         "movesFirst": offers.moves_first,
         "answers": values["answers"],
+        "suggested": list(lines_of(values.get("suggested", ()))),
     }
     return {**data, "places": places.values, "tables": tables.values}, "".join(faces)
 

@@ -159,6 +159,11 @@ def _theater(board: Board, theater: str) -> dict[str, object]:
     }
 
 
+def leaders(board: Board) -> list[str]:
+    side, _, degree = victory.level(board, victory.points(board)).partition(" ")
+    return [side] if degree else []
+
+
 def scores(board: Board) -> dict[str, dict[str, int]]:
     lost = {side: board.points(board.stack(side, ELIMINATED)) for side in (PACT, NATO)}
     return {"losses": lost, "points": {PACT: int(victory.points(board))}}

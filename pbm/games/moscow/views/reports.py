@@ -246,6 +246,11 @@ def _attacks(board: Board, event: Event) -> Iterator[Trace]:
         yield Trace("attack", unit.side, (target,) if is_over else (unit.place, target))
 
 
+def leaders(board: Board) -> list[str]:
+    winner, _ = board.special.winner(board)
+    return [winner] if isinstance(winner, str) else list(winner or ())
+
+
 def scores(board: Board) -> dict[str, dict[str, int]]:
     lost = losses(board, board.sides, ELIMINATED)
     if board.scenario.is_for_capitals:

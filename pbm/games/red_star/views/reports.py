@@ -103,6 +103,13 @@ def summary(board: Board) -> dict[str, object]:
     }
 
 
+def leaders(board: Board) -> list[str] | None:
+    if board.is_hidden:
+        return None
+    winner = victory.standing(board)["winner"]
+    return [str(winner)] if winner else []
+
+
 def scores(board: Board) -> dict[str, dict[str, int]]:
     """Under hidden movement there is no score without both sides' secrets."""
     losses = {"losses": {side: _losses(board, side) for side in (US, USSR)}}

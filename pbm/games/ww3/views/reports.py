@@ -128,6 +128,10 @@ def _production_track(board: Board, side: str) -> dict[int, list[str]]:
     return {t: [f"{n} {name}" for n, name in label_counts(turns[t])] for t in sorted(turns)}
 
 
+def leaders(board: Board) -> list[str]:
+    return list(filter(None, [victory.winner(board)]))
+
+
 def scores(board: Board) -> dict[str, dict[str, int]]:
     return {
         "losses": losses(board, board.sides, LOST),

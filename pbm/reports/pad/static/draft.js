@@ -1,6 +1,9 @@
 // The unfinished letter, with its history, kept in the browser between visits.
 
-const BLANK = { sent: [], attacks: [], bought: {}, picked: {}, typed: "", answer: 0 };
+const SUGGESTED = DATA.suggested.length
+  ? ["# Standing orders, to keep or delete:", ...DATA.suggested, ""].join("\n")
+  : "";
+const BLANK = { sent: [], attacks: [], bought: {}, picked: {}, typed: SUGGESTED, answer: 0 };
 const MOST_UNDONE = 200;
 
 let draft = restore();
