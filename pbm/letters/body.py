@@ -1,7 +1,7 @@
 """Reads the body of a letter into sections of orders."""
 
-from collections import defaultdict
-from collections.abc import Collection
+from bisect import bisect
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from pbm import limits
@@ -9,9 +9,14 @@ from pbm.engine.game import Game
 from pbm.engine.letter import Remark, Section
 from pbm.engine.orders import Order, Pass, Standing, of_type
 from pbm.errors import did_you_mean
-from pbm.letters.grammar import Names, is_hex_like, read_order
+from pbm.letters import loose
+from pbm.letters.grammar import Names, is_hex_like
 from pbm.letters.lines import Line, Word, fault, too_much
-from pbm.letters.vocabulary import ENVELOPE, JOINING_WORDS
+from pbm.letters.vocabulary import ENVELOPE, JOINING_WORDS, SMALL_WORDS, continues_an_order
+
+_MOST_WORDS_ABOVE = 60
+"""Of an order that is read again for each line that may go on with it."""
+_MOST_WORDS_OF_A_HEADING = 3
 
 
 class Body:
@@ -24,15 +29,18 @@ class Body:
         self.sections = [Section(None)]
         self.standing: list[Standing] = []
         self.faults: list[Remark] = []
+        self.notes: list[Remark] = []
+        """The full form of each order that was not written so."""
         self._names = names
         self._phases = list(game.phases())
-        self._kinds = _by_first_word(game)
+        self._kinds = names.verbs
         self._alone = set(game.order_types().values())
         self._open: type[Order] | None = None
         """The kind of the last order, to which a clause would belong."""
         self._open_was_read = False
         self._written: set[int] = set()
-        orders = self._joined([names.made_whole(line) for line in lines], pushed)
+        self._words_in_full = 0
+        self._orders = orders = self._joined([names.made_whole(line) for line in lines], pushed)
         if len(orders) > limits.ORDERS:
             raise too_much(limits.ORDERS, "orders")
         for words in orders:
@@ -46,13 +54,44 @@ class Body:
     def _joined(self, lines: list[Line], pushed: Collection[int]) -> list[Line]:
         joined: list[Line] = []
         for line in lines:
-            if (joined and (self._continues(line[0]) or self._is_keyword(line[0], joined[-1]))) or (
-                joined and line[0].line in pushed and self._completes(joined[-1], line)
-            ):
+            is_pushed = line[0].line in pushed
+            if joined and self._may_be_a_heading(joined[-1], line, is_pushed=is_pushed):
+                message = f"'{line[0].text}' may start a heading, or go on with the order above"
+                way_out = "put # before it, or join it to the line above"
+                self.faults.append(fault(line[0].line, message, way_out))
+            elif joined and self._goes_on(joined[-1], line, is_pushed=is_pushed):
                 joined[-1] += line
             else:
                 joined.append(list(line))
         return [self._names.made_whole(o) if o[0].line != o[-1].line else o for o in joined]
+
+    def _goes_on(self, above: Line, line: Line, *, is_pushed: bool) -> bool:
+        if self._continues(line[0]) or self._is_keyword(line[0], above):
+            return True
+        if self._starts_with_a_plain_name(above, line):
+            return True
+        return is_pushed and self._completes(above, line)
+
+    def _starts_with_a_plain_name(self, above: Line, line: Line) -> bool:
+        """A town, or a short name without a figure, under an order."""
+        first = line[0]
+        if above[0].folded not in self._kinds or first.folded in (*self._kinds, "phase"):
+            return False
+        is_sure = self._continues(first) or self._is_keyword(first, above)
+        return not is_sure and bool(self._name_at(line, 0))
+
+    def _name_at(self, line: Line, at: int) -> int:
+        """How many words the name there takes, if there is one."""
+        found = (*loose.hexes_at(line, at, self._names), *loose.units_at(line, at, self._names))
+        return max((length for length, _ in found), default=0)
+
+    def _may_be_a_heading(self, above: Line, line: Line, *, is_pushed: bool) -> bool:
+        """As `Seoul:` may be, under an order that is whole without it."""
+        if not self._starts_with_a_plain_name(above, line):
+            return False
+        if is_pushed and self._name_at(line, 0) < len(line):
+            return False
+        return len(above) > _MOST_WORDS_ABOVE or self._is_order(above)
 
     def _completes(self, above: Line, line: Line) -> bool:
         """Whether the two read only as one order. If they also read as two, that is a fault."""
@@ -68,12 +107,36 @@ class Body:
 
     def _is_order(self, words: Line) -> bool:
         kinds = self._kinds.get(words[0].folded) if len(words) <= limits.ORDER_WORDS else None
-        return bool(kinds and read_order(words, kinds, self._names)[1])
+        return bool(kinds and loose.fits(words, kinds, self._names))
 
     def _continues(self, word: Word) -> bool:
         is_name = self._names.is_known(word)
         misspelt_unit = "-" in word.text[1:] and any(c.isdigit() for c in word.text)
-        return is_name or misspelt_unit or is_hex_like(word) or word.folded in JOINING_WORDS
+        return is_name or misspelt_unit or is_hex_like(word) or continues_an_order(word.text)
+
+    def may_go_on(self, tails: list[Line]) -> Iterator[Line]:
+        """Those of some comments' tails that could as well belong to the order above."""
+        starts, tried = [order[0].line for order in self._orders], 0
+        for tail in map(self._names.made_whole, tails):
+            if not (index := bisect(starts, tail[0].line)):
+                continue
+            order = self._orders[index - 1]
+            if self._has_only_words_of(order, tail):
+                tried += 1
+                is_long = len(tail) > _MOST_WORDS_OF_A_HEADING or tried > limits.FAULTS
+                if is_long or self._is_order(sorted(order + tail, key=lambda word: word.line)):
+                    yield tail
+
+    def _has_only_words_of(self, order: Line, tail: Line) -> bool:
+        kinds = self._kinds.get(order[0].folded, ())
+        set_words = {*JOINING_WORDS, *SMALL_WORDS, *(w for k in kinds for w in k.keywords())}
+        at, has_name = 0, False
+        while at < len(tail):
+            length = self._name_at(tail, at)
+            if not (length or tail[at].folded in set_words or self._continues(tail[at])):
+                return False
+            at, has_name = at + (length or 1), has_name or tail[at].folded not in set_words
+        return has_name
 
     def _is_keyword(self, word: Word, above: Line) -> bool:
         """A set word of the order above, such as `via`, that starts no order of its own."""
@@ -102,8 +165,10 @@ class Body:
             self._open, self._open_was_read = meant[0], False
 
     def _read_order(self, words: Line, kinds: list[type[Order]]) -> None:
-        kind, order, faults = read_order(words, kinds, self._names)
+        kind, order, faults, is_loose = loose.read(words, kinds, self._names)
         self.faults += faults
+        if order and is_loose:
+            self._note_full_form(order)
         orders = self.sections[-1].orders
         if self._open and kind in self._open.clause_types():
             if order and self._open_was_read:
@@ -118,6 +183,12 @@ class Body:
         elif not issubclass(kind, Standing):
             self._open, self._open_was_read = kind, order is not None
             orders += [order] if order else []
+
+    def _note_full_form(self, order: Order) -> None:
+        self.notes.append(Remark("note", order.line, f"read as `{order.text()}`"))
+        self._words_in_full += len(order.text().split())
+        if self._words_in_full > limits.LETTER_WORDS:  # ranges make a short text long
+            raise too_much(limits.LETTER_WORDS, "words")
 
     def _start_section(self, words: Line) -> None:
         kind, line = " ".join(word.folded for word in words[1:]), words[0].line
@@ -143,12 +214,3 @@ class Body:
             if (passes := of_type(Pass, section.orders)) and len(section.orders) > len(passes):
                 message = "`pass` stands beside other orders"
                 self.faults.append(fault(passes[0].line, message, "delete one or the others"))
-
-
-def _by_first_word(game: Game[Any]) -> dict[str, list[type[Order]]]:
-    kinds = defaultdict(list)
-    orders = game.order_types().values()
-    for kind in dict.fromkeys(k for order in orders for k in (order, *order.clause_types())):
-        for first in kind.first_words():
-            kinds[first].append(kind)
-    return dict(kinds)

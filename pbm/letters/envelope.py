@@ -40,6 +40,11 @@ class Envelope:
         self.values[name] = value
         return None
 
+    def supply(self, **values: str) -> None:
+        """What the writer left out, and his message shows in another way."""
+        for name in values.keys() - self.lines.keys():
+            self.values[name], self.lines[name] = values[name], 0
+
     def lacking(self, *names: str) -> list[Remark]:
         start = min(self.lines.values(), default=0)
         return [

@@ -1,6 +1,7 @@
 """Matches the words of one order against the syntax that its class declares."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -17,6 +18,7 @@ from pbm.engine.position import Position
 from pbm.engine.syntax import Slot, field_of
 from pbm.errors import did_you_mean
 from pbm.letters.lines import Line, Word, fault, is_number
+from pbm.letters.short_names import ShortNames
 
 _COUNT = re.compile(r"([0-9]{1,2})[xX*\N{MULTIPLICATION SIGN}]?")
 _EXPECTED = {"unit": "a unit", "hex": "a hex", "place": "a hex", "number": "a number"}
@@ -26,14 +28,25 @@ def is_hex_like(word: Word) -> bool:
     return is_number(word.text) or bool(HEX_NUMBER.fullmatch(word.text.upper()))
 
 
+def kinds_by_first_word(game: Game[Any]) -> dict[str, list[type[Order]]]:
+    kinds = defaultdict(list)
+    orders = game.order_types().values()
+    for kind in dict.fromkeys(k for order in orders for k in (order, *order.clause_types())):
+        for first in kind.first_words():
+            kinds[first].append(kind)
+    return dict(kinds)
+
+
 class Names:
     """What a letter may speak of: the units that its writer knows, the hexes and the boxes."""
 
-    def __init__(self, game: Game[Any], view: Position) -> None:
+    def __init__(self, game: Game[Any], view: Position, side: str) -> None:
+        self.short = ShortNames(game, view, side)
         self.units = {name.casefold(): name for name in game.unit_names(view)}
         self.spelling = game.spelling
         self.map = game.world.map
         self.boxes = {name.casefold(): name for name in game.boxes()}
+        self.verbs = kinds_by_first_word(game)
         self._hints: dict[str, str] = {}
 
     def hint_for_unit(self, word: str) -> str:
@@ -78,6 +91,7 @@ class Match:
     kind: type[Order]
     words: Line
     names: Names
+    gives_hints: bool = True
     taken: int = 0
     values: dict[str, Any] = field(default_factory=dict)
     faults: list[Remark] = field(default_factory=list)
@@ -146,7 +160,7 @@ class Match:
             return None
         if word.text.isalpha() and did_you_mean(word.text, [*keywords, *self.names.boxes]):
             return None
-        hint = self.names.hint_for_unit(word.text)
+        hint = self.names.hint_for_unit(word.text) if self.gives_hints else ""
         self.faults.append(fault(word.line, f"there is no unit {word.text}", hint))
         return word.text
 
@@ -179,6 +193,16 @@ def _hint_for_hex(hexmap: HexMap, number: str) -> str:
     return f"did you mean {padded}?" if padded in hexmap.hexes else "see the map"
 
 
+def strict_order(words: Line, kinds: Iterable[type[Order]], names: Names) -> Order | None:
+    """What `read_order` would give, without the cost of wording its faults."""
+    for kind in kinds:
+        for spelling in kind.spellings():
+            match = Match(kind, words, names, gives_hints=False).read(spelling)
+            if not (match.missing or match.faults):
+                return kind.model_validate({**match.values, "line": words[0].line})
+    return None
+
+
 def read_order(
     words: Line, kinds: Iterable[type[Order]], names: Names
 ) -> tuple[type[Order], Order | None, list[Remark]]:
@@ -204,5 +228,6 @@ def _misfit(rivals: list[Match]) -> Remark:
         *(choice for match in rivals for choice in match.choices),
         *first.names.boxes.values(),
     ]
-    hint = did_you_mean(word.text, choices) or f"write {usages}"
+    towns = first.names.short.towns if _EXPECTED["hex"] in expected else ()
+    hint = did_you_mean(word.text, choices) or did_you_mean(word.text, towns) or f"write {usages}"
     return fault(word.line, f"expected {expected}, but found '{word.text}'", hint)

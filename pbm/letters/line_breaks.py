@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from pbm.engine.letter import Remark
 from pbm.errors import PbmError
-from pbm.letters.lines import Line, Word, fault, words_in
+from pbm.letters.lines import Line, Word, fault, plain, words_in
 from pbm.letters.vocabulary import (
+    JOINING_WORDS,
     NOTE,
-    continues_an_order,
+    is_full_name,
     is_misspelt_keyword,
     is_name,
     keywords,
@@ -22,6 +23,11 @@ from pbm.letters.vocabulary import (
 _NARROWEST, _USUAL, _WIDEST = 60, 72, 80
 """The columns at which mail programs wrap. Some let a line pass 72, and yet wrap others there."""
 _NOTE = re.compile(r"\W*note\b[:*]*\s*(.*)", re.IGNORECASE)
+_SPACED_RANGE = re.compile(
+    r"(?<![\w-])((?:[a-z]{1,5}-)?([a-z]{0,3})\d{1,3}([a-z]{0,3}))(?:\s+\.{2,4}\s*|\.{2,4}\s+)"
+    r"(?=((?:[a-z]{1,5}-)?\2\d{1,3}\3)(?![\w-]))",
+    re.IGNORECASE,
+)
 _SETTLE_IT = "leave a blank line between the two if it is a line of its own, or start it with {}"
 
 
@@ -64,6 +70,7 @@ def unwrap(lines: Sequence[Typed], *, as_typed: bool) -> Unwrapped:
     """
     last_end = max((index for index, line in enumerate(lines) if line.is_end), default=len(lines))
     lines, done = lines[: last_end + 1], Unwrapped()
+    taken: list[Typed] = []
     width, inside = None if as_typed else _narrowest_width(lines), ""
     for index, line in enumerate(lines):
         above = lines[index - 1].text if index else ""
@@ -79,8 +86,22 @@ def unwrap(lines: Sequence[Typed], *, as_typed: bool) -> Unwrapped:
             break
         else:
             _take(line, done, above if is_pushed else None)
+            taken += [line] if line.first != NOTE else []
         inside = "comment" if "#" in line.text else NOTE if line.first == NOTE else ""
+    done.faults += _spaced_ranges(taken)
     return done
+
+
+def _spaced_ranges(lines: Sequence[Typed]) -> Iterator[Remark]:
+    """Dots beside a blank are punctuation, so `I1 .. I3` would quietly leave out I2."""
+    texts = [" ".join(plain(line.text).split()) for line in lines]
+    for line, text, below in zip(lines, texts, [*texts[1:], ""], strict=False):
+        for found in _SPACED_RANGE.finditer(f"{text} {below[:40]}") if ".." in text else ():
+            if found.start() < len(text):
+                first, last = found[1], found[4]
+                message = f"the dots between {first} and {last} may mean a range, or just those two"
+                way_out = f"write `{first}..{last}` without blanks, or leave out the dots"
+                yield fault(line.number, message, way_out)
 
 
 def _narrowest_width(lines: Sequence[Typed]) -> int | None:
@@ -132,7 +153,7 @@ def _take_tail(line: Typed, inside: str, done: Unwrapped) -> None:
         is_in_doubt = False
     elif inside == NOTE:  # which the enemy will read
         is_close = starts_an_order(words[0]) or is_misspelt_keyword(words[0])
-        is_in_doubt = is_close or may_be_an_order(words) or any(map(is_name, words))
+        is_in_doubt = is_close or may_be_an_order(words) or any(map(is_full_name, words))
     else:
         is_in_doubt = may_be_an_order(words)
     if is_in_doubt:
@@ -251,4 +272,5 @@ def _last_break(line: str) -> int | None:
 
 def _may_break(before: str, after: str) -> bool:
     is_half_a_name = before.split()[-1].casefold() == "stack"
-    return not is_half_a_name and continues_an_order(next(iter(after.split()), ""))
+    word = next(iter(after.split()), "")
+    return not is_half_a_name and (word.casefold() in JOINING_WORDS or is_full_name(word))

@@ -30,10 +30,15 @@ Line = list[Word]
 
 def words_in(text: str) -> list[str]:
     """The words of one line, less its comment and what keyboards and mail programs add."""
+    return _PUNCTUATION.sub(" ", plain(text)).split()
+
+
+def plain(text: str) -> str:
+    """One line up to its comment, with ordinary dots, dashes and blanks."""
     if not text.isascii():
         text = _PIECE.sub(lambda piece: unicodedata.normalize("NFKC", piece[0]), text)
         text = _DASHES.sub("-", _INVISIBLE.sub("", text))
-    return _PUNCTUATION.sub(" ", text.partition("#")[0]).split()
+    return text.partition("#")[0]
 
 
 def without_links(text: str) -> str:

@@ -23,6 +23,8 @@ class Reading:
     faults: list[Remark]
     text: str = field(default="", compare=False)
     """What the line numbers refer to."""
+    notes: list[Remark] = field(default_factory=list, compare=False)
+    """The full form of each order that was not written so."""
 
 
 def read_letter(source: str | Written, game: Game[Any], position: Position) -> Reading:
@@ -31,11 +33,11 @@ def read_letter(source: str | Written, game: Game[Any], position: Position) -> R
     if written.is_json:
         written = find_letter(json_form.as_text(written.text, game))
     envelope, sides = written.envelope, game.world.sides
-    names = Names(game, position.seen_by(envelope.side))
+    names = Names(game, position.seen_by(envelope.side), envelope.side)
     body = Body(game, names, written.orders, written.source.pushed)
     needed = ("game", "side") if written.is_filing else ("game", "side", "letter")
     faults = [*written.faults, *envelope.lacking(*needed), *_not_for_a_referee(written)]
-    faults += _tails_in_doubt(written, names)
+    faults += _tails_in_doubt(written, names, body)
     if written.orders or not written.faults:  # a line in doubt may be its only order
         faults += body.faults
     if envelope.side and envelope.side not in sides:
@@ -52,7 +54,7 @@ def read_letter(source: str | Written, game: Game[Any], position: Position) -> R
         dice=envelope.values.get("dice"),
         envelope_lines=envelope.lines,
     )
-    return Reading(letter, faults, written.text)
+    return Reading(letter, faults, written.text, body.notes)
 
 
 def _not_for_a_referee(written: Written) -> list[Remark]:
@@ -63,10 +65,12 @@ def _not_for_a_referee(written: Written) -> list[Remark]:
     ]
 
 
-def _tails_in_doubt(written: Written, names: Names) -> list[Remark]:
+def _tails_in_doubt(written: Written, names: Names, body: Body) -> list[Remark]:
     """Only the game knows that a word such as `Reserve` can go on with the order above."""
+    tails = written.source.comments
+    fitting = {line[0].line for line in body.may_go_on(tails)}
     return [
         doubt_about(line[0].line, [word.text for word in line])
-        for line in written.source.comments
-        if names.is_known(names.made_whole(line)[0]) and len(line) <= 3
+        for line in tails
+        if line[0].line in fitting or (names.is_known(names.made_whole(line)[0]) and len(line) <= 3)
     ]

@@ -37,7 +37,7 @@ class Requests:
     def read(self, line: Line) -> bool:
         """Whether the line is a request. Raises ValueError if it is a faulty one."""
         match [word.folded for word in line]:
-            case ["help" | "status" | "replace" | "resign"] | ["check", *_]:
+            case ["help" | "status" | "replace" | "resign" | "draw"] | ["check", *_]:
                 pass
             case ["note", _]:
                 self._add_note(line[1])
@@ -117,7 +117,7 @@ def _zone(words: list[str]) -> str:
     return zones[name]
 
 
-EVERYONE = "all"
+EVERYONE, THE_REFEREE = "all", "referee"
 
 _ADDRESSED = re.compile(r"(to\s+|for\s+)?(?:the\s+)?([^:]{1,60}?)\s*:\s*(.*)", re.IGNORECASE)
 _AS_IF_ADDRESSED = re.compile(r"(to|for)\b(?! (be|think|my|now|once|what)\b)|[@(\[]", re.IGNORECASE)
@@ -131,7 +131,8 @@ _NOBODY_IN_PARTICULAR = frozenset(
 _PRIVATE = re.compile(
     r"^(\S+ ){0,3}(alone|confidential|only|private|privately|secret)\b|only\)", re.I
 )
-_NEVER_THE_OPPONENT = frozenset(("referee", "ref", "umpire", "gm", "self", "myself", "me"))
+_THE_REFEREE = frozenset((THE_REFEREE, "ref", "umpire", "gm"))
+_NEVER_THE_OPPONENT = _THE_REFEREE | {"self", "myself", "me"}
 _OPENING_WORDS = 4
 
 
@@ -145,13 +146,19 @@ def by_reader(notes: Sequence[Word], world: World, writer: str) -> dict[str, lis
     reader = EVERYONE
     for note in notes:
         text, found = note.text, _ADDRESSED.fullmatch(note.text)
-        if found and found[2].casefold() in readers:
+        if found and found[2].casefold() in _THE_REFEREE:
+            reader, text, is_in_doubt = THE_REFEREE, found[3], False
+        elif found and found[2].casefold() in readers:
             reader, text = readers[found[2].casefold()] if others[1:] else EVERYONE, found[3]
+            is_in_doubt = False
+        elif reader == THE_REFEREE:
             is_in_doubt = False
         else:
             is_in_doubt = _seems_addressed(text, writer, to_several=bool(others[1:]))
         if is_in_doubt or (others[1:] and _turns_to_another(text, readers)):
-            ways = listing([f"`note to {side}: ...`" for side in (*others, EVERYONE)], "or")
+            ways = listing(
+                [f"`note to {side}: ...`" for side in (*others, EVERYONE, THE_REFEREE)], "or"
+            )
             raise PbmError(
                 f"line {note.line}: it is not clear whom this note is for, so nobody gets it; "
                 f"write {ways}, or start it with # to keep it to yourself"

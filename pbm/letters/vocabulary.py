@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import entry_points
 
+from pbm import limits
 from pbm.engine import stacks
 
 ENVELOPE = {
@@ -21,14 +22,23 @@ ENVELOPE = {
 """With how each line is written."""
 NOTE = "note"
 REQUESTS = (
-    *("address", "away", "check", "help", NOTE),
+    *("address", "away", "check", "draw", "help", NOTE),
     *("replace", "report", "resign", "status", "timezone"),
 )
 JOINING_WORDS = ("to", "with", "else", stacks.WORD)
+AND, IN_OR_AT = "and", ("in", "at")
+SMALL_WORDS = (AND, *IN_OR_AT)
+"""People put these into orders whose syntax lacks them."""
 
 _NAME = re.compile(
     r"[a-z]{0,3}\d{3,6}|(\d{1,2}x)?[a-z]{1,5}-[a-z-]*\d[\w/-]*|(?-i:[A-Z]{1,5}-[A-Z][\w-]*)", re.I
 )
+_SHORT_NAME = re.compile(
+    r"[a-z]{1,3}\d{1,3}[a-z]?|\d{1,3}(?!(st|nd|rd|th|am|pm|kt|x)$)[a-z]{1,3}"
+    r"|[\w-]*\d[a-z]*\.{2,4}[a-z-]*\d\w*",
+    re.IGNORECASE,
+)
+"""`I11`, `23R`, or a range."""
 _MOST_PLAIN_WORDS = 2
 """A box, a choice or a slip of the thumb. With more plain words than this, a line is a sentence."""
 _SHORTEST_SURE_WORD = 3
@@ -55,12 +65,16 @@ def _set_words() -> frozenset[str]:
 
 
 def is_name(word: str) -> bool:
-    """Whether it looks like a hex or a unit."""
+    """Whether it looks like a hex or a unit. Only a game can tell a town."""
+    return is_full_name(word) or bool(_SHORT_NAME.fullmatch(word[: limits.WORD_CHARACTERS]))
+
+
+def is_full_name(word: str) -> bool:
     return bool(_NAME.fullmatch(word))
 
 
 def continues_an_order(word: str) -> bool:
-    return word.casefold() in JOINING_WORDS or is_name(word)
+    return word.casefold() in (*JOINING_WORDS, *SMALL_WORDS) or is_name(word)
 
 
 def starts_an_order(word: str) -> bool:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import islice
+from itertools import dropwhile, islice
 
 from pbm import limits
 from pbm.engine.letter import Remark
@@ -30,6 +30,8 @@ NO_LETTER = "no letter found: a letter runs from a line `game NAME` to a line `e
 
 _JSON_START = re.compile(r'^[ \t\ufeff]*(?=\{\s*["\u201c])', re.MULTILINE)
 _JSON_KEYS = [re.compile(f'["\u201c]{key}["\u201d]') for key in ("game", "orders")]
+_SUGGESTED = "#suggestedstandingorders"
+"""In the gist of a first form, whose own standing orders do not make it a letter."""
 _MOST_LETTERS = 50
 _LINES_TO_THE_ENVELOPE = 3
 
@@ -62,9 +64,12 @@ class Written:
         """Whether it is more than a blank form. Under one that is cut off comes any text at all."""
         if self.is_json or self.requests.asks:
             return True
+        orders = self.orders
+        if _SUGGESTED in self.gist:
+            orders = [line for line in orders if line[0].folded != "standing"]
         if self.is_cut_off or self.source.faults or self.source.comments:
-            return any(map(_reads_as_an_order, self.orders))
-        return bool(self.orders)
+            return any(map(reads_as_an_order, orders))
+        return bool(orders)
 
     @property
     def is_filing(self) -> bool:
@@ -81,6 +86,10 @@ class Written:
             return True
         is_sure = not (self.faults or other.faults or self.is_json or other.is_json)
         return is_sure and _all_words(self) == _all_words(other)
+
+    def has_orders_of(self, other: "Written") -> bool:
+        mine, his = ([w.folded for line in one.orders for w in line] for one in (self, other))
+        return mine == his
 
     def for_the_referee(self) -> "Written":
         """Less the requests that the mail office meets."""
@@ -107,7 +116,7 @@ def _all_words(letter: Written) -> list[str]:
     return [word.folded for line in letter.source.lines for word in line]
 
 
-def _reads_as_an_order(line: Line) -> bool:
+def reads_as_an_order(line: Line) -> bool:
     is_short = len(line) <= 3 or any(is_name(word.text) for word in line)
     return is_short and starts_an_order(line[0].text)
 
@@ -162,6 +171,12 @@ def letters_in(text: str, *, as_typed: bool = False) -> list[Written]:
     return sorted(found, key=lambda letter: letter.span.start)
 
 
+def letter_without_envelope(text: str, *, as_typed: bool) -> Written:
+    """From the first line that has words. Raises PbmError if the text cannot be read at all."""
+    check_length(text)
+    return _written(text, list(dropwhile(lambda line: not line.words, _typed(text))), as_typed)
+
+
 def _typed(text: str) -> list[Typed]:
     lines, count = [], 0
     for number, line in parted(without_links(text).split("\n")):
@@ -199,9 +214,10 @@ def _written(text: str, lines: Sequence[Typed], as_typed: bool) -> Written:
                 "remove it, or put # before it"
             )
         letter.faults += filter(None, [_sort(line, below, letter)])
-    if letter.orders and (line_number := letter.requests.asks.get("resign")):
-        message = "`resign` stands beside orders"
-        letter.faults.append(fault(line_number, message, "send one or the other"))
+    for word in ("resign", "draw") if letter.orders else ():
+        if number := letter.requests.asks.get(word):
+            message = f"`{word}` stands beside orders"
+            letter.faults.append(fault(number, message, "send one or the other"))
     return letter
 
 
