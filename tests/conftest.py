@@ -129,7 +129,7 @@ class Table:
 @pytest.fixture
 def no_pictures(monkeypatch):
     """Drawing a map takes seconds, and most tests of mail never look at it."""
-    monkeypatch.setattr("pbm.mail.compose.to_png", lambda _: b"")
+    monkeypatch.setattr("pbm.mail.compose.to_png", lambda *_, **__: b"")
 
 
 @pytest.fixture(scope="session")

@@ -44,6 +44,8 @@ def status(folder: Path, as_json: bool) -> None:
     if Folder(folder).hold.exists():
         resume = command_line("resume", folder)
         say(f"It was restored from a backup, and is held until `pbm mail` or {resume} lets it go.")
+    elif (office := folder.absolute().parent).joinpath("mail.toml").exists() and not state.finished:
+        say(f"{state.as_sentence()} {command_line('mail', office)} takes its letters and dice.")
     else:
         say(what_next(state, folder))
 

@@ -109,6 +109,12 @@ def resign(authority: "Authority", side: str) -> None:
 
 
 @_act
+def draw(authority: "Authority") -> None:
+    """End the game in a draw, to which every side has agreed."""
+    authority.draw()
+
+
+@_act
 @arguments.a_side
 @click.argument("address")
 def player(authority: "Authority", side: str, address: str) -> None:

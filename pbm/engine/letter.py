@@ -62,9 +62,13 @@ class Remark:
     def reason(self) -> str:
         return f"{self.message} ({self.rule})" if self.rule else self.message
 
+    @property
+    def finding(self) -> str:
+        """Without the way out, for a letter that can no longer be changed."""
+        return f"line {self.line}: {self.reason}" if self.line else self.reason
+
     def __str__(self) -> str:
-        where = f"line {self.line}: " if self.line else ""
-        return f"{where}{self.reason}{'; ' if self.way_out else ''}{self.way_out}"
+        return f"{self.finding}; {self.way_out}" if self.way_out else self.finding
 
 
 class IllegalOrderError(Exception):

@@ -4,9 +4,9 @@ It runs a phase that is held, waived or without business. It settles a choice by
 necessity, by standing orders, or by a question.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from pbm.engine import dealer, due, events, standing
@@ -15,9 +15,11 @@ from pbm.engine.game import Game, Record
 from pbm.engine.orders import lines_of
 from pbm.engine.play import Fault, Play
 from pbm.engine.position import Position
+from pbm.engine.shortlist import shortlist
 from pbm.engine.steps import Action, Choice, DiceStep, Orders, Phase, PlayT, Roll, Step
 
 MOST_ANSWERS_LISTED = 12
+"""Without a shortlist."""
 
 Watcher = Callable[[Any, Step[Any]], None]
 """Called with the play and the step, each time that a step is done."""
@@ -191,7 +193,7 @@ def _settle(game: Game[PlayT], play: PlayT, choice: Choice[PlayT], *, may_ask: b
         return decide(play, choice, listed[0], "doctrine")
     if choice.postpone(play):
         return True
-    listed += islice(answers, MOST_ANSWERS_LISTED - len(listed))
+    listed, more = _to_list(game, play, choice, chain(listed, answers))
     viewer = choice.viewer(play, choice.owner)
     question = Question(
         audience=viewer,
@@ -199,11 +201,20 @@ def _settle(game: Game[PlayT], play: PlayT, choice: Choice[PlayT], *, may_ask: b
         choice=choice.name,
         about=dict(choice.question(play)),
         answers=[list(lines_of(answer)) for answer in listed],
-        more=next(answers, None) is not None,
+        more=more,
     )
     play.emit(question, choice.rule)
     due.ask(play, choice.owner, due.QUESTION, listed, private=viewer is not None)
     return False
+
+
+def _to_list(
+    game: Game[PlayT], play: PlayT, choice: Choice[PlayT], answers: Iterator[Orders]
+) -> tuple[list[Orders], bool]:
+    """The answers that a question gives, and whether there are others."""
+    if game.shortlists_from is None or play.predates(game.shortlists_from):
+        return list(islice(answers, MOST_ANSWERS_LISTED)), next(answers, None) is not None
+    return shortlist(play, game.world.map, answers, is_ranked=choice.is_ranked)
 
 
 def decide(play: PlayT, choice: Choice[PlayT], answer: Orders, by: str) -> bool:

@@ -16,6 +16,7 @@ from pbm.engine.events import (
     Private,
     Public,
     PublicOrPrivate,
+    canonical,
     plain,
     pop,
     track,
@@ -137,6 +138,10 @@ class Play:
 
     def unit(self, name: str) -> Unit:
         return self.position.units[name]
+
+    def likeness(self, unit: Unit) -> str:
+        """The same for units between which a player has nothing to choose, wherever they are."""
+        return canonical([unit.side, unit.counter, unit.marks])
 
     def track(self, name: str, default: Json = None) -> Json:
         return self.position.tracks.get(name, default)

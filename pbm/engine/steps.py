@@ -103,6 +103,8 @@ class Choice(Step[PlayT], Generic[PlayT]):
 
     rule: ClassVar[str]
     accepts: ClassVar[tuple[type[Order], ...]]
+    is_ranked: ClassVar[bool] = False
+    """Its answers come best first, so a question lists the first few, and not the most unlike."""
 
     owner: str
 

@@ -107,7 +107,7 @@ class PageTaken:
 
 ActKind = Literal[
     "ruling", "rewind", "void", "postponement", "resignation", "player", "key", "signer",
-    "terms", "away", "missed", "clock", "zone", "standing", "address",
+    "terms", "away", "missed", "clock", "zone", "standing", "address", "offer", "draw",
 ]  # fmt: skip
 
 ROUTINE = ("clock", "zone", "standing", "address")

@@ -141,6 +141,11 @@ class Log:
         """How many letters had been accepted by an entry."""
         return len(self._select("entry FROM letters WHERE entry <= ?", number))
 
+    def entry_asking_for(self, letter: int) -> int:
+        query = "kind = 'letter-due' AND json_extract(facts, '$.letter') = ?"
+        latest = f"entry FROM events WHERE {query} ORDER BY entry DESC LIMIT 1"
+        return next((int(row["entry"]) for row in self._select(latest, letter)), 0)
+
     def entry_of_letter(self, letter: int, *, latest: bool = False) -> int | None:
         """A letter that was replaced has more than one."""
         rows = self._select("entry FROM letters WHERE number = ? ORDER BY entry", letter)

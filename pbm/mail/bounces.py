@@ -10,7 +10,7 @@ from pbm.mail.office import MailOffice
 from pbm.referee import clocks
 from pbm.referee.outbox import Parcel
 
-_OUR_ID = r"\s*<pbm\.([0-9a-f]{16})(?:\.([a-z][a-z0-9-]*)|\.\d+)?@"
+_OUR_ID = r"\s*<pbm\.([0-9a-f]{16})(?:\.\d[0-9a-f.]*)?@"
 _NAMING_IT = [re.compile(rf"(?i){label}{_OUR_ID}") for label in ("message-id:", "in-reply-to:", "")]
 _STATUS = re.compile(r"(?<![\d.])[45]\.\d{1,3}\.\d{1,3}(?![\d.]*\d)")
 _OF_THE_CONTENT = re.compile(r"5\.(6\.\d+|3\.4|2\.3|7\.0)")
@@ -22,9 +22,7 @@ _STALE = timedelta(days=14)
 @dataclass(frozen=True)
 class Bounce:
     token: str
-    """Of the parcel; for a game's first message to a side, its game's tag. It may be empty."""
-    side: str
-    """Only for such a first message."""
+    """Of the message. It may be empty."""
     status: str
     text: str
 
@@ -33,10 +31,9 @@ class Bounce:
         parts = [raw, *copies.bodies_in(raw, "text")]
         text = "\n".join(part.decode(errors="replace") for part in parts)
         found = next(filter(None, (each.search(text) for each in _NAMING_IT)), None)
-        token, side = (found[1], found[2] or "") if found else ("", "")
         body = text.replace("\r\n", "\n").partition("\n\n")[2]
         status = _STATUS.search(body.partition("\nStatus:")[2] or body)
-        return cls(token, side, status[0] if status else "", text.casefold())
+        return cls(found[1] if found else "", status[0] if status else "", text.casefold())
 
 
 def take(mail: MailOffice, bounce: Bounce, parcel: Parcel, arrived: datetime) -> str | None:
@@ -53,14 +50,19 @@ def take(mail: MailOffice, bounce: Bounce, parcel: Parcel, arrived: datetime) ->
             or not mail.outbox.is_new(f"bounce {parcel.token}")
         ):
             return None
-        again = parcel.details.get("again", 0)
-        kind, details = parcel.kind, {k: v for k, v in parcel.details.items() if k != "first"}
-        if kind in ("reminder", "overdue"):  # his clock starts afresh, with the form
-            kind, details = "report", {"letters": referee.status.letters}
+        carried = mail.outbox.carried_by(parcel)
+        again = max(each.details.get("again", 0) for each in carried)
+        retry = {"again": again + 1}
         if _OF_THE_CONTENT.fullmatch(bounce.status):
-            details["text_only"] = True
+            retry["text_only"] = True
         pause = min(_FIRST_PAUSE * 2 ** min(again, 8), _LONGEST_PAUSE)
-        mail.outbox.add_for(now + pause, side, kind, {**details, "again": again + 1})
+        for each in carried:
+            kind, details = each.kind, each.details
+            if kind in ("reminder", "overdue"):  # his clock starts afresh, with the form
+                kind, details = "report", {"letters": referee.status.letters}
+            elif each.is_report and parcel.details.get("before"):
+                details = details | {"told": parcel.details["before"]}
+            mail.outbox.add_for(now + pause, side, kind, details | retry)
         clocks.stop(referee, side)
         delays.tell_of_undelivered(mail, side)
     status = f" ({bounce.status})" if bounce.status else ""

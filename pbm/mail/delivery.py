@@ -1,14 +1,13 @@
 """Sends a game's outbox. A letter's clock starts only once its form has gone."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
-from email.message import EmailMessage
 
 from pbm.log.status import Status
-from pbm.mail import copies, delays
-from pbm.mail.compose import Composer, new_message, text_alone
+from pbm.mail import copies, delays, news
+from pbm.mail.compose import Composer, Draft, new_message, text_alone
 from pbm.mail.incoming import read_message
 from pbm.mail.office import MailOffice
 from pbm.mail.settings import Settings
@@ -17,11 +16,8 @@ from pbm.mail.transport import Carrier, RefusedError, TryLaterError
 from pbm.mail.trouble import worded
 from pbm.referee import clocks
 from pbm.referee.clocks import GRACE, Clock
-from pbm.referee.outbox import Parcel
+from pbm.referee.outbox import Kind, Parcel
 from pbm.reports.templates import Templates
-
-_BACKLOG = 5
-"""Of reports, for a game that was refereed by hand until now. The others can be asked for."""
 
 
 class Copier:
@@ -59,103 +55,119 @@ class Copier:
             self._tell(f"its copy for the mailbox was not taken, so make a backup: {error}")
 
 
-def deliver(
-    mail: MailOffice, carrier: Carrier, tell: Callable[[str], None], prepare: Callable[[], None]
-) -> int:
-    """Returns how many were sent. Raises TryLaterError if the server will take none.
+class Courier:
+    """For one game in one run, in which it sends each side one message at most."""
 
-    `prepare` is called before any that may carry the receipt of a new entry.
-    """
-    addresses, held, sent = mail.referee.log.register("players"), set[str](), 0
-    parcels = mail.outbox.waiting()
-    # Those that start a clock go last, so that no other carries the receipt of that entry.
-    for parcel in sorted(parcels, key=lambda parcel: bool(mail.letter_owed(parcel.side))):
-        address = addresses[parcel.side]
-        if _is_outdated(mail, parcel, parcels):
-            mail.outbox.close(parcel, "dropped")
-            continue
-        if parcel.side not in held and parcel.is_ready(mail.referee.clock()):
-            if (message := _composed(mail, parcel, address, tell)) is None:
+    def __init__(
+        self,
+        mail: MailOffice,
+        carrier: Carrier,
+        tell: Callable[[str], None],
+        prepare: Callable[[], None],
+    ) -> None:
+        """`prepare` is called before any message that may carry the receipt of a new entry."""
+        self._mail, self._carrier, self._tell, self._prepare = mail, carrier, tell, prepare
+        self._tried: set[str] = set()
+        self.sent = 0
+
+    def deliver(self, *, only: Kind | None = None) -> None:
+        """To the sides that have a parcel of one kind, or to all. Raises TryLaterError."""
+        mail = self._mail
+        sides = dict.fromkeys(p.side for p in mail.outbox.waiting() if only in (None, p.kind))
+        # Those whose clocks start go last, so that no other gets the receipt of that entry.
+        for side in sorted(sides, key=lambda side: bool(mail.letter_owed(side))):
+            if side not in self._tried and (parcels := news.bundle(mail, self._ready(side))):
+                self._send_what_can_be_written(parcels)
+
+    def _ready(self, side: str) -> Sequence[Parcel]:
+        mail, ready = self._mail, []
+        for parcel in mail.outbox.waiting_for(side):
+            if _is_outdated(mail, parcel):
+                mail.outbox.close(parcel, "dropped")
+            elif parcel.is_ready(mail.referee.clock()):
+                ready.append(parcel)
+            elif parcel.holds_up_others:
+                break
+        return ready
+
+    def _send_what_can_be_written(self, parcels: list[Parcel]) -> None:
+        """A broken template holds up no parcel that can do without it."""
+        mail, side = self._mail, parcels[0].side
+        notices = [parcel for parcel in parcels if not parcel.is_report]
+        replies = [parcel for parcel in notices if parcel.kind == "reply"]
+        for some in filter(None, {len(p): p for p in (parcels, notices, replies)}.values()):
+            try:
+                draft = Composer(mail, some).draft()
+            except Exception as error:  # one bad message must hold up no other
+                self._tell(f"mail for {side} cannot be written, and is kept: {worded(error)}")
                 continue
-            if not sent or parcel.kind in ("welcome", "report"):
-                prepare()
-            if _send(mail, parcel, message, carrier, tell):
-                sent += 1
-                continue
-        held.update([parcel.side] * parcel.holds_up_others)
-    return sent
+            if draft is None:  # the side's next message will have its news
+                for parcel in some:
+                    mail.outbox.close(parcel, "dropped")
+            else:
+                self._tried.add(side)
+                self._prepare()
+                self._send(some, draft)
+            return
 
-
-def _send(
-    mail: MailOffice,
-    parcel: Parcel,
-    message: EmailMessage,
-    carrier: Carrier,
-    tell: Callable[[str], None],
-) -> bool:
-    """No message is given up: a full mailbox is emptied, and a filter changes its mind."""
-    address = mail.referee.log.register("players")[parcel.side]
-    try:
+    def _send(self, parcels: list[Parcel], draft: Draft) -> None:
+        """No message is given up: a full mailbox is emptied, and a filter changes its mind."""
+        mail, message = self._mail, draft.message
+        address = mail.referee.log.register("players")[parcels[0].side]
         try:
-            carrier.send(message, address)
-        except RefusedError as error:
-            if not (error.of_the_content and message.is_multipart()):
+            try:
+                self._carrier.send(message, address)
+            except RefusedError as error:
+                if not (error.of_the_content and message.is_multipart()):
+                    raise
+                self._carrier.send(text_alone(message), address)
+                self._tell(f"mail to {address} has gone without its attachments: {error}")
+        except (RefusedError, TryLaterError) as error:
+            if isinstance(error, TryLaterError) and error.everyone:
                 raise
-            carrier.send(text_alone(message), address)
-            tell(f"mail to {address} has gone without its attachments: {error}")
-    except (RefusedError, TryLaterError) as error:
-        if isinstance(error, TryLaterError) and error.everyone:
-            raise
-        was_refused = isinstance(error, RefusedError)
-        mail.outbox.put_off(parcel, mail.referee.clock(), was_refused=was_refused)
-        if (was_refused or parcel.is_undelivered) and parcel.holds_up_others:
-            clocks.stop(mail.referee, parcel.side)
-            delays.tell_of_undelivered(mail, parcel.side)
-        done = "was refused" if was_refused else "is put off"
-        tell(f"mail to {address} {done}, and will be tried again: {error}")
-        return False
-    _has_gone(mail, parcel)
-    return True
+            was_refused = isinstance(error, RefusedError)
+            _put_off(mail, parcels, was_refused=was_refused)
+            done = "was refused" if was_refused else "is put off"
+            self._tell(f"mail to {address} {done}, and will be tried again: {error}")
+        else:
+            _has_gone(mail, parcels, draft)
+            self.sent += 1
 
 
-def _composed(
-    mail: MailOffice, parcel: Parcel, address: str, tell: Callable[[str], None]
-) -> EmailMessage | None:
-    try:
-        return Composer(mail, parcel, address).message()
-    except Exception as error:  # one bad message must hold up no other
-        tell(f"a {parcel.kind} for {parcel.side} cannot be written, and is kept: {worded(error)}")
-        return None
+def _put_off(mail: MailOffice, parcels: list[Parcel], *, was_refused: bool) -> None:
+    now = mail.referee.clock()
+    for parcel in parcels:
+        mail.outbox.put_off(parcel, now, was_refused=was_refused)
+    if any((was_refused or p.is_undelivered) and p.holds_up_others for p in parcels):
+        clocks.stop(mail.referee, parcels[0].side)
+        delays.tell_of_undelivered(mail, parcels[0].side)
 
 
-def _is_outdated(mail: MailOffice, parcel: Parcel, parcels: list[Parcel]) -> bool:
+def _is_outdated(mail: MailOffice, parcel: Parcel) -> bool:
     if parcel.kind in ("reminder", "overdue"):
         clock = clocks.running(mail.referee, parcel.side)
         stage = clock and mail.clocks.next_stage(clock, mail.referee.clock())
         return not clock or (clock.letter, stage) != (parcel.details["letter"], parcel.kind)
     if parcel.kind == "waiting" and parcel.details["cause"] == "late":
         return bool(mail.letter_owed(parcel.details["about"]) != parcel.details["letter"])
-    if parcel.kind == "delay":
-        return bool(parcel.details["draw"] != mail.referee.status.page_due)
-    later = [p for p in parcels if (p.side, p.kind) == (parcel.side, "report") and p.id > parcel.id]
-    return parcel.kind == "report" and len(later) >= _BACKLOG
+    return parcel.kind == "delay" and parcel.details["draw"] != mail.referee.status.page_due
 
 
-def _has_gone(mail: MailOffice, parcel: Parcel) -> None:
-    referee, side, now = mail.referee, parcel.side, mail.referee.clock()
+def _has_gone(mail: MailOffice, parcels: list[Parcel], draft: Draft) -> None:
+    referee, side, now = mail.referee, parcels[0].side, mail.referee.clock()
     owed, clock = mail.letter_owed(side), clocks.running(referee, side)
-    is_latest = parcel.details.get("letters", referee.status.letters) == referee.status.letters
+    kinds = {parcel.kind for parcel in parcels}
     with referee.log.db.atomic():
-        mail.outbox.close(parcel, "sent")
-        if parcel.kind in ("welcome", "report") and is_latest and owed and not clock:
+        mail.outbox.note_message(parcels, draft.told_before, draft.told_after)
+        if draft.has_form and owed and not clock:
             outage = mail.outage.end.isoformat() if mail.outage else None
             started = Clock(side, owed, "running", mail.clocks.deadline(side, owed, now), outage)
             clocks.set_clock(referee, started, "the form has been sent")
-        elif clock and parcel.kind == "reminder":
-            clocks.set_clock(referee, replace(clock, stage="reminded"), "a reminder has been sent")
-        elif clock and parcel.kind == "overdue":
+        elif clock and "overdue" in kinds:
             overdue = replace(clock, stage="overdue", until=now + GRACE)
             clocks.set_clock(referee, overdue, "the player has been told that he is late")
+        elif clock and "reminder" in kinds:
+            clocks.set_clock(referee, replace(clock, stage="reminded"), "a reminder has been sent")
 
 
 _PATIENCE = timedelta(hours=1)

@@ -9,15 +9,22 @@ from zoneinfo import ZoneInfo
 from pbm.engine.events import Json
 from pbm.errors import PbmError
 from pbm.letters.envelope import Envelope
-from pbm.letters.requests import EVERYONE, OPEN_TO_ALL, Requests, bare_request, by_reader
+from pbm.letters.requests import (
+    EVERYONE,
+    OPEN_TO_ALL,
+    THE_REFEREE,
+    Requests,
+    bare_request,
+    by_reader,
+)
 from pbm.letters.written import Written
 from pbm.log.entries import REFEREE
-from pbm.mail import keys
+from pbm.mail import keys, message_ids, replies
 from pbm.mail.incoming import Incoming
 from pbm.mail.incoming.authentication import sender_verdict
 from pbm.mail.keys import has_key
 from pbm.mail.office import MailOffice
-from pbm.referee import clocks, players
+from pbm.referee import clocks, draw_offers, players
 from pbm.referee.outbox import LONGEST_WAIT, Kind
 from pbm.referee.postmarks import Arrival
 from pbm.referee.verdict import Verdict, is_named
@@ -55,6 +62,7 @@ class Reply:
     verdict: Verdict | None = None
     done: list[str] = field(default_factory=list)
     """The requests that were met."""
+    is_for_a_draw: bool = False
     note_readers: list[str] = field(default_factory=list)
     leaked_to: list[str] = field(default_factory=list)
     """The other sides to which the message went too, with the key in it."""
@@ -79,7 +87,11 @@ class Desk:
         check = mail.settings.sender_check
         self._sender = sender_verdict(message.raw, check.authserv_id) if check else None
         self._is_forged = bool(check and check.require and self._sender != "pass")
-        self._is_keyed = has_key(self._referee.log.register("keys"), side, message.envelope.key)
+        log = self._referee.log
+        self._answering = message_ids.letter_in(log, side, message.incoming.in_reply_to)
+        """The letter that was due in the message that this replies to, if that was the side's."""
+        is_reply = self._answering is not None
+        self._is_keyed = is_reply or has_key(log.register("keys"), side, message.envelope.key)
         self._is_registered = message.incoming.sender in keys.addresses_of(self._referee, side)
         self.reply.proven = self._is_keyed and self._is_registered and not self._is_forged
         self._held_until: datetime | None = None
@@ -106,7 +118,8 @@ class Desk:
             self._referee, self._side, self._message.incoming
         )
         is_met_by_a_report = self.reply.done == ["report"] and not self.reply.verdict
-        if (may_answer and not is_met_by_a_report) or self.reply.leaked_to:
+        needs_no_answer = is_met_by_a_report or self.reply.refusal == "thanks"
+        if (may_answer and not needs_no_answer) or self.reply.leaked_to:
             self._answer()
 
     def is_from_before_the_game(self) -> bool:
@@ -151,10 +164,53 @@ class Desk:
                 return "unreadable"
             self._requests = self._letter.requests
             return "" if own.opens_with_letter or not self._would_act_again() else "repeated"
-        if requests := bare_request(own.words):
+        requests = bare_request(own.words)
+        is_open = bool(requests and requests.asks.keys() <= OPEN_TO_ALL)
+        try:
+            letter = replies.letter_in(own, self._subject())
+        except PbmError as error:
+            if self._answering is not None and not is_open:
+                self.reply.faults.append(str(error))
+                return "quoted" if self._quoted(owed) else "unreadable"
+            letter, is_order = None, True
+        else:
+            is_order = letter is not None
+        if letter and self._answering is not None:
+            return self._address(letter)
+        if requests:
             self._requests = requests
-            return "" if requests.asks.keys() <= OPEN_TO_ALL else "bare"
-        return "quoted" if owed and any(q.envelope.number == owed for q in own.quoted) else "empty"
+            return "" if is_open else "bare"
+        if self._quoted(owed):
+            return "quoted"
+        if is_order or not own.words:
+            return "empty"
+        return "thanks" if replies.is_thanks(own) else "words"
+
+    def _subject(self) -> str:
+        """Less the game's name, which may hold any word."""
+        return self._message.incoming.subject.casefold().replace(
+            self._referee.status.game.casefold(), " "
+        )
+
+    def _quoted(self, number: int | None) -> list[Written]:
+        quoted = self._message.incoming.own.quoted
+        return [letter for letter in quoted if number and letter.envelope.number == number]
+
+    def _address(self, letter: Written) -> str:
+        """Give a reply the envelope of the message that it answers, and of no later one."""
+        self._letter, self._requests = letter, letter.requests
+        letter.envelope.supply(game=self._referee.status.game, side=self._side)
+        if not letter.has_orders or letter.is_filing:
+            return ""
+        if not self._answering and letter.envelope.number is None:
+            self.reply.faults.append(
+                "it replies to a message in which no letter was due from you; reply to the newest "
+                "that asks for one"
+            )
+            return "faulty"
+        letter.envelope.supply(letter=str(self._answering))
+        has_more = any(not one.has_orders_of(letter) for one in self._quoted(self._answering))
+        return "quoted" if has_more else ""
 
     def _is_old(self, letter: Written) -> bool:
         return self._is_played(letter) or self._mail.outbox.has_answered(_mark_of(letter))
@@ -183,7 +239,7 @@ class Desk:
         return (
             verdict.outcome == "returned"
             if verdict
-            else self.reply.refusal not in ("", "empty", "bare")
+            else self.reply.refusal not in ("", "empty", "bare", "thanks", "words")
         )
 
     def _refusal(self) -> str:
@@ -207,7 +263,7 @@ class Desk:
             self._notes()
             if requests.address:
                 players.second_address(self._referee.log, self._side, requests.address)
-            if status.finished and ("resign" in requests.asks or requests.away):
+            if status.finished and (requests.asks.keys() & {"resign", "draw"} or requests.away):
                 faults.append("the game is over")
             elif requests.away:
                 clocks.absence(self._referee, self._side, requests.away, self._zone())
@@ -248,14 +304,17 @@ class Desk:
         if requests.notes:
             self._pass_on()
             done.append("note")
-        if "resign" in requests.asks:
+        if "draw" in requests.asks:
+            draw_offers.offer_or_accept(referee, side, self._message.raw)
+            self.reply.is_for_a_draw = True
+        if "resign" in requests.asks and not referee.status.finished:
             referee.record(
                 "resignation", "he has written so", {"side": side}, raw=self._message.raw
             )
             done.append("resign")
         if "report" in requests.asks:
             number = referee.status.letters if requests.report is None else requests.report
-            self._queue(side, "report", letters=number)
+            self._queue(side, "report", letters=number, asked=True)
             done.append("report")
         done += sorted(requests.asks.keys() & {"help", "key", "status"})
 
@@ -268,6 +327,10 @@ class Desk:
         others, told = log.register("players").keys() - {self._side}, set[str]()
         for reader, lines in self._notes().items():
             text, is_private = key.sub("[key]", "\n".join(lines)), reader != EVERYONE
+            if reader == THE_REFEREE:
+                writer = log.register("players")[self._side]
+                self.reply.for_referee.append(f"{self._side} <{writer}> writes to you: {text}")
+                told.add(reader)
             for other in sorted(others & {reader} if is_private else others):
                 details = {"sender": self._side, "text": text, "is_private": is_private}
                 self._queue(other, "note", **details)
@@ -282,5 +345,11 @@ class Desk:
             "request": self._requests,
             "told": mail.office.tell(verdict, "", in_full=True) if verdict else "",
         }
-        text = mail.office.templates.render("mail/reply.txt.j2", values)
-        self._queue(self._side, "reply", text=text, to=self._message.incoming.message_id)
+        if "help" in self.reply.done:
+            values = mail.office.reporter.values(self._side, 0) | values
+        values["is_stale"] = self._answering not in (None, mail.letter_owed(self._side))
+        text = mail.office.templates.render("mail/answer.txt.j2", values).strip("\n") + "\n"
+        is_refused = self.reply.refusal not in ("", "thanks", "words")
+        outcome = verdict.outcome if verdict else "returned" if is_refused else ""
+        to = self._message.incoming.message_id
+        self._queue(self._side, "reply", text=text, to=to, outcome=outcome)

@@ -5,6 +5,7 @@ A glance is kept in mail.db, so an idle game's log is not even opened until it c
 
 import json
 import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -18,7 +19,7 @@ from pbm.dice.calendar import closing_time
 from pbm.dice.draws import Draw
 from pbm.log.status import Status, read_status
 from pbm.log.store import Log
-from pbm.mail import copies, delays
+from pbm.mail import copies, delays, message_ids
 from pbm.mail.bounces import Bounce
 from pbm.mail.state import Glances, State
 from pbm.referee.clocks import Clock, Clocks, Outage
@@ -77,16 +78,21 @@ class ServedGame:
     def parcel_of(self, bounce: Bounce) -> Parcel | None:
         """One that quotes no Message-ID must name the address and quote the subject."""
         named = [s for s, own in self.glance.players.items() if own.casefold() in bounce.text]
-        is_vaguely_ours = named and f"{self.name.casefold()}: " in bounce.text
-        if not (bounce.token or is_vaguely_ours) or (
-            bounce.side and bounce.token != self.glance.tag
-        ):
+        subject = rf"{re.escape(self.name.casefold())}( turn \d+)?: "
+        if not (bounce.token or (named and re.search(subject, bounce.text))):
             return None
         with Folder(self.path).reading() as db:
             outbox = Outbox(db)
-            if not bounce.token:
-                return outbox.last_sent_to(named[0])
-            return outbox.first_to(bounce.side) if bounce.side else outbox.with_token(bounce.token)
+            return (
+                outbox.with_token(bounce.token) if bounce.token else outbox.last_sent_to(named[0])
+            )
+
+    def side_sent(self, message_id: str) -> str | None:
+        """The side to which this game sent a message, if the side's key is still the same."""
+        with Folder(self.path).reading() as db:
+            log, sides = Log(db), self.glance.players
+            found = (s for s in sides if message_ids.letter_in(log, s, message_id) is not None)
+            return next(found, None)
 
     def has_answered(self, digest: str) -> bool:
         with Folder(self.path).reading() as db:

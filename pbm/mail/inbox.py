@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pbm.errors import PbmError
-from pbm.mail import copies
+from pbm.mail import copies, message_ids
 from pbm.mail.bounces import Bounce
 from pbm.mail.desk import Message
 from pbm.mail.games import ServedGame
@@ -84,6 +84,21 @@ class Sorter:
                     return game, envelope.side
         return None
 
+    def _by_reply(self, message: Message) -> tuple[ServedGame, str] | None:
+        """For a message that names no game."""
+        incoming = message.incoming
+        if message.envelope.game or not message_ids.is_ours(incoming.in_reply_to):
+            return None
+        for game in self._served:
+            if (
+                game.sides_of(incoming.sender)
+                or game.name.casefold() in incoming.subject.casefold()
+            ):
+                with self._troubles.guarding(game.path):
+                    if side := game.side_sent(incoming.in_reply_to):
+                        return game, side
+        return None
+
     def _is_answered(self, message: Message, seat: ServedGame) -> bool:
         """When the mailbox is read again, one that names no game may be sorted to another."""
         own = [game for game in self._served if game.sides_of(message.incoming.sender)]
@@ -97,6 +112,8 @@ class Sorter:
     def _may_be_for_a_broken_game(self, message: Message) -> bool:
         """A game whose log cannot be read does not even show its name."""
         is_unreadable = bool(self._troubles.broken - {game.path for game in self._served})
+        if not message.envelope.game and message_ids.is_ours(message.incoming.in_reply_to):
+            return is_unreadable and not self._by_reply(message)
         return is_unreadable and bool(message.envelope.game) and not named(message, self._served)
 
     def _seat_for(self, message: Message) -> tuple[ServedGame, str] | None:
@@ -107,6 +124,8 @@ class Sorter:
         if incoming.automatic and not (incoming.own.opens_with_letter and message.envelope.key):
             self._say(f"Not answered, from {incoming.sender or 'nobody'}: {incoming.automatic}")
             return None
+        if seat := self._by_reply(message):
+            return seat
         seat, meant = seat_for(message, self._served), named(message, self._served)
         if not (seat and seat[0] in meant):
             seat = (

@@ -3,6 +3,7 @@
 from hmac import compare_digest
 
 from pbm.log.entries import REFEREE
+from pbm.mail import message_ids
 from pbm.mail.games import plain_form
 from pbm.mail.incoming import Incoming
 from pbm.referee import players
@@ -29,7 +30,15 @@ def change_those_seen(referee: Referee, writer: str, incoming: Incoming) -> list
     exact = {side: addresses_of(referee, side) for side in keys}
     readers = {incoming.sender, *incoming.recipients}
     seen_by: dict[str, list[str]] = {}
-    for side in (side for side, key in keys.items() if key in text and exact[side]):
+
+    def is_quoted(side: str) -> bool:
+        """A Message-ID of the side's own is as good as its key."""
+        found = (message_ids.letter_in(referee.log, side, one) for one in incoming.references)
+        return any(letter is not None for letter in found)
+
+    for side in (
+        side for side, key in keys.items() if (key in text or is_quoted(side)) and exact[side]
+    ):
         others = readers - exact[side]
         # Two players may have two +tags of one mailbox, so the exact address counts first.
         loosely = set(map(plain_form, others)) - people[side]

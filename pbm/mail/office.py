@@ -1,15 +1,15 @@
 """What the parts of a mail run share about one open game."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from pbm.mail.settings import Settings
-from pbm.referee.clocks import Clock, Clocks, Outage, running, why_not_passed
-from pbm.referee.office import Office, last_news
+from pbm.referee.clocks import Clock, Clocks, Outage, in_words, running, why_not_passed
+from pbm.referee.draw_offers import offered_by
+from pbm.referee.office import Office
 from pbm.referee.outbox import Outbox
 from pbm.referee.referee import Referee
-from pbm.reports.reporter import Report
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,6 @@ class MailOffice:
     settings: Settings
     outage: Outage | None
     """The last one."""
-    _drawn: dict[str | None, tuple[tuple[int, int], Report]] = field(default_factory=dict)
 
     @property
     def referee(self) -> Referee:
@@ -32,21 +31,11 @@ class MailOffice:
     def clocks(self) -> Clocks:
         return Clocks(self.referee.log.db)
 
-    def report(self, side: str | None, letters: int) -> Report:
-        """The one that has just been mailed is not drawn again for reports/."""
-        wanted = letters, last_news(self.referee.log.db)
-        if side not in self._drawn or self._drawn[side][0] != wanted:
-            self._drawn[side] = wanted, self.office.report(side, letters)
-        return self._drawn[side][1]
-
     def zone(self, side: str) -> ZoneInfo:
         return ZoneInfo(self.referee.log.register("zones").get(side, self.settings.timezone))
 
     def local(self, side: str, moment: datetime) -> str:
-        zone = self.zone(side)
-        there = moment.astimezone(zone)
-        name = f" ({zone.key})" if zone.key != there.tzname() else ""
-        return f"{there:%A} {there.day} {there:%B %Y, %H:%M %Z}{name}"
+        return in_words(moment, self.zone(side))
 
     def letter_owed(self, side: str) -> int | None:
         return next((d["letter"] for d in self.referee.status.due if d["side"] == side), None)
@@ -67,6 +56,8 @@ class MailOffice:
             "days_away_left": self.clocks.days_away_left(side),
             "owed": owed,
             "deadline": deadline and self.local(side, deadline),
+            "due_day": deadline and _briefly(deadline.astimezone(self.zone(side))),
+            "offers": offered_by(referee.log),
             "overdue": bool(clock and clock.stage == "overdue"),
             "penalty": self.penalty(clock),
             "penalty_time": lambda late: self._penalty_time(late, side),
@@ -85,3 +76,7 @@ class MailOffice:
         clock = running(self.referee, late)
         is_ahead = clock and self.referee.clock() < clock.until
         return self.local(reader, clock.until) if clock and is_ahead else ""
+
+
+def _briefly(moment: datetime) -> str:
+    return f"{moment:%a} {moment.day} {moment:%b}"

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from pbm import limits
 from pbm.errors import PbmError
@@ -13,7 +14,7 @@ SEND_ALONE = "send the letter by itself, in a new message"
 
 _FORWARD_SUBJECT = re.compile(r"(?:fwd?|wg|tr|rv|enc|doorst) ?:", re.IGNORECASE)
 _TWO_LETTERS = "the message holds two different letters; send one at a time"
-_TWO_VERSIONS = (
+TWO_VERSIONS = (
     "the message's plain text and its HTML hold different letters; send the letter again in a "
     "new message, as plain text"
 )
@@ -64,6 +65,12 @@ def check_limit(found: int, limit: int, what: str, fault: str = "is too long") -
         raise PbmError(f"the message {fault} to read (over {limit:,} {what}); {SEND_ALONE}")
 
 
+class Prose(NamedTuple):
+    text: str
+    """What he wrote outside any letter, with blank lines in place of the rest."""
+    as_typed: bool
+
+
 @dataclass(frozen=True)
 class OwnText:
     letters: tuple[Written, ...] = ()
@@ -74,6 +81,8 @@ class OwnText:
     """The letters that stand only inside a quotation."""
     words: str = ""
     """What he wrote outside any letter."""
+    versions: tuple[Prose, ...] = ()
+    """The same, as the HTML and the plain text each have it. There are none in a forward."""
     opens_with_letter: bool = False
     """No text of his stands above it, so it cannot be a quotation with an unknown heading."""
 
@@ -91,13 +100,17 @@ class _Part:
     """Some texts of one kind. One that cannot be read counts only if no other holds a letter."""
 
     def __init__(self, wrapped: list[str], as_typed: list[str], *, is_file: bool = False) -> None:
-        layers, self.faults = [], []
+        layers, self.faults, is_all_exact = [], [], not wrapped
         for text, is_exact in (*((t, False) for t in wrapped), *((t, True) for t in as_typed)):
             try:
                 layers.append(separate(text, as_typed=is_exact, is_file=is_file))
             except PbmError as error:
                 self.faults.append(str(error))
         self.prose = [line for each in layers for _, line in each.prose]
+        lines = [text for each in layers for text in _in_place(each.prose)]
+        self.versions = (
+            [Prose("\n".join(lines), is_all_exact)] if any(map(str.strip, lines)) else []
+        )
         self.is_forward = any(each.is_forward for each in layers)
         self.own = _distinct([one for each in layers for one in less_blank_forms(each.own)])
         self.quoted = _distinct([one for each in layers for one in each.quoted if one.is_filled])
@@ -110,6 +123,11 @@ class _Part:
 
     def only_quotes(self, letter: Written) -> bool:
         return any(map(letter.matches, self.quoted)) and not any(map(letter.matches, self.own))
+
+
+def _in_place(prose: list[tuple[int, str]]) -> list[str]:
+    lines = dict(prose)
+    return [lines.get(number, "") for number in range(1, max(lines, default=0) + 1)]
 
 
 def of_file(text: str) -> OwnText:
@@ -131,7 +149,7 @@ def _choose(
     own, fault = _in_body(plain, html)
     quoted = _distinct(html.quoted + plain.quoted + files.quoted)
     forwarded = enclosed.own + enclosed.quoted
-    if plain.is_forward or html.is_forward or _FORWARD_SUBJECT.match(subject):
+    if is_forward := plain.is_forward or html.is_forward or _FORWARD_SUBJECT.match(subject):
         # A forwarded message brings its attachments along.
         forwarded, quoted = forwarded + quoted + files.own, []
     else:
@@ -152,6 +170,7 @@ def _choose(
         fault=fault,
         quoted=tuple(each for each in quoted if not any(map(each.matches, own))),
         words="\n".join(prose).strip(),
+        versions=() if is_forward else (*html.versions, *plain.versions),
         opens_with_letter=bool(own) and any(map(own[0].matches, topmost)),
     )
 
@@ -168,7 +187,7 @@ def _in_body(plain: _Part, html: _Part) -> tuple[list[Written], str | None]:
         return in_plain, None
     # The HTML keeps lines as they were typed, where the text part wraps them or runs them together.
     agree = all(any(map(letter.matches, in_html)) for letter in whole_in_plain)
-    return in_html, None if agree else _TWO_VERSIONS
+    return in_html, None if agree else TWO_VERSIONS
 
 
 def _distinct(letters: list[Written]) -> list[Written]:

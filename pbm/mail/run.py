@@ -23,7 +23,7 @@ from pbm.mail.trouble import Troubles, worded
 from pbm.referee import postmarks
 from pbm.referee.folder import Folder, make_office_private
 from pbm.referee.office import has_unreported_news, open_game
-from pbm.referee.outbox import Parcel
+from pbm.referee.outbox import Kind, Parcel
 from pbm.referee.referee import Clock
 
 Say = Callable[[str], None]
@@ -224,26 +224,29 @@ class _Run:
             self._state.note_copy_sent(tag, status.entry, status.signer, self._clock())
 
         copier = delivery.Copier(mail, self._carrier_to_self, tell, note_copy)
-        self._send(game, mail, copier, tell)  # the receipts go before the dice are taken
-        pages.take_pages(mail, lambda text: self._say(f"{game.name}: {text}"), tell)
+        courier = delivery.Courier(mail, self._carrier, tell, copier.copy_entries)
+        draw = mail.referee.status.page_due
+        if str(draw) == game.glance.page_due:  # or else its receipts must go first
+            pages.take_pages(mail, lambda text: self._say(f"{game.name}: {text}"), tell)
         if self._read_at:
             deadlines.watch_clocks(mail, self._read_at, unheard, tell)
-        self._send(game, mail, copier, tell)
-        if self._read_at:  # once the late player has been told himself
+            self._send(courier, only="overdue")  # a late player hears of it before the others
             deadlines.tell_of_late_letters(
                 mail, lambda t: self._troubles.inform(f"{game.name}: {t}")
             )
-        self._send(game, mail, copier, tell)
+        self._send(courier)
+        self._send(courier)  # word that another's mail was refused
+        if courier.sent:
+            self._say(f"{game.name}: {courier.sent} sent")
         with self._sending():
             copier.copy_all()
         if has_unreported_news(mail.office.folder, mail.referee.log.db):
-            mail.office.write_reports(draw=mail.report)
+            mail.office.write_reports()
 
-    def _send(self, game: ServedGame, mail: MailOffice, copier: delivery.Copier, tell: Say) -> None:
+    def _send(self, courier: delivery.Courier, only: Kind | None = None) -> None:
         if not self._cannot_send:
             with self._sending():
-                if sent := delivery.deliver(mail, self._carrier, tell, copier.copy_entries):
-                    self._say(f"{game.name}: {sent} sent")
+                courier.deliver(only=only)
 
     @contextmanager
     def _sending(self) -> Iterator[None]:

@@ -7,6 +7,7 @@ from pbm.dice.draws import Draw
 from pbm.dice.sources import Source
 from pbm.engine import interventions, loop, standing
 from pbm.engine.due import letters_due
+from pbm.engine.event_kinds import DrawOffered
 from pbm.engine.events import Json
 from pbm.engine.game import Game
 from pbm.engine.interventions import Ruling
@@ -23,6 +24,7 @@ from pbm.log.store import Log
 GOING_BACK = ("rewind", "void")
 """Their `details` name the entry `to` whose position they return."""
 
+ABOUT_A_DRAW = "offer", "draw"
 _FORFEIT = "missed", "forfeit"
 
 
@@ -35,7 +37,9 @@ def carry_out(
 ) -> Play:
     """Raises PbmError if the act is not possible in this position."""
     play: Play = game.play(position.copy())
-    if act.kind in ("ruling", "postponement", "resignation") and loop.is_over(position):
+    if act.kind in ("ruling", "postponement", "resignation", *ABOUT_A_DRAW) and loop.is_over(
+        position
+    ):
         raise PbmError("the game is over; only a rewind can reopen it")
     if act.kind == "ruling":
         _rule(game, play, Ruling(**act.details))
@@ -47,6 +51,10 @@ def carry_out(
         side = act.details["side"]
         orders = game.load_orders((secrets or {}).get(side, {}).get("standing", []))
         return file_standing(game, position, side, of_type(Standing, orders))
+    elif act.kind == "offer":
+        play.emit(DrawOffered(side=act.details["side"]))
+    elif act.kind == "draw":
+        interventions.agree_draw(play)
     elif _gives_up(act):
         _resign(game, play, act.details["side"])
     elif act.kind == "postponement" and not loop.needs_roll(position):

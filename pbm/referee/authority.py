@@ -59,6 +59,12 @@ class Authority:
     def resign(self, side: str) -> Entry:
         return self._act("resignation", side=players.check_side(self._world, side))
 
+    def draw(self) -> Entry:
+        playing = set(self._world.sides).difference(Clocks(self._referee.log.db).given_up())
+        if others := sorted(playing.difference(self._agreed)):
+            raise WrongCallError(f"every side must agree to a draw; add --agreed {others[0]}")
+        return self._act("draw")
+
     def replace_player(self, side: str, address: str) -> Entry:
         """He gets a new key too, since the old player knows the old one."""
         secret = {"players": {side: players.check_address(address)}, **self._new_key(side)}

@@ -5,13 +5,16 @@ import math
 from dataclasses import asdict, dataclass, replace
 from datetime import date, datetime, time, timedelta, tzinfo
 from typing import Literal
+from zoneinfo import ZoneInfo
 
 from sqlite_utils import Database
 
+from pbm.dice.calendar import closing_time
 from pbm.engine.due import QUESTION
 from pbm.engine.events import Json
 from pbm.errors import PbmError
-from pbm.log.entries import Terms
+from pbm.log.entries import Act, Entry, LetterTaken, PageTaken, Terms
+from pbm.log.store import Log
 from pbm.referee.referee import Referee
 
 GRACE = timedelta(days=2)
@@ -117,6 +120,34 @@ class Clocks:
 
     def _reminder(self, clock: Clock) -> datetime:
         return clock.until - min(GRACE, timedelta(days=self.terms.days) / 2)
+
+
+def in_words(moment: datetime, zone: ZoneInfo) -> str:
+    there = moment.astimezone(zone)
+    name = f" ({zone.key})" if zone.key != there.tzname() else ""
+    return f"{there:%A} {there.day} {there:%B %Y, %H:%M %Z}{name}"
+
+
+def deadline_in_a_report(log: Log, side: str, letter: int, asking: Entry) -> str:
+    """Where no clock has started, the agreed days count from the entry that asked for it."""
+    clocks = Clocks(log.db)
+    if clock := clocks.of(letter):
+        until = clock.until - GRACE * (clock.stage == "overdue")
+    else:
+        until = clocks.deadline(side, letter, _time_of(asking))
+    return in_words(until, ZoneInfo(log.register("zones").get(side, "UTC")))
+
+
+def _time_of(entry: Entry) -> datetime:
+    """By the game's own calendar, which is another if its times are declared."""
+    match entry.cause:
+        case LetterTaken(accepted=moment) | Act(at=moment):
+            return moment
+        case PageTaken(day=date() as day) if (
+            entry.cause.dated_by == "declared" or entry.cause.invented
+        ):
+            return closing_time(day)
+    return entry.time
 
 
 def set_clock(referee: Referee, clock: Clock, reason: str) -> None:

@@ -1,6 +1,7 @@
 """A referee with his folder: the game's log, and the reports that are made from it."""
 
-from collections.abc import Callable, Iterator, Mapping
+import shutil
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import timedelta
 from functools import partial
@@ -26,6 +27,7 @@ from pbm.log.entries import Founding, Terms
 from pbm.log.receipts import Signer
 from pbm.log.store import Log
 from pbm.referee import postmarks
+from pbm.referee.clocks import deadline_in_a_report
 from pbm.referee.drafting import Drafter
 from pbm.referee.folder import Folder
 from pbm.referee.players import check_address, check_side
@@ -37,8 +39,6 @@ from pbm.reports.templates import Templates
 
 FEWEST_LETTERS_TO_SHARE = 8
 """With fewer, each worker would spend its time on what is the same in all reports."""
-
-_Draw = Callable[[str | None, int], Report]
 
 _REPORTED = ".reported"
 """Holds the last entry whose reports were written, so that a run that was cut off is finished."""
@@ -75,9 +75,15 @@ def new_game(
     )
     signer = Signer()
     found(log, founding, players or {}, signer)
+    is_new = not path.exists()
     folder.create(log.db, signer)
-    with open_game(path, write=True) as office:
-        return office.write_reports()
+    try:
+        with open_game(path, write=True) as office:
+            return office.write_reports()
+    except Exception:
+        if is_new:  # nobody has been sent anything, and the name is free for another try
+            shutil.rmtree(path, ignore_errors=True)
+        raise
 
 
 @contextmanager
@@ -124,7 +130,9 @@ class Office:
     def __init__(self, folder: Folder, referee: Referee) -> None:
         self.folder, self.referee = folder, referee
         self.templates = Templates(folder.templates)
-        self.reporter = Reporter(referee.log, referee.game, self.templates)
+        self.reporter = Reporter(
+            referee.log, referee.game, self.templates, partial(deadline_in_a_report, referee.log)
+        )
 
     def view(self, side: str | None = None, at: int | None = None) -> Position:
         return self.reporter.view(side, self.referee.log.span(self._letters(side, at))[-1])
@@ -169,11 +177,8 @@ class Office:
         values = {"verdict": verdict, "name": name, "in_full": in_full}
         return self.templates.render("verdict.txt.j2", values)
 
-    def write_reports(self, *, again: bool = False, draw: _Draw | None = None) -> list[Path]:
-        """Each side's reports on what is new since the last ones; with `again`, all of them.
-
-        `draw` stands in for `report`, for a caller that has drawn some already.
-        """
+    def write_reports(self, *, again: bool = False) -> list[Path]:
+        """Each side's reports on what is new since the last ones; with `again`, all of them."""
         referee, marker = self.referee, self.folder.reports / _REPORTED
         status, world = referee.status, referee.game.world
         self.templates.refresh(world.game)
@@ -186,7 +191,7 @@ class Office:
         else:
             first = referee.log.letters_up_to(done + 1)
         written: list[Path] = []
-        numbers, texts = range(first, status.letters + 1), partial(self._texts, draw or self.report)
+        numbers, texts = range(first, status.letters + 1), self._texts
         with in_workers(referee.log, texts, numbers, FEWEST_LETTERS_TO_SHARE) as drawn:
             for letters in numbers:
                 if letters:
@@ -203,11 +208,11 @@ class Office:
             save_text(marker, str(status.entry), private=True)
         return written
 
-    def _texts(self, draw: _Draw, letters: int) -> dict[Path, str | None]:
+    def _texts(self, letters: int) -> dict[Path, str | None]:
         """Each reader's reports on a letter, and his pad if he has one."""
         texts: dict[Path, str | None] = {}
         for side in self.readers:
-            report, (text, html) = draw(side, letters), self.paths(side, letters)
+            report, (text, html) = self.report(side, letters), self.paths(side, letters)
             texts |= {text: report.text, html: report.html}
             texts[text.with_name(f"{text.stem}-pad.html")] = self.pad(side, letters) or None
         return texts

@@ -1,7 +1,8 @@
 """The mail that a game owes its players. It is queued in the transaction that gives rise to it."""
 
 import json
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 from secrets import token_hex
 from typing import Literal
@@ -16,7 +17,10 @@ from pbm.log.receipts import Signer
 from pbm.log.status import Status
 from pbm.log.store import Log
 
-Kind = Literal["welcome", "report", "reply", "note", "reminder", "overdue", "delay", "waiting"]
+Kind = Literal[
+    "welcome", "reply", "overdue", "reminder", "report", "note", "waiting", "delay", "message"
+]
+"""The most pressing first. A `message` is the record of one that carried some of the others."""
 State = Literal["waiting", "sent", "refused", "dropped"]
 
 _FIRST_PAUSE, _LONGEST_PAUSE = timedelta(minutes=1), timedelta(hours=6)
@@ -28,7 +32,7 @@ _SAME = "(side, kind, details) = (:side, :kind, :details)"
 
 @dataclass(frozen=True)
 class Parcel:
-    """What a message is to say. Its words and its address are settled when it is sent."""
+    """One thing to tell a side. Its words and its address are settled when it is sent."""
 
     id: int
     side: str
@@ -44,6 +48,10 @@ class Parcel:
         return self.retry_at is None or not now < self.retry_at <= now + LONGEST_WAIT
 
     @property
+    def is_report(self) -> bool:
+        return self.kind in ("welcome", "report")
+
+    @property
     def is_undelivered(self) -> bool:
         """It has bounced or been refused, or has been put off for an hour or so."""
         return "again" in self.details or self.attempts >= _MANY_ATTEMPTS
@@ -52,6 +60,34 @@ class Parcel:
     def holds_up_others(self) -> bool:
         """A side's messages keep their order, except those that no deadline hangs on."""
         return self.kind != "note" and "held_over" not in self.details
+
+
+@dataclass(frozen=True)
+class Told:
+    """The last entry whose receipt a side has been sent, the last whose story, and so on."""
+
+    receipts: int
+    story: int
+    pages: int
+    map: int
+    picture: str = ""
+    """A hash of that map."""
+
+    @classmethod
+    def up_to(cls, entry: int) -> "Told":
+        return cls(entry, entry, entry, entry)
+
+    @property
+    def _entries(self) -> tuple[int, ...]:
+        return self.receipts, self.story, self.pages, self.map
+
+    def or_less(self, other: "Told") -> "Told":
+        receipts, story, pages, map_ = map(min, self._entries, other._entries)
+        return Told(receipts, story, pages, map_)
+
+    def or_more(self, entry: int) -> "Told":
+        receipts, story, pages, map_ = (max(own, entry) for own in self._entries)
+        return Told(receipts, story, pages, map_, self.picture)
 
 
 class Outbox:
@@ -83,12 +119,32 @@ class Outbox:
         return self._parcels("state = 'waiting' AND side = ?", side)
 
     def with_token(self, token: str) -> Parcel | None:
-        return next(iter(self._parcels("token = ?", token)), None)
+        return next(reversed(self._parcels("token = ?", token)), None)
 
-    def first_to(self, side: str) -> Parcel | None:
-        return next(
-            iter(self._parcels("side = ? AND json_extract(details, '$.first')", side)), None
+    def carried_by(self, sent: Parcel) -> list[Parcel]:
+        """A parcel stands for itself if the run was killed before it could record the message."""
+        ids = sent.details["parcels"] if sent.kind == "message" else [sent.id]
+        return self._parcels("id IN (SELECT value FROM json_each(?))", canonical(ids))
+
+    def note_message(
+        self, parcels: Sequence[Parcel], before: Told | None, after: Told | None
+    ) -> None:
+        """They have gone together, under the first one's token."""
+        told = {"before": before and asdict(before), "after": after and asdict(after)}
+        details = canonical({"parcels": [parcel.id for parcel in parcels], **told})
+        row = {"side": parcels[0].side, "kind": "message", "token": parcels[0].token}
+        with self._db.atomic():
+            for parcel in parcels:
+                self.close(parcel, "sent")
+            self._table.insert({**row, "details": details, "state": "sent", "attempts": 0})
+
+    def told(self, side: str) -> Told | None:
+        query = (
+            "SELECT json_extract(details, '$.after') AS told FROM outbox "
+            "WHERE side = ? AND kind = 'message' AND told IS NOT NULL ORDER BY id DESC LIMIT 1"
         )
+        rows = self._db.execute(query, [side]).fetchall()
+        return next((Told(**json.loads(told)) for (told,) in rows), None)
 
     def last_sent_to(self, side: str) -> Parcel | None:
         return next(reversed(self._parcels("side = ? AND state = 'sent'", side)), None)
@@ -179,7 +235,7 @@ def append_and_announce(log: Log, entry: Entry, position: Position, signer: Sign
         is_new_key = isinstance(cause, Act) and cause.kind in ("player", "key")
         for side in log.register("players"):
             if isinstance(cause, Founding):
-                outbox.add(side, "welcome", first=True, letters=0)
+                outbox.add(side, "welcome", letters=0)
             elif is_new_key and side in entry.secrets[REFEREE]["keys"]:
                 outbox.hurry(side)
                 outbox.add(side, "welcome")

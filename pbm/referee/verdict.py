@@ -74,7 +74,7 @@ def wrong_game(letter: Letter, game: str) -> Remark:
 
 def not_due(letter: Letter, status: Status) -> Remark:
     message = f"letter {letter.number} from {letter.side} is not due"
-    return Remark("fault", _number_line(letter), message, "23.2", status.waiting_for)
+    return Remark("fault", _number_line(letter), message, "", status.waiting_for)
 
 
 def already_final(letter: Letter, status: Status) -> Remark:

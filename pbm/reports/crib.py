@@ -33,12 +33,11 @@ def crib(game: type[Game[Any]], in_use: Sieve = list) -> dict[str, object]:
     kinds = {kind: in_use(accepted) for kind, accepted in kinds_of_letter(game).items()}
     orders = dict.fromkeys(order for accepted in kinds.values() for order in accepted)
     clauses = {clause for order in orders for clause in order.clause_types()}
+    standing = [k for k in in_use(standing_orders(game)) if game.waivers or k is not StandingWaiver]
     return {
         "letters": {k: [order.name() for order in kinds[k]] for k in kinds if kinds[k] != [Pass]},
         "orders": help_for((order for order in orders if order not in clauses), in_use),
-        "standing": tuple(
-            _with_own_example(game, h) for h in help_for(in_use(standing_orders(game)))
-        ),
+        "standing": tuple(_with_own_example(game, h) for h in help_for(standing)),
         "waivers": game.waivers,
     }
 

@@ -9,6 +9,7 @@ from typing import Any
 from markupsafe import Markup
 
 from pbm.engine import due, loop, standing
+from pbm.engine.events import Json, plain
 from pbm.engine.figures import listing
 from pbm.engine.game import Game
 from pbm.engine.orders import lines_of
@@ -20,6 +21,7 @@ from pbm.log.entries import Entry, LoggedRoll, PageTaken
 from pbm.log.store import Log
 from pbm.reports import story
 from pbm.reports.crib import crib, help_for
+from pbm.reports.outcome import Outcome
 from pbm.reports.templates import Templates
 
 _NEAR = 12
@@ -48,11 +50,17 @@ class Reporter:
     """`side` None is the public. `letters` is how many letters had been accepted."""
 
     def __init__(
-        self, log: Log, game: Game[Any], templates: Templates, *, shows_keys: bool = True
+        self,
+        log: Log,
+        game: Game[Any],
+        templates: Templates,
+        deadline: Callable[[str, int, Entry], str] = lambda *_: "",
+        *,
+        shows_keys: bool = True,
     ) -> None:
+        """`deadline` words that of a side's letter, given the entry that asked for it."""
         self._log, self._game, self._templates = log, game, templates
-        self._world = game.world
-        self._shows_keys = shows_keys
+        self._world, self._deadline, self._shows_keys = game.world, deadline, shows_keys
         self._is_large = bool(game.world.map.sheets or game.world.map.girth)
         self._positions: dict[tuple[str, int], Position] = {}
         self._crib = cache(lambda side: crib(type(game), partial(game.in_use, side)))
@@ -76,23 +84,54 @@ class Reporter:
         return position.copy()
 
     def report(self, side: str | None, letters: int) -> Report:
-        entries, view, values = self._gather(side, letters)
+        entries = self._entries(letters)
+        view, values = self.view(side, entries[-1].number), self.values(side, letters)
         picture = self._picture(side, letters, entries, view)
         text = self._templates.render("report.txt.j2", values)
-        html = self._templates.render("report.html.j2", values | {"map": Markup(picture)})
+        html = self._html(values, picture, self.question_map(side, letters))
         if parts := self._parts_for_mail(letters, view):
             picture = self._picture(side, letters, entries, view, parts)
         return Report(text, html, picture, values)
 
-    def values(self, side: str | None, letters: int) -> dict[str, object]:
-        """What a report's templates are given."""
-        return self._gather(side, letters)[2]
+    def page(self, side: str, letters: int, since: int | None, shown: str, **given: object) -> str:
+        """The HTML report for a mail, less the map that is `shown` there."""
+        entries = self._entries(letters, since)
+        picture = self._picture(side, letters, entries, self.view(side, entries[-1].number))
+        values = self.values(side, letters, since) | given
+        return self._html(values, "" if picture == shown else picture, "")
 
-    def mail_map(self, side: str | None, letters: int) -> str:
+    def _html(self, values: Mapping[str, object], picture: str, question: str) -> str:
+        maps = {"map": Markup(picture), "question_map": Markup(question)}
+        return self._templates.render("report.html.j2", {**values, **maps})
+
+    def _entries(self, letters: int, since: int | None = None) -> list[Entry]:
+        """Those of a letter, or all from the entry `since` to its last. There is always one."""
+        span = self._log.span(letters)
+        first = span.start if since is None else min(since, span[-1])
+        return [self._log.entry(number) for number in range(first, span.stop)]
+
+    def mail_map(self, side: str | None, letters: int, since: int | None = None) -> str:
         """`Report.map` alone."""
-        entries = [self._log.entry(number) for number in self._log.span(letters)]
+        entries = self._entries(letters, since)
         view = self.view(side, entries[-1].number)
         return self._picture(side, letters, entries, view, self._parts_for_mail(letters, view))
+
+    def question_map(self, side: str | None, letters: int) -> str:
+        """The few hexes that a question to the side is about; empty if there is none."""
+        from pbm.reports.map import crop
+
+        entries = self._entries(letters)
+        view = self.view(side, entries[-1].number)
+        asked = (d for d in due.letters_due(view) if (d.side, d.kind) == (side, due.QUESTION))
+        if (question := next(asked, None)) is None:
+            return ""
+        places = {unit.id: unit.hex for unit in self.units(view)}
+        step = self._game.next_step(view)
+        assert isinstance(step, Choice)
+        words = _words_in([plain(dict(step.question(self._game.play(view)))), question.answers])
+        hexes = [h for word in words if (h := places.get(word) or word) in self._world.map.hexes]
+        part = crop.to_question(self._world.map, hexes)
+        return self._picture(side, letters, entries, view, [part]) if part else ""
 
     def _parts_for_mail(self, letters: int, view: Position) -> list[set[str]]:
         """Where the page has the whole map: a large one is slow to draw, and lost in a mail."""
@@ -110,7 +149,7 @@ class Reporter:
         shown: Collection[str] | None = None,
     ) -> str:
         """The report's map as SVG: cropped to the action, unless `whole` or some hexes `shown`."""
-        entries = [self._log.entry(number) for number in self._log.span(letters)]
+        entries = self._entries(letters)
         view = self.view(side, entries[-1].number)
         shown = self._world.map.hexes if whole else shown
         return self._picture(side, letters, entries, view, [] if shown is None else [shown])
@@ -126,7 +165,7 @@ class Reporter:
         from pbm.reports.map import areas, draw_parts  # a check or a form draws nothing
 
         world, units, turn = self._world, self.units(view), self._game.play(view).turn
-        traces = self._traces(side, entries) if letters else []
+        traces = self._traces(side, entries)
         if not parts and letters and turn:  # whoever sets up needs the whole map
             parts = self._action(units, traces)
         when = f"after letter {letters}" if letters else "at the start"
@@ -150,6 +189,8 @@ class Reporter:
         return [crop.to_action(hexmap, units, traces)]
 
     def _traces(self, side: str | None, entries: Sequence[Entry]) -> list[Trace]:
+        if not (entries := [entry for entry in entries if entry.number]):
+            return []
         before = self.view(side, entries[0].number - 1)
         told = [e for entry in entries for e in entry.events if e.audience in (None, side)]
         return list(self._game.traces(self._game.play(before), told))
@@ -158,14 +199,14 @@ class Reporter:
         """The report's text alone, which needs no map."""
         return self._templates.render("report.txt.j2", self.values(side, letters))
 
-    def _gather(
-        self, side: str | None, letters: int
-    ) -> tuple[list[Entry], Position, dict[str, object]]:
-        entries = [self._log.entry(number) for number in self._log.span(letters)]
+    def values(self, side: str | None, letters: int, since: int | None = None) -> dict[str, object]:
+        """What a report's templates are given. The story starts at the entry `since`."""
+        entries = self._entries(letters, since)
         last = entries[-1]
         view = self.view(side, last.number)
         values, page_due = self._values(view, side), loop.needs_roll(view)
         receipts = [self._log.receipt(n) for n in sorted({entries[0].number, last.number})]
+        before = partial(self.view, side, max(entries[0].number - 1, 0))
         values |= {
             "number": letters,
             "rolls": {roll.number: roll for entry in entries for roll in entry.rolls},
@@ -178,11 +219,21 @@ class Reporter:
             "form": self.form(view, side) if side else "",
             "crib": self._crib(side),
             "summary": self._game.summary(self._game.play(view)),
+            "outcome": Outcome(
+                self._game, view, entries, before, partial(self._traces, side, entries)
+            ),
+            "deadline": self._deadline_for(side, view),
         }
         values["story"] = story.tell(
             self._templates, self._game, entries, side, values, page_due=page_due
         )
-        return entries, view, values
+        return values
+
+    def _deadline_for(self, side: str | None, view: Position) -> str:
+        owed = next((d.letter for d in due.letters_due(view) if d.side == side), None)
+        if not (side and owed):
+            return ""
+        return self._deadline(side, owed, self._log.entry(self._log.entry_asking_for(owed)))
 
     def _links(self, entries: Sequence[Entry]) -> Iterator[tuple[LoggedRoll, str]]:
         """For each real page: one of its rolls, and where a player can check it."""
@@ -223,6 +274,8 @@ class Reporter:
         play, step = self._game.play(view), self._game.next_step(view)
         assert isinstance(step, Phase | Choice)
         in_use = partial(self._game.in_use, side)
+        has_filed = play.secret(side, standing.STANDING)
+        is_new = not (has_filed or self._has_written(side, wanted.letter))
         return self._values(view, side) | {
             "letter": wanted,
             "key": self.key_of(side),
@@ -230,7 +283,12 @@ class Reporter:
             "facts": step.form(play, side) if isinstance(step, Phase) else step.question(play),
             "orders": help_for(in_use(step.accepts), in_use),
             "answers": [list(lines_of(self._game.load_orders(a))) for a in wanted.answers],
+            "suggested": self._game.suggested_standing(play, side) if is_new else (),
         }
+
+    def _has_written(self, side: str, before: int) -> bool:
+        found = filter(None, map(self._log.entry_of_letter, range(1, before)))
+        return any(getattr(self._log.entry(n).cause, "side", "") == side for n in found)
 
     def key_of(self, side: str) -> str | None:
         """For a side that plays by mail."""
@@ -281,6 +339,14 @@ class Reporter:
             if unit.side == side:
                 places.setdefault(unit.place, []).append(unit)
         return [Stack(place, self._town(place), stack) for place, stack in places.items()]
+
+
+def _words_in(value: Json) -> list[str]:
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list | tuple):
+        return [word for item in value for word in _words_in(item)]
+    return [value] if isinstance(value, str) else []
 
 
 class _Units(Mapping[str, UnitView]):

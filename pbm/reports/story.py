@@ -11,11 +11,24 @@ from pbm.engine.orders import lines_of
 from pbm.log.entries import ROUTINE, Act, Entry, LetterTaken, PageTaken
 from pbm.reports.templates import Templates, blaming_templates
 
+_DEEP = " " * 4
+_TOLD_BY_THEIR_EVENTS = "offer", "draw"
+
 
 @dataclass(frozen=True)
 class Passage:
     kind: str
     text: str
+
+    @property
+    def working(self) -> list[str]:
+        """The sums, rolls or orders behind it: the lines indented by four or more."""
+        return [line for line in self.text.split("\n")[1:] if line.startswith(_DEEP)]
+
+    @property
+    def results(self) -> list[str]:
+        first, *rest = self.text.split("\n")
+        return [first, *(line for line in rest if not line.startswith(_DEEP))]
 
 
 def tell(
@@ -47,7 +60,7 @@ def _cause(game: Game[Any], entry: Entry, *, rolled: bool) -> list[Event]:
         page = {"day": cause.day, "invented": cause.invented, "overruled": cause.overruled}
         stocks = sorted({s for day in _histories(cause).values() for s in day})
         return [Event("page", facts={**page, "dated_by": cause.dated_by, "stocks": stocks})]
-    if isinstance(cause, Act) and cause.kind not in ROUTINE:
+    if isinstance(cause, Act) and cause.kind not in (*ROUTINE, *_TOLD_BY_THEIR_EVENTS):
         act = {"act": cause.kind, "reason": cause.reason, "agreed": cause.agreed}
         return [Event("act", facts={**cause.details, **act, "dice_day": entry.dice_day})]
     if not isinstance(cause, LetterTaken):
@@ -73,4 +86,7 @@ def _worded(macros: Mapping[str, Any], event: Event) -> str:
     macro = macros.get(event.kind.replace("-", "_"), macros["any_other"])
     with blaming_templates():
         text = str(macro({"kind": event.kind, "rule": event.rule, **event.facts}))
-    return "\n".join(line.rstrip() for line in text.split("\n") if line.strip())
+    lines = [line.rstrip() for line in text.split("\n") if line.strip()]
+    if event.facts.keys() & {"roll", "rolls"}:  # the result first, and how it came about beneath
+        lines.sort(key=lambda line: line.startswith(_DEEP))
+    return "\n".join(lines)

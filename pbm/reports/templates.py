@@ -155,7 +155,7 @@ def _hash(text: str) -> str:
 @contextmanager
 def blaming_templates() -> Iterator[None]:
     """Turn whatever an edited template raises into a message with its file and line."""
-    way_out = "mend it, or delete it to get the original back"
+    way_out = "mend it, or if you have edited it, delete it to get the original back"
     try:
         yield
     except TemplateSyntaxError as error:

@@ -27,6 +27,7 @@ def log_of(table, before, events, after):
         span=lambda _: [1],
         status=lambda: SimpleNamespace(head="0" * 64),
         entry=lambda _: entry,
+        entry_of_letter=lambda _: None,
         position=lambda number: (before, after)[number].copy(),
         receipt=lambda _: SimpleNamespace(head="0" * 64, text=lambda: "a receipt"),
         register=lambda _: {},

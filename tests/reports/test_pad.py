@@ -286,3 +286,4 @@ def test_a_pool_is_set_up_a_few_at_a_time(tmp_path, open_pad):
     pad.hex("2324", "2325")
     assert pad.orders == ["place 5xSU-pool 2324", "place 5xSU-pool 2325"]
     assert "45xSU-pool" in pad.panel
+    assert pad.letter.endswith("\nstanding retreat toward 2528\nstanding lose SD\nend\n")

@@ -36,7 +36,9 @@ class Pad:
 
     @property
     def orders(self):
-        return self.letter.partition("\n\n")[2].splitlines()[:-1]
+        """Less the standing orders with which a first pad starts."""
+        body = self.letter.partition("\n\n")[2]
+        return body.replace(self.page.evaluate("SUGGESTED"), "").splitlines()[:-1]
 
     @property
     def panel(self):

@@ -103,6 +103,13 @@ class Postbag:
         stamp = f"Received: by mx.example.org id {number}; {format_datetime(arrived or self.now)}\n"
         return self.put(f"{number:04}.eml", stamp.encode() + message.as_bytes())
 
+    def reply(self, to, body, **headers):
+        """As a mail program does it, with the message quoted underneath."""
+        quoted = "".join(f"> {line}\n" for line in text_of(to).splitlines())
+        text = f"{body}\n\nOn Monday, {REFEREE} wrote:\n{quoted}"
+        thread = {"subject": f"Re: {to['Subject']}", "In_Reply_To": to["Message-ID"].strip()}
+        return self.post(headers.pop("sender", to["To"]), text, **thread | headers)
+
     def deliver(self, raw):
         number, self._posted = self._posted, self._posted + 1
         stamp = f"Received: by mx.example.org id {number}; {format_datetime(self.now)}\n"

@@ -1,6 +1,7 @@
 """The game that docs/architecture.md builds, played through the real referee."""
 
 import re
+import shutil
 import sys
 from collections import Counter
 from pathlib import Path
@@ -15,8 +16,11 @@ from pbm.engine.judge import judge
 from pbm.engine.play import winners_of
 from pbm.engine.steps import Roll
 from pbm.engine.world import World
+from pbm.errors import PbmError
+from pbm.files.shipped import shipped
 from pbm.letters.reader import read_letter
 from pbm.referee.audit import audit
+from pbm.referee.office import new_game
 from pbm.referee.simulation import Simulation
 from pbm.worlds import catalogue
 
@@ -97,3 +101,17 @@ def test_whole_games_end_and_pass_their_audit():
         assert not audit(simulation.log).problems
         winners.update(winners_of(simulation.referee.position))
     assert set(winners) == {"red", "blue"}
+
+
+def test_with_the_least_templates_it_writes_reports(tmp_path, monkeypatch):
+    ours = shutil.copytree(shipped("templates"), tmp_path / "templates")
+    monkeypatch.setattr("pbm.reports.templates.shipped", lambda _: ours)
+    with pytest.raises(PbmError, match="crossroads/"):
+        new_game(tmp_path / "game", world(APART))
+    assert not (tmp_path / "game").exists()
+    (ours / "crossroads").mkdir()
+    for name in ("events", "house_rules", "names", "scores", "summary"):
+        (ours / "crossroads" / f"{name}.j2").touch()
+    (ours / "crossroads" / "forms.j2").write_text("{% macro movement(f) %}Move now.{% endmacro %}")
+    report = new_game(tmp_path / "game", world(APART))
+    assert any("# Move now." in path.read_text() for path in report if path.suffix == ".txt")

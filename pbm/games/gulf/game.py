@@ -35,7 +35,9 @@ class Gulf(Game[Board]):
             "superiority. Bombs are secret, fall where aimed, and are halved by woods. A "
             "defender's shells answer only earlier nuclear attacks.",
         ),
+        Revision(3, "0.2.0", "A question lists up to six answers that differ, and says more."),
     )
+    shortlists_from = 3
     orders = orders.ORDERS
     waivers = ("support", "intercept", "resupply", "mobilize", "strikes", "exploitation")
     steps = sequence.STEPS

@@ -51,7 +51,9 @@ class Moscow(Game[Board]):
             "without attack strength is replaced free. In 1998 an airbase traces four hexes, and "
             "Mongolians do not count toward victory.",
         ),
+        Revision(3, "0.2.0", "A question lists up to six answers that differ, and says more."),
     )
+    shortlists_from = 3
     orders = orders.ORDERS
     waivers = ("interception", "reaction", "advance")
     steps = sequence.STEPS

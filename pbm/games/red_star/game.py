@@ -34,7 +34,9 @@ class RedStar(Game[Board]):
             " tripling would count (Combat C). A helicopter negates a road (Movement J). A nuclear"
             " reply is of the same type and number.",
         ),
+        Revision(3, "0.2.0", "A question lists up to six answers that differ, and says more."),
     )
+    shortlists_from = 3
     orders = ORDERS
     waivers = ("offensive", "defensive", "fire")
     steps = sequence.STEPS

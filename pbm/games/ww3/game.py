@@ -77,7 +77,9 @@ class WorldWar3(Game[Board]):
             " A raid meets all in the hex (15.3.4). Canals and turn 1 follow 21.6 and 21.1.1. No"
             " nuclear strike hits a Holding Area (23.3.3).",
         ),
+        Revision(3, "0.2.0", "A question lists up to six answers that differ, and says more."),
     )
+    shortlists_from = 3
     orders = orders.ORDERS
     waivers = ("contest", "retaliation")
     steps = tuple(step for chapter in _CHAPTERS for step in _steps_of(chapter))

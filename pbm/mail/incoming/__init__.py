@@ -28,6 +28,12 @@ class Incoming:
     texts: tuple[str, ...] = ()
     """All that its readers could see, with its quotations."""
     own: OwnText = field(default_factory=OwnText)
+    references: tuple[str, ...] = ()
+    """The Message-IDs of its thread."""
+
+    @property
+    def in_reply_to(self) -> str:
+        return self.references[-1] if self.references else ""
 
 
 def read_message(raw: bytes) -> Incoming:
@@ -47,6 +53,7 @@ def read_message(raw: bytes) -> Incoming:
         recipients=headers.recipients,
         texts=tuple(texts),
         own=own,
+        references=headers.references,
     )
 
 

@@ -68,6 +68,13 @@ class Headers:
         return found[0] if found and "=?" not in found[0] else ""
 
     @property
+    def references(self) -> tuple[str, ...]:
+        """The Message-IDs of its thread. The last is that of the message that it answers."""
+        # Unfolding may leave a blank inside one.
+        found = (self.first(name).replace(" ", "") for name in ("references", "in-reply-to"))
+        return tuple(_MESSAGE_ID.findall("".join(found)))
+
+    @property
     def received(self) -> datetime | None:
         stamp = without_comments(self.first("received")).rpartition(";")[2]
         try:

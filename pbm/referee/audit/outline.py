@@ -8,7 +8,7 @@ from pbm.log.entries import REFEREE, ROUTINE, Act, Entry
 from pbm.log.status import Status
 from pbm.log.store import Log
 
-_CANNOT_END_A_GAME = (*ROUTINE, "player", "key", "signer", "terms", "away")
+_CANNOT_END_A_GAME = (*ROUTINE, "player", "key", "signer", "terms", "away", "offer")
 
 
 @dataclass(frozen=True)
@@ -97,6 +97,8 @@ def _ending(log: Log, status: Status) -> str:
 def _concession(log: Log, last: int) -> str:
     causes = (log.entry(number).cause for number in range(last, -1, -1))
     act = next(c for c in causes if not (isinstance(c, Act) and c.kind in _CANNOT_END_A_GAME))
+    if isinstance(act, Act) and act.kind == "draw":
+        return ", by agreement"
     if not isinstance(act, Act) or "side" not in act.details:
         return ""
     side = _called(log.founding.world, act.details["side"])

@@ -273,6 +273,8 @@ _ACTS = {
     "void": "the page of {day} was void",
     "postponement": "the page of {day} could not be had",
     "resignation": "{side} resigned",
+    "offer": "{side} offered a draw",
+    "draw": "the players agreed to a draw",
     "player": "{side} has a new player or address",
     "terms": "the players agreed to new time limits",
     "missed": "letter {letter} from {side} was too late, which cost a {policy}",

@@ -67,6 +67,18 @@ def _spots(hexmap: HexMap, middle: Spot | None = None) -> dict[str, Spot]:
     return {n: (x + girth * round((middle[0] - x) / girth), y) for n, (x, y) in spots.items()}
 
 
+def to_question(hexmap: HexMap, hexes: Sequence[str]) -> set[str]:
+    """The first hex, and as many of the others as a small picture can hold."""
+    if not hexes:
+        return set()
+    spots = _spots(hexmap, _spots(hexmap)[hexes[0]])
+    box = _Box.around([spots[hexes[0]]])
+    for hex_ in hexes:
+        width, height = (larger := box.taking(spots[hex_])).size
+        box = larger if width <= _LEAST[0] and height <= _LEAST[1] else box
+    return _within(spots, _Box(box.left - 2, box.right + 2, box.bottom - 1, box.top + 1))
+
+
 def around(hexmap: HexMap, centre: str, radius: int) -> set[str]:
     """A rectangle that holds every hex within the radius."""
     x, y = _spots(hexmap)[centre]

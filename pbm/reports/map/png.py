@@ -15,15 +15,17 @@ _MOST_PIXELS = 14_000_000
 """Drawing takes 12 bytes for each. The largest sheet still has three fifths of its scale."""
 _MOST_SAMPLED = 4_000_000
 """Choosing a palette takes as much again, so a large map's comes from some of its pixels."""
+_IN_A_MAIL, _WIDEST_IN_A_MAIL = 0.75, 1100
+"""A small map is sharp enough at this scale, since a mail shows it 720 pixels wide."""
 _SIZE = re.compile(r'viewBox="0 0 ([\d.]+) ([\d.]+)"')
 _OUTSIDE_LINK = re.compile(r"""(<[^<>]*?\s(?:\w+:)?href\s*=\s*)("(?!#)[^"]*"|'(?!#)[^']*')""")
 
 
 @lru_cache(maxsize=2)  # it takes seconds, and both sides often get the same map
-def to_png(svg: str) -> bytes:
-    """At the map's own scale, or as near to it as suits a mail. It uses no font of the machine."""
+def to_png(svg: str, *, for_mail: bool = False) -> bytes:
+    """At the map's own scale, as far as memory allows. It uses no font of the machine."""
     # resvg would read any file that the drawing names.
-    return _with_palette(_rendered(_OUTSIDE_LINK.sub(r'\1"#"', svg), _zoom(svg)))
+    return _with_palette(_rendered(_OUTSIDE_LINK.sub(r'\1"#"', svg), _zoom(svg, for_mail)))
 
 
 def with_fonts(svg: str) -> str:
@@ -35,8 +37,10 @@ def with_fonts(svg: str) -> str:
     return f"{svg.removesuffix('</svg>')}<style>{''.join(faces)}</style></svg>"
 
 
-def _zoom(svg: str) -> float:
+def _zoom(svg: str, for_mail: bool) -> float:
     size = _SIZE.search(svg)
+    if for_mail and size and float(size[1]) * _IN_A_MAIL <= _WIDEST_IN_A_MAIL:
+        return _IN_A_MAIL
     pixels = float(size[1]) * float(size[2]) if size else 0
     zoom = sqrt(_MOST_PIXELS / max(pixels, _MOST_PIXELS))
     # Below half its scale a map is only an overview, and its thousands of labels need the memory.

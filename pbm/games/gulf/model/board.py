@@ -233,6 +233,14 @@ class Board(OpenlyMarked):
     def aircraft(self, unit: Unit) -> Aircraft:
         return self.charts.aircraft[unit.counter]
 
+    def likeness(self, unit: Unit) -> str:
+        """Each unit has a row of its own in the charts, so this goes by what is printed."""
+        if self.is_air(unit):
+            return self.aircraft(unit).model
+        c = self.counter(unit)
+        printed = [c.nation, c.kind.name, c.points, c.attack, c.defense, c.proficiency, c.letters]
+        return events.canonical([printed, unit.marks])
+
     def piece(self, unit: Unit) -> Piece:
         return self.aircraft(unit) if self.is_air(unit) else self.counter(unit)
 

@@ -137,7 +137,11 @@ class CutOff(Choice[Board]):
             board.emit(told.Unsupplied(units=names(units)), self.rule, changes)
 
     def question(self, board: Board) -> Mapping[str, object]:
-        return {"theater": self.theater, "amount": self.amount, "by_units": self.by_units}
+        facts = {"theater": self.theater, "amount": self.amount, "by_units": self.by_units}
+        if board.predates(3):
+            return facts
+        targets = doctrine.foremost(board, self._targets(board))
+        return {**facts, "targets": [(unit.id, board.points([unit])) for unit in targets]}
 
 
 def _price(board: Board, units: Sequence[Unit]) -> int:

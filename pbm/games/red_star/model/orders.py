@@ -1,12 +1,13 @@
 """The orders of Red Star/White Star, and the plans that an accepted letter leaves to be played."""
 
 from fractions import Fraction
+from functools import cache
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from pbm.engine.orders import Order, Standing
-from pbm.engine.syntax import Hex, Hexes, Number, Slot, UnitName, Units
+from pbm.engine.syntax import Hex, Hexes, Number, Slot, UnitName, Units, spellings
 from pbm.games.red_star.model.charts import ODDS, ratio
 from pbm.games.red_star.model.scenario import Frozen
 
@@ -212,6 +213,13 @@ class Move(Order):
     units: Units
     path: Hexes
     clauses: tuple[If | Retreat | Brush, ...] = ()
+
+    @classmethod
+    @cache
+    def spellings(cls) -> list[tuple[str, ...]]:
+        """The scenarios say that units enter, so a player may say so too."""
+        others = ("enter <units> [at] <path>", "enter <units> to <path>")
+        return [spelling for syntax in (cls.syntax, *others) for spelling in spellings(syntax)]
 
 
 class Assault(Order):

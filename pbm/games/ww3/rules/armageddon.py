@@ -231,6 +231,7 @@ class Retaliation(Choice[Board]):
     """One strike for one. It shares the confrontation of the strike that it answers."""
 
     name, rule, accepts = "retaliation", "23.3.3", (Nuke,)
+    is_ranked = True
 
     attacker: str
 

@@ -104,7 +104,9 @@ class Losses(Choice[Board]):
 
     def question(self, board: Board) -> Mapping[str, object]:
         among = forces.names(board.surviving(self.units))
-        return {"count": self._owed(board), "cause": self.cause, "units": among}
+        facts = {"count": self._owed(board), "cause": self.cause, "units": among}
+        places = sorted({unit.place for unit in board.surviving(self.units)})
+        return facts if board.predates(3) else {**facts, "hexes": places}
 
 
 def deplete(board: Board, unit: Unit, rule: str) -> None:

@@ -139,7 +139,8 @@ class Grounding(Choice[Board]):
         _ground(board, board.surviving(sorted(named)), GROUNDED)
 
     def question(self, board: Board) -> Mapping[str, object]:
-        return {"count": self.count, "theater": self.theater}
+        facts = {"count": self.count, "theater": self.theater}
+        return facts if board.predates(3) else {**facts, "units": self._available(board)}
 
 
 class CraterRepair(Throw):

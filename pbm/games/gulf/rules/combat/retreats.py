@@ -185,7 +185,8 @@ class Retreating(Choice[Board]):
 
     def question(self, board: Board) -> Mapping[str, object]:
         units = names(board.surviving(self.units))
-        return {"units": units, "hex": self.hex, "may_stay": self._may_stay(board)}
+        facts = {"units": units, "hex": self.hex, "may_stay": self._may_stay(board)}
+        return facts if board.predates(3) else {**facts, "is_clash": self.is_clash}
 
 
 _LONGEST, _WIDEST = 6, 60

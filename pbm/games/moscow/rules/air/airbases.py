@@ -201,6 +201,7 @@ class Rebase(Choice[Board]):
     name = "rebase"
     rule = "11.31"
     accepts = (Ferry,)
+    is_ranked = True
     unit: str
     may_wait: bool = True
 

@@ -215,7 +215,11 @@ class RetreatChoice(Choice[Board]):
                 board.emit(event, error.rule)
 
     def answers(self, board: Board) -> Iterator[Orders]:
-        return self._answers(self._withdrawal(board))
+        withdrawal = self._withdrawal(board)
+        if board.predates(3) or len(withdrawal.paths) < 2 or self._ordered(withdrawal):
+            return self._answers(withdrawal)
+        # One way of making room for each path, since there can be hundreds.
+        return (_as_orders(path, next(withdrawal.plans(path))) for path in withdrawal.paths)
 
     def _answers(self, withdrawal: Withdrawal) -> Iterator[Orders]:
         if not withdrawal.paths:
@@ -224,8 +228,7 @@ class RetreatChoice(Choice[Board]):
         for path in [ordered] if ordered else withdrawal.paths:
             wished = withdrawal.plans(path, self.wishes)
             for plan in wished if self._wishes_hold(withdrawal, path) else withdrawal.plans(path):
-                shoves = (Displace(units=shove.units, hex=shove.to) for shove in plan.shoves)
-                yield [Retreat(path=path), *shoves]
+                yield _as_orders(path, plan)
 
     def _wishes_hold(self, withdrawal: Withdrawal, path: Path) -> bool:
         """The letter's displacements stand only with its path, and only if they work out."""
@@ -280,7 +283,17 @@ class RetreatChoice(Choice[Board]):
         return plans[0].wishes
 
     def question(self, board: Board) -> Mapping[str, object]:
-        return {"units": self.units, "hex": board.unit(self.units[0]).place, "length": self.length}
+        facts = {"units": self.units, "hex": board.unit(self.units[0]).place, "length": self.length}
+        return facts if board.predates(3) else {**facts, "why": self._why_asked(board)}
+
+    def _why_asked(self, board: Board) -> str:
+        if self._ordered(self._withdrawal(board)):
+            return "displacement"
+        return "illegal" if self.paths else "missing"
+
+
+def _as_orders(path: Path, plan: Plan) -> Orders:
+    return [Retreat(path=path), *(Displace(units=s.units, hex=s.to) for s in plan.shoves)]
 
 
 def _execute(board: Board, withdrawal: Withdrawal, path: Path, plan: Plan) -> None:
