@@ -54,7 +54,9 @@ def keywords() -> dict[str, frozenset[str]]:
             for kind in (order, *order.clause_types()):
                 words = kind.keywords()
                 for first in kind.first_words():
-                    following[first].update(words[words.index(first.casefold()) + 1 :])
+                    # A second spelling may start with a word that the first one lacks.
+                    at = words.index(first.casefold()) if first.casefold() in words else 0
+                    following[first].update(words[at + 1 :])
     firsts = (*following, *ENVELOPE, *REQUESTS, "phase", "end")
     return {first: frozenset(following[first]) for first in firsts}
 

@@ -106,7 +106,7 @@ class Past:
 def _mailed(tmp_path_factory):
     root, sent = tmp_path_factory.mktemp("mailed"), []
     bag = Postbag(root / "home")
-    with patch("pbm.mail.compose.to_png", lambda _: b""):
+    with patch("pbm.mail.compose.to_png", lambda *_, **__: b""):
         game = bag.set_up()
         ran("backup", bag.home, root / "backup.zip")
         bag.now += timedelta(minutes=7)
@@ -124,7 +124,7 @@ def _mailed(tmp_path_factory):
             sent += bag.run()
         bag.post(side := game.status["due"][0]["side"], bag.letter(side, "pass"))
         sent += bag.run()
-    assert {m["X-PBM-Kind"] for m in sent} == {"note", "reply", "report", "welcome", "reminder"}
+    assert {m["X-PBM-Kind"] for m in sent} == {"reply", "report", "welcome", "reminder"}
     assert game.status["rolls"] == 2 and game.status["letters"] == 4 and bag.trouble == []
     (root / "receipts.txt").write_text("".join(map(text_of, sent)))
     return Past(bag, root / "backup.zip", rows(game.path), root / "receipts.txt")

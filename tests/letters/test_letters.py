@@ -82,7 +82,7 @@ def test_a_letter_as_people_save_it_reads_like_the_clean_one(saved):
             "atack 0440",
             "line 7: 'atack' does not start an order; did you mean attack?",
         ),
-        ("0440 with", "440 with", "line 7: there is no hex 440 on the map; did you mean 0440?"),
+        ("0440 with", "9940 with", "line 7: there is no hex 9940 on the map"),
         ("lose NK-I3", "lose NK-13", "line 12: there is no unit NK-13; did you mean"),
         ("on D2", "on D5", "line 11: expected"),
         (

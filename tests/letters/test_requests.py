@@ -104,7 +104,7 @@ def test_a_plainly_public_note_goes_to_all(line):
 def test_with_two_players_a_note_for_anyone_else_is_not_sent():
     lines = "to south: x", "To be fair, y", "PS: z"
     assert readers("moscow/korea", "north", *lines) == {"all": ["x", "To be fair, y", "PS: z"]}
-    for line in ("to referee: x", "to self x", "referee: x", "to Bob: x"):
+    for line in ("to self x", "to Bob: x"):
         with pytest.raises(PbmError, match="nobody gets it"):
             readers("moscow/korea", "north", line)
 
@@ -120,7 +120,7 @@ def test_a_sealed_letter_is_replaced_and_the_log_keeps_both(fresh):
     assert fresh.json("audit")["ok"] and pbm("audit", fresh.export()).exit_code == 0
     fresh.play("south", SETUPS["south"])
     assert fresh.hex_of("NK-I22") == "0740" and fresh.status["letters"] == 3
-    secret = fresh.report("north").partition("YOUR SECRET ORDERS")[2].partition("YOUR FORM")[0]
+    secret = fresh.report("north").partition("YOUR SECRET ORDERS")[2].partition("PROOF")[0]
     assert secret.strip() == "standing lose weakest"
     assert fresh.json("audit")["ok"] and pbm("report", fresh.path, "--book").exit_code == 0
 

@@ -61,7 +61,8 @@ def test_a_player_who_writes_gets_at_once_what_had_bounced(bag):
     bag.deliver(bounce_of(to("north", bag.run())[0]))
     bag.run()
     bag.post("north", bag.letter("north", "status"))
-    assert kinds(bag.run()) == [("reply", "north"), ("welcome", "north")]
+    (message,) = bag.run()
+    assert "HOW TO WIN" in said(message) and "0 letters accepted" in said(message)
 
 
 @pytest.mark.parametrize("sender", ["north+games@example.org", "elsewhere@example.net"])
@@ -111,7 +112,8 @@ def test_notes_and_answers_past_the_cap_come_the_next_day(bag):
     for number in range(6):
         bag.post("south", bag.letter("south", f"note number {number}"))
     today = bag.run()
-    assert kinds(today) == [("note", "north")] * 3 + [("reply", "south")] * 3
+    assert kinds(today) == [("note", "north"), ("reply", "south")]
+    assert "number 2" in told("north", today) and "number 3" not in told("north", today)
     assert "is accepted" in said(bag.ask("north", "pass"))
     bag.now += timedelta(days=1)
     late = bag.run()

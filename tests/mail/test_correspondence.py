@@ -73,7 +73,7 @@ def test_receipt_note_and_form_come_in_one_message(bag, no_pictures):
     for side, orders in SETUPS.items():
         bag.post(side, bag.letter(side, f"{orders}\nnote Good luck from the {side}"))
     north = by_side(bag.run())["north"]
-    for part in ("letter 1 from north (setup) is accepted", "luck from the south", "letter 3"):
+    for part in ("1 from north (setup) is accepted", "luck from the south", "letter 3"):
         assert part in said(north)
     assert north["Subject"] == "korea turn 1: letter accepted; your move by Mon 9 Mar"
 
@@ -127,7 +127,7 @@ def test_the_example_game_is_played_by_replies_alone(bag, no_pictures, tmp_path)
     assert pbm("demo", tmp_path / "demo").exit_code == 0
     by_hand = Table(tmp_path / "demo")
     assert game.status["finished"] and game.json("show") == by_hand.json("show")
-    assert newest["north"]["Subject"].endswith("South Korea won")
+    assert newest["north"]["Subject"].endswith("South won")
     assert pbm("audit", game.path).exit_code == 0
 
 

@@ -78,7 +78,7 @@ class World:
             self.bag.deliver(bounce_of(message))
             return
         self.inbox[recipient].append((self.bag.now, message))
-        self.answered.add(message["In-Reply-To"])
+        self.answered.update((message["References"] or "").split())
         for name in (name for name in self.names if name in message["Subject"] + said(message)):
             self.news[name].add(self.day)
             if f"game {name}\nside " in said(message):

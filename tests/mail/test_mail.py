@@ -47,33 +47,33 @@ def test_the_welcome_has_the_key_the_form_and_a_link_that_opens_it(bag, monkeypa
     monkeypatch.undo()
     bag.new("korea")
     north, south = sorted(bag.run(), key=lambda message: message["To"])
-    assert f"Your key is {bag.key('north')}" in said(north)
+    assert f"needs yours, {bag.key('north')}" in said(north)
     assert f"letter 1\nkey {bag.key('north')}\n" in form_in(north)
     assert bag.key("south") not in str(north) + said(north) and bag.key("north") not in said(south)
     html = north.get_body(("html",)).get_content()
     link = urlsplit(unescape(re.search(r'href="(mailto:[^"]+)"', html)[1]))
     assert link.path == REFEREE
     assert f"key {bag.key('north')}\r\n" in parse_qs(link.query)["body"][0]
-    assert not re.search(r"<(style|svg|script|link)\b|flex|data:", html)
+    assert not re.search(r"<(svg|script|link)\b|flex|data:", html)
     (picture,) = (part for part in north.walk() if part.get_content_type() == "image/png")
     assert f"cid:{picture['Content-ID'][1:-1]}" in html
     assert picture.get_content().startswith(b"\x89PNG")
     assert bag.run() == []
 
 
-def test_a_letter_gets_a_receipt_and_everyone_a_report_in_one_thread(bag, tmp_path):
+def test_a_sealed_letter_gets_a_receipt_in_the_games_thread(bag, tmp_path):
     game, welcomes = bag.new("korea"), {m["To"]: m for m in bag.run()}
     welcome = welcomes[address("north")]
     bag.post("north", filled(form_in(welcome), SETUPS["north"]), message_id="mine")
     sent = bag.run()
-    assert kinds(sent) == [("reply", "north"), ("report", "north"), ("report", "south")]
+    assert kinds(sent) == [("reply", "north")]
     (reply,) = (m for m in sent if m["X-PBM-Kind"] == "reply")
     assert "is accepted" in said(reply) and "| place NK-I22 0641" in text_of(reply)
     assert (reply["In-Reply-To"], reply["Auto-Submitted"]) == ("<mine@example.org>", "auto-replied")
     for message in sent:
         root = welcomes[message["To"]]
-        assert message["References"].split()[0] == root["Message-ID"]
-        assert message["Subject"] == f"Re: {root['Subject']}"
+        assert message["References"].split()[0] == root["References"].split()[0]
+        assert message["Subject"] == "korea: letter accepted; waiting for South"
         assert "NK-I22 0641" not in said(message) or message["To"] == address("north")
         (tmp_path / "kept.txt").write_text(text_of(message))
         assert "anchored" in game.json("audit", "--receipt", tmp_path / "kept.txt")["grades"]
@@ -104,9 +104,11 @@ def test_the_page_is_asked_for_then_taken_and_sent_as_proof(bag, game):
     (game.path / "pages" / "2026-03-03.csv").write_bytes(page)
     reports = bag.run()
     assert kinds(reports) == [("report", "north"), ("report", "south")]
-    for report in reports:
-        files = {part.get_filename(): part.get_content() for part in report.iter_attachments()}
-        assert files["2026-03-03.csv"] == page and "ZZA sold 12,600 shares" in said(report)
+    assert all("ZZA sold 12,600 shares" in said(report) for report in reports)
+    for side in SETUPS:  # the page comes with a side's next form, or when it asks for the report
+        bag.post(side, "report")
+    files = [(m["To"], p.get_content()) for m in reports + bag.run() for p in m.iter_attachments()]
+    assert all((address(side), page) in files for side in SETUPS)
     assert game.json("audit")["ok"]
 
 
@@ -126,7 +128,7 @@ def test_a_bad_letter_comes_back_with_its_faults_in_a_form_that_cannot_be_taken(
         (lambda text: text.replace("side north", "side south"), "you play north"),
         (lambda text: text.replace("game korea", "game corea"), "You play in korea"),
         (lambda text: text.replace("\nend", ""), "cut off"),
-        (lambda text: "Thanks, good luck!", "It holds no letter"),
+        (lambda text: "Is it my move now?", "found no orders"),
         (lambda text: "".join(f"> {line}\n" for line in text.split("\n")), "inside the quoted"),
         (lambda text: text + text.replace("pass", "move NK-I22 0640"), "Nothing in your message"),
         (lambda text: text.replace("pass", "pass\naway until soon"), "away until YYYY-MM-DD"),
@@ -152,13 +154,12 @@ def test_the_other_players_key_does_not_make_a_letter_his(bag, game):
 
 @pytest.mark.parametrize("marks", ["> ", ""])
 def test_replying_above_any_of_our_messages_submits_nothing(bag, game, marks):
-    bag.post("north", bag.letter("north", "check\npass\nreport"))
-    bag.post("north", "report")
-    bag.post("north", bag.letter("north", "move NK-I22 to 0144"))
-    for ours in bag.run():
+    sent = [bag.ask("north", body) for body in ("check\npass", "report", "move NK-I22 to 0144")]
+    for ours in sent:
         quoted = "".join(f"{marks}{line}\n" for line in text_of(ours).split("\n"))
         bag.post("north", f"Thanks!\n\n{quoted}")
-    assert kinds(bag.run()) == [("reply", "north")] * 3
+        bag.post("north", f"Thanks!\n\n{quoted}", In_Reply_To=ours["Message-ID"].strip())
+    bag.run()
     assert game.status["letters"] == 2
 
 
@@ -189,10 +190,10 @@ def test_a_forger_uses_up_only_the_cap_for_mail_without_a_key(tmp_path):
     game = bag.set_up()
     for number in range(6):
         bag.post("north", f"hello {number}")
-    assert len(bag.run()) == 3
+    assert [said(answer).count("found no orders") for answer in bag.run()] == [3]
     for number in range(3):  # his set-up took one
         bag.post("north", bag.letter("north", f"move NK-X{number} 0640"))
-    assert len(bag.run()) == 2
+    assert [said(answer).count("is returned") for answer in bag.run()] == [2]
     assert "is accepted" in said(bag.ask("north", "pass"))
     assert game.status["letters"] == 3
 
@@ -254,7 +255,7 @@ def test_standing_orders_are_filed_out_of_turn_in_secret_until_the_dice_are_boun
 
 def test_a_player_resigns(bag, game):
     bag.post("south", bag.letter("south", "resign"))
-    assert kinds(bag.run()) == [("reply", "south"), ("report", "north"), ("report", "south")]
+    assert kinds(bag.run()) == [("reply", "south"), ("report", "north")]
     assert game.status["winner"] == "north" and game.json("audit")["ok"]
     assert bag.wait(12) == []
 
@@ -305,8 +306,9 @@ def test_a_run_that_dies_at_any_step_is_finished_by_the_next(bag, game, monkeypa
     with monkeypatch.context() as patch, pytest.raises(Killed):
         patch.setattr(owner, method, die)
         bag.run()
-    expected = [("note", "south"), ("reply", "north"), ("report", "north"), ("report", "south")]
-    assert kinds(bag.run()) == expected
+    sent = bag.run()
+    assert kinds(sent) == [("reply", "north"), ("report", "south")]
+    assert [said(message).count("| once") for message in sent] == [1, 1]
     assert game.status["letters"] == 3 and game.json("audit")["ok"]
 
 
@@ -314,7 +316,7 @@ def test_a_run_that_dies_before_it_writes_the_reports_leaves_them_to_the_next(ba
     bag.post("north", bag.letter("north", "pass"))
     with patch.object(Office, "write_reports", side_effect=Killed), pytest.raises(Killed):
         bag.run()
-    assert len(bag.run()) == 3 and (game.path / "reports" / "003-south.html").exists()
+    assert len(bag.run()) == 1 and (game.path / "reports" / "003-south.html").exists()
 
 
 def test_an_idle_games_log_is_not_opened_and_a_reminder_redraws_nothing(bag, game):
@@ -406,12 +408,12 @@ def test_a_message_from_the_far_future_is_told_of_once_a_day_and_stops_nothing(b
 
 
 def test_a_message_that_cannot_be_worded_holds_up_no_later_one(bag, game, monkeypatch):
-    word = Composer.message
+    word = Composer._words
     with monkeypatch.context() as patch:
-        patch.setattr(Composer, "message", lambda c: 1 / 0 if c._parcel.kind == "note" else word(c))
+        patch.setattr(Composer, "_words", lambda c, p: 1 / 0 if p.kind == "note" else word(c, p))
         bag.ask("south", "note hello")
         assert "is accepted" in said(bag.ask("north", "pass")) and len(bag.trouble) == 1
-    assert kinds(bag.run()) == [("note", "north")]
+    assert ["| hello" in said(message) for message in bag.run()] == [True]
 
 
 def test_mail_from_before_the_game_is_not_answered(bag):

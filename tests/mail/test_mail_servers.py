@@ -52,11 +52,12 @@ class Club:
 
     def inbox(self, side, game, *kinds):
         messages = self.servers.smtp.messages(address(side))
-        return [m for m in messages if game in m["Subject"] and m["X-PBM-Kind"] in kinds]
+        of_game = (message for message in messages if game in message["Subject"])
+        return [message for message in of_game if not kinds or message["X-PBM-Kind"] in kinds]
 
     def write(self, side, game, orders):
         """Fills in the form of the last report, above a quotation of it."""
-        report = self.inbox(side, game, "welcome", "report")[-1]
+        report = [m for m in self.inbox(side, game) if "\nkey " in text_of(m)][-1]
         quoted = "".join(f"> {line}\n" for line in form_in(report).split("\n"))
         body = f"Here you are.\n\n{filled(form_in(report), orders)}\n\nYou wrote:\n{quoted}"
         raw = mail_from(address(side), body, next(self._ids), report["Subject"]).as_bytes()
@@ -112,7 +113,7 @@ def assert_each_set_up_was_taken_and_answered_once(club):
         for side in SETUPS:
             # One that was sent just before a kill goes again, under the same Message-ID.
             assert len({m["Message-ID"] for m in club.inbox(side, game, "reply")}) == 1
-            assert any("Report 2 of" in said(m) for m in club.inbox(side, game, "report"))
+            assert any("Report 2 of" in said(m) for m in club.inbox(side, game))
 
 
 @pytest.mark.parametrize(
@@ -144,7 +145,7 @@ def test_only_a_refusal_of_the_address_is_laid_to_the_player(club, answer, at, i
     club.servers.smtp.accept()
     club.now += timedelta(hours=2)
     club.run()
-    told = " ".join(map(said, club.inbox("south", GAMES[0], "waiting")))
+    told = " ".join(map(said, club.inbox("south", GAMES[0])))
     assert ("not reaching North" in told) == is_of_the_address
 
 

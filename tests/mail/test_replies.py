@@ -44,9 +44,7 @@ def players(tmp_path):
     ["pass", "Pass!", "Hi,\n\npass\n\nCheers,\nKim", "pass\n\nSent from my phone", f"{MOVE}\nend"],
 )
 def test_a_reply_is_played_as_typed(players, body):
-    assert "letter 3 from north (movement) is accepted" in said(
-        players.reply("north", body)["north"]
-    )
+    assert "3 from north (movement) is accepted" in said(players.reply("north", body)["north"])
     assert players.letters == 3
 
 
@@ -71,10 +69,10 @@ def test_a_reply_to_an_older_message_is_never_the_letter_now_due(players):
 
 def test_nor_is_a_reply_to_a_message_that_asked_for_nothing(players):
     idle = players.reply("south", "status")["south"]
-    players.reply("north", "pass")
-    while players.game.status["due"][0]["side"] == "north":
+    for _ in range(3):  # movement, combat, mechanized
         players.reply("north", "pass")
     before = players.letters
+    assert players.game.status["due"][0]["side"] == "south"
     assert "no letter was due" in said(players.reply("south", "pass", to=idle)["south"])
     assert players.letters == before
 

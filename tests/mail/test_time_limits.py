@@ -70,7 +70,7 @@ def test_a_late_player_is_not_told_that_a_set_up_will_be_passed(bag):
     bag.now += timedelta(days=1)
     notices = [said(message) for message in bag.run() if message["X-PBM-Kind"] == "overdue"]
     notices.append(said(bag.ask("north", "status")))
-    assert len(notices) == 3 and not any("is passed" in notice for notice in notices)
+    assert len(notices) == 3 and not any("passed for you" in notice for notice in notices)
     assert all("cannot be passed" in notice for notice in notices)
 
 
@@ -228,7 +228,7 @@ def test_a_player_who_was_told_that_the_game_waits_is_warned_of_harder_terms(bag
     bag.wait(4)
     game.act("terms", "--late", "forfeit")
     assert ("overdue", "north") in bag.wait(2) and not game.status["finished"]
-    bag.wait(1)
+    bag.wait(2)
     assert game.status["finished"]
 
 

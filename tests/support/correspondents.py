@@ -8,7 +8,7 @@ from pbm.dice.calendar import closing_time
 from pbm.dice.invented import invent_page
 from pbm.referee.office import open_game
 from tests.conftest import pbm
-from tests.support.postbag import form_in, text_of
+from tests.support.postbag import MONDAY, form_in, text_of
 
 STOCKS = 2700
 """About as many as the NYSE lists."""
@@ -26,6 +26,8 @@ def play(bag, turns, seed=1):
         for message in bag.run():
             inboxes[message["To"].partition("@")[0]].append(message)
         status = game.status
+        assert bag.trouble == []
+        assert bag.now < MONDAY + timedelta(days=40 * turns)
         if status["turn"] > turns or status["finished"]:
             return inboxes, written
         bag.now += timedelta(days=1)

@@ -132,7 +132,7 @@ class Postbag:
     def ask(self, side, body, **more):
         """Send a letter, and return the reply."""
         self.post(side, self.letter(side, body, **more))
-        return next(message for message in self.run() if message["X-PBM-Kind"] == "reply")
+        return next(message for message in self.run() if message["To"] == address(side))
 
     def wait(self, days):
         """With a run each day, as cron would make. Returns the kinds and addresses of the mail."""
