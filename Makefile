@@ -2,17 +2,24 @@ PYTHON ?= python3
 BIN := .venv/bin
 SOAK := $(BIN)/pbm simulate --audit --scenario
 
-.PHONY: demo test test-slow lint benchmark fuzz soak soak-moscow soak-campaigns soak-red-star soak-ww3 soak-gulf
+.PHONY: demo test test-slow lint benchmark pad-monkey fuzz soak soak-moscow soak-campaigns soak-red-star soak-ww3 soak-gulf
 
 demo: .venv/.plays
 	$(BIN)/pbm demo
 
 test: .venv/.tests
-	$(BIN)/pytest --numprocesses auto -m 'not slow'
+	$(BIN)/pytest --numprocesses auto --dist worksteal -m 'not slow'
 
 # Whole simulated games, mail servers that are killed, and the like.
 test-slow: .venv/.tests
-	$(BIN)/pytest --numprocesses auto -m slow
+	$(BIN)/pytest --numprocesses auto --dist worksteal -m slow
+
+SEED ?= 1
+LETTERS ?= 500
+
+# Clicks out letters at random in Chromium, and has the referee judge each.
+pad-monkey: .venv/.tests
+	$(BIN)/python -m tools.pad_monkey --seed $(SEED) --letters $(LETTERS)
 
 benchmark: .venv/.plays
 	$(BIN)/pip install --quiet --editable '.[benchmarks]'

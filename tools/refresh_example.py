@@ -8,15 +8,23 @@ from tempfile import TemporaryDirectory
 from pbm.files.atomic import save_text
 from pbm.log import receipts
 from pbm.referee.demo import Example, example_named, examples, play_example
+from pbm.reports.layout import wrap
 
 _RECEIPT = re.compile(f"{receipts.BEGIN}.*?{receipts.END}", re.DOTALL)
+_DUE = re.compile(r"^Your (move|answer): .*?(?=\n\n)", re.DOTALL | re.MULTILINE)
 
 
 def kept_reports(example: Example, game: Path) -> dict[str, str]:
     """The reports of a played example, less their receipts, which hold the time and salt."""
     texts = {name: (game / "reports" / name).read_text(encoding="utf-8") for name in example.kept}
     note = "(A signed receipt, which differs from run to run.)"
-    return {name: _RECEIPT.sub(note, text) for name, text in texts.items()}
+    return {name: _DUE.sub(_undated, _RECEIPT.sub(note, text)) for name, text in texts.items()}
+
+
+def _undated(paragraph: re.Match[str]) -> str:
+    """A first letter's deadline goes by the day on which the example is played."""
+    joined = " ".join(paragraph[0].split())
+    return wrap(re.sub(r"by \w+ \d+ \w+ 2\d{3}, [\d:]+ UTC", "within seven days", joined))
 
 
 def refresh(example: Example) -> None:

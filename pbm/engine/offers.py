@@ -1,6 +1,7 @@
 """What a game offers the order pad, so that the pad can advise without knowing a rule.
 
-It is worked out on one side's view, for the position as it stands. A `line` is an order with
+It is worked out on one side's view. Each offer is legal by itself, and the `limits` say which
+can go together. A `line` is an order with
 blanks such as `{units}`. Words in brackets are left out if their blank is empty.
 
 A unit with a `count` is a force, of which an order may take any part. Its strengths here are those
@@ -12,6 +13,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from pbm.engine.order_limits import Limit, Route
 from pbm.engine.view import UnitView
 from pbm.engine.world import Column
 
@@ -50,13 +52,20 @@ class UnitOrder:
     """What the line must have before the hex that is clicked, such as the way there."""
     becomes: Sequence[str] = ()
     """The spares that take the unit's place."""
-    estimate: str = ""
-    """What may make it illegal after all."""
+    note: str = ""
     stays: bool = False
     """The hex is not one that the unit goes to."""
     spends: bool = False
-    """A force that has this order cannot also attack."""
+    """A unit that has this order cannot also attack."""
     alerts: Sequence[Alert] = ()
+    route: Route | None = None
+    """Its `places` are then those in reach if no friend is in the way."""
+    gathers: bool = False
+    """All the units that are given it for one place share a line, whatever comes between."""
+    under: str = ""
+    """The verb of the order, for the same place, under which its line goes."""
+    is_last: bool = False
+    """It is written after the other orders."""
 
 
 @dataclass(frozen=True)
@@ -97,10 +106,7 @@ class AttackClause:
     suggested: int = 0
     """How many of its units a sensible letter names; for a path alone, 1."""
     shift: int = 0
-    """The columns that it moves the odds by."""
-    pool: str = ""
-    """It can go under only one attack, with at most `room` clauses of this pool in all."""
-    room: int = 1
+    """The columns that it moves the odds by, if its aircraft get through."""
     start: str = ""
     """The hex from which its path sets out, if that is not the one attacked."""
     sole: str = ""
@@ -128,6 +134,8 @@ class Shifts:
     """Each attacker's quality, by the names of the sums."""
     bands: Sequence[tuple[Fraction, int]]
     """The least average rating that earns each shift, from the lowest upward."""
+    enemy_air: int = 0
+    """The most that the enemy's aircraft could take off."""
 
 
 @dataclass(frozen=True)
@@ -141,7 +149,8 @@ class Target:
     """None if the odds cannot be known, or there is no roll."""
     clauses: Sequence[AttackClause] = ()
     boost: Boost | None = None
-    estimate: str = ""
+    doubt: str = ""
+    """Why the odds that are fought may differ."""
     shifts: Shifts | None = None
     alerts: Sequence[Alert] = ()
 
@@ -180,13 +189,16 @@ class Offers:
     unit_orders: Sequence[UnitOrder] = ()
     targets: Sequence[Target] = ()
     spares: Sequence[UnitView] = ()
-    """Units that no report lists until a unit order makes them."""
+    """Units that no report lists. One that a unit order makes is not in play until then."""
     shop: Shop | None = None
     typed: str = ""
     """Which of the letter's orders cannot be clicked, if that is not plain."""
     picks: Sequence[Pick] = ()
     moves_first: bool = False
     """A unit attacks from where its order ends, and the sums then call it as `posted` does."""
+    limits: Sequence[Limit] = ()
+    traffic: Limit | None = None
+    """The capacity that every hex of a route must have. It also tells which hexes are empty."""
 
 
 def posted(unit: str, hex_: str) -> str:
@@ -196,3 +208,7 @@ def posted(unit: str, hex_: str) -> str:
 def uncounted(name: str) -> str:
     """The force of which `3xSU-2325` is a part."""
     return re.sub(r"^\d+x", "", name)
+
+
+def unposted(name: str) -> str:
+    return name.partition("@")[0]

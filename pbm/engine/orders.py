@@ -59,6 +59,11 @@ class Order(BaseModel):
             word.casefold() for element in cls.spellings()[0] for word in cls.words_for(element)
         ]
 
+    def written(self, *kinds: str) -> list[str]:
+        """The words that fill its slots of some kinds, such as `unit` or `hex`."""
+        values = (getattr(self, name) for name, slot in self.slots().items() if slot.kind in kinds)
+        return [str(w) for v in values for w in (v if isinstance(v, tuple) else [v]) if w]
+
     @classmethod
     def words_for(cls, element: str) -> tuple[str, ...]:
         """The set words that can stand for one element of its syntax."""

@@ -43,14 +43,9 @@ def _gap(hexmap: HexMap, a: str, b: str) -> int:
     return hexmap.distance(a, b) if a in hexmap.hexes and b in hexmap.hexes else int(a != b)
 
 
-def _written(order: Order, *kinds: str) -> list[str]:
-    values = (getattr(order, name) for name, slot in order.slots().items() if slot.kind in kinds)
-    return [str(word) for v in values for word in (v if isinstance(v, tuple) else [v]) if word]
-
-
 def _words(play: Play, order: Order) -> Iterator[str]:
-    yield from (order.order, *_written(order, "number", "word"))
-    for name in _written(order, "unit"):
+    yield from (order.order, *order.written("number", "word"))
+    for name in order.written("unit"):
         if unit := play.position.units.get(name):
             yield from (likeness := play.likeness(unit), f"{likeness} in {unit.place}")
         else:
@@ -61,7 +56,7 @@ def _words(play: Play, order: Order) -> Iterator[str]:
 
 def _gist(play: Play, answer: Orders) -> _Gist:
     words = Counter(word for order in answer for word in _words(play, order))
-    goals = (goal for order in answer for goal in _written(order, "hex", "place")[-1:])
+    goals = (goal for order in answer for goal in order.written("hex", "place")[-1:])
     return _Gist(tuple(order.order for order in answer), words, tuple(goals))
 
 

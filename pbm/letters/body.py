@@ -158,7 +158,7 @@ class Body:
             self._read_order(words, self._kinds[first.folded])
             return
         hint = did_you_mean(first.text, [*self._kinds, *ENVELOPE, "phase"])
-        way_out = hint or "start a comment with # and each line of a note with `note`; see the crib"
+        way_out = hint or "start a comment with # and each line of a note with `note`"
         self.faults.append(fault(first.line, f"'{first.text}' does not start an order", way_out))
         meant = self._kinds.get(hint.removesuffix("?").rpartition(" ")[2])
         if meant and meant[0].clause_types():

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import dropwhile, islice
+from itertools import dropwhile, islice, pairwise
 
 from pbm import limits
 from pbm.engine.letter import Remark
@@ -207,7 +207,7 @@ def _written(text: str, lines: Sequence[Typed], as_typed: bool) -> Written:
     source = unwrap(lines, as_typed=as_typed)
     span = range(lines[0].number, (source.end or lines[-1].number) + 1)
     letter = Written(text, span, source=source, faults=[*source.faults], is_cut_off=not source.end)
-    for line, below in zip(source.lines, [*source.lines[1:], []], strict=True):
+    for line, below in pairwise([*source.lines, []]):
         if source.end and any(len(w.text) > limits.WORD_CHARACTERS for w in _less_note(line)):
             raise PbmError(
                 f"line {line[0].line} has a word of more than {limits.WORD_CHARACTERS} characters; "

@@ -203,11 +203,7 @@ class Desk:
         if not letter.has_orders or letter.is_filing:
             return ""
         if not self._answering and letter.envelope.number is None:
-            self.reply.faults.append(
-                "it replies to a message in which no letter was due from you; reply to the newest "
-                "that asks for one"
-            )
-            return "faulty"
+            return "not-due"
         letter.envelope.supply(letter=str(self._answering))
         has_more = any(not one.has_orders_of(letter) for one in self._quoted(self._answering))
         return "quoted" if has_more else ""

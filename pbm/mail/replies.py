@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from textwrap import shorten
 
 from pbm.errors import PbmError
 from pbm.letters.lines import Word, is_number, words_in
@@ -12,13 +13,15 @@ from pbm.letters.written import Written, letter_without_envelope, reads_as_an_or
 from pbm.mail.own_text import TWO_VERSIONS, OwnText, Prose
 
 _GREETING = re.compile(
-    r"\W*(hi|hello|hey|dear|greetings|good (morning|afternoon|evening)|ok|okay|thanks|thank you)\b"
+    r"\W*(hi|hello|hey|dear|greetings|good (morning|afternoon|evening)|ok|okay|thanks|thank you"
+    r"|here (you|we|it|they|is|are|goes)|here.s|my (orders|moves?|letter|set-?up))\b"
     r"[^\d?]{0,30}",
     re.IGNORECASE,
 )
 _SIGNATURE = re.compile(r"-- ?$|_{5,}$|(sent|get outlook) (from|for|with|via) ", re.IGNORECASE)
 _SECOND_THOUGHT = re.compile(
-    r"\?|\b(actually|but|except|if|ignore|instead|kidding|maybe|no|not|unless|wait)\b|n.t\b", re.I
+    r"\?|\b(actually|but|except|if|ignore|instead|kidding|maybe|no|not|unless|wait)\b|n['\u2019]t\b",
+    re.IGNORECASE,
 )
 _THANKS = re.compile(
     r"\W*((many |ok,? |great,? )?(thanks|thank you|thx|cheers|ta)|got it|ok|okay|noted|received"
@@ -27,9 +30,10 @@ _THANKS = re.compile(
 )
 _WORDS_OF_A_SIGN_OFF, _LINES_OF_A_SIGN_OFF = 4, 4
 _NO_END = (
-    "line {}: orders must be closed by a line `end`, which shows where they stop and that none "
-    "was cut off; add it, and send them again"
+    "line {}: it is not clear whether '{}' belongs to your letter, or whether more was cut off; "
+    "send all of it again, with a line `end` under its last order or note"
 )
+_LONGEST_QUOTE = 40
 
 
 def letter_in(own: OwnText, subject: str) -> Written | None:
@@ -58,8 +62,24 @@ def _read(prose: Prose, subject: str) -> Written | None:
         return _unclosed(lines, start, subject)
     letter = _letter(lines[start:], start, as_typed=prose.as_typed)
     if letter.is_cut_off:
-        raise PbmError(_NO_END.format(start + 1))
-    return _checked_if_asked(letter, [subject, *lines[:start], *lines[letter.span[-1] :]])
+        raise _unclear(lines, lines[start])
+    if not (letter.source.lines or letter.faults):
+        raise PbmError("there is nothing above `end`; send all of your orders again, above it")
+    below = lines[letter.span[-1] :]
+    if stray := next(filter(_is_more_than_words, _less_signature(below)), None):
+        number = lines.index(stray, letter.span[-1]) + 1
+        raise PbmError(f"line {number} is under `end`; move it above, or take it out")
+    return _checked_if_asked(letter, [subject, *lines[:start], *below])
+
+
+def _is_more_than_words(line: str) -> bool:
+    return _words(line)[:1] == [NOTE] or (_seems_an_order(line) and not asks_for_a_check(line))
+
+
+def _unclear(lines: Sequence[str], line: str) -> PbmError:
+    return PbmError(
+        _NO_END.format(lines.index(line) + 1, shorten(line, _LONGEST_QUOTE, placeholder="..."))
+    )
 
 
 def _unclosed(lines: list[str], start: int, subject: str) -> Written | None:
@@ -67,7 +87,8 @@ def _unclosed(lines: list[str], start: int, subject: str) -> Written | None:
     taken, rest, is_in_note = [], _less_signature(lines[start:]), False
     while rest:
         line, words = rest[0], _words(rest[0])
-        if not words or words[0] == NOTE or _is_whole(words):
+        is_closed_by_a_pass = words[:1] == ["standing"] and ["pass"] in map(_words, rest)
+        if not words or words[0] == NOTE or _is_whole(words) or is_closed_by_a_pass:
             is_in_note = words[:1] == [NOTE]
             taken.append(line if is_in_note else line.rstrip("! "))
         elif is_in_note and not may_be_an_order(words_in(line)):
@@ -77,7 +98,7 @@ def _unclosed(lines: list[str], start: int, subject: str) -> Written | None:
         rest = rest[1:]
     is_letter = any(map(_words, taken))
     if any(map(_seems_an_order, rest)) or (is_letter and not _is_sign_off(rest)):
-        raise PbmError(_NO_END.format(start + 1))
+        raise _unclear(lines, next(filter(_seems_an_order, rest), rest[0]))
     if not is_letter:
         return None
     letter = _letter([*(line.rstrip() for line in taken), "end"], start, as_typed=True)

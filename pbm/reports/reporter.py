@@ -1,5 +1,6 @@
 """Gathers what one side may know of a game, and hands it to the templates."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
@@ -262,9 +263,10 @@ class Reporter:
 
         if not (values := self._form_values(view, side)):
             return ""
-        form = self._templates.render("form.txt.j2", values).partition("\n# Write")[0]
-        advice = "\n".join(line[2:] for line in form.split("\n") if line.startswith("#"))
-        values |= {"address": address, "advice": advice, "crib": self._crib(side)}
+        form = self._templates.render("form.txt.j2", values)
+        comments = re.split(r"\n# (?:Write|Suggested|  answer 1:)", form)[0].split("\n")
+        advice = "\n".join(line[2:] for line in comments if line.startswith("#"))
+        values |= {"address": address, "advice": advice, "form": form, "crib": self._crib(side)}
         return make_pad(self._templates, self._game, view, values)
 
     def _form_values(self, view: Position, side: str) -> dict[str, object]:

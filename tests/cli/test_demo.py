@@ -70,7 +70,7 @@ def test_the_post_is_in_order():
         "asks South for its choice of retreat",
         "follows South's answer",
         "US-B12 is eliminated",
-        "an exchange. In air-to-air points",
+        "In air-to-air points",
         "an exchange. In Personnel Points",
         "North now holds 0341 (Seoul)",
         "South now holds 0341 (Seoul)",

@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 from decimal import Decimal
 from functools import partial
+from io import BytesIO
 from zipfile import ZipFile
 
 import pytest
@@ -114,7 +115,9 @@ def test_a_listing_that_is_a_day_behind_is_taken_the_next_evening(tmp_path):
     link = f"https://www.nasdaq.com/market-activity/stocks/{rolls_in(nasdaq.days[TUESDAY])[0][0]}"
     assert f"{link}/historical" in text_of(report)
     assert f'href="{link}/historical"' in report.get_body(("html",)).get_content()
-    assert f"histories-{TUESDAY}.csv" in [part.get_filename() for part in report.walk()]
+    post.post("south", "report")
+    (zipped,) = (p for p in post.run()[0].walk() if str(p.get_filename()).endswith("-pages.zip"))
+    assert f"histories-{TUESDAY}.csv" in ZipFile(BytesIO(zipped.get_content())).namelist()
     with ZipFile(game.export()) as archive:
         rows = [json.loads(archive.read(n)) for n in archive.namelist() if n.startswith("log/")]
     (evidence,) = (page["evidence"] for entry in rows for page in entry.get("pages", ()))

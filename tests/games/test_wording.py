@@ -28,7 +28,7 @@ def delay(tmp_path):
     """A game of Red Star whose Soviets must march on."""
     game = Table(tmp_path / "delay")
     assert pbm("new", game.path, "--scenario", "red-star/03-delaying-action").exit_code == 0
-    while (game.status["due"] or [{}])[0].get("kind") != "movement":
+    while [(d["side"], d["kind"]) for d in game.status["due"]] != [("ussr", "movement")]:
         game.play_on(letters=1)
     return game
 

@@ -279,7 +279,7 @@ from pbm.mail import compose
 from pbm.mail.run import run_once
 from pbm.mail.state import State
 
-compose.to_png, left = lambda _: b"", int(sys.argv[2])
+compose.to_png, left = lambda *_, **__: b"", int(sys.argv[2])
 
 def fatal(method):
     def counted(*args, **options):

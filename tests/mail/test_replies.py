@@ -41,7 +41,10 @@ def players(tmp_path):
 
 @pytest.mark.parametrize(
     "body",
-    ["pass", "Pass!", "Hi,\n\npass\n\nCheers,\nKim", "pass\n\nSent from my phone", f"{MOVE}\nend"],
+    [
+        *("pass", "Pass!", "Hi,\n\npass\n\nCheers,\nNat", "pass\n\nSent from my phone"),
+        *(f"Here you go.\n{MOVE}\nend", "standing auto\npass"),
+    ],
 )
 def test_a_reply_is_played_as_typed(players, body):
     assert "3 from north (movement) is accepted" in said(players.reply("north", body)["north"])
@@ -54,7 +57,11 @@ def test_the_receipt_shows_the_full_form_of_a_short_order(players):
 
 
 @pytest.mark.parametrize(
-    "body", [MOVE, f"pass\n{MOVE}", "pass\nor wait, maybe not", "resign", "I pass on that one"]
+    "body",
+    [
+        *(MOVE, f"pass\n{MOVE}", "pass\nor wait, maybe not", "resign", "I pass on that one"),
+        *("end\n\nKim", f"pass\nend\nP.S.\n{MOVE}", "pass\nend\nnote to referee: Why?"),
+    ],
 )
 def test_what_may_be_cut_off_or_not_meant_is_answered_and_not_played(players, body):
     answer = said(players.reply("north", body)["north"])
@@ -123,6 +130,12 @@ def test_a_draw_needs_both_sides_and_passes_the_audit(players):
     assert players.reply("south", "draw")["north"]["Subject"].endswith("it is a draw")
     assert players.game.status["finished"] and players.game.status["winners"] == []
     assert pbm("audit", players.game.path).exit_code == 0
+
+
+def test_asking_about_a_draw_accepts_none(players):
+    players.reply("south", "draw")
+    assert "the word `draw` alone" in said(players.reply("north", "Draw?")["north"])
+    assert not players.game.status["finished"]
 
 
 def test_an_offer_lapses_when_the_other_side_plays_on(players):

@@ -24,7 +24,8 @@ def log_of(table, before, events, after):
     entry = Entry(1, NOW, 1, NOW.date(), Act("clock", "", NOW, False, [], {}), events, rolls)
     return SimpleNamespace(
         founding=Founding("case", Method(), table.world),
-        span=lambda _: [1],
+        span=lambda _: range(1, 2),
+        entry_asking_for=lambda _: 1,
         status=lambda: SimpleNamespace(head="0" * 64),
         entry=lambda _: entry,
         entry_of_letter=lambda _: None,

@@ -188,7 +188,7 @@ def test_a_first_report_has_the_whole_map_and_a_later_one_the_action(korea):
         assert hexes_in(reporter.map("north", 5)) < everything
         assert hexes_in(reporter.map("north", 5, whole=True)) == everything
         page = office.report("north", 5).html
-        assert page.index(reporter.map("north", 5)) < page.index("What happened</h2>")
+        assert page.index("What happened</h2>") < page.index(reporter.map("north", 5))
     assert "000-north-pad.html" in (korea / "reports" / "000-north.html").read_text("utf-8")
 
 

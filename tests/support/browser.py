@@ -37,8 +37,11 @@ class Pad:
     @property
     def orders(self):
         """Less the standing orders with which a first pad starts."""
-        body = self.letter.partition("\n\n")[2]
-        return body.replace(self.page.evaluate("SUGGESTED"), "").splitlines()[:-1]
+        lines = self.letter.partition("\n\n")[2].splitlines()[:-1]
+        for switch in self.data["switches"]:
+            if switch["isOn"] and switch["line"] in lines:
+                lines.remove(switch["line"])
+        return lines
 
     @property
     def panel(self):

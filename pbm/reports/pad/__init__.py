@@ -1,6 +1,7 @@
 """The order pad: one page, which needs no network, for writing a letter by clicking on the map.
 
-Its script knows no rule. It shows what the game's `Offers` hold, and puts the lines together.
+Its script knows no rule. It shows what the game's `Offers` hold, keeps the sums of their limits,
+and puts the lines together.
 """
 
 from collections.abc import Mapping
@@ -19,8 +20,9 @@ from pbm.reports.templates import Templates
 
 _STATIC = Path(__file__).with_name("static")
 _SCRIPTS = (
-    *("dom", "draft", "odds", "folding", "letter", "alerts"),
-    *("viewport", "board", "actions", "panel", "start"),
+    *("dom", "draft", "ledger", "routes", "odds", "folding", "letter", "alerts", "orders", "owed"),
+    *("suggest", "viewport", "front", "board", "actions", "widgets", "attack_panel", "panel"),
+    *("switches", "start"),
 )
 """In the order in which they need each other."""
 
@@ -31,6 +33,13 @@ def _static() -> dict[str, Markup]:
     return {"script": Markup(script), "style": Markup((_STATIC / "pad.css").read_text("utf-8"))}
 
 
+def _still_counters(data: Mapping[str, Any]) -> str:
+    """The top counter of each stack, for a viewer that runs no script."""
+    tops = {unit["hex"]: n for n, unit in enumerate(data["units"]) if not unit["spare"]}
+    spots = ((data["hexes"][hex_], n) for hex_, n in tops.items() if hex_)
+    return "".join(f'<use href="#u{n}" x="{x}" y="{y}"/>' for (x, y), n in spots)
+
+
 def make_pad(
     templates: Templates, game: Game[Any], view: Position, values: Mapping[str, Any]
 ) -> str:
@@ -38,4 +47,5 @@ def make_pad(
     board = draw_board(game.world.map, area_notes(game, view))
     data, faces = gather(game, view, values, board)
     page = {"data": data, "ground": Markup(board.svg), "faces": Markup(faces), **_static()}
+    page["still"] = Markup(_still_counters(data))
     return templates.render("pad.html.j2", {**values, **page})

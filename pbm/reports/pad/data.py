@@ -9,12 +9,13 @@ from typing import Any, Generic, TypeVar
 from pbm.engine.events import Json, canonical
 from pbm.engine.game import Game
 from pbm.engine.offers import Offers, Shifts, Table, Target, UnitOrder
-from pbm.engine.orders import lines_of
+from pbm.engine.order_limits import Count, Limit
 from pbm.engine.position import Position
 from pbm.engine.steps import Phase
 from pbm.engine.view import UnitView
 from pbm.reports.map import Board, counters
-from pbm.reports.map.shapes import WIDTH
+from pbm.reports.map.shapes import ROW, WIDTH
+from pbm.reports.pad import choices
 
 T = TypeVar("T")
 
@@ -25,12 +26,19 @@ class _Shelf(Generic[T]):
     def __init__(self) -> None:
         self.values: list[T] = []
         self._numbers: dict[str, int] = {}
+        self._known: dict[int, int] = {}
 
     def put(self, value: T) -> int:
         number = self._numbers.setdefault(canonical(value), len(self.values))
         if number == len(self.values):
             self.values.append(value)
         return number
+
+    def put_once(self, value: T) -> int:
+        """For a large value that many share, and that outlives the shelf."""
+        if id(value) not in self._known:
+            self._known[id(value)] = self.put(value)
+        return self._known[id(value)]
 
 
 def gather(
@@ -42,6 +50,8 @@ def gather(
         game.offers(game.play(view.copy()), side, step) if isinstance(step, Phase) else None
     ) or Offers()
     ordered = {unit_order.unit for unit_order in offers.unit_orders}
+    ordered -= {spare.id for spare in offers.spares}
+    limits = [*filter(None, [offers.traffic]), *filter(_can_bind, offers.limits)]
     listed = [unit for unit in values["units"].values() if unit.hex or unit.id in ordered]
     units, places, tables = [*listed, *offers.spares], _Shelf[Json](), _Shelf[Json]()
     sides = counters.in_paint_order(game.world.sides, values["units"].values())
@@ -57,7 +67,10 @@ def gather(
         "side": side,
         "size": [board.width, board.height],
         "girth": game.world.map.girth * WIDTH,
+        "pitch": [WIDTH, ROW],
         "counter": counters.SIZE,
+        "colours": {owner: counters.paint(owner, sides).face for owner in values["stacks"]},
+        "enemies": [other for other in game.world.sides if other != side],
         "hexes": dict(board.centres),
         "names": {number: h.name for number, h in game.world.map.hexes.items() if h.name},
         "units": [_unit(unit, sides, is_spare=n >= len(listed)) for n, unit in enumerate(units)],
@@ -67,8 +80,11 @@ def gather(
         "typed": offers.typed,
         "picks": [asdict(pick) for pick in offers.picks],
         "movesFirst": offers.moves_first,
+        "limits": [_limit(limit, places) for limit in limits],
         "answers": values["answers"],
-        "suggested": list(lines_of(values.get("suggested", ()))),
+        "trails": choices.trails(game, values),
+        "switches": choices.switches(game, view, values),
+        "wishes": choices.wishes(game, view, side) if isinstance(step, Phase) else [],
     }
     return {**data, "places": places.values, "tables": tables.values}, "".join(faces)
 
@@ -103,7 +119,26 @@ def _unit_order(unit_order: UnitOrder, places: _Shelf[Json]) -> Json:
         "via": places.put(dict(unit_order.via)),
     }
     alerts = [[alert.message, places.put(" ".join(alert.only))] for alert in unit_order.alerts]
-    return {**vars(unit_order), **reach, "alerts": alerts}
+    route = unit_order.route and {
+        **vars(unit_order.route),
+        "network": places.put_once(unit_order.route.network),
+    }
+    fields = {**vars(unit_order), **reach, "alerts": alerts, "route": route}
+    return {name: value for name, value in fields.items() if value or name in (*reach, "line")}
+
+
+def _can_bind(limit: Limit) -> bool:
+    counts_something = any(count.amounts for count in limit.counts)
+    return all(count.amounts for count in limit.when) and bool(counts_something or limit.least)
+
+
+def _limit(limit: Limit, shelf: _Shelf[Json]) -> Json:
+    def packed(count: Count) -> Json:
+        places = None if count.places is None else shelf.put(" ".join(sorted(count.places)))
+        return [count.verbs, shelf.put(count.amounts), places, count.is_standing]
+
+    counts = {"counts": list(map(packed, limit.counts)), "when": list(map(packed, limit.when))}
+    return {**vars(limit), **counts, "rooms": shelf.put(limit.rooms)}
 
 
 def _target(target: Target, tables: _Shelf[Json]) -> Json:
@@ -123,6 +158,7 @@ def _target(target: Target, tables: _Shelf[Json]) -> Json:
             {"attackers": whole(list(s.attackers.items())), "defenses": whole(s.defenses)}
             for s in target.sums
         ],
+        "verb": target.line.split()[0],
         "table": target.table and tables.put(_table(target.table)),
         "shifts": target.shifts and _shifts(target.shifts),
         "alerts": [asdict(alert) for alert in target.alerts],

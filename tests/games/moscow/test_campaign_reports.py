@@ -103,7 +103,11 @@ def _without_pads():
 @pytest.fixture(scope="module")
 def _founded(tmp_path_factory):
     bag = Postbag(tmp_path_factory.mktemp("campaign") / "home")
-    with patch("pbm.mail.compose.to_png", str.encode), _without_files(), _without_pads():
+    with (
+        patch("pbm.mail.compose.to_png", lambda svg, **_: svg.encode()),
+        _without_files(),
+        _without_pads(),
+    ):
         bag.new("war", "--late", "forfeit", scenario="moscow/campaign", sides=SIDES)
         return bag, {message["To"].partition("@")[0]: message for message in bag.run()}
 

@@ -147,10 +147,12 @@ def test_it_is_played_by_mail_and_each_side_s_orders_stay_its_own(tmp_path):
     sent = {(m["X-PBM-Kind"], m["To"]): said(m) for m in bag.run()}
     assert game.status["letters"] == 3 and game.status["page_due"]
     assert "70 to 12 is 5-1" in sent["reply", address("us")]
-    assert "US-261 is dropped at 1939" in sent["report", address("ussr")]
     pads = [part.get_filename() for part in forms[address("us")].iter_attachments()]
     assert "002-us-pad.html" in pads
-    assert "1842" not in sent["report", address("ussr")]
+    bag.post("ussr", "report")
+    told = said(bag.run()[0])
+    assert "US-261 is dropped at 1939" in told
+    assert "1842" not in told + sent["report", address("ussr")]
 
 
 def test_nothing_outside_its_own_folders_knows_its_name():

@@ -47,6 +47,7 @@ from pbm.games.gulf.rules.air import missions, strikes, theaters
 from pbm.games.gulf.rules.combat import attacks, results, retreats
 from pbm.games.gulf.rules.diplomacy import cards, nations, neutrals
 from pbm.games.gulf.rules.movement import March
+from pbm.games.gulf.views import limits
 from pbm.wargame.odds import total
 
 
@@ -54,16 +55,22 @@ def offer(board: Board, side: str, phase: Phase[Board]) -> Offers:
     """The board can be thrown away."""
     if isinstance(phase, letters.Diplomacy):
         return Offers(picks=list(_diplomacy_picks(board, side)))
-    if isinstance(phase, letters.Air):
-        typed = "Type an escort, nuclear weapons, and a transfer after a mission."
-        return Offers(list(_air_missions(board, side)), typed=typed)
+    if isinstance(phase, letters.Air | letters.Deep):
+        typed = "Type a deep strike's escort, nuclear weapons, and a transfer after a mission."
+        verbs = "deep" if isinstance(phase, letters.Deep) else ""
+        return Offers(
+            [o for o in _air_missions(board, side) if o.verb.startswith(verbs)], typed=typed
+        )
     if isinstance(phase, letters.Strikes):
         typed = "Type nuclear weapons, and a strike on an empty hex."
-        return Offers(list(_strike_missions(board, side, phase.segment)), typed=typed)
+        raids = list(_strike_missions(board, side, phase.segment))
+        return Offers(raids, typed=typed, limits=list(limits.of_strikes(board, side, raids)))
     if isinstance(phase, letters.Operations):
         moves = list(_unit_orders(board, side))
         typed = "Type a path, a move after `enter`, a transport's escort, and `expedition`."
-        return Offers(moves, list(_targets(board, side, moves)), typed=typed, moves_first=True)
+        targets = list(_targets(board, side, moves))
+        counted = list(limits.of_operations(board, side, moves, targets))
+        return Offers(moves, targets, typed=typed, moves_first=True, limits=counted)
     return Offers()
 
 
@@ -121,15 +128,17 @@ def _strike_missions(board: Board, side: str, segment: str) -> Iterator[UnitOrde
         if places := [hex_ for hex_ in held if _can(board, declare, side, raids[hex_])]:
             line = f"strike {{hex}} with {name}"
             told = gathered({hex_: _costs(board, side, raids[hex_]) for hex_ in places})
-            one = "One unit strikes a hex."
-            yield UnitOrder(name, "strike", line, places, estimate=one, alerts=told)
+            yield UnitOrder(name, "strike", line, places, alerts=told)
+    skies = [missions.over(board, "strikes", hex_) for hex_ in held]
     for theater in board.scenario.theaters:
-        note = f"It joins the strike that you ordered last, which must be in {theater}."
         for unit in theaters.patrols(board, side, theater):
-            yield UnitOrder(unit.id, "escort", "escort {units}", estimate=note)
+            able = (t for t in skies if allows(missions.check_may_fly, board, unit, t))
+            if places := [target.hex for target in able if target.theater == theater]:
+                yield UnitOrder(
+                    unit.id, "escort", "escort {units}", places, gathers=True, under="strike"
+                )
 
 
-_STACKING = "Stacking is not counted."
 _JOURNEYS = (orders.Enter, orders.Airlift, orders.Drop, orders.Ship, orders.Land)
 
 
@@ -147,7 +156,7 @@ def _alerts(board: Board, side: str, unit_order: UnitOrder) -> list[Alert]:
     def journey(hex_: str) -> Order:
         if unit_order.verb == "move":
             return orders.Move(units=(unit_order.unit,), goal=hex_)
-        kind = next(kind for kind in _JOURNEYS if kind.name() == unit_order.verb)
+        kind = next(kind for kind in _JOURNEYS if unit_order.line.startswith(kind.name()))
         return kind(units=(unit_order.unit,), hex=hex_)
 
     return gathered({hex_: _costs(board, side, journey(hex_)) for hex_ in unit_order.places})
@@ -171,10 +180,10 @@ def _unit_orders(board: Board, side: str) -> Iterator[UnitOrder]:
 def _on_foot(board: Board, unit: Unit) -> Iterator[UnitOrder]:
     if unit.place in board.map.hexes:
         goals = _homeward(board, unit, March(board, unit).destinations())
-        yield UnitOrder(unit.id, "move", "move {units} to {hex}", goals, estimate=_STACKING)
+        yield UnitOrder(unit.id, "move", "move {units} to {hex}", goals)
     else:
         gates = list(new_units.entry_places(board, unit))
-        yield UnitOrder(unit.id, "enter", "enter {units} {hex}", gates, estimate=_STACKING)
+        yield UnitOrder(unit.id, "enter", "enter {units} {hex}", gates)
 
 
 def _homeward(board: Board, unit: Unit, hexes: Iterable[str]) -> list[str]:
@@ -194,11 +203,16 @@ def _by_air(board: Board, side: str, unit: Unit) -> Iterator[UnitOrder]:
         hexes = _homeward(board, unit, fields - borders.closed_to(board, unit) - {unit.place})
         for order in (kind(units=(unit.id,), hex=hex_) for hex_ in hexes[:1]):
             if _can_do(board, air_transport.Airlifting(side=side, order=order)):
-                left = air_transport.points_left(board, side)
                 line = f"{order.order} {{units}} {word} {{hex}}"
-                note = f"It takes {points} of your {left} air transport points. {_STACKING}"
+                note = f"It takes {points} air transport points."
                 yield UnitOrder(
-                    unit.id, order.order, line, hexes, estimate=note, spends=not is_assault
+                    unit.id,
+                    order.order,
+                    line,
+                    hexes,
+                    note=note,
+                    spends=not is_assault,
+                    gathers=True,
                 )
 
 
@@ -220,32 +234,41 @@ def _by_sea(board: Board, side: str, unit: Unit) -> Iterator[UnitOrder]:
     voyages = (orders.Ship(units=names, hex=port) for port in sorted(board.ground.ports))
     ports = [o.hex for o in voyages if _can_do(board, naval_transport.Shipping(side=side, order=o))]
     is_flight = unit.place in coast and naval_transport.is_evacuation(board, unit)
-    note = "An evacuation costs two disruptions." if is_flight else _STACKING
-    yield UnitOrder(unit.id, "ship", "ship {units} to {hex}", ports, estimate=note, spends=True)
+    note = "An evacuation costs two disruptions." if is_flight else ""
+    yield UnitOrder(unit.id, "ship", "ship {units} to {hex}", ports, note=note, spends=True)
     shores = (h for h in sorted(coast) if allows(naval_transport.check_can_assault, board, unit, h))
     landings = (orders.Land(units=names, hex=hex_) for hex_ in shores)
     beaches = [
         o.hex for o in landings if _can_do(board, naval_transport.Assaulting(side=side, order=o))
     ]
-    note = f"If the enemy is there, it must attack that hex. {_STACKING}"
-    yield UnitOrder(unit.id, "land", "land {units} on {hex}", beaches, estimate=note)
+    line, held = "land {units} on {hex}", board.hexes_of(foe(side))
+    yield UnitOrder(unit.id, "land", line, [hex_ for hex_ in beaches if hex_ not in held])
+    opposed = [h for h in beaches if h in held and _may_attack_from_the_sea(board, unit, h)]
+    yield UnitOrder(unit.id, limits.STORM, line, opposed, stays=True)
+
+
+def _may_attack_from_the_sea(board: Board, unit: Unit, hex_: str) -> bool:
+    landing = replace(unit, marks={**unit.marks, Mark.LANDING: hex_})
+    return allows(attacks.check_may_attack, board, landing, hex_)
 
 
 _MARGIN = 20
 """Odds beyond the table's ends still count, since a shift may bring them back."""
 _HAIR = Fraction(1, 1000)
 """Less than any two averages of proficiency can differ by."""
-_DOUBTS = "The enemy's air units, the stacking limit, and whom your moves isolate are not counted."
+_DOUBT = "A unit that your moves isolate, yours or his, is weaker than is shown."
 
 
 def _targets(board: Board, side: str, unit_orders: Sequence[UnitOrder]) -> Iterator[Target]:
     table = _table(board)
     goals = [(_after(board, e), frozenset(e.places)) for e in unit_orders if not e.spends]
+    storming = {order.unit: order.places for order in unit_orders if order.verb == limits.STORM}
     for hex_ in sorted(board.hexes_of(foe(side))):
         around = board.map.neighbours[hex_]
         near = {unit.id: unit for unit in impulses.operating(board, side) if unit.place in around}
         for unit, places in (goal for goal in goals if goal[0].side == side):
-            near |= {posted(unit.id, h): replace(unit, place=h) for h in around if h in places}
+            ashore = (h for h in around if h in places and h not in storming.get(unit.id, ()))
+            near |= {posted(unit.id, h): replace(unit, place=h) for h in ashore}
             if hex_ in places:
                 marks = {**unit.marks, Mark.LANDING: hex_}
                 near[posted(unit.id, hex_)] = replace(unit, marks=marks)
@@ -257,7 +280,7 @@ def _targets(board: Board, side: str, unit_orders: Sequence[UnitOrder]) -> Itera
 def _after(board: Board, unit_order: UnitOrder) -> Unit:
     """A unit that has come by air or sea is not isolated."""
     unit = board.unit(unit_order.unit)
-    if unit_order.verb not in ("drop", "land"):
+    if unit_order.verb not in ("drop", "land", limits.STORM):
         return unit
     return replace(unit, marks={**unit.marks, Mark.SUSTAINED: board.clock + SLOTS_IN_A_TURN})
 
@@ -283,8 +306,8 @@ def _target(board: Board, hex_: str, able: Mapping[str, Unit], table: Table) -> 
         [Sum(attackers, [("", total(sum_.defenders))])],
         table,
         [*_from_the_air(board, units, defenders), *_on_the_ground(board, able, defenders)],
-        estimate=_DOUBTS,
-        shifts=_shifts(board, able, sum_),
+        doubt=_DOUBT,
+        shifts=replace(_shifts(board, able, sum_), enemy_air=_enemy_air(board, units, defenders)),
         alerts=[_hopeless(table)],
     )
 
@@ -306,6 +329,20 @@ def _shifts(board: Board, able: Mapping[str, Unit], sum_: results.Sum) -> Shifts
     return Shifts(fixed, "proficiency", ratings, [(least, by) for by, least in bands.items()])
 
 
+def _enemy_air(board: Board, attackers: Sequence[Unit], defenders: Sequence[Unit]) -> int:
+    """The best support that the defender could fly. Whether he will is his secret."""
+    hex_, mission = defenders[0].place, "ground attack"
+    target = missions.over(board, "battles", hex_, [*attackers, *defenders])
+    is_wooded = "air" in board.ground.terrain(hex_).halves
+    ratings = (
+        missions.rating(board, unit, mission, target.theater, is_wooded)
+        for unit in theaters.in_box(board, foe(attackers[0].side), theaters.AVAILABLE)
+        if allows(theaters.check_is_ready, board, unit, target.theater, mission)
+        and allows(missions.check_may_fly, board, unit, target)
+    )
+    return max(ratings, default=0)
+
+
 def _from_the_air(
     board: Board, attackers: Sequence[Unit], defenders: Sequence[Unit]
 ) -> Iterator[AttackClause]:
@@ -316,11 +353,10 @@ def _from_the_air(
         if _can(board, missions.task, side, unit.id, target, "ground attack"):
             by = missions.rating(board, unit, "ground attack", target.theater, is_wooded)
             label = f"Support: {unit.id} ({by})"
-            yield AttackClause(label, f"support {unit.id}", shift=by, pool="air")
-    room = theaters.flight_size(board, side, target.theater)
+            yield AttackClause(label, f"support {unit.id}", shift=by)
     for name in names(theaters.patrols(board, side, target.theater)):
         if _can(board, missions.task_escorts, side, [orders.Escort(units=(name,))], target):
-            yield AttackClause(f"Escort: {name}", f"escort {name}", pool="top cover", room=room)
+            yield AttackClause(f"Escort: {name}", f"escort {name}")
 
 
 def _on_the_ground(
@@ -334,15 +370,15 @@ def _on_the_ground(
             shelling = orders.Attack(hex=hex_, units=tuple(ranked), clauses=(nukes,))
             told = [Alert(message) for message in _costs(board, units[0].side, shelling)]
             yield AttackClause(f"NAPs: {count}", f"naps {count}", alerts=told)
-    yield AttackClause("Advance", "advance {units}", ranked, suggested=1, sole="advance")
+    yield AttackClause(limits.ADVANCE, "advance {units}", ranked, suggested=1, sole="advance")
     if onward := _onward(board, units, hex_):
         yield AttackClause(
-            "Advance beyond",
+            limits.BEYOND,
             "advance {units} to {path}",
             list(dict.fromkeys(name for name, _ in onward)),
             sorted({(goal,) for _, goal in onward}),
             sole="advance",
-            note=f"One attacker must stay in {hex_}. A major river may stop another there.",
+            note=f"One attacker must stay in {hex_}.",
         )
     yield AttackClause("Lose in an exchange", "lose {units}", ranked[::-1])
 

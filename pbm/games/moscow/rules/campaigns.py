@@ -266,11 +266,17 @@ class Future(SpecialRules):
         ours = [(unit, to) for unit, to in leavers if board.nation(unit) == "PRC"]
         if (gain := sum((to in korea) - (unit.place in korea) for unit, to in ours)) >= 0:
             return
-        units = board.land_units(ours[0][0].side)
-        staying = sum(u.place in korea and board.nation(u) == "PRC" for u in units) + gain
-        if staying < GARRISON:
+        if (staying := len(garrison(board)) + gain) < GARRISON:
             message = f"this would leave {staying} Chinese land units in Korea"
             raise IllegalOrderError("22.6", message, f"{GARRISON} must stay until it is invaded")
+
+
+def garrison(board: Board) -> list[Unit]:
+    """22.6: the Chinese land units in Korea, for as long as some must stay there."""
+    if not board.scenario.quotas or _KOREA_INVADED in board.position.tracks:
+        return []
+    korea, units = board.ground.within(KOREA), (u for s in board.sides for u in board.land_units(s))
+    return [unit for unit in units if unit.place in korea and board.nation(unit) == "PRC"]
 
 
 class MixTheDead(Action[Board]):

@@ -69,8 +69,12 @@ class Command:
         }
         self._moved_by: dict[str, list[str]] = {hq: [] for hq in self.ratings}
 
+    def within(self, unit: Unit) -> list[str]:
+        """The HQs that could move it."""
+        return self._within.get(unit.id, [])
+
     def reaches(self, unit: Unit) -> bool:
-        return bool(self._within.get(unit.id)) and not self._why_not(unit)
+        return bool(self.within(unit)) and not self._why_not(unit)
 
     def _why_not(self, unit: Unit) -> str:
         """4.3: the Soviet Player answers two player-turns."""

@@ -67,6 +67,12 @@ def can_pay(board: Board, unit: Unit, *, reduced: bool = False) -> bool:
     return any(left >= cost for left in _pools(board, unit).values())
 
 
+def pool_for(board: Board, unit: Unit) -> Pool | None:
+    """The one that would pay for it now."""
+    cost = price(board, unit)
+    return next((pool for pool, left in _pools(board, unit).items() if left >= cost), None)
+
+
 def _pay(board: Board, unit: Unit, cost: int) -> events.Change:
     if not (pools := _pools(board, unit)):
         message = f"no Replacement Points have come that {unit.id} may use"

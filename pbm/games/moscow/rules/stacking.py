@@ -24,11 +24,15 @@ def capacity(board: Board, hex_: str) -> int:
     return max([0, *(room for kind, room in BASE_CAPACITY.items() if kind in features)])
 
 
+def is_counted(board: Board, unit: Unit) -> bool:
+    return board.kind(unit) not in _UNCOUNTED
+
+
 def breach(board: Board, hex_: str, stack: Sequence[Unit]) -> IllegalOrderError | None:
     """The limit that these units would break by standing in the hex together."""
     if hex_ not in board.map.hexes:  # 9.24
         return None
-    stack = [unit for unit in stack if board.kind(unit) not in _UNCOUNTED]
+    stack = [unit for unit in stack if is_counted(board, unit)]
     air = [unit for unit in stack if board.is_air(unit)]
     land = [unit for unit in stack if not board.is_air(unit)]
     hqs = [unit for unit in land if board.counter(unit).is_hq]

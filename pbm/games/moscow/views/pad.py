@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import partial
 
 from pbm.engine.figures import listing
-from pbm.engine.letter import IllegalOrderError
+from pbm.engine.letter import IllegalOrderError, allows
 from pbm.engine.offers import Alert, AttackClause, Offers, Sum, Table, Target, UnitOrder, gathered
 from pbm.engine.paths import Path
 from pbm.engine.play import cached
@@ -39,6 +39,7 @@ from pbm.games.moscow.rules.landings import can_reach, drop_range, is_ready_to_d
 from pbm.games.moscow.rules.movement import arrival, land_movement, strategic, transport
 from pbm.games.moscow.rules.movement.land_movement import Marching
 from pbm.games.moscow.rules.supply import Supply, for_combat
+from pbm.games.moscow.views import limits
 from pbm.wargame.retreat import Party, Plan, Withdrawal
 
 UnitOrders = Iterable[UnitOrder]
@@ -46,8 +47,6 @@ UnitOrders = Iterable[UnitOrder]
 _WINS = ("Ex", "D1", "D2", "D3", "De")
 _HOPELESS = Alert("{units} will be lost on any die, as things stand (11.52)", results=["Ae"])
 
-_STACKING = "Stacking is not counted here."
-_LIMITED = "Only so many units can go this way in a turn."
 _JOINTS = {"place": "", "enter": "", "drop": "on ", "land": "on ", "replace": "at "}
 
 
@@ -179,7 +178,6 @@ def interceptions(board: Board, side: str) -> Iterator[Target]:
                 [Sum(ours, [("", defense)])],
                 table,
                 [_losses(board, able)],
-                estimate="" if group == stack[:1] else "All above the lowest must be met at 1-1.",
                 alerts=[*overflights, _HOPELESS],
             )
 
@@ -203,10 +201,13 @@ def attacks(board: Board, side: str) -> Iterator[Target]:
                 [Sum({t.unit: t.strength for t in s.attackers}, [("", s.defense)]) for s in sums],
                 table,
                 list(_clauses(board, hex_, attackers, defenders)),
-                estimate=_doubt(board, side, able, defenders),
+                doubt=_doubt(board, side, able, defenders),
                 alerts=costs if is_guess else [*costs, _HOPELESS],
             )
-        if armed := [unit for unit in able if nuclear.is_armed(board, unit)]:
+        armed = [unit for unit in able if nuclear.is_armed(board, unit)]
+        if armed := [
+            u for u in armed if allows(nuclear.striker, board, side, u.id, hex_, supply[side])
+        ]:
             yield replace(_nuclear(board, hex_, armed), alerts=costs)
 
 
@@ -241,9 +242,9 @@ def _nuclear(board: Board, hex_: str, armed: Sequence[Unit]) -> Target:
     found = ((points, *nuclear.column_for(board, points, hex_)) for points in range(most + 1))
     columns = [(Fraction(p), Column(f"column {n}", tuple(cells))) for p, n, cells in found]
     points = {unit.id: Fraction(nuclear.points_of(board, unit)) for unit in armed}
-    doubt = "Supply, release and your stock of points are not counted here. It risks Armageddon."
+    doubt = "One time in six this ends the game, and you lose (12.31)."
     line = f"nuke {hex_} with {{units}}"
-    return Target(hex_, f"Nuke {hex_}", line, [Sum(points, ())], Table(columns), estimate=doubt)
+    return Target(hex_, f"Nuke {hex_}", line, [Sum(points, ())], Table(columns), doubt=doubt)
 
 
 def _clauses(
@@ -287,18 +288,15 @@ def _clauses(
     yield _losses(board, attackers)
 
 
-def _to(unit: Unit, verb: str, places: Iterable[str], doubt: str = "") -> UnitOrders:
+def _to(unit: Unit, verb: str, places: Iterable[str], note: str = "") -> UnitOrders:
     if hexes := sorted(place for place in places if place != unit.place):
         joint = _JOINTS.get(verb, "to ")
-        estimate = "" if verb == "fly" else f"{doubt} {_STACKING}".strip()
-        yield UnitOrder(unit.id, verb, f"{verb} {{units}} {joint}{{hex}}", hexes, estimate=estimate)
+        yield UnitOrder(unit.id, verb, f"{verb} {{units}} {joint}{{hex}}", hexes, note=note)
 
 
-def _straight_to(
-    board: Board, unit: Unit, verb: str, places: Iterable[str], doubt: str = ""
-) -> UnitOrders:
+def _straight_to(board: Board, unit: Unit, verb: str, places: Iterable[str]) -> UnitOrders:
     """The unit enters no hex on its way."""
-    is_land, offered = board.counter(unit).is_land, _to(unit, verb, places, doubt)
+    is_land, offered = board.counter(unit).is_land, _to(unit, verb, places)
     return _with_alerts(offered, lambda hex_: move_alerts(board, unit, (hex_,)) if is_land else [])
 
 
@@ -316,21 +314,21 @@ def placings(board: Board, side: str) -> UnitOrders:
         yield from _to(unit, "place", setup.hexes_for_neutral(board, unit), wish)
 
 
-def _marches(marching: Marching, units: Iterable[Unit], estimate: str = "") -> UnitOrders:
+def _marches(marching: Marching, units: Iterable[Unit]) -> UnitOrders:
     for unit in units:
         paths, route = marching.destinations(unit), partial(marching.path_for, unit, ())
-        unit_orders = _to(unit, "move", paths, estimate)
+        unit_orders = _to(unit, "move", paths)
         yield from _alerts_on_route(marching.board, unit, unit_orders, paths, route)
 
 
-def movement(board: Board, side: str) -> UnitOrders:
-    marching = Marching(board, side, full=True)
+def movement(marching: Marching) -> UnitOrders:
+    board, side = marching.board, marching.side
     free = land_movement.free_units(board, side)
     yield from _marches(marching, free)
     yield from _transport(board, side, [unit for unit in free if marching.is_supplied(unit.id)])
     for unit in free:
         ports = [*transport.sailings(board, unit), *transport.overland(board, unit)]
-        yield from _straight_to(board, unit, "ship", ports, _LIMITED)
+        yield from _straight_to(board, unit, "ship", ports)
         yield from _straight_to(board, unit, "sail", landings.voyages(board, unit))
     yield from _plain(reinforcements.can_mobilize(board, side), "mobilize")
     yield from _flights(board, side)
@@ -358,40 +356,44 @@ def _transport(board: Board, side: str, supplied: list[Unit]) -> UnitOrders:
         if lines.is_station(unit.place):
             reach = lines.reach(unit, unit.place)
             paths = {hex_: reach.path(hex_) for hex_ in reach.cost}
-            rides = _to(unit, "rail", paths, _LIMITED)
+            rides = _to(unit, "rail", paths)
             yield from _alerts_on_route(board, unit, rides, paths, partial(lines.route, unit))
         is_light = strategic.load(board, unit) <= lift and board.counter(unit).kind != "armor"
         if is_light and unit.place in bases:
             landings = _open_to(board, unit, strategic.landings(board, unit, supply))
-            yield from _straight_to(board, unit, "airlift", landings, _LIMITED)
+            yield from _straight_to(board, unit, "airlift", landings)
         if is_ready_to_drop(board, unit):
             within = (hex_ for hex_ in board.ground.land if can_reach(board, unit, hex_))
-            drops = _to(unit, "drop", _open_to(board, unit, within), _LIMITED)
+            barred = board.allied_hexes(side) | board.hexes_at_peace(side)
+            barred |= set() if restrictions.may_attack(board, unit) else board.closed_hexes(side)
+            drops = _to(unit, "drop", _open_to(board, unit, within) - barred)
             yield from _alerts_on_flight(board, unit, drops, drop_range(board, unit))
 
 
 def _flights(board: Board, side: str) -> UnitOrders:
     supplied = missions.supplied_air(board, side)
-    enemies = board.target_hexes(side) | special_units.hostile_ships(board, side)
+    # A helpless stack may be overrun before the aircraft take off (11.94).
+    held = (h for h in board.target_hexes(side) if not untried.is_helpless(board, board.land_at(h)))
+    enemies = {*held, *special_units.hostile_ships(board, side)}
     for unit in board.air_units(side):
-        if unit.id in supplied:
+        if unit.id in supplied and allows(board.special.check_may_attack, board, unit):
             near = (hex_ for hex_ in enemies if missions.is_in_range(board, unit, hex_))
             clear = (hex_ for hex_ in near if not weather.grounding(board, unit, hex_))
-            sorties = _to(unit, "fly", _open_to(board, unit, clear))
-            yield from _alerts_on_flight(board, unit, sorties, board.counter(unit).range)
-        yield from _to(unit, "ferry", airbases.bases_with_room(board, unit))
+            reach, open_ = board.counter(unit).range, _open_to(board, unit, clear)
+            goals = (h for h in open_ if allows(neutrals.check_airspace, board, unit, h, reach))
+            sorties = _to(unit, "fly", goals)
+            yield from _alerts_on_flight(board, unit, sorties, reach)
+        yield from _to(unit, "ferry", _open_to(board, unit, airbases.friendly_bases(board, unit)))
 
 
-def reaction(board: Board, side: str) -> UnitOrders:
+def reaction(board: Board, side: str, command: headquarters.Command) -> UnitOrders:
     for name, trails in advance.owed(board, side).items():
         unit = board.unit(name)
         paths = advance.open_hexes(board, unit, trails)
         unit_orders = _to(unit, "advance", paths)
         yield from _alerts_on_route(board, unit, unit_orders, paths, paths.__getitem__)
-    command = headquarters.Command(board, side)
     able = (unit for unit in land_movement.mechanized_units(board, side) if command.reaches(unit))
-    rated = "An HQ can move only as many units as its rating."
-    yield from _marches(Marching(board, side, full=False), able, rated)
+    yield from _marches(Marching(board, side, full=False), able)
 
 
 def mechanized(board: Board, side: str) -> UnitOrders:
@@ -399,30 +401,39 @@ def mechanized(board: Board, side: str) -> UnitOrders:
     yield from _marches(Marching(board, side, full=False), movers)
     for unit in reinforcements.due(board, side):
         yield from _straight_to(board, unit, "enter", reinforcements.entry_places(board, unit))
-    supply, paid = Supply(board, side, "combat"), "Your points may not pay for all."
+    supply = Supply(board, side, "combat")
     for unit in replacements.replaceable(board, side):
         if replacements.can_pay(board, unit):
-            yield from _to(unit, "replace", replacements.cities_for(board, unit, supply), paid)
+            yield from _to(unit, "replace", replacements.cities_for(board, unit, supply))
     for units in replacements.replaceable_by_quota(board, side).values():
         for unit in units:
             places = replacements.places_for(board, unit)
-            yield from _to(unit, "replace", places, "Each type has its quota.")
-    yield from _plain(replacements.rested(board, side), "rebuild")
+            yield from _to(unit, "replace", places)
+    rested = replacements.rested(board, side)
+    yield from _plain((unit for unit in rested if replacements.can_pay(board, unit)), "rebuild")
     yield from _specials(board, side)
 
 
 def offer(board: Board, side: str, phase: Phase[Board]) -> Offers:
     if isinstance(phase, setup.Setup):
-        return Offers(list(placings(board, side)))
-    aloft = airbases.aloft(board, side)
-    bases = [order for u in aloft for order in _to(u, "ferry", airbases.bases_with_room(board, u))]
+        orders = list(placings(board, side))
+        return Offers(orders, limits=list(limits.of_setup(board, side, orders)))
+    aloft, targets = airbases.aloft(board, side), list[Target]()
+    orders = [order for u in aloft for order in _to(u, "ferry", airbases.bases_with_room(board, u))]
     if isinstance(phase, by_mail.Interception):
-        return Offers(bases, list(interceptions(board, side)))
-    if isinstance(phase, by_mail.Combat):
-        aborts = _plain(missions.flying(board, side), "abort")
-        return Offers([*bases, *aborts], list(attacks(board, side)))
-    if isinstance(phase, by_mail.Movement):
-        return Offers([*bases, *movement(board, side)])
-    if isinstance(phase, by_mail.Reaction):
-        return Offers([*bases, *reaction(board, side)])
-    return Offers([*bases, *mechanized(board, side)])
+        targets += interceptions(board, side)
+        counted = limits.of_interception(board, side, targets)
+    elif isinstance(phase, by_mail.Combat):
+        orders += (replace(o, spends=True) for o in _plain(missions.flying(board, side), "abort"))
+        targets += attacks(board, side)
+        counted = limits.of_combat(board, side, targets)
+    elif isinstance(phase, by_mail.Movement):
+        orders += movement(marching := Marching(board, side, full=True))
+        counted = limits.of_movement(marching, orders)
+    elif isinstance(phase, by_mail.Reaction):
+        orders += reaction(board, side, command := headquarters.Command(board, side))
+        counted = limits.of_reaction(board, side, command)
+    else:
+        orders += mechanized(board, side)
+        counted = limits.of_mechanized(board, side, orders)
+    return Offers(orders, targets, limits=list(counted))

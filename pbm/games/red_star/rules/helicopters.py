@@ -98,11 +98,15 @@ SPOTTING_COST = 30
 START_WITHIN = 5
 
 
+def chosen(board: Board) -> list[Piece]:
+    """Those of the US that have been brought into play, lost or not."""
+    return [piece for piece in board.pieces(US) if piece.place not in (WAITING, SPARE)]
+
+
 def is_within_allotment(board: Board, piece: Piece) -> bool:
     """A: whether this one can be added to the gunships that have been chosen."""
-    flying = (p for p in board.pieces(US) if p.place not in (WAITING, SPARE))
-    chosen = Tally(p.counter.name for p in (piece, *flying))
-    used = sum(-(-chosen[name] // each) for name, each in GUNSHIPS.items())
+    counts = Tally(p.counter.name for p in (piece, *chosen(board)))
+    used = sum(-(-counts[name] // each) for name, each in GUNSHIPS.items())
     return used <= board.scenario.gunships
 
 

@@ -6,13 +6,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
-from pbm.engine.figures import figure, some_of
+from pbm.engine.figures import figure, listing, some_of
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.paths import Reach
 from pbm.engine.steps import Action
 from pbm.games.red_star.model.board import EXITED, Board, Mark, Piece, foe
 from pbm.games.red_star.model.charts import POINT
 from pbm.games.red_star.model.events import Blocked, Contingency, Leaving
+from pbm.games.red_star.model.ground import Hop
 from pbm.games.red_star.model.orders import Leg
 from pbm.games.red_star.model.scenario import USSR
 from pbm.games.red_star.rules import arrivals, entrenchment, spotting, stacking, zones
@@ -51,6 +52,7 @@ class Way:
         self.enemies = {enemy.place for enemy in board.troops(foe(mover.side))}
         self._overflown = {h.place for h in board.helicopters() if not board.predates(2)}
         self.zone = zones.controlled_by(board, foe(mover.side))
+        self._entered: list[str] = []
         edge = board.scenario.exit
         self._exits = board.ground.edge(edge) if edge and mover.side == USSR else []
 
@@ -58,13 +60,34 @@ class Way:
         """The half points spent once the unit is in the next hex."""
         mover, cost = self._mover, self._cost(here, there)
         self._check_is_open(here, there, assaulting=assaulting)
+        self._entered += [here, there]
         if spent and not mover.is_fit:
             state = "crippled" if mover.is_crippled else "disrupted"
             raise IllegalOrderError("Results", f"{mover.code} is {state}", "it can move one hex")
         if spent and spent + cost > mover.counter.move * POINT:  # A: one hex is always allowed
             message = f"{mover.code} would have spent {as_points(spent + cost)} points at {there}"
-            raise IllegalOrderError("Movement C", message, f"it has {mover.counter.move}")
+            raise IllegalOrderError(
+                "Movement C", message, f"it has {mover.counter.move}{self._jams()}"
+            )
         return spent + cost
+
+    def _jams(self) -> str:
+        """J: the friends on a road, on or beside its path, that may have slowed it."""
+        board, mover, roads = self._board, self._mover, self._ground.roads
+        near = {
+            t
+            for h in self._entered
+            if h != mover.place
+            for t in (h, *board.map.neighbours.get(h, ()))
+        }
+        friends = [
+            friend
+            for friend in board.troops(mover.side)
+            if friend.place in near and friend.place in roads and friend.place != mover.place
+            if mover.counter.points == 1
+        ]
+        told = listing(f"{friend.code} in {friend.place}" for friend in friends)
+        return f", and the road is taken by {told}" if friends else ""
 
     def _cost(self, here: str, there: str) -> int:
         board, counter = self._board, self._mover.counter
@@ -81,20 +104,43 @@ class Way:
             raise IllegalOrderError("Movement C", f"{there} is not next to {here}")
         if (hop := self._ground.hops(counter, here).get(there)) is None:
             raise IllegalOrderError("Sectors", f"{there} is out of bounds", "stay in the area")
-        return hop.by_road if self._has_the_road(there) else hop.cross_country
+        return self._paying(hop, there)
 
     def _cost_of_entry(self, there: str) -> int:
         arrivals.check_can_enter(self._board, self._mover, there)
-        if self._board.recruits[self._mover.code].force.arrives == "column":
-            return 0  # Scenario Seven: it is placed there
-        road = frozenset(["road"] if there in self._ground.roads else [])
-        hop = self._ground.hop(self._mover.counter, there, road)
-        return hop.by_road if self._has_the_road(there) else hop.cross_country
+        return self._paying(self._entry(there), there)
 
-    def _has_the_road(self, there: str) -> bool:
-        """J: only a one-point unit has, and only in a hex with no other unit, even a helicopter."""
-        is_empty = not (self._friends[there] or there in self.enemies or there in self._overflown)
-        return is_empty and self._mover.counter.points == 1
+    def _entry(self, there: str) -> Hop:
+        if self._board.recruits[self._mover.code].force.arrives == "column":
+            return Hop(0, 0)  # Scenario Seven: it is placed there
+        road = frozenset(["road"] if there in self._ground.roads else [])
+        return self._ground.hop(self._mover.counter, there, road)
+
+    def _paying(self, hop: Hop, there: str) -> int:
+        empty, shared = self._prices(hop, there)
+        return shared if self._friends[there] else empty
+
+    def _prices(self, hop: Hop, there: str) -> tuple[int, int]:
+        """J: without a friend in the hex, and with one.
+
+        Only a one-point unit has the road, and only in a hex with no other unit, even a helicopter.
+        """
+        is_clear = there not in self.enemies and there not in self._overflown
+        has_road = is_clear and self._mover.counter.points == 1
+        return hop.by_road if has_road else hop.cross_country, hop.cross_country
+
+    def hops(self, here: str) -> dict[str, tuple[int, int]]:
+        """Both prices of each step from a hex. A way that enters an enemy's hex ends there."""
+        if here == EXITED or here in self.enemies:
+            return {}
+        hops = self._ground.hops(self._mover.counter, here).items()
+        prices = {there: self._prices(hop, there) for there, hop in hops}
+        return prices | ({EXITED: (POINT, POINT)} if here in self._exits else {})
+
+    def entries(self) -> dict[str, tuple[int, int]]:
+        """The same, for a unit that is waiting."""
+        gates = (h for h in arrivals.hexes_for(self._board, self._mover) if h not in self.enemies)
+        return {gate: self._prices(self._entry(gate), gate) for gate in gates}
 
     def _check_is_open(self, here: str, there: str, *, assaulting: bool) -> None:
         board, mover, limit = self._board, self._mover, stacking.LIMIT
@@ -146,8 +192,7 @@ class Way:
         room, risk = stacking.LIMIT - self._mover.counter.points, here in self.zone
         for there, hop in self._ground.hops(self._mover.counter, here).items():
             if there == goal or (there not in self.enemies and self._friends[there] <= room):
-                cost = hop.by_road if self._has_the_road(there) else hop.cross_country
-                yield there, cost * _SCALE + risk
+                yield there, self._paying(hop, there) * _SCALE + risk
         if goal == EXITED and here in self._exits:
             yield EXITED, POINT * _SCALE + risk
 

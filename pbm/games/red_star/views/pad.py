@@ -1,9 +1,11 @@
 """What the order pad offers in each letter: places, moves, flights and targets."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
+from itertools import chain
 
 from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError, allows
@@ -12,24 +14,29 @@ from pbm.engine.offers import (
     AttackClause,
     Boost,
     Offers,
+    Pick,
     Sum,
     Table,
     Target,
     UnitOrder,
     gathered,
+    posted,
+    unposted,
 )
+from pbm.engine.order_limits import Limit, budget, capacity, duty, ordered
 from pbm.engine.steps import Phase
 from pbm.engine.view import UnitView
 from pbm.games.red_star.model.board import EXITED, WAITING, Board, Mark, Piece, foe, ids
-from pbm.games.red_star.model.charts import ODDS, POINT, TOO_WEAK, ratio
+from pbm.games.red_star.model.charts import ODDS, TOO_WEAK, ratio
+from pbm.games.red_star.model.orders import Nuke
 from pbm.games.red_star.model.scenario import US
-from pbm.games.red_star.rules import alerts, arrivals, entrenchment, helicopters, stacking
+from pbm.games.red_star.rules import alerts, arrivals, entrenchment, helicopters, nuclear, stacking
 from pbm.games.red_star.rules.combat import assault, fire
 from pbm.games.red_star.rules.combat.fire import Gunnery
 from pbm.games.red_star.rules.movement import Way, check_can_move
-from pbm.games.red_star.rules.sequence import Defensive, Movement, Offensive
+from pbm.games.red_star.rules.sequence import Movement, Offensive
 from pbm.games.red_star.rules.setup import Setup
-from pbm.games.red_star.views import reports
+from pbm.games.red_star.views import limits, reports
 from pbm.wargame.odds import total
 
 
@@ -41,153 +48,177 @@ def offers(board: Board, side: str, phase: Phase[Board]) -> Offers:
         return _UnitOrders(board, side).movement()
     if isinstance(phase, Offensive):
         helicopters.resupply(board, side, ())
-        return Offers(list(_air_orders(board, side)), list(_targets(board, side)))
-    if isinstance(phase, Defensive):
-        return Offers(targets=list(_targets(board, side)))
-    return Offers()
+        return _UnitOrders(board, side).offensive()
+    if isinstance(phase, nuclear.NuclearExchange):
+        return _warheads(board, side, is_reply=phase.is_reply)
+    targets = list(_targets(board, side, ()))
+    return Offers(targets=targets, limits=list(limits.of_fire(board, side, targets)))
+
+
+def _warheads(board: Board, side: str, *, is_reply: bool) -> Offers:
+    """Each weapon is a counter to put on the map."""
+    weapons = board.track("nukes", []) if is_reply else nuclear.MOST * Nuke.slots()["weapon"].words
+    named = {f"{weapon}-{number}": weapon for number, weapon in enumerate(weapons, start=1)}
+    area, fired = sorted(board.ground.area), ordered("nuke", list(named))
+    counted = [
+        budget(f"A side fires {nuclear.MOST} at most (Nuclear)", nuclear.MOST, fired),
+        capacity("Type a second weapon for {hex}", fired, 1),
+    ]
+    if is_reply:
+        message = "A reply is of the same type and number (Nuclear)"
+        counted.append(duty(message, len(named), fired, when=fired))
+    return Offers(
+        [UnitOrder(name, "nuke", f"nuke {{hex}} with {w}", area) for name, w in named.items()],
+        spares=[
+            UnitView(name, side, "", "weapon", None, "arsenal", None, None, w, symbol="missile")
+            for name, w in named.items()
+        ],
+        limits=counted,
+    )
 
 
 Offer = Callable[[Board, Piece], Iterator[UnitOrder]]
 
-_STACKING = "Your other orders are not counted here, and stacking holds at every step."
+_PLACE = "place {units} {hex}"
 
 
 class _UnitOrders:
     def __init__(self, board: Board, side: str) -> None:
-        self._board, self._side = board, side
-        self._unit_orders: list[UnitOrder] = []
+        self._board, self._side, self._roads = board, side, limits.Roads()
+        self._orders: list[UnitOrder] = []
         self._spares: list[UnitView] = []
+        self._pieces = {piece.id: piece for piece in board.troops(side)}
+
+    def _offers(self, *counted: Iterable[Limit]) -> Offers:
+        all_limits, traffic = [*chain(*counted)], limits.traffic(self._pieces)
+        return Offers(self._orders, spares=self._spares, limits=all_limits, traffic=traffic)
 
     def setup(self) -> Offers:
         board, side = self._board, self._side
         for piece in arrivals.waiting(board, side, "setup", "column"):
             self._add(piece, _placings)
-        flying = [] if board.scenario.helicopters_from else arrivals.waiting(board, side, "air")
-        for piece in flying:
-            near = "It starts within five hexes of a ground unit, and within your allotment."
-            area = sorted(board.ground.area)
-            self._unit_orders.append(UnitOrder(piece.id, "place", _PLACE, area, estimate=near))
-        return Offers(self._unit_orders, spares=self._spares)
+        for piece in (
+            [] if board.scenario.helicopters_from else arrivals.waiting(board, side, "air")
+        ):
+            self._pieces[piece.id] = piece
+            self._orders.append(UnitOrder(piece.id, "place", _PLACE, sorted(board.ground.area)))
+        return self._offers(limits.of_setup(board, side, self._pieces, self._orders))
 
     def movement(self) -> Offers:
         board, side = self._board, self._side
         for piece in board.troops(side):
-            self._add(piece, _moves)
+            self._add(piece, self._moves)
         ways = ("entry", "column") if arrivals.quota(board, side) else ("entry",)
         for piece in arrivals.waiting(board, side, *ways):
-            self._add(piece, _entries)
-        return Offers(self._unit_orders, spares=self._spares)
+            self._add(piece, self._entries)
+        return self._offers(limits.of_movement(board, side, self._pieces, self._orders))
+
+    def offensive(self) -> Offers:
+        board, side = self._board, self._side
+        for piece in board.helicopters(side):
+            self._orders += _flights(board, piece)
+        for piece in helicopters.on_call(board) if side == US else ():
+            self._pieces[piece.id] = piece
+            self._orders.append(_flight_onto_the_map(board, piece))
+        for piece in arrivals.waiting(board, side, "drop"):
+            self._add(piece, _drops)
+        targets, picks = list(_targets(board, side, self._orders)), []
+        if helicopters.can_call_support(board, side):
+            picks.append(Pick("Air superiority", "support", "For this turn and the next, once"))
+        counted = limits.of_flight(board, self._pieces), limits.of_fire(board, side, targets)
+        return replace(self._offers(*counted), targets=targets, picks=picks, moves_first=True)
 
     def _add(self, piece: Piece, offer: Offer) -> None:
         """A two-point unit can give way to its parts, which then have orders of their own."""
         board, is_waiting = self._board, piece.place == WAITING
-        is_column = is_waiting and board.recruits[piece.code].force.arrives == "column"
-        if not (is_column and piece.counter.points > 1):
-            self._unit_orders += offer(board, piece)
+        arrives = board.recruits[piece.code].force.arrives if is_waiting else ""
+        comes_in_parts = piece.counter.points > 1 and arrives in ("column", "drop")
+        if not comes_in_parts:
+            self._pieces[piece.id] = piece
+            self._orders += offer(board, piece)
         if piece.counter.points == 1:
             return
         with suppress(IllegalOrderError):
             trial = board.scratch()
             parts = board.parts(piece.code) if is_waiting else stacking.split(trial, piece)
             codes, line = [part.code for part in parts], "" if is_waiting else "split {units}"
-            self._unit_orders.append(UnitOrder(piece.id, "break down", line, becomes=codes))
+            if not comes_in_parts:
+                self._orders.append(UnitOrder(piece.id, limits.BREAK_DOWN, line, becomes=codes))
             for part in parts:
-                self._spares.append(replace(reports.unit_view(trial, part), id=part.code))
-                self._unit_orders += (replace(e, unit=part.code) for e in offer(trial, part))
+                view = reports.unit_view(trial, part)
+                self._pieces[part.code] = part
+                self._spares.append(replace(view, id=part.code, place=piece.place))
+                self._orders += (replace(e, unit=part.code) for e in offer(trial, part))
 
+    def _entries(self, board: Board, piece: Piece) -> Iterator[UnitOrder]:
+        route, reached = self._roads.route(board, piece)
+        hexes = sorted(reached - Way(board, piece).enemies - {EXITED})
+        yield UnitOrder(piece.id, "enter", "move {units} {hex}", hexes, route=route)
 
-_PLACE = "place {units} {hex}"
+    def _moves(self, board: Board, piece: Piece) -> Iterator[UnitOrder]:
+        if allows(check_can_move, piece):
+            yield from (order for order in self._marches(board, piece) if order.places)
+        if allows(entrenchment.check_can_dig, board, piece):
+            yield UnitOrder(piece.id, "entrench", "entrench {units}")
+        if Mark.ENTRENCHED in piece.marks:
+            yield UnitOrder(piece.id, "unentrench", "unentrench {units}")
 
-
-def _open_hexes(board: Board, piece: Piece) -> list[str]:
-    return [h for h in arrivals.hexes_for(board, piece) if not board.at(h, foe(piece.side))]
+    def _marches(self, board: Board, piece: Piece) -> Iterator[UnitOrder]:
+        route, reached = self._roads.route(board, piece)
+        order, move = partial(UnitOrder, piece.id, route=route), "move {units} to {hex}"
+        held = sorted(reached & Way(board, piece).enemies)
+        yield order("move", move, sorted(reached - {*held, EXITED}))
+        if assault.is_armed_for_it(piece):
+            yield order("assault", "assault {hex} with {units}", held)
+        crippled = [h for h in held if all(e.is_crippled for e in board.at(h, foe(piece.side)))]
+        yield order(limits.BRUSH, move, crippled, is_last=True)
+        yield order("exit", "exit {units}", sorted(reached & {EXITED}))
 
 
 def _placings(board: Board, piece: Piece) -> Iterator[UnitOrder]:
-    yield UnitOrder(piece.id, "place", _PLACE, _open_hexes(board, piece), estimate=_STACKING)
+    hexes = [h for h in arrivals.hexes_for(board, piece) if not board.at(h, foe(piece.side))]
+    yield UnitOrder(piece.id, "place", _PLACE, hexes)
 
 
-def _entries(board: Board, piece: Piece) -> Iterator[UnitOrder]:
-    way, best = Way(board, piece), dict[str, tuple[int, str]]()
-    for gate in _open_hexes(board, piece):
-        with suppress(IllegalOrderError):
-            spent = way.enter(piece.place, gate, 0)
-            for hex_, cost in way.costs(gate, max(piece.counter.move * POINT - spent, 0)).items():
-                best[hex_] = min(best.get(hex_, (spent + cost, gate)), (spent + cost, gate))
-    via = {hex_: gate for hex_, (_, gate) in best.items() if gate != hex_}
-    yield UnitOrder(piece.id, "enter", "move {units} {hex}", sorted(best), via, estimate=_STACKING)
-
-
-def _moves(board: Board, piece: Piece) -> Iterator[UnitOrder]:
-    with suppress(IllegalOrderError):
-        check_can_move(piece)
-        yield from _marches(board, piece)
-    if allows(entrenchment.check_can_dig, board, piece):
-        yield UnitOrder(piece.id, "entrench", "entrench {units}")
-    if Mark.ENTRENCHED in piece.marks:
-        yield UnitOrder(piece.id, "unentrench", "unentrench {units}")
-
-
-def _marches(board: Board, piece: Piece) -> Iterator[UnitOrder]:
-    way, neighbours = Way(board, piece), board.map.neighbours
-    costs = way.costs(piece.place, piece.counter.move * POINT if piece.is_fit else 0)
-
-    def can_enter(there: str, *, assaulting: bool = False) -> bool:
-        starts = (hex_ for hex_ in neighbours.get(there, costs) if hex_ in costs)
-        return any(allows(way.enter, h, there, costs[h], assaulting=assaulting) for h in starts)
-
-    # One hex is always allowed, and crippled enemies can be brushed aside.
-    hexes = {*costs, *filter(can_enter, (*neighbours[piece.place], *way.enemies))} - {piece.place}
-    if hexes:
-        line = "move {units} to {hex}"
-        yield UnitOrder(piece.id, "move", line, sorted(hexes), estimate=_STACKING)
-    if piece.counter.is_infantry:
-        stormed = [hex_ for hex_ in way.enemies if can_enter(hex_, assaulting=True)]
-        doubt = _STACKING
-    else:
-        stormed = [h for h in way.enemies if not costs.keys().isdisjoint(neighbours[h])]
-        doubt = "Your infantry must go in first, and the last hex's cost is not counted here."
-    if stormed and assault.is_armed_for_it(piece):
-        line = "assault {hex} with {units}"
-        yield UnitOrder(piece.id, "assault", line, sorted(stormed), estimate=doubt)
-    if board.scenario.exit and can_enter(EXITED):
-        yield UnitOrder(piece.id, "exit", "exit {units}")
-
-
-def _air_orders(board: Board, side: str) -> Iterator[UnitOrder]:
-    for piece in board.helicopters(side):
-        yield from _flights(board, piece)
+def _flight_onto_the_map(board: Board, piece: Piece) -> UnitOrder:
     edge = board.scenario.helicopters_from
-    for piece in helicopters.on_call(board) if side == US else ():
-        gates = board.ground.edge(edge) if edge else []
-        hexes = board.ground.around(gates, helicopters.INITIAL_HEXES - 1)
-        via = {h: min(gates, key=lambda g: board.map.distance(g, h)) for h in hexes if hexes[h]}
-        allotted = "Only so many gunships may enter."
-        yield UnitOrder(piece.id, "fly", "fly {units} {hex}", sorted(hexes), via, estimate=allotted)
-    if waiting := helicopters.droppable(board, side):
-        open_ground = sorted(board.ground.area - board.ground.covering)
-        sites = [h for h in open_ground if allows(helicopters.check_site, board, waiting[0], h)]
-        for piece in waiting:
-            line, one = "drop {units} {hex}", "Only one unit can be dropped in a hex."
-            yield UnitOrder(piece.id, "drop", line, sites, estimate=one)
+    gates = board.ground.edge(edge) if edge else []
+    hexes = board.ground.around(gates, helicopters.INITIAL_HEXES - 1)
+    via = {h: min(gates, key=partial(board.map.distance, h)) for h in hexes if hexes[h]}
+    places = sorted(board.ground.area.intersection(hexes))
+    return UnitOrder(piece.id, "fly", "fly {units} {hex}", places, via, spends=True)
+
+
+def _drops(board: Board, piece: Piece) -> Iterator[UnitOrder]:
+    open_ground = sorted(board.ground.area - board.ground.covering)
+    sites = [hex_ for hex_ in open_ground if allows(helicopters.check_site, board, piece, hex_)]
+    yield UnitOrder(piece.id, "drop", "drop {units} {hex}", sites, spends=True)
 
 
 def _flights(board: Board, piece: Piece) -> Iterator[UnitOrder]:
     for verb, is_final in (("fly", False), ("relocate", True)):
         within = board.ground.around([piece.place], helicopters.points_left(piece, final=is_final))
         hexes = sorted(board.ground.area.intersection(within) - {piece.place})
-        yield UnitOrder(piece.id, verb, f"{verb} {{units}} to {{hex}}", hexes)
+        yield UnitOrder(piece.id, verb, f"{verb} {{units}} to {{hex}}", hexes, spends=is_final)
         if piece.counter.kind == "observer" and not is_final:
             line = "fly {units} to {hex}\nobserve {units}"
             yield UnitOrder(piece.id, "fly and observe", line, hexes)
             yield UnitOrder(piece.id, "observe", "observe {units}")
 
 
-def _targets(board: Board, side: str) -> Iterator[Target]:
+def _targets(board: Board, side: str, orders: Sequence[UnitOrder]) -> Iterator[Target]:
+    """A gunship fires from where it has flown to."""
     gunnery, enemy = Gunnery(board, side), foe(side)
+    flights = ((board.piece(o.unit), o.places) for o in orders if o.verb == "fly" and not o.spends)
+    flown = [
+        replace(piece, id=posted(piece.id, hex_), place=hex_)
+        for piece, hexes in flights
+        for hex_ in (() if fire.unready(piece) else hexes)
+    ]
     air = Boost("Air strikes", Fraction(fire.STRIKE_STRENGTH), fire.strikes_left(board, side))
     for hex_ in sorted({piece.place for piece in board.troops(enemy)}):
         stack, able = board.at(hex_, enemy), gunnery.firers(hex_)
+        able += [piece for piece in flown if not gunnery.objection(piece, hex_)]
         singly = [] if hex_ in board.ground.covering or len(stack) == 1 else [[p] for p in stack]
         for group in (stack, *singly):
             guns = [p for p in able if not p.counter.is_he]
@@ -231,7 +262,8 @@ def _target(
 
 
 def _losses(board: Board, firers: Sequence[Piece], *, tripled: bool) -> list[Alert]:
-    costs = {p.id: alerts.cost_of_attacking(board, p, tripled=tripled) for p in firers}
+    units = {unposted(piece.id): piece for piece in firers}
+    costs = {n: alerts.cost_of_attacking(board, p, tripled=tripled) for n, p in units.items()}
     return gathered({n: [f"{c.message(['{units}'])} ({c.rule})"] for n, c in costs.items() if c})
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise, takewhile
 from typing import Any
 
-from pbm.engine.letter import IllegalOrderError
+from pbm.engine.letter import IllegalOrderError, allows
 from pbm.engine.order_steps import OrderStep
 from pbm.engine.orders import Order
 from pbm.engine.paths import Path
@@ -149,6 +149,13 @@ def check_can_overrun(board: Board, attackers: Sequence[Unit], hex_: str) -> Non
     if sum_.differential < TO_OVERRUN:
         message = f"{sum_.attack} against the {sum_.defense} of {hex_} is less than +{TO_OVERRUN}"
         raise IllegalOrderError("5.6.1", message, "add points from the same hex, or attack it")
+
+
+def fewest_to_overrun(board: Board, units: Sequence[Unit], gate: str, hex_: str) -> int:
+    """How many of a force that can do it are needed, coming from the hex `gate`."""
+    there = [replace(unit, place=gate) for unit in units]
+    counts = range(1, len(there) + 1)
+    return next(n for n in counts if allows(check_can_overrun, board, there[:n], hex_))
 
 
 def eliminate_overrun(board: Board, side: str, hex_: str, order: Order | None) -> None:

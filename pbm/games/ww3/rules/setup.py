@@ -168,7 +168,18 @@ class Setup(Phase[Board]):
         pool = forces.grouped(board.at(POOL, side)).values()
         fleets = [unit for unit in board.on_map(side, *FLEETS) if may_go_on_station(board, unit)]
         return {
-            "pool": [{"name": forces.names(us)[0], "kind": counters.kind(us[0])} for us in pool],
+            "pool": [_pool_form(board, units) for units in pool],
+            "limit": stacking.LIMIT,
             "fleets": forces.names(fleets),
             "is_free": FREE_SETUP in board.options and side != WEST,
         }
+
+
+def _pool_form(board: Board, units: Sequence[Unit]) -> Mapping[str, object]:
+    unit = units[0]
+    return {
+        "name": forces.names(units)[0],
+        "kind": counters.kind(unit),
+        "title": counters.TITLES[counters.face(unit)],
+        "near": board.map.nearest(places_for(board, unit), board.home(unit.side))[:4],
+    }

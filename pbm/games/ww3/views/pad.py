@@ -34,19 +34,27 @@ from pbm.games.ww3.rules import (
 )
 from pbm.games.ww3.rules.movement import March
 from pbm.games.ww3.rules.naval_movement import TracingRoutes
+from pbm.games.ww3.views import limits
 from pbm.wargame.odds import ResultsTable
 
 
 def offer(board: Board, side: str, phase: Phase[Board]) -> Offers:
     """The board can be thrown away."""
     if isinstance(phase, setup.Setup):
-        return Offers(list(_setup_orders(board, side)))
+        stations = limits.Stations(board, side)
+        placings = list(_setup_orders(board, side, stations))
+        counted = [*limits.of_arrivals(board, side, "place"), *stations.limits(placings)]
+        return Offers(placings, limits=counted)
     if isinstance(phase, sequence.Naval):
         sequence.StartOfNavalSupply(side=side).do(board)
         TracingRoutes(side=side).do(board)
-        voyages = list(_sea_orders(board, side))
+        stations = limits.Stations(board, side)
+        voyages = list(_sea_orders(board, side, stations))
+        targets = list(_sea_targets(board, side, voyages))
+        sailings = [order for order in voyages if order.verb == "sail"]
+        counted = [*limits.of_naval(board, side, voyages, targets), *stations.limits(sailings)]
         typed = "Type `run`, `base`, `engage whole`, and a route with `via`."
-        return Offers(voyages, list(_sea_targets(board, side, voyages)), typed=typed)
+        return Offers(voyages, targets, typed=typed, limits=counted)
     if isinstance(phase, sequence.Land):
         sequence.StartOfLandMovement(side=side).do(board)
         moves = list(_land_orders(board, side))
@@ -55,14 +63,13 @@ def offer(board: Board, side: str, phase: Phase[Board]) -> Offers:
             f"Type {strikes}an attack on several hexes, an overrun that goes on, "
             "and a voyage that starts with a march or by rail."
         )
-        return Offers(moves, list(_land_targets(board, side, moves)), typed=typed)
+        targets = list(_land_targets(board, side, moves))
+        counted = list(limits.of_land(board, side, moves, targets))
+        return Offers(moves, targets, typed=typed, limits=counted)
     if isinstance(phase, sequence.Production):
-        return Offers(list(_entry_orders(board, side)), shop=_shop(board, side))
+        counted = list(limits.of_arrivals(board, side, "enter"))
+        return Offers(list(_entry_orders(board, side)), shop=_shop(board, side), limits=counted)
     return Offers()
-
-
-_STACKING = "Stacking is not counted."
-_RATIOS = "The range, and the ships that must stay in port, are not counted (12.1)."
 
 
 def _can(board: Board, *steps: OrderStep[Board]) -> bool:
@@ -82,33 +89,30 @@ def _alerts(board: Board, paths: Mapping[str, Sequence[str]]) -> list[Alert]:
     return offers.gathered({goal: _invasions(board, path) for goal, path in paths.items()})
 
 
-def _stacking(unit: Unit) -> str:
-    return _STACKING if counters.kind(unit) in TROOPS else ""
-
-
-def _setup_orders(board: Board, side: str) -> Iterator[UnitOrder]:
+def _setup_orders(board: Board, side: str, stations: limits.Stations) -> Iterator[UnitOrder]:
     line = "place {units} {hex}"
     for name, (unit, *_) in forces.grouped(board.at(POOL, side)).items():
         places = setup.places_for(board, unit)
-        yield UnitOrder(name, "place", line, places, estimate=_stacking(unit))
+        yield UnitOrder(name, "place", line, places)
     for name, (unit, *_) in forces.grouped(board.on_map(side, *FLEETS)).items():
         if setup.may_go_on_station(board, unit):
-            yield UnitOrder(name, "place", line, _waters(board, unit), estimate=_RATIOS)
+            yield UnitOrder(name, "place", line, stations.in_range(name, _waters(board, unit)))
 
 
 def _entry_orders(board: Board, side: str) -> Iterator[UnitOrder]:
     for name, (unit, *_) in forces.grouped(production.waiting(board, side)).items():
         if places := production.places_for(board, unit):
-            yield UnitOrder(name, "enter", "enter {units} {hex}", places, estimate=_stacking(unit))
+            yield UnitOrder(name, "enter", "enter {units} {hex}", places)
 
 
 def _waters(board: Board, unit: Unit) -> list[str]:
     closed = naval_movement.closed_to(board, [unit])
     reach = board.ground.by_sea(unit.place, naval_movement.range_of(unit), closed)
-    return sorted(reach.keys() - {unit.place})
+    hexes = sorted(reach.keys() - {unit.place})
+    return [hex_ for hex_ in hexes if hex_ not in closed or counters.kind(unit) == counters.MS]
 
 
-def _sea_orders(board: Board, side: str) -> Iterator[UnitOrder]:
+def _sea_orders(board: Board, side: str, stations: limits.Stations) -> Iterator[UnitOrder]:
     areas = pipelines.areas(board, side)
     for name, (unit, *_) in forces.grouped(board.on_map(side, *NAVAL)).items():
         sail = partial(UnitOrder, name, "sail", "sail {units} to {hex}")
@@ -119,17 +123,15 @@ def _sea_orders(board: Board, side: str) -> Iterator[UnitOrder]:
             escort = UnitOrder(name, "escort", line, guarded, stays=True, spends=True)
             yield from _offered([flight, escort])
         elif allows(naval_movement.check_can_sail, unit):
-            estimate = _RATIOS if counters.kind(unit) in FLEETS else ""
-            yield from _offered([sail(_waters(board, unit), estimate=estimate)])
+            yield from _offered([sail(stations.in_range(name, _waters(board, unit)))])
 
 
 def _land_orders(board: Board, side: str) -> Iterator[UnitOrder]:
     for name, units in forces.grouped(board.on_map(side, *TROOPS, SUPPLY)).items():
         unit = units[0]
         rails = transport.rail_reach(board, unit, transport.HEXES_BY_LAND).keys() - {unit.place}
-        limit = f"Only {transport.POINTS_BY_LAND} points go by rail in a turn. {_STACKING}"
         line = "rail {units} to {hex}"
-        rail = UnitOrder(name, "rail", line, sorted(rails), estimate=limit, spends=True)
+        rail = UnitOrder(name, "rail", line, sorted(rails), spends=True)
         by_sea = _assault(board, name, unit), _ship(board, name, unit)
         yield from _offered([_move(board, name, unit), _overrun(board, name, units), rail, *by_sea])
 
@@ -141,7 +143,7 @@ def _move(board: Board, name: str, unit: Unit) -> UnitOrder:
     plain = march.destinations(neutral)
     via = {goal: "to" if goal in plain else " ".join(path[:-1]) for goal, path in paths.items()}
     line, alerts = "move {units} {hex}", _alerts(board, paths | plain)
-    return UnitOrder(name, "move", line, sorted(paths), via, estimate=_STACKING, alerts=alerts)
+    return UnitOrder(name, "move", line, sorted(paths), via, alerts=alerts)
 
 
 def _overrun(board: Board, name: str, units: Sequence[Unit]) -> UnitOrder:
@@ -154,10 +156,9 @@ def _overrun(board: Board, name: str, units: Sequence[Unit]) -> UnitOrder:
             order = Overrun(path=path, units=(name,))
             if _can(board, movement.Overrunning(side=unit.side, order=order, victims=(hex_,))):
                 via[hex_] = " ".join(path[:-1])
-    estimate = f"Fewer than the whole force may fall short of +{movement.TO_OVERRUN}."
     alerts = _alerts(board, {hex_: [*way.split(), hex_] for hex_, way in via.items()})
     line = "overrun {hex} with {units}"
-    return UnitOrder(name, "overrun", line, list(via), via, estimate=estimate, alerts=alerts)
+    return UnitOrder(name, "overrun", line, list(via), via, alerts=alerts, gathers=True)
 
 
 def _assault(board: Board, name: str, unit: Unit) -> UnitOrder:
@@ -175,9 +176,8 @@ def _assault(board: Board, name: str, unit: Unit) -> UnitOrder:
             and not board.others_at(hex_, side, *TROOPS)
             and (counters.kind(unit) == LAND or board.holds(side, hex_))
         ]
-    estimate = f"The amphibious units here carry {boats}. {_STACKING}"
     line, alerts = "assault {hex} with {units}", _alerts(board, {h: [h] for h in beaches})
-    return UnitOrder(name, "assault", line, beaches, estimate=estimate, alerts=alerts)
+    return UnitOrder(name, "assault", line, beaches, alerts=alerts)
 
 
 def _ship(board: Board, name: str, unit: Unit) -> UnitOrder:
@@ -190,9 +190,8 @@ def _ship(board: Board, name: str, unit: Unit) -> UnitOrder:
 
     is_linked = unit.place in ports and pipelines.areas(board, side)
     ends = ports - restrictions.closed_to(board, unit) - {unit.place} if is_linked else ()
-    estimate = f"Each point needs a merchant ship in every Holding Area. {_STACKING}"
     goals = list(filter(can_reach, sorted(ends)))
-    return UnitOrder(name, "ship", "ship {units} to {hex}", goals, estimate=estimate, spends=True)
+    return UnitOrder(name, "ship", "ship {units} to {hex}", goals, spends=True)
 
 
 _FARTHEST = max(pipelines.REACH, zones.AIRCRAFT_REACH)

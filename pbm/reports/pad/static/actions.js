@@ -1,13 +1,11 @@
 // What a click does.
 
-const handUnitOrders = (verb) =>
-  hand.units.map((id) => UNITS.get(id).unitOrders.find((unitOrder) => unitOrder.verb === verb));
+const handUnitOrders = (verb) => hand.units.map((id) => offerFor(id, verb));
 
-// The orders that every unit in hand could be given.
+// The orders that every unit in hand could be given, whatever the letter holds.
 function handVerbs() {
   const offered = hand.units.length ? UNITS.get(hand.units[0]).unitOrders : [];
-  const verbs = offered.map(({ verb }) => verb);
-  return verbs.filter((verb) => handUnitOrders(verb).every(Boolean));
+  return offered.map(({ verb }) => verb).filter((verb) => handUnitOrders(verb).every(Boolean));
 }
 
 const openAttack = () => draft.attacks[hand.attack];
@@ -15,70 +13,87 @@ const openLine = () => openAttack()?.clauses[hand.clause];
 
 // The places that would finish, or carry on, what is in hand.
 function clickable() {
-  const line = openLine();
-  if (line) return nextHexes(openAttack(), targetOf(openAttack()).clauses[line.clause], line.path);
-  if (!hand.verb) return [];
-  const [first, ...others] = handUnitOrders(hand.verb).map(({ places }) => new Set(places));
-  return [...first].filter((place) => others.every((places) => places.has(place)));
+  if (openLine()) return onwardHexes(openAttack(), openLine());
+  if (!hand.verb || hand.mode) return [];
+  const key = [hand.verb, ...hand.units].join();
+  if (state.open?.key !== key) state.open = { key, places: openPlaces(hand.units, hand.verb) };
+  return state.open.places;
 }
 
 // Those of them that would bring on an alert.
 function graveHexes() {
-  const unitOrders = hand.verb ? handUnitOrders(hand.verb) : [];
-  return clickable().filter((place) => unitOrders.some((each) => alertsAt(each, place).length));
+  const alerts = (hand.verb ? handUnitOrders(hand.verb) : []).flatMap((offer) => offer.alerts);
+  const grave = new Set(alerts.flatMap(({ only }) => (only.length ? only : clickable())));
+  return clickable().filter((place) => grave.has(place));
 }
 
-function takeUp(units, hex = hand.hex) {
+function takeUp(units, hex = hand.hex, mode = hand.mode) {
   const verb = hand.verb;
-  hand = { ...emptyHand(), hex, units };
-  const moving = handVerbs().filter((each) => handUnitOrders(each)[0].places.length);
-  hand.verb = moving.includes(verb) ? verb : (moving[0] ?? "");
-}
-
-function cancel(edited, ids) {
-  const parts = edited.sent.filter((o) => ids.includes(o.unit)).flatMap((o) => offerOf(o).becomes);
-  edited.sent = edited.sent.filter(({ unit }) => !ids.includes(unit) && !parts.includes(unit));
-  // One that attacks from where it is sent leaves its attack when it is sent elsewhere.
-  const pieces = ids.filter((id) => DATA.movesFirst || UNITS.get(id).count);
-  for (const attack of edited.attacks) attack.units = without(attack.units, pieces);
+  hand = { ...emptyHand(), hex, units, mode };
+  const moving = handVerbs().filter((each) => handUnitOrders(each)[0].places.size);
+  const preferred = moving.includes(verb) ? [verb, ...moving] : moving;
+  hand.verb = (mode ? moving[0] : preferred.find((each) => isOnOffer(units, each))) ?? moving[0] ?? "";
 }
 
 const offTheMap = () => unitsInPlay().filter((unit) => !unit.hex && unit.unitOrders.length);
+const orderable = (hex) => unitsAt(hex).filter((unit) => unit.unitOrders.length);
+const isIdle = (unit) => unit.unitOrders.length > 0 && !orderOf(unit.id) && !attackOf(unit.id);
 
 function send(verb, place = "") {
   const units = hand.units;
-  change((edited) => {
-    cancel(edited, units);
-    edited.sent.push(...units.map((unit) => ({ unit, verb, place })));
-  });
+  change(() => give(units, verb, place));
   // The next unit of the same box comes to hand by itself.
   const first = UNITS.get(units[0]);
-  const waiting = offTheMap().filter((unit) => !orderOf(unit.id) && unit.place === first.place);
+  const waiting = offTheMap().filter((unit) => isIdle(unit) && unit.place === first.place);
   const next = waiting.find((unit) => unit.face >= first.face) ?? waiting[0];
-  hand = emptyHand();
-  if (!next || first.hex) return;
-  takeUp(counterOf(next.id).slice(0, next.name === first.name ? units.length : 1));
+  hand = { ...emptyHand(), verb };
+  if (!next || first.hex) hand = emptyHand();
+  else takeUp(counterOf(next.id).slice(0, next.name === first.name ? units.length : 1));
+}
+
+function sendTowards(goal) {
+  const [before, { units, verb }] = [JSON.stringify(draft), hand];
+  change(() => giveTowards(units, verb, goal));
+  if (JSON.stringify(draft) === before) hand.why = `None of these can get nearer to ${named(goal)}`;
+  else hand = emptyHand();
 }
 
 function chooseVerb(verb) {
-  if (handUnitOrders(verb)[0].places.length) hand.verb = verb;
+  if (handUnitOrders(verb)[0].places.size) hand = { ...hand, verb, why: "" };
   else send(verb);
   bringIntoSight(clickable().filter(isHex));
 }
 
-function beginAttack(target) {
-  const { hex, label } = DATA.targets[target];
-  if (!draft.attacks.some((attack) => attack.target === target)) {
-    change(({ attacks }) => attacks.push({ target, label, units: [], boost: 0, clauses: [] }));
-  }
-  hand = { ...emptyHand(), hex, attack: draft.attacks.findIndex((a) => a.target === target) };
+// The next counter without an order, in the order of the roster.
+let lastVisited = -1;
+function takeUpNext() {
+  const idle = unitsInPlay().filter(isIdle);
+  const next = idle.find((unit) => unit.face > lastVisited) ?? idle[0];
+  lastVisited = next.face;
+  hand = emptyHand();
+  takeUp(counterOf(next.id), next.hex ?? "");
+  bringIntoSight(next.hex ? [next.hex] : clickable().filter(isHex));
 }
 
-const freeFor = (attack) =>
-  attackersOf(targetOf(attack)).filter((id) => [undefined, attack].includes(attackOf(id)));
+// Moves a line of unit orders past its neighbour.
+function shiftOrders(from, by) {
+  const lines = unitOrderGroups().map(({ units }) => units.map(orderOf));
+  lines.splice(from + by, 0, ...lines.splice(from, 1));
+  const sent = lines.flat();
+  // The parts of a unit come after the order that makes them.
+  const isEarly = (order, n) =>
+    sent.slice(n).some((later) => offerOf(later).becomes.includes(order.unit));
+  if (!sent.some(isEarly)) change(() => (draft.sent = sent));
+}
 
-function setAttackers(units) {
-  change(() => (openAttack().units = units));
+function beginAttack(target) {
+  const attack = attackOn(target);
+  if (!draft.attacks.includes(attack)) change(({ attacks }) => attacks.push(attack));
+  hand = { ...emptyHand(), hex: targetOf(attack).hex, attack: draft.attacks.indexOf(attack) };
+}
+
+function chooseAttackers(units) {
+  change(() => setAttackers(openAttack(), units));
   hand.clause = null;
 }
 
@@ -88,67 +103,69 @@ function shiftAttack(from, by) {
   else if (hand.attack === from + by) hand.attack = from;
 }
 
-function newLine(attack, clause) {
-  const taken = rivalLines(attack, clause).flatMap((line) => line.units);
-  const units = grouped(without(clausesUnits(clause, attack), taken), fightingName);
-  const isNaming = clause.line.includes("{units}") && clause.factor === 1;
-  const named = isNaming ? units.slice(0, clause.suggested || 1).flat() : [];
-  return { clause: clause.number, units: named, results: [], path: [] };
-}
-
-function nameUnits(attack, line, units) {
-  change(() => {
-    for (const rival of rivalLines(attack, clauseOf(attack, line))) {
-      rival.units = without(rival.units, units);
-    }
-    line.units = units;
-  });
+function nameUnits(attack, line, wanted) {
+  const units = namesFor(attack, line, wanted);
+  change(() => (attack.clauses = linesWith(attack, { ...line, units }, line)));
 }
 
 function beginClause(clause) {
-  change(() => openAttack().clauses.push(newLine(openAttack(), clause)));
-  hand.clause = openAttack().clauses.length - 1;
-}
-
-function suggestClauses() {
   const attack = openAttack();
-  change(() => {
-    attack.clauses = attack.clauses.filter((line) => clauseText(attack, line));
-    for (const clause of clausesFor(attack)) {
-      if (!clause.suggested || linesOf(attack, clause).length) continue;
-      const line = { ...newLine(attack, clause), path: clause.paths[0] ?? [] };
-      if (clauseText(attack, line)) attack.clauses.push(line);
-    }
-  });
-  hand.clause = null;
+  change(() => (attack.clauses = linesWith(attack, newLine(attack, clause))));
+  hand.clause = attack.clauses.length - 1;
 }
 
 function extendPath(hex) {
   change(() => openLine().path.push(hex));
-  const { line } = targetOf(openAttack()).clauses[openLine().clause];
+  const { line } = clauseOf(openAttack(), openLine());
   if (!clickable().length && !line.includes("{units}")) hand.clause = null;
 }
 
+const chooseAnswer = (number) => change(() => (draft.answer = number));
+
+// The numbers of the answers that a click on a hex, or on a counter in it, could mean.
+function answersAt(hex, id) {
+  const numbers = DATA.trails.flatMap((trail, n) => (lastOf(trail) === hex ? [n + 1] : []));
+  const names = (n) => DATA.answers[n - 1].flatMap(wordsOf).map((w) => w.replace(/^\d+x/, ""));
+  const naming = numbers.filter((n) => id && names(n).includes(listedName(id)));
+  return naming.length ? naming : numbers;
+}
+
 function inspect(hex, id) {
-  const targets = liveTargets().flatMap(([n, target]) => (target.hex === hex ? [n] : []));
-  const here = unitsInPlay().filter((unit) => shownAt(unit) === hex && unit.unitOrders.length);
+  const targets = liveTargets().filter((n) => DATA.targets[n].hex === hex);
+  const here = orderable(hex);
   const idle = here.find((unit) => !orderOf(unit.id)) ?? here[0];
   const unit = here.find((each) => each.id === id) ?? (targets.length ? undefined : idle);
-  const ids = unit && counterOf(unit.id);
+  const ids = unit && (isFar() ? here.map((each) => each.id) : counterOf(unit.id));
   if (unit && hand.hex === hex && hand.units.length) takeUp(toggledAll(hand.units, ids));
   else if (unit && !targets.length) takeUp(ids, hex);
-  else if (targets.length === 1) beginAttack(targets[0]);
+  else if (targets.length === 1 && !unit) beginAttack(targets[0]);
   else hand = { ...emptyHand(), hex };
 }
 
-function tap(hex, id) {
-  const attack = openAttack();
+function gather(hex) {
+  const here = orderable(hex).map((unit) => unit.id);
+  const movers = here.filter((id) => !hand.verb || offerFor(id, hand.verb));
+  takeUp(toggledAll(hand.units, movers), "", "gather");
+}
+
+function tap(hex, id, { shiftKey }) {
+  const [attack, answers] = [openAttack(), answersAt(hex, id)];
   const isOwnStack = hex === hand.hex && hand.units.length;
   const joining = attack && id ? freeFor(attack).filter((free) => counterOf(id).includes(free)) : [];
-  if (clickable().includes(hex) && !isOwnStack) {
+  const isOffered = hand.verb && handUnitOrders(hand.verb).every(({ places }) => places.has(hex));
+  if (!hex) hand = emptyHand();
+  else if (answers.length) chooseAnswer(answers[answers.indexOf(draft.answer) + 1] ?? answers[0]);
+  else if ((shiftKey || hand.mode === "gather") && orderable(hex).length) gather(hex);
+  else if (hand.mode && hand.units.length) sendTowards(hex);
+  else if (clickable().includes(hex) && !isOwnStack) {
     if (openLine()) extendPath(hex);
     else send(hand.verb, hex);
-  } else if (joining.length) setAttackers(toggledAll(attack.units, joining));
-  else if (hex) inspect(hex, id);
-  else hand = emptyHand();
+  } else if (joining.length) chooseAttackers(toggledAll(attack.units, joining));
+  else if (isOffered && !isOwnStack && !(id && UNITS.get(id).unitOrders.length && hand.hex)) {
+    hand.why = whyNot(hand.units, hand.verb, hex);
+  } else {
+    const why = isOffered && !isOwnStack ? whyNot(hand.units, hand.verb, hex) : "";
+    inspect(hex, id);
+    hand.why = why;
+  }
 }

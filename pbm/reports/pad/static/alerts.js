@@ -11,13 +11,13 @@ function unitOrderAlerts(ids) {
 }
 
 function attackAlerts(attack) {
-  const possible = prospects(attack).flatMap(({ results }) => [...results.keys()]);
+  const possible = prospects(attack).flatMap((reading) => reading.possible);
   const isCertain = ({ results }) =>
     !results.length || (possible.length && possible.every((result) => results.includes(result)));
   const worded = (alerts, ids) =>
     alerts.filter(isCertain).flatMap((alert) => {
       const causes = ids.filter((id) => bringsOn(alert, fightingName(id)));
-      const units = spelt(causes, fightingName).replaceAll(" ", ", ");
+      const units = spelt(causes, fightingName).replace(/ /g, ", ");
       return causes.length || !alert.only.length ? (fill(alert.message, { units }) ?? []) : [];
     });
   const lines = attack.clauses.filter((line) => clauseText(attack, line));

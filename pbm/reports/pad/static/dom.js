@@ -17,18 +17,49 @@ const UNITS = new Map(
     .map((unit) => [unit.id, unit]),
 );
 
+const PIECES = new Map();
+for (const unit of UNITS.values()) PIECES.set(unit.name, [...(PIECES.get(unit.name) ?? []), unit.id]);
+
+// Lists of places are stored once, and given by number.
+const unshelved = new Map();
+function shelved(n) {
+  if (!unshelved.has(n)) unshelved.set(n, new Set(DATA.places[n].split(" ").filter(Boolean)));
+  return unshelved.get(n);
+}
+
 for (const unitOrder of DATA.unitOrders) {
-  const shelved = (n) => DATA.places[n].split(" ").filter(Boolean);
   LISTED.get(unitOrder.unit).unitOrders.push({
+    becomes: [],
     ...unitOrder,
     places: shelved(unitOrder.places),
     via: DATA.places[unitOrder.via],
-    alerts: unitOrder.alerts.map(([message, only]) => ({ message, only: shelved(only) })),
+    alerts: (unitOrder.alerts ?? []).map(([message, n]) => ({ message, only: [...shelved(n)] })),
   });
 }
 
-const isHex = (place) => Object.hasOwn(DATA.hexes, place);
-const named = (hex) => (Object.hasOwn(DATA.names, hex) ? `${hex} (${DATA.names[hex]})` : hex);
+const HEXES = new Map(Object.entries(DATA.hexes));
+const TOWNS = new Map(Object.entries(DATA.names));
+const isHex = (place) => HEXES.has(place);
+const named = (hex) => (TOWNS.has(hex) ? `${hex} (${TOWNS.get(hex)})` : hex);
+
+// In hexes. A box is farther than any.
+function distance(from, to) {
+  if (!isHex(from) || !isHex(to)) return 999;
+  const [across, down] = [0, 1].map((n) => Math.abs(HEXES.get(from)[n] - HEXES.get(to)[n]));
+  const shortest = DATA.girth ? Math.min(across, Math.abs(DATA.girth - across)) : across;
+  const [halves, rows] = [(2 * shortest) / DATA.pitch[0], down / DATA.pitch[1]].map(Math.round);
+  return rows + Math.max(0, (halves - rows) / 2);
+}
+
+function sortedBy(items, keyOf) {
+  const keyed = [...items].map((item) => [keyOf(item), item]);
+  return keyed.sort((a, b) => a[0] - b[0]).map(([, item]) => item);
+}
+
+// Not all browsers in use have structuredClone, findLast and their like.
+const copyOf = (value) => JSON.parse(JSON.stringify(value));
+const lastOf = (list) => list[list.length - 1];
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const toggled = (list, item) =>
   list.includes(item) ? list.filter((other) => other !== item) : [...list, item];
 const without = (list, items) => list.filter((item) => !items.includes(item));
@@ -37,7 +68,11 @@ const toggledAll = (list, items) =>
 
 function grouped(items, keyOf) {
   const groups = new Map();
-  for (const item of items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]);
+  for (const item of items) {
+    const key = keyOf(item);
+    if (groups.has(key)) groups.get(key).push(item);
+    else groups.set(key, [item]);
+  }
   return [...groups.values()];
 }
 

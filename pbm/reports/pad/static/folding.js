@@ -24,7 +24,7 @@ function filled(pieces, lead, hanging = lead) {
   const lines = [];
   for (const piece of pieces) {
     if (!lines.length) lines.push(lead + piece);
-    else if (lines.at(-1).length + 1 + piece.length > WIDTH) lines.push(hanging + piece);
+    else if (lastOf(lines).length + 1 + piece.length > WIDTH) lines.push(hanging + piece);
     else lines[lines.length - 1] += ` ${piece}`;
   }
   return lines;
@@ -46,7 +46,7 @@ function foldedProse(lead, text, mayStart = () => true) {
   const room = Math.max(WIDTH - lead.length, 1);
   const pieces = [];
   for (const word of text.match(new RegExp(`\\S{1,${room}}`, "gu")) ?? []) {
-    const isTied = pieces.length && !mayStart(word) && pieces.at(-1).length + word.length < room;
+    const isTied = pieces.length && !mayStart(word) && lastOf(pieces).length + word.length < room;
     pieces.push(isTied ? `${pieces.pop()} ${word}` : word);
   }
   return filled(pieces, lead);
@@ -69,10 +69,10 @@ function folded(lines) {
     comments.push(...(isWhole ? [line] : foldedProse("# ", comment)));
     if (!words.trim()) continue;
     const isNote = /^\s*note\b/i.test(words);
-    const runsOn = blocks.length && !blocks.at(-1).isNote && carriesOn(wordsOf(words)[0]);
+    const runsOn = blocks.length && !lastOf(blocks).isNote && carriesOn(wordsOf(words)[0]);
     if (!runsOn) blocks.push({ comments: [], lines: [], isNote });
-    blocks.at(-1).comments.push(...comments);
-    blocks.at(-1).lines.push(...(isNote ? foldedNote : foldedOrder)(words.trimEnd()));
+    lastOf(blocks).comments.push(...comments);
+    lastOf(blocks).lines.push(...(isNote ? foldedNote : foldedOrder)(words.trimEnd()));
     comments = [];
   }
   const apart = (some) => (some.length ? [...some, ""] : []);

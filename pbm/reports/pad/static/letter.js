@@ -11,20 +11,32 @@ function fill(line, blanks) {
     .trim();
 }
 
-// Units that are given the same order one after the other share a line.
+// The draft's unit orders as the letter has them, in lines. Units that are given the same order one
+// after the other share a line.
 function unitOrderGroups() {
   const groups = [];
-  for (const order of draft.sent) {
-    const { line, via } = offerOf(order);
-    const hex = [via[order.place], order.place].filter(Boolean).join(" ");
-    const last = groups.at(-1);
-    if (last?.line === line && last.hex === hex) last.units.push(order.unit);
-    else groups.push({ line, hex, verb: order.verb, units: [order.unit] });
+  for (const order of sortedBy(draft.sent, (each) => Number(!!offerOf(each).is_last))) {
+    const offer = offerOf(order);
+    const via = state.gates.get(order.unit) ?? offer.via[order.place];
+    const hex = [via, order.place].filter(Boolean).join(" ");
+    const rivals = offer.gathers ? groups : groups.slice(-1);
+    const group = rivals.find((other) => other.offer.line === offer.line && other.hex === hex);
+    if (group) group.units.push(order.unit);
+    else groups.push({ offer, hex, place: order.place, units: [order.unit] });
   }
-  return groups.map((g) => ({
-    ...g,
-    text: fill(g.line, { hex: g.hex, units: spelt(g.units) }),
-  }));
+  for (const group of groups) {
+    group.text = fill(group.offer.line, { hex: group.hex, units: spelt(group.units) });
+  }
+  return groups;
+}
+
+function unitOrderLines() {
+  const groups = unitOrderGroups().filter(({ text }) => text);
+  const under = ({ offer, place }) =>
+    groups.filter((other) => other.offer.under === offer.verb && other.place === place);
+  return groups
+    .filter(({ offer }) => !offer.under)
+    .flatMap((group) => [group.text, ...under(group).map(({ text }) => `  ${text}`)]);
 }
 
 function clauseText(attack, line) {
@@ -44,7 +56,7 @@ function attackLines(attack) {
   const units = spelt(attack.units, fightingName);
   const head = fill(targetOf(attack).line, { units, boost: attack.boost });
   if (!head || !(attack.units.length || attack.boost)) return [];
-  const lines = attack.clauses.toSorted((a, b) => a.clause - b.clause);
+  const lines = sortedBy(attack.clauses, (line) => line.clause);
   const texts = lines.map((line) => clauseText(attack, line));
   // Two parts of a force can read alike, and are no repetition.
   const isNew = (text, n) => texts.indexOf(text) === n || clauseOf(attack, lines[n]).sole;
@@ -53,13 +65,19 @@ function attackLines(attack) {
 
 const WARES = DATA.shop?.wares ?? [];
 
+const isSwitchedOn = ({ line, isOn }) => draft.switched[line] ?? isOn;
+
+// Only what differs from the orders on file.
+const standingLines = () =>
+  DATA.switches
+    .map((one) => (isSwitchedOn(one) ? !one.cancel && one.line : one.cancel))
+    .filter(Boolean);
+
 function letterText() {
   const clicked = [
     ...(draft.answer ? [`answer ${draft.answer}`] : []),
     ...Object.values(draft.picked).filter(Boolean),
-    ...unitOrderGroups()
-      .map((group) => group.text)
-      .filter(Boolean),
+    ...unitOrderLines(),
     ...draft.attacks.flatMap(attackLines),
     ...WARES.map(({ line }) => fill(line, { count: draft.bought[line] })).filter(Boolean),
   ];
@@ -67,7 +85,8 @@ function letterText() {
   // Standing orders and later phases leave this phase without an order.
   const first = typed.find((line) => !/^\s*(#|standing\b|note\b)/i.test(line)) ?? "phase";
   const pass = !clicked.length && /^\s*phase\b/i.test(first) ? ["pass"] : [];
-  return [...DATA.envelope, "", ...folded([...clicked, ...pass, ...typed]), "end", ""].join("\n");
+  const lines = folded([...clicked, ...pass, ...standingLines(), ...typed]);
+  return [...DATA.envelope, "", ...lines, "end", ""].join("\n");
 }
 
 const LONGEST_LINK = 1800;
@@ -76,7 +95,7 @@ const LONGEST_LINK = 1800;
 function mailLink(text) {
   const address = encodeURIComponent(DATA.address).replace("%40", "@");
   const start = `mailto:${address}?subject=${encodeURIComponent(DATA.subject)}`;
-  const body = encodeURIComponent(text.toWellFormed().replaceAll("\n", "\r\n"));
+  const body = encodeURIComponent(text.replace(/\p{Cs}/gu, "\ufffd").replace(/\n/g, "\r\n"));
   const isWhole = start.length + body.length < LONGEST_LINK;
   return { href: isWhole ? `${start}&body=${body}` : start, isWhole };
 }

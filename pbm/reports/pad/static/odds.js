@@ -1,19 +1,8 @@
 // Adds up the strengths that the game has given, and looks the total up in its table.
 
-// Those that could attack each target, as the letter leaves them.
-function attackersByTarget() {
-  const able = grouped([...UNITS.keys()], summedName);
-  const byName = new Map(able.map((ids) => [summedName(ids[0]), ids]));
-  return (target) => target.sums.at(-1).attackers.flatMap(([name]) => byName.get(name) ?? []);
-}
-
-const attackersOf = (target) => attackersByTarget()(target);
-
-// With their numbers. One that only a force could reach is left out until a force does.
-function liveTargets() {
-  const attackers = attackersByTarget();
-  return [...DATA.targets.entries()].filter(([, t]) => t.boost || attackers(t).length);
-}
+// Those that could attack a target, as the letter leaves them.
+const attackersOf = (target) =>
+  lastOf(target.sums).attackers.flatMap(([name]) => state.able.get(name) ?? []);
 
 // In the clause's order, which puts the likeliest first.
 const clausesUnits = (clause, attack) =>
@@ -32,39 +21,43 @@ function figure(whole, scale) {
 
 function sumOf(attack) {
   const target = targetOf(attack);
-  const sums = target.sums.map((sum) => ({ ...sum, strengths: new Map(sum.attackers) }));
+  const sums = target.sums.map((one) => ({ ...one, strengths: new Map(one.attackers) }));
   const names = attack.units.map(summedName);
-  return sums.find((sum) => names.every((name) => sum.strengths.has(name))) ?? sums.at(-1);
+  return sums.find((one) => names.every((name) => one.strengths.has(name))) ?? lastOf(sums);
 }
 
 function strengthOf(attack, id) {
   const { clauses, sums } = targetOf(attack);
   const name = summedName(id);
-  const strength = sumOf(attack).strengths.get(name) ?? new Map(sums.at(-1).attackers).get(name);
+  const strength = sumOf(attack).strengths.get(name) ?? new Map(lastOf(sums).attackers).get(name);
   const factors = attack.clauses.filter((line) => line.units.includes(id));
   return strength * Math.max(1, ...factors.map((line) => clauses[line.clause].factor));
 }
 
 // Each cause that moves the column, with how far.
 function shiftsOf(attack) {
-  const { shifts, clauses } = targetOf(attack);
+  const { shifts } = targetOf(attack);
   if (!shifts) return [];
-  const total = attack.units.reduce((sum, id) => sum + shifts.ratings[summedName(id)], 0);
-  const band = shifts.bands.findLast(([least, per]) => total * per >= least * attack.units.length);
-  return [
-    ...Object.entries(shifts.fixed),
-    [shifts.quality, (band ?? shifts.bands[0])[2]],
-    ...attack.clauses.map((line) => [clauses[line.clause].pool, clauses[line.clause].shift]),
-  ].filter(([, by]) => by);
+  const total = sum(attack.units.map((id) => shifts.ratings[summedName(id)]));
+  const earned = shifts.bands.filter(([least, per]) => total * per >= least * attack.units.length);
+  const quality = [shifts.quality, (lastOf(earned) ?? shifts.bands[0])[2]];
+  return [...Object.entries(shifts.fixed), quality].filter(([, by]) => by);
+}
+
+// From the shift if only the enemy's aircraft get through, to that if only the writer's do.
+function airShifts(attack) {
+  const worst = -(targetOf(attack).shifts?.enemy_air ?? 0);
+  const best = sum(attack.clauses.map((line) => clauseOf(attack, line).shift));
+  return Array.from({ length: best - worst + 1 }, (_, n) => worst + n);
 }
 
 const signed = (number) => (number > 0 ? `+${number}` : `${number}`);
 
-// One reading for each roll: the sum, the column, and how many faces give each result.
+// One reading for each roll: the sum, the column before air, and how many faces give each result.
 function prospects(attack) {
   const target = targetOf(attack);
   const boost = attack.boost * (target.boost?.strength ?? 0);
-  const total = attack.units.reduce((sum, id) => sum + strengthOf(attack, id), boost);
+  const total = boost + sum(attack.units.map((id) => strengthOf(attack, id)));
   if (target.table === null || !total) return [];
   const { defenses } = sumOf(attack);
   const shifts = shiftsOf(attack);
@@ -76,31 +69,38 @@ function prospects(attack) {
       odds
         ? total * odds[1] >= odds[0] * against
         : (total - against) * difference[1] >= difference[0] * target.scale;
-    const reached = table.findLastIndex(reaches);
-    const moved = shifts.reduce((sum, [, by]) => sum + by, reached);
-    const column =
+    const reached = table.map(reaches).lastIndexOf(true);
+    const moved = reached + sum(shifts.map(([, by]) => by));
+    const columnWith = (air) =>
       reached < 0
         ? { label: "too weak to attack", cells: [] }
-        : table[Math.min(Math.max(moved, 0), table.length - 1)];
+        : table[Math.min(Math.max(moved + air, 0), table.length - 1)];
+    const [column, range] = [columnWith(0), airShifts(attack).map(columnWith)];
     const results = new Map();
     for (const [result, isStandIn] of column.cells) {
       const seen = results.get(result) ?? { faces: 0, isStandIn: false };
       results.set(result, { faces: seen.faces + 1, isStandIn: seen.isStandIn || isStandIn });
     }
     const to = defense === null ? "" : ` to ${figure(defense, target.scale)}`;
-    const sum = `${figure(total, target.scale)}${to}${shifted && `${shifted},`}`;
-    return { label, sum, column: column.label, results, sides: column.cells.length };
+    return {
+      label,
+      working: `${figure(total, target.scale)}${to}${shifted && `${shifted},`}`,
+      column: column.label,
+      range: [...new Set(range.map((each) => each.label))],
+      possible: range.flatMap(({ cells }) => cells.map(([result]) => result)),
+      results,
+      sides: column.cells.length,
+    };
   });
 }
 
-// Why the odds may not be those that are rolled.
+const isTooWeak = (attack) => prospects(attack).some(({ sides }) => !sides);
+
+// What the dice or the enemy may do to the odds before they are fought.
 function doubtsAbout(attack) {
-  const doubts = [targetOf(attack).estimate];
+  const doubts = [targetOf(attack).doubt];
   if (draft.attacks[0] !== attack) doubts.push("Earlier attacks may change these odds.");
-  const moved = attack.units.filter(orderOf).map((id) => UNITS.get(id));
-  if (moved.some((unit) => unit.count)) doubts.push("It counts on their arriving, and in supply.");
-  else if (moved.length && DATA.movesFirst) doubts.push("It counts on their arriving unharmed.");
-  else if (moved.length) doubts.push("Strengths are from where the units now stand.");
+  if (attack.units.some(orderOf)) doubts.push("They hold if those who move arrive unharmed.");
   return doubts.filter(Boolean);
 }
 
@@ -110,14 +110,6 @@ const clausesFor = (attack) =>
     .filter((clause) => !clause.units.length || clausesUnits(clause, attack).length);
 
 const linesOf = (attack, clause) => attack.clauses.filter((line) => line.clause === clause.number);
-
-// Whether a clause can still be put under an attack.
-function isAtHand(attack, clause) {
-  if (!clause.pool) return true;
-  const under = (one) => one.clauses.map((line) => targetOf(one).clauses[line.clause]);
-  const isTaken = draft.attacks.flatMap(under).some(({ line }) => line === clause.line);
-  return !isTaken && under(attack).filter(({ pool }) => pool === clause.pool).length < clause.room;
-}
 
 // The results that call for a path which the letter does not give, though one exists.
 function uncovered(attack) {

@@ -1,56 +1,11 @@
 // The panel beside the map. It is made afresh from the draft after every action.
 
-// A handler that does something, and then shows what it did.
-const doing = (action) => () => {
-  action();
-  show();
-};
-const hint = (text, kind = "hint") => html("p", { class: kind }, text);
-const takeNote = (message, order) =>
-  html(
-    "p",
-    { class: "alert" },
-    html("b", {}, "Take note: "),
-    order && [html("code", {}, order), ": "],
-    `${message}.`,
-  );
-const takeNotes = (messages) => messages.map((message) => takeNote(message));
-const row = (...children) => html("div", { class: "row" }, children);
-const small = (text, label, action, isOff = false) =>
-  button(text, doing(action), {
-    class: "small",
-    "aria-label": label,
-    title: label,
-    disabled: isOff && "",
-  });
-
-function howMany(label, count, most, set) {
-  const option = (_, n) => html("option", { selected: n === count && "" }, n);
-  return html(
-    "select",
-    { "aria-label": `How many: ${label}`, change: (e) => doing(() => set(+e.target.value))() },
-    Array.from({ length: most + 1 }, option),
-  );
-}
-
-// Puts a unit into a list or takes it out. Of a force, any part can be chosen.
-function unitChip(ids, list, set, extra = UNITS.get(ids[0]).what, nameOf = listedName) {
-  const [name, taken] = [nameOf(ids[0]), ids.filter((id) => list.includes(id)).length];
-  const text = [html("b", {}, spelt(ids, nameOf)), extra && ` ${extra}`];
-  const toggle = doing(() => set(toggledAll(list, ids)));
-  const title = UNITS.get(ids[0]).notes || undefined;
-  const whole = chip(text, taken > 0, toggle, { "data-chip": name, title });
-  if (!taken || ids.length === 1) return whole;
-  const take = (count) => set([...without(list, ids), ...ids.slice(0, count)]);
-  return html("span", { class: "force" }, whole, howMany(name, taken, ids.length, take));
-}
-
 function stackHere() {
-  const units = unitsInPlay().filter((unit) => shownAt(unit) === hand.hex);
+  const units = unitsAt(hand.hex);
   const [able, others] = [true, false].map((is) =>
     units.filter((unit) => !!unit.unitOrders.length === is),
   );
-  const targets = liveTargets().filter(([, target]) => target.hex === hand.hex);
+  const targets = liveTargets().filter((n) => DATA.targets[n].hex === hand.hex);
   const describe = (ids) => {
     const { what, notes } = UNITS.get(ids[0]);
     return html("li", {}, html("b", {}, spelt(ids)), ` ${what}`, notes && ` (${notes})`);
@@ -64,9 +19,9 @@ function stackHere() {
         small("All", "Take the whole stack", () => takeUp(able.map((u) => u.id))),
     ),
     row(
-      targets.map(([n, target]) =>
+      targets.map((n) =>
         button(
-          target.label,
+          DATA.targets[n].label,
           doing(() => beginAttack(n)),
         ),
       ),
@@ -74,43 +29,107 @@ function stackHere() {
   ];
 }
 
+const FEW_PLACES = 6; // so many hexes get buttons too, since a unit's own cannot be clicked
+
+function adviceFor(places) {
+  const names = spelt(hand.units).replace(/ /g, ", ");
+  if (hand.mode === "gather") return `${names}: click more stacks, and then a hex to make for.`;
+  if (hand.mode) return `${names}: click the hex to make for.`;
+  if (!hand.verb) return handVerbs().length ? "" : "These units have no order in common.";
+  if (places.some(isHex)) return `Click a marked hex for ${names}.`;
+  if (places.length) return `Choose where, for ${names}.`;
+  const [place] = handUnitOrders(hand.verb)[0].places;
+  return `No place is open to ${names}. ${whyNot(hand.units, hand.verb, place)}.`;
+}
+
 function unitOrdersInHand() {
-  const verbs = handVerbs();
   const places = clickable();
-  const estimate = hand.verb && handUnitOrders(hand.verb)[0].estimate;
+  const note = hand.verb && handUnitOrders(hand.verb)[0].note;
   const notes = new Set(hand.units.map(listedName)).size === 1 && UNITS.get(hand.units[0]).notes;
-  const advice = places.length
-    ? `Click a marked hex for ${spelt(hand.units).replaceAll(" ", ", ")}.`
-    : "No hex is open to all of these.";
-  return [
-    row(
-      verbs.map((verb) =>
-        chip(
-          verb,
-          verb === hand.verb,
-          doing(() => chooseVerb(verb)),
-          { "data-verb": verb },
-        ),
-      ),
-      hand.units.some(orderOf) &&
-        small("Cancel order", "Cancel order", () => change((d) => cancel(d, hand.units))),
-      small("Put down", "Put down", () => (hand = emptyHand())),
-    ),
+  const verbChip = (verb) =>
+    chip(verb, verb === hand.verb, doingOnce(() => chooseVerb(verb)), {
+      "data-verb": verb,
+      disabled: !hand.mode && !isOnOffer(hand.units, verb) && "",
+    });
+  const modeChip = (text, mode) =>
+    chip(text, hand.mode === mode, doing(() => (hand.mode = hand.mode === mode ? "" : mode)));
+  const marches = hand.verb && hand.units.every((id) => UNITS.get(id).hex);
+  return html(
+    "div",
+    { id: "hand" },
+    hint(adviceFor(places)),
     row(
       places
-        .filter((p) => !isHex(p))
-        .map((box) =>
-          button(
-            `to ${box}`,
-            doing(() => send(hand.verb, box)),
-          ),
-        ),
+        .filter((place) => !isHex(place) || places.length <= FEW_PLACES)
+        .map((place) => button(`to ${place}`, doingOnce(() => send(hand.verb, place)))),
     ),
-    hand.verb ? hint(advice) : !verbs.length && hint("These units have no order in common."),
+    row(
+      handVerbs()
+        .filter((verb) => !hand.mode || handUnitOrders(verb)[0].places.size)
+        .map(verbChip),
+    ),
+    row(
+      marches && [modeChip("Towards a hex", "towards"), modeChip("Add stacks", "gather")],
+      hand.units.some(orderOf) &&
+        small("Cancel order", "Cancel order", () => change(() => cancel(hand.units))),
+      small("Put down", "Put down", () => (hand = emptyHand())),
+    ),
     graveHexes().length > 0 && hint("A hex marked in red has a cost, which a click will show."),
     notes && hint(notes),
-    estimate && hint(`Estimate. ${estimate}`, "estimate"),
-  ];
+    note && hint(note),
+  );
+}
+
+const MOST_OWED_SHOWN = 3;
+
+function owedList() {
+  const items = owed();
+  const mending = (isMeant) => () => {
+    change(() => settle(isMeant));
+    hand = emptyHand();
+  };
+  const line = ({ text, hex, tally }) => {
+    const isMeant = (item) => (tally ? item.tally?.limit === tally.limit : item.text === text);
+    return row(
+      button(withCode(text), () => isHex(hex) && lookAt([hex], 0.45, 0.6), { class: "line" }),
+      button("Do it", doingOnce(mending(isMeant)), { class: "small" }),
+    );
+  };
+  const more = items.length - MOST_OWED_SHOWN;
+  return (
+    items.length > 0 &&
+    html(
+      "div",
+      { id: "owed" },
+      html("h2", {}, "Still owed"),
+      items.slice(0, MOST_OWED_SHOWN).map(line),
+      items.length > 1 &&
+        row(
+          more > 0 && html("span", { class: "line" }, `and ${more} more`),
+          button("Do all", doingOnce(mending()), { class: "small" }),
+        ),
+    )
+  );
+}
+
+function meters() {
+  const left = (limit) => limit.most - totalOf(tallyAt(limit, ""));
+  const texts = LIMITS.filter(({ meter }) => meter).map(
+    (limit) => `${limit.meter}: ${left(limit)} of ${limit.most} left`,
+  );
+  return texts.length > 0 && hint(`${texts.join(". ")}.`, "hint meters");
+}
+
+function shortcuts() {
+  const suggesting = () => {
+    change(suggest);
+    hand = emptyHand();
+  };
+  const idle = counters(unitsInPlay().filter(isIdle)).length;
+  return row(
+    DATA.wishes.length > 0 && small("Suggest", "Suggest", suggesting),
+    idle > 0 && small(`Next unit (${idle} without orders)`, "Next unit", takeUpNext),
+  );
 }
 
 function tray() {
@@ -120,7 +139,7 @@ function tray() {
   const boxes = [...new Set(left.map((unit) => unit.place))];
   const pick = (ids) => (chosen) => {
     const taken = chosen.filter((id) => ids.includes(id));
-    takeUp(taken, "");
+    takeUp(taken, "", "");
     bringIntoSight(clickable().filter(isHex));
   };
   return [
@@ -141,14 +160,13 @@ function tray() {
 function shop() {
   if (!WARES.length) return [];
   const countOf = ({ line }) => draft.bought[line] ?? 0;
-  const left = WARES.reduce((sum, ware) => sum - countOf(ware) * ware.price, DATA.shop.budget);
+  const left = DATA.shop.budget - spentInShop();
   const offer = (ware) => {
-    const most = Math.min(ware.most, countOf(ware) + Math.floor(left / ware.price));
     const buy = (count) => change(({ bought }) => (bought[ware.line] = count));
     return html(
       "div",
       { class: "row ware" },
-      howMany(ware.label, countOf(ware), ware.price ? most : ware.most, buy),
+      howMany(ware.label, countOf(ware), mostOf(ware), buy),
       html("span", {}, html("b", {}, ware.label), ` ${ware.note}`),
     );
   };
@@ -160,8 +178,7 @@ function shop() {
 }
 
 function answers() {
-  const choose = (number) =>
-    doing(() => change((d) => (d.answer = d.answer === number ? 0 : number)));
+  const choose = (number) => doing(() => chooseAnswer(draft.answer === number ? 0 : number));
   return DATA.answers.map((lines, n) =>
     row(
       chip(
@@ -187,171 +204,29 @@ function picks() {
   ]);
 }
 
-function oddsOf(attack) {
-  const open = uncovered(attack);
-  const bar = ({ results, sides }) =>
-    [...results].map(([result, { faces, isStandIn }]) =>
-      html(
-        "span",
-        { class: open.includes(result) ? "result open" : "result", style: `flex:${faces}` },
-        html("b", {}, result, isStandIn && "*"),
-        `${Math.round((100 * faces) / sides)}%`,
-      ),
-    );
-  const readings = prospects(attack);
-  const possible = new Set(readings.flatMap(({ results }) => [...results.keys()]));
-  const missing = [...new Set(open)].filter((result) => possible.has(result));
-  const hasStandIn = readings.some(({ results }) => [...results.values()].some((r) => r.isStandIn));
-  const doubts = doubtsAbout(attack);
-  return [
-    readings.map((reading) => [
-      hint(
-        [
-          reading.label && `${reading.label}: `,
-          `${reading.sum} is `,
-          html("b", {}, reading.column),
-        ],
-        "sum",
-      ),
-      html("div", { class: "chances" }, bar(reading)),
-    ]),
-    hasStandIn && hint("* A stand-in cell, not the publisher's."),
-    missing.length > 0 && hint(`No retreat is given for ${missing.join(", ")}.`, "warning"),
-    doubts.length > 0 && hint(`Estimate. ${doubts.join(" ")}`, "estimate"),
-  ];
-}
-
-function clauseEditor(attack, line, n) {
-  const clause = targetOf(attack).clauses[line.clause];
-  const edit = (field, item) =>
-    doing(() => change(() => (line[field] = toggled(line[field], item))));
-  const chips = (field, items) =>
-    row(items.map((item) => chip(item, line[field].includes(item), edit(field, item))));
-  const remove = () => {
-    change(() => attack.clauses.splice(n, 1));
-    hand.clause = null;
-  };
-  // Of a force, the pieces that another line names are taken last.
-  const taken = without(rivalLines(attack, clause), [line]).flatMap((rival) => rival.units);
-  const freeFirst = (ids) => ids.toSorted((a, b) => taken.includes(a) - taken.includes(b));
-  const name = (units) => nameUnits(attack, line, units);
-  const isOpen = hand.clause === n;
-  const text = clauseText(attack, line) ?? `${clause.label}\u2026`;
-  const advice = clickable().length
-    ? "Click the marked hexes, one after another."
-    : clause.along && !line.path.length && `First give a path under \u201c${clause.along}\u201d.`;
-  return html(
-    "div",
-    { class: isOpen ? "clause editing" : "clause" },
-    row(
-      button(
-        text,
-        doing(() => (hand.clause = isOpen ? null : n)),
-        { class: "line" },
-      ),
-      small("\u00d7", "Remove this line", remove),
-    ),
-    isOpen && [
-      clause.line.includes("{units}") &&
-        row(
-          grouped(clausesUnits(clause, attack), fightingName).map((ids) =>
-            unitChip(freeFirst(ids), line.units, name, "", fightingName),
-          ),
-        ),
-      clause.results.length > 0 && [
-        hint("Only on these results, if you pick any:"),
-        chips("results", clause.results),
-      ],
-      advice && hint(advice),
-      clause.note && hint(clause.note),
-    ],
-  );
-}
-
-function attackEditor(attack) {
-  const target = targetOf(attack);
-  const free = freeFor(attack);
-  const others = draft.attacks.reduce((sum, a) => sum + (a === attack ? 0 : a.boost), 0);
-  const boostBy = (n) => () => change(() => (attack.boost += n));
-  const clauses = clausesFor(attack);
-  const isBegun = attack.units.length > 0;
-  return [
-    row(
-      grouped(free, fightingName).map((ids) => {
-        const strength = figure(ids.length * strengthOf(attack, ids[0]), target.scale);
-        return unitChip(ids, attack.units, setAttackers, strength, fightingName);
-      }),
-      free.length > 1 && small("All", "Attack with all", () => change(() => (attack.units = free))),
-    ),
-    target.boost &&
-      row(
-        `${target.boost.label}: ${attack.boost}`,
-        small("\u2212", "One fewer", boostBy(-1), !attack.boost),
-        small("+", "One more", boostBy(1), attack.boost + others >= target.boost.most),
-      ),
-    !isBegun &&
-      hint(
-        free.length ? "Choose the attackers, here or on the map." : "No unit is free to join it.",
-      ),
-    oddsOf(attack),
-    isBegun && [
-      attack.clauses.map((line, n) => clauseEditor(attack, line, n)),
-      row(
-        clauses.some((clause) => clause.suggested) &&
-          button("Fill in the rest", doing(suggestClauses), { class: "small main" }),
-        clauses
-          .filter((clause) => isAtHand(attack, clause))
-          .map((clause) => small(`+ ${clause.label}`, clause.label, () => beginClause(clause))),
-      ),
-    ],
-  ];
-}
-
-function attackItem(attack, n) {
-  const isOpen = hand.attack === n;
-  const { hex, label } = targetOf(attack);
-  const columns = [...new Set(prospects(attack).map(({ column }) => column))].join(", ");
-  const open = () => {
-    hand = isOpen ? emptyHand() : { ...emptyHand(), hex, attack: n };
-    bringIntoSight([hex]);
-  };
-  const remove = () => {
-    change(({ attacks }) => attacks.splice(n, 1));
-    hand = emptyHand();
-  };
-  const odds = columns ? `: ${doubtsAbout(attack).length ? "about " : ""}${columns}` : "";
-  return html(
-    "div",
-    { class: isOpen ? "attack editing" : "attack", "data-attack": hex },
-    row(
-      button(`${n + 1}. ${label}${odds}`, doing(open), { class: "line" }),
-      small("\u2191", "Earlier", () => shiftAttack(n, -1), n === 0),
-      small("\u2193", "Later", () => shiftAttack(n, 1), n === draft.attacks.length - 1),
-      small("\u00d7", "Remove this attack", remove),
-    ),
-    takeNotes(attackAlerts(attack)),
-    isOpen && attackEditor(attack),
-  );
-}
-
 function sentOrders() {
-  return unitOrderGroups().map(({ text, verb, units }) => {
+  return unitOrderGroups().map(({ text, offer, units }, n, all) => {
     const pick = () => {
       const here = unitsInPlay().filter((unit) => units.includes(unit.id));
       takeUp(
         here.map((unit) => unit.id),
         (here.length && shownAt(here[0])) || "",
+        "",
       );
       bringIntoSight(hand.hex ? [hand.hex] : []);
     };
     const remove = () => {
-      change((edited) => cancel(edited, units));
+      change(() => cancel(units));
       hand = emptyHand();
     };
     return [
       row(
-        button(text || `${verb} ${spelt(units)}`, doing(pick), { class: "line" }),
-        small("\u00d7", "Remove this order", remove),
+        button(text || `${offer.verb} ${spelt(units)}`, doing(pick), { class: "line" }),
+        all.length > 1 && [
+          small("\u2191", "Earlier", () => shiftOrders(n, -1), n === 0),
+          small("\u2193", "Later", () => shiftOrders(n, 1), n === all.length - 1),
+        ],
+        remover("Remove this order", remove),
       ),
       takeNotes(unitOrderAlerts(units)),
     ];
@@ -359,7 +234,7 @@ function sentOrders() {
 }
 
 function opening() {
-  if (DATA.answers.length) return "Choose an answer, or type your own.";
+  if (DATA.answers.length) return "Click an answer, here or on the map, or type your own.";
   if (DATA.picks.length) return "Click an order to put it in the letter.";
   if (DATA.targets.length && (DATA.movesFirst || DATA.units.some((unit) => unit.count))) {
     return "Click your forces to move them. Then click a hex with a red rim to attack it.";
@@ -369,21 +244,39 @@ function opening() {
   if (WARES.length) return "Choose how many of each to start.";
   return DATA.unitOrders.length
     ? "Click one of your units to see where it can go."
-    : "This letter's orders are typed.";
+    : "There is nothing to order. Send the letter as it is.";
+}
+
+// Returns a function that gives the focus back to the same control, once it has been made again.
+function holdFocus() {
+  const controls = () => [...byId("work").querySelectorAll("button, select")];
+  const nameOf = (control) => control.getAttribute("aria-label") ?? control.dataset.chip ?? control.textContent;
+  const [held, before] = [document.activeElement, controls()];
+  if (!before.includes(held)) return () => {};
+  const rank = before.filter((other) => nameOf(other) === nameOf(held)).indexOf(held);
+  return () => {
+    const now = controls().filter((control) => !control.disabled);
+    const alike = now.filter((control) => nameOf(control) === nameOf(held));
+    const next = alike[rank] ?? lastOf(alike) ?? now[before.indexOf(held)] ?? lastOf(now);
+    next?.focus({ preventScroll: true });
+  };
 }
 
 function show() {
-  const isIdle = !hand.hex && !hand.units.length;
-  const scrolled = document.querySelector(".tray")?.scrollTop;
+  const isEmpty = !hand.hex && !hand.units.length;
+  const [scrolled, refocus] = [document.querySelector(".tray")?.scrollTop, holdFocus()];
   const alerts = () => [...document.querySelectorAll("#work .alert")];
   const before = alerts().map((alert) => alert.textContent);
   const work = [
-    isIdle && hint(opening()),
-    isIdle && DATA.typed && hint(DATA.typed),
+    shortcuts(),
+    hand.why && hint(`${hand.why}.`, "warning"),
+    isEmpty && hint(opening()),
     answers(),
     picks(),
     hand.hex && !openAttack() && stackHere(),
     hand.units.length > 0 && unitOrdersInHand(),
+    meters(),
+    !DATA.answers.length && owedList(),
     draft.attacks.length > 0 && [
       html("h2", {}, "Attacks, in order"),
       draft.attacks.map(attackItem),
@@ -391,27 +284,38 @@ function show() {
     tray(),
     shop(),
     draft.sent.length > 0 && [html("h2", {}, "Orders"), sentOrders()],
+    isEmpty && DATA.typed && hint(DATA.typed),
   ];
   byId("work").replaceChildren(...html("div", {}, work).childNodes);
-  document.querySelector(".tray")?.scrollTo(0, scrolled);
-  const busy =
-    document.querySelector(".clause.editing") ?? document.querySelector(".editing > .row");
+  if (scrolled) document.querySelector(".tray")?.scrollTo(0, scrolled);
+  refocus();
+  const busy = [".clause.editing", ".editing > .row", "#hand"]
+    .map((selector) => document.querySelector(selector))
+    .find(Boolean);
   busy?.scrollIntoView({ block: "nearest" });
   // One that this click brought on must be seen, however long the panel is.
   const alike = grouped(alerts(), (alert) => alert.textContent);
   const countBefore = ({ textContent }) => before.filter((text) => text === textContent).length;
   const fresh = alike.find((some) => some.length > countBefore(some[0]));
-  fresh?.at(-1).scrollIntoView({ block: "nearest" });
+  if (fresh) lastOf(fresh).scrollIntoView({ block: "nearest" });
   if (byId("typed").value !== draft.typed) byId("typed").value = draft.typed;
+  showSwitches();
   showLetter();
   drawBoard();
 }
+
+const READY = html("p", { id: "ready", role: "status" });
+byId("said").before(READY);
 
 function showLetter() {
   const text = letterText();
   byId("letter").textContent = text;
   const alerts = [...letterAlerts(), ...widthAlerts(text)];
   byId("alerts").replaceChildren(...alerts.map(({ message, order }) => takeNote(message, order)));
+  const [first, ...others] = owed();
+  const more = others.length ? `, and ${others.length} more` : "";
+  READY.replaceChildren(first ? `Not ready. ${first.text}${more}.` : "Ready to send.");
+  READY.className = first ? "warning" : "hint";
   byId("mail").href = mailLink(text).href;
   byId("undo").disabled = !past.length;
   byId("redo").disabled = !future.length;

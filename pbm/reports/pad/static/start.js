@@ -17,7 +17,9 @@ function saveLetter() {
   html("a", { href, download: DATA.file }).click();
 }
 
-function typeForm(text) {
+// Starts an order with its set words, up to the first that the player must fill in.
+function typeForm(usage) {
+  const [text] = usage.match(/^([a-z-]+( |$))*/);
   change((edited) => (edited.typed = `${edited.typed.trimEnd()}\n${text}`.trimStart()));
   show();
   byId("typed").focus();
@@ -48,6 +50,7 @@ const CONTROLS = {
 };
 const KEYS = {
   Escape: doing(() => (hand = emptyHand())),
+  n: doing(() => unitsInPlay().some(isIdle) && takeUpNext()),
   "+": CONTROLS.closer,
   "=": CONTROLS.closer,
   "-": CONTROLS.farther,
@@ -73,21 +76,25 @@ function find(event) {
   const hex = unit ? shownAt(unit) : (town ?? wanted);
   if (!hex || !isHex(hex)) return;
   lookAt([hex], camera.zoom, Math.max(camera.zoom, 0.5));
-  if (unit?.unitOrders.length) takeUp(counterOf(unit.id), hex);
+  if (unit?.unitOrders.length) takeUp(counterOf(unit.id), hex, "");
   else if (!clickable().length) hand = { ...emptyHand(), hex };
   show();
 }
+
+// A large army is first seen from far off.
+const isLarge = [...LISTED.values()].filter((unit) => unit.hex && unit.unitOrders.length).length > 80;
 
 // Where the letter's business is: its targets, its units, or the ground that they can be put on.
 function whereToStart() {
   const units = [...UNITS.values()];
   const choices = [
-    DATA.answers.flat().flatMap((line) => line.split(" ")),
-    liveTargets().map(([, target]) => target.hex),
+    DATA.trails.flat(),
+    isLarge ? FRONT.hexes : [],
+    liveTargets().map((n) => DATA.targets[n].hex),
     units.filter((unit) => unit.unitOrders.length).map((unit) => unit.hex),
     offTheMap()
       .slice(0, 1)
-      .flatMap((unit) => unit.unitOrders[0].places),
+      .flatMap((unit) => [...unit.unitOrders[0].places]),
     units.map((unit) => unit.hex),
     Object.keys(DATA.hexes),
   ];
@@ -113,11 +120,17 @@ byId("typed").addEventListener("input", ({ target }) => {
 byId("find").addEventListener("input", find);
 document.addEventListener("keydown", press);
 window.addEventListener("resize", aim);
-watchPointers((x, y) => {
-  tap(hexAt(x, y), unitAt(x, y));
+// Two tabs share one draft.
+for (const type of ["storage", "focus"]) window.addEventListener(type, () => catchUp() && show());
+watchPointers((x, y, event) => {
+  hand.why = "";
+  tap(hexAt(x, y), unitAt(x, y), event);
   showTab("work");
   show();
 });
+for (const element of document.querySelectorAll(".still-only")) element.remove();
+document.body.classList.remove("still");
+reckon();
 keep();
 show();
-lookAt(whereToStart(), 0.45);
+lookAt(whereToStart(), isLarge ? 0.2 : 0.45, isLarge ? 0.25 : 0.8);

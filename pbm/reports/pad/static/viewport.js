@@ -2,12 +2,14 @@
 // it is drawn again, sharp, once the zoom has settled.
 
 const CLOSEST = 1.4;
+const FAR = 0.3; // from farther off, counters cannot be read, and the map shows the front instead
 const OVERSHOOT = 60; // pixels past the map's edge, to get a hex out from under the buttons
 const A_TAP = 8; // pixels that a finger may slip
 const [MAP_WIDTH, MAP_HEIGHT] = DATA.size;
 const frame = byId("frame");
 const camera = { x: 0, y: 0, zoom: 1, drawnAt: 0, timer: 0 };
 
+const isFar = () => camera.zoom < FAR;
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 const farthest = () =>
   Math.min(frame.clientWidth / MAP_WIDTH, frame.clientHeight / MAP_HEIGHT, CLOSEST);
@@ -25,6 +27,7 @@ function sharpen() {
   camera.drawnAt = camera.zoom;
   byId("world").style.width = `${MAP_WIDTH * camera.zoom}px`;
   byId("world").style.height = `${MAP_HEIGHT * camera.zoom}px`;
+  byId("world").classList.toggle("far", isFar());
   aim();
 }
 
@@ -52,7 +55,7 @@ function thickest(points) {
   const tried = points.filter((_, n) => n % Math.ceil(points.length / 200) === 0);
   const most = tried.map(near).reduce((a, b) => (b.length > a.length ? b : a));
   if (!most.length) return points[0];
-  return [0, 1].map((n) => most.reduce((sum, point) => sum + point[n], 0) / most.length);
+  return [0, 1].map((n) => sum(most.map((point) => point[n])) / most.length);
 }
 
 // As close as shows all these hexes, but no farther off than `least`.
@@ -60,7 +63,7 @@ function lookAt(hexes, least, most = 0.8) {
   const points = hexes.map((hex) => DATA.hexes[hex]);
   const span = (axis) => {
     const values = points.map((point) => point[axis]).sort((a, b) => a - b);
-    return { low: values[0] - 200, high: values.at(-1) + 200 };
+    return { low: values[0] - 200, high: lastOf(values) + 200 };
   };
   const [across, down] = [span(0), span(1)];
   const fit = (room, { low, high }) => room / (high - low);
@@ -113,7 +116,7 @@ function watchPointers(tapped) {
   frame.addEventListener("pointerup", (event) => {
     if (!fingers.delete(event.pointerId) || slip > A_TAP) return;
     const [x, y] = inFrame(event);
-    tapped((x - camera.x) / camera.zoom, (y - camera.y) / camera.zoom);
+    tapped((x - camera.x) / camera.zoom, (y - camera.y) / camera.zoom, event);
   });
   frame.addEventListener("pointercancel", (event) => fingers.delete(event.pointerId));
   const wheel = (event) => {

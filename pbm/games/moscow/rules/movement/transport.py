@@ -203,15 +203,22 @@ class Railroads:
         if trains["all"] == (limit := UNITS_A_TURN[self._alliance]):
             message = f"{unit.id} is one more than the {limit} units that go by rail in a turn"
             raise IllegalOrderError(self.rule, message, "leave it for the next turn")
-        way = "east" if _easting(board, route[-1]) >= _easting(board, route[0]) else "west"
-        is_limited = self._alliance == "Soviet" and board.special.limits_the_trans_siberian
-        is_siberian = is_limited and any(board.ground.sheet_of(hex_) == "SE" for hex_ in route)
-        if is_siberian and trains[way] == SIBERIAN_UNITS_EACH_WAY:
+        if (way := siberian_way(board, unit.side, route)) and trains[
+            way
+        ] == SIBERIAN_UNITS_EACH_WAY:
             message = f"the Trans-Siberian has taken its two units {way} this turn"
             raise IllegalOrderError("9.15", message, f"leave {unit.id} for the next turn")
-        trains.update(["all", way] if is_siberian else ["all"])
+        trains.update(["all", way] if way else ["all"])
         change = events.secret(unit.side, TRAINS, dict(trains))
         board.change_in_secret(unit.side, change, rule=self.rule)
+
+
+def siberian_way(board: Board, side: str, route: Path) -> str:
+    """9.15: east or west, for a ride that counts against the Trans-Siberian; or else empty."""
+    is_limited = board.alliance(side) == "Soviet" and board.special.limits_the_trans_siberian
+    if not (is_limited and any(board.ground.sheet_of(hex_) == "SE" for hex_ in route)):
+        return ""
+    return "east" if _easting(board, route[-1]) >= _easting(board, route[0]) else "west"
 
 
 def _easting(board: Board, hex_: str) -> int:

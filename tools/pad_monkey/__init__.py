@@ -1,0 +1,1 @@
+"""Clicks out letters at random in real order pads, and has the referee judge them."""
