@@ -1,4 +1,5 @@
 """How large the NATO pad is, and how its frames keep up while the map is dragged.
+Also how long it takes to answer a click.
 
 Run `python benchmarks/pad_panning.py`. It needs Chromium on the path.
 """
@@ -32,6 +33,28 @@ DRAG = """frames => new Promise(done => {
   });
   step(0);
 })"""
+# From a click to the end of the frame that shows it. Each unit is taken up, and then sent.
+CLICKS = """async count => {
+  const frame = document.getElementById("frame"), times = [];
+  const timed = async action => {
+    await new Promise(done => setTimeout(done, 200));
+    const start = performance.now();
+    action();
+    await new Promise(done => requestAnimationFrame(() => setTimeout(done)));
+    times.push(performance.now() - start);
+  };
+  const tap = mark => {
+    const box = mark.getBoundingClientRect();
+    const at = {pointerId: 2, clientX: box.x + box.width / 2, clientY: box.y + box.height / 2};
+    for (const way of ["down", "up"]) frame.dispatchEvent(new PointerEvent(`pointer${way}`, at));
+  };
+  while (times.length < count) {
+    await timed(() => document.querySelector("[aria-label='Next unit']").click());
+    const mark = document.querySelector("#marks .open");
+    if (mark) await timed(() => tap(mark));
+  }
+  return times;
+}"""
 
 
 def soviet_first_move(office: Office) -> int:
@@ -56,6 +79,8 @@ def main() -> None:
         gaps = sorted(page.evaluate(DRAG, FRAMES))
         late = sum(gap > 25 for gap in gaps)
         print(f"median frame {statistics.median(gaps):.1f} ms; {late} of {FRAMES} over 25 ms")
+        clicks = page.evaluate(CLICKS, 60)
+        print(f"median click {statistics.median(clicks):.0f} ms; the slowest {max(clicks):.0f} ms")
 
 
 if __name__ == "__main__":

@@ -208,8 +208,8 @@ def test_a_letter_that_came_while_the_log_was_damaged_is_taken_once_it_is_restor
     assert past.bag.run() == [] and "korea is held up" in past.bag.trouble.pop()
     ran("restore", past.backup, past.game)
     sent = past.bag.run()
-    assert sorted(m["X-PBM-Kind"] for m in sent) == ["reply", "reply", "report", "report"]
-    assert all("Report 5 of" in said(m) for m in sent if m["X-PBM-Kind"] == "report")
+    assert sorted(m["X-PBM-Kind"] for m in sent) == ["reply", "report"]
+    assert all(words in said(sent[0]) + said(sent[1]) for words in ("is accepted", "5 letters"))
     assert "anchored" in Table(past.game).json("audit", "--receipt", past.receipts)["grades"]
 
 
@@ -296,7 +296,7 @@ def test_no_receipt_is_sent_before_its_entry_has_been_copied(past, monkeypatch):
     monkeypatch.setattr(FolderCarrier, "send", checking)
     monkeypatch.setattr(copies, "PIECE_BYTES", 900)
     past.bag.ask(Table(past.game).status["due"][0]["side"], "answer 1")
-    assert checked == [True] * 3 and past.bag.trouble == []
+    assert checked == [True] and past.bag.trouble == []
     assert not any(b"letter 5" in path.read_bytes() for path in past.copies)
 
 

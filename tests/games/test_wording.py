@@ -27,7 +27,7 @@ def test_the_set_up_form_gives_an_airbases_room_and_is_short(fresh):
 def delay(tmp_path):
     """A game of Red Star whose Soviets must march on."""
     game = Table(tmp_path / "delay")
-    assert pbm("new", game.path, "--scenario", "red-star/03-delaying-action").exit_code == 0
+    assert pbm("new", game.path, "--scenario", "red-star/01-tank-battle").exit_code == 0
     while [(d["side"], d["kind"]) for d in game.status["due"]] != [("ussr", "movement")]:
         game.play_on(letters=1)
     return game

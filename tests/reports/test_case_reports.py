@@ -30,6 +30,7 @@ def log_of(table, before, events, after):
         entry=lambda _: entry,
         entry_of_letter=lambda _: None,
         position=lambda number: (before, after)[number].copy(),
+        fold=lambda *_: None,  # the later position is asked for first
         receipt=lambda _: SimpleNamespace(head="0" * 64, text=lambda: "a receipt"),
         register=lambda _: {},
     )

@@ -64,7 +64,7 @@ def pursuing(game, open_pad):
     pad.hex("0440")
     pad.chip("NK-A1", "NK-I4")
     pad.press("Defender retreats")
-    pad.hex("0341", "0241", "0142")
+    pad.hex("0341", "0342", "0242")
     return pad
 
 
@@ -74,9 +74,9 @@ def test_the_farthest_advance_that_is_drawn_for_a_result_is_tried_first(at_war, 
     pad.press("Advance into 0440", "NK-I4", "D1", "D2", "Pursue on D2 or D3")
     pad.hex("0341")
     pad.press("Pursue on D3")
-    pad.hex("0241")
+    pad.hex("0342")
     assert pad.orders[2:] == [
-        "  on D3 advance NK-A1 to 0241",
+        "  on D3 advance NK-A1 to 0342",
         "  on D2 D3 advance NK-A1 to 0341",
         "  on D1 D2 advance NK-A1 to 0440",
     ]

@@ -72,12 +72,15 @@ def test_a_move_letter_is_clicked_out(table, open_pad, device):
     pad = open_pad(table, "north", device)
     assert pad.orders == ["pass"]
     pad.counter("NK-A1", "0539")
-    assert "0439" in pad.marked() and pad.marked().isdisjoint({"0440", "0144"})
+    assert "0538" in pad.marked() and pad.marked().isdisjoint({"0439", "0440", "0144"})
     pad.chip("NK-A2")
-    pad.hex("0439")
     pad.counter("NK-I1", "0439")
+    assert "0439 (Kaesong) can hold 3 land units" in pad.panel and pad.orders == ["pass"]
+    pad.press("Change places")
+    assert pad.owed.startswith("Not ready. 0439 (Kaesong) can hold 3 land units")
     pad.counter("NK-I2", "0439")
     pad.hex("0539")
+    assert pad.owed == "Ready to send."
     pad.counter("NK-F1", "0539")
     pad.hex("0440")
     pad.counter("NK-F2", "0539")
@@ -103,7 +106,9 @@ def test_an_attack_letter_is_clicked_out_with_its_contingencies(at_war, open_pad
     assert "8.5 to 2 is 4-1" in pad.panel and "No retreat is given for D1, D2" in pad.panel
     pad.press("Defender retreats")
     assert "0439" not in pad.marked() and "0341" in pad.marked()
-    pad.hex("0341", "0241", "0142")
+    pad.hex("0341")
+    assert "0241" not in pad.marked()  # 11.63: it is occupied, and 0342 is not
+    pad.hex("0342", "0242")
     assert "No retreat is given" not in pad.panel
     pad.press("Advance into 0440", "NK-A2", "Ex", "De")
     pad.press("Pursue on D2 or D3")
@@ -112,14 +117,14 @@ def test_an_attack_letter_is_clicked_out_with_its_contingencies(at_war, open_pad
     pad.press("Fill in the rest")
     assert pad.orders[:2] == [
         "attack 0440 with NK-F1 NK-A1 NK-A2",
-        "  defender retreats 0341 0241 0142",
+        "  defender retreats 0341 0342 0242",
     ]
     assert "  on Ex De advance NK-A1 to 0440" in pad.orders
     assert "  on D2 D3 advance NK-A1 to 0341" in pad.orders
 
     pad.hex("0542")
     pad.press("Attack with all", "Fill in the rest")
-    assert "Estimate. Earlier attacks may change these odds." in pad.panel
+    assert "Earlier attacks may change these odds." in pad.panel
     pad.press("Earlier")
     assert [line[:11] for line in pad.orders if line[0] != " "] == ["attack 0542", "attack 0440"]
     said = send(at_war, pad)
@@ -146,7 +151,7 @@ def test_unfinished_work_survives_a_reload_and_can_be_saved_copied_or_mailed(tab
     pad.counter("NK-I22", "0641")
     pad.hex("0740")
     pad.press("Type")
-    pad.page.click("text=Standing orders")
+    pad.page.click("#typing >> text=Standing orders")
     pad.press("standing auto")
     pad.page.keyboard.type("\n# </pre><script>alert(1)</script> & more")
     letter = pad.letter
@@ -183,7 +188,7 @@ def test_the_nato_pad_is_small_and_pans_and_zooms_without_redrawing(tmp_path, op
             game.page(*[1] * 20)
         else:
             game.play(game.status["due"][0]["side"], "standing auto")
-    assert max(path.stat().st_size for path in game.path.glob("reports/*-pad.html")) < 2_000_000
+    assert max(path.stat().st_size for path in game.path.glob("reports/*-pad.html")) < 1_500_000
     pad = open_pad(game, "ussr")
     watch = """window.edits = 0; new MutationObserver(found => edits += found.length)
         .observe(document.getElementById('world'), {subtree: true, childList: true})"""

@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 
 from pbm.referee.letter_layout import tidied
-from tests.conftest import Table, pbm
+from tests.conftest import pbm
 from tests.referee.test_advice import fill
 from tests.reports import test_pad
 from tests.reports.test_pad import check
@@ -44,16 +44,10 @@ def test_a_long_attack_is_folded(at_war, open_pad):
     assert "17.5 to 2" in check(at_war, pad)  # the river halves all but the air unit's 5
 
 
-def test_a_long_list_of_units_is_folded(tmp_path, open_pad):
-    game = Table(tmp_path / "war")
-    assert pbm("new", game.path, "--scenario", "moscow/korea").exit_code == 0
-    pad = open_pad(game, "north")
-    for _ in range(14):
-        if "marked hex for" not in pad.panel:
-            pad.chip("NK-I1")
-        pad.hex("0539")
-    check_shape(pad.letter)
-    assert len(pad.orders) == 2 and re.match(r"  +NK-\S+ .*0539$", pad.orders[1])
+def test_a_long_list_of_units_is_folded(table, open_pad):
+    units = " ".join(f"NK-I{number}" for number in range(1, 15))
+    orders = typed(open_pad(table, "north"), f"move {units} to 0539")
+    assert len(orders) == 2 and re.match(r"  +NK-\S+ .*0539$", orders[1])
 
 
 def test_a_typed_comment_goes_above_its_order(at_war, open_pad):

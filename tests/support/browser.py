@@ -22,7 +22,7 @@ def launch(playwright):
 class Pad:
     def __init__(self, context, path, *, touch=False):
         self.page, self.troubles, self._touch = context.new_page(), [], touch
-        self.page.set_default_timeout(15_000)
+        self.page.set_default_timeout(10_000)
         self.page.on("pageerror", lambda error: self.troubles.append(error))
         self.page.on("console", lambda m: m.type == "error" and self.troubles.append(m.text))
         self.page.on("request", lambda r: r.url.startswith("http") and self.troubles.append(r.url))
@@ -46,6 +46,10 @@ class Pad:
     @property
     def panel(self):
         return " ".join(self.page.inner_text("#work").split())
+
+    @property
+    def owed(self):
+        return self.page.text_content("#ready")
 
     def marked(self, kind="open"):
         script = "marks => marks.map(mark => mark.dataset.hex)"

@@ -54,7 +54,8 @@ def main(seed: int, letters: int, only: str) -> None:
     kinds = {tuple(trial.name.split("/")[:2]) for trial in trials}
     as_drawn = sum(trial.played.as_drawn for trial in trials)
     elsewhere = sum(len(trial.played.elsewhere) for trial in trials)
-    print(f"{sum(trial.orders for trial in trials)} orders, in {len(kinds)} kinds of letter")
+    orders = [trial.orders for trial in trials]
+    print(f"{len(kinds)} kinds of letter, with {sum(orders)} orders; the longest had {max(orders)}")
     print(f"{as_drawn} of {as_drawn + elsewhere} retreats and advances played as drawn")
     print(
         f"{sum(t.played.after_other_battles for t in trials)} more were changed by earlier battles"

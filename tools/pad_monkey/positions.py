@@ -39,6 +39,7 @@ GAMES = (
     Game("ww3/naval", 20),
     Game("ww3/three-way", 25),
     Game("gulf/gulf", 110, ("random-cards",)),
+    Game("gulf/gulf", 2, ("uncertainty",)),
     Game("gulf/war", 70, ("nuclear",), has_questions=True),
 )
 _KEPT = (1, 2, 4, 8, 14, 22)
@@ -48,7 +49,7 @@ _KEPT = (1, 2, 4, 8, 14, 22)
 def keep(game: Game, seed: int, root: Path) -> None:
     """As root/GAME/KIND/SCENARIO-LETTERS-SIDE/trial, unless an earlier run has."""
     family, _, name = game.scenario.partition("/")
-    if (done := root / f"{family}-{name}.done").exists():
+    if (done := root / f"{family}-{name}-{game.letters}.done").exists():
         return
     world = load_world(game.scenario, options=game.options)
     simulation = Simulation(world, 4 * seed - 3 * (not game.has_questions), "trial")

@@ -12,9 +12,12 @@ from pbm.engine.orders import Order, Standing, StandingAuto, StandingCancel, Sta
 from pbm.engine.position import Position
 from pbm.engine.steps import Phase
 
+_TRIES = 3
+"""The simulated player sometimes rests."""
+
 
 def trails(game: Game[Any], values: Mapping[str, Any]) -> list[list[str]]:
-    """For each answer: the hexes of its first order, from where that starts."""
+    """For each answer: the hexes of its first order that not all share, from where that starts."""
     hexes, units = game.world.map.hexes, values["units"]
 
     def trail(order: Order) -> list[str]:
@@ -22,8 +25,9 @@ def trails(game: Game[Any], values: Mapping[str, Any]) -> list[list[str]]:
         start = next((unit.hex for unit in named if unit), None) or values["facts"].get("hex")
         return [h for h in dict.fromkeys((start, *order.written("hex", "place"))) if h in hexes]
 
-    answers = map(game.load_orders, values["letter"].answers)
-    return [trail(answer[0]) if answer else [] for answer in answers]
+    answers = [game.load_orders(answer) for answer in values["letter"].answers]
+    own = ([o for o in answer if any(o not in other for other in answers)] for answer in answers)
+    return [trail(orders[0]) if orders else [] for orders in own]
 
 
 def switches(game: Game[Any], view: Position, values: Mapping[str, Any]) -> list[Json]:
@@ -53,5 +57,7 @@ def wishes(game: Game[Any], view: Position, side: str) -> list[Json]:
     """The orders that Suggest tries to click, in a form that it can match with those on offer."""
     phase = game.next_step(view)
     assert isinstance(phase, Phase)
-    orders = game.random_orders(game.play(view.copy()), side, phase, Random(view.fingerprint()))
+    chance = Random(view.fingerprint())
+    tries = (game.random_orders(game.play(view.copy()), side, phase, chance) for _ in range(_TRIES))
+    orders = next(filter(None, tries), ())
     return [[o.text(), o.written("unit"), o.written("hex", "place")] for o in orders]

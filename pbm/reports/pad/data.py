@@ -69,7 +69,7 @@ def gather(
         "girth": game.world.map.girth * WIDTH,
         "pitch": [WIDTH, ROW],
         "counter": counters.SIZE,
-        "colours": {owner: counters.paint(owner, sides).face for owner in values["stacks"]},
+        "colours": {owner: counters.paint(owner, sides)[:2] for owner in values["stacks"]},
         "enemies": [other for other in game.world.sides if other != side],
         "hexes": dict(board.centres),
         "names": {number: h.name for number, h in game.world.map.hexes.items() if h.name},

@@ -142,7 +142,7 @@ def test_a_card_is_sealed_by_mail_until_both_have_written(tmp_path, no_pictures)
 def check_unit_order(unit_order, verdict, chance):
     hex_ = chance.choice(unit_order.places) if unit_order.places else ""
     line = unit_order.line.format(units=unit_order.unit, hex=hex_)
-    excused = "would hold|rivals|must attack" if unit_order.estimate else "$^"
+    excused = "would hold|rivals|must attack"  # the pad's limits count these
     assert [f for f in verdict(line).faults if not re.search(excused, str(f))] == [], line
 
 
@@ -244,8 +244,13 @@ def test_units_move_up_and_attack_at_the_odds_that_check_gives(front, open_pad):
     pad.chip("SU-75R", "SU-23R")
     column = re.search(r"shifted by .*? to (\S+)", checked(front, pad))[1]
     assert f"for proficiency, is {column}" in pad.panel
+    worst = re.search(r"Air can make it (\S+) to", pad.panel)
     pad.press("Support: SU-Su25a (3)", "Escort: SU-MiG29a", "Fill in the rest")
-    assert "+3 for air" in pad.panel and "Support:" not in pad.panel
+    # Three columns up from 1.5:1, and NATO's aircraft can only take columns off.
+    assert column == "1.5:1" and "Support:" not in pad.panel
+    assert (
+        f"is 1.5:1 before air. Air can make it {worst[1] if worst else column} to 4:1" in pad.panel
+    )
     assert pad.orders == [
         "move SU-75R SU-23R to 4819",
         "attack 4820 with SU-75R SU-23R",
@@ -281,8 +286,9 @@ def test_a_strike_is_clicked_with_its_escort(dawn, open_pad, tmp_path):
     pad.hex("4820")
     pad.press("Put down")
     pad.chip("SU-MiG29a")
-    pad.press("escort")
-    assert pad.orders == ["strike 4820 with SU-Su24a", "escort SU-MiG29a"]
+    assert pad.marked() == {"4820"}
+    pad.hex("4820")
+    assert pad.orders == ["strike 4820 with SU-Su24a", "  escort SU-MiG29a"]
     checked(game, pad)
 
 

@@ -3,6 +3,7 @@
 import re
 import shutil
 from copy import deepcopy
+from html import unescape
 from itertools import pairwise
 from math import dist
 from unittest.mock import patch
@@ -122,12 +123,17 @@ def bag(_founded, tmp_path, no_pictures):
         yield bag
 
 
+def attached_report(message):
+    (page,) = (part for part in message.iter_attachments() if "html" in part.get_content_type())
+    return " ".join(re.sub(r"<[^>]*>", "", unescape(page.get_content())).split())
+
+
 def test_a_welcome_explains_fog_and_has_the_fronts_and_not_the_continent(_founded):
     bag, welcomes = _founded
-    told = said(welcomes["us"])
+    told = attached_report(welcomes["us"])
     assert "U-5 is an untried unit" in told and "(untried" not in told
     assert re.search(r"\?(\w{6})a is a unit under camouflage in \1", told)
-    assert "letter 1 from china (setup), letter 2 from YOU (setup) and letter 3" in told
+    assert "letter 2 (setup) is due from you" in told and "letter 1 from china" in told
     (picture,) = (p for p in welcomes["us"].walk() if p.get_content_type() == "image/png")
     assert len(re.findall(rb">[NS][EW]\d{4}<", picture.get_content())) < 1400
     for side in SIDES:
@@ -135,7 +141,8 @@ def test_a_welcome_explains_fog_and_has_the_fronts_and_not_the_continent(_founde
 
 
 def test_only_its_owner_is_told_where_a_camouflaged_unit_is(_founded):
-    ours, theirs = (said(_founded[1][side]) for side in ("ussr", "us"))
+    with open_game(_founded[0].home / "war") as office:
+        ours, theirs = (" ".join(office.reporter.text(s, 0).split()) for s in ("ussr", "us"))
     assert "SU-6GT U-5 (hidden)" in ours
     assert theirs.count("SU-6GT ") == 1 and re.search(r"camouflaged: [^:]*SU-6GT ", theirs)
 

@@ -97,7 +97,7 @@ def check_unit_order(unit_order, verdict, chance):
     hex_ = chance.choice(unit_order.places)
     units = unit_order.unit if unit_order.verb == "overrun" else f"1x{unit_order.unit}"
     line = unit_order.line.format(units=units, hex=f"{unit_order.via.get(hex_, '')} {hex_}")
-    excused = "would hold|on station|out of range" if unit_order.estimate else "$^"
+    excused = "would hold|on station"  # the pad's limits count these
     faults = [f for f in verdict(line).faults if f.line and not re.search(excused, str(f))]
     assert faults == [], line
 
@@ -114,7 +114,7 @@ def check_target(target, offers, verdict, chance):
             0, way.line.format(units=f"1x{way.unit}", hex=f"{way.via.get(hex_, '')} {hex_}")
         )
     judgment = verdict("\n".join(lines))
-    if target.estimate or not target.table or re.search("12.1|5.6.1|7.0", str(judgment.faults)):
+    if not target.table or re.search("12.1|5.6.1|7.0", str(judgment.faults)):
         return False
     sum_ = next(sum_ for sum_ in target.sums if name in sum_.attackers)
     attack, defense = sum_.attackers[name], sum_.defenses[0][1]

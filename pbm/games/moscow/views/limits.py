@@ -19,11 +19,13 @@ from pbm.engine.order_limits import (
 )
 from pbm.engine.position import Unit
 from pbm.games.moscow.model.board import UNPLACED, Board, names
+from pbm.games.moscow.model.scenario import NEUTRAL
 from pbm.games.moscow.rules import (
     campaigns,
     fronts,
     headquarters,
     landings,
+    neutrals,
     replacements,
     setup,
     stacking,
@@ -108,6 +110,7 @@ def of_movement(marching: Marching, offered: Sequence[UnitOrder]) -> Limits:
     yield from _aircraft(board, side, offered)
     yield from _garrison(board, side)
     yield from _closing(marching, offered)
+    yield from _new_enemies(marching, offered)
 
 
 def _trains(board: Board, side: str, rides: Sequence[UnitOrder]) -> Limits:
@@ -157,6 +160,35 @@ def _aircraft(board: Board, side: str, offered: Sequence[UnitOrder]) -> Limits:
     if board.alliance(side) == "Soviet":
         message = "You may drop or airlift in a turn, but not both (13.25)"
         yield exclusion(message, ordered("airlift", list(loads)), drops)
+
+
+def _new_enemies(marching: Marching, offered: Sequence[UnitOrder]) -> Limits:
+    """16.12: once a neutral is violated, its units have zones, which shorten other moves."""
+    board, side = marching.board, marching.side
+    for nation in sorted({board.nation(unit) for unit in board.land_units(NEUTRAL)}):
+        price, early = (
+            neutrals.price_of_violation(board, nation),
+            ["rail", "ship", "airlift", "move"],
+        )
+        alerts = ((o.unit, a) for o in offered if o.verb in early for a in o.alerts)
+        if not (violators := [(n, a.only) for n, a in alerts if a.message.startswith(price)]):
+            continue
+        neutrals.violate(trial := board.scratch(), side, nation, None)
+        after = Marching(trial, side, full=marching.full)
+        changed = (after.zones | after.enemies) - (marching.zones | marching.enemies)
+        lost = [
+            ordered("move", [o.unit], set(o.places) - after.destinations(trial.unit(o.unit)).keys())
+            for o in offered
+            if o.verb == "move" and not changed.isdisjoint([board.unit(o.unit).place, *o.places])
+            if trial.unit(o.unit).place == board.unit(o.unit).place
+        ]
+        entries = {place for _, places in violators for place in places}
+        yield Limit(
+            message="The zones of a neutral that you violate would stop that move (16.12)",
+            counts=[count for count in lost if count.places],
+            most=0,
+            when=[ordered(early, (name for name, _ in violators), entries)],
+        )
 
 
 def _closing(marching: Marching, offered: Sequence[UnitOrder]) -> Limits:
@@ -230,8 +262,12 @@ def of_combat(board: Board, side: str, targets: Sequence[Target]) -> Limits:
         yield duty(message, 1, ordered(["attack", "nuke"], [name]), if_able=True)
 
 
-def of_reaction(board: Board, side: str, command: headquarters.Command) -> Limits:
+def of_reaction(
+    marching: Marching, command: headquarters.Command, offered: Sequence[UnitOrder]
+) -> Limits:
     """10.24: the units that only some HQs reach are no more than those HQs' ratings together."""
+    board, side = marching.board, marching.side
+    yield from _new_enemies(marching, offered)
     yield from stacks(board, side, "ferry", "advance", "move")
     yield from _garrison(board, side)
     reach = {unit.id: frozenset(command.within(unit)) for unit in board.land_units(side)}
@@ -246,7 +282,9 @@ def of_reaction(board: Board, side: str, command: headquarters.Command) -> Limit
         )
 
 
-def of_mechanized(board: Board, side: str, offered: Sequence[UnitOrder]) -> Limits:
+def of_mechanized(marching: Marching, offered: Sequence[UnitOrder]) -> Limits:
+    board, side = marching.board, marching.side
+    yield from _new_enemies(marching, offered)
     yield from stacks(board, side, "ferry", "sail move", "land", "enter replace")
     yield from _garrison(board, side)
     paid = [board.unit(order.unit) for order in offered if order.verb in ("replace", "rebuild")]

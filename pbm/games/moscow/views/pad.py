@@ -12,7 +12,7 @@ from functools import partial
 from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError, allows
 from pbm.engine.offers import Alert, AttackClause, Offers, Sum, Table, Target, UnitOrder, gathered
-from pbm.engine.paths import Path
+from pbm.engine.paths import Path, spread
 from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.engine.steps import Phase
@@ -97,7 +97,17 @@ def _alerting_hexes(board: Board, side: str) -> Set[str]:
 
 
 def _alerts_on_flight(board: Board, unit: Unit, offered: UnitOrders, reach: int) -> UnitOrders:
-    return _with_alerts(offered, lambda hex_: flight_alerts(board, unit, hex_, reach))
+    airspace, near = board.ground.airspace(board.neutral_countries()), board.map.neighbours
+    start = [unit.place] if unit.place in near else []
+    clear = spread(start, lambda here: [h for h in near[here] if h not in airspace], reach)
+
+    def alerts_at(hex_: str) -> list[str]:
+        """One search finds all that can be reached over no neutral."""
+        if hex_ in clear:
+            return attack_alerts(board, unit.side, hex_)
+        return flight_alerts(board, unit, hex_, reach)
+
+    return _with_alerts(offered, alerts_at)
 
 
 def _alerts_on_route(
@@ -109,20 +119,25 @@ def _alerts_on_route(
 ) -> UnitOrders:
     """`route` is the way that the order would take, which leaves the cheapest only to avoid harm.
 
-    It needs a search for each hex, and so is asked only where the cheapest does harm.
+    It needs a search for each hex, and so is asked only where the cheapest does more harm than
+    entering the goal must.
     """
 
     alerting = _alerting_hexes(board, unit.side)
 
-    def cost(goal: str) -> list[str]:
+    def cost(goal: str) -> list[str] | None:
+        """None for a goal that only a short cut through a neutral would reach."""
         if alerting.isdisjoint(cheapest[goal]):
             return []
-        if found := move_alerts(board, unit, cheapest[goal]):
-            with suppress(IllegalOrderError):
-                return move_alerts(board, unit, route(goal))
-        return found
+        if (found := move_alerts(board, unit, cheapest[goal])) == move_alerts(board, unit, [goal]):
+            return found
+        with suppress(IllegalOrderError):
+            return move_alerts(board, unit, route(goal))
+        return None
 
-    return _with_alerts(offered, cost)
+    for order in offered:
+        costs = {goal: found for goal in order.places if (found := cost(goal)) is not None}
+        yield from [replace(order, places=list(costs), alerts=gathered(costs))] * bool(costs)
 
 
 def _withdrawal(board: Board, party: Sequence[Unit], length: int, chooser: str) -> Withdrawal:
@@ -144,13 +159,25 @@ def making_way(
     return ways
 
 
-def ways_back(board: Board, party: Sequence[Unit], chooser: str) -> list[Path]:
-    """Each path by which units in one hex could now retreat, as far as it goes.
+def _retreats(
+    board: Board, party: Sequence[Unit], chooser: str, clause: AttackClause, letter: str
+) -> Iterator[AttackClause]:
+    """The clause, with paths of which every start is legal for a retreat of that length (11.63).
 
-    The best is first: the least crowded at each length (11.63), and then as the doctrine has it.
+    Where a short retreat must go one way and a long one another, a second clause has the long.
     """
-    ways = _withdrawal(board, party, retreat.LONGEST, chooser)
-    return sorted(ways.away(), key=lambda p: (-len(p), ways.crowding(p), ways.liking(p)))
+    lengths = range(1, retreat.LONGEST + 1)
+    legal = [_withdrawal(board, party, length, chooser).paths for length in lengths]
+    served = 0
+    while first := next((length for length in lengths[served:] if legal[length - 1]), 0):
+        paths = tips = legal[first - 1]
+        for longer in legal[first:]:
+            tips = [path for path in longer if path[:-1] in tips]
+            paths = [*tips, *paths]
+        covers = [[f"{letter}{length}"] * (length >= first) for length in lengths]
+        label = f"{clause.label}, {first} hexes" if served else clause.label
+        yield replace(clause, label=label, paths=paths, covers=covers)
+        served = len(paths[0])
 
 
 def _table(board: Board, side: str) -> Table:
@@ -253,11 +280,10 @@ def _clauses(
     land, theirs = battle.on_the_ground(board, attackers), "Defender retreats"
     side = attackers[0].side
     defenders = camouflage.seen(board, defenders)
-    paths = ways_back(board, defenders, side)
-    if paths:
-        covers = [["D1"], ["D2"], ["D3"]]
-        yield AttackClause(theirs, "defender retreats {path}", (), paths, (), covers, suggested=1)
-        in_the_way = {} if board.has_fog else making_way(board, defenders, paths[0], side)
+    back = AttackClause(theirs, "defender retreats {path}", suggested=1)
+    yield from (retreats := list(_retreats(board, defenders, side, back, "D")))
+    if paths := retreats[0].paths if retreats else ():
+        in_the_way = {} if board.has_fog else making_way(board, defenders, tuple(paths[0]), side)
         for units, hexes in in_the_way.items():
             line, ways = f"displace {' '.join(units)} to {{path}}", [(h,) for h in hexes]
             start = board.unit(units[0]).place
@@ -266,12 +292,9 @@ def _clauses(
             )
     for origin in sorted({unit.place for unit in land}):
         party = [unit for unit in land if unit.place == origin]
-        if backs := ways_back(board, party, side):
-            label, line = f"Retreat from {origin}", "attacker retreats {party} {path}"
-            covers = [["A1"], ["A2"], ["A3"]]
-            yield AttackClause(
-                label, line, names(party), backs, (), covers, suggested=1, start=origin
-            )
+        label, line = f"Retreat from {origin}", "attacker retreats {party} {path}"
+        back = AttackClause(label, line, names(party), suggested=1, start=origin)
+        yield from _retreats(board, party, side, back, "A")
     country = board.ground.country[hex_]
     welcome = (u for u in land if country not in restrictions.closed_countries(board, u))
     leaders = doctrine.by_worth(board, welcome, strongest=True)
@@ -346,7 +369,10 @@ def _specials(board: Board, side: str) -> UnitOrders:
 
 
 def _open_to(board: Board, unit: Unit, hexes: Iterable[str]) -> set[str]:
-    return set(hexes) - board.ground.within(restrictions.closed_countries(board, unit))
+    open_ = set(hexes) - board.ground.within(restrictions.closed_countries(board, unit))
+    if special_units.is_hovercraft(board, unit):
+        open_ -= {h for h in open_ if not allows(special_units.check_terrain, board, unit, h)}
+    return open_
 
 
 def _transport(board: Board, side: str, supplied: list[Unit]) -> UnitOrders:
@@ -386,19 +412,20 @@ def _flights(board: Board, side: str) -> UnitOrders:
         yield from _to(unit, "ferry", _open_to(board, unit, airbases.friendly_bases(board, unit)))
 
 
-def reaction(board: Board, side: str, command: headquarters.Command) -> UnitOrders:
+def reaction(marching: Marching, command: headquarters.Command) -> UnitOrders:
+    board, side = marching.board, marching.side
     for name, trails in advance.owed(board, side).items():
         unit = board.unit(name)
         paths = advance.open_hexes(board, unit, trails)
         unit_orders = _to(unit, "advance", paths)
         yield from _alerts_on_route(board, unit, unit_orders, paths, paths.__getitem__)
     able = (unit for unit in land_movement.mechanized_units(board, side) if command.reaches(unit))
-    yield from _marches(Marching(board, side, full=False), able)
+    yield from _marches(marching, able)
 
 
-def mechanized(board: Board, side: str) -> UnitOrders:
-    movers = land_movement.mechanized_units(board, side)
-    yield from _marches(Marching(board, side, full=False), movers)
+def mechanized(marching: Marching) -> UnitOrders:
+    board, side = marching.board, marching.side
+    yield from _marches(marching, land_movement.mechanized_units(board, side))
     for unit in reinforcements.due(board, side):
         yield from _straight_to(board, unit, "enter", reinforcements.entry_places(board, unit))
     supply = Supply(board, side, "combat")
@@ -431,9 +458,10 @@ def offer(board: Board, side: str, phase: Phase[Board]) -> Offers:
         orders += movement(marching := Marching(board, side, full=True))
         counted = limits.of_movement(marching, orders)
     elif isinstance(phase, by_mail.Reaction):
-        orders += reaction(board, side, command := headquarters.Command(board, side))
-        counted = limits.of_reaction(board, side, command)
+        marching, command = Marching(board, side, full=False), headquarters.Command(board, side)
+        orders += reaction(marching, command)
+        counted = limits.of_reaction(marching, command, orders)
     else:
-        orders += mechanized(board, side)
-        counted = limits.of_mechanized(board, side, orders)
+        orders += mechanized(marching := Marching(board, side, full=False))
+        counted = limits.of_mechanized(marching, orders)
     return Offers(orders, targets, limits=list(counted))

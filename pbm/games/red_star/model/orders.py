@@ -221,6 +221,11 @@ class Move(Order):
         others = ("enter <units> [at] <path>", "enter <units> to <path>")
         return [spelling for syntax in (cls.syntax, *others) for spelling in spellings(syntax)]
 
+    @classmethod
+    @cache
+    def keywords(cls) -> list[str]:
+        return [*super().keywords(), "at"]
+
 
 class Assault(Order):
     """Move units into an enemy's hex, infantry first, to close assault it."""

@@ -1,10 +1,12 @@
 """The limits that the order pad counts in each letter."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from math import lcm
 
+from pbm.engine import events
 from pbm.engine.offers import Target, UnitOrder
 from pbm.engine.order_limits import (
     OPENED,
@@ -29,6 +31,7 @@ from pbm.games.ww3.rules import (
     naval_supply,
     pipelines,
     stacking,
+    supply,
     transport,
     waters,
 )
@@ -50,7 +53,7 @@ class Stations:
 
     def __init__(self, board: Board, side: str) -> None:
         fleets = forces.grouped(board.on_map(side, *FLEETS))
-        self._board, self._by_sea = board, cache(board.ground.by_sea)
+        self._board, self._side, self._by_sea = board, side, cache(board.ground.by_sea)
         self._fleets = {n: us[0] for n, us in fleets.items() if Mark.ADRIFT not in us[0].marks}
         self._charges = {name: self._charge(unit) for name, unit in self._fleets.items()}
 
@@ -93,6 +96,34 @@ class Stations:
             reliefs = standing(dict.fromkeys(alike, -lot), [port])
             message = f"Too few {kind} fleets would stay in {port} to relieve those at sea (12.1)"
             yield Limit(message=message, counts=[*at_sea_counts, reliefs], most=0, lot=lot)
+        yield from self._lifelines()
+
+    def _lifelines(self) -> Limits:
+        """16.2: a port keeps fleets only while it is in supply, which may come by pipeline."""
+        board, side = self._board, self._side
+        areas = set(pipelines.areas(board, side))
+        ports = _ports_in_supply(board, side, areas)
+        if _ports_in_supply(board, side, ()) == ports:
+            return
+        for area in sorted(areas):
+            areas -= {area} if _ports_in_supply(board, side, areas - {area}) == ports else set()
+        for area in sorted(areas):
+            cut_off = ports - _ports_in_supply(board, side, areas - {area})
+            kept = (h for c in self._charges.values() for h in c if c[h][0] in cut_off)
+            message = f"Fleets rely on {min(cut_off)}, and it on merchant ships in {area} (16.2)"
+            merchants, fleets = (
+                _names(board, side, MS),
+                standing(list(self._fleets), {*cut_off, *kept}),
+            )
+            yield replace(duty(message, 1, standing(merchants, [area]), when=fleets), in_order=True)
+
+
+def _ports_in_supply(board: Board, side: str, areas: Collection[str]) -> frozenset[str]:
+    """If the side had merchant ships in these Holding Areas alone."""
+    trial = board.scratch()
+    others = (ship for ship in board.on_map(side, MS) if ship.place not in areas)
+    trial.change(*(events.remove(ship.id) for ship in others), rule="16.2")
+    return board.ports(side) & supply.network(trial, side)
 
 
 def of_arrivals(board: Board, side: str, verb: str) -> Limits:

@@ -138,7 +138,7 @@ function inspect(hex, id) {
   const ids = unit && (isFar() ? here.map((each) => each.id) : counterOf(unit.id));
   if (unit && hand.hex === hex && hand.units.length) takeUp(toggledAll(hand.units, ids));
   else if (unit && !targets.length) takeUp(ids, hex);
-  else if (targets.length === 1 && !unit) beginAttack(targets[0]);
+  else if (targets.length === 1) beginAttack(targets[0]);
   else hand = { ...emptyHand(), hex };
 }
 
@@ -161,11 +161,21 @@ function tap(hex, id, { shiftKey }) {
     if (openLine()) extendPath(hex);
     else send(hand.verb, hex);
   } else if (joining.length) chooseAttackers(toggledAll(attack.units, joining));
-  else if (isOffered && !isOwnStack && !(id && UNITS.get(id).unitOrders.length && hand.hex)) {
-    hand.why = whyNot(hand.units, hand.verb, hex);
-  } else {
-    const why = isOffered && !isOwnStack ? whyNot(hand.units, hand.verb, hex) : "";
+  else if (isOffered && !isOwnStack) refuse(hex, id);
+  else inspect(hex, id);
+}
+
+// Says why a hex in reach is not marked. One that is only full can be had by a change of places.
+function refuse(hex, id) {
+  const { units, verb } = hand;
+  const why = whyNot(units, verb, hex);
+  const swap = orderable(hex).length && isOnlyFull(units, verb, hex) && { units, verb, hex };
+  if (orderable(hex).length || liveTargets().some((n) => DATA.targets[n].hex === hex)) {
     inspect(hex, id);
-    hand.why = why;
   }
+  Object.assign(hand, { why, swap });
+}
+
+function swapIn({ units, verb, hex }) {
+  change(() => give(units, verb, hex));
 }

@@ -80,12 +80,12 @@ function lookOf(ids) {
 function block(hex, units) {
   const [[x, y], looks] = [HEXES.get(hex), units.map(lookOf)];
   const look = looks.includes("chosen") ? "chosen" : looks.every(Boolean) ? "done" : "";
-  const fill = DATA.colours[UNITS.get(units[0][0]).side] ?? "#fff";
+  const [fill, ink] = DATA.colours[UNITS.get(units[0][0]).side];
   return svg(
     "g",
     { class: `block ${look && `is-${look}`}`, transform: `translate(${x} ${y})` },
     svg("circle", { r: 56, fill }),
-    svg("text", { y: 25 }, units.flat().length),
+    svg("text", { y: 25, fill: ink }, units.flat().length),
   );
 }
 

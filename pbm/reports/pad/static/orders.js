@@ -29,6 +29,17 @@ function weighing(ids, verb, ask) {
 
 const whyNot = (ids, verb, place = "") => weighing(ids, verb, (why) => why(place));
 
+// Whether the order would be allowed if others left the hex later in the letter.
+function isOnlyFull(ids, verb, place) {
+  const facts = ids.flatMap((unit) => orderFacts({ unit, verb, place }));
+  const isCrowd = ({ limit, key }) => key === place && limit.counts[0].isStanding && !limit.in_order;
+  return lacking(ordersOf(ids).flatMap(orderFacts), () => {
+    const broken = post(facts).filter(isBroken);
+    post(facts, -1);
+    return broken.length > 0 && broken.every(isCrowd);
+  });
+}
+
 // An order that needs no place has the one place "".
 const placesOf = (offer) => (offer.places.size ? [...offer.places] : [""]);
 const openPlaces = (ids, verb) =>

@@ -80,6 +80,9 @@ function unitOrdersInHand() {
   );
 }
 
+const swapButton = (swap) =>
+  small(`Send ${spelt(swap.units)} there, and move others out`, "Change places", () => swapIn(swap));
+
 const MOST_OWED_SHOWN = 3;
 
 function owedList() {
@@ -122,12 +125,14 @@ function meters() {
 
 function shortcuts() {
   const suggesting = () => {
+    const before = letterText();
     change(suggest);
-    hand = emptyHand();
+    hand = { ...emptyHand(), why: letterText() === before ? "There is nothing to suggest" : "" };
   };
+  const hasOffers = [DATA.unitOrders, DATA.targets, DATA.picks, WARES].some((some) => some.length);
   const idle = counters(unitsInPlay().filter(isIdle)).length;
   return row(
-    DATA.wishes.length > 0 && small("Suggest", "Suggest", suggesting),
+    hasOffers && small("Suggest", "Suggest", suggesting),
     idle > 0 && small(`Next unit (${idle} without orders)`, "Next unit", takeUpNext),
   );
 }
@@ -270,18 +275,19 @@ function show() {
   const work = [
     shortcuts(),
     hand.why && hint(`${hand.why}.`, "warning"),
+    hand.why && hand.swap && row(swapButton(hand.swap)),
     isEmpty && hint(opening()),
     answers(),
     picks(),
     hand.hex && !openAttack() && stackHere(),
     hand.units.length > 0 && unitOrdersInHand(),
     meters(),
-    !DATA.answers.length && owedList(),
     draft.attacks.length > 0 && [
       html("h2", {}, "Attacks, in order"),
       draft.attacks.map(attackItem),
     ],
     tray(),
+    !DATA.answers.length && owedList(),
     shop(),
     draft.sent.length > 0 && [html("h2", {}, "Orders"), sentOrders()],
     isEmpty && DATA.typed && hint(DATA.typed),
