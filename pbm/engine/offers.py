@@ -109,6 +109,8 @@ class AttackClause:
     """The columns that it moves the odds by, if its aircraft get through."""
     start: str = ""
     """The hex from which its path sets out, if that is not the one attacked."""
+    shuns: bool = False
+    """Its path keeps off those of other such clauses from other hexes, wherever it can."""
     sole: str = ""
     """A unit is named in only one line of the clauses that share this word."""
     note: str = ""

@@ -65,7 +65,7 @@ class _Watcher:
         lines = [clause for clause in attack.clauses if clause.order == "advance"]
         if hasattr(step, "hex"):  # a force advances line by line, and is counted
             wanted = sum(int(name.removesuffix(f"x{uncounted(name)}")) for name in step.order.units)
-            went = sum(now[name] == target != self._places[name] for name in step.units)
+            went = sum(now[name] == step.hex != self._places[name] for name in step.units)
             yield went == wanted, f"{went} advanced to {step.hex}, and not {wanted}"
             return
         side = play.unit(attack.units[0]).side

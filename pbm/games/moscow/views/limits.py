@@ -136,7 +136,7 @@ def _ships(board: Board, voyages: Sequence[UnitOrder]) -> Limits:
     for area in sorted({*starts.values(), *goals.values()}):
         inside = [name for name in starts if starts[name] == area]
         there = [place for place in goals if goals[place] == area]
-        counts = ordered("ship", inside), ordered("ship", starts.keys() - inside, there)
+        counts = ordered("ship", inside), ordered("ship", sorted(starts.keys() - inside), there)
         message = f"{strategic.UNITS_BY_SEA} units go by sea in a turn (9.22)"
         yield budget(message, strategic.UNITS_BY_SEA, *counts, meter=f"Ships {area}".strip())
 
@@ -176,19 +176,18 @@ def _new_enemies(marching: Marching, offered: Sequence[UnitOrder]) -> Limits:
         neutrals.violate(trial := board.scratch(), side, nation, None)
         after = Marching(trial, side, full=marching.full)
         changed = (after.zones | after.enemies) - (marching.zones | marching.enemies)
-        lost = [
-            ordered("move", [o.unit], set(o.places) - after.destinations(trial.unit(o.unit)).keys())
-            for o in offered
-            if o.verb == "move" and not changed.isdisjoint([board.unit(o.unit).place, *o.places])
-            if trial.unit(o.unit).place == board.unit(o.unit).place
-        ]
         entries = {place for _, places in violators for place in places}
-        yield Limit(
-            message="The zones of a neutral that you violate would stop that move (16.12)",
-            counts=[count for count in lost if count.places],
-            most=0,
-            when=[ordered(early, (name for name, _ in violators), entries)],
-        )
+        for order in (order for order in offered if order.verb == "move"):
+            unit, others = board.unit(order.unit), {name for name, _ in violators} - {order.unit}
+            if (
+                changed.isdisjoint([unit.place, *order.places])
+                or trial.unit(unit.id).place != unit.place
+            ):
+                continue
+            if lost := set(order.places) - after.destinations(unit).keys():
+                message = f"The zones of a neutral that you violate would stop {unit.id} (16.12)"
+                violating = ordered(early, sorted(others), entries)
+                yield exclusion(message, violating, ordered("move", [unit.id], lost))
 
 
 def _closing(marching: Marching, offered: Sequence[UnitOrder]) -> Limits:

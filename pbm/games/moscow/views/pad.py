@@ -293,7 +293,7 @@ def _clauses(
     for origin in sorted({unit.place for unit in land}):
         party = [unit for unit in land if unit.place == origin]
         label, line = f"Retreat from {origin}", "attacker retreats {party} {path}"
-        back = AttackClause(label, line, names(party), suggested=1, start=origin)
+        back = AttackClause(label, line, names(party), suggested=1, start=origin, shuns=True)
         yield from _retreats(board, party, side, back, "A")
     country = board.ground.country[hex_]
     welcome = (u for u in land if country not in restrictions.closed_countries(board, u))

@@ -7,6 +7,7 @@ from functools import cache
 from math import lcm
 
 from pbm.engine import events
+from pbm.engine.letter import allows
 from pbm.engine.offers import Target, UnitOrder
 from pbm.engine.order_limits import (
     OPENED,
@@ -29,11 +30,13 @@ from pbm.games.ww3.rules import (
     movement,
     naval_combat,
     naval_supply,
+    neutrals,
     pipelines,
     stacking,
     supply,
     transport,
     waters,
+    zones,
 )
 
 Limits = Iterator[Limit]
@@ -101,29 +104,36 @@ class Stations:
     def _lifelines(self) -> Limits:
         """16.2: a port keeps fleets only while it is in supply, which may come by pipeline."""
         board, side = self._board, self._side
-        areas = set(pipelines.areas(board, side))
-        ports = _ports_in_supply(board, side, areas)
-        if _ports_in_supply(board, side, ()) == ports:
-            return
-        for area in sorted(areas):
-            areas -= {area} if _ports_in_supply(board, side, areas - {area}) == ports else set()
-        for area in sorted(areas):
-            cut_off = ports - _ports_in_supply(board, side, areas - {area})
-            kept = (h for c in self._charges.values() for h in c if c[h][0] in cut_off)
-            message = f"Fleets rely on {min(cut_off)}, and it on merchant ships in {area} (16.2)"
-            merchants, fleets = (
-                _names(board, side, MS),
-                standing(list(self._fleets), {*cut_off, *kept}),
-            )
+        merchants = _names(board, side, MS)
+        for (area, _), ports in _props(board, side, [MS], board.ports(side)).items():
+            kept = (h for charge in self._charges.values() for h in charge if charge[h][0] in ports)
+            message = f"Fleets rely on {min(ports)}, and it on merchant ships in {area} (16.2)"
+            fleets = standing(list(self._fleets), {*ports, *kept})
             yield replace(duty(message, 1, standing(merchants, [area]), when=fleets), in_order=True)
 
 
-def _ports_in_supply(board: Board, side: str, areas: Collection[str]) -> frozenset[str]:
-    """If the side had merchant ships in these Holding Areas alone."""
-    trial = board.scratch()
-    others = (ship for ship in board.on_map(side, MS) if ship.place not in areas)
-    trial.change(*(events.remove(ship.id) for ship in others), rule="16.2")
-    return board.ports(side) & supply.network(trial, side)
+Prop = tuple[str, str]
+"""A hex, and a kind of unit in it."""
+
+
+def _props(
+    board: Board, side: str, kinds: Sequence[str], hexes: Iterable[str]
+) -> dict[Prop, set[str]]:
+    """Enough units of some kinds to keep these hexes in supply, with what each keeps."""
+    units, wanted = board.on_map(side, *kinds), supply.network(board, side).intersection(hexes)
+
+    def cut_off(props: Collection[Prop]) -> set[str]:
+        trial, gone = (
+            board.scratch(),
+            (u for u in units if (u.place, counters.kind(u)) not in props),
+        )
+        trial.change(*(events.remove(unit.id) for unit in gone), rule="9.0")
+        return set(wanted - supply.network(trial, side))
+
+    needed = {(unit.place, counters.kind(unit)) for unit in units} if cut_off(()) else set()
+    for prop in sorted(needed):
+        needed -= set() if cut_off(needed - {prop}) else {prop}
+    return {prop: cut_off(needed - {prop}) for prop in sorted(needed)}
 
 
 def of_arrivals(board: Board, side: str, verb: str) -> Limits:
@@ -169,8 +179,21 @@ def of_land(
     yield budget(f"{most} points go by rail in a turn (5.4)", most, rides, meter="Rail")
     groups = forces.grouped(board.on_map(side, *TROOPS, counters.SUPPLY))
     yield from _overruns(board, groups, by_verb["overrun"], targets)
+    yield from _supply_lines(board, side, targets)
+    yield from _new_enemies(board, groups, [o for verb in marches for o in by_verb[verb]])
     yield from _boats(board, groups, by_verb["assault"])
     yield from _pipelines(board, groups, by_verb["ship"])
+
+
+def _supply_lines(board: Board, side: str, targets: Sequence[Target]) -> Limits:
+    """9.3.1: an attacker's supply may pass a zone that a friend opposes, or a supply unit."""
+    starts = {forces.parse(name).place for target in targets for name in target.sums[-1].attackers}
+    attackers = attacking_from(_names(board, side, counters.LAND))
+    for (hex_, kind), fed in _props(board, side, [*TROOPS, counters.SUPPLY], starts).items():
+        holders = _names(board, side, *(TROOPS if kind in TROOPS else [kind]))
+        count = standing(holders, [hex_], after=["move", "overrun", "assault"])
+        message = f"An attack from {min(fed)} is in supply only while you hold {hex_} (9.3.1)"
+        yield replace(duty(message, 1, count, when=replace(attackers, places=fed)), in_order=True)
 
 
 Groups = Mapping[str, Sequence[Unit]]
@@ -192,6 +215,38 @@ def _overruns(
             count = ordered("overrun", [order.unit], [hex_])
             short = f"It takes {least} of {order.unit} to overrun {hex_} (5.6.1)"
             yield duty(short, least, count, when=count)
+
+
+def _new_enemies(board: Board, groups: Groups, offered: Sequence[UnitOrder]) -> Limits:
+    """21.5: once a neutral is invaded, its units have zones, which stop other moves."""
+    invasions: dict[str, dict[str, Sequence[str]]] = defaultdict(dict)
+    for order in offered:
+        for alert in order.alerts:
+            invasions[alert.message][order.unit] = alert.only
+    for invaders in invasions.values():
+        entries, side = (
+            {h for hexes in invaders.values() for h in hexes},
+            groups[min(invaders)][0].side,
+        )
+        neutrals.invade(trial := board.scratch(), side, sorted(entries), None)
+        changed = zones.enemy_zones(trial, side) - zones.enemy_zones(board, side)
+        for order in (order for order in offered if order.verb != "assault"):
+            if changed.isdisjoint([groups[order.unit][0].place, *order.places]):
+                continue
+            march = movement.March(
+                trial, groups[order.unit][0], () if order.verb == "move" else order.places
+            )
+            if lost := [hex_ for hex_ in order.places if not _can_go(march, order.via[hex_], hex_)]:
+                message = f"The zones of a neutral that you invade would stop {order.unit} (5.2.2)"
+                others = ordered(
+                    ["move", "overrun", "assault"], sorted(invaders.keys() - {order.unit}), entries
+                )
+                yield exclusion(message, others, ordered(order.verb, [order.unit], lost))
+
+
+def _can_go(march: movement.March, via: str, goal: str) -> bool:
+    listed = () if via == "to" else (*via.split(), goal)
+    return allows(march.path_for, listed, goal)
 
 
 def _boats(board: Board, groups: Groups, offered: Sequence[UnitOrder]) -> Limits:

@@ -30,6 +30,7 @@ from pbm.games.ww3.rules import (
     sequence,
     setup,
     transport,
+    waters,
     zones,
 )
 from pbm.games.ww3.rules.movement import March
@@ -108,8 +109,8 @@ def _entry_orders(board: Board, side: str) -> Iterator[UnitOrder]:
 def _waters(board: Board, unit: Unit) -> list[str]:
     closed = naval_movement.closed_to(board, [unit])
     reach = board.ground.by_sea(unit.place, naval_movement.range_of(unit), closed)
-    hexes = sorted(reach.keys() - {unit.place})
-    return [hex_ for hex_ in hexes if hex_ not in closed or counters.kind(unit) == counters.MS]
+    held = () if counters.kind(unit) == counters.MS else waters.blocked(board, unit.side) | closed
+    return sorted(reach.keys() - {unit.place, *held})
 
 
 def _sea_orders(board: Board, side: str, stations: limits.Stations) -> Iterator[UnitOrder]:

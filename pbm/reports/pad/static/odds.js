@@ -120,10 +120,21 @@ function uncovered(attack) {
   });
 }
 
+// The clause's paths that go on from `path`, the best first.
+function waysOn(attack, clause, path) {
+  const isOnward = (way) => way[path.length] && path.every((hex, step) => way[step] === hex);
+  const isRival = ({ shuns, start }) => shuns && clause.shuns && start !== clause.start;
+  const rivals = attack.clauses.filter((line) => isRival(clauseOf(attack, line)));
+  const taken = rivals.flatMap((line) => line.path);
+  const onward = clause.paths.filter(isOnward);
+  const clear = onward.filter((way) => !way.slice(path.length).some((hex) => taken.includes(hex)));
+  return clear.length ? clear : onward;
+}
+
 // The hexes that can come next on a clause's path.
 function nextHexes(attack, clause, path) {
-  const onward = clause.paths.filter((way) => path.every((hex, step) => way[step] === hex));
-  const hexes = new Set(onward.map((way) => way[path.length]).filter(Boolean));
+  const onward = waysOn(attack, clause, path);
+  const hexes = new Set(onward.map((way) => way[path.length]));
   if (!clause.along) return [...hexes];
   const guide = clausesFor(attack).find((other) => other.label === clause.along);
   const trail = guide ? linesOf(attack, guide).flatMap((line) => line.path) : [];

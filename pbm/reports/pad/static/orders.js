@@ -169,7 +169,7 @@ function fillIn(attack) {
   reckon();
   for (const clause of clausesFor(attack)) {
     if (!clause.suggested || linesOf(attack, clause).length) continue;
-    const line = newLine(attack, clause, [...(clause.paths[0] ?? [])]);
+    const line = newLine(attack, clause, [...(waysOn(attack, clause, [])[0] ?? [])]);
     const clauses = linesWith(attack, line);
     if (!clauseText(attack, line) || whyNotEdit(attack, { clauses })) continue;
     attack.clauses = clauses;
