@@ -79,6 +79,12 @@ def _zipped(files: Mapping[str, bytes]) -> bytes:
     return buffer.getvalue()
 
 
+def _attach_page(message: EmailMessage, html: str, name: str) -> None:
+    message.add_attachment(
+        html.encode(), "text", "html", filename=name, params={"charset": "utf-8"}
+    )
+
+
 class Draft(NamedTuple):
     message: EmailMessage
     has_form: bool = False
@@ -234,13 +240,12 @@ class Composer:
         given = {"deadline": self._values["deadline"] or ""} if is_this else {}
         since = news.told.story + 1 if is_this else None
         html = reporter.page(side, number, since, shown=svg, **given)
-        message.add_attachment(html.encode(), "text", "html", filename=f"{number:03}-{side}.html")
+        _attach_page(message, html, f"{number:03}-{side}.html")
 
     def _attach_pad_and_pages(self, message: EmailMessage, news: News) -> None:
         side, address = self._side, self._mail.settings.address
         if news.is_latest and (pad := self._mail.office.pad(side, news.letters, address)):
-            name = f"{news.letters:03}-{side}-pad.html"
-            message.add_attachment(pad.encode(), "text", "html", filename=name)
+            _attach_page(message, pad, f"{news.letters:03}-{side}-pad.html")
         entries = map(self._log.entry, range(news.told.pages + 1, news.last + 1))
         files = {}
         for page in (entry.cause for entry in entries if isinstance(entry.cause, PageTaken)):
