@@ -76,7 +76,7 @@ def test_a_move_letter_is_clicked_out(table, open_pad, device):
     pad.chip("NK-A2")
     pad.counter("NK-I1", "0439")
     assert "0439 (Kaesong) can hold 3 land units" in pad.panel and pad.orders == ["pass"]
-    pad.press("Change places")
+    pad.press("Send NK-A1 NK-A2 there, and move others out")
     assert pad.owed.startswith("Not ready. 0439 (Kaesong) can hold 3 land units")
     pad.counter("NK-I2", "0439")
     pad.hex("0539")

@@ -149,6 +149,28 @@ def test_stacks_go_towards_a_hex_and_their_orders_can_change_places(table, open_
     check(table, pad)
 
 
+def test_a_hex_that_is_not_marked_says_why_and_the_unit_stays_in_hand(table, open_pad):
+    pad = open_pad(table, "north")
+    pad.counter("NK-A1", "0539")
+    pad.hex("0440")
+    assert "0440 (Uijongbu) is held by SK-" in pad.panel
+    pad.hex("0837")
+    assert "is out of reach, or closed to NK-A1" in pad.panel
+    pad.hex("0538")
+    assert pad.orders == ["move NK-A1 to 0538"]
+
+
+def test_room_is_made_in_a_full_hex_and_the_move_into_it_is_kept(table, open_pad):
+    pad = open_pad(table, "north")
+    pad.counter("NK-A1", "0539")
+    pad.counter("NK-I1", "0439")
+    pad.press("Send NK-A1 there, and move others out")
+    assert pad.panel.count("can hold 3 land units") == 1
+    pad.press("Do it")
+    assert pad.owed == READY and pad.orders[0] == "move NK-A1 to 0439" and len(pad.orders) == 2
+    check(table, pad)
+
+
 def test_on_a_phone_a_double_click_commits_one_aircraft(tmp_path, open_pad):
     game = new(tmp_path, "gulf/war")
     while "air" not in [due["kind"] for due in game.status["due"]]:

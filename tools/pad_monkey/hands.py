@@ -24,7 +24,7 @@ _CHOOSE = """([luck, wanted]) => {
     [8, all("#marks .target")],
     [4, all("#marks [data-unit], #marks .block").filter(isShown)],
     [document.getElementById("hand") ? 2 : 25, named(/^Next unit$/)],
-    [25, named(/^(to |Change places)/)],
+    [25, named(/^(to |Send .* there)/)],
     [7, within("[data-verb][aria-pressed=false]")],
     [10, within(".attack .chip[aria-pressed=false]")],
     [4, within(".chip:not([data-verb])")],

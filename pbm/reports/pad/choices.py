@@ -48,9 +48,9 @@ def switches(game: Game[Any], view: Position, values: Mapping[str, Any]) -> list
 
 
 def _explained(order: Standing) -> str:
-    return (
-        "Give this up, and never be asked." if isinstance(order, StandingWaiver) else order.help()
-    )
+    if isinstance(order, StandingWaiver):
+        return f"Whenever you could write `{order.what}` orders, pass without being asked."
+    return order.help()
 
 
 def wishes(game: Game[Any], view: Position, side: str) -> list[Json]:

@@ -54,7 +54,7 @@ def offer(board: Board, side: str, phase: Phase[Board]) -> Offers:
         targets = list(_sea_targets(board, side, voyages))
         sailings = [order for order in voyages if order.verb == "sail"]
         counted = [*limits.of_naval(board, side, voyages, targets), *stations.limits(sailings)]
-        typed = "Type `run`, `base`, `engage whole`, and a route with `via`."
+        typed = "A few rare orders, such as `run` and `base`, are given under Type."
         return Offers(voyages, targets, typed=typed, limits=counted)
     if isinstance(phase, sequence.Land):
         sequence.StartOfLandMovement(side=side).do(board)

@@ -52,10 +52,12 @@ function send(verb, place = "") {
 }
 
 function sendTowards(goal) {
-  const [before, { units, verb }] = [JSON.stringify(draft), hand];
+  const { units, verb } = hand;
+  const before = units.map(orderOf);
   change(() => giveTowards(units, verb, goal));
-  if (JSON.stringify(draft) === before) hand.why = `None of these can get nearer to ${named(goal)}`;
-  else hand = emptyHand();
+  const left = units.filter((id, n) => orderOf(id) === before[n]);
+  if (left.length < units.length) hand = emptyHand();
+  if (left.length) hand.why = `${spelt(left)} can get no nearer to ${named(goal)}`;
 }
 
 function chooseVerb(verb) {
@@ -162,17 +164,28 @@ function tap(hex, id, { shiftKey }) {
     else send(hand.verb, hex);
   } else if (joining.length) chooseAttackers(toggledAll(attack.units, joining));
   else if (isOffered && !isOwnStack) refuse(hex, id);
+  else if (hand.verb && !hasBusinessAt(hex)) hand.why = whyUnmarked(hex);
   else inspect(hex, id);
+}
+
+const hasBusinessAt = (hex) =>
+  orderable(hex).length > 0 || liveTargets().some((n) => DATA.targets[n].hex === hex);
+
+function whyUnmarked(hex) {
+  const foes = unitsAt(hex).filter(({ side }) => side !== DATA.side);
+  const listed = counters(foes).map((ids) => `${spelt(ids)} ${UNITS.get(ids[0]).what}`);
+  if (foes.length) return `${named(hex)} is held by ${listed.join(", ")}`;
+  const isPlaced = hand.units.every((id) => UNITS.get(id).hex);
+  const why = isPlaced ? "is out of reach, or closed" : "is not among the places open";
+  return `${named(hex)} ${why} to ${spelt(hand.units)}`;
 }
 
 // Says why a hex in reach is not marked. One that is only full can be had by a change of places.
 function refuse(hex, id) {
   const { units, verb } = hand;
   const why = whyNot(units, verb, hex);
-  const swap = orderable(hex).length && isOnlyFull(units, verb, hex) && { units, verb, hex };
-  if (orderable(hex).length || liveTargets().some((n) => DATA.targets[n].hex === hex)) {
-    inspect(hex, id);
-  }
+  const swap = orderable(hex).length > 0 && isOnlyFull(units, verb, hex) && { units, verb, hex };
+  if (hasBusinessAt(hex)) inspect(hex, id);
   Object.assign(hand, { why, swap });
 }
 

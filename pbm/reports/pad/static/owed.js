@@ -14,6 +14,21 @@ function takingBack(tally) {
   return step && removal(step);
 }
 
+// Sends a unit that has no order from a hex that is too full to the nearest with room.
+function makingRoom({ limit, key }) {
+  const [{ isStanding, amounts }] = limit.counts;
+  const staying = isStanding ? unitsAt(key).filter((u) => isIdle(u) && amounts[u.name] > 0) : [];
+  for (const { id, unitOrders } of staying) {
+    for (const offer of unitOrders.filter(({ stays }) => !stays)) {
+      const harmless = [...offer.places].filter((at) => isHex(at) && !alertsAt(offer, at).length);
+      const nearest = sortedBy(harmless, (at) => distance(key, at));
+      const place = firstOpen([id], offer.verb, nearest);
+      if (place) return () => give([id], offer.verb, place);
+    }
+  }
+  return null;
+}
+
 // Whether these facts, in place of those, would add to the tally.
 function helps(tally, facts, instead) {
   const before = totalOf(tally);
@@ -74,7 +89,7 @@ function owedFor(tally) {
   const item = { text: worded(tally), tally };
   const [name] = Object.keys(tally.limit.counts[0].amounts);
   const hex = isHex(tally.key) ? tally.key : tally.limit.least === 1 && LISTED.get(name)?.hex;
-  if (isOver(tally)) return { ...item, hex, mend: () => takingBack(tally)?.() };
+  if (isOver(tally)) return { ...item, hex, mend: () => (makingRoom(tally) ?? takingBack(tally))?.() };
   if (tally.limit.if_able && !makingUp(tally)) return [];
   return { ...item, hex, mend: () => (makingUp(tally) ?? takingBack(tally))?.() };
 }
@@ -95,7 +110,8 @@ function whatIsOwed() {
   const tallies = LIMITS.filter((limit) => !limit.in_order).flatMap((limit) =>
     [...limit.tallies.values()].filter((tally) => isOver(tally) || isShort(tally)),
   );
-  return [...(isUnanswered ? [question] : []), ...steps, ...tallies.flatMap(owedFor)];
+  const items = [...(isUnanswered ? [question] : []), ...steps, ...tallies.flatMap(owedFor)];
+  return grouped(items, ({ text }) => text).map(([first]) => first);
 }
 
 function owed() {

@@ -81,7 +81,11 @@ function unitOrdersInHand() {
 }
 
 const swapButton = (swap) =>
-  small(`Send ${spelt(swap.units)} there, and move others out`, "Change places", () => swapIn(swap));
+  button(
+    `Send ${spelt(swap.units)} there, and move others out`,
+    doing(() => swapIn(swap)),
+    { class: "small" },
+  );
 
 const MOST_OWED_SHOWN = 3;
 
@@ -92,7 +96,7 @@ function owedList() {
     hand = emptyHand();
   };
   const line = ({ text, hex, tally }) => {
-    const isMeant = (item) => (tally ? item.tally?.limit === tally.limit : item.text === text);
+    const isMeant = (item) => item.text === text || (tally && item.tally?.limit === tally.limit);
     return row(
       button(withCode(text), () => isHex(hex) && lookAt([hex], 0.45, 0.6), { class: "line" }),
       button("Do it", doingOnce(mending(isMeant)), { class: "small" }),
@@ -320,7 +324,8 @@ function showLetter() {
   byId("alerts").replaceChildren(...alerts.map(({ message, order }) => takeNote(message, order)));
   const [first, ...others] = owed();
   const more = others.length ? `, and ${others.length} more` : "";
-  READY.replaceChildren(first ? `Not ready. ${first.text}${more}.` : "Ready to send.");
+  const ready = draft.typed.trim() ? "Ready, if the typed orders are legal." : "Ready to send.";
+  READY.replaceChildren(first ? `Not ready. ${first.text}${more}.` : ready);
   READY.className = first ? "warning" : "hint";
   byId("mail").href = mailLink(text).href;
   byId("undo").disabled = !past.length;

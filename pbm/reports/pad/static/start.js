@@ -76,6 +76,7 @@ function find(event) {
   const hex = unit ? shownAt(unit) : (town ?? wanted);
   if (!hex || !isHex(hex)) return;
   lookAt([hex], camera.zoom, Math.max(camera.zoom, 0.5));
+  if (hand.mode) return;
   if (unit?.unitOrders.length) takeUp(counterOf(unit.id), hex, "");
   else if (!clickable().length) hand = { ...emptyHand(), hex };
   show();

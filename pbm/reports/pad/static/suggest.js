@@ -25,11 +25,11 @@ function wishForUnits(text, names, places) {
   }
 }
 
-function wishForAttack(text, names, places) {
+function wishForAttack(text, names, places, given) {
   const isMeant = ({ verb, hex, line }) =>
     verb === firstWord(text) && (places[0] === hex || text.startsWith(line.split("{")[0]));
   const target = liveTargets().find((n) => isMeant(DATA.targets[n]));
-  if (target === undefined) return;
+  if (target === undefined || given.includes(target)) return;
   const attack = attackOn(target);
   const units = meant(names, unengaged(attack), fightingName);
   if (units.length) setAttackers(attack, [...attack.units, ...units]);
@@ -53,12 +53,13 @@ function wishForWares(text) {
 
 // What the player has ordered already stays.
 function suggest() {
+  const given = draft.attacks.filter(({ units }) => units.length).map(({ target }) => target);
   for (const [text, names, places] of DATA.wishes) {
     const pick = DATA.picks.find(({ line }) => line === text);
     if (pick && !draft.picked[pick.group]) draft.picked[pick.group] = text;
     wishForWares(text);
     wishForUnits(text, names, places);
-    wishForAttack(text, names, places);
+    wishForAttack(text, names, places, given);
   }
   settle();
   draft.attacks.forEach(fillIn);
