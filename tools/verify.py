@@ -163,7 +163,7 @@ class Walk:
         name = f"evidence/{day}.csv"
         if "evidence" in page and read(self.archive, name) != page["evidence"].encode():
             yield f"{name} is not the evidence that the log holds"
-        if self.dice["source"] == "beacon":
+        if self.dice["source"] != "stock":
             return
         stocks, self.read_directly[day] = stocks_for(self.archive, day, content, self.dice)
         lines = "".join(f"{symbol},{shares}\n" for symbol, _, shares in sorted(stocks) if shares)
@@ -191,7 +191,7 @@ def verify(archive: ZipFile) -> bool:
         say(f"Page {day}: {'read here' if directly else 'relied on the transcript'}")
     print(NOT_CHECKED)
     if sound:
-        rolls = "" if walk.dice["source"] == "beacon" else f", or in {walk.rolls} stock rolls"
+        rolls = "" if walk.dice["source"] != "stock" else f", or in {walk.rolls} stock rolls"
         print(f"No problem in the chain{rolls}.")
     return sound
 

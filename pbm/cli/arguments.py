@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from pbm.cli import completion
+from pbm.errors import WrongCallError
 
 ANY_PATH = click.Path(path_type=Path)
 A_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -26,6 +27,20 @@ def _time(_context: click.Context, _option: click.Parameter, text: str | None) -
 
 def _folded(_context: click.Context, _option: click.Parameter, text: str | None) -> str | None:
     return text and text.casefold()
+
+
+def by_side(
+    _context: click.Context, option: click.Parameter, pairs: tuple[str, ...]
+) -> dict[str, str]:
+    """For `--player`."""
+    players: dict[str, str] = {}
+    for pair in pairs:
+        side, equals, who = (part.strip() for part in pair.partition("="))
+        if not equals:
+            raise WrongCallError(f"--player {pair}: write {option.metavar}")
+        if players.setdefault(side.casefold(), who) != who:
+            raise WrongCallError(f"--player names two players for {side}; keep one")
+    return players
 
 
 game = click.argument("folder", metavar="DIR", type=ANY_PATH)

@@ -116,6 +116,15 @@ def _strength(text: str) -> "Fraction":
 @click.option("--out", type=arguments.ANY_PATH, metavar="DIR", help="Keep the games here.")
 @click.option("--pages", type=arguments.A_FOLDER, metavar="FOLDER", help="Real pages to roll with.")
 @click.option("--audit", "audited", is_flag=True, help="Audit each game too.")
+@click.option(
+    "--player",
+    "styles",
+    multiple=True,
+    callback=arguments.by_side,
+    metavar="SIDE=computer|random|pass",
+    help="Who plays a side. Default: random.",
+)
+@arguments.as_json
 def simulate(
     scenario: str,
     seed: int,
@@ -125,19 +134,24 @@ def simulate(
     out: Path | None,
     pages: Path | None,
     audited: bool,
+    styles: dict[str, str],
+    as_json: bool,
 ) -> None:
-    """Have random players play, and count what happened.
+    """Play games without people, and count what happened.
 
     With --out, one game is kept in DIR, and several in DIR/game-SEED.
     """
     from pbm.referee.simulation import Series
     from pbm.worlds.catalogue import load_world
 
-    series = Series(load_world(scenario, options=options), letters, pages, audited=audited)
+    series = Series(load_world(scenario, options=options), letters, pages, audited, styles)
     with progress(games if games > 1 else None) as show:
         for done, each in enumerate(range(seed, seed + games)):
             kept = out / f"game-{each}" if out and games > 1 else out
             series.play(each, kept, partial(_show_letter, show, done, games))
+    if as_json:
+        say_json({"games": series.outcomes})
+        return
     source = f"the pages in {pages}" if pages else "invented pages"
     say(f"{counted(games, 'game')} of {scenario}, on {source}.")
     for title, counts in vars(series.tally).items():

@@ -39,6 +39,7 @@ def _act(work: Callable[..., object]) -> click.Command:
     def command(
         folder: Path, reason: str, agreed: tuple[str, ...], time: datetime | None, **own: Any
     ) -> None:
+        from pbm.referee import unattended
         from pbm.referee.authority import Authority
         from pbm.referee.office import open_game
 
@@ -46,6 +47,8 @@ def _act(work: Callable[..., object]) -> click.Command:
             sides = [side.casefold() for side in agreed]
             work(Authority(office.referee, reason, sides, time), **own)
             say(f"That is entry {office.referee.status.entry}. Send each side its report.")
+            for sentence in unattended.play_on(office.referee, time):
+                say(sentence)
             close_round(office)
 
     agreed = click.option(
@@ -118,7 +121,7 @@ def draw(authority: "Authority") -> None:
 @arguments.a_side
 @click.argument("address")
 def player(authority: "Authority", side: str, address: str) -> None:
-    """Give a side to a new player or address, with a new key."""
+    """Give a side to a new address, with a new key, or to `computer`."""
     _say_key(authority.replace_player(side.casefold(), address).secrets)
 
 

@@ -100,13 +100,20 @@ def _briefly(some: list[str], every: list[str]) -> str:
 @click.command()
 @arguments.game
 @arguments.scenario
-@click.option("--player", "players", multiple=True, metavar="SIDE=ADDRESS", help="Who plays.")
+@click.option(
+    "--player",
+    "players",
+    multiple=True,
+    callback=arguments.by_side,
+    metavar="SIDE=ADDRESS",
+    help="Who plays; or SIDE=computer.",
+)
 @click.option(
     "--dice",
-    type=click.Choice(["stock", "beacon"]),
+    type=click.Choice(["stock", "beacon", "practice"]),
     default="stock",
     show_default=True,
-    help="A market day's sales, or a round of drand.",
+    help="A market day's sales; a round of drand; or dice at once, which prove nothing.",
 )
 @click.option(
     "--delay",
@@ -125,8 +132,8 @@ def _briefly(some: list[str], every: list[str]) -> str:
 def new(
     folder: Path,
     scenario: str,
-    players: tuple[str, ...],
-    dice: Literal["stock", "beacon"],
+    players: dict[str, str],
+    dice: Literal["stock", "beacon", "practice"],
     delay: int | None,
     charts: Path | None,
     options: tuple[str, ...],
@@ -143,46 +150,37 @@ def new(
     from pbm.dice.vendors import vendor_named
     from pbm.log.entries import Terms
     from pbm.referee.office import name_for, new_game
+    from pbm.referee.players import COMPUTER
     from pbm.worlds.catalogue import load_world
 
     world = load_world(scenario, charts, options)
     named = " ".join((vendor or "").split()) or Method().vendor
     method = Method(known.title if (known := vendor_named(named)) else named, order, rounding)
-    if dice == "beacon" and method != Method():
+    if dice != "stock" and method != Method():
         raise WrongCallError("--vendor, --order and --rounding are for stock dice; leave them out")
     if delay and dice != "beacon":
         raise WrongCallError("--delay is for the beacon; leave it out, or add --dice beacon")
     wait = timedelta(minutes=delay) if delay else DELAY_BY_HAND
     agreed = {name: value for name, value in terms.items() if value is not None}
-    reports = new_game(
-        folder, world, _addresses(players), method, None, dice, Terms(**agreed), wait
-    )
+    reports = new_game(folder, world, players, method, None, dice, Terms(**agreed), wait)
     say(f"Created {name_for(folder)}: {world.title}.")
     if charts:
         cells = (
             cell for chart in world.charts for row in chart.rows for cell in row.cells.values()
         )
         say(f"Cells from the owner's charts: {sum(cell.source == 'owner' for cell in cells)}.")
-    if players and (left_out := [s for s in world.sides if s not in _addresses(players)]):
+    people = [who for who in players.values() if who.casefold() != COMPUTER]
+    if len(people) < len(players):
+        say(f"The computer writes when you run {command_line('adjudicate', folder)}.")
+    if people and (left_out := [s for s in world.sides if s not in players]):
         way_out = "`pbm referee player` gives one, and an address may have several sides"
         say(f"No address is given for {' or '.join(left_out)}: {way_out}.")
-    if players:
+    if people:
         say(f"{command_line('mail', folder.parent)} welcomes the players. To referee by hand:")
     say("Send each side its first report, which holds the form for its first letter:")
     for path in reports:
         say(f"  {path}")
     explain_pads(reports)
-
-
-def _addresses(players: tuple[str, ...]) -> dict[str, str]:
-    addresses: dict[str, str] = {}
-    for player in players:
-        side, equals, address = (part.strip() for part in player.partition("="))
-        if not equals:
-            raise WrongCallError(f"--player {player}: write SIDE=ADDRESS")
-        if addresses.setdefault(side.casefold(), address) != address:
-            raise WrongCallError(f"--player names two addresses for {side}; keep one")
-    return addresses
 
 
 @click.command()

@@ -123,8 +123,12 @@ def _is_signed(found: SignedRound) -> bool:
 
 
 def rolls_of(found: SignedRound) -> Iterator[StockRoll]:
+    return rolls_from(found.randomness)
+
+
+def rolls_from(randomness: bytes) -> Iterator[StockRoll]:
     """Without end. Each has a figure, as a stock has, and its die is that figure modulo 6."""
     for index in count(1):
-        digest = sha256(found.randomness + index.to_bytes(4, "big")).digest()
+        digest = sha256(randomness + index.to_bytes(4, "big")).digest()
         if (figure := int.from_bytes(digest[:4], "big")) < _FAIR_BELOW:
             yield StockRoll(f"#{index}", figure, figure, figure % 6 or 6)

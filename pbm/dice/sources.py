@@ -1,18 +1,18 @@
-"""The two sources of dice behind one interface, which the referee and the audit share."""
+"""The sources of dice behind one interface, which the referee and the audit share."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from typing import Generic, Literal, TypeVar
 
-from pbm.dice import beacon, stocks
+from pbm.dice import beacon, practice, stocks
 from pbm.dice.calendar import NEW_YORK, closing_time, dice_day, next_trading_day
 from pbm.dice.pages import Method, Page
 from pbm.dice.stocks import StockRoll
 from pbm.errors import PbmError
 
-SourceName = Literal["stock", "beacon"]
+SourceName = Literal["stock", "beacon", "practice"]
 DrawT = TypeVar("DrawT", date, int)
 
 
@@ -24,10 +24,7 @@ class DiceSupply:
     figures: str
     """A hash that is the same however the figures were saved."""
     page: Page | None = None
-
-    @property
-    def invented(self) -> bool:
-        return bool(self.page and self.page.invented)
+    invented: bool = False
 
 
 class Source(ABC, Generic[DrawT]):
@@ -85,7 +82,7 @@ class Market(Source[date]):
                 f"{name} has no stock with 100 to 999 hundreds of shares sold (23.23); "
                 "check that it is the whole listing, and that its volumes are in shares"
             )
-        return DiceSupply(lambda: rolls, page.figures, page)
+        return DiceSupply(lambda: rolls, page.figures, page, page.invented)
 
 
 @dataclass(frozen=True)
@@ -114,3 +111,27 @@ class Beacon(Source[int]):
         if found.number != draw:
             raise PbmError(f"{name} holds round {found.number}, and round {draw} is due")
         return DiceSupply(lambda: beacon.rolls_of(found), found.randomness.hex())
+
+
+@dataclass(frozen=True)
+class Practice(Source[int]):
+    def bind(
+        self, named: date | None, postmark: datetime, accepted: datetime, last: int | None
+    ) -> int:
+        if named:
+            raise PbmError("this game has practice dice; leave out the `dice` line")
+        return (last or 0) + 1
+
+    def after(self, draw: int) -> int:
+        return draw + 1
+
+    def begins(self, draw: int) -> datetime:
+        """It does not exist until it is taken."""
+        return datetime.max.replace(tzinfo=UTC)
+
+    def why_early(self, draw: int, now: datetime) -> str | None:
+        return None
+
+    def read(self, data: bytes, name: str, draw: int) -> DiceSupply:
+        seed = practice.seed_of(data, name, draw)
+        return DiceSupply(lambda: beacon.rolls_from(seed), seed.hex(), invented=True)

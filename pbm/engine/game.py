@@ -174,6 +174,16 @@ class Game(ABC, Generic[PlayT]):
         """Some of the game's own standing orders, for a simulated player to file."""
         return ()
 
+    def computer_orders(
+        self, play: PlayT, side: str, phase: Phase[PlayT], chance: Chance, /
+    ) -> Orders:
+        """The best that the computer can find, on a copy of its view. Illegal ones are dropped."""
+        return self.random_orders(play, side, phase, chance)
+
+    def computer_standing(self, play: PlayT, side: str, /) -> Sequence[Standing]:
+        """What the computer files, besides `standing auto`."""
+        return self.suggested_standing(play, side)
+
     @classmethod
     def revision(cls) -> int:
         return cls.revisions[-1].number

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pbm.dice import beacon
 from pbm.dice.draws import Draw
 from pbm.dice.pages import Method
-from pbm.dice.sources import Beacon, Market, Source, SourceName
+from pbm.dice.sources import Beacon, Market, Practice, Source, SourceName
 from pbm.engine.dealer import DEALER
 from pbm.engine.events import Event, Json
 from pbm.engine.world import World
@@ -50,6 +50,8 @@ class Founding:
     @property
     def source(self) -> Source[Any]:
         """For an entry that the referee makes by hand."""
+        if self.dice == "practice":
+            return Practice()
         return Beacon(self.delay) if self.dice == "beacon" else Market(self.method)
 
     @property
@@ -97,7 +99,7 @@ class PageTaken:
     def dated_by(self) -> str:
         """What shows that it is the page of its day."""
         if isinstance(self.day, int):
-            return "beacon"
+            return "practice" if self.invented else "beacon"
         return "invented" if self.invented else self.dating or "unknown"
 
     @property

@@ -41,7 +41,7 @@ class Log:
         return str(row["salt"])
 
     def dice_source(self) -> tuple[str, str]:
-        """`stock` or `beacon`, and the vendor, without the cost of reading the world."""
+        """The source's name, and the vendor, without the cost of reading the world."""
         dice = json.loads(self._select("dice FROM game")[0]["dice"])
         return dice["source"], dice["vendor"]
 
@@ -167,12 +167,13 @@ class Log:
             return receipt_for(self.rows(number), self.founding.name, signer)
 
     def register(self, name: str) -> dict[str, str]:
-        """Each side's present `players` (addresses), `seconds` (second ones), `keys` or `zones`."""
+        """By side: `players` (addresses), `seconds` (second ones), `computers`, `keys`, `zones`."""
         entries = "entry IN (SELECT 0 UNION SELECT entry FROM acts)"  # letters change none
         holding = f"content FROM secrets WHERE {entries} AND owner = ? AND instr(content, ?)"
         rows = self._select(f"{holding} ORDER BY entry", REFEREE, f'"{name}"')
         changes = (json.loads(row["content"]).get(name, {}) for row in rows)
-        return {side: value for change in changes for side, value in change.items()}
+        latest = {side: value for change in changes for side, value in change.items()}
+        return {side: value for side, value in latest.items() if value}
 
 
 def signer_of(entry: Entry, before: str) -> str:

@@ -256,6 +256,8 @@ def check_dice_sources(settings: Settings, now: datetime) -> Iterator[Finding]:
 
 def _check_source(source: str, url: str | None, now: datetime) -> Finding:
     vendor = vendors.VENDORS.get(source)
+    if source == "practice":
+        return Finding("note", "a game has practice dice, which prove nothing")
     if vendor is None and source != "beacon":
         return Finding("note", "a game has a source that pbm cannot fetch; save its pages by hand")
     title = vendor.title if vendor else "the beacon"

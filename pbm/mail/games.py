@@ -155,7 +155,8 @@ def _glance(folder: Folder, now: datetime, outage: Outage | None) -> Glance:
         source = source_name(*Log(db).dice_source())
         seconds, tag = Log(db).register("seconds"), copies.tag_of(Log(db))
         is_behind = copies.lacks_entries(db) or copies.lacks_mail(db)
-        if players and (is_behind or has_unreported_news(folder, db)):
+        is_computers_move = any(d["side"] in Log(db).register("computers") for d in status.due)
+        if players and (is_behind or is_computers_move or has_unreported_news(folder, db)):
             times = [now]
         else:
             times = _times_to_wake(db, status, players, now, outage)

@@ -20,7 +20,7 @@ from pbm.mail.incoming.parts import headers_alone, slimmed
 from pbm.mail.office import MailOffice
 from pbm.mail.settings import FILE_NAME, Settings, read_settings
 from pbm.mail.trouble import Troubles, worded
-from pbm.referee import postmarks
+from pbm.referee import postmarks, unattended
 from pbm.referee.folder import Folder, make_office_private
 from pbm.referee.office import has_unreported_news, open_game
 from pbm.referee.outbox import Kind, Parcel
@@ -225,9 +225,7 @@ class _Run:
 
         copier = delivery.Copier(mail, self._carrier_to_self, tell, note_copy)
         courier = delivery.Courier(mail, self._carrier, tell, copier.copy_entries)
-        draw = mail.referee.status.page_due
-        if str(draw) == game.glance.page_due:  # or else its receipts must go first
-            pages.take_pages(mail, lambda text: self._say(f"{game.name}: {text}"), tell)
+        self._play_on(game, mail, pages, tell)
         if self._read_at:
             deadlines.watch_clocks(mail, self._read_at, unheard, tell)
             self._send(courier, only="overdue")  # a late player hears of it before the others
@@ -242,6 +240,17 @@ class _Run:
             copier.copy_all()
         if has_unreported_news(mail.office.folder, mail.referee.log.db):
             mail.office.write_reports()
+
+    def _play_on(self, game: ServedGame, mail: MailOffice, pages: PageTaker, tell: Say) -> None:
+        def say(text: str) -> None:
+            self._say(f"{game.name}: {text}")
+
+        is_real = game.glance.source != "practice"
+        # A page that has only now fallen due must wait until its receipts have gone.
+        if is_real and str(mail.referee.status.page_due) == game.glance.page_due:
+            pages.take_pages(mail, say, tell)
+        for sentence in unattended.play_on(mail.referee):
+            say(sentence)
 
     def _send(self, courier: delivery.Courier, only: Kind | None = None) -> None:
         if not self._cannot_send:

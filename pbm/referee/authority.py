@@ -67,9 +67,10 @@ class Authority:
 
     def replace_player(self, side: str, address: str) -> Entry:
         """He gets a new key too, since the old player knows the old one."""
-        secret = {"players": {side: players.check_address(address)}, **self._new_key(side)}
-        if self._referee.log.register("seconds").get(side):
-            secret["seconds"] = {side: ""}
+        secret = players.registering({side: address}) | self._new_key(side)
+        for register in ("players", "computers", "seconds"):
+            if side in self._referee.log.register(register) and not secret.get(register):
+                secret[register] = {side: ""}
         return self._act("player", secret, side=side)
 
     def add_address(self, side: str, address: str) -> Entry:
@@ -101,6 +102,8 @@ class Authority:
     def _check_is_market(self) -> None:
         if self._referee.log.founding.dice == "beacon":
             raise PbmError("a round of the beacon is never wrong, and can always be fetched later")
+        if self._referee.log.founding.dice == "practice":
+            raise PbmError("practice dice have no pages; `pbm referee rewind` takes a letter back")
 
     def _act(self, kind: ActKind, secret: Json = None, /, **details: Json) -> Entry:
         times = postmarks.times_of(self._time, now := self._referee.clock())

@@ -75,9 +75,9 @@ def fetch_due(office: Office, base_url: str | None = None) -> Path:
 
 
 def source_name(dice: str, agreed: str) -> str:
-    """`beacon`, a vendor's short name, or `other` for one that pbm cannot fetch."""
+    """`beacon`, `practice`, a vendor's short name, or `other` for one that pbm cannot fetch."""
     vendor = vendors.vendor_named(agreed)
-    return dice if dice == "beacon" else vendor.name if vendor else "other"
+    return dice if dice != "stock" else vendor.name if vendor else "other"
 
 
 def move_lost_dice(referee: Referee) -> None:
@@ -107,6 +107,8 @@ class Fetcher:
                 evidence = pages.evidence_in(office.folder.pages, draw)
                 referee.check_page(pages.the_page(saved), str(saved[0]), evidence)
                 return saved[0]
+        if referee.log.founding.dice == "practice":
+            raise PbmError("this game has practice dice, which `pbm adjudicate` rolls")
         if isinstance(draw, int):
             return _put(office, draw, beacon.fetch_round(draw, self._urls.get("beacon")))
         agreed = referee.log.founding.method.vendor

@@ -14,7 +14,7 @@ from sqlite_utils import Database
 from pbm.dice.beacon import DELAY_BY_HAND
 from pbm.dice.pages import Method
 from pbm.dice.sources import SourceName
-from pbm.engine.autoplay import Autoplayer
+from pbm.engine.autoplay import RandomPlayer
 from pbm.engine.due import Due, letters_due
 from pbm.engine.position import Position
 from pbm.engine.world import World
@@ -30,7 +30,7 @@ from pbm.referee import postmarks
 from pbm.referee.clocks import deadline_in_a_report
 from pbm.referee.drafting import Drafter
 from pbm.referee.folder import Folder
-from pbm.referee.players import check_address, check_side
+from pbm.referee.players import check_side
 from pbm.referee.referee import Clock, Referee, found
 from pbm.referee.verdict import Verdict
 from pbm.referee.workers import in_workers
@@ -67,9 +67,8 @@ def new_game(
     """Create a game, and return its first reports."""
     folder, log = Folder(path), Log(database.in_memory())
     folder.check_is_free()
-    for side, address in (players or {}).items():
+    for side in players or {}:
         check_side(world, side)
-        check_address(address)
     founding = Founding(
         name or name_for(path), method or Method(), world, dice, terms=terms or Terms(), delay=delay
     )
@@ -167,7 +166,7 @@ class Office:
         """Legal orders for the letter that is due."""
         referee, wanted = self.referee, self._due_from(side)
         chance = Random(None if seed is None else f"{seed} {wanted.letter}")
-        player = Autoplayer(referee.game, referee.status.game, chance)
+        player = RandomPlayer(referee.game, referee.status.game, chance)
         lines, key = player.write(referee.position, wanted).lines(), self.reporter.key_of(side)
         keyed = [*lines[:3], *([f"key {key}"] if key else []), *folded(lines[3:])]
         return "\n".join(keyed) + "\n"
@@ -219,9 +218,9 @@ class Office:
 
     @property
     def readers(self) -> list[str | None]:
-        """The sides whose secrets this copy of the game holds, or else the public."""
-        withheld = self.referee.log.withheld()
-        return [side for side in self.referee.game.world.sides if side not in withheld] or [None]
+        """The people whose secrets this copy of the game holds, or else the public."""
+        others = {*self.referee.log.withheld(), *self.referee.log.register("computers")}
+        return [side for side in self.referee.game.world.sides if side not in others] or [None]
 
     def receipt_path(self, letters: int) -> Path:
         return self.folder.receipts / f"{letters:03}.txt"

@@ -1,12 +1,16 @@
 """Who plays each side: his address, and the key that shows a mailed letter to be his."""
 
 import re
+from collections.abc import Mapping
 from secrets import choice, randbelow
 
 from pbm.engine.events import Json
 from pbm.engine.world import World
 from pbm.errors import PbmError, WrongCallError, did_you_mean
 from pbm.log.store import Log
+
+COMPUTER = "computer"
+"""In place of an address."""
 
 _ADDRESS = re.compile(r"[^\s@<>,;\"]+@[^\s@<>,;\"]+")
 _WORDS = """
@@ -27,6 +31,13 @@ def check_address(address: str) -> str:
     if not _ADDRESS.fullmatch(address) or not address.isprintable():
         raise WrongCallError(f"{address!r} is not a mail address such as name@example.org")
     return address
+
+
+def registering(players: Mapping[str, str]) -> dict[str, Json]:
+    """Who plays some sides, as the referee's secret has it."""
+    computers = {side: COMPUTER for side, who in players.items() if who.casefold() == COMPUTER}
+    people = {side: check_address(who) for side, who in players.items() if side not in computers}
+    return {"players": people, **({"computers": computers} if computers else {})}
 
 
 def second_address(log: Log, side: str, address: str) -> dict[str, Json]:

@@ -12,6 +12,7 @@ from pbm.errors import PbmError
 from pbm.files.atomic import make_folder, save_bytes, save_text, unused
 from pbm.files.text import decode, read_bytes
 from pbm.letters.written import letters_in
+from pbm.referee import unattended
 from pbm.referee.friends import parcels
 from pbm.referee.friends.own_copy import MOVED, OwnCopy
 from pbm.referee.office import Office
@@ -59,7 +60,7 @@ class Round:
 
     def take(self, files: Sequence[Path] = (), postmark: datetime | None = None) -> None:
         """The files, or else the inbox's, in the order of their letter numbers."""
-        self.take_pages()
+        self.go_on(postmark)
         paths = files or self._inbox()
         for path in sorted(paths, key=self._turn) if paths[1:] else paths:
             verdict = self._take_letter(path, postmark)
@@ -70,6 +71,15 @@ class Round:
             self._answer(path, verdict)
             if not files:  # last, so that a run that is cut off finds it again
                 self._clear_away(path, verdict)
+            self.go_on(postmark)
+
+    def go_on(self, postmark: datetime | None = None) -> None:
+        """As far as the pages at hand and the computer can take the game."""
+        entry = None
+        while entry != self._referee.status.entry:
+            entry = self._referee.status.entry
+            for sentence in unattended.play_on(self._referee, postmark):
+                self._say(sentence)
             self.take_pages()
 
     def _turn(self, path: Path) -> tuple[int, date]:

@@ -69,7 +69,7 @@ def found(
     first = loop.conclude(game, Position(), loop.begin(game, seal))
     day = founding.source.bind(None, time, time, None)
     keys = {side: players.new_key() for side in founding.world.sides}
-    secrets = {REFEREE: {"players": dict(addresses), "keys": keys}}
+    secrets = {REFEREE: {**players.registering(addresses), "keys": keys}}
     cause = replace(founding, signer=signer.public, commitment=seal.commitment if seal else None)
     entry = Entry(0, time, game.revision(), day, cause, first.events, secrets=secrets)
     append_and_announce(log, entry, first.position, signer)
@@ -324,7 +324,8 @@ class Referee:
         kept = loop.conclude(self.game, self.position, play)
         entry = Entry(0, time, self.game.revision(), day, taken, kept.events, [], secrets, raw)
         # A check must not say whether a roll would follow: that can hang on the enemy's secrets.
-        return replace(verdict, outcome="good", dice_day=day), (entry, kept.position)
+        awaited = None if self.log.founding.dice == "practice" else day
+        return replace(verdict, outcome="good", dice_day=awaited), (entry, kept.position)
 
     def _due_for(self, letter: Letter) -> Due | None:
         own = (due for due in letters_due(self.position) if due.side == letter.side)

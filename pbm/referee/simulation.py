@@ -1,7 +1,7 @@
-"""Simulated games. Random legal players write real letters, and the real referee takes them."""
+"""Simulated games. The computer and random players write real letters, for the real referee."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
@@ -11,13 +11,13 @@ from typing import Any
 from pbm.dice.calendar import NEW_YORK, is_trading_day
 from pbm.dice.invented import invent_page
 from pbm.dice.pages import LARGEST_PAGE, Method
-from pbm.engine.autoplay import Autoplayer, Habits
+from pbm.engine.autoplay import Computer, Habits, Passer, RandomPlayer
 from pbm.engine.due import QUESTION, letters_due
 from pbm.engine.events import Event
 from pbm.engine.figures import listing
 from pbm.engine.steps import Step
 from pbm.engine.world import World
-from pbm.errors import PbmError
+from pbm.errors import PbmError, WrongCallError
 from pbm.files.text import read_bytes
 from pbm.log import database
 from pbm.log.entries import Entry, Founding, LetterTaken, PageTaken
@@ -27,10 +27,13 @@ from pbm.referee import pages
 from pbm.referee.audit import audit
 from pbm.referee.folder import Folder
 from pbm.referee.office import name_for, open_game
+from pbm.referee.players import check_side
 from pbm.referee.referee import Referee, found
 
 FIRST_INVENTED_DAY = date(1978, 6, 1)
 """Long ago, so that every invented day has closed."""
+
+STYLES = "computer", "random", "pass"
 
 Watch = Callable[[int], None]
 """Is told how many letters have been written, after each."""
@@ -65,13 +68,27 @@ class Tally:
 class Simulation:
     """One game, in memory. The players of every second seed file `standing auto`."""
 
-    def __init__(self, world: World, seed: int, name: str, real_pages: Path | None = None) -> None:
+    def __init__(
+        self,
+        world: World,
+        seed: int,
+        name: str,
+        real_pages: Path | None = None,
+        styles: Mapping[str, str] | None = None,
+    ) -> None:
+        """`styles` holds one of `STYLES` for each side that does not play at random."""
         self.log, self.tally, self._seed = Log(database.in_memory()), Tally(), seed
         self.signer, secret = Signer(), f"the secret of simulation {seed}"
         found(self.log, Founding(name, Method(), world), {}, self.signer, secret=secret)
         self.referee = Referee(self.log, lambda: self.signer, watch=self._check_invariants)
         self._habits = Habits(standing=seed % 4 > 0, auto=seed % 2 == 1, writes_ahead=seed % 3 > 0)
-        self._player = Autoplayer(self.referee.game, name, Random(seed), self._habits)
+        game = self.referee.game
+        players: dict[str, RandomPlayer[Any] | Computer[Any]] = {
+            "random": RandomPlayer(game, name, Random(seed), self._habits),
+            "computer": Computer(game, name, lambda text: Random(f"{seed} {text}")),
+            "pass": Passer(game, name, lambda text: Random(f"{seed} {text}")),
+        }
+        self._players = {s: players[(styles or {}).get(s, "random")] for s in world.sides}
         self._pages = None if real_pages is None else _trading_days(real_pages)
         self._today = min(self._pages or [FIRST_INVENTED_DAY]) - timedelta(days=1)
 
@@ -93,7 +110,8 @@ class Simulation:
 
     def _write_letter(self) -> None:
         position = self.referee.position
-        letter = self._player.write(position, letters_due(position)[0])
+        wanted = letters_due(position)[0]
+        letter = self._players[wanted.side].write(position, wanted)
         letter.dice = self._day_to_name()
         text = "\n".join(letter.lines())
         postmark = datetime.combine(self._today, _EVENING, NEW_YORK)
@@ -159,15 +177,32 @@ class Series:
     letters: int | None = None
     real_pages: Path | None = None
     audited: bool = False
+    styles: Mapping[str, str] = field(default_factory=dict)
     tally: Tally = field(default_factory=Tally)
+    outcomes: list[dict[str, Any]] = field(default_factory=list)
+    """One for each game."""
+
+    def __post_init__(self) -> None:
+        for side, style in self.styles.items():
+            if style not in STYLES:
+                raise WrongCallError(
+                    f"{side} cannot be played by '{style}': {listing(STYLES, 'or')}"
+                )
+            check_side(self.world, side)
 
     def play(self, seed: int, out: Path | None = None, watch: Watch | None = None) -> None:
         """`out` keeps the log, with its last reports."""
         if out:
             Folder(out).check_is_free()
-        game = Simulation(self.world, seed, name_for(out) if out else "trial", self.real_pages)
+        name = name_for(out) if out else "trial"
+        game = Simulation(self.world, seed, name, self.real_pages, self.styles)
         game.play(self.letters, watch)
         self.tally.add(game.tally)
+        end = game.referee.status
+        self.outcomes.append(
+            {"seed": seed, "finished": end.finished, "winners": end.winners, "turns": end.turn}
+            | {"letters": end.letters, "rolls": end.rolls}
+        )
         if self.audited:
             for problem in audit(game.log).problems:
                 raise BrokenGameError(f"seed {seed} fails its audit: {problem}")

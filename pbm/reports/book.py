@@ -91,7 +91,19 @@ def _round_step(span: int, most: int) -> int:
 INDEX = "index.html"
 
 _FROM_THE_REPORT = (
-    *("game", "world", "dice", "beacon", "side", "named", "called", "turn", "finished", "winner"),
+    *(
+        "game",
+        "world",
+        "dice",
+        "beacon",
+        "practice",
+        "side",
+        "named",
+        "called",
+        "turn",
+        "finished",
+        "winner",
+    ),
     *("due", "page_due", "number", "story", "rolls", "pages", "summary", "fingerprint", "receipts"),
     "winners",
 )

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from pbm.engine.autoplay import Autoplayer
+from pbm.engine.autoplay import RandomPlayer
 from pbm.engine.due import letters_due
 from pbm.engine.judge import judge
 from pbm.letters.reader import read_letter
@@ -46,7 +46,7 @@ def test_a_first_form_suggests_standing_orders_that_are_taken_without_a_word(sce
             form.replace("\nend\n", "\npass\nend\n"), referee.game, referee.position
         )
         assert not reading.faults
-        letter = Autoplayer(referee.game, "war", Random(1)).write(referee.position, wanted)
+        letter = RandomPlayer(referee.game, "war", Random(1)).write(referee.position, wanted)
         letter.standing = reading.letter.standing
         remarks = judge(referee.game, referee.position, wanted, letter).remarks
         lines = {order.line for order in letter.standing}

@@ -149,6 +149,13 @@ class Moscow(Game[Board]):
 
         return player.propose(board, side, phase, chance)
 
+    def computer_orders(
+        self, board: Board, side: str, phase: Phase[Board], chance: Chance
+    ) -> Orders:
+        from pbm.games.moscow.bot import computer
+
+        return computer.propose(board, side, phase, chance)
+
     def random_standing(self, board: Board, side: str, chance: Chance) -> Sequence[Standing]:
         from pbm.games.moscow.bot import player
 

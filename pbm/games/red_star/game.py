@@ -98,6 +98,16 @@ class RedStar(Game[Board]):
 
         return player.propose(board, side, phase, chance)
 
+    def computer_orders(
+        self, board: Board, side: str, phase: Phase[Board], chance: Chance
+    ) -> Orders:
+        from pbm.games.red_star.bot import computer
+
+        return computer.propose(board, side, phase, chance)
+
+    def computer_standing(self, board: Board, side: str) -> Sequence[Standing]:
+        return [StandingFire(target="any", least="2-1", most="10-1"), StandingRetreat()]
+
     def random_standing(self, board: Board, side: str, chance: Chance) -> Sequence[Standing]:
         from pbm.games.red_star.bot import player
 

@@ -168,7 +168,7 @@ class _Auditor:
         self, entry: Entry, taken: PageTaken, founding: Founding, sheet: DiceSupply | None
     ) -> None:
         is_matched = False
-        if self._evidence.pages and founding.dice != "beacon":
+        if self._evidence.pages and founding.dice == "stock":
             is_used_up = sheet is not None and len(list(sheet.rolls())) == len(entry.rolls)
             ran_out = is_used_up and loop.needs_roll(self._position)
             is_matched, fault = witnesses.compare(
@@ -203,6 +203,8 @@ class _Auditor:
 def _method(founding: Founding) -> str:
     if founding.dice == "beacon":
         return "drand's quicknet beacon"
+    if founding.dice == "practice":
+        return "practice dice, which prove nothing"
     method = founding.method
     return f"NYSE sales from {method.vendor}, by {method.order}, rounded {method.rounding}"
 

@@ -13,6 +13,7 @@ _DATED_BY = {
     "overruled": "only by the referee's word, against pbm's doubts",
     "invented": "invented, and so of no real day",
     "beacon": "by the beacon's signature",
+    "practice": "not at all: they are practice dice, which prove nothing",
     "unknown": "not at all: an earlier pbm took them without dating them",
 }
 

@@ -208,6 +208,18 @@ class Ledger:
             yield "the log was not rebuilt or shortened; a player's receipt would show that"
         else:
             yield f"nothing was changed or cut after entry {audit.anchored_to}, the last receipt"
+        if self._founding.dice == "practice":
+            yield "the dice were fair: they are PRACTICE dice, which he made, and prove nothing"
+        else:
+            yield from self._claims_about_dice(audit)
+        if unconfirmed:
+            yield (
+                f"entries {runs(unconfirmed)} follow the rules: they need secrets that stay "
+                "sealed until the game ends"
+            )
+        yield from self._notes
+
+    def _claims_about_dice(self, audit: Audit) -> Iterator[str]:
         yield from _claims_about_pages(audit.pages)
         if self._declared:
             yield f"the declared postmarks are true: {_numbered('letter', self._declared)}"
@@ -217,12 +229,6 @@ class Ledger:
                 f"prompt one would have bound: {_numbered('letter', self._late)}"
             )
         yield from _claims_about_arrivals(audit)
-        if unconfirmed:
-            yield (
-                f"entries {runs(unconfirmed)} follow the rules: they need secrets that stay "
-                "sealed until the game ends"
-            )
-        yield from self._notes
 
 
 def _claims_about_pages(pages: Sequence[PageProof]) -> Iterator[str]:

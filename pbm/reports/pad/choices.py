@@ -12,9 +12,6 @@ from pbm.engine.orders import Order, Standing, StandingAuto, StandingCancel, Sta
 from pbm.engine.position import Position
 from pbm.engine.steps import Phase
 
-_TRIES = 3
-"""The simulated player sometimes rests."""
-
 
 def trails(game: Game[Any], values: Mapping[str, Any]) -> list[list[str]]:
     """For each answer: the hexes of its first order that not all share, from where that starts."""
@@ -54,10 +51,8 @@ def _explained(order: Standing) -> str:
 
 
 def wishes(game: Game[Any], view: Position, side: str) -> list[Json]:
-    """The orders that Suggest tries to click, in a form that it can match with those on offer."""
+    """The computer's orders, in a form that Suggest can match with those on offer."""
     phase = game.next_step(view)
     assert isinstance(phase, Phase)
-    chance = Random(view.fingerprint())
-    tries = (game.random_orders(game.play(view.copy()), side, phase, chance) for _ in range(_TRIES))
-    orders = next(filter(None, tries), ())
+    orders = game.computer_orders(game.play(view.copy()), side, phase, Random(view.fingerprint()))
     return [[o.text(), o.written("unit"), o.written("hex", "place")] for o in orders]

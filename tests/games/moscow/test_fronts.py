@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from pbm.engine.autoplay import Autoplayer
+from pbm.engine.autoplay import RandomPlayer
 from pbm.engine.due import letters_due
 from pbm.games.moscow.rules import stacking, victory
 from pbm.referee.simulation import Simulation
@@ -74,7 +74,7 @@ def test_a_drafted_first_move_meets_the_duty_to_close(seed, whim):
     game = Simulation(load_world("moscow/nato"), seed, "nato")
     game.play(letters=3)
     (wanted,) = letters_due(game.referee.position)
-    player = Autoplayer(game.referee.game, "nato", Random(whim))
+    player = RandomPlayer(game.referee.game, "nato", Random(whim))
     letter = "\n".join(player.write(game.referee.position, wanted).lines())
     assert game.referee.check(letter.encode(), "it").faults == []
 

@@ -25,8 +25,8 @@ from pbm.games.gulf.rules.air import theaters
 from pbm.games.gulf.rules.combat import results
 from pbm.games.gulf.rules.combat.attacks import Attacking
 from pbm.games.gulf.rules.diplomacy import cards, nations, neutrals
-from pbm.wargame import bot
-from pbm.wargame.bot import until_one_works
+from pbm.wargame.bot.draft import Draft as AnyDraft
+from pbm.wargame.bot.draft import until_one_works
 
 
 def propose(board: Board, side: str, phase: Phase[Board], chance: Chance) -> list[Order]:
@@ -164,7 +164,7 @@ def _strikes(board: Board, side: str, chance: Chance) -> Iterator[Order]:
         yield orders.Strike(hex=chance.choice(hexes))
 
 
-class Draft(bot.Draft[Board]):
+class Draft(AnyDraft[Board]):
     def _try(self, order: Order) -> Board | None:
         if isinstance(order, orders.Attack):
             return self.after(Attacking(side=self.side, number=1, order=order))

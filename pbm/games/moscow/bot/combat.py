@@ -6,7 +6,7 @@ from pbm.engine.game import Chance
 from pbm.engine.orders import Order
 from pbm.engine.paths import Path
 from pbm.engine.position import Unit
-from pbm.games.moscow.bot.manoeuvre import FAR, Aims, Manoeuvre
+from pbm.games.moscow.bot.manoeuvre import FAR, Manoeuvre, RandomAims
 from pbm.games.moscow.model import orders as kinds
 from pbm.games.moscow.model.board import Board, names
 from pbm.games.moscow.rules import doctrine, neutrals, restrictions, special_units, weather
@@ -93,7 +93,7 @@ def interceptions(board: Board, side: str, chance: Chance) -> list[Order]:
 def attack_list(board: Board, side: str, chance: Chance) -> list[Order]:
     if board.special.hexes_to_avoid(board, side) and chance.random() < 0.4:
         return []
-    able, away = possible_attacks(board, side), Aims(board, side, chance).distances()
+    able, away = possible_attacks(board, side), RandomAims(board, side, chance).distances()
     strikes = [
         kinds.Strike(targets=(chance.choice(ships).id,), units=tuple(names(units)))
         for hex_, units in able.items()

@@ -1,7 +1,7 @@
 """What a simulated player goes for, and how he marches: downhill, with an eye on his supply."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from pbm.engine.game import Chance
 from pbm.engine.orders import Order
@@ -69,17 +69,13 @@ def objectives(board: Board, side: str) -> list[str]:
 
 
 class Aims:
-    """For one letter. Now and then the player is rash, and marches on a neutral too."""
+    """For one letter."""
 
-    def __init__(self, board: Board, side: str, chance: Chance) -> None:
+    def __init__(self, board: Board, side: str) -> None:
         self._board, self._goals = board, objectives(board, side)
         self.neutral = board.ground.within(board.inviolate_countries())
-        if self.neutral and chance.random() < 0.03:
-            self._goals += [city for city in board.ground.cities if city in self.neutral]
-            self.neutral = frozenset()
-        self.is_coasting = is_coasting(board, side)
-        shunned = (u.place for foe in yields_to(board, side) for u in board.land_units(foe))
-        self.yielded = spread(sorted(shunned), board.ground.exits.__getitem__, _WIDE_BERTH)
+        self.is_coasting = False
+        self.yielded: dict[str, int] = {}
         """The ground that he is giving up, with how far each hex is from the enemy."""
         self._fields: dict[frozenset[str], dict[str, int]] = {}
 
@@ -96,6 +92,19 @@ class Aims:
             field |= {hex_: FAR - away for hex_, away in self.yielded.items()}
             self._fields[closed] = field
         return self._fields[closed]
+
+
+class RandomAims(Aims):
+    """He paces a campaign, and now and then is rash, and marches on a neutral too."""
+
+    def __init__(self, board: Board, side: str, chance: Chance) -> None:
+        super().__init__(board, side)
+        if self.neutral and chance.random() < 0.03:
+            self._goals += [city for city in board.ground.cities if city in self.neutral]
+            self.neutral = frozenset()
+        self.is_coasting = is_coasting(board, side)
+        shunned = (u.place for foe in yields_to(board, side) for u in board.land_units(foe))
+        self.yielded = spread(sorted(shunned), board.ground.exits.__getitem__, _WIDE_BERTH)
 
 
 class Stacks:
@@ -128,15 +137,22 @@ class Stacks:
 
 
 class Manoeuvre:
-    def __init__(self, board: Board, side: str, chance: Chance, *, full: bool) -> None:
+    def __init__(
+        self,
+        board: Board,
+        side: str,
+        chance: Chance,
+        aims: Aims,
+        avoid: Collection[str],
+        *,
+        full: bool,
+    ) -> None:
         self._board, self._side, self._chance = board, side, chance
         self.marching = Marching(board, side, full=full)
         self._supply = Supply(board, side, "combat")
-        self.aims, self.stacks = Aims(board, side, chance), Stacks(board, side)
+        self.aims, self.stacks = aims, Stacks(board, side)
         self.ordered: set[str] = set()
-        wary = chance.random() < 0.5
-        peaceful = board.special.hexes_to_avoid(board, side) if wary else ()
-        self._avoid = self.aims.neutral.union(peaceful)
+        self.avoid = aims.neutral.union(avoid)
 
     def everyone(self) -> list[Order]:
         board, away = self._board, self.aims.distances()
@@ -156,7 +172,7 @@ class Manoeuvre:
         away = self.aims.distances(unit)
         paths = self._walk(unit, away) | self._walk(unit, away)
         if is_hovercraft(board, unit):
-            paths = self.marching.destinations(unit, self._avoid)
+            paths = self.marching.destinations(unit, self.avoid)
         paths = {h: path for h, path in paths.items() if h not in self.marching.no_stopping}
         sails = bool(by_sea) and chance.random() < 0.5
         hexes = [unit.place, *(by_sea if sails else paths)]
@@ -177,10 +193,10 @@ class Manoeuvre:
         marching, steps = self.marching, self.marching.steps(unit)
         found: dict[str, Path] = {}
         path, cost, allowance = tuple[str, ...](), 0, marching.allowance(unit)
-        inside = unit.place in self._avoid
+        inside = unit.place in self.avoid
         while True:
             ways = steps((unit.place, *path)[-1])
-            ahead = [t for t in ways if t not in found and (inside or t not in self._avoid)]
+            ahead = [t for t in ways if t not in found and (inside or t not in self.avoid)]
             ahead = [there for there in ahead if there in self._board.map.hexes]
             if not (ahead := [there for there in ahead if there != unit.place]):
                 return found
@@ -225,13 +241,19 @@ class Manoeuvre:
         return (Carry(units=tuple(names(riders))),) if riders else ()
 
 
+def at_random(board: Board, side: str, chance: Chance, *, full: bool) -> Manoeuvre:
+    aims, is_wary = RandomAims(board, side, chance), chance.random() < 0.5
+    avoid = board.special.hexes_to_avoid(board, side) if is_wary else ()
+    return Manoeuvre(board, side, chance, aims, avoid, full=full)
+
+
 def react(board: Board, side: str, chance: Chance) -> list[Order]:
     orders: list[Order] = []
     for name, trails in advance.owed(board, side).items():
         if chance.random() < 0.4:
             hex_ = chance.choice(list(advance.open_hexes(board, board.unit(name), trails)))
             orders.append(Advance(units=(name,), hex=hex_))
-    command, march = headquarters.Command(board, side), Manoeuvre(board, side, chance, full=False)
+    command, march = headquarters.Command(board, side), at_random(board, side, chance, full=False)
     able = land_movement.mechanized_units(board, side)
     chosen = [unit for unit in able if command.reaches(unit)][: sum(command.ratings.values())]
     return orders + [order for unit in chosen if (order := march.order_for(unit))]

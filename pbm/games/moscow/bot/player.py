@@ -1,4 +1,4 @@
-"""A simulated player. It proposes orders; the engine drops any that the rules would return."""
+"""The random player. It proposes orders; the engine drops any that the rules would return."""
 
 from collections.abc import Iterable, Iterator
 
@@ -8,7 +8,7 @@ from pbm.engine.position import Unit
 from pbm.engine.stacks import name_of
 from pbm.engine.steps import Phase
 from pbm.games.moscow.bot import combat, manoeuvre
-from pbm.games.moscow.bot.manoeuvre import FAR, Aims, Manoeuvre, Stacks
+from pbm.games.moscow.bot.manoeuvre import FAR, Aims, Manoeuvre, RandomAims, Stacks
 from pbm.games.moscow.model import orders as kinds
 from pbm.games.moscow.model.board import Board, names
 from pbm.games.moscow.rules import reinforcements, replacements, restrictions, setup, victory
@@ -25,12 +25,12 @@ _REAR = 8
 """From this many hexes behind the front, a train is better than a march."""
 
 
-def set_up(board: Board, side: str, chance: Chance) -> list[Order]:
+def set_up(board: Board, side: str, chance: Chance, aims: Aims | None = None) -> list[Order]:
     stacks, units = Stacks(board, side), setup.free_to_place(board, side)
     chance.shuffle(units)
     infantry = [unit for unit in units if board.counter(unit).kind == "infantry"]
     guards = [] if not board.scenario.is_for_capitals else infantry[:DIVISIONS_ON_THE_BORDER]
-    away = Aims(board, side, chance).distances()
+    away = (aims or RandomAims(board, side, chance)).distances()
 
     def dislike(hex_: str) -> float:
         """Forward, unless there is a capital to guard."""
@@ -65,7 +65,10 @@ def _wishes(board: Board, side: str, chance: Chance) -> list[Order]:
     ]
 
 
-def reinforce(board: Board, side: str, chance: Chance, march: Manoeuvre) -> list[Order]:
+def reinforce(
+    board: Board, side: str, chance: Chance, march: Manoeuvre, share: float = 0.8
+) -> list[Order]:
+    """`share` is how many of those that are due are brought on."""
     orders: list[Order] = []
     stacks, away = march.stacks, march.aims.distances()
     for unit in reinforcements.due(board, side):
@@ -73,7 +76,7 @@ def reinforce(board: Board, side: str, chance: Chance, march: Manoeuvre) -> list
         if places and reinforcements.comes_by_rail(board, unit) and chance.random() < 0.4:
             places = list(transport.Railroads(board, side).reach(unit, places[0]).cost)
         places = [place for place in places if stacks.fits(place, unit)]
-        if places and chance.random() < 0.8:
+        if places and chance.random() < share:
             place = min(places, key=lambda place: max(away.get(place, 0), 3) + 8 * chance.random())
             stacks.send(unit, place)
             orders.append(kinds.Enter(units=(unit.id,), place=place))
@@ -125,6 +128,10 @@ class Logistics:
             *self._mobilize(), *self._favour(), *self._airlift(), *self._ships(), *self._trains(),
             *self._drops(), *self._fleet(), *self._wonders(),
         ]  # fmt: skip
+
+    def to_the_front(self) -> list[Order]:
+        """Without the ventures."""
+        return [*self._mobilize(), *self._ships(), *self._trains()]
 
     def _free(self) -> list[Unit]:
         march = self._march
@@ -237,7 +244,7 @@ def propose(board: Board, side: str, phase: Phase[Board], chance: Chance) -> lis
     orders = combat.find_bases(board, side, chance)
     match phase.name:
         case "movement":
-            march = manoeuvre.Manoeuvre(board, side, chance, full=True)
+            march = manoeuvre.at_random(board, side, chance, full=True)
             orders += Logistics(board, side, chance, march).orders()
             orders += march.everyone()
             orders += combat.missions_and_ferries(board, side, chance, march)
@@ -250,7 +257,7 @@ def propose(board: Board, side: str, phase: Phase[Board], chance: Chance) -> lis
         case "reaction":
             orders += manoeuvre.react(board, side, chance)
         case "mechanized":
-            march = manoeuvre.Manoeuvre(board, side, chance, full=False)
+            march = manoeuvre.at_random(board, side, chance, full=False)
             orders += march.everyone()
             orders += reinforce(board, side, chance, march)
             orders += replace(board, side, chance, march)

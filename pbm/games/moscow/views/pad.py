@@ -40,7 +40,7 @@ from pbm.games.moscow.rules.movement import arrival, land_movement, strategic, t
 from pbm.games.moscow.rules.movement.land_movement import Marching
 from pbm.games.moscow.rules.supply import Supply, for_combat
 from pbm.games.moscow.views import limits
-from pbm.wargame.retreat import Party, Plan, Withdrawal
+from pbm.wargame.retreat import Party, Plan
 
 UnitOrders = Iterable[UnitOrder]
 
@@ -140,18 +140,11 @@ def _alerts_on_route(
         yield from [replace(order, places=list(costs), alerts=gathered(costs))] * bool(costs)
 
 
-def _withdrawal(board: Board, party: Sequence[Unit], length: int, chooser: str) -> Withdrawal:
-    side, origin = party[0].side, party[0].place
-    ranking = doctrine.falling_back(board, board.home(chooser), own_units=side == chooser)
-    rear = retreat.rear_of(board, side, ranking)
-    return Withdrawal(rear, origin, tuple(names(party)), length, mates=rear.stack_at(origin))
-
-
 def making_way(
     board: Board, party: Sequence[Unit], path: Path, chooser: str
 ) -> dict[Party, list[str]]:
     """11.7: the units that a retreat would displace, with where they could go, the best first."""
-    withdrawal = _withdrawal(board, party, len(path), chooser)
+    withdrawal = retreat.withdrawal(board, party, len(path), chooser)
     ways: dict[Party, list[str]] = {}
     for shove in next(withdrawal.plans(path), Plan()).shoves:
         others = withdrawal.rear.ways_out(board.unit(shove.units[0]).place, shove.units)
@@ -167,7 +160,7 @@ def _retreats(
     Where a short retreat must go one way and a long one another, a second clause has the long.
     """
     lengths = range(1, retreat.LONGEST + 1)
-    legal = [_withdrawal(board, party, length, chooser).paths for length in lengths]
+    legal = [retreat.withdrawal(board, party, length, chooser).paths for length in lengths]
     served = 0
     while first := next((length for length in lengths[served:] if legal[length - 1]), 0):
         paths = tips = legal[first - 1]

@@ -1,10 +1,12 @@
-"""A simulated player. He goes for the scenario's objective and fights, but has no deeper plan."""
+"""The random player. He goes for the scenario's objective and fights, but has no deeper plan."""
 
 from fractions import Fraction
 
 from pbm.engine.game import Chance
 from pbm.engine.orders import Order, Standing
 from pbm.engine.steps import Orders, Phase
+from pbm.games.red_star.bot import flights
+from pbm.games.red_star.bot.aims import goals, is_attacker
 from pbm.games.red_star.model import orders as kinds
 from pbm.games.red_star.model.board import WAITING, Board, Mark, Piece, foe, ids, points
 from pbm.games.red_star.model.charts import ODDS, POINT
@@ -18,7 +20,7 @@ from pbm.games.red_star.rules.movement import Way
 from pbm.games.red_star.rules.nuclear import NuclearExchange
 from pbm.games.red_star.rules.sequence import Movement, Offensive
 from pbm.games.red_star.rules.setup import Setup
-from pbm.wargame.bot import until_one_works
+from pbm.wargame.bot.draft import until_one_works
 from pbm.wargame.odds import total
 
 
@@ -53,26 +55,6 @@ def standing_orders(board: Board, side: str, chance: Chance) -> list[Standing]:
     return orders
 
 
-def _is_attacker(board: Board, side: str) -> bool:
-    measure = board.scenario.victory.measure
-    return measure == "points" or side == (US if measure == "towns" else USSR)
-
-
-def _goals(board: Board, side: str) -> list[str]:
-    """The attacker's objective. The defender wants to be within reach of the enemy."""
-    terms, ground = board.scenario.victory, board.ground
-    enemies = [piece.place for piece in board.troops(foe(side)) if not piece.is_crippled]
-    if terms.measure == "towns":
-        return [hex_ for town in terms.towns for hex_ in ground.town(town)]
-    if terms.measure == "points":
-        return enemies or ground.edge(terms.edges[foe(side)])
-    if terms.measure == "routes" or not _is_attacker(board, side):
-        return enemies or sorted(ground.roads)
-    if terms.measure == "exited":
-        return ground.edge("east")
-    return sorted(ground.east_bank if terms.measure == "across" else ground.zone(terms.zone))
-
-
 def _deploy(board: Board, side: str, chance: Chance) -> list[Order]:
     column = arrivals.singly(board, arrivals.waiting(board, side, "column"))
     chance.shuffle(column)
@@ -88,14 +70,7 @@ def _deploy(board: Board, side: str, chance: Chance) -> list[Order]:
         staying = [p for p in board.troops(side) if p.place not in board.ground.towns]
         if codes := tuple(p.code for p in staying if chance.random() < 0.4):
             orders.append(kinds.Entrench(units=codes))
-    flying = [] if board.scenario.helicopters_from else arrivals.waiting(board, side, "air")
-    chance.shuffle(flying)
-    for piece in flying:
-        if board.piece(piece.id).place == WAITING:
-            hex_ = chance.choice(board.troops(side)).place
-            helicopters.bring_on(board, piece, hex_)
-            orders.append(kinds.Place(units=(piece.code,), hex=hex_))
-    return orders
+    return orders + flights.deploy(board, side, chance)
 
 
 def _site(board: Board, piece: Piece, chance: Chance) -> str | None:
@@ -109,68 +84,11 @@ def _site(board: Board, piece: Piece, chance: Chance) -> str | None:
     return max(free[:3], key=lambda h: (h in ground.covering) + (h in ground.roads), default=None)
 
 
-_STAND_OFF = 3
-
-
 def _offensive(board: Board, side: str, chance: Chance) -> list[Order]:
-    orders = _before_the_fire(board, chance) if side == US else []
-    eagerness = 0.35 if _is_attacker(board, side) else 0.9
+    orders = flights.before_the_fire(board, chance) if side == US else []
+    eagerness = 0.35 if is_attacker(board, side) else 0.9
     attacks = _attacks(board, side, chance, eagerness)
-    firers = {code for order in attacks for code in getattr(order, "units", ())}
-    idle = (piece for piece in board.helicopters(side) if piece.code not in firers)
-    perches = ((p, _perch(board, p, helicopters.points_left(p, final=True), chance)) for p in idle)
-    onward = [kinds.Relocate(units=(p.code,), path=(h,)) for p, h in perches if h != p.place]
-    return [*orders, *attacks, *onward]
-
-
-def _before_the_fire(board: Board, chance: Chance) -> list[Order]:
-    orders: list[Order] = []
-    if helicopters.can_call_support(board, US) and chance.random() < board.turn / 8:
-        helicopters.call_support(board, US)
-        orders.append(kinds.Support())
-    empties = [piece.code for piece in helicopters.empties(board, US)][-board.scenario.resupply :]
-    chosen = [kinds.Resupply(units=tuple(empties))] if empties and chance.random() < 0.5 else []
-    helicopters.resupply(board, US, chosen)
-    flying = [*board.helicopters(), *helicopters.on_call(board)]
-    chance.shuffle(flying)
-    sorties = [*_drops(board, chance)]
-    helicopters.plan_initial(board, US, sorties)
-    for piece in flying:
-        sortie = _sortie(board, board.piece(piece.id), chance)
-        helicopters.plan_initial(board, US, sortie)
-        sorties += sortie
-    return [*orders, *chosen, *sorties]
-
-
-def _drops(board: Board, chance: Chance) -> list[Order]:
-    pieces, ground = helicopters.droppable(board, US), board.ground
-    away = ground.around(_goals(board, US), 7) if pieces else {}
-    sites = [h for h, far in away.items() if far > 1 and h not in ground.covering | ground.lakes]
-    chance.shuffle(sites)
-    return [kinds.Drop(unit=p.code, hex=hex_) for p, hex_ in zip(pieces, sites, strict=False)]
-
-
-def _sortie(board: Board, piece: Piece, chance: Chance) -> list[Order]:
-    edge, orders = board.scenario.helicopters_from, list[Order]()
-    if piece.place == WAITING and edge:
-        gate = chance.choice(board.ground.edge(edge))
-        orders.append(kinds.Fly(units=(piece.code,), path=(gate,)))
-    elif not board.find(piece.id):
-        return []
-    elif (hex_ := _perch(board, piece, helicopters.INITIAL_HEXES, chance)) != piece.place:
-        orders.append(kinds.Fly(units=(piece.code,), path=(hex_,)))
-    if piece.counter.kind == "observer" and chance.random() < 0.7:
-        orders.append(kinds.Observe(units=(piece.code,)))
-    return orders
-
-
-def _perch(board: Board, piece: Piece, hexes: int, chance: Chance) -> str:
-    """Near the enemy, and as a rule clear of his air defense."""
-    away = board.ground.around(enemy.place for enemy in board.troops(USSR))
-    danger = helicopters.air_defense_zone(board) if chance.random() < 0.8 else set()
-    within = (h for h in board.ground.around([piece.place], hexes) if h in board.ground.area)
-    off = {hex_: abs(away.get(hex_, 0) - _STAND_OFF) for hex_ in within}
-    return min(off, key=lambda hex_: (hex_ in danger, off[hex_], chance.random()))
+    return [*orders, *attacks, *flights.after_the_fire(board, side, attacks, chance)]
 
 
 WORTH_IT, ENOUGH = 2, 7
@@ -239,8 +157,8 @@ class _Manoeuvre:
     def __init__(self, board: Board, side: str, chance: Chance) -> None:
         self._board, self._side, self._chance = board, side, chance
         self._list, self._orders = MoveList(board, side), list[Order]()
-        self._is_attacker = _is_attacker(board, side)
-        self._away = board.ground.around(_goals(board, side))
+        self._is_attacker = is_attacker(board, side)
+        self._away = board.ground.around(goals(board, side))
 
     def orders(self) -> list[Order]:
         board, side = self._board, self._side

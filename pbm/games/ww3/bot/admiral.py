@@ -19,7 +19,7 @@ from pbm.games.ww3.rules import naval_combat, naval_supply, pipelines, supply, w
 from pbm.games.ww3.rules.naval_movement import OTHERS_RANGE, Sailing, TracingRoutes, closed_to
 from pbm.games.ww3.rules.production import yards
 from pbm.games.ww3.rules.sequence import StartOfNavalSupply
-from pbm.wargame.bot import until_one_works
+from pbm.wargame.bot.draft import until_one_works
 
 
 def link_areas(board: Board) -> set[str]:

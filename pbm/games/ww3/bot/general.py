@@ -24,7 +24,7 @@ from pbm.games.ww3.rules import (
 )
 from pbm.games.ww3.rules.movement import March, Marching, Overrunning
 from pbm.games.ww3.rules.sequence import StartOfLandMovement
-from pbm.wargame.bot import until_one_works
+from pbm.wargame.bot.draft import until_one_works
 
 _WAVE = 8
 """So many points can overrun one on the beach, and will land against any odds."""

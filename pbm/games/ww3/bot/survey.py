@@ -10,7 +10,7 @@ from pbm.games.ww3.model.board import Board, HexSet
 from pbm.games.ww3.model.counters import AMPH, LAND, TROOPS
 from pbm.games.ww3.model.scenario import WEST
 from pbm.games.ww3.rules import surprise, transport, zones
-from pbm.wargame import bot
+from pbm.wargame.bot.draft import Draft as AnyDraft
 
 FAR = 99
 FRONT, REAR = 3, 8
@@ -173,7 +173,7 @@ class Survey:
         return sorted(short, key=lambda hex_: hex_ not in self.own_industry)
 
 
-class Draft(bot.Draft[Board]):
+class Draft(AnyDraft[Board]):
     def __init__(self, board: Board, side: str, chance: Chance) -> None:
         super().__init__(board, side, chance)
         self.survey = Survey(board, side)

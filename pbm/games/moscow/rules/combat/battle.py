@@ -60,7 +60,7 @@ def defense_terms(
     least = 1 if air_alone else 0  # 11.34
     terms = []
     for unit in camouflage.seen(board, defenders):
-        factors = _supply_factor(supply, unit), _terrain_factor(board, unit)
+        factors = _supply_factor(supply, unit), terrain_factor(board, unit)
         terms.append(term(unit.id, max(board.counter(unit).defense, least), *factors))
     return terms
 
@@ -74,7 +74,7 @@ def _is_mountain(board: Board, unit: Unit) -> bool:
     )
 
 
-def _terrain_factor(board: Board, unit: Unit) -> tuple[str, Fraction]:
+def terrain_factor(board: Board, unit: Unit) -> tuple[str, Fraction]:
     terrain = board.map.hexes[unit.place].terrain
     if _is_mountain(board, unit) and terrain in ("rough", "broken"):
         return "mountain", MOUNTAIN_DEFENSE

@@ -50,6 +50,14 @@ def rear_of(board: Board, side: str, ranking: Ranking, *, cornered: bool = False
     )
 
 
+def withdrawal(board: Board, party: Sequence[Unit], length: int, chooser: str) -> Withdrawal:
+    """A retreat that might be called for, with its paths as the chooser's doctrine ranks them."""
+    side, origin = party[0].side, party[0].place
+    ranking = doctrine.falling_back(board, board.home(chooser), own_units=side == chooser)
+    rear = rear_of(board, side, ranking)
+    return Withdrawal(rear, origin, tuple(names(party)), length, mates=rear.stack_at(origin))
+
+
 @cached
 def _air_can_leave(board: Board, bases: tuple[str, ...]) -> bool:
     """11.72"""

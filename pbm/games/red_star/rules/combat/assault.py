@@ -58,7 +58,7 @@ def _attack(piece: Piece) -> Term:
     return term(piece.id, piece.counter.attack, *[fire.TRIPLED] * (Mark.TRIPLING in piece.marks))
 
 
-def _defense(board: Board, piece: Piece) -> Term:
+def defense_of(board: Board, piece: Piece) -> Term:
     """V. Entrenchment D: no entrenchment counts."""
     counter = piece.counter
     has_infantry = any(p.counter.is_infantry for p in board.at(piece.place, piece.side))
@@ -73,7 +73,7 @@ def prospects(board: Board, side: str, hex_: str) -> str:
     defenders = board.at(hex_, foe(side))
     if not all(piece.code for piece in defenders):
         return f"the odds are unknown: a counter in {hex_} is face down"
-    ours, theirs = [*map(_attack, board.at(hex_, side))], [_defense(board, p) for p in defenders]
+    ours, theirs = [*map(_attack, board.at(hex_, side))], [defense_of(board, p) for p in defenders]
     column = board.charts.column(total(ours), total(theirs))
     odds = f"{figure(total(ours))} to {figure(total(theirs))} is {column.label}"
     return f"if all get in, {odds}\n{working(ours, theirs)}\nchances: {chances(column.cells)}"
@@ -84,7 +84,7 @@ def is_hopeless(board: Board, side: str, hex_: str) -> bool:
     defenders = board.at(hex_, foe(side))
     if any(not piece.code or Mark.DOUBTFUL in piece.marks for piece in defenders):
         return False
-    ours, theirs = map(_attack, board.at(hex_, side)), (_defense(board, p) for p in defenders)
+    ours, theirs = map(_attack, board.at(hex_, side)), (defense_of(board, p) for p in defenders)
     cells = board.charts.column(total([*ours]), total([*theirs])).cells
     return not any(all(results.drives_out(p, cell.value) for p in defenders) for cell in cells)
 
@@ -112,7 +112,7 @@ class CloseAssaults(Action[Board]):
         hex_ = assaulting[0].place
         attackers, defenders = board.at(hex_, self.side), board.at(hex_, foe(self.side))
         if defenders:
-            defense = [_defense(board, piece) for piece in defenders]
+            defense = [defense_of(board, piece) for piece in defenders]
             results.declare(board, self.side, "assault", [*map(_attack, attackers)], [defense])
             spent = [piece for piece in attackers if Mark.TRIPLING in piece.marks]
             board.remove(spent, EXPENDED, "Weapons G", "tripled")

@@ -111,6 +111,10 @@ def volley(
     return terms
 
 
+def effectiveness(weapon: str, distance: int, *, hard: bool) -> Fraction:
+    return term("", 1, *_effectiveness(weapon, distance, hard=hard)).strength
+
+
 def _effectiveness(weapon: str, distance: int, *, hard: bool) -> list[Factor]:
     if weapon == "AP" and not hard:
         return [("soft target", Fraction(1, 10))]  # C

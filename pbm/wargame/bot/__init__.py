@@ -1,0 +1,1 @@
+"""What computer players and random ones share, whatever the game."""
