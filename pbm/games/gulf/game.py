@@ -123,6 +123,18 @@ class Gulf(Game[Board]):
 
         return player.propose(board, side, phase, chance)
 
+    def computer_orders(
+        self, board: Board, side: str, phase: Phase[Board], chance: Chance
+    ) -> Orders:
+        from pbm.games.gulf.bot import computer
+
+        return computer.propose(board, side, phase, chance)
+
+    def computer_standing(self, board: Board, side: str) -> Sequence[Standing]:
+        from pbm.games.gulf.bot import computer
+
+        return computer.standing_orders(board, side)
+
     def random_standing(self, board: Board, side: str, chance: Chance) -> Sequence[Standing]:
         from pbm.games.gulf.bot import player
 

@@ -144,14 +144,21 @@ class WorldWar3(Game[Board]):
         return {"naval": partial(look_up, self._setting.charts.naval)}
 
     def random_orders(self, board: Board, side: str, phase: Phase[Board], chance: Chance) -> Orders:
-        from pbm.games.ww3 import bot
+        from pbm.games.ww3.bot import player
 
-        return bot.propose(board, side, phase, chance)
+        return player.propose(board, side, phase, chance)
+
+    def computer_orders(
+        self, board: Board, side: str, phase: Phase[Board], chance: Chance
+    ) -> Orders:
+        from pbm.games.ww3.bot import computer
+
+        return computer.propose(board, side, phase, chance)
 
     def random_standing(self, board: Board, side: str, chance: Chance) -> Sequence[Standing]:
-        from pbm.games.ww3 import bot
+        from pbm.games.ww3.bot import player
 
-        return bot.standing_orders(board, side, chance)
+        return player.standing_orders(board, side, chance)
 
     def broken_invariants(self, board: Board, done: Step[Board]) -> Iterable[str]:
         from pbm.games.ww3.bot import invariants

@@ -2,15 +2,16 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from statistics import fmean
 from typing import NamedTuple
 
-from pbm.engine.paths import spread
+from pbm.engine.paths import Reach, Steps, spread
 from pbm.engine.world import Column
 
 Onward = Callable[[str], Iterable[str]]
 
+_ANY_GOAL = "goal"
 _FADING = 0.6
 """Of a threat, with each hex that the enemy must cross before he can attack."""
 _APPROACH, _DEPTH = 0.2, 2
@@ -67,6 +68,12 @@ def threats(enemies: Iterable[tuple[str, float]], onward: Onward, hexes: int) ->
         for hex_, away in spread([start], onward, hexes).items():
             found[hex_] += strength * _FADING ** max(away - 1, 0)
     return dict(found)
+
+
+def marches(goals: Iterable[str], steps: Steps, avoid: Container[str] = ()) -> Reach:
+    """The cost of each hex from the nearest goal, which is about that of the way there."""
+    starts = [(goal, 0) for goal in goals]
+    return Reach(_ANY_GOAL, lambda here: starts if here == _ANY_GOAL else steps(here), avoid=avoid)
 
 
 def with_approaches(

@@ -36,3 +36,10 @@ class Draft(Generic[PlayT]):
 def until_one_works(attempt: Callable[[T], bool], choices: Iterable[T]) -> bool:
     """Try the choices in turn, and say whether one was taken."""
     return any(map(attempt, choices))
+
+
+def in_any_order(attempt: Callable[[T], bool], orders: Iterable[T]) -> None:
+    """Go round the orders until no more can be given, since one may make room for another."""
+    waiting = list(orders)
+    while len(left := [order for order in waiting if not attempt(order)]) < len(waiting):
+        waiting = left

@@ -1,4 +1,4 @@
-"""A simulated player. It proposes orders; the engine drops any that the rules would return."""
+"""The random player. It proposes orders; the engine drops any that the rules would return."""
 
 from collections.abc import Iterator, Sequence
 
@@ -102,7 +102,7 @@ def _card(board: Board, side: str, held: list[int], chance: Chance) -> Order:
 _Clauses = tuple[orders.Escort | orders.Nukes, ...]
 
 
-def _rating(board: Board, unit: Unit, mission: str) -> int:
+def rating(board: Board, unit: Unit, mission: str) -> int:
     return board.aircraft(unit).ratings[mission].value
 
 
@@ -120,15 +120,15 @@ def _bombs(board: Board, unit: Unit, least_level: int) -> list[orders.Nukes]:
 def _air_orders(board: Board, side: str, chance: Chance) -> Iterator[Order]:
     escorts: dict[str, list[orders.Escort]] = {theater: [] for theater in board.scenario.theaters}
     units = theaters.in_box(board, side, theaters.AVAILABLE)
-    for unit in sorted(units, key=lambda unit: _rating(board, unit, "strike")):
+    for unit in sorted(units, key=lambda unit: rating(board, unit, "strike")):
         front = _front(board, side, chance)
         is_long_range = board.aircraft(unit).range in ("long", "intercontinental")
         theater = front if is_long_range else unit.place
-        is_fighter = _rating(board, unit, "superiority") > _rating(board, unit, "strike") + 1
+        is_fighter = rating(board, unit, "superiority") > rating(board, unit, "strike") + 1
         if is_fighter and chance.random() < 0.85:
             yield orders.Superiority(units=(unit.id,), theater=theater)
             escorts[theater] += [orders.Escort(units=(unit.id,))] * (chance.random() < 0.3)
-        elif board.war_turn and _rating(board, unit, "strike") > 1 and chance.random() < 0.4:
+        elif board.war_turn and rating(board, unit, "strike") > 1 and chance.random() < 0.4:
             bombs = _bombs(board, unit, nuclear.DEEP_STRIKES_FROM)
             clauses: _Clauses = (*escorts[theater][:1], *bombs)
             del escorts[theater][:1]
@@ -143,7 +143,7 @@ def _air_orders(board: Board, side: str, chance: Chance) -> Iterator[Order]:
 def _deep_strikes(board: Board, side: str, chance: Chance) -> Iterator[Order]:
     """For a player who has asked for a letter of deep strikes."""
     for unit in theaters.in_box(board, side, theaters.AVAILABLE):
-        if _rating(board, unit, "strike") > 1 and chance.random() < 0.4:
+        if rating(board, unit, "strike") > 1 and chance.random() < 0.4:
             target = chance.choice(("logistics", "runways"))
             bombs = tuple(_bombs(board, unit, nuclear.DEEP_STRIKES_FROM))
             yield orders.DeepStrike(target=target, theater=unit.place, unit=unit.id, clauses=bombs)
@@ -152,7 +152,7 @@ def _deep_strikes(board: Board, side: str, chance: Chance) -> Iterator[Order]:
 def _strikes(board: Board, side: str, chance: Chance) -> Iterator[Order]:
     hexes = sorted(board.hexes_of(foe(side)))
     for unit in theaters.in_box(board, side, theaters.AVAILABLE):
-        is_bomber = _rating(board, unit, "strike") >= _rating(board, unit, "ground attack")
+        is_bomber = rating(board, unit, "strike") >= rating(board, unit, "ground attack")
         if is_bomber and chance.random() < 0.4:
             hex_ = chance.choice(hexes)
             patrols = theaters.patrols(board, side, board.ground.theater[hex_])
@@ -321,7 +321,7 @@ class General:
     def _clauses(self, hex_: str, attackers: Sequence[Unit]) -> Iterator[Order]:
         board, draft, theater = self._board, self._draft, self._board.ground.theater[hex_]
         available = theaters.in_box(board, self._side, theaters.AVAILABLE, theater)
-        able = (unit for unit in available if _rating(board, unit, "ground attack"))
+        able = (unit for unit in available if rating(board, unit, "ground attack"))
         idle = [unit for unit in able if Mark.TASKED not in unit.marks]
         if idle and draft.whim(0.7):
             yield orders.Support(unit=draft.chance.choice(idle).id)

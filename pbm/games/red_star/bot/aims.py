@@ -22,5 +22,3 @@ def goals(board: Board, side: str) -> list[str]:
     if terms.measure == "exited":
         return ground.edge("east")
     return sorted(ground.east_bank if terms.measure == "across" else ground.zone(terms.zone))
-
-

@@ -8,12 +8,13 @@ from functools import cache, cached_property
 from pbm.engine.paths import Reach
 from pbm.games.red_star.bot.aims import goals, is_attacker
 from pbm.games.red_star.bot.gunnery import Harm, defense, worth
-from pbm.games.red_star.model.board import WAITING, Board, Piece, foe
+from pbm.games.red_star.model.board import Board, Piece, foe
 from pbm.games.red_star.model.charts import POINT
 from pbm.games.red_star.model.counters import Counter as Face
 from pbm.games.red_star.model.scenario import US
 from pbm.games.red_star.rules import arrivals
 from pbm.games.red_star.rules.combat import fire
+from pbm.wargame.bot.appraisal import marches
 
 _FAR = 99
 _TYPICAL = Face("typical", "tank", 30, "MX", range=6)
@@ -41,19 +42,20 @@ class Appraisal:
         return board.scenario.turns - max(board.turn, 1) + 1
 
     def _points_to(self, hexes: tuple[str, ...], counter: Face) -> Reach:
-        """From the goal outward, which costs about what the way in does."""
         ground = self._board.ground
 
         def steps(here: str) -> Iterable[tuple[str, int]]:
-            if here == WAITING:
-                return ((hex_, 0) for hex_ in hexes)
             hops = ground.hops(counter, here).items()
-            return ((h, hop.by_road if counter.points == 1 else hop.cross_country) for h, hop in hops)
+            return (
+                (h, hop.by_road if counter.points == 1 else hop.cross_country) for h, hop in hops
+            )
 
-        return Reach(WAITING, steps)
+        return marches(hexes, steps)
 
     def _field(self, hexes: Iterable[str], piece: Piece) -> Reach:
-        gait = Face("", "infantry" if piece.counter.is_infantry else "tank", points=piece.counter.points)
+        gait = Face(
+            "", "infantry" if piece.counter.is_infantry else "tank", points=piece.counter.points
+        )
         return self._march(tuple(hexes), gait)
 
     @cached_property
@@ -64,7 +66,9 @@ class Appraisal:
 
     def turns_to_go(self, piece: Piece, hex_: str) -> float:
         if (points := self._field(self._goals_of(piece), piece).cost.get(hex_)) is None:
-            return self._board.ground.around(self._goals_of(piece))[hex_] / max(piece.counter.move, 1)
+            return self._board.ground.around(self._goals_of(piece))[hex_] / max(
+                piece.counter.move, 1
+            )
         return points / POINT / max(piece.counter.move, 1)
 
     def _goals_of(self, piece: Piece) -> tuple[str, ...]:
@@ -88,7 +92,9 @@ class Appraisal:
     def _scout(self) -> str:
         """Scenario One: one unit scores the ground, and the cheapest is sent."""
         board, side = self._board, self._side
-        fit = (p for p in (*board.troops(side), *arrivals.waiting(board, side, "entry")) if p.is_fit)
+        fit = (
+            p for p in (*board.troops(side), *arrivals.waiting(board, side, "entry")) if p.is_fit
+        )
         return min(fit, key=lambda p: (worth(board, p), p.code), default=board.pieces(side)[0]).code
 
     @cached_property
@@ -141,7 +147,9 @@ class Appraisal:
         board, enemy = self._board, foe(self._side)
         if self._enemies:
             return sorted({piece.place for piece in self._enemies})
-        coming = (p for way in ("setup", "entry", "column") for p in arrivals.waiting(board, enemy, way))
+        coming = (
+            p for way in ("setup", "entry", "column") for p in arrivals.waiting(board, enemy, way)
+        )
         hexes = sorted({hex_ for piece in coming for hex_ in arrivals.hexes_for(board, piece)})
         return hexes[:: max(len(hexes) // 8, 1)]
 
@@ -172,10 +180,16 @@ class Appraisal:
         """As a share of the unit's worth."""
         board, counter = self._board, piece.counter
         self._pieces[piece.code] = piece
-        value = -0.6 * self._danger(piece.code, hex_) - 0.03 * len(board.at(hex_, self._side)) * (hex_ != piece.place)
+        value = -0.6 * self._danger(piece.code, hex_) - 0.03 * len(board.at(hex_, self._side)) * (
+            hex_ != piece.place
+        )
         value += 0.012 * fire.cover(board, piece, hex_)
         if self.must_race(piece):
-            return value + 0.2 * self._prospect(piece.code, hex_) / worth(board, piece) + self._race(piece, hex_)
+            return (
+                value
+                + 0.2 * self._prospect(piece.code, hex_) / worth(board, piece)
+                + self._race(piece, hex_)
+            )
         if self._turns_left > 1 or self._moves_first:
             value += 0.8 * self._prospect(piece.code, hex_) / worth(board, piece)
         beat = (h for h, far in self._beat.get(hex_, ()) if counter.least <= far <= counter.range)

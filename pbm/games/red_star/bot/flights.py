@@ -78,5 +78,3 @@ def _perch(board: Board, piece: Piece, hexes: int, chance: Chance) -> str:
     within = (h for h in board.ground.around([piece.place], hexes) if h in board.ground.area)
     off = {hex_: abs(away.get(hex_, 0) - _STAND_OFF) for hex_ in within}
     return min(off, key=lambda hex_: (hex_ in danger, off[hex_], chance.random()))
-
-

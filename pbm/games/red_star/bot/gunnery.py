@@ -30,7 +30,9 @@ def worth(board: Board, piece: Piece) -> float:
         return counter.attack + 2
     kind = board.scenario.parts.get(counter.name, counter.name)
     scores = piece.side != USSR or terms.counter in ("", kind)
-    return counter.attack * (0.5 if counter.fires_once else 1) + _SCORER * scores * counter.points**1.5
+    return (
+        counter.attack * (0.5 if counter.fires_once else 1) + _SCORER * scores * counter.points**1.5
+    )
 
 
 def defense(board: Board, piece: Piece) -> float:
@@ -53,7 +55,9 @@ class Harm:
             return Outcome(kills=1 if result == CRIPPLED else 0.3 + 0.1 * int(result[1:]))
 
         least = [0, *self._results.least]
-        return Chances(map(float, least), (expected(self._results.column(n), outcome) for n in least))
+        return Chances(
+            map(float, least), (expected(self._results.column(n), outcome) for n in least)
+        )
 
     def to(self, piece: Piece, odds: float) -> float:
         return self._table(bool(piece.disrupted), piece.is_crippled).at(odds).kills

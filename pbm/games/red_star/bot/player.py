@@ -8,11 +8,11 @@ from pbm.engine.steps import Orders, Phase
 from pbm.games.red_star.bot import flights
 from pbm.games.red_star.bot.aims import goals, is_attacker
 from pbm.games.red_star.model import orders as kinds
-from pbm.games.red_star.model.board import WAITING, Board, Mark, Piece, foe, ids, points
+from pbm.games.red_star.model.board import Board, Mark, Piece, foe, ids, points
 from pbm.games.red_star.model.charts import ODDS, POINT
 from pbm.games.red_star.model.counters import PARTS
 from pbm.games.red_star.model.scenario import US, USSR
-from pbm.games.red_star.rules import arrivals, entrenchment, helicopters, stacking
+from pbm.games.red_star.rules import arrivals, entrenchment, stacking
 from pbm.games.red_star.rules.combat import fire
 from pbm.games.red_star.rules.combat.fire import Gunnery
 from pbm.games.red_star.rules.move_list import MoveList

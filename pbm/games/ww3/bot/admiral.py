@@ -27,10 +27,13 @@ def link_areas(board: Board) -> set[str]:
     return {area for line in board.scenario.pipelines.values() if line.links for area in line.areas}
 
 
-def berths(board: Board, side: str) -> Counter[str]:
-    """The ships that each printed Holding Area needs. The links and the short lines come first."""
+def berths(board: Board, side: str, *, hopeful: bool = False) -> Counter[str]:
+    """The ships that each printed Holding Area needs. The links and the short lines come first.
+
+    A side that is `hopeful` means to retake any wells that it has lost.
+    """
     printed = board.scenario.pipelines.values() if side == WEST else ()
-    lines = (line for line in printed if not pipelines.has_lost_its_wells(board, line))
+    lines = (line for line in printed if hopeful or not pipelines.has_lost_its_wells(board, line))
     wanted: Counter[str] = Counter()
     for line in sorted(lines, key=lambda line: (not line.links, len(line.areas))):
         each = ceil(max(line.totals, default=1) / len(line.areas))
@@ -38,9 +41,9 @@ def berths(board: Board, side: str) -> Counter[str]:
     return wanted
 
 
-def gaps(board: Board, side: str) -> list[str]:
+def gaps(board: Board, side: str, *, hopeful: bool = False) -> list[str]:
     """An area for each ship that is missing."""
-    return list((berths(board, side) - pipelines.areas(board, side)).elements())
+    return list((berths(board, side, hopeful=hopeful) - pipelines.areas(board, side)).elements())
 
 
 def troop_lane(board: Board) -> list[str]:
@@ -68,6 +71,8 @@ def stations_near(board: Board, unit: Unit, hexes: Iterable[str], chance: Chance
 
 
 class Admiral(Draft):
+    is_hopeful = False
+
     def write(self) -> list[Order]:
         self.attempt(StartOfNavalSupply(side=self.side))
         self._change_modes()
@@ -121,13 +126,15 @@ class Admiral(Draft):
                 self.attempt(naval_supply.Basing(side=self.side, order=order))
 
     def _spare_merchants(self) -> list[list[Unit]]:
-        spare = pipelines.areas(self.board, self.side) - berths(self.board, self.side)
+        spare = pipelines.areas(self.board, self.side) - berths(
+            self.board, self.side, hopeful=self.is_hopeful
+        )
         return [ships[:n] for ships in self._idle(MS) if (n := spare[ships[0].place])]
 
     def _mend_pipelines(self) -> None:
         """With spare ships; or for a link, with any that only carry oil."""
         shut, links = waters.unfriendly_canals(self.board, self.side), link_areas(self.board)
-        for area in gaps(self.board, self.side):
+        for area in gaps(self.board, self.side, hopeful=self.is_hopeful):
             near = self.board.ground.by_sea(area, OTHERS_RANGE, shut)
             ships = sorted(self._spare_merchants(), key=len, reverse=True)
             if area in links:

@@ -151,8 +151,11 @@ class General(Draft):
         return March(self.board, unit).destinations(self.survey.ignored.union(neutral))
 
     def _march(self) -> None:
+        self._march_on(self._unmoved(LAND, SUPPLY))
+
+    def _march_on(self, units: Sequence[Unit]) -> None:
         is_rash = restrictions.may_invade(self.board, self.side) and self.whim(0.1)
-        for party in self._parties(self._unmoved(LAND, SUPPLY)):
+        for party in self._parties(units):
             here, paths = party[0].place, self._paths(party[0], invading=is_rash)
             for goal in sorted([here, *paths], key=partial(self._drawback, party[0]))[:3]:
                 going = self._fitting(party, goal)

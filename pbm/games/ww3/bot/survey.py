@@ -174,9 +174,11 @@ class Survey:
 
 
 class Draft(AnyDraft[Board]):
-    def __init__(self, board: Board, side: str, chance: Chance) -> None:
+    def __init__(
+        self, board: Board, side: str, chance: Chance, survey: Survey | None = None
+    ) -> None:
         super().__init__(board, side, chance)
-        self.survey = Survey(board, side)
+        self.survey = survey or Survey(board, side)
 
     def attempt(self, *steps: OrderStep[Board]) -> bool:
         """Keep the first step's order, if all of them can be done."""
