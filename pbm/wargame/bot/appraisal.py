@@ -28,11 +28,12 @@ class Outcome(NamedTuple):
     costs: float = 0
     """The same, for the attackers."""
     exchanges: float = 0
+    recoils: float = 0
+    """The attackers must retreat."""
 
     def gain(self, stake: float, defenders: float, attackers: float) -> float:
-        """From what the hex and the two forces are worth. An exchange costs both the smaller."""
-        clears = self.clears + self.exchanges * (attackers >= defenders)
-        return stake * clears + defenders * self.kills - attackers * self.costs
+        """From what the hex and the two forces are worth. The game adds its other results."""
+        return stake * self.clears + defenders * self.kills - attackers * self.costs
 
 
 def expected(column: Column, outcome: Callable[[str], Outcome]) -> Outcome:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-_ROUNDS = 2
+_ROUNDS, _MANY = 2, 8
 _NEGLIGIBLE = 0.01
 _THRIFT = 0.02
 """For each point of strength: what it might have gained in another attack."""
@@ -56,7 +56,7 @@ class Plan:
     def __init__(self, pieces: Iterable[Piece], values: Values) -> None:
         # Those with the fewest choices go first, so that nobody takes their only room.
         standing = (piece for piece in pieces if piece.reach)
-        self._pieces = sorted(standing, key=lambda p: (min(len(p.reach), 3), -p.worth))
+        self._pieces = sorted(standing, key=lambda p: (min(len(p.reach), _MANY), -p.worth))
         self._values, self._engaged = values, set[Piece]()
         self._stacks: dict[str, list[Piece]] = defaultdict(list)
         self._safeties: dict[str, float] = {}

@@ -74,6 +74,8 @@ def _value_of_card(board: Board, side: str, number: int) -> float:
         boxes = ours * pull.given(committed(board, IRG))
         box = ours * board.track(f"influence:{marker}", board.charts.influence[marker]) + boxes
         weight = 3 if abs(box) > board.charts.track_ends[marker] else 1
+        if side == NATO and boxes < 0 and marker in board.scenario.government.values():
+            weight *= 3  # a country that joins the Pact brings its cities as points
         value += weight * (abs(boxes) if wants_a_foe and box < 0 else boxes)
     return value + 2
 

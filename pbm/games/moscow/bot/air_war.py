@@ -113,7 +113,7 @@ def interceptions(board: Board, side: str) -> list[Order]:
     orders: list[Order] = []
     for is_whole in (True, False):
         groups = {hex_: raids[hex_] if is_whole else raids[hex_][:1] for hex_ in able}
-        targets = (_raid(board, hex_, groups[hex_], able[hex_], pieces) for hex_ in able)
+        targets = (_raid(board, side, hex_, groups[hex_], able[hex_], pieces) for hex_ in able)
         for target, flight in concentrate(targets).items():
             units = doctrine.by_worth(board, (board.unit(each.piece.id) for each in flight))
             losses, raiders = kinds.Lose(units=tuple(names(units))), names(groups[target.hex])
@@ -128,6 +128,7 @@ def interceptions(board: Board, side: str) -> list[Order]:
 
 def _raid(
     board: Board,
+    side: str,
     hex_: str,
     raiders: Sequence[Unit],
     able: Sequence[Unit],
@@ -138,7 +139,7 @@ def _raid(
         for unit in able
         if not neutrals.overflown(board, unit.place, hex_, board.counter(unit).range)
     ]
-    table = chances(board, board.foes(raiders[0].side)[0] if not able else able[0].side, (0, 0, 0))
+    table = chances(board, side, (0, 0, 0))
     defense = max(interception.air_strength(board, raiders), 1)
     theirs = sum(worth(board, unit) for unit in raiders)
     load = sum(board.counter(unit).attack for unit in raiders) / 2
@@ -148,10 +149,8 @@ def _raid(
         if raiders[1:] and attack < defense:
             return -1
         outcome = table.at(attack / defense)
-        # An interceptor that must retreat only goes home.
-        lost = outcome._replace(costs=max(outcome.costs - 0.1, 0), exchanges=0)
         toll = min(attack, defense)
         exchange = toll * ((theirs + load) / defense - ours / max(attack, 1))
-        return lost.gain(load, theirs, ours) + outcome.exchanges * exchange
+        return outcome.gain(load, theirs, ours) + outcome.exchanges * exchange
 
     return Target(hex_, fighters, gain)

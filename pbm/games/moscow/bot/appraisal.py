@@ -9,7 +9,7 @@ from pbm.engine.paths import spread
 from pbm.engine.position import Unit
 from pbm.games.moscow.bot.manoeuvre import FAR, Aims
 from pbm.games.moscow.model.board import UNPLACED, Board
-from pbm.games.moscow.rules import restrictions, setup, stacking, victory
+from pbm.games.moscow.rules import restrictions, setup, stacking, victory, zones
 from pbm.games.moscow.rules.combat import battle, results
 from pbm.games.moscow.rules.supply import Supply, for_combat
 from pbm.wargame.bot.appraisal import (
@@ -54,7 +54,7 @@ def chances(board: Board, side: str, retreats: Sequence[float] = USUAL_RETREAT) 
     def outcome(result: str) -> Outcome:
         if length := results.retreat_length(result):
             lost = retreats[length - 1]
-            return Outcome(1, lost) if result[0] == "D" else Outcome(costs=0.06 * length)
+            return Outcome(1, lost) if result[0] == "D" else Outcome(recoils=1)
         return {"De": Outcome(1, 1), "Ae": Outcome(costs=1)}.get(result, Outcome(exchanges=1))
 
     table, shift = board.charts.results, board.special.column_shift(board, side)
@@ -73,6 +73,7 @@ class Appraisal:
         self._ours, self._theirs = chances(board, side), chances(board, board.opposed(side)[0])
         self._defense, self._is_fed = cache(self._defense_in), cache(self._own_supply.reaches_hex)
         self._away = cache(lambda name: self.aims.distances(board.unit(name)))
+        self._recoil = cache(self._cost_of_recoil)
         self.values = Values(self._liking, self._safety, self._fits)
 
     @property
@@ -107,7 +108,7 @@ class Appraisal:
         air = (unit for foe in board.foes(self._side) for unit in board.air_units(foe))
         support = sum(sorted(board.counter(unit).attack for unit in air)[-4:]) / 2
         by_land = threats(self._enemies, self._exits, _ENEMY_REACH)
-        return {hex_: 0.7 * land + min(support, land) for hex_, land in by_land.items()}
+        return {hex_: 0.7 * land + support for hex_, land in by_land.items()}
 
     @cached_property
     def objectives(self) -> dict[str, float]:
@@ -192,6 +193,12 @@ class Appraisal:
         factor = board.ground.river_factor(post, hex_) * restrictions.discontent_factor(board, unit)
         return printed * float(factor) * (1 if self._is_fed(post, board.nation(unit)) else 0.5)
 
+    def _cost_of_recoil(self, post: str) -> float:
+        """11.61: the share of a stack that is lost if it must retreat from there."""
+        board, shut = self._board, zones.enemy_zones(self._board, self._side)
+        ways = spread([post], self._exits, 2, avoid={*shut, *board.closed_hexes(self._side)})
+        return (1, 0.5, 0.15)[max(ways.values())]
+
     def _gain(self, defenders: list[Unit], table: Chances) -> Callable[[Sequence[Attacker]], float]:
         board, hex_, supply = self._board, defenders[0].place, self._supply[defenders[0].side]
         terms = battle.defense_terms(board, defenders, supply, air_alone=False)
@@ -211,9 +218,10 @@ class Appraisal:
             exchange = self._life * toll * (theirs / men - ours / our_men) + ground * (
                 our_men > men
             )
-            fought = outcome._replace(exchanges=0).gain(
+            fought = outcome.gain(
                 ground, *(self._life * n for n in (theirs, ours))
             )
-            return fought + outcome.exchanges * exchange
+            recoil = sum(each.piece.worth * self._recoil(each.hex) for each in attackers if each.hex != hex_)
+            return fought + outcome.exchanges * exchange - outcome.recoils * self._life * recoil
 
         return gain

@@ -34,7 +34,6 @@ class Appraisal:
         self._enemies = [piece for piece in board.troops(foe(side)) if not piece.is_crippled]
         self._march = cache(self._points_to)
         self._watched: Counter[str] = Counter()
-        self._danger, self._prospect = cache(self._fire_on), cache(self._fire_from)
 
     @staticmethod
     def _left(board: Board) -> int:
@@ -73,8 +72,23 @@ class Appraisal:
 
     def _goals_of(self, piece: Piece) -> tuple[str, ...]:
         if self.is_racing:
-            return self._goals
+            return self._towns.get(piece.code, self._goals)
         return tuple(self._board.ground.edge(self._board.scenario.victory.edges[foe(self._side)]))
+
+    @cached_property
+    def _towns(self) -> dict[str, tuple[str, ...]]:
+        """Scenario Ten: two units see to each town that is clear, and the rest to the weaker."""
+        board, free = self._board, list(self._board.troops(self._side))
+        towns = [tuple(board.ground.town(name)) for name in board.scenario.victory.towns]
+        held = {town: sum(worth(board, e) for e in self._enemies if e.place in town) for town in towns}
+        goals: dict[str, tuple[str, ...]] = {}
+        for town in (town for town in towns if not held[town]):
+            free.sort(key=lambda p: (not p.is_fit or p.counter.is_he, board.map.distance(p.place, town[0])))
+            goals |= dict.fromkeys((piece.code for piece in free[:2]), town)
+            del free[:2]
+        for town in sorted(filter(held.__getitem__, towns), key=held.__getitem__)[:1]:
+            goals |= dict.fromkeys((piece.code for piece in free), town)
+        return goals
 
     def slack(self, piece: Piece, hex_: str) -> float:
         """The turns that it could spare on its way to the goal."""
@@ -113,29 +127,20 @@ class Appraisal:
             return 0
         return counter.attack * float(fire.effectiveness(counter.weapon, distance, hard=is_hard))
 
-    def _fire_on(self, name: str, hex_: str) -> float:
-        piece = self._posted(name, hex_)
-        seen = (pair for pair in self._sights.get(hex_, ()) if pair[0].disrupted < 2)
+    def _danger(self, piece: Piece) -> float:
+        seen = (pair for pair in self._sights.get(piece.place, ()) if pair[0].disrupted < 2)
         attack = sum(self._shot(enemy, piece, distance) for enemy, distance in seen)
         return self._harm.about(piece, attack / defense(self._board, piece)) if attack else 0
 
-    def _fire_from(self, name: str, hex_: str) -> float:
-        board, piece = self._board, self._posted(name, hex_)
+    def _prospect(self, piece: Piece) -> float:
+        board, hex_ = self._board, piece.place
         shots = ((e, self._shot(piece, e, distance)) for e, distance in self._sights.get(hex_, ()))
         harm = (
             worth(board, enemy) * self._harm.about(enemy, _FOCUS * attack / defense(board, enemy))
             for enemy, attack in shots
             if attack
         )
-        return max(harm, default=0) / _FOCUS
-
-    def _posted(self, name: str, hex_: str) -> Piece:
-        piece = self._pieces[name]
-        return piece if piece.place == hex_ else replace(piece, place=hex_, marks={})
-
-    @cached_property
-    def _pieces(self) -> dict[str, Piece]:
-        return {}
+        return max(harm, default=0) / _FOCUS / worth(board, piece)
 
     @cached_property
     def _from_enemy(self) -> dict[str, int]:
@@ -178,30 +183,25 @@ class Appraisal:
 
     def liking(self, piece: Piece, hex_: str) -> float:
         """As a share of the unit's worth."""
-        board, counter = self._board, piece.counter
-        self._pieces[piece.code] = piece
-        value = -0.6 * self._danger(piece.code, hex_) - 0.03 * len(board.at(hex_, self._side)) * (
-            hex_ != piece.place
-        )
-        value += 0.012 * fire.cover(board, piece, hex_)
+        board = self._board
+        there = piece if piece.place == hex_ else replace(piece, place=hex_, marks={})
+        crowd = sum(other.id != piece.id for other in board.at(hex_, self._side))  # HE hits all
+        value = 0.012 * fire.cover(board, piece, hex_) - 0.03 * crowd - 0.6 * self._danger(there)
         if self.must_race(piece):
-            return (
-                value
-                + 0.2 * self._prospect(piece.code, hex_) / worth(board, piece)
-                + self._race(piece, hex_)
-            )
-        if self._turns_left > 1 or self._moves_first:
-            value += 0.8 * self._prospect(piece.code, hex_) / worth(board, piece)
-        beat = (h for h, far in self._beat.get(hex_, ()) if counter.least <= far <= counter.range)
-        value += 0.04 * min(sum(1 / (1 + self._watched[h]) for h in beat), 8) * (not counter.is_he)
-        if self._measure == "towns" and hex_ in self._goals:
-            value += 0.5 * (not counter.is_he)
-        return value + self._station(piece, hex_)
+            return value + 0.2 * self._prospect(there) + self._race(piece, hex_)
+        value += 0.8 * self._prospect(there) * (self._turns_left > 1)
+        return value + self._watch(there) + self._station(piece, hex_)
 
-    @property
-    def _moves_first(self) -> bool:
-        """Then there is defensive fire after its last move."""
-        return bool(self._board.track("first", self._board.scenario.first) == self._side)
+    def _watch(self, piece: Piece) -> float:
+        """For what it would cover or garrison that few others do."""
+        board, counter = self._board, piece.counter
+        for town in map(board.ground.town, board.scenario.victory.towns):
+            if piece.place in town:
+                others = [p for h in town for p in board.at(h, self._side) if p.code != piece.code]
+                return 0.5 + 1 / (1 + len(others))
+        in_view = () if counter.is_he else self._beat.get(piece.place, ())
+        covered = (hex_ for hex_, far in in_view if counter.least <= far <= counter.range)
+        return 0.04 * min(sum(1 / (1 + self._watched[hex_]) for hex_ in covered), 8)
 
     def _race(self, piece: Piece, hex_: str) -> float:
         to_go = self.turns_to_go(piece, hex_)
@@ -213,5 +213,7 @@ class Appraisal:
         counter, away = piece.counter, self._from_enemy.get(hex_, _FAR)
         if counter.is_he:
             return -0.02 * max(away - counter.range + 2, 9 - away, 0) - 0.1 * (hex_ != piece.place)
-        is_hunting = self.is_racing or is_attacker(self._board, self._side)
+        if self._measure == "routes" and self._side == US:  # it need only live, beside a road
+            return 0.01 * min(away, 12)
+        is_hunting = self.is_racing or self._measure in ("points", "routes")
         return -(0.02 if is_hunting else 0.004) * max(away - counter.range, 0)

@@ -1,5 +1,7 @@
 """The computer player."""
 
+from functools import partial
+
 from pbm.engine.game import Chance
 from pbm.engine.orders import Order
 from pbm.engine.steps import Orders, Phase
@@ -10,7 +12,7 @@ from pbm.games.red_star.model import orders as kinds
 from pbm.games.red_star.model.board import Board, Mark, Piece, foe
 from pbm.games.red_star.model.charts import POINT
 from pbm.games.red_star.model.scenario import US, USSR
-from pbm.games.red_star.rules import arrivals, stacking
+from pbm.games.red_star.rules import arrivals, helicopters, stacking
 from pbm.games.red_star.rules.combat import assault
 from pbm.games.red_star.rules.move_list import MoveList
 from pbm.games.red_star.rules.movement import Way
@@ -19,7 +21,7 @@ from pbm.games.red_star.rules.sequence import Movement, Offensive
 from pbm.games.red_star.rules.setup import Setup
 from pbm.wargame.bot.draft import until_one_works
 
-_GATES_TRIED = 4
+_GATES_TRIED, _SITES_TRIED = 4, 200
 _GOOD_ASSAULT = 0.4
 """The share of its worth that the defense must stand to lose."""
 
@@ -32,7 +34,7 @@ def propose(board: Board, side: str, phase: Phase[Board], chance: Chance) -> Ord
     if isinstance(phase, Movement):
         return _Manoeuvre(board, side, chance).orders()
     if isinstance(phase, Offensive):
-        orders = flights.before_the_fire(board, chance) if side == US else []
+        orders = flights.before_the_fire(board, chance, _drops(board, chance)) if side == US else []
         attacks = FirePlan(board, side, _prices_of_standing_still(board, side)).orders()
         return [*orders, *attacks, *flights.after_the_fire(board, side, attacks, chance)]
     return FirePlan(board, side, {}).orders()
@@ -69,8 +71,24 @@ def _column(board: Board, side: str, count: int) -> list[Piece]:
     return sorted(waiting, key=lambda piece: -piece.counter.attack)[:count]
 
 
+def _drops(board: Board, chance: Chance) -> list[Order]:
+    """Airmobile Units: one to a hex, in the open, and clear of the enemy's air defense."""
+    if not (pieces := helicopters.droppable(board, US)):
+        return []
+    ground, appraisal, orders = board.ground, Appraisal(board, US), list[Order]()
+    closed = {*ground.around((p.place for p in board.troops(USSR)), 1), *ground.covering, *ground.lakes}
+    closed |= {piece.place for piece in board.troops(US)} | helicopters.air_defense_zone(board)
+    sites = sorted(ground.area - closed)
+    for piece in pieces:
+        chance.shuffle(sites)
+        sites.remove(hex_ := max(sites[:_SITES_TRIED], key=partial(appraisal.liking, piece)))
+        appraisal.settle(piece, hex_)
+        orders.append(kinds.Drop(unit=piece.code, hex=hex_))
+    return orders
+
+
 def _nukes(board: Board, side: str) -> list[Order]:
-    """It never begins an exchange. In reply it strikes the best stacks that are clear of its own."""
+    """It only replies, at the best stacks that are clear of its own."""
     stacks: dict[str, float] = {}
     for piece in board.troops(foe(side)):
         if all(board.map.distance(piece.place, own.place) > 6 for own in board.on_map(side)):

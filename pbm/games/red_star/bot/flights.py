@@ -30,7 +30,7 @@ def after_the_fire(board: Board, side: str, attacks: list[Order], chance: Chance
     return [kinds.Relocate(units=(p.code,), path=(h,)) for p, h in perches if h != p.place]
 
 
-def before_the_fire(board: Board, chance: Chance) -> list[Order]:
+def before_the_fire(board: Board, chance: Chance, drops: list[Order]) -> list[Order]:
     orders: list[Order] = []
     if helicopters.can_call_support(board, US) and chance.random() < board.turn / 8:
         helicopters.call_support(board, US)
@@ -40,7 +40,7 @@ def before_the_fire(board: Board, chance: Chance) -> list[Order]:
     helicopters.resupply(board, US, chosen)
     flying = [*board.helicopters(), *helicopters.on_call(board)]
     chance.shuffle(flying)
-    sorties = [*_drops(board, chance)]
+    sorties = list(drops)
     helicopters.plan_initial(board, US, sorties)
     for piece in flying:
         sortie = _sortie(board, board.piece(piece.id), chance)
@@ -49,7 +49,7 @@ def before_the_fire(board: Board, chance: Chance) -> list[Order]:
     return [*orders, *chosen, *sorties]
 
 
-def _drops(board: Board, chance: Chance) -> list[Order]:
+def random_drops(board: Board, chance: Chance) -> list[Order]:
     pieces, ground = helicopters.droppable(board, US), board.ground
     away = ground.around(goals(board, US), 7) if pieces else {}
     sites = [h for h, far in away.items() if far > 1 and h not in ground.covering | ground.lakes]

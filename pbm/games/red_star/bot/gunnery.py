@@ -31,7 +31,7 @@ def worth(board: Board, piece: Piece) -> float:
     kind = board.scenario.parts.get(counter.name, counter.name)
     scores = piece.side != USSR or terms.counter in ("", kind)
     return (
-        counter.attack * (0.5 if counter.fires_once else 1) + _SCORER * scores * counter.points**1.5
+        counter.attack * (0.5 if counter.fires_once else 1) + _SCORER * scores * (4 * counter.points - 3)
     )
 
 
@@ -74,7 +74,8 @@ class FirePlan:
         self._gunnery, self._prices = Gunnery(board, side), dict(prices)
         self._pieces = {p.code: plan.Piece(p.code, p.place, 0) for p in board.on_map(side)}
         for piece in (piece for piece in board.on_map(side) if piece.counter.fires_once):
-            hoard = _SHOT * piece.counter.attack * (board.turn < board.scenario.turns)
+            is_scarce = board.turn < board.scenario.turns and not board.scenario.resupply
+            hoard = _SHOT * piece.counter.attack * (1 if is_scarce else 0.2)
             self._prices[piece.code] = self._prices.get(piece.code, 0) + hoard
         left = fire.strikes_left(board, side)
         self._strikes = [plan.Piece(f"{_STRIKE} {n}", "", 0) for n in range(left)]

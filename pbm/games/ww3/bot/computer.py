@@ -130,7 +130,7 @@ class Appraisal:
 class Fleet(Admiral):
     def __init__(self, board: Board, side: str, chance: Chance) -> None:
         self._strategy = Strategy(board, side)
-        super().__init__(board, side, _Steady(chance), self._strategy)
+        super().__init__(board, side, chance, self._strategy)
         self.is_hopeful = bool(self._strategy.landings)
 
     def _gather_boats(self) -> None:

@@ -102,7 +102,7 @@ class Strategy(Survey):
         main = (
             landing.port for landing in self.landings if landing.prize not in wells(self._board)
         )
-        return next(main, None) or Survey.staging.func(self)
+        return next(main, None) or super().staging
 
     def beaches_from(self, port: str) -> list[str]:
         if not self.landings:
@@ -113,7 +113,7 @@ class Strategy(Survey):
 
     @cached_property
     def posts(self) -> dict[str, int]:
-        board, posts = self._board, Survey.posts.func(self)
+        board, posts = self._board, super().posts
         for landing in self.landings:
             posts[landing.port] = min(posts.get(landing.port, 0) + landing.points, stacking.LIMIT)
         if (
