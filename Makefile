@@ -2,7 +2,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 SOAK := $(BIN)/pbm simulate --audit --scenario
 
-.PHONY: demo test test-slow lint benchmark pad-monkey fuzz soak soak-moscow soak-campaigns soak-red-star soak-ww3 soak-gulf
+.PHONY: play demo test test-slow lint benchmark strength balance pad-monkey fuzz soak soak-moscow soak-campaigns soak-red-star soak-ww3 soak-gulf
+
+play: .venv/.plays
+	@mkdir -p games
+	@$(BIN)/pbm play games
 
 demo: .venv/.plays
 	$(BIN)/pbm demo
@@ -24,6 +28,10 @@ pad-monkey: .venv/.tests
 benchmark: .venv/.plays
 	$(BIN)/pip install --quiet --editable '.[benchmarks]'
 	$(BIN)/python -m benchmarks.speed
+
+# The computer against a player who passes and the random one; and against itself.
+strength balance: .venv/.plays
+	$(BIN)/python -m benchmarks.$@
 
 # Five minutes for each reader. What it finds is left in build/fuzz/READER/findings/.
 fuzz: .venv/.plays

@@ -31,13 +31,13 @@ class Result:
 
 
 @cache
-def _game(scenario: str) -> Game[Any]:
+def game_of(scenario: str) -> Game[Any]:
     return game_for(load_world(scenario))
 
 
-def play(scenario: str, styles: Mapping[str, str], seed: int) -> Result:
-    """A side that `styles` does not name is the computer's."""
-    game, dice = _game(scenario), Random(seed)
+def play(scenario: str, styles: Mapping[str, str], seed: int, turns: int = 99) -> Result:
+    """To the end, or for so many turns. A side that `styles` does not name is the computer's."""
+    game, dice = game_of(scenario), Random(seed)
     players: dict[str, RandomPlayer[Any] | Computer[Any]] = {
         "computer": Computer(game, f"game-{seed}", Random),
         "pass": Passer(game, f"game-{seed}", Random),
@@ -47,7 +47,8 @@ def play(scenario: str, styles: Mapping[str, str], seed: int) -> Result:
     position = loop.conclude(game, Position(), loop.begin(game, seal)).position
     rolls = (Roll(n, (sold := dice.randrange(100, 1000)) % 6 or 6, sold) for n in count(1))
     letters, slowest = 0, 0.0
-    while not loop.is_over(position):
+    first = max(position.tracks.get("turn", 1), game.world.scenario.get("first_turn", 1))
+    while not loop.is_over(position) and position.tracks.get("turn", 0) < first + turns:
         wanted, started = next(iter(letters_due(position)), None), process_time()
         if wanted is None:
             board = game.play(position.copy())
@@ -61,4 +62,6 @@ def play(scenario: str, styles: Mapping[str, str], seed: int) -> Result:
             board = judgment.play
         loop.run(game, board, rolls)
         position = loop.conclude(game, position, board).position
-    return Result(winners_of(position), position.tracks["turn"], letters, slowest, position)
+    return Result(
+        winners_of(position), position.tracks["turn"] - first + 1, letters, slowest, position
+    )

@@ -16,12 +16,13 @@ from pbm.cli import (
     completion,
     dice,
     help_text,
+    letters,
     mail,
     maps,
-    play,
     referee,
     report,
     start,
+    web,
 )
 from pbm.cli.output import complain
 from pbm.errors import PbmError, WrongCallError
@@ -75,12 +76,13 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="pbm")
 def main() -> None:
-    """A play-by-email referee for hex-and-counter wargames. Start with `pbm demo`."""
+    """A play-by-email referee for hex-and-counter wargames. Start with `pbm play`."""
 
 
 for module in (
     start,
-    play,
+    web,
+    letters,
     mail,
     maps,
     referee,

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from pbm.cli import arguments
+from pbm.cli.letters import close_round
 from pbm.cli.output import complain, counted, say
-from pbm.cli.play import close_round
 from pbm.errors import WrongCallError
 
 

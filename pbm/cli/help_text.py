@@ -9,9 +9,9 @@ import click
 from pbm.files.shipped import shipped
 
 _GROUPS = {
-    "Start": ("demo", "scenarios", "new", "charts"),
+    "Start": ("play", "demo", "scenarios", "new", "charts"),
     "Play": ("status", "draft", "check", "show", "report", "map"),
-    "Referee": ("adjudicate", "pages", "mail", "read", "referee"),
+    "Referee": ("adjudicate", "pages", "mail", "serve", "read", "referee"),
     "Prove and keep": ("audit", "dice", "odds", "export", "import", "backup", "restore", "resume"),
 }
 _THE_REST = "Tools"

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pbm.cli import arguments, completion, help_text
+from pbm.cli.letters import close_round
 from pbm.cli.output import say
-from pbm.cli.play import close_round
 from pbm.errors import PbmError
 
 if TYPE_CHECKING:

@@ -59,7 +59,7 @@ def demo(folder: Path | None, name: str | None) -> None:
 @click.argument("prefix", metavar="[ID]", default="", shell_complete=completion.scenarios)
 @arguments.as_json
 def scenarios(prefix: str, as_json: bool) -> None:
-    """List the scenarios and their optional rules.
+    """List the scenarios, with length, lean and options.
 
     With an ID, or the start of one, list only those that match.
     """
@@ -76,6 +76,13 @@ def scenarios(prefix: str, as_json: bool) -> None:
         return
     columns = [Column("scenario", key=True), Column("sides"), Column("title")]
     say_table(columns, ((it.id, ", ".join(it.sides), it.title) for it in listings))
+    say()
+    lengths = [Column(heading, figures=True) for heading in ("turns", "letters")]
+    say_table(
+        [Column("scenario", key=True), *lengths, Column("games won")],
+        ((it.id, r.turns, r.letters, r.lean) for it in listings if (r := it.record)),
+        "Length and lean, with the computer on every side",
+    )
     # Scenarios share most of their options, and each is explained once.
     offering: dict[tuple[str, str], list[str]] = {}
     for listing in listings:

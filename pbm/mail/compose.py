@@ -108,10 +108,15 @@ class Composer:
             return None
         else:
             draft = Draft(self._headed(None, {}))
-            draft.message.set_content(self._words_of(self._parcels))
+            draft.message.set_content(self._with_link(self._words_of(self._parcels)))
         if any(parcel.details.get("text_only") for parcel in self._parcels):
             return draft._replace(message=text_alone(draft.message))
         return draft
+
+    def _with_link(self, text: str) -> str:
+        if (link := str(self._values["private_link"])) in text:
+            return text
+        return f"{text}\nYour private page, which is as secret as your key:\n{link}\n"
 
     def _words_of(self, parcels: Sequence[Parcel]) -> str:
         texts = (self._words(parcel) for parcel in parcels if not parcel.is_report)
@@ -150,7 +155,9 @@ class Composer:
             return self._with_report(news)
         message, words = self._headed(news, {}), self._words_of(self._parcels)
         values = {"notices": words, "receipts": self._receipts(news, words)}
-        message.set_content(self._render("mail/receipt.txt.j2", self._values | values))
+        message.set_content(
+            self._with_link(self._render("mail/receipt.txt.j2", self._values | values))
+        )
         return Draft(message, False, news.told, news.once_sent(""))
 
     def _receipts(self, news: News, words: str) -> list[str]:
@@ -169,7 +176,8 @@ class Composer:
         notices, answer = str(values["notices"]), str(values["answer"])
         text = self._render("mail/report.txt.j2", values)
         # A template that the referee has edited may know of neither.
-        message.set_content("".join(f"{t}\n" for t in (notices, answer) if t not in text) + text)
+        text = "".join(f"{t}\n" for t in (notices, answer) if t not in text) + text
+        message.set_content(self._with_link(text))
         html, in_full = self._html(values, [notices, answer])
         message.add_alternative(html, subtype="html")
         if str(values["picture"])[1:-1] in html:

@@ -19,7 +19,7 @@ from pbm.letters.requests import (
 )
 from pbm.letters.written import Written
 from pbm.log.entries import REFEREE
-from pbm.mail import keys, message_ids, replies
+from pbm.mail import keys, links, message_ids, replies
 from pbm.mail.incoming import Incoming
 from pbm.mail.incoming.authentication import sender_verdict
 from pbm.mail.keys import has_key
@@ -79,19 +79,21 @@ def _mark_of(letter: Written) -> str:
 
 
 class Desk:
-    """`side` is the one whose address or key the message has."""
+    """`side` is the one whose address or key the message has, or whose link it came through."""
 
-    def __init__(self, mail: MailOffice, side: str, message: Message) -> None:
+    def __init__(
+        self, mail: MailOffice, side: str, message: Message, *, by_link: bool = False
+    ) -> None:
         self._mail, self._referee, self._side = mail, mail.referee, side
         self._message, self.reply = message, Reply()
-        check = mail.settings.sender_check
+        check = None if by_link else mail.settings.sender_check
         self._sender = sender_verdict(message.raw, check.authserv_id) if check else None
         self._is_forged = bool(check and check.require and self._sender != "pass")
         log = self._referee.log
         self._answering = message_ids.letter_in(log, side, message.incoming.in_reply_to)
         """The letter that was due in the message that this replies to, if that was the side's."""
-        is_reply = self._answering is not None
-        self._is_keyed = is_reply or has_key(log.register("keys"), side, message.envelope.key)
+        is_sealed = by_link or self._answering is not None
+        self._is_keyed = is_sealed or has_key(log.register("keys"), side, message.envelope.key)
         self._is_registered = message.incoming.sender in keys.addresses_of(self._referee, side)
         self.reply.proven = self._is_keyed and self._is_registered and not self._is_forged
         self._held_until: datetime | None = None
@@ -319,7 +321,8 @@ class Desk:
 
     def _pass_on(self) -> None:
         log = self._referee.log
-        key = re.compile(re.escape(log.register("keys")[self._side]), re.IGNORECASE)
+        secrets = log.register("keys")[self._side], links.token_for(log, self._side)
+        key = re.compile("|".join(map(re.escape, secrets)), re.IGNORECASE)
         others, told = log.register("players").keys() - {self._side}, set[str]()
         for reader, lines in self._notes().items():
             text, is_private = key.sub("[key]", "\n".join(lines)), reader != EVERYONE

@@ -3,7 +3,7 @@
 from hmac import compare_digest
 
 from pbm.log.entries import REFEREE
-from pbm.mail import message_ids
+from pbm.mail import links, message_ids
 from pbm.mail.games import plain_form
 from pbm.mail.incoming import Incoming
 from pbm.referee import players
@@ -37,7 +37,10 @@ def change_those_seen(referee: Referee, writer: str, incoming: Incoming) -> list
         return any(letter is not None for letter in found)
 
     for side in (
-        side for side, key in keys.items() if (key in text or is_quoted(side)) and exact[side]
+        side
+        for side, key in keys.items()
+        if (key in text or links.token_for(referee.log, side) in text or is_quoted(side))
+        and exact[side]
     ):
         others = readers - exact[side]
         # Two players may have two +tags of one mailbox, so the exact address counts first.

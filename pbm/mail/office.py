@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+from pbm.mail import links
 from pbm.mail.settings import Settings
 from pbm.referee.clocks import Clock, Clocks, Outage, in_words, running, why_not_passed
 from pbm.referee.draw_offers import offered_by
@@ -52,6 +53,7 @@ class MailOffice:
             "key": referee.log.register("keys")[side],
             "status": referee.status,
             "address": self.settings.address,
+            "private_link": self._link(side),
             "terms": self.clocks.terms,
             "days_away_left": self.clocks.days_away_left(side),
             "owed": owed,
@@ -62,6 +64,10 @@ class MailOffice:
             "penalty": self.penalty(clock),
             "penalty_time": lambda late: self._penalty_time(late, side),
         }
+
+    def _link(self, side: str) -> str:
+        web, folder = self.settings.web, self.office.folder.path.resolve().name
+        return links.link_for(web.url, folder, self.referee.log, side) if web else ""
 
     def penalty(self, clock: Clock | None) -> str:
         """What lateness will really cost: `wait`, `pass`, `forfeit`, or `no-pass`."""

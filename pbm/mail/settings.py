@@ -8,6 +8,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from unicodedata import normalize
+from urllib.parse import urlsplit
 from zoneinfo import available_timezones
 
 from pydantic import (
@@ -202,6 +203,18 @@ class Pages(_Table):
         return own.get(source) or (self.url if source != "eoddata" or may_have_key else None)
 
 
+def _public_url(url: str) -> str:
+    """A link holds a side's secret, so it must not cross a network in the clear."""
+    parts = urlsplit(url)
+    if not (parts.scheme == "https" or is_on_this_computer(url)) or parts.query or parts.fragment:
+        raise ValueError("must be like https://games.example.org")
+    return url
+
+
+class Web(_Table):
+    url: Annotated[_Text, AfterValidator(_url), AfterValidator(_public_url)]
+
+
 class Settings(_Table):
     address: _Address
     tell: _Address | None = None
@@ -214,6 +227,7 @@ class Settings(_Table):
     smtp: Smtp | None = None
     sender_check: SenderCheck | None = None
     pages: Pages = Pages()
+    web: Web | None = None
 
     _home: Path = Path()
 
@@ -238,6 +252,7 @@ _KEYS = {
     "smtp": Smtp.model_fields,
     "sender_check": SenderCheck.model_fields,
     "pages": Pages.model_fields,
+    "web": Web.model_fields,
 } | dict.fromkeys(("maildir", "mbox", "files"), LocalMailbox.model_fields)
 
 

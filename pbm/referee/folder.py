@@ -129,6 +129,10 @@ class Folder:
     def reports(self) -> Path:
         return self.path / "reports"
 
+    def draft(self, side: str) -> Path:
+        """What a served pad has of the side's next letter."""
+        return self.reports / f".draft-{side}"
+
     @property
     def inbox(self) -> Path:
         return self.path / "inbox"

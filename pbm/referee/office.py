@@ -63,6 +63,8 @@ def new_game(
     dice: SourceName = "stock",
     terms: Terms | None = None,
     delay: timedelta = DELAY_BY_HAND,
+    *,
+    reports: bool = True,
 ) -> list[Path]:
     """Create a game, and return its first reports."""
     folder, log = Folder(path), Log(database.in_memory())
@@ -78,7 +80,7 @@ def new_game(
     folder.create(log.db, signer)
     try:
         with open_game(path, write=True) as office:
-            return office.write_reports()
+            return office.write_reports() if reports else []
     except Exception:
         if is_new:  # nobody has been sent anything, and the name is free for another try
             shutil.rmtree(path, ignore_errors=True)
@@ -176,7 +178,7 @@ class Office:
         values = {"verdict": verdict, "name": name, "in_full": in_full}
         return self.templates.render("verdict.txt.j2", values)
 
-    def write_reports(self, *, again: bool = False) -> list[Path]:
+    def write_reports(self, *, again: bool = False, last_only: bool = False) -> list[Path]:
         """Each side's reports on what is new since the last ones; with `again`, all of them."""
         referee, marker = self.referee, self.folder.reports / _REPORTED
         status, world = referee.status, referee.game.world
@@ -189,6 +191,7 @@ class Office:
             first = status.letters + (done is not None and done <= status.entry and all(there))
         else:
             first = referee.log.letters_up_to(done + 1)
+        first = max(first, status.letters) if last_only else first
         written: list[Path] = []
         numbers, texts = range(first, status.letters + 1), self._texts
         with in_workers(referee.log, texts, numbers, FEWEST_LETTERS_TO_SHARE) as drawn:

@@ -257,8 +257,11 @@ class Reporter:
         values = self._form_values(view, side)
         return self._templates.render("form.txt.j2", values) if values else ""
 
-    def pad(self, view: Position, side: str, address: str = "") -> str:
-        """The order pad for that letter. `address` is the referee's, if it is known."""
+    def pad(self, view: Position, side: str, address: str = "", live: Json = None) -> str:
+        """The order pad for that letter. `address` is the referee's, if it is known.
+
+        `live` is for one that pbm serves. An edited template may not know of that, and is not used.
+        """
         from pbm.reports.pad import make_pad
 
         if not (values := self._form_values(view, side)):
@@ -267,7 +270,10 @@ class Reporter:
         comments = re.split(r"\n# (?:Write|Suggested|  answer 1:)", form)[0].split("\n")
         advice = "\n".join(line[2:] for line in comments if line.startswith("#"))
         values |= {"address": address, "advice": advice, "form": form, "crib": self._crib(side)}
-        return make_pad(self._templates, self._game, view, values)
+        if live:
+            values |= {"key": None, "live": live | {"entry": self._log.status().entry}}
+            values["form"] = self._templates.render("form.txt.j2", values)
+        return make_pad(Templates() if live else self._templates, self._game, view, values)
 
     def _form_values(self, view: Position, side: str) -> dict[str, object]:
         wanted = next((d for d in due.letters_due(view) if d.side == side), None)

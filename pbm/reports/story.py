@@ -19,6 +19,9 @@ _TOLD_BY_THEIR_EVENTS = "offer", "draw"
 class Passage:
     kind: str
     text: str
+    entry: int = 0
+    event: int = 0
+    """Its place among the entry's events."""
 
     @property
     def working(self) -> list[str]:
@@ -48,9 +51,10 @@ def tell(
     passages = []
     rolled = page_due or any(isinstance(entry.cause, PageTaken) for entry in entries)
     for entry in entries:
-        for event in [*_cause(game, entry, rolled=rolled), *entry.events]:
+        causes = ((0, cause) for cause in _cause(game, entry, rolled=rolled))
+        for number, event in (*causes, *enumerate(entry.events)):
             if event.audience in (None, side) and (text := _worded(macros, event)):
-                passages.append(Passage(event.kind, text))
+                passages.append(Passage(event.kind, text, entry.number, number))
     return passages
 
 

@@ -1,5 +1,6 @@
 """The scenarios that ship, and the games that are installed to play them."""
 
+import json
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import EntryPoints, distributions, entry_points
@@ -23,6 +24,38 @@ class Listing:
     sides: tuple[str, ...]
     options: dict[str, str]
     """What each optional rule does, by its name."""
+    names: dict[str, str]
+    about: str
+    record: "Record | None"
+
+
+@dataclass(frozen=True)
+class Record:
+    """Of games with the computer on every side, as `make balance` last played them."""
+
+    turns: int
+    letters: int
+    """Each is the median."""
+    wins: dict[str, int]
+    draws: int
+
+    @property
+    def length(self) -> str:
+        return f"{self.turns} turns, {self.letters} letters"
+
+    @property
+    def lean(self) -> str:
+        results = {**self.wins, **({"drawn": self.draws} if self.draws else {})}
+        return ", ".join(f"{who} {games}" for who, games in results.items())
+
+
+def records_file() -> Path:
+    return shipped("scenarios") / "records.json"
+
+
+def picture_of(scenario: str) -> Path | None:
+    path = shipped("scenarios") / "pictures" / f"{scenario.replace('/', '-')}.webp"
+    return path if scenario in _files() and path.is_file() else None
 
 
 def _files() -> dict[str, Path]:
@@ -34,7 +67,11 @@ def scenarios() -> list[Listing]:
     from pbm.worlds.scenario_files import read_header  # a game in progress never needs it
 
     headers = {scenario: read_header(path) for scenario, path in _files().items()}
-    return [Listing(name, h.title, h.sides, h.options) for name, h in headers.items()]
+    records = {name: Record(**it) for name, it in json.loads(records_file().read_bytes()).items()}
+    return [
+        Listing(name, h.title, h.sides, h.options, h.names, h.about, records.get(name))
+        for name, h in headers.items()
+    ]
 
 
 def options_of(scenario: str) -> dict[str, str] | None:

@@ -27,6 +27,8 @@ class Header(_Based):
 
     title: str
     source: Source
+    about: str = ""
+    """One line, for a list of scenarios."""
     briefing: str
     sides: tuple[SideName, ...] = Field(min_length=1)
     names: dict[str, str] = {}

@@ -103,6 +103,7 @@ def draw_parts(
     names: Mapping[str, str] | None = None,
     caption: str = "",
     notes: Mapping[str, str] | None = None,
+    has_key: bool = True,
 ) -> str:
     """As `draw_map`, with several parts of the map one under another, and one key."""
     traces = [t for t in traces if t.hexes and hexmap.hexes.keys() >= set(t.hexes)]
@@ -122,7 +123,9 @@ def draw_parts(
     width = max(scene.sheet.width for scene in scenes)
     pictures, top = _one_under_another(scenes, width, notes or {})
     whole = scene_of(shown) if parts[1:] else scenes[0]
-    panel, height = key.draw(whole, [scene.sheet for scene in scenes], top)
+    panel, height = (
+        key.draw(whole, [scene.sheet for scene in scenes], top) if has_key else ("", top)
+    )
     drawing = f"{pictures}\n{panel}"
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" role="img"'

@@ -22,7 +22,7 @@ _STATIC = Path(__file__).with_name("static")
 _SCRIPTS = (
     *("dom", "draft", "ledger", "routes", "odds", "folding", "letter", "alerts", "orders", "owed"),
     *("suggest", "viewport", "front", "board", "actions", "widgets", "attack_panel", "panel"),
-    *("switches", "start"),
+    *("switches", "live", "start"),
 )
 """In the order in which they need each other."""
 
@@ -46,6 +46,12 @@ def make_pad(
     """`values` are those of the form for the letter that is due."""
     board = draw_board(game.world.map, area_notes(game, view))
     data, faces = gather(game, view, values, board)
-    page = {"data": data, "ground": Markup(board.svg), "faces": Markup(faces), **_static()}
+    page: dict[str, Any] = {
+        "data": data,
+        "ground": Markup(board.svg),
+        "faces": Markup(faces),
+        **_static(),
+    }
+    page["live"] = data["live"] = values.get("live")
     page["still"] = Markup(_still_counters(data))
     return templates.render("pad.html.j2", {**values, **page})

@@ -218,10 +218,10 @@ class Appraisal:
             exchange = self._life * toll * (theirs / men - ours / our_men) + ground * (
                 our_men > men
             )
-            fought = outcome.gain(
-                ground, *(self._life * n for n in (theirs, ours))
+            fought = outcome.gain(ground, *(self._life * n for n in (theirs, ours)))
+            recoil = sum(
+                each.piece.worth * self._recoil(each.hex) for each in attackers if each.hex != hex_
             )
-            recoil = sum(each.piece.worth * self._recoil(each.hex) for each in attackers if each.hex != hex_)
             return fought + outcome.exchanges * exchange - outcome.recoils * self._life * recoil
 
         return gain

@@ -80,10 +80,17 @@ class Appraisal:
         """Scenario Ten: two units see to each town that is clear, and the rest to the weaker."""
         board, free = self._board, list(self._board.troops(self._side))
         towns = [tuple(board.ground.town(name)) for name in board.scenario.victory.towns]
-        held = {town: sum(worth(board, e) for e in self._enemies if e.place in town) for town in towns}
+        held = {
+            town: sum(worth(board, e) for e in self._enemies if e.place in town) for town in towns
+        }
         goals: dict[str, tuple[str, ...]] = {}
         for town in (town for town in towns if not held[town]):
-            free.sort(key=lambda p: (not p.is_fit or p.counter.is_he, board.map.distance(p.place, town[0])))
+            free.sort(
+                key=lambda p: (
+                    not p.is_fit or p.counter.is_he,
+                    board.map.distance(p.place, town[0]),
+                )
+            )
             goals |= dict.fromkeys((piece.code for piece in free[:2]), town)
             del free[:2]
         for town in sorted(filter(held.__getitem__, towns), key=held.__getitem__)[:1]:

@@ -76,7 +76,11 @@ def _drops(board: Board, chance: Chance) -> list[Order]:
     if not (pieces := helicopters.droppable(board, US)):
         return []
     ground, appraisal, orders = board.ground, Appraisal(board, US), list[Order]()
-    closed = {*ground.around((p.place for p in board.troops(USSR)), 1), *ground.covering, *ground.lakes}
+    closed = {
+        *ground.around((p.place for p in board.troops(USSR)), 1),
+        *ground.covering,
+        *ground.lakes,
+    }
     closed |= {piece.place for piece in board.troops(US)} | helicopters.air_defense_zone(board)
     sites = sorted(ground.area - closed)
     for piece in pieces:

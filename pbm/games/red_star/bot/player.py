@@ -85,7 +85,11 @@ def _site(board: Board, piece: Piece, chance: Chance) -> str | None:
 
 
 def _offensive(board: Board, side: str, chance: Chance) -> list[Order]:
-    orders = flights.before_the_fire(board, chance, flights.random_drops(board, chance)) if side == US else []
+    orders = (
+        flights.before_the_fire(board, chance, flights.random_drops(board, chance))
+        if side == US
+        else []
+    )
     eagerness = 0.35 if is_attacker(board, side) else 0.9
     attacks = _attacks(board, side, chance, eagerness)
     return [*orders, *attacks, *flights.after_the_fire(board, side, attacks, chance)]

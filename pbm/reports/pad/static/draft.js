@@ -23,7 +23,7 @@ function restore() {
   try {
     stored = localStorage.getItem(DATA.store);
     // 0.1.0 stored an attack's clauses as riders.
-    const text = stored?.replace(/([{,]")rider(s?":)/g, "$1clause$2");
+    const text = (stored ?? (DATA.live?.draft || null))?.replace(/([{,]")rider(s?":)/g, "$1clause$2");
     const kept = { ...copyOf(BLANK), ...JSON.parse(text ?? "{}") };
     // Another release may have made the pad with other lists.
     const fits =

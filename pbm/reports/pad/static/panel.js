@@ -253,7 +253,7 @@ function opening() {
   if (WARES.length) return "Choose how many of each to start.";
   return DATA.unitOrders.length
     ? "Click one of your units to see where it can go."
-    : "There is nothing to order. Send the letter as it is.";
+    : "There is nothing to order, so the letter is ready as it is.";
 }
 
 // Returns a function that gives the focus back to the same control, once it has been made again.
@@ -328,9 +328,10 @@ function showLetter() {
   READY.replaceChildren(first ? `Not ready. ${first.text}${more}.` : ready);
   READY.className = first ? "warning" : "hint";
   byId("mail").href = mailLink(text).href;
+  checkSoon();
   byId("undo").disabled = !past.length;
   byId("redo").disabled = !future.length;
-  byId("said").textContent = isKept
+  byId("said").textContent = isKept || DATA.live
     ? ""
     : "This browser keeps nothing: save your letter before you close it.";
 }
