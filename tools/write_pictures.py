@@ -11,12 +11,17 @@ from pbm.reports.map.png import to_png
 from pbm.worlds import catalogue
 
 SIZE = 640, 400
+_TURNS = {"gulf/gulf": 7}
+"""Where the first turns are quiet."""
 
 
 def picture(scenario: str) -> Image.Image:
-    """Of the front, as the second turn begins."""
+    """Of the front, once play has begun."""
     game = arena.game_of(scenario)
-    world, position = game.world, arena.play(scenario, {}, seed=1, turns=1).position
+    world, position = (
+        game.world,
+        arena.play(scenario, {}, seed=1, turns=_TURNS.get(scenario, 1)).position,
+    )
     units = [u for u in game.describe(game.play(position.seen_by(None))) if u.side in world.sides]
     part = crop.to_action(world.map, units, [])
     svg = draw_parts(world.map, units, world.sides, [], [part], has_key=False)

@@ -54,6 +54,10 @@ def guarded_app(origins: Collection[str], lost: str, complain: Callable[[str], N
         if request.host.lower() not in hosts or not is_ours:
             abort(403)
 
+    @app.before_request
+    def have_no_icon() -> ResponseReturnValue | None:
+        return ("", 204) if request.path == "/favicon.ico" else None
+
     @app.after_request
     def add_headers(response: Response) -> Response:
         response.headers.update(_HEADERS)

@@ -3,15 +3,19 @@
 import json
 import re
 import shutil
+from random import Random
 from zipfile import ZipFile
 
 import pytest
 
+from pbm.engine.autoplay import Computer
+from pbm.engine.due import letters_due
 from pbm.games.moscow.rules import camouflage
 from pbm.log import receipts
 from pbm.referee.authority import Authority
 from pbm.referee.folder import Folder
 from pbm.referee.office import open_game
+from pbm.referee.seat import Seat
 from pbm.referee.simulation import Simulation
 from pbm.worlds.catalogue import load_world
 from tests.conftest import POSTMARK, SETUPS, Table, pbm
@@ -89,7 +93,24 @@ def views(game, side):
     shown = [printed(game, *command, *whose(side)) for command in commands]
     assert not any(status for status, _ in shown), shown
     status = printed(game, "status"), game.status | {"head": "", "signer": ""}
-    return shown, picture.read_bytes(), status
+    return shown, picture.read_bytes(), status, side and on_screen(game, side)
+
+
+def on_screen(game, side):
+    """The steps of `pbm play`, and the letter that the computer would write."""
+    with open_game(game.path) as office:
+        seat, referee = Seat(office, side), office.referee
+        steps = seat.replay.steps(seat.news()["story"])
+        pictures = [seat.replay.picture(step.entry, step.first, step.last) for step in steps]
+        due = [each for each in letters_due(referee.position) if each.side == side]
+        letters = [Computer(referee.game, "twin", Random).write(referee.position, d) for d in due]
+    told = [[passage.text for passage in step.passages] for step in steps]
+    return (
+        told,
+        pictures,
+        [letter.lines() for letter in letters],
+        [(s.first, s.last) for s in steps],
+    )
 
 
 def verdict(game, side, orders):

@@ -12,6 +12,7 @@ from pbm.reports.reporter import Reporter
 from pbm.reports.templates import Templates
 from pbm.worlds.catalogue import load_world
 from tests.conftest import POSTMARK, Table, pbm
+from tests.games.moscow.test_moscow_fog import on_screen
 
 SCENARIO = "red-star/10-airmobile-attack"
 # The twins have two counters in each of five hexes of cover. They differ in what the counters are,
@@ -108,6 +109,11 @@ def test_and_the_same_verdict_on_any_letter(twins, orders):
         return pbm("check", game.path, game.letter("us", orders), "--postmark", POSTMARK).output
 
     assert "letter 10 from us" in same(twins, verdict)
+
+
+def test_and_the_same_steps_on_screen_and_letter_from_the_computer(twins):
+    told, _, letters, _ = same(twins, lambda game: on_screen(game, "us"))
+    assert told and letters
 
 
 def test_and_the_same_archive_which_passes_its_audit(twins):

@@ -30,9 +30,8 @@ def worth(board: Board, piece: Piece) -> float:
         return counter.attack + 2
     kind = board.scenario.parts.get(counter.name, counter.name)
     scores = piece.side != USSR or terms.counter in ("", kind)
-    return counter.attack * (0.5 if counter.fires_once else 1) + _SCORER * scores * (
-        4 * counter.points - 3
-    )
+    guns = counter.attack * (0.5 if counter.fires_once else 1)
+    return max(1, guns + _SCORER * scores * (4 * counter.points - 3))
 
 
 def defense(board: Board, piece: Piece) -> float:

@@ -1,4 +1,4 @@
-// Fills in a whole letter. It clicks each of the game's wishes that is on offer, and then does
+// Fills in a whole letter. It clicks each of the computer's wishes that is on offer, and then does
 // whatever is still owed.
 
 const firstWord = (line) => line.split(/\s/)[0];
@@ -18,9 +18,11 @@ function wishForUnits(text, names, places) {
     const offers = UNITS.get(id).unitOrders.filter((o) => firstWord(o.line) === firstWord(text));
     for (const offer of offers) {
       const place = offer.places.size ? lastOf(places) : "";
-      if (place !== undefined && !orderOf(id) && !whyNot([id], offer.verb, place)) {
-        give([id], offer.verb, place);
-      }
+      if (place === undefined || orderOf(id)) continue;
+      // A hex that is only full will be left by a later wish.
+      const isOpen = !whyNot([id], offer.verb, place);
+      const willBe = () => !offer.route && offer.places.has(place) && isOnlyFull([id], offer.verb, place);
+      if (isOpen || willBe()) give([id], offer.verb, place);
     }
   }
 }
