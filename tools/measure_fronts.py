@@ -1,9 +1,11 @@
 """Prints what the stand-in maps mean for each front: the points in reach, and who lacks supply."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from pbm.engine import loop
-from pbm.engine.paths import Reach
+from pbm.engine.dealer import Seal
+from pbm.engine.paths import Reach, spread
 from pbm.engine.position import Unit
 from pbm.games.moscow.game import Moscow
 from pbm.games.moscow.model.board import Board
@@ -53,7 +55,17 @@ def row(scenario: str, board: Board) -> str:
     return f"| {' | '.join((f'`{scenario}`', *points, short))} |"
 
 
+def hexes_for_china(levels: list[int]) -> list[int]:
+    """How far from its border China must get in the campaign, to have each level in reach."""
+    board = loop.begin(Moscow(load_world("moscow/campaign", options=("no-fog",))), Seal.of(""))
+    away = spread(sorted(board.ground.within(["China"])), board.ground.exits.__getitem__)
+    prizes = [hex_ for hex_ in victory.objectives(board, "china") if hex_ in away]
+    worth = [victory.worth(board, [h for h in prizes if away[h] <= n]) for n in range(60)]
+    return [bisect_left(worth, level) for level in levels]
+
+
 def main() -> None:
+    print("China's levels, in hexes from its border:", *hexes_for_china([24, 96, 168, 221, 261]))
     for scenario in FRONTS:
         print(row(scenario, at_the_start(scenario)))
 

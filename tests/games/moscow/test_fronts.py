@@ -87,3 +87,9 @@ def test_a_json_letter_can_name_a_stack(tmp_path):
     letter.write_text(json.dumps({"game": "nato", "side": "us", "letter": 1, "orders": [move]}))
     assert table.send(letter).exit_code == 0
     assert {table.hex_of(unit) for unit in ("WG-5T", "WG-4I", "WG-2C", "BG-1Z")} == {"3403"}
+
+
+def test_china_can_reach_each_level_at_about_a_hex_a_turn():
+    turns, levels = (5, 10, 15, 20, 26), [24, 96, 168, 221, 261]
+    hexes = measure_fronts.hexes_for_china(levels)
+    assert all(0 < far <= 1.2 * turn for far, turn in zip(hexes, turns, strict=True))
