@@ -17,7 +17,8 @@ from pbm.engine.judge import judge
 from pbm.engine.play import winners_of
 from pbm.engine.position import Position
 from pbm.engine.steps import Roll
-from pbm.worlds.catalogue import game_for, load_world
+from pbm.worlds.catalogue import load_world
+from pbm.worlds.installed import game_for
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ from pathlib import Path
 from pbm.files.atomic import save_text
 from pbm.letters.json_form import json_schema, kinds_of_letter
 from pbm.reports.crib import blank_form
-from pbm.worlds.catalogue import rules_of, scenarios
+from pbm.worlds.catalogue import scenarios
+from pbm.worlds.installed import rules_of
 
 ORDERS = Path(__file__).resolve().parents[1] / "orders"
 

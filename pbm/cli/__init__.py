@@ -15,6 +15,7 @@ from pbm.cli import (
     backup,
     completion,
     dice,
+    gamebox,
     help_text,
     letters,
     mail,
@@ -81,6 +82,7 @@ def main() -> None:
 
 for module in (
     start,
+    gamebox,
     web,
     letters,
     mail,

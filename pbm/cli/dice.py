@@ -78,7 +78,8 @@ def dice(
 @arguments.as_json
 def odds(game: str, attack: str, defense: str, table: str | None, as_json: bool) -> None:
     """Look two strengths up on a game's results table."""
-    from pbm.worlds.catalogue import game_for, load_world, scenario_for
+    from pbm.worlds.catalogue import load_world, scenario_for
+    from pbm.worlds.installed import game_for
 
     strengths = _strength(attack), _strength(defense)
     rules = game_for(load_world(scenario_for(game)))

@@ -9,7 +9,7 @@ import click
 from pbm.files.shipped import shipped
 
 _GROUPS = {
-    "Start": ("play", "demo", "scenarios", "new", "charts"),
+    "Start": ("play", "demo", "scenarios", "new", "gamebox", "charts"),
     "Play": ("status", "draft", "check", "show", "report", "map"),
     "Referee": ("adjudicate", "pages", "mail", "serve", "read", "referee"),
     "Prove and keep": ("audit", "dice", "odds", "export", "import", "backup", "restore", "resume"),
@@ -31,6 +31,11 @@ def list_whole(
     """Click would cut each command's purpose short at the end of the line."""
     with formatter.section(title):
         formatter.write_dl([(name, c.get_short_help_str(200)) for name, c in commands.items()])
+
+
+class Group(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        list_whole("Commands", self.commands, formatter)
 
 
 def add_examples(main: click.Group) -> None:

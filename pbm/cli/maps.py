@@ -108,9 +108,9 @@ def _sheet(hexmap: "HexMap", name: str) -> set[str]:
 
     if not hexmap.sheets:
         raise WrongCallError("this map has only one sheet; leave out --sheet")
-    if name.upper() not in hexmap.sheets:
+    if name.upper() not in map(str.upper, hexmap.sheets):
         raise WrongCallError(f"there is no sheet '{name}'; name {listing(hexmap.sheets, 'or')}")
-    return {number for number in hexmap.hexes if number.startswith(name.upper())}
+    return {number for number in hexmap.hexes if hexmap.sheet_of(number).upper() == name.upper()}
 
 
 def _part(

@@ -19,12 +19,7 @@ if TYPE_CHECKING:
 _reason = click.option("--reason", required=True, help="Every player is told it.")
 
 
-class _Acts(click.Group):
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        help_text.list_whole("Acts", self.commands, formatter)
-
-
-@click.group(cls=_Acts)
+@click.group(cls=help_text.Group)
 def referee() -> None:
     """Rule, rewind, postpone, or change a player.
 

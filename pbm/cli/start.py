@@ -158,7 +158,7 @@ def new(
     from pbm.log.entries import Terms
     from pbm.referee.office import name_for, new_game
     from pbm.referee.players import COMPUTER
-    from pbm.worlds.catalogue import load_world
+    from pbm.worlds.catalogue import load_art, load_world
 
     world = load_world(scenario, charts, options)
     named = " ".join((vendor or "").split()) or Method().vendor
@@ -169,7 +169,8 @@ def new(
         raise WrongCallError("--delay is for the beacon; leave it out, or add --dice beacon")
     wait = timedelta(minutes=delay) if delay else DELAY_BY_HAND
     agreed = {name: value for name, value in terms.items() if value is not None}
-    reports = new_game(folder, world, players, method, None, dice, Terms(**agreed), wait)
+    art = load_art(scenario)
+    reports = new_game(folder, world, players, method, None, dice, Terms(**agreed), wait, art=art)
     say(f"Created {name_for(folder)}: {world.title}.")
     if charts:
         cells = (

@@ -2,7 +2,9 @@
 
 import signal
 import sys
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
@@ -10,27 +12,56 @@ from pbm.cli import arguments, completion
 from pbm.cli.output import complain, say
 from pbm.errors import WrongCallError
 
+if TYPE_CHECKING:
+    from socket import socket
+
+    from flask import Flask
+
+_Command = TypeVar("_Command", bound=Callable[..., None])
+
 _PORTS = click.IntRange(0, 65535)
 
 
-def _stop_as_on_ctrl_c() -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+no_browser = click.option("--no-browser", is_flag=True, help="Only print the address.")
 
 
-def _say_now(text: str) -> None:
-    say(text)
+def any_port(usual: int) -> Callable[[_Command], _Command]:
+    return click.option(
+        "--port", type=_PORTS, default=usual, help="If it is in use, another is taken."
+    )
+
+
+def announce(*lines: str) -> None:
+    for line in lines:
+        say(line)
     sys.stdout.flush()
+
+
+def open_and_run(app: "Flask", listening: "socket", url: str | None) -> None:
+    """Until Ctrl-C, or a signal to stop."""
+    import threading
+    import webbrowser
+
+    from pbm.web import server
+
+    if url:  # a browser in the terminal would not return
+        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    server.run(app, listening)
 
 
 @click.command()
 @click.argument("folder", metavar="[DIR]", type=arguments.ANY_PATH, required=False)
 @click.option(
-    "--scenario", shell_complete=completion.scenarios, metavar="ID", help="Of a new game."
+    "--scenario",
+    shell_complete=completion.scenarios,
+    metavar="ID",
+    help="Or a gamebox, for a new game.",
 )
 @click.option("--side", metavar="SIDE", help="Yours; or `all`, to share the screen.")
 @arguments.options
-@click.option("--port", type=_PORTS, default=8978, help="If it is in use, another is taken.")
-@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@any_port(8978)
+@no_browser
 def play(
     folder: Path | None,
     scenario: str | None,
@@ -44,9 +75,6 @@ def play(
     Without DIR it offers the scenarios, and the games in the present folder. A new game has
     practice dice, and the computer plays every side but yours.
     """
-    import threading
-    import webbrowser
-
     from pbm.referee import table
     from pbm.web import server
     from pbm.web.play import Play
@@ -56,12 +84,8 @@ def play(
     listening = server.listen(port, or_any=True)
     pages = Play(home, listening.getsockname()[1], complain, vacant="" if is_game else name)
     url = pages.url_of(name, None if side == table.EVERYONE else side) if is_game else pages.url
-    _say_now(f"Play at {url}")
-    _say_now("Every letter is saved as you play it. Ctrl-C stops.")
-    if not no_browser:  # a browser in the terminal would not return
-        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
-    _stop_as_on_ctrl_c()
-    server.run(pages.app, listening)
+    announce(f"Play at {url}", "Every letter is saved as you play it. Ctrl-C stops.")
+    open_and_run(pages.app, listening, None if no_browser else url)
     pages.write_reports()
 
 
@@ -72,6 +96,7 @@ def _game_to_open(
     from pbm.referee import table
     from pbm.referee.folder import Folder
     from pbm.referee.office import open_game
+    from pbm.worlds.catalogue import is_gamebox
 
     if folder is None:
         folder = Path(table.free_name(Path(), scenario)) if scenario else Path()
@@ -87,7 +112,8 @@ def _game_to_open(
         folder.parent.mkdir(parents=True, exist_ok=True)
         return (folder.parent, folder.name, False) if is_vacant else (folder, "", False)
     with open_game(folder) as office:
-        if scenario not in (None, actual := office.referee.status.scenario):
+        actual = office.referee.status.scenario
+        if scenario and scenario != actual and not is_gamebox(scenario):
             raise WrongCallError(f"{folder.name} is a game of {actual}; name another folder")
         if side not in (None, table.EVERYONE, *(people := table.people(office))):
             raise WrongCallError(f"you cannot play {side} here; the seats are: {', '.join(people)}")
@@ -108,11 +134,10 @@ def serve(home: Path, port: int) -> None:
 
     listening = server.listen(port, or_any=False)
     port = listening.getsockname()[1]
-    pages = Serve(home, port, _say_now, complain)
-    _say_now(f"Serving http://{server.LOOPBACK}:{port}/ for {pages.url}. Ctrl-C stops.")
+    pages = Serve(home, port, announce, complain)
+    announce(f"Serving http://{server.LOOPBACK}:{port}/ for {pages.url}. Ctrl-C stops.")
     pages.start_posting()
-    _stop_as_on_ctrl_c()
-    server.run(pages.app, listening)
+    open_and_run(pages.app, listening, None)
 
 
 COMMANDS = (play, serve)

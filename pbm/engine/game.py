@@ -14,7 +14,7 @@ from pbm.engine.orders import COMMON_ORDERS, Order, Standing
 from pbm.engine.position import Position
 from pbm.engine.steps import Orders, Phase, PlayT, Step
 from pbm.engine.view import Trace, UnitView
-from pbm.engine.world import Column, World
+from pbm.engine.world import Column, Flaw, World
 
 if TYPE_CHECKING:
     from pbm.engine.offers import Offers
@@ -70,6 +70,11 @@ class Game(ABC, Generic[PlayT]):
     @abstractmethod
     def start(self, play: PlayT, /) -> None:
         """Create the units and push the first steps."""
+
+    @classmethod
+    def flaws(cls, world: World, /) -> Iterable[Flaw]:
+        """All that is wrong with an owner's world, beyond what making the game would raise."""
+        return ()
 
     def boxes(self) -> Sequence[str]:
         """The places off the map that an order may name."""

@@ -2,21 +2,11 @@
 
 import math
 import re
-from collections.abc import Callable
 
 Axial = tuple[int, int]
 
 HEX_NUMBER = re.compile(r"(?:[A-Z]{2})?[0-9]{4}")
-
-
-def _rows_up_even_right(number: str) -> Axial:
-    """RRCC: rows count upward, columns rightward, and even rows lie half a hex to the right."""
-    row, column = int(number[-4:-2]), int(number[-2:])
-    return column - (row + 1) // 2, row
-
-
-NUMBERINGS: dict[str, Callable[[str], Axial]] = {"rows-up-even-right": _rows_up_even_right}
-"""Each reads the last four figures. Two letters before them name the sheet of a joined map."""
+"""As the shipped maps have them."""
 
 
 def around(centre: Axial) -> tuple[Axial, ...]:

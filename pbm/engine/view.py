@@ -81,6 +81,10 @@ class UnitView:
     """For a force that splits and merges freely: how many it has. `3xID` names three of them."""
     label: str = ""
     """Such a force's id is its label, a hyphen and its place."""
+    counter: str = ""
+    """The row of the counters' chart, if the viewer may see that face. It picks a picture."""
+    picture: str = ""
+    """The id in a drawing of the owner's picture of it. Reports fill it in."""
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,27 @@ SideName = Annotated[str, Field(pattern=r"^[a-z][a-z0-9-]{0,30}$")]
 """It becomes part of a report's file name, and a world can come from a stranger's archive."""
 
 
+class CellError(PbmError):
+    def __init__(self, chart: str, row: str, column: str, reason: str) -> None:
+        super().__init__(f"{chart}.csv, row {row}{column and f', column {column}'}: {reason}")
+        self.chart, self.row, self.column, self.reason = chart, row, column, reason
+
+
+@dataclass(frozen=True)
+class Flaw:
+    """What a game finds wrong with a world, and the way out. One other field says where it is."""
+
+    message: str
+    hex: str = ""
+    """Its row of the map."""
+    row: tuple[str, str] | None = None
+    """A chart, and a row of it."""
+    key: tuple[str | int, ...] = ()
+    """A setting of the scenario."""
+    word: str = ""
+    """The last line of the scenario's files that has it."""
+
+
 class Cell(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -59,9 +80,7 @@ class Chart(BaseModel):
             return parse(cell.value if cell else "")
         except ValueError as error:
             found = f"'{cell.value}'" if cell else "an empty cell"
-            raise PbmError(
-                f"{self.name}.csv, row {row.name}, column {column}: {found} {error}"
-            ) from None
+            raise CellError(self.name, row.name, column, f"{found} {error}") from None
 
     def cell(self, row: Row, column: str, *words: str) -> Cell:
         """A cell that must hold one of some words, spelt as they are here."""

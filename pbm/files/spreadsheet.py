@@ -45,6 +45,15 @@ def split_rows(text: str, name: str) -> list[Row]:
     return _split(text, _find_separator(text), name)
 
 
+def without_comments(rows: list[Row]) -> list[Row]:
+    return [row for row in rows if not row.cells[0].startswith("#")]
+
+
+def separator_of(text: str) -> str:
+    declared = _SEPARATOR_LINE.match(text)
+    return declared[1] if declared else _find_separator(text)
+
+
 def check_size(text: str, name: str) -> None:
     """Memory goes by lines and cells, and not by bytes."""
     if text.count("\n") > limits.TABLE_LINES:
@@ -67,8 +76,12 @@ def split_aligned(text: str) -> list[Row]:
 
 
 def _find_separator(text: str) -> str:
-    lines = list(islice(filter(str.strip, io.StringIO(text)), _SAMPLE_LINES))
+    lines = list(islice(filter(_is_telling, io.StringIO(text)), _SAMPLE_LINES))
     return max(_SEPARATORS, key=lambda separator: _fit(lines, separator))
+
+
+def _is_telling(line: str) -> bool:
+    return bool(line.strip()) and not line.startswith("# ")
 
 
 def _fit(lines: list[str], separator: str) -> tuple[int, int]:

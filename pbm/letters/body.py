@@ -7,10 +7,11 @@ from typing import Any
 from pbm import limits
 from pbm.engine.game import Game
 from pbm.engine.letter import Remark, Section
+from pbm.engine.numbering import USUAL
 from pbm.engine.orders import Order, Pass, Standing, of_type
 from pbm.errors import did_you_mean
 from pbm.letters import loose
-from pbm.letters.grammar import Names, is_hex_like
+from pbm.letters.grammar import Names
 from pbm.letters.lines import Line, Word, fault, too_much
 from pbm.letters.vocabulary import ENVELOPE, JOINING_WORDS, SMALL_WORDS, continues_an_order
 
@@ -112,7 +113,12 @@ class Body:
     def _continues(self, word: Word) -> bool:
         is_name = self._names.is_known(word)
         misspelt_unit = "-" in word.text[1:] and any(c.isdigit() for c in word.text)
-        return is_name or misspelt_unit or is_hex_like(word) or continues_an_order(word.text)
+        return (
+            is_name
+            or misspelt_unit
+            or self._names.is_hex_like(word)
+            or continues_an_order(word.text)
+        )
 
     def may_go_on(self, tails: list[Line]) -> Iterator[Line]:
         """Those of some comments' tails that could as well belong to the order above."""
@@ -169,6 +175,8 @@ class Body:
         self.faults += faults
         if order and is_loose:
             self._note_full_form(order)
+        elif order:
+            self._warn_of_namesakes(order)
         orders = self.sections[-1].orders
         if self._open and kind in self._open.clause_types():
             if order and self._open_was_read:
@@ -183,6 +191,13 @@ class Body:
         elif not issubclass(kind, Standing):
             self._open, self._open_was_read = kind, order is not None
             orders += [order] if order else []
+
+    def _warn_of_namesakes(self, order: Order) -> None:
+        """On a lettered map. In an order that has short names, two readings return the letter."""
+        for hex_ in order.written("hex", "place") if self._names.map.numbering != USUAL else ():
+            if unit := self._names.short.unit(hex_, of_any_side=False):
+                message = f"{hex_} is read as the hex, and not as {unit.full[0]}"
+                self.notes.append(Remark("note", order.line, message))
 
     def _note_full_form(self, order: Order) -> None:
         self.notes.append(Remark("note", order.line, f"read as `{order.text()}`"))

@@ -24,10 +24,6 @@ _COUNT = re.compile(r"([0-9]{1,2})[xX*\N{MULTIPLICATION SIGN}]?")
 _EXPECTED = {"unit": "a unit", "hex": "a hex", "place": "a hex", "number": "a number"}
 
 
-def is_hex_like(word: Word) -> bool:
-    return is_number(word.text) or bool(HEX_NUMBER.fullmatch(word.text.upper()))
-
-
 def kinds_by_first_word(game: Game[Any]) -> dict[str, list[type[Order]]]:
     kinds = defaultdict(list)
     orders = game.order_types().values()
@@ -55,6 +51,12 @@ class Names:
             self._hints[word] = did_you_mean(word, self.units.values())
         return self._hints.get(word) or "the report lists the units"
 
+    def is_hex_like(self, word: Word) -> bool:
+        """A unit's full name never is, whatever the numbering."""
+        text = word.text.upper()
+        is_shaped = is_number(text) or HEX_NUMBER.fullmatch(text) or self.map.read(text)
+        return bool(is_shaped) and word.folded not in self.units
+
     def is_known(self, word: Word) -> bool:
         return word.folded in self.units or word.folded in self.boxes
 
@@ -76,11 +78,14 @@ class Names:
 
     def _place(self, words: Line) -> str:
         name = "-".join(word.text for word in words)
-        sheet, _, number = name.upper().partition("-")
         if name.casefold() in self.units:
             return ""
-        if sheet in self.map.sheets and is_number(number):
-            return sheet + number
+        if self.map.sheets and "-" in name and words[-1].text[-1].isdecimal():
+            sheet, _, number = name.upper().partition("-")
+            if sheet in self.map.sheets and is_number(number):
+                return sheet + number
+            if (whole := self.map.respelt(name.replace("-", ""))) and whole in self.map.hexes:
+                return whole
         return name if name.casefold() in self.boxes else ""
 
 
@@ -156,7 +161,7 @@ class Match:
         if name := self.names.units.get(word.folded) or self.names.spelling(word.text):
             return name
         keywords = self.kind.keywords()
-        if is_hex_like(word) or word.folded in (*keywords, *self.names.boxes):
+        if self.names.is_hex_like(word) or word.folded in (*keywords, *self.names.boxes):
             return None
         if word.text.isalpha() and did_you_mean(word.text, [*keywords, *self.names.boxes]):
             return None
@@ -168,7 +173,7 @@ class Match:
         """`stack 3108`, or `stack-3108`."""
         number = stacks.hex_of(word.text) or ""
         following = self.words[self.taken + 1 : self.taken + 2]
-        if not number and following and is_hex_like(following[0]):
+        if not number and following and self.names.is_hex_like(following[0]):
             self.taken += 1
             number = following[0].text
         if (hex_ := self._hex(Word(number, word.line))) is None:
@@ -177,9 +182,13 @@ class Match:
         return stacks.name_of(hex_ or "")
 
     def _hex(self, word: Word) -> str | None:
-        if not is_hex_like(word):
-            return None
         hexmap, written = self.names.map, word.text.upper()
+        if written in hexmap.hexes:
+            return written
+        if not self.names.is_hex_like(word):
+            return None
+        if (printed := hexmap.respelt(written)) and printed.upper() == written:
+            written = printed
         if (number := hexmap.aliases.get(written, written)) not in hexmap.hexes:
             message = f"there is no hex {number} on the map"
             self.faults.append(fault(word.line, message, _hint_for_hex(hexmap, number)))
@@ -187,7 +196,7 @@ class Match:
 
 
 def _hint_for_hex(hexmap: HexMap, number: str) -> str:
-    padded = number.zfill(4)
+    padded = hexmap.respelt(number) or number.zfill(4)
     if hexmap.sheets and number.isdigit():
         return f"put its sheet first: {listing((sheet + padded for sheet in hexmap.sheets), 'or')}"
     return f"did you mean {padded}?" if padded in hexmap.hexes else "see the map"

@@ -19,7 +19,6 @@ LONGEST_RANGE = 50
 LONGEST_NAME = 5
 """In words."""
 
-_NUMBER = re.compile(r"([A-Z]{2})?([0-9]{3,4})")
 _RANGE = re.compile(r"([^.]+)\.{2,4}([^.]+)")
 _IN_A_SERIES = re.compile(r"(.*-)?([a-z]*)([0-9]{1,3})([a-z]*)")
 _FORCE = re.compile(r"(?:([0-9]{1,2}) ?[x*\N{MULTIPLICATION SIGN}]? ?)?([a-z]\S*-\S+)")
@@ -97,13 +96,10 @@ class ShortNames:
         return _one_of(text, self._hexes(text))
 
     def _hexes(self, text: str) -> list[str]:
-        if not (found := _NUMBER.fullmatch(text.upper())):
-            # Dots would make a town of a range, as `H..4`.
-            return [] if ".." in text else self._hexes_by_town.get(_bare(text), [])
-        sheets = [found[1]] if found[1] else list(self._map.sheets) or [""]
-        written = (sheet + found[2].zfill(4) for sheet in sheets)
-        numbers = dict.fromkeys(self._map.aliases.get(number, number) for number in written)
-        return [number for number in numbers if number in self._map.hexes]
+        if " " not in text and (numbers := self._map.meant_by(text)):
+            return numbers
+        # Dots would make a town of a range, as `H..4`.
+        return [] if ".." in text else self._hexes_by_town.get(_bare(text), [])
 
     def unit(self, text: str, *, of_any_side: bool) -> Meaning | None:
         """`of_any_side` is for a place in an order where an enemy's unit could be named."""

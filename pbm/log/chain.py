@@ -19,6 +19,7 @@ CHAINED_TABLES = {
     "events": "seq, part",
     "rolls": "number",
     "secrets": "owner",
+    "files": "name",
 }
 """With the order of an entry's rows."""
 

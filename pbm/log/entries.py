@@ -1,5 +1,6 @@
 """What an entry holds: the game's creation, a letter, a page or an act, and what came of it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from hashlib import sha256
@@ -15,6 +16,8 @@ from pbm.engine.world import World
 
 REFEREE = "referee"
 """The owner of the secrets that are no side's: addresses, keys and raw messages."""
+ART = "publishers-art"
+"""The owner of a gamebox's pictures, which go to the players and never into a public archive."""
 
 
 @dataclass(frozen=True)
@@ -159,3 +162,5 @@ class Entry:
     """By owner."""
     raw: bytes | None = None
     """The letter as it arrived."""
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """To be stored with it: a gamebox's pictures, or a letter's attachments. `Log.file` reads."""

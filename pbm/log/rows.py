@@ -17,6 +17,7 @@ from pbm.engine.world import World
 from pbm.log import chain
 from pbm.log.chain import Row, Rows
 from pbm.log.entries import (
+    ART,
     REFEREE,
     Act,
     Cause,
@@ -53,6 +54,10 @@ def rows_of(
         "rolls": [{**asdict(roll), "spent": int(roll.spent)} for roll in entry.rolls],
         # Everyone has a row in every entry, so that the public part does not show who has secrets.
         "secrets": [_secret_row(entry, owner, salt) for owner, salt in salts.items()],
+        "files": [
+            {"name": name, "owner": None if entry.number else ART, "content": content}
+            for name, content in sorted(entry.files.items())
+        ],
     }
     rows = {name: [{"entry": entry.number, **row} for row in tables[name]] for name in tables}
     head = {

@@ -71,7 +71,12 @@ def _dated_pages(db: Database) -> None:
         db.table("pages").add_column(column, str)
 
 
-MIGRATIONS: list[Callable[[Database], None]] = [_first_tables, _dated_pages]
+def _files(db: Database) -> None:
+    columns = {"entry": int, "name": str, "owner": str, "content": bytes}
+    db.create_table("files", columns, pk=("entry", "name"))
+
+
+MIGRATIONS: list[Callable[[Database], None]] = [_first_tables, _dated_pages, _files]
 """A migration may add tables, and columns that are NULL in old rows: neither changes a hash."""
 
 

@@ -88,12 +88,20 @@ class Log:
             columns, values = ", ".join(rows[0]), ", ".join(f":{name}" for name in rows[0])
             self.db.conn.executemany(f"INSERT INTO {table} ({columns}) VALUES ({values})", rows)
 
-    def rows(self, number: int) -> chain.Rows:
+    def rows(self, number: int, *, with_files: bool = True) -> chain.Rows:
         """An entry exactly as it is stored."""
         return {
             table: self._select(f"* FROM {table} WHERE entry = ? ORDER BY {order}", number)
             for table, order in chain.CHAINED_TABLES.items()
+            if with_files or table != "files"
         }
+
+    def file_names(self, entry: int) -> list[str]:
+        return [row["name"] for row in self._select("name FROM files WHERE entry = ?", entry)]
+
+    def file(self, entry: int, name: str) -> bytes:
+        (row,) = self._select("content FROM files WHERE entry = ? AND name = ?", entry, name)
+        return bytes(row["content"])
 
     def _select(self, query: str, *values: object) -> list[chain.Row]:
         return list(self.db.query(f"SELECT {query}", values))
@@ -110,7 +118,7 @@ class Log:
 
     def entry(self, number: int) -> Entry:
         with _reading(f"entry {number}"):
-            return entry_of(self.rows(number))
+            return entry_of(self.rows(number, with_files=False))
 
     def position(self, number: int) -> Position:
         """The position after an entry: the latest snapshot, and the events since."""
@@ -164,7 +172,7 @@ class Log:
         signers = [json.loads(row["details"])["signer"] for row in self._select(handovers, number)]
         with _reading(f"entry {number}"):
             signer = signers[-1] if signers else self.founding.signer
-            return receipt_for(self.rows(number), self.founding.name, signer)
+            return receipt_for(self.rows(number, with_files=False), self.founding.name, signer)
 
     def register(self, name: str) -> dict[str, str]:
         """By side: `players` (addresses), `seconds` (second ones), `computers`, `keys`, `zones`."""

@@ -22,7 +22,7 @@ from pbm.mail.news import News, news_for
 from pbm.mail.office import MailOffice
 from pbm.referee.outbox import Kind, Parcel, Told
 from pbm.referee.pages import evidence_name, file_name
-from pbm.reports.map.png import to_png
+from pbm.reports.map.png import to_jpeg, to_png
 
 _POLICY = SMTP.clone(cte_type="7bit", refold_source="none")
 _LONGEST_LINK = 1800
@@ -235,11 +235,11 @@ class Composer:
         return html[:at] + missing + html[at:], in_full
 
     def _show(self, message: EmailMessage, svg: str, cid: str, news: News) -> None:
-        html, name = message.get_body(("html",)), f"{news.letters:03}-{self._side}.png"
+        html, jpeg = message.get_body(("html",)), to_jpeg(svg)
+        picture, kind = (jpeg, "jpeg") if jpeg else (to_png(svg, for_mail=True), "png")
+        name = f"{news.letters:03}-{self._side}.{kind}"
         assert isinstance(html, EmailMessage)
-        html.add_related(
-            to_png(svg, for_mail=True), "image", "png", cid=cid, filename=name, disposition="inline"
-        )
+        html.add_related(picture, "image", kind, cid=cid, filename=name, disposition="inline")
 
     def _attach_report(self, message: EmailMessage, number: int, news: News, svg: str) -> None:
         """With the whole story, and without its map if the message shows the same."""

@@ -65,8 +65,9 @@ def new_game(
     delay: timedelta = DELAY_BY_HAND,
     *,
     reports: bool = True,
+    art: Mapping[str, bytes] | None = None,
 ) -> list[Path]:
-    """Create a game, and return its first reports."""
+    """Create a game, and return its first reports. `art` is from `load_art`."""
     folder, log = Folder(path), Log(database.in_memory())
     folder.check_is_free()
     for side in players or {}:
@@ -75,7 +76,7 @@ def new_game(
         name or name_for(path), method or Method(), world, dice, terms=terms or Terms(), delay=delay
     )
     signer = Signer()
-    found(log, founding, players or {}, signer)
+    found(log, founding, players or {}, signer, art=art)
     is_new = not path.exists()
     folder.create(log.db, signer)
     try:

@@ -46,7 +46,7 @@ from pbm.referee.verdict import (
     not_due,
     wrong_game,
 )
-from pbm.worlds.catalogue import game_for
+from pbm.worlds.installed import game_for
 
 Clock = Callable[[], datetime]
 Outcome = tuple[Entry, Position]
@@ -62,6 +62,7 @@ def found(
     signer: Signer,
     clock: Clock = postmarks.now,
     secret: str | None = None,
+    art: Mapping[str, bytes] | None = None,
 ) -> None:
     """Write a game's first entry into an empty log. Only a simulation chooses its `secret`."""
     game, time = game_for(founding.world), clock()
@@ -71,7 +72,9 @@ def found(
     keys = {side: players.new_key() for side in founding.world.sides}
     secrets = {REFEREE: {**players.registering(addresses), "keys": keys}}
     cause = replace(founding, signer=signer.public, commitment=seal.commitment if seal else None)
-    entry = Entry(0, time, game.revision(), day, cause, first.events, secrets=secrets)
+    entry = Entry(
+        0, time, game.revision(), day, cause, first.events, secrets=secrets, files=art or {}
+    )
     append_and_announce(log, entry, first.position, signer)
 
 

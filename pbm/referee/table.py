@@ -14,7 +14,7 @@ from pbm.referee.folder import Folder
 from pbm.referee.office import Office, new_game
 from pbm.referee.players import COMPUTER, check_side
 from pbm.referee.post import Round
-from pbm.worlds.catalogue import load_world
+from pbm.worlds.catalogue import load_art, load_world
 
 EVERYONE = "all"
 """In place of a side: people play them all, at one screen."""
@@ -28,7 +28,7 @@ class UnderWay:
 
 
 def free_name(home: Path, scenario: str) -> str:
-    stem = re.sub(r"^\d+-", "", scenario.rpartition("/")[2])
+    stem = re.sub(r"^\d+-", "", Path(scenario).stem)
     return next(name for n in count(1) if not (home / (name := f"{stem}-{n}")).exists())
 
 
@@ -37,7 +37,7 @@ def start(path: Path, scenario: str, side: str | None, options: Sequence[str] = 
     world = load_world(scenario, options=tuple(options))
     people = world.sides if side == EVERYONE else [check_side(world, side or world.sides[0])]
     computers = {other: COMPUTER for other in world.sides if other not in people}
-    new_game(path, world, computers, dice="practice", reports=False)
+    new_game(path, world, computers, dice="practice", reports=False, art=load_art(scenario))
 
 
 def under_way(home: Path) -> list[UnderWay]:

@@ -85,4 +85,5 @@ class Replay:
             names=world.names,
             notes=notes,
             has_key=False,
+            art=self._reporter.art,
         )

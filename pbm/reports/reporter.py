@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
-from functools import cache, partial
-from typing import Any
+from functools import cache, cached_property, partial
+from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
@@ -25,8 +25,13 @@ from pbm.reports.crib import crib, help_for
 from pbm.reports.outcome import Outcome
 from pbm.reports.templates import Templates
 
+if TYPE_CHECKING:
+    from pbm.reports.map.art import Art
+
 _NEAR = 12
 """Entries. Folding so many is quicker than reading a snapshot."""
+_LARGE = 5000
+"""Hexes. Such a map has several fronts."""
 
 
 @dataclass(frozen=True)
@@ -58,14 +63,22 @@ class Reporter:
         deadline: Callable[[str, int, Entry], str] = lambda *_: "",
         *,
         shows_keys: bool = True,
+        shows_art: bool = True,
     ) -> None:
         """`deadline` words that of a side's letter, given the entry that asked for it."""
         self._log, self._game, self._templates = log, game, templates
         self._world, self._deadline, self._shows_keys = game.world, deadline, shows_keys
-        self._is_large = bool(game.world.map.sheets or game.world.map.girth)
+        self._shows_art, hexmap = shows_art, game.world.map
+        self._is_large = bool(hexmap.sheets or hexmap.girth or len(hexmap.hexes) > _LARGE)
         self._positions: dict[tuple[str, int], Position] = {}
         self._crib = cache(lambda side: crib(type(game), partial(game.in_use, side)))
         self._described: tuple[Position, list[UnitView]] | None = None
+
+    @cached_property
+    def art(self) -> "Art":
+        from pbm.reports.map.art import Art
+
+        return Art(self._log.file_names(0) if self._shows_art else (), partial(self._log.file, 0))
 
     def view(self, side: str | None, entry: int) -> Position:
         return self.position(entry).seen_by(side)
@@ -179,6 +192,7 @@ class Reporter:
             names=world.names,
             caption=f"Turn {turn}, {when}." if turn else f"Setting up, {when}.",
             notes=areas.area_notes(self._game, view),
+            art=self.art,
         )
 
     def _action(self, units: Sequence[UnitView], traces: Sequence[Trace]) -> list[set[str]]:
@@ -224,11 +238,18 @@ class Reporter:
                 self._game, view, entries, before, partial(self._traces, side, entries)
             ),
             "deadline": self._deadline_for(side, view),
+            "differences": [] if letters else self._differences,
         }
         values["story"] = story.tell(
             self._templates, self._game, entries, side, values, page_due=page_due
         )
         return values
+
+    @cached_property
+    def _differences(self) -> list[str]:
+        from pbm.worlds.differences import differences
+
+        return differences(self._world)
 
     def _deadline_for(self, side: str | None, view: Position) -> str:
         owed = next((d.letter for d in due.letters_due(view) if d.side == side), None)
@@ -273,7 +294,9 @@ class Reporter:
         if live:
             values |= {"key": None, "live": live | {"entry": self._log.status().entry}}
             values["form"] = self._templates.render("form.txt.j2", values)
-        return make_pad(Templates() if live else self._templates, self._game, view, values)
+        return make_pad(
+            Templates() if live else self._templates, self._game, view, values, self.art
+        )
 
     def _form_values(self, view: Position, side: str) -> dict[str, object]:
         wanted = next((d for d in due.letters_due(view) if d.side == side), None)

@@ -1,1 +1,1 @@
-"""`pbm play` and `pbm serve`: routes and pages, with no rule and no SQL."""
+"""`pbm play`, `pbm serve` and the editor: routes and pages, with no rule and no SQL."""

@@ -1,6 +1,5 @@
 """`pbm play`: the games in a folder, for whoever is at this computer and has the token."""
 
-import hmac
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -41,12 +40,7 @@ class Play:
         self.app = self._routed(server.guarded_app(server.own_origins(port), _LOST, complain))
 
     def _routed(self, app: Flask) -> Flask:
-        @app.before_request
-        def check_token() -> None:
-            offered = request.path.split("/")[1].encode(errors="replace")
-            if not hmac.compare_digest(offered, self._token.encode()):
-                abort(404)
-
+        server.require_token(app, self._token)
         root = f"/{self._token}"
         app.get(f"{root}/")(self._choose)
         app.post(f"{root}/")(self._start)

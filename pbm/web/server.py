@@ -1,6 +1,7 @@
 """What both servers share: the guards on every request, the pages for errors, and the socket."""
 
 import errno
+import hmac
 import logging
 import socket
 from collections.abc import Callable, Collection
@@ -19,8 +20,9 @@ LOOPBACK = "127.0.0.1"
 
 _HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src 'self';"
-        " connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+        "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline';"
+        " img-src 'self' data:; connect-src 'self'; form-action 'self';"
+        " base-uri 'none'; frame-ancestors 'none'"
     ),
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-store",
@@ -78,6 +80,16 @@ def guarded_app(origins: Collection[str], lost: str, complain: Callable[[str], N
         return page, status
 
     return app
+
+
+def require_token(app: Flask, token: str) -> None:
+    """As the first part of every path."""
+
+    @app.before_request
+    def check_token() -> None:
+        offered = request.path.split("/")[1].encode(errors="replace")
+        if not hmac.compare_digest(offered, token.encode()):
+            abort(404)
 
 
 def listen(port: int, *, or_any: bool) -> socket.socket:

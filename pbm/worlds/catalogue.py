@@ -2,19 +2,11 @@
 
 import json
 from dataclasses import dataclass
-from functools import cache
-from importlib.metadata import EntryPoints, distributions, entry_points
 from pathlib import Path
-from typing import Any
 
-from pydantic import ValidationError
-
-from pbm.engine.game import Game
 from pbm.engine.world import World
-from pbm.errors import PbmError, WrongCallError, did_you_mean
+from pbm.errors import WrongCallError, did_you_mean
 from pbm.files.shipped import shipped
-
-_GROUP = "pbm.games"
 
 
 @dataclass(frozen=True)
@@ -93,45 +85,52 @@ def scenario_for(prefix: str) -> str:
     raise WrongCallError(f"there is no game '{prefix}'{hint}")
 
 
-def load_world(scenario: str, charts: Path | None = None, options: tuple[str, ...] = ()) -> World:
-    """A scenario with its map and charts. `charts` is a folder of an owner's corrections."""
-    from pbm.worlds.scenario_files import read_header, read_world
-
-    files = _files()
-    if scenario not in files:
+def file_of(scenario: str) -> Path:
+    """Of a shipped scenario."""
+    if scenario not in (files := _files()):
         hint = did_you_mean(scenario, files) or "; `pbm scenarios` lists them"
         raise WrongCallError(f"there is no scenario '{scenario}'{hint}")
-    header = read_header(files[scenario])
-    offered = header.options
-    for option in options:
-        if option not in offered:
-            listed = f"; it has: {', '.join(offered)}" if offered else "; it has none"
-            hint = did_you_mean(option, offered) or listed
-            raise WrongCallError(f"{scenario} has no option '{option}'{hint}")
-    return read_world(scenario, header, files[scenario].parent, charts, options)
+    return files[scenario]
 
 
-@cache
-def rules_of(game: str) -> type[Game[Any]]:
-    for entry in _own_games().select(name=game) or entry_points(group=_GROUP, name=game):
-        rules: type[Game[Any]] = entry.load()
-        return rules
-    raise PbmError(f"the rules of '{game}' are not installed; install the latest pbm")
+def is_gamebox(scenario: str | Path) -> bool:
+    """A shipped scenario's id comes before a path that is spelt the same."""
+    is_id = isinstance(scenario, str) and scenario in _files()
+    return not is_id and (Path(scenario).exists() or Path(scenario).suffix == ".toml")
 
 
-def _own_games() -> EntryPoints:
-    """Found without reading the metadata of everything else that is installed."""
-    own = next(iter(distributions(name="pbm")), None)
-    return own.entry_points.select(group=_GROUP) if own else EntryPoints()
+def load_world(
+    scenario: str | Path, charts: Path | None = None, options: tuple[str, ...] = ()
+) -> World:
+    """By its id, or from a gamebox. `charts` is a folder of an owner's corrections."""
+    from pbm.worlds.charts import corrected
+    from pbm.worlds.faults import Faults
+    from pbm.worlds.scenario_files import read_header, read_world
+
+    if is_gamebox(scenario):
+        from pbm.worlds.gamebox.box import scenario_file
+        from pbm.worlds.gamebox.check import sound_box
+
+        box = sound_box(scenario_file(Path(scenario)))
+        header, world = box.header, box.world
+    else:
+        header = read_header(path := file_of(str(scenario)))
+        world = read_world(path, header, faults := Faults())
+        faults.raise_any()
+    for option in (option for option in options if option not in header.options):
+        listed = f"; it has: {', '.join(header.options) or 'none'}".replace(": none", " none")
+        hint = did_you_mean(option, header.options) or listed
+        raise WrongCallError(f"{scenario} has no option '{option}'{hint}")
+    theirs = corrected(world.charts, charts) if charts else world.charts
+    return world.model_copy(update={"charts": theirs, "options": tuple(sorted(set(options)))})
 
 
-def game_for(world: World) -> Game[Any]:
-    rules = rules_of(world.game)
-    try:
-        return rules(world)
-    except ValidationError as error:
-        first = error.errors()[0]
-        cause = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
-    except KeyError as error:
-        cause = f"its files use {error}, and do not define it"
-    raise PbmError(f"the scenario {world.id} cannot be played: {cause}")
+def load_art(scenario: str | Path) -> dict[str, bytes]:
+    """A gamebox's pictures, as a game keeps them. A shipped scenario has none."""
+    if not is_gamebox(scenario):
+        return {}
+    from pbm.worlds.faults import Faults
+    from pbm.worlds.gamebox.art import art_of
+    from pbm.worlds.gamebox.box import read_box, scenario_file
+
+    return art_of(read_box(scenario_file(Path(scenario)), Faults()))

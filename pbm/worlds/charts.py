@@ -15,32 +15,44 @@ from pbm.errors import PbmError, did_you_mean
 from pbm.files import spreadsheet
 from pbm.files.spreadsheet import looks_like_a_date, without_exponent
 from pbm.files.text import read_bytes
+from pbm.worlds.faults import Faults
 
 _MARKED = re.compile(r"(.*)\[\s*+(printed|derived|stand-in|owner)([\w. ]*+)\]", re.I)
 _REMARKS = re.compile(r"(remark|note|comment)s?", re.I)
 """The only extra columns that are passed over: any other might hold figures meant for play."""
 
 
-def read_chart(path: Path, name: str) -> Chart:
-    """A chart that ships: a title, notes, then a table in which each cell names its source."""
-    rows = _rows(path)
-    start = next((i for i, row in enumerate(rows) if len(row.cells) > 1), 0)
-    if not start:
-        raise PbmError(f"{path} needs a title on a line of its own, and a table under it")
-    title, *notes = (row.cells[0] for row in rows[:start])
-    corner, *columns = rows[start].cells
-    table = []
+def read_chart(path: Path, name: str, faults: Faults | None = None) -> Chart:
+    """A title and notes, if any, and then a table in which each cell may name its source."""
+    rows, noted = chart_rows(path), Faults() if faults is None else faults
+    start = heading_in(rows, path)
+    title, *notes = [row.cells[0] for row in rows[:start]] or [name.capitalize()]
+    (corner, *columns), table, lines = rows[start].cells, [], dict[str, int]()
     for row in rows[start + 1 :]:
+        where = f"{path}, line {row.line}"
+        if (first := lines.setdefault(row.cells[0], row.line)) != row.line:
+            noted.add(f"{where}: {row.cells[0]} is already on line {first}; keep one, or rename it")
+        if len(row.cells) > len(columns) + 1:
+            noted.add(f"{where}: there are more cells than columns; put quotes round a comma")
         filled = [(c, text) for c, text in zip(columns, row.cells[1:], strict=False) if text]
-        table.append(Row(name=row.cells[0], cells={c: _cell(text) for c, text in filled}))
+        cells = {c: _cell(text) for c, text in filled if not _REMARKS.fullmatch(c)}
+        table.append(Row(name=row.cells[0], cells=cells))
+    if faults is None:
+        noted.raise_any()
     return Chart(
         name=name,
         title=title,
         notes=tuple(notes),
         corner=corner,
-        columns=tuple(columns),
+        columns=tuple(column for column in columns if not _REMARKS.fullmatch(column)),
         rows=tuple(table),
     )
+
+
+def heading_in(rows: Sequence[spreadsheet.Row], path: Path) -> int:
+    if (start := next((i for i, row in enumerate(rows) if len(row.cells) > 1), None)) is None:
+        raise PbmError(f"{path}, line 1: there is no table; it needs a row of headings")
+    return start
 
 
 def chart_as_csv(chart: Chart) -> str:
@@ -82,8 +94,9 @@ def _is_newer(path: Path, files: dict[str, Path]) -> bool:
     return saved is None or path.stat().st_mtime > saved.stat().st_mtime
 
 
-def _rows(path: Path) -> list[spreadsheet.Row]:
-    return spreadsheet.read_rows(read_bytes(path, limits.CHART_BYTES), str(path))
+def chart_rows(path: Path) -> list[spreadsheet.Row]:
+    rows = spreadsheet.read_rows(read_bytes(path, limits.CHART_BYTES), str(path))
+    return spreadsheet.without_comments(rows)
 
 
 def _cell(text: str) -> Cell:
@@ -110,7 +123,7 @@ def _key(heading: str) -> str:
 
 def _owners(chart: Chart, path: Path) -> Chart:
     """The same rows and columns, in any order. A cell that differs from ours is the owner's."""
-    rows = _rows(path)
+    rows = chart_rows(path)
     start = next((i for i, r in enumerate(rows) if chart.corner in map(_key, r.cells)), None)
     if start is None:
         raise PbmError(f"{path} has no heading '{chart.corner}'; start from `pbm charts`")

@@ -12,6 +12,9 @@ from pydantic import BaseModel, ConfigDict, Field
 from pbm.engine import hexes
 from pbm.engine.hexes import Axial
 from pbm.engine.hexmap import Hex, HexMap
+from pbm.engine.numbering import USUAL
+from pbm.errors import PbmError
+from pbm.worlds.faults import Faults
 from pbm.worlds.maps import read_hexsides, read_map
 from pbm.worlds.toml_files import blaming, read_toml
 
@@ -30,11 +33,16 @@ class _Plan(BaseModel):
     kept: dict[_Sheet, Annotated[str, Field(pattern="^[0-9]{2}$")]] = {}
 
 
-def read_joined(folder: Path) -> HexMap:
+def read_joined(folder: Path, faults: Faults | None = None) -> HexMap:
     """The sheets are the folder's neighbours. A hex of an overlap gets one number."""
     with blaming(folder / PLAN):
         plan = _Plan.model_validate(read_toml(folder / PLAN))
-    sheets = {name: read_map(folder.parent / name.lower()) for name in plan.sheets}
+    noted = Faults() if faults is None else faults
+    sheets = {name: read_map(folder.parent / name.lower(), noted) for name in plan.sheets}
+    if any(sheet.numbering != USUAL for sheet in sheets.values()):
+        raise PbmError(
+            f"{folder / PLAN} joins only sheets numbered {USUAL}; use [sheets] in map.toml"
+        )
     first = next(iter(sheets.values()))
     blank = first.model_copy(update={"title": plan.title, "sheets": plan.sheets})
     found, aliases = _hexes(blank, sheets, plan.kept)
@@ -43,7 +51,9 @@ def read_joined(folder: Path) -> HexMap:
         for name, sheet in sheets.items()
         for pair, features in sheet.hexsides.items()
     }
-    sides |= read_hexsides(folder.parent / "joins.csv", found, blank)
+    sides |= read_hexsides(folder.parent / "joins.csv", found, blank, noted)
+    if faults is None:
+        noted.raise_any()
     drawing = {**first.drawing, "coastline": _coastline(blank, sheets)}
     whole = {"hexes": dict(sorted(found.items())), "hexsides": dict(sorted(sides.items()))}
     return blank.model_copy(update={**whole, "aliases": aliases, "drawing": drawing})

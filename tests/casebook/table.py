@@ -13,7 +13,7 @@ from pbm.engine.position import Position
 from pbm.engine.steps import Roll, Step
 from pbm.engine.view import UnitView
 from pbm.letters.reader import read_letter
-from pbm.worlds.catalogue import game_for
+from pbm.worlds.installed import game_for
 from tests.casebook.directives import CaseError, among, directive, hexes, same
 from tests.casebook.stage import Stage, enveloped, with_chart, with_row
 

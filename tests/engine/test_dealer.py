@@ -27,7 +27,8 @@ from pbm.referee.clocks import Clock, impose
 from pbm.referee.folder import Folder
 from pbm.referee.referee import Referee, found
 from pbm.referee.simulation import Simulation
-from pbm.worlds.catalogue import game_for, load_world
+from pbm.worlds.catalogue import load_world
+from pbm.worlds.installed import game_for
 from tests.conftest import POSTMARK, Table, pbm
 from tests.referee.test_audit import problems, rebuild_chain, sql
 from tests.referee.test_verifier import verify

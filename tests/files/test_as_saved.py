@@ -15,6 +15,7 @@ from pbm.files.spreadsheet import looks_like_a_date
 from pbm.referee.simulation import Simulation
 from pbm.worlds import catalogue
 from pbm.worlds.charts import chart_as_csv, corrected
+from pbm.worlds.installed import game_for
 from pbm.worlds.joined import read_joined
 from pbm.worlds.maps import read_map
 
@@ -133,7 +134,7 @@ def test_a_bad_scenario_names_its_cause(old, new, cause, tmp_path, monkeypatch):
     (copy / "korea.toml").write_text(text.replace(old, new, 1), encoding="utf-8-sig")
     monkeypatch.setattr(catalogue, "shipped", lambda _: tmp_path)
     with pytest.raises(PbmError, match=cause):
-        catalogue.game_for(catalogue.load_world("moscow/korea"))
+        game_for(catalogue.load_world("moscow/korea"))
 
 
 def faults_of(name, data):

@@ -17,6 +17,7 @@ from pbm.log import database
 from pbm.mail.settings import Settings
 from pbm.referee.simulation import FIRST_INVENTED_DAY
 from pbm.worlds import catalogue
+from pbm.worlds.installed import rules_of
 from tests.conftest import pbm
 
 API = {
@@ -100,7 +101,7 @@ def _games():
         yield from (f"scenario {listing.id} side {side}" for side in listing.sides)
         yield from (f"scenario {listing.id} option {option}" for option in listing.options)
     for name in {listing.id.partition("/")[0] for listing in catalogue.scenarios()}:
-        rules = catalogue.rules_of(name)
+        rules = rules_of(name)
         yield from (f"order {name} standing no {waiver}" for waiver in rules.waivers)
         for order in (*COMMON_ORDERS, *rules.orders):
             yield from _order(order, f"order {name}")

@@ -13,7 +13,8 @@ from pbm.errors import PbmError
 from pbm.files.text import decode
 from pbm.letters.json_form import as_text, json_schema
 from pbm.letters.reader import read_letter
-from pbm.worlds.catalogue import game_for, load_world
+from pbm.worlds.catalogue import load_world
+from pbm.worlds.installed import game_for
 from tools import write_orders
 
 GAME = game_for(load_world("moscow/korea"))

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from pbm.engine import loop
 from pbm.errors import PbmError
 from pbm.letters.reader import read_letter
-from pbm.worlds.catalogue import game_for, load_world
+from pbm.worlds.catalogue import load_world
+from pbm.worlds.installed import game_for
 from tests.letters.test_wrapping import understood
 
 KOREA, SOUTH = ("moscow/korea", "north"), ("moscow/korea", "south")

@@ -8,7 +8,7 @@ from pbm.engine.events import Facts, Private, Public, PublicOrPrivate
 from pbm.engine.play import Play
 from pbm.engine.position import Position
 from pbm.files.shipped import shipped
-from pbm.worlds.catalogue import rules_of
+from pbm.worlds.installed import rules_of
 
 GAMES = ("moscow", "red-star", "ww3", "gulf")
 

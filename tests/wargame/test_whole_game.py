@@ -22,7 +22,7 @@ from pbm.letters.reader import read_letter
 from pbm.referee.audit import audit
 from pbm.referee.office import new_game
 from pbm.referee.simulation import Simulation
-from pbm.worlds import catalogue
+from pbm.worlds import installed
 
 PAGE = Path(__file__).parents[2] / "docs" / "architecture.md"
 (SOURCE,) = re.findall(r"(?s)```python\n(.*?)```", PAGE.read_text(encoding="utf-8"))
@@ -35,7 +35,7 @@ def _installed(monkeypatch):
     monkeypatch.setattr(Facts, "kinds", [])  # its kinds have no templates
     monkeypatch.setitem(sys.modules, "crossroads", module := ModuleType("crossroads"))
     exec(compile(SOURCE, PAGE, "exec"), vars(module))
-    monkeypatch.setattr(catalogue, "rules_of", lambda _: module.Crossroads)
+    monkeypatch.setattr(installed, "rules_of", lambda _: module.Crossroads)
 
 
 def world(units):
@@ -54,7 +54,7 @@ def world(units):
 
 
 def red_writes(units, *orders):
-    game = catalogue.game_for(world(units))
+    game = installed.game_for(world(units))
     position = loop.begin(game).position
     text = "\n".join(["game test", "side red", "letter 1", *orders, "end"])
     letter = read_letter(text, game, position).letter

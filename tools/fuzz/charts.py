@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 from pbm.engine.world import World
 from pbm.errors import PbmError
 from pbm.referee.simulation import Simulation
-from pbm.worlds.catalogue import game_for
 from pbm.worlds.charts import chart_as_csv, corrected
+from pbm.worlds.installed import game_for
 from tools.fuzz import worlds
 from tools.fuzz.target import Seed, Target
 

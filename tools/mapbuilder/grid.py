@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 
 from pbm.engine import hexes
+from pbm.engine.numbering import NUMBERINGS
 from pbm.errors import PbmError
 
 from .recipe import Sheet
@@ -38,7 +39,7 @@ class Grid:
         self._names: dict[str, str] = {}
         for sheet in sheets:
             for number in window:
-                q, r = hexes.NUMBERINGS[numbering](number)
+                q, r = NUMBERINGS[numbering].locate((int(number[2:]), int(number[:2])))
                 name, place = sheet.prefix + number, (q + sheet.offset[0], r + sheet.offset[1])
                 self._names[name] = at.setdefault(place, name)
         self.centres = {number: hexes.centre(place) for place, number in at.items()}

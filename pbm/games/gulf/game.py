@@ -10,7 +10,7 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order, Standing, StandingWaiver
 from pbm.engine.position import Position
 from pbm.engine.steps import Orders, Phase, Step
-from pbm.engine.world import Column, World
+from pbm.engine.world import Column, Flaw, World
 from pbm.errors import WrongCallError
 from pbm.games.gulf.model import charts, orders
 from pbm.games.gulf.model.board import Board, Ground, Setting
@@ -57,6 +57,12 @@ class Gulf(Game[Board]):
         charts = Charts(world, scenario)
         ground = Ground(world.map, charts, scenario)
         self._setting = Setting(world.map, ground, charts, scenario, frozenset(world.options))
+
+    @classmethod
+    def flaws(cls, world: World) -> Iterable[Flaw]:
+        from pbm.games.gulf.model import flaws
+
+        return flaws.of(world)
 
     def play(self, position: Position) -> Board:
         return Board(position, self._setting).under(self.replaying)

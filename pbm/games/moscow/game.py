@@ -11,8 +11,7 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order, Standing, StandingAuto
 from pbm.engine.position import Position
 from pbm.engine.steps import Orders, Phase, Step
-from pbm.engine.world import Column, World
-from pbm.errors import PbmError
+from pbm.engine.world import CellError, Column, Flaw, World
 from pbm.games.moscow.model import orders
 from pbm.games.moscow.model.board import UNPLACED, WAITING, Board, Setting, SpecialRules
 from pbm.games.moscow.model.charts import Charts
@@ -76,6 +75,12 @@ class Moscow(Game[Board]):
         charts.counters |= self._backs | fog.BLANKS
         options = frozenset(world.options)
         self._setting = Setting(world, ground, charts, scenario, special, options, fog.mask)
+
+    @classmethod
+    def flaws(cls, world: World) -> Iterable[Flaw]:
+        from pbm.games.moscow.model import flaws
+
+        return flaws.of(world)
 
     def play(self, position: Position) -> Board:
         opened = fog.opened(position) if self._setting.scenario.fog else position
@@ -172,7 +177,7 @@ def _check_nations(charts: Charts, scenario: Scenario) -> None:
     """An owner's corrections could have changed one."""
     for force in scenario.forces:
         if (nation := charts.counters[force.counter].nation) not in scenario.first_side:
-            raise PbmError(
-                f"counters.csv, row {force.counter}, column nation: '{nation}' is not one of "
-                f"{some_of(scenario.first_side, most=len(scenario.first_side))}"
+            known = some_of(scenario.first_side, most=len(scenario.first_side))
+            raise CellError(
+                "counters", force.counter, "nation", f"'{nation}' is not one of {known}"
             )

@@ -9,7 +9,7 @@ from pbm.engine.game import Chance, Game, Revision
 from pbm.engine.orders import Order, Standing
 from pbm.engine.position import Position
 from pbm.engine.steps import Orders, Phase, Step
-from pbm.engine.world import Column, World
+from pbm.engine.world import Column, Flaw, World
 from pbm.errors import WrongCallError
 from pbm.games.red_star.model.board import Board, Setting
 from pbm.games.red_star.model.charts import NO_EFFECT, Charts
@@ -59,6 +59,12 @@ class RedStar(Game[Board]):
         ground = Ground(world.map, charts, scenario)
         recruits = muster(scenario, charts.counters, options)
         self._setting = Setting(scenario, options, charts, ground, Sight(ground), recruits)
+
+    @classmethod
+    def flaws(cls, world: World) -> Iterable[Flaw]:
+        from pbm.games.red_star.model import flaws
+
+        return flaws.of(world)
 
     def play(self, position: Position) -> Board:
         return Board(position, self._setting).under(self.replaying)

@@ -11,7 +11,7 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order, Standing
 from pbm.engine.position import Position
 from pbm.engine.steps import Orders, Phase, Step
-from pbm.engine.world import Column, World
+from pbm.engine.world import Column, Flaw, World
 from pbm.errors import WrongCallError
 from pbm.games.ww3.model import forces, orders
 from pbm.games.ww3.model.board import Board, Ground, Setting
@@ -98,6 +98,12 @@ class WorldWar3(Game[Board]):
             raise WrongCallError("China either joins on turn 2 or is rolled for; choose one option")
         scenario, ground = Scenario.model_validate(world.scenario), Ground(world.map)
         self._setting = Setting(world.sides, world.map, ground, Charts(world), scenario, options)
+
+    @classmethod
+    def flaws(cls, world: World) -> Iterable[Flaw]:
+        from pbm.games.ww3.model import flaws
+
+        return flaws.of(world)
 
     def play(self, position: Position) -> Board:
         return Board(position, self._setting).under(self.replaying)

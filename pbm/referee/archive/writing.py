@@ -1,6 +1,7 @@
 """Exports a game: for the public, for one side, or whole for a new referee."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from hashlib import sha256
@@ -14,7 +15,7 @@ from pbm.errors import PbmError
 from pbm.files.atomic import saving
 from pbm.files.shipped import shipped
 from pbm.log import chain, schema
-from pbm.log.entries import REFEREE
+from pbm.log.entries import ART, REFEREE
 from pbm.referee import pages
 from pbm.referee.archive import ANSWERED, FORMAT, MANIFEST, entry_file
 from pbm.referee.archive.reader import opened
@@ -67,6 +68,9 @@ def _withheld(office: Office, side: str | None, *, private: bool) -> list[str]:
         check_side(world, side)
     owners = referee.log.founding.owners
     hidden = [] if referee.status.finished else [other for other in owners if other != side]
+    has_art = referee.log.file_names(0) or ART in referee.log.withheld()
+    if has_art and (not side or ART in referee.log.withheld()):
+        hidden.append(ART)
     withheld = [] if private else sorted([REFEREE, *hidden])
     if lacking := [owner for owner in referee.log.withheld() if owner not in withheld]:
         raise PbmError(f"this copy lacks the secrets of {lacking[0]}, so it cannot export them")
@@ -88,7 +92,7 @@ def _guides(
         "is_altered": bool(differences(log.founding.world)),
         "side": side,
         "private": private,
-        "is_sealed": any(owner != REFEREE for owner in withheld),
+        "is_sealed": any(owner not in (REFEREE, ART) for owner in withheld),
     }
     yield "README.txt", Templates().render("archive/README.txt.j2", values)
     yield "verify.py", (shipped("tools") / "verify.py").read_bytes()
@@ -131,6 +135,9 @@ def _attachments(number: int, rows: chain.Rows) -> Iterator[Member]:
             yield f"transcripts/{draw}.csv", transcript(read_page(content, f"the page of {draw}"))
         if row["evidence"]:
             yield f"evidence/{draw}.csv", row["evidence"]
+    for index, row in enumerate(rows.get("files", ())):
+        name = re.sub(r"[^\w.-]", "_", row["name"], flags=re.ASCII)[-80:]
+        yield f"files/{number:06}-{index}-{name}", row["content"]
     for row in rows.get("secrets", ()):
         if row["raw"] is not None:
             yield f"messages/{number:06}.txt", row["raw"]
@@ -139,7 +146,10 @@ def _attachments(number: int, rows: chain.Rows) -> Iterator[Member]:
 def _reports(office: Office, readers: list[str | None], private: bool) -> Iterator[Member]:
     """The first and the last whole. Of the others, what happened: the rest is large and slow."""
     referee, last = office.referee, office.referee.status.letters
-    reporter = Chronicler(referee.log, referee.game, office.templates, shows_keys=private)
+    has_art = private or readers != [None]
+    reporter = Chronicler(
+        referee.log, referee.game, office.templates, shows_keys=private, shows_art=has_art
+    )
     for reader, letters in product(readers, sorted({0, last})):
         report = reporter.report(reader, letters)
         text, html = (f"reports/{path.name}" for path in office.paths(reader, letters))

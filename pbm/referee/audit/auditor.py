@@ -12,7 +12,7 @@ from pbm.engine.events import canonical
 from pbm.engine.position import Position
 from pbm.errors import PbmError
 from pbm.log import chain, receipts
-from pbm.log.entries import REFEREE, Entry, Founding, PageTaken
+from pbm.log.entries import ART, REFEREE, Entry, Founding, PageTaken
 from pbm.log.rows import UNREADABLE, entry_of
 from pbm.log.status import Status
 from pbm.log.store import Log, signer_of, status_after
@@ -193,7 +193,7 @@ class _Auditor:
             self._problem("chain", f"the entry is missing: the log went up to {stored.entry}")
         elif stored != self._status and not self._lost:
             self._problem("chain", "the status row is not what the entries give")
-        hidden = [owner for owner in self._withheld if owner != REFEREE]
+        hidden = [owner for owner in self._withheld if owner not in (REFEREE, ART)]
         if hidden and self._status and self._status.finished:
             self._problem(
                 "chain", f"the game is over, and this copy still hides {hidden[0]}'s part"

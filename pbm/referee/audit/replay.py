@@ -22,7 +22,7 @@ from pbm.log.status import Status
 from pbm.log.store import Log
 from pbm.referee import acts, pages, stored_letters
 from pbm.referee.workers import in_workers
-from pbm.worlds.catalogue import game_for
+from pbm.worlds.installed import game_for
 
 _FEWEST_TO_SHARE = 40
 """Entries. Fewer are replayed before workers would repay their start."""

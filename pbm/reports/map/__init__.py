@@ -18,6 +18,7 @@ from pbm.reports.map import (
     stacks,
     symbols,
 )
+from pbm.reports.map.art import NO_ART, Art
 from pbm.reports.map.sheet import INK, Atlas, Sheet, atlas_of, name_for, safe
 from pbm.reports.map.stacks import Scene
 
@@ -42,10 +43,28 @@ class Board:
     centres: Mapping[str, tuple[int, int]]
 
 
-def draw_board(hexmap: HexMap, notes: Mapping[str, str] | None = None) -> Board:
+def draw_board(
+    hexmap: HexMap,
+    notes: Mapping[str, str] | None = None,
+    art: Art = NO_ART,
+    busy: Collection[str] = (),
+) -> Board:
+    if art.has_board:
+        sheet = Sheet(hexmap)
+        layers = (
+            _opening(sheet),
+            symbols.DEFINITIONS,
+            art.board(sheet, busy),
+            places.draw_numbers(sheet),
+        )
+        return Board("\n".join([*layers, "</svg>"]), sheet.width, sheet.height, sheet.at)
     sheet, under, outlines, over = _board_layers(atlas_of(hexmap))
     svg = f"{under}\n{areas.draw(outlines, notes or {})}\n{over}"
     return Board(svg, sheet.width, sheet.height, sheet.at)
+
+
+def _opening(sheet: Sheet) -> str:
+    return f'<svg viewBox="0 0 {sheet.width} {sheet.height}" aria-hidden="true" {_PEN}>'
 
 
 @lru_cache(maxsize=1)
@@ -53,7 +72,7 @@ def _board_layers(atlas: Atlas) -> tuple[Sheet, str, list[areas.Outline], str]:
     """Only the notes on its areas differ from one pad to the next."""
     sheet = Sheet(atlas.map)
     under = (
-        f'<svg viewBox="0 0 {sheet.width} {sheet.height}" aria-hidden="true" {_PEN}>',
+        _opening(sheet),
         symbols.DEFINITIONS,
         ground.draw(sheet),
         areas.draw_tints(sheet),
@@ -81,6 +100,7 @@ def draw_map(
     shown: Collection[str] | None = None,
     caption: str = "",
     notes: Mapping[str, str] | None = None,
+    art: Art = NO_ART,
 ) -> str:
     """Self-contained, with no script or style sheet, so that any HTML page can inline it.
 
@@ -89,7 +109,7 @@ def draw_map(
     """
     parts = [hexmap.hexes if shown is None else shown]
     return draw_parts(
-        hexmap, units, sides, traces, parts, names=names, caption=caption, notes=notes
+        hexmap, units, sides, traces, parts, names=names, caption=caption, notes=notes, art=art
     )
 
 
@@ -104,9 +124,11 @@ def draw_parts(
     caption: str = "",
     notes: Mapping[str, str] | None = None,
     has_key: bool = True,
+    art: Art = NO_ART,
 ) -> str:
     """As `draw_map`, with several parts of the map one under another, and one key."""
     traces = [t for t in traces if t.hexes and hexmap.hexes.keys() >= set(t.hexes)]
+    units = art.dressed(units)
     busy = {unit.hex for unit in units if unit.hex} | {n for t in traces for n in t.hexes}
     sides, shown = counters.in_paint_order(sides, units), set().union(*parts)
     if any(trace.hexes[-1] not in shown for trace in traces):
@@ -117,7 +139,7 @@ def draw_parts(
         sheet = Sheet(hexmap, part, busy)
         seen = [trace for trace in traces if _shows(sheet, trace)]
         held = stacks.gather(sheet, units, battles.tallies(seen, sides))
-        return Scene(sheet, sides, names or {}, units, held, seen, caption)
+        return Scene(sheet, sides, names or {}, units, held, seen, caption, art)
 
     scenes = [scene_of(part) for part in parts]
     width = max(scene.sheet.width for scene in scenes)
@@ -127,6 +149,7 @@ def draw_parts(
         key.draw(whole, [scene.sheet for scene in scenes], top) if has_key else ("", top)
     )
     drawing = f"{pictures}\n{panel}"
+    drawing = art.definitions_for(drawing) + drawing
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" role="img"'
         f' style="min-width:{round(width * _SMALLEST_SCALE)}px" {_PEN}>\n'
@@ -165,6 +188,16 @@ def _shows(sheet: Sheet, trace: Trace) -> bool:
 def _layers(scene: Scene, notes: Mapping[str, str]) -> tuple[str, ...]:
     sheet = scene.sheet
     shafts, heads = arrows.draw(sheet, scene.traces, scene.stacks, scene.sides)
+    busy = {*scene.stacks, *(number for trace in scene.traces for number in trace.hexes)}
+    if scene.art.has_board:  # which has its own terrain, roads and names
+        return (
+            scene.art.ground(sheet),
+            battles.draw_rings(sheet, scene.traces),
+            shafts,
+            stacks.draw(sheet, scene.stacks, scene.sides),
+            heads,
+            places.draw_numbers(sheet, busy),
+        )
     return (
         ground.draw(sheet),
         areas.draw_tints(sheet),
@@ -179,5 +212,5 @@ def _layers(scene: Scene, notes: Mapping[str, str]) -> tuple[str, ...]:
         stacks.draw(sheet, scene.stacks, scene.sides),
         places.draw_names(sheet, scene.traces),
         heads,
-        places.draw_numbers(sheet, {*scene.stacks, *(n for t in scene.traces for n in t.hexes)}),
+        places.draw_numbers(sheet, busy),
     )

@@ -24,7 +24,7 @@ def covered(sheet: Sheet) -> defaultdict[str, list[str]]:
     members: defaultdict[str, list[str]] = defaultdict(list)
     bands = {name: s["rows"] for name, s in sheet.styles("features").items() if "rows" in s}
     for number in sheet.at:
-        row = int(number[-4:-2])
+        row = sheet.map.row(number) if bands else 0
         inside = (name for name, rows in bands.items() if min(rows) <= row <= max(rows))
         for feature in (*sheet.map.hexes[number].features, *inside):
             members[feature].append(number)
@@ -57,13 +57,14 @@ def outlines(sheet: Sheet) -> list[Outline]:
     styles = {name: s for name, s in sheet.styles("features").items() if "outline" in s}
     members = covered(sheet)
     # The edge of the sheet bounds no area, and neighbours of one colour share one line.
-    edge = shapes.rim(sheet.at.values()) if styles.keys() & members else set()
+    flat = sheet.atlas.is_flat
+    edge = shapes.rim(sheet.at.values(), flat=flat) if styles.keys() & members else set()
     drawn: defaultdict[str, set[shapes.Edge]] = defaultdict(set)
     parts = []
     for name, style in styles.items():
         if numbers := members[name]:
             done = drawn[str(style["outline"])]
-            rim = shapes.rim(sheet.at[number] for number in numbers) - edge - done
+            rim = shapes.rim((sheet.at[number] for number in numbers), flat=flat) - edge - done
             done.update((b, a) for a, b in rim)
             line = lines.stroke(shapes.trace(rim), pen(style))
             parts.append(

@@ -17,16 +17,18 @@ _RING = "M-63-36l63-37 63 37v72l-63 37-63-37z"
 """Inside the hexsides, where the rivers are."""
 
 
-def ring(x: int, y: int, scale: float = 1) -> str:
+def ring(x: int, y: int, scale: float = 1, *, flat: bool = False) -> str:
+    place = f"translate({x} {y})scale({scale:g}){'rotate(30)' * flat}"
     return (
-        f'<path d="{_RING}" transform="translate({x} {y})scale({scale:g})" fill="{RED}"'
+        f'<path d="{_RING}" transform="{place}" fill="{RED}"'
         f' fill-opacity=".2" stroke="{RED}" stroke-width="{6 if scale == 1 else 14}"/>'
     )
 
 
 def draw_rings(sheet: Sheet, traces: Sequence[Trace]) -> str:
     targets = {trace.hexes[-1] for trace in traces if trace.kind == "attack"}
-    rings = "".join(ring(*sheet.at[number]) for number in sorted(targets & sheet.at.keys()))
+    shown = sorted(targets & sheet.at.keys())
+    rings = "".join(ring(*sheet.at[number], flat=sheet.atlas.is_flat) for number in shown)
     return rings and f'<g class="battles">{rings}</g>'
 
 

@@ -80,6 +80,8 @@ def draw(unit: UnitView, sides: Sequence[str], cut: Cut = SQUARE, x: int = 0, y:
     if unit.symbol == "back":
         picture, caption = (0, round(cut.height * 0.18), round(cut.height / 52, 2)), ""
     place = f' transform="translate({x} {y})"' if x or y else ""
+    if unit.picture:
+        return f"<g{place}><title>{safe(tip)}</title>{_pictured(unit, colours)}</g>"
     return (
         f'<g fill="{colours.lettering}"{place}><title>{safe(tip)}</title>'
         + card(colours, cut, is_aloft=unit.is_aloft)
@@ -90,6 +92,16 @@ def draw(unit: UnitView, sides: Sequence[str], cut: Cut = SQUARE, x: int = 0, y:
         + caption
         + _markers(unit, cut)
         + "</g>"
+    )
+
+
+def _pictured(unit: UnitView, colours: Paint) -> str:
+    """The owner's counter, under a strip with the name that letters know it by."""
+    return (
+        card(colours, SQUARE, is_aloft=unit.is_aloft)
+        + f'<use href="#{unit.picture}" transform="translate(0 5.5)scale(49)"/>'
+        + f'<g fill="{colours.lettering}">{fitted(unit.id, 0, -21, 11.5, SIZE - 6)}</g>'
+        + _markers(unit, SQUARE)
     )
 
 

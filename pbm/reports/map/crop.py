@@ -51,7 +51,8 @@ class _Box(NamedTuple):
 
 @lru_cache(maxsize=2)
 def _flat_spots(atlas: Atlas) -> dict[str, Spot]:
-    return {number: (atlas.centres[number][0], r) for number, (_, r) in atlas.map.axial.items()}
+    spots = {number: (atlas.centres[number][0], r) for number, (_, r) in atlas.map.axial.items()}
+    return {n: (-y, -x) for n, (x, y) in spots.items()} if atlas.is_flat else dict(spots)
 
 
 @lru_cache(maxsize=2)

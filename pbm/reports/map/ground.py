@@ -53,7 +53,7 @@ def _drawn(sheet: Sheet) -> str:
         ]
     elif sea:
         parts.append(f'<path d="{sea}" fill="{blue}"/>')
-    grid = shapes.grid(list(sheet.at.values()))
+    grid = shapes.grid(list(sheet.at.values()), flat=sheet.atlas.is_flat)
     parts.append(f'<path d="{grid}" fill="none" stroke="#556" stroke-opacity=".55"/>')
     return "\n".join(parts)
 
@@ -73,7 +73,7 @@ def _patch(sheet: Sheet, numbers: list[str], style: Style) -> str:
     """All the hexes of one terrain: its colour, and its marks over that."""
     path = sheet.hexagons(numbers)
     name = name_for(f"{path} {style.get('symbol')}")
-    marks = symbols.tile(f"{name}-marks", style, sheet.at[numbers[0]])
+    marks = symbols.tile(f"{name}-marks", style, sheet.at[numbers[0]], flat=sheet.atlas.is_flat)
     return (
         f'<defs><path id="{name}" d="{path}"/>{marks}</defs>'
         f'<use href="#{name}" fill="{colour(style)}"/>'

@@ -45,7 +45,11 @@ def draw(scene: Scene, parts: Sequence[Sheet], top: int) -> tuple[str, int]:
     panel.prose(sheet.map.title, 28, ' font-weight="bold"')
     panel.prose(scene.caption, 19)
     panel.y += 6
-    for group in (of_action(scene), of_units(scene), of_ground(sheet)):
+    for group in (
+        of_action(scene),
+        of_units(scene),
+        () if scene.art.has_board else of_ground(sheet),
+    ):
         panel.key(dict.fromkeys(group))
     panel.crowds(scene)
     panel.y += 8
@@ -159,7 +163,7 @@ def of_units(scene: Scene) -> Iterator[Entry]:
     for side in (*scene.sides, *sorted(present.difference(scene.sides))):
         yield scene.called(side), _small(counters.card(counters.paint(side, scene.sides), SHORT))
     kinds: defaultdict[Symbol, set[str]] = defaultdict(set)
-    for unit in units:
+    for unit in (unit for unit in units if not unit.picture):
         kinds[unit.symbol].add(unit.kind)
     for symbol in insignia.PICTURES:
         if symbol in kinds:

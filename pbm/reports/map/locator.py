@@ -32,7 +32,9 @@ def draw(
     ]
     for side in sorted({unit.side for unit in units}):
         held = {sheet.atlas.points.get(unit.hex or "") for unit in units if unit.side == side}
-        parts.append(_rows(sheet, _runs(filter(None, held)), counters.paint(side, sides).line))
+        parts.append(
+            _rows(sheet, _runs(sheet.atlas, filter(None, held)), counters.paint(side, sides).line)
+        )
     boxes = (_bounds(sheet.centres[number] for number in part) for part in framed)
     frame = "".join("M{} {}h{}v{}h-{}z".format(*box, box[2]) for box in boxes)
     parts.append(f'<path d="{frame}" stroke="{INK}" stroke-width="{2.5 / scale:.0f}"/>')
@@ -50,7 +52,7 @@ def _outline(atlas: Atlas) -> tuple[tuple[int, int, int, int], _Runs, _Runs]:
     """The map's bounds, all its hexes, and its land."""
     points, water = atlas.points, str(atlas.map.drawing.get("water"))
     land = (points[n] for n, place in atlas.map.hexes.items() if place.terrain != water)
-    return _bounds(points.values()), _runs(points.values()), _runs(land)
+    return _bounds(points.values()), _runs(atlas, points.values()), _runs(atlas, land)
 
 
 def _bounds(centres: Iterable[Point]) -> tuple[int, int, int, int]:
@@ -59,9 +61,9 @@ def _bounds(centres: Iterable[Point]) -> tuple[int, int, int, int]:
     return left, top, max(xs) - min(xs) + WIDTH, max(ys) - min(ys) + ROW
 
 
-def _runs(centres: Iterable[Point]) -> _Runs:
+def _runs(atlas: Atlas, centres: Iterable[Point]) -> _Runs:
     runs: defaultdict[int, list[list[int]]] = defaultdict(list)
-    for x, y in sorted(centres):
+    for x, y in sorted((b, a) if atlas.is_flat else (a, b) for a, b in centres):
         if runs[y] and sum(runs[y][-1]) == x - WIDTH // 2:
             runs[y][-1][1] += WIDTH
         else:
@@ -72,5 +74,8 @@ def _runs(centres: Iterable[Point]) -> _Runs:
 def _rows(sheet: Sheet, runs: _Runs, colour: str) -> str:
     """Each run of hexes is one thick line, which takes far fewer bytes than its outline."""
     right, down = sheet.origin
-    path = "".join(f"M{x + right} {y + down}h{length}" for x, y, length in runs)
+    if sheet.atlas.is_flat:
+        path = "".join(f"M{y + right} {x + down}v{length}" for x, y, length in runs)
+    else:
+        path = "".join(f"M{x + right} {y + down}h{length}" for x, y, length in runs)
     return f'<path d="{path}" stroke="{colour}" stroke-width="{ROW + 14}"/>' if path else ""

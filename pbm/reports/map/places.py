@@ -13,6 +13,7 @@ _NUDGE = 20
 _BADGE_SPOTS = ((-31, -52), (31, -52), (0, -73), (-53, -43), (53, -43), (-58, -16))
 _WIDER_SPOTS = ((-41, -53), (41, -53), (-60, -41), (60, -41), (-60, -16), (60, -16))
 """Beside a number that starts with its sheet."""
+_FLAT_SPOTS = ((-62, 0), (62, 0), (-50, -26), (50, -26), (-50, 26), (50, 26))
 
 
 def draw_numbers(sheet: Sheet, busy: Collection[str] = ()) -> str:
@@ -94,6 +95,7 @@ def _numbers(sheet: Sheet, numbers: Iterable[str]) -> str:
 def _badges(sheet: Sheet) -> Iterator[str]:
     styles = {name: style for name, style in sheet.styles("features").items() if "symbol" in style}
     spots = _WIDER_SPOTS if sheet.map.sheets else _BADGE_SPOTS
+    spots = _FLAT_SPOTS if sheet.atlas.is_flat else spots
     for number, (x, y) in sheet.at.items():
         shown = (styles[name] for name in sheet.map.hexes[number].features if name in styles)
         for style, (dx, dy) in zip(shown, spots, strict=False):

@@ -18,14 +18,28 @@ _MOST_SAMPLED = 4_000_000
 _IN_A_MAIL, _WIDEST_IN_A_MAIL = 0.75, 1100
 """A small map is sharp enough at this scale, since a mail shows it 720 pixels wide."""
 _SIZE = re.compile(r'viewBox="0 0 ([\d.]+) ([\d.]+)"')
-_OUTSIDE_LINK = re.compile(r"""(<[^<>]*?\s(?:\w+:)?href\s*=\s*)("(?!#)[^"]*"|'(?!#)[^']*')""")
+_OUTSIDE_LINK = re.compile(
+    r"""(<[^<>]*?\s(?:\w+:)?href\s*=\s*)("(?!#|data:image/jpeg;)[^"]*"|'(?!#)[^']*')"""
+)
 
 
 @lru_cache(maxsize=2)  # it takes seconds, and both sides often get the same map
 def to_png(svg: str, *, for_mail: bool = False) -> bytes:
     """At the map's own scale, as far as memory allows. It uses no font of the machine."""
-    # resvg would read any file that the drawing names.
-    return _with_palette(_rendered(_OUTSIDE_LINK.sub(r'\1"#"', svg), _zoom(svg, for_mail)))
+    return _with_palette(_rendered(svg, _zoom(svg, for_mail)))
+
+
+@lru_cache(maxsize=2)
+def to_jpeg(svg: str) -> bytes | None:
+    """For a mail, if it has an owner's pictures: a PNG of those would be five times the size."""
+    if 'href="data:image/jpeg' not in svg or not (size := _SIZE.search(svg)):
+        return None
+    from PIL import Image
+
+    zoom = min(_IN_A_MAIL, _WIDEST_IN_A_MAIL / float(size[1]))
+    with Image.open(BytesIO(_rendered(svg, zoom))) as image:
+        image.convert("RGB").save(file := BytesIO(), "JPEG", quality=70, optimize=True)
+    return file.getvalue()
 
 
 def with_fonts(svg: str) -> str:
@@ -52,7 +66,7 @@ def _rendered(svg: str, zoom: float) -> bytes:
 
     # Text for which resvg finds no font vanishes without an error, so every family leads to ours.
     return resvg_py.svg_to_bytes(
-        svg_string=svg,
+        svg_string=_OUTSIDE_LINK.sub(r'\1"#"', svg),  # resvg would read any file that it names
         zoom=zoom,
         background="#fff",
         skip_system_fonts=True,

@@ -23,8 +23,15 @@ def edges(centre: Point) -> list[Edge]:
     return [(a, b), (b, c), (c, d), (d, e), (e, f), (f, a)]
 
 
-def rim(centres: Iterable[Point]) -> set[Edge]:
+def mirrored(lines: Iterable[Edge]) -> set[Edge]:
+    """Swapping x and y turns pointed tops into flat ones, and back."""
+    return {((ay, ax), (by, bx)) for (ax, ay), (bx, by) in lines}
+
+
+def rim(centres: Iterable[Point], *, flat: bool = False) -> set[Edge]:
     """The edges that have one of these hexes on one side only."""
+    if flat:
+        return mirrored(rim((y, x) for x, y in centres))
     inside = set(centres)
     return {
         ((x + ax, y + ay), (x + bx, y + by))
@@ -34,14 +41,14 @@ def rim(centres: Iterable[Point]) -> set[Edge]:
     }
 
 
-def region(centres: Iterable[Point]) -> str:
+def region(centres: Iterable[Point], *, flat: bool = False) -> str:
     """For filling. A hole runs the other way round, and so stays empty."""
-    return trace(rim(centres))
+    return trace(rim(centres, flat=flat))
 
 
-def grid(centres: Sequence[Point]) -> str:
-    own = {edge for centre in centres for edge in edges(centre)[:3]}
-    return trace(own | rim(centres))
+def grid(centres: Sequence[Point], *, flat: bool = False) -> str:
+    own = {edge for x, y in centres for edge in edges((y, x) if flat else (x, y))[:3]}
+    return trace((mirrored(own) if flat else own) | rim(centres, flat=flat))
 
 
 def trace(lines: Iterable[Edge]) -> str:

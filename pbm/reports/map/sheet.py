@@ -18,6 +18,8 @@ Style = Mapping[str, Any]
 
 INK = "#222"
 MARGIN = 12
+_LINES_APART = ROW * 2 / math.sqrt(3)
+"""Not quite WIDTH, since ROW is rounded."""
 _NARROWEST = 930
 """Room for the key under a very small map."""
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -40,14 +42,22 @@ class Atlas:
     """
 
     def __init__(self, hexmap: HexMap, seam: float = -math.inf) -> None:
-        self.map, self._turned = hexmap, dict[float, Atlas]()
-        flat = ((number, hexes.centre(axial)) for number, axial in hexmap.axial.items())
-        self.centres = {number: (x + hexmap.girth * (x < seam), y) for number, (x, y) in flat}
-        self.points = {
-            n: (round(x * WIDTH), round(_down(-y))) for n, (x, y) in self.centres.items()
-        }
+        self.map, self._turned, self.is_flat = hexmap, dict[float, Atlas](), hexmap.is_flat
+        plain = ((number, hexes.centre(axial)) for number, axial in hexmap.axial.items())
+        self.centres = {number: (x + hexmap.girth * (x < seam), y) for number, (x, y) in plain}
+        self.points = {number: self.point(x, y) for number, (x, y) in self.centres.items()}
         """In the page's units, from the map's own origin."""
         self.order = {number: index for index, number in enumerate(self.centres)}
+
+    def point(self, x: float, y: float) -> Point:
+        """From the coordinates of `hexes.centre` to the page's, where y runs downward."""
+        along, across = round(x * WIDTH), round(-y * _LINES_APART)
+        return (across, along) if self.is_flat else (along, across)
+
+    @property
+    def scale(self) -> tuple[float, float]:
+        """The page's units in one hex width, to the right and down."""
+        return (_LINES_APART, WIDTH) if self.is_flat else (WIDTH, _LINES_APART)
 
     def turned_to(self, shown: Collection[str]) -> "Atlas":
         """The globe, cut open so that the hexes shown lie together."""
@@ -94,10 +104,6 @@ def _atlas_of(key: _ByIdentity) -> Atlas:
     return Atlas(key.map)
 
 
-def _down(height: float) -> float:
-    return height * ROW * 2 / math.sqrt(3)
-
-
 class _Centres(Mapping[str, Point]):
     """Worked out when asked for, since a picture uses few of a large map's."""
 
@@ -125,15 +131,13 @@ class Sheet:
         on_map = atlas.order if shown is None else {n for n in shown if n in atlas.order}
         numbers = sorted(on_map, key=atlas.order.__getitem__)
         self.atlas = atlas = atlas.turned_to(numbers) if hexmap.girth else atlas
-        columns = [atlas.centres[number][0] for number in numbers] or [0]
-        across = round((max(columns) - min(columns) + 1) * WIDTH) + 2 * MARGIN
-        self.width = max(across, _NARROWEST)
-        self._left = min(columns) - (self.width - across) // 2 / WIDTH
-        self._top = max((atlas.centres[number][1] for number in numbers), default=0)
-        self.origin = self.point(0, 0)
+        xs, ys = zip(*[atlas.points[number] for number in numbers] or [(0, 0)], strict=True)
+        aside, above = (TIP, WIDTH // 2) if atlas.is_flat else (WIDTH // 2, TIP)
+        self.width = max(max(xs) - min(xs) + 2 * (aside + MARGIN), _NARROWEST)
+        self.origin = (self.width - min(xs) - max(xs)) // 2, above + MARGIN - min(ys)
         self.centres = _Centres(atlas.points, self.origin)
         self.at = {number: self.centres[number] for number in numbers}
-        self.height = max((y for _, y in self.at.values()), default=0) + TIP + MARGIN
+        self.height = max((y for _, y in self.at.values()), default=0) + above + MARGIN
         self.is_cropped = len(numbers) < len(atlas.order)
 
     @cached_property
@@ -148,11 +152,8 @@ class Sheet:
         return f'<path d="{page}{self.hexagons(self.at)}" fill="#fff" fill-rule="evenodd"/>'
 
     def point(self, x: float, y: float) -> Point:
-        """From the coordinates of `hexes.centre` to the page's, where y runs downward."""
-        return (
-            round((x - self._left) * WIDTH) + WIDTH // 2 + MARGIN,
-            round(_down(self._top - y)) + TIP + MARGIN,
-        )
+        right, down = self.atlas.point(x, y)
+        return right + self.origin[0], down + self.origin[1]
 
     def near(self, number: str, point: Point) -> Point:
         """The centre of a hex. On a globe it is taken the short way round, even off the page."""
@@ -175,7 +176,7 @@ class Sheet:
 
     def hexagons(self, numbers: Iterable[str]) -> str:
         """Path data for the outline of these hexes."""
-        return region(self.at[number] for number in numbers)
+        return region((self.at[number] for number in numbers), flat=self.atlas.is_flat)
 
     def is_taken(self, numbers: Iterable[str]) -> bool:
         """Whether a label in any of these would lie under a counter, an arrow or another label."""

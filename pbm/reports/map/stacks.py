@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from pbm.engine.view import Trace, UnitView
 from pbm.reports.map import counters
+from pbm.reports.map.art import NO_ART, Art
 from pbm.reports.map.counters import SHORT, SIZE, SLIM, SQUARE, Cut
 from pbm.reports.map.sheet import Sheet
 
@@ -35,8 +36,20 @@ class Stack:
         """Half its width and half its height."""
         if not self.units and self.size <= 1:
             return 24 * self.size, 12 * self.size
-        cut, columns, scale = _layout(self.size)
+        cut, columns, scale = self.layout
         return columns * SIZE * scale / 2, math.ceil(self.size / columns) * cut.height * scale / 2
+
+    @property
+    def layout(self) -> tuple[Cut, int, float]:
+        """An owner's pictures stay square, and shrink instead."""
+        if self.size <= 2 or not any(unit.picture for unit in self.units):
+            return _layout(self.size)
+        columns = math.ceil(math.sqrt(self.size))
+        return (
+            SQUARE,
+            columns,
+            min(_ACROSS / columns, _DOWN / math.ceil(self.size / columns)) / SIZE,
+        )
 
 
 Stacks = Mapping[str, Stack]
@@ -73,7 +86,7 @@ def draw(sheet: Sheet, stacks: Stacks, sides: Sequence[str]) -> str:
 
 
 def _stack(stack: Stack, sides: Sequence[str], x: int, y: int) -> str:
-    cut, columns, scale = _layout(stack.size)
+    cut, columns, scale = stack.layout
     rows = [columns] * (stack.size // columns)
     if odd := stack.size % columns:
         # The short row goes on top if that keeps those in the air apart from the rest.
@@ -102,6 +115,7 @@ class Scene:
     traces: Sequence[Trace]
     """Those that touch the picture."""
     caption: str
+    art: Art = NO_ART
 
     def called(self, side: str) -> str:
         return self.names.get(side, side.capitalize())

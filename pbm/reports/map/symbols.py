@@ -49,12 +49,13 @@ def pattern(style: Style, x: int, y: int) -> str:
     return f'<use href="#pbm-{name}" x="{x}" y="{y}"/>' if name in _PICTURES else ""
 
 
-def tile(name: str, style: Style, centre: Point) -> str:
+def tile(name: str, style: Style, centre: Point, *, flat: bool) -> str:
     """A fill that puts a terrain's marks in every hex, given the centre of any one."""
     spots = ((0, 0), (WIDTH, 0), (WIDTH // 2, ROW), (0, 2 * ROW), (WIDTH, 2 * ROW))
-    marks = "".join(pattern(style, *spot) for spot in spots)
+    marks = "".join(pattern(style, *((y, x) if flat else (x, y))) for x, y in spots)
+    width, height = (2 * ROW, WIDTH) if flat else (WIDTH, 2 * ROW)
     return marks and (
-        f'<pattern id="{name}" x="{centre[0]}" y="{centre[1]}" width="{WIDTH}" height="{2 * ROW}"'
+        f'<pattern id="{name}" x="{centre[0]}" y="{centre[1]}" width="{width}" height="{height}"'
         f' patternUnits="userSpaceOnUse">{marks}</pattern>'
     )
 

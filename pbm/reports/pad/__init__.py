@@ -15,6 +15,7 @@ from pbm.engine.game import Game
 from pbm.engine.position import Position
 from pbm.reports.map import draw_board
 from pbm.reports.map.areas import area_notes
+from pbm.reports.map.art import Art
 from pbm.reports.pad.data import gather
 from pbm.reports.templates import Templates
 
@@ -41,11 +42,12 @@ def _still_counters(data: Mapping[str, Any]) -> str:
 
 
 def make_pad(
-    templates: Templates, game: Game[Any], view: Position, values: Mapping[str, Any]
+    templates: Templates, game: Game[Any], view: Position, values: Mapping[str, Any], art: Art
 ) -> str:
     """`values` are those of the form for the letter that is due."""
-    board = draw_board(game.world.map, area_notes(game, view))
-    data, faces = gather(game, view, values, board)
+    held = [unit.hex for unit in values["units"].values() if unit.hex]
+    board = draw_board(game.world.map, area_notes(game, view), art, held)
+    data, faces = gather(game, view, values, board, art)
     page: dict[str, Any] = {
         "data": data,
         "ground": Markup(board.svg),

@@ -14,6 +14,7 @@ from pbm.engine.position import Position
 from pbm.engine.steps import Phase
 from pbm.engine.view import UnitView
 from pbm.reports.map import Board, counters
+from pbm.reports.map.art import Art
 from pbm.reports.map.shapes import ROW, WIDTH
 from pbm.reports.pad import choices
 
@@ -42,7 +43,7 @@ class _Shelf(Generic[T]):
 
 
 def gather(
-    game: Game[Any], view: Position, values: Mapping[str, Any], board: Board
+    game: Game[Any], view: Position, values: Mapping[str, Any], board: Board, art: Art
 ) -> tuple[dict[str, Json], str]:
     """The data, and the SVG that defines each unit's face."""
     side, step = values["side"], game.next_step(view)
@@ -57,7 +58,8 @@ def gather(
     sides = counters.in_paint_order(game.world.sides, values["units"].values())
     # The script writes the count on a force, since an order may split it.
     bare = (replace(unit, count=0, strengths="") if unit.count else unit for unit in units)
-    faces = (f'<g id="u{n}">{counters.face(unit, sides)}</g>' for n, unit in enumerate(bare))
+    dressed = enumerate(art.dressed(bare))
+    faces = "".join(f'<g id="u{n}">{counters.face(unit, sides)}</g>' for n, unit in dressed)
     data = {
         "envelope": _envelope(values),
         "store": f"pbm {values['game']} {side} {values['letter'].letter} {values['fingerprint']}",
@@ -68,6 +70,7 @@ def gather(
         "size": [board.width, board.height],
         "girth": game.world.map.girth * WIDTH,
         "pitch": [WIDTH, ROW],
+        "isFlat": game.world.map.is_flat,
         "counter": counters.SIZE,
         "colours": {owner: counters.paint(owner, sides)[:2] for owner in values["stacks"]},
         "enemies": [other for other in game.world.sides if other != side],
@@ -86,7 +89,9 @@ def gather(
         "switches": choices.switches(game, view, values),
         "wishes": choices.wishes(game, view, side) if isinstance(step, Phase) else [],
     }
-    return {**data, "places": places.values, "tables": tables.values}, "".join(faces)
+    return {**data, "places": places.values, "tables": tables.values}, faces + art.definitions_for(
+        faces
+    )
 
 
 def _envelope(values: Mapping[str, Any]) -> list[str]:

@@ -10,7 +10,8 @@ import pytest
 
 from pbm.engine import position
 from pbm.games.moscow.rules import setup, stacking
-from pbm.worlds.catalogue import game_for, load_world
+from pbm.worlds.catalogue import load_world
+from pbm.worlds.installed import game_for
 from tests.support.fronts import FRONTS, UNTRIED, all_units, units
 
 

@@ -9,7 +9,8 @@ import pytest
 
 from pbm.engine import loop
 from pbm.games.red_star.rules import victory
-from pbm.worlds.catalogue import game_for, load_world, scenarios
+from pbm.worlds.catalogue import load_world, scenarios
+from pbm.worlds.installed import game_for
 from tests.conftest import Table, pbm
 from tests.support.postbag import Postbag, address, filled, form_in, said
 

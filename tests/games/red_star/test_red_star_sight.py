@@ -10,7 +10,8 @@ from pbm.engine.hexes import around, distance
 from pbm.engine.hexmap import Hex
 from pbm.engine.position import Position
 from pbm.engine.sightlines import sightline
-from pbm.worlds.catalogue import game_for, load_world
+from pbm.worlds.catalogue import load_world
+from pbm.worlds.installed import game_for
 
 WORLD = load_world("red-star/02-screening-action")
 FIELD = [f"{row:02}{column:02}" for row in range(1, 12) for column in range(1, 12)]

@@ -20,7 +20,8 @@ from pbm.games.ww3.rules import (
     stacking,
     supply,
 )
-from pbm.worlds.catalogue import game_for, load_world
+from pbm.worlds.catalogue import load_world
+from pbm.worlds.installed import game_for
 
 SCENARIOS = ("standard", "limited", "land", "naval", "three-way", "1984")
 

@@ -49,7 +49,9 @@ class Ground:
 
     def find(self, town: str) -> str:
         """A hex, by its name or its number."""
-        if hex_ := self._towns.get(town) or (town.zfill(4) if town.zfill(4) in self.land else ""):
+        if town in self._towns:
+            return self._towns[town]
+        if (hex_ := self._map.respelt(town)) and hex_ in self.land:
             return hex_
         raise PbmError(f"the map has no town or land hex '{town}'{did_you_mean(town, self._towns)}")
 

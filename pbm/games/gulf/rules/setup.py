@@ -6,6 +6,7 @@ from pbm.engine import events
 from pbm.engine.interventions import Ruling
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
+from pbm.engine.world import CellError
 from pbm.errors import PbmError
 from pbm.games.gulf.model.board import ELIMINATED, REMOVED, WAITING, Board, Mark
 from pbm.games.gulf.model.counters import Piece
@@ -22,10 +23,8 @@ def _check_gate(board: Board, name: str, piece: Piece) -> None:
     gates, country = board.scenario.gates, board.scenario.nations[piece.nation].country
     towns = {board.map.hexes[hex_].name for hex_ in board.ground.within(country)}
     if piece.start and piece.start not in {*gates, *towns}:
-        raise PbmError(
-            f"units.csv, row {name}, column start: '{piece.start}' is not a gate, or a town of "
-            f"its own country; the gates are {', '.join(gates)}"
-        )
+        reason = f"'{piece.start}' is not a gate, or a town of its own country"
+        raise CellError("units", name, "start", f"{reason}; the gates are {', '.join(gates)}")
 
 
 def _place(board: Board, name: str, piece: Piece) -> str:
@@ -36,7 +35,7 @@ def _place(board: Board, name: str, piece: Piece) -> str:
     try:
         return piece.start if name in board.charts.aircraft else board.ground.find(piece.start)
     except PbmError as error:
-        raise PbmError(f"units.csv, row {name}, column start: {error}") from None
+        raise CellError("units", name, "start", str(error)) from None
 
 
 def _deploy(board: Board) -> Iterator[events.Change]:

@@ -52,6 +52,7 @@ def _ground(board: Board, unit: Unit) -> UnitView:
         attack=counter.attack,
         defense=counter.defense,
         strengths=f"{counter.attack}-{counter.defense}-{counter.proficiency}",
+        counter=unit.counter,
         notes=notes,
         markers=markers_for(notes, _MARKERS),
         symbol=_SYMBOLS.get(counter.kind.name, "infantry"),

@@ -5,8 +5,7 @@ from enum import StrEnum
 from functools import cached_property
 
 from pbm.engine.figures import read_whole
-from pbm.engine.world import Chart, Row, one_of
-from pbm.errors import PbmError
+from pbm.engine.world import CellError, Chart, Row, one_of
 
 AIR_KINDS = ("fighter", "fighter-bomber", "bomber")
 HQ_KINDS = ("corps HQ", "army HQ")
@@ -89,15 +88,14 @@ def read_counter(chart: Chart, row: Row) -> Counter:
     )
     back, wartime = (_other_side(chart, row, front, side) for side in ("reduced", "wartime"))
     if back and not 0 < back.personnel < front.personnel:
-        raise PbmError(
-            f"{chart.name}.csv, row {row.name}: a reduced side needs at least 1 Personnel Point, "
-            "and fewer than the front; empty the three reduced cells if the counter has none"
+        reason = (
+            "a reduced side needs at least 1 Personnel Point, and fewer than the front; "
+            "empty the three reduced cells if the counter has none"
         )
+        raise CellError(chart.name, row.name, "", reason)
     if bool(wartime) != (readiness in ("II", "III") and not mobilized):
-        raise PbmError(
-            f"{chart.name}.csv, row {row.name}: fill the three wartime cells for Class II and "
-            "III, and for no other counter"
-        )
+        reason = "fill the three wartime cells for Class II and III, and for no other counter"
+        raise CellError(chart.name, row.name, "", reason)
     return replace(front, reduced=back, wartime=wartime)
 
 

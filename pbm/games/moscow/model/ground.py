@@ -18,7 +18,7 @@ AIRBASES = ("major-airbase", "minor-airbase")
 WORKS = ("industrial", "refinery", "aircraft-factory")
 EASTERN_SHEETS = ("NE", "SE")
 RIVERS = ("major-river", "minor-river")
-_BARRIERS = frozenset({"blocked", "sea"})
+BARRIERS = frozenset({"blocked", "sea"})
 _LINES_CACHED, _NETWORKS_CACHED = 4096, 128
 
 
@@ -46,7 +46,7 @@ class Ground:
         self._airspace: dict[frozenset[str], frozenset[str]] = {}
 
     def sheet_of(self, hex_: str) -> str:
-        return hex_[:-4] or self._sheet
+        return self._map.sheet_of(hex_) or self._sheet
 
     def hex_on(self, sheet: str, number: str) -> str:
         """What this map calls a hex of one sheet."""
@@ -70,7 +70,7 @@ class Ground:
     @cached_property
     def exits(self) -> Links:
         """From each hex, the neighbours that a land unit could enter (5.32)."""
-        return links_into(self._map, self.land, _BARRIERS)
+        return links_into(self._map, self.land, BARRIERS)
 
     @cached_property
     def hover_exits(self) -> Links:

@@ -84,6 +84,7 @@ def _view(
     counter = board.counter(unit)
     hex_ = board.mission(unit) or (unit.place if unit.place in board.map.hexes else None)
     notes = (*_notes(board, unit, movement, combat), *["hidden"] * is_hidden)
+    is_changed = Mark.WARTIME in unit.marks or Mark.SAMURAI in unit.marks
     return UnitView(
         id=unit.id,
         side=unit.side,
@@ -94,6 +95,7 @@ def _view(
         attack=None if counter.is_unknown else counter.attack,
         defense=None if counter.is_unknown else counter.defense,
         strengths=counter.strengths,
+        counter="" if counter.is_unknown or is_changed else unit.marks.get(Mark.FACE, unit.counter),
         notes=notes,
         markers=markers_for(notes, _MARKERS),
         symbol=_SYMBOLS[counter.kind],

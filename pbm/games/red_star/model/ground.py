@@ -58,9 +58,9 @@ class Ground:
 
     def edge(self, edge: Edge) -> list[str]:
         """The outermost row or column of the map."""
-        digits = slice(0, 2) if edge in ("north", "south") else slice(2, 4)
-        outermost = (max if edge in ("north", "east") else min)(n[digits] for n in self.map.hexes)
-        return [number for number in self.map.hexes if number[digits] == outermost]
+        lines = {n: self.map.grid(n)[edge in ("north", "south")] for n in self.map.hexes}
+        outermost = (max if edge in ("south", "east") else min)(lines.values())
+        return [number for number, line in lines.items() if line == outermost]
 
     def named(self, name: str) -> str:
         return next(number for number, place in self.map.hexes.items() if place.name == name)
@@ -85,11 +85,11 @@ class Ground:
         if anchors := anchors + (self.edge(zone.edge) if zone.edge else []):
             hexes.intersection_update(self.around(anchors, zone.within))
         if zone.east_of:
-            column = self.named(zone.east_of)[2:]
-            hexes = {number for number in hexes if number[2:] > column}
+            column = self.map.grid(self.named(zone.east_of))[0]
+            hexes = {number for number in hexes if self.map.grid(number)[0] > column}
         if zone.west_of:
-            column = self.named(zone.west_of)[2:]
-            hexes = {number for number in hexes if number[2:] < column}
+            column = self.map.grid(self.named(zone.west_of))[0]
+            hexes = {number for number in hexes if self.map.grid(number)[0] < column}
         return hexes.intersection(self.roads) if zone.road else hexes
 
     def _sectors(self, sectors: Iterable[int]) -> list[str]:

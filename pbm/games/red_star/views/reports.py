@@ -50,6 +50,7 @@ def unit_view(board: Board, piece: Piece) -> UnitView:
         defense=counter.defense if is_known else None,
         strengths=counter.strengths if is_known else "",
         notes=tuple(_notes(board, piece)),
+        counter=counter.name if is_known else "",
         model=counter.model if is_known else "?",
         markers=tuple(_markers(piece)),
         symbol=_SYMBOLS[counter.kind],

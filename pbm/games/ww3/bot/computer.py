@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from statistics import fmean
+from typing import NamedTuple
 
 from pbm.engine.game import Chance
 from pbm.engine.letter import allows
@@ -12,24 +13,41 @@ from pbm.engine.orders import Order
 from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.engine.steps import Phase
-from pbm.games.ww3.bot import player
+from pbm.games.ww3.bot import admiral, player
 from pbm.games.ww3.bot.admiral import Admiral, gaps
+from pbm.games.ww3.bot.economy import Planner, Quartermaster
 from pbm.games.ww3.bot.general import General
 from pbm.games.ww3.bot.last_landings import Landing, Strategy, wells
 from pbm.games.ww3.bot.survey import FAR, FRONT, Survey
 from pbm.games.ww3.model import forces
 from pbm.games.ww3.model.board import Board
 from pbm.games.ww3.model.charts import result_of
-from pbm.games.ww3.model.counters import AMPH, LAND, SUPPLY, SURF_A, TROOPS, Mark
+from pbm.games.ww3.model.counters import AMPH, LAND, MS, SUPPLY, SURF_A, TROOPS, Mark, has_aircraft
 from pbm.games.ww3.model.orders import Advance, Attack
+from pbm.games.ww3.model.scenario import WEST
 from pbm.games.ww3.rules import combat, restrictions, stacking, supply, surprise, transport
 from pbm.wargame.bot.appraisal import price_of_lives, threats
 from pbm.wargame.bot.draft import in_any_order, until_one_works
 from pbm.wargame.bot.plan import Attacker, Piece, Plan, Target, Values, concentrate
 
-_INDUSTRY, _PORT, _ANY_GROUND = 12, 1.5, 0.3
+_INDUSTRY, _PORT, _HUNGER = 12, 1.5, 0.6
 """What each is worth, in land points."""
-_HASTE, _HUNGER, _CAUTION = 0.1, 0.6, 0.5
+_SPARE_SHIPS = 14
+_BEACHES, _CARRIERS_A_BEACH = 3, 2
+
+
+class _Temper(NamedTuple):
+    any_ground: float
+    haste: float
+    caution: float
+
+
+_BOLD, _WARY = _Temper(1.5, 0.3, 0.1), _Temper(0.3, 0.1, 0.5)
+"""Of the side with the larger army, which must crush a beachhead at once; and of the others."""
+
+
+def _is_stronger(board: Board, side: str) -> bool:
+    return all(len(board.on_map(side, LAND)) > len(board.on_map(f, LAND)) for f in board.foes(side))
 
 
 def propose(board: Board, side: str, phase: Phase[Board], chance: Chance) -> list[Order]:
@@ -37,6 +55,10 @@ def propose(board: Board, side: str, phase: Phase[Board], chance: Chance) -> lis
         return Marshal(board, side, chance).write()
     if phase.name == "naval":
         return Fleet(board, side, chance).write()
+    if phase.name == "production" and board.scenario.has_production:
+        staff = _Steady(chance)
+        plan = Ministry(board, side, staff).write()
+        return [*Quartermaster(board, side, staff).bring_in(), *plan]
     return player.propose(board, side, phase, _Steady(chance))
 
 
@@ -53,6 +75,7 @@ class _Steady:
 class Appraisal:
     def __init__(self, board: Board, side: str, survey: Survey) -> None:
         self._board, self._side, self._survey = board.as_of_now(), side, survey
+        self._temper = _BOLD if _is_stronger(board, side) else _WARY
         self._life = price_of_lives(board.turn, board.scenario.last_turn)
         self._prizes = board.ground.industry | wells(board)
         self._losses = cache(self._losses_at)
@@ -89,7 +112,7 @@ class Appraisal:
 
     def _liking(self, piece: Piece, hex_: str) -> float:
         is_hungry = hex_ not in supply.network(self._board, self._side)
-        return -_HASTE * self._survey.pull(hex_) - _HUNGER * is_hungry
+        return -self._temper.haste * self._survey.pull(hex_) - _HUNGER * is_hungry
 
     def _safety(self, hex_: str, stack: Sequence[Piece]) -> float:
         board, threat, stake = self._board, self._threats.get(hex_, 0), self.stake(hex_)
@@ -99,7 +122,7 @@ class Appraisal:
         terrain = board.charts.terrain_defense[board.map.hexes[hex_].terrain]
         defense = len(stack) * float(terrain) * surprise.defense_multiple(board, self._side)
         lost = self._losses(round(threat - defense))
-        lives = _CAUTION * self._life * fmean(min(n, len(stack)) for n in lost)
+        lives = self._temper.caution * self._life * fmean(min(n, len(stack)) for n in lost)
         # Beyond the table, more points still make the counterattack stronger.
         pressure = 0.5 * threat / (threat + defense)
         return -stake * (0.5 * fmean(map(bool, lost)) + pressure) - lives
@@ -110,7 +133,7 @@ class Appraisal:
         return Target(hex_, attackers, self._gain(hex_))
 
     def _gain(self, hex_: str) -> Callable[[Sequence[Attacker]], float]:
-        board, stake = self._board, self.stake(hex_) + _ANY_GROUND
+        board, stake = self._board, self.stake(hex_) + self._temper.any_ground
         defenders = board.enemies_at(hex_, self._side, *TROOPS)
 
         @cache
@@ -127,10 +150,22 @@ class Appraisal:
         return gain
 
 
+class Ministry(Planner):
+    def _merchants_wanted(self) -> int:
+        """Enough for every pipeline, since he means to retake lost wells, and some to lose."""
+        return (
+            admiral.berths(self.board, self.side, hopeful=True).total()
+            + _SPARE_SHIPS
+            - self._owned(MS)
+        )
+
+
 class Fleet(Admiral):
     def __init__(self, board: Board, side: str, chance: Chance) -> None:
         self._strategy = Strategy(board, side)
-        super().__init__(board, side, chance, self._strategy)
+        # A raider keeps his stations. The side with the convoys must now and then leave them.
+        whims = chance if side == WEST else _Steady(chance)
+        super().__init__(board, side, whims, self._strategy)
         self.is_hopeful = bool(self._strategy.landings)
 
     def _gather_boats(self) -> None:
@@ -169,12 +204,24 @@ class Fleet(Admiral):
             super()._attack()
 
     def _cover_the_beaches(self) -> None:
-        if self._strategy.is_last_move or not self._strategy.landings:
+        if not self._strategy.landings:
             super()._cover_the_beaches()
+        elif self._strategy.is_last_move and self.survey.staging:
+            for beach in self.survey.beaches_from(self.survey.staging)[:_BEACHES]:
+                self._cover(beach)
         elif self.survey.staging:
             self._send(
                 [ship for ships in self._idle(SURF_A) for ship in ships], self.survey.staging
             )
+
+    def _cover(self, beach: str) -> None:
+        """5.5.2: from whichever station gives air cover. One may be sunk on the way."""
+        board = self.board
+        for _ in range(_CARRIERS_A_BEACH):
+            carriers = (ships[:1] for ships in self._idle(SURF_A) if has_aircraft(ships[0]))
+            for carrier in sorted(carriers, key=lambda c: board.map.distance(c[0].place, beach)):
+                if until_one_works(partial(self._sail, carrier), sorted(board.ground.lanes[beach])):
+                    break
 
 
 class Marshal(General):

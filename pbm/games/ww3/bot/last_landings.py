@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from pbm.engine.paths import spread
 from pbm.games.ww3.bot.survey import Survey
 from pbm.games.ww3.model.board import Board, HexSet
 from pbm.games.ww3.model.counters import AMPH, CD, FLEETS, LAND, TROOPS
@@ -63,6 +64,13 @@ class Strategy(Survey):
             if port in far
         )
 
+    def _can_be_covered(self, landing: Landing) -> bool:
+        """5.5.2, 5.5.3: carriers off the beach open the end of the voyage, and no more."""
+        board = self._board
+        near = spread([landing.beach], board.ground.lanes.__getitem__, 2)
+        closed = transport.closed_waters(board, self._side).difference(near)
+        return landing.port in board.ground.by_sea(landing.beach, transport.ASSAULT_RANGE, closed)
+
     def _beaches_for(self, prize: str) -> Iterator[str]:
         board = self._board
         for hex_ in (prize, *board.ground.exits[prize]):
@@ -92,7 +100,7 @@ class Strategy(Survey):
         manned = sorted(board.ports(side).intersection(unit.place for unit in free))
         unwatched = self.possible(wells(board), manned, transport.closed_waters(board, side))
         raids = [raid for raid in unwatched if raid.points == 1]
-        main = self.possible(board.ground.industry, ports)
+        main = list(filter(self._can_be_covered, self.possible(board.ground.industry, ports)))
         # The boats stay in the port where most have gathered.
         main.sort(key=lambda each: -len(board.at(each.port, side, AMPH)))
         return [*raids[:1], *main[:1]]
@@ -107,7 +115,8 @@ class Strategy(Survey):
     def beaches_from(self, port: str) -> list[str]:
         if not self.landings:
             return super().beaches_from(port)
-        landings = self.possible(self._board.ground.industry, [port])
+        possible = self.possible(self._board.ground.industry, [port])
+        landings = list(filter(self._can_be_covered, possible))
         landings.sort(key=lambda each: each.defenders + each.voyage / 3)  # a long way is watched
         return list(dict.fromkeys(landing.beach for landing in landings))
 

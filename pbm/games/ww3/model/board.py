@@ -58,7 +58,7 @@ class Ground:
         return [there for there in self.exits[hex_] if not self.is_mountain(hex_, there)]
 
     def has_weather(self, hex_: str) -> bool:
-        return int(hex_[:2]) in WEATHER_ROWS
+        return self._map.row(hex_) in WEATHER_ROWS
 
     def check_step(self, here: str, there: str, rule: str) -> None:
         """Raise unless a land unit could go, or attack, from one hex into the other."""

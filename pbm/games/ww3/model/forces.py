@@ -18,7 +18,7 @@ from pbm.games.ww3.model.board import DUE, LOST, POOL, STOCK, Board, Setting, la
 ALL = "all"
 """Stands for every nation and type that suits the order."""
 
-_NAME = re.compile(r"(?:([1-9]\d?)[x\N{MULTIPLICATION SIGN}*])?([a-z]+)(?:-([a-z]+))?-(\w+)")
+_NAME = re.compile(r"(?:([1-9]\d?)[x\N{MULTIPLICATION SIGN}*])?([a-z]+)(?:-([a-z]+))?-([\w./]+)")
 
 Check = Callable[[Unit], None]
 """Raises IllegalOrderError for a unit that cannot take an order."""
@@ -45,6 +45,8 @@ def spelling(setting: Setting, word: str) -> str | None:
     count, nation, face, place = found.groups()
     is_all = nation == ALL and not face
     what = ALL if is_all else read_label(setting.scenario.nations, nation, face)
+    if what and place not in setting.map.hexes and not place.isdecimal():
+        place = setting.map.respelt(place) or place
     if what and (place in setting.map.hexes or place in (POOL, DUE, STOCK, LOST)):
         return f"{count}x{what}-{place}" if count else f"{what}-{place}"
     return None

@@ -20,7 +20,9 @@ def _limit(board: Board, unit: Unit) -> Limit | None:
 def _beyond(board: Board, nation: str, limit: Limit) -> HexSet:
     if limit.columns:
         first, last = limit.columns
-        return frozenset(hex_ for hex_ in board.ground.land if not first <= int(hex_[2:]) <= last)
+        return frozenset(
+            hex_ for hex_ in board.ground.land if not first <= board.map.column(hex_) <= last
+        )
     own = board.scenario.nations[nation].countries
     return board.ground.land - board.ground.within(*own, *limit.countries)
 

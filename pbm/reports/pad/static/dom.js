@@ -42,10 +42,13 @@ const TOWNS = new Map(Object.entries(DATA.names));
 const isHex = (place) => HEXES.has(place);
 const named = (hex) => (TOWNS.has(hex) ? `${hex} (${TOWNS.get(hex)})` : hex);
 
+// Where a hex would be if the tops were pointed. Swapping x and y makes them so.
+const upright = (hex) => (DATA.isFlat ? [...HEXES.get(hex)].reverse() : HEXES.get(hex));
+
 // In hexes. A box is farther than any.
 function distance(from, to) {
   if (!isHex(from) || !isHex(to)) return 999;
-  const [across, down] = [0, 1].map((n) => Math.abs(HEXES.get(from)[n] - HEXES.get(to)[n]));
+  const [across, down] = [0, 1].map((n) => Math.abs(upright(from)[n] - upright(to)[n]));
   const shortest = DATA.girth ? Math.min(across, Math.abs(DATA.girth - across)) : across;
   const [halves, rows] = [(2 * shortest) / DATA.pitch[0], down / DATA.pitch[1]].map(Math.round);
   return rows + Math.max(0, (halves - rows) / 2);

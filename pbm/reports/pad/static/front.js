@@ -5,11 +5,12 @@ const FRONT_DEPTH = 2; // hexes from a unit
 function frontLine() {
   const [width, height] = DATA.pitch;
   const spot = (x, y) => `${Math.round((2 * x) / width)} ${Math.round(y / height)}`;
-  const [left, top] = HEXES.values().next().value;
-  const bySpot = new Map([...HEXES].map(([hex, [x, y]]) => [spot(x - left, y - top), hex]));
+  const centres = [...HEXES.keys()].map((hex) => [hex, upright(hex)]);
+  const [left, top] = centres[0][1];
+  const bySpot = new Map(centres.map(([hex, [x, y]]) => [spot(x - left, y - top), hex]));
   const steps = [-1, 1].flatMap((way) => [[way, 0], [way / 2, -1], [way / 2, 1]]);
   const neighbours = (hex) => {
-    const [x, y] = HEXES.get(hex);
+    const [x, y] = upright(hex);
     const spots = steps.map(([dx, dy]) => spot(x - left + dx * width, y - top + dy * height));
     return spots.map((one) => bySpot.get(one)).filter(Boolean);
   };

@@ -221,6 +221,5 @@ def siberian_way(board: Board, side: str, route: Path) -> str:
     return "east" if _easting(board, route[-1]) >= _easting(board, route[0]) else "west"
 
 
-def _easting(board: Board, hex_: str) -> int:
-    column, row = board.map.axial[hex_]
-    return 2 * column + row
+def _easting(board: Board, hex_: str) -> float:
+    return board.map.spot(hex_)[0]

@@ -1,0 +1,1 @@
+"""Reads VASSAL modules. Nothing in one is run."""
