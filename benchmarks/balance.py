@@ -12,7 +12,14 @@ from statistics import median_low
 from benchmarks import arena
 from pbm.worlds import catalogue
 
-GAMES = {"moscow/campaign": 2, "moscow/1998": 2, "moscow/korea": 40, "red-star": 20, "": 8}
+GAMES = {
+    "classic": 200,
+    "moscow/campaign": 2,
+    "moscow/1998": 2,
+    "moscow/korea": 40,
+    "red-star": 20,
+    "": 8,
+}
 """By the first start that an id has."""
 
 

@@ -8,9 +8,9 @@ from fractions import Fraction
 _FIGURE = re.compile(r"(?:([0-9]{1,6}) )?([0-9]{1,6}/[1-9][0-9]?|[0-9]{0,6}\.?[0-9]{1,15})")
 
 
-def figure(value: Fraction | int | str) -> str:
-    """2, 2.5 or 2 1/3: never rounded."""
-    value = Fraction(value)
+def figure(value: Fraction | float | str) -> str:
+    """2, 2.5 or 2 1/3: never rounded. A float is a setting, in which 0.33 means a third."""
+    value = Fraction(value).limit_denominator(12) if isinstance(value, float) else Fraction(value)
     if 1000 % value.denominator == 0:
         return str(Decimal(value.numerator) / value.denominator)
     whole, part = divmod(value, 1)

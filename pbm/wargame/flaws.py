@@ -1,5 +1,6 @@
 """What games look for in an owner's gamebox: strange terrain, lost hexes, doubles and dead ends."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Container, Iterable, Iterator
 
@@ -66,3 +67,12 @@ def out_of_reach(goals: Iterable[str], starts: Iterable[str], links: Links) -> I
     for goal in (goal for goal in goals if goal in links and goal not in reached):
         message = f"the objective {goal} cannot be reached; open a way to it, or move it"
         yield Flaw(message, hex=goal)
+
+
+def unwritable(names: Iterable[str], chart: str) -> Iterator[Flaw]:
+    seen = set[str]()
+    for name in names:
+        if not re.fullmatch(r"(?=.*[-\d])[^\W_][\w/-]{0,39}", name) or name.casefold() in seen:
+            message = f"a letter could not name '{name}'; use one word with a hyphen, as in US-1A"
+            yield Flaw(message, row=(chart, name))
+        seen.add(name.casefold())

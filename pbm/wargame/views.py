@@ -30,3 +30,17 @@ def on_the_map(traces: Iterable[Trace], hexes: Container[str]) -> Iterator[Trace
     for trace in traces:
         if places := tuple(place for place in trace.hexes if place in hexes):
             yield replace(trace, hexes=places)
+
+
+_KIN: dict[str, Symbol] = {
+    **dict.fromkeys(("armour", "tank", "panzer"), "armor"),
+    **dict.fromkeys(("cavalry", "horse"), "recon"),
+    **dict.fromkeys(("guns", "battery"), "artillery"),
+    **dict.fromkeys(("hq", "leader"), "headquarters"),
+    **dict.fromkeys(("coastal", "garrison", "guard", "grenadiers", "militia"), "infantry"),
+}
+
+
+def symbol_for(kind: str) -> Symbol:
+    """For a type that an owner has named."""
+    return "other" if kind == "back" else SYMBOLS.get(kind) or _KIN.get(kind, "other")

@@ -1,0 +1,1 @@
+"""Ordinary move-and-fight games, whose rules are the settings in a gamebox."""

@@ -1,0 +1,1 @@
+"""The simulated player, and the invariants that a simulation checks."""

@@ -1,0 +1,1 @@
+"""What the data means: the board, counters, charts, scenario, orders and events."""

@@ -1,0 +1,1 @@
+"""The facts for forms, reports, maps and the order pad."""
