@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from pbm.engine import loop
 from pbm.engine.dealer import Seal
-from pbm.engine.paths import Reach, spread
+from pbm.engine.grid.paths import Reach, spread
 from pbm.engine.position import Unit
 from pbm.games.moscow.game import Moscow
 from pbm.games.moscow.model.board import Board

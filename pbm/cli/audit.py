@@ -245,7 +245,7 @@ def _tell_details(result: "Audit") -> None:
 
 def tell_rolls(result: "Audit") -> None:
     rows = []
-    for roll in result.rolls:
+    for roll in result.dice_rolled:
         is_void = roll.number in result.thrown_away
         purpose = f"{roll.purpose}{' (spent)' * bool(roll.spent)}{' (thrown away)' * is_void}"
         when = ("" if number is None else number for number in result.when(roll))

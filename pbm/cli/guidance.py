@@ -1,5 +1,6 @@
 """Tells whoever runs a game what to do next. It needs the status row and nothing else."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,6 +22,7 @@ def what_next(status: "Status", folder: Path) -> str:
         fetch = command_line("pages", "fetch", folder)
         return f"No letter is owed: {status.waiting_for}; {when}, run {fetch}, then {adjudicate}."
     owed = listing(f"{d['side']} owes letter {d['letter']} ({d['kind']})" for d in status.due)
+    owed = owed or "any side may write"
     side = status.due[0]["side"] if len(status.due) == 1 else "SIDE"
     draft = command_line("draft", folder, "--side", side)
     return (
@@ -30,10 +32,13 @@ def what_next(status: "Status", folder: Path) -> str:
 
 
 def say_written(reports: Sequence[Path]) -> None:
-    names = [path.stem for path in reports if path.suffix == ".txt"]
+    attached = [path for path in reports if re.match(r"\d+-attached-", path.name)]
+    names = [path.stem for path in reports if path.suffix == ".txt" and path not in attached]
     if names:
         shown = ", ".join(names) if len(names) <= 6 else f"{names[0]} to {names[-1]}"
         say(f"Reports in {reports[0].parent}, as .txt and .html: {shown}")
+    for path in attached:
+        say(f"Send the others {path} too.")
     explain_pads(reports)
 
 

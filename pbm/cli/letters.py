@@ -1,6 +1,7 @@
 """The commands of a game in progress: status, show, draft, check, adjudicate."""
 
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -38,7 +39,7 @@ def status(folder: Path, as_json: bool) -> None:
     if as_json:
         say_json(state.to_json())
         return
-    stage = f"turn {state.turn}" if state.turn else "set-up"
+    stage = state.stage
     say(f"{state.game} ({state.scenario}): {stage}, {counted(state.letters, 'letter')} accepted")
     say(f"Fingerprint: {state.fingerprint}")
     if Folder(folder).hold.exists():
@@ -130,7 +131,7 @@ def check(folder: Path, file: Path, postmark: datetime | None) -> None:
     from pbm.referee.office import open_game
 
     with open_game(folder) as office:
-        data = read_saved(file)
+        data = read_saved(file, office.referee.game)
         verdict = judge_file(office.referee, data, file.name, postmark, commit=False)
         say(office.tell(verdict, file.name))
     if verdict.refused:
@@ -141,16 +142,28 @@ def check(folder: Path, file: Path, postmark: datetime | None) -> None:
 @click.argument("paths", metavar="[DIR] [FILE]...", nargs=-1, type=arguments.ANY_PATH)
 @arguments.postmark
 @arguments.pages
+@click.option(
+    "--attach",
+    "attached",
+    multiple=True,
+    type=arguments.A_FILE,
+    metavar="FILE",
+    help="In an open game: a file that goes with the letter.",
+)
 @click.option("--as", "own", metavar="SIDE", help="Without a referee: this copy is SIDE's own.")
 def adjudicate(
-    paths: tuple[Path, ...], postmark: datetime | None, pages: Path | None, own: str | None
+    paths: tuple[Path, ...],
+    postmark: datetime | None,
+    pages: Path | None,
+    own: str | None,
+    attached: tuple[Path, ...],
 ) -> None:
     """Take letters and pages, and write the reports.
 
     Takes each FILE, or else the letters in DIR/inbox, and each page that falls due
     (YYYY-MM-DD.* or ROUND.* in DIR/pages). DIR is the present folder unless it is given.
     """
-    from pbm.mail.files import judge_file, read_saved
+    from pbm.mail.files import judge_file, read_attachments, read_saved
     from pbm.referee.folder import Folder
     from pbm.referee.friends.own_copy import keep_for
     from pbm.referee.office import open_game
@@ -160,11 +173,14 @@ def adjudicate(
     for file in files:
         if not file.is_file():
             raise WrongCallError(f"there is no file {file}")
+    if attached and len(files) != 1:
+        raise WrongCallError("--attach goes with one letter; name its FILE")
     if own is not None:
         keep_for(Folder(folder), own.casefold())
         say(f"This is {own.casefold()}'s own copy. Your friend's letters need his receipts.")
     with open_game(folder, write=True) as office:
-        post = Round(office, say, pages, judge_file, read_saved)
+        take = partial(judge_file, files=read_attachments(office.referee, attached))
+        post = Round(office, say, pages, take, partial(read_saved, game=office.referee.game))
         post.take(files, postmark)
         close_round(office, pages)
     if post.refused:

@@ -10,7 +10,7 @@ from pbm.cli.output import say
 from pbm.errors import WrongCallError, did_you_mean
 
 if TYPE_CHECKING:
-    from pbm.engine.hexmap import HexMap
+    from pbm.engine.grid.hexmap import HexMap
 
 _RADIUS = 4
 
@@ -118,6 +118,8 @@ def _part(
 ) -> set[str] | None:
     from pbm.reports.map import crop
 
+    if not hexmap.hexes:
+        raise WrongCallError("this game has no map")
     if around is None:
         return None if sheet is None else _sheet(hexmap, sheet)
     towns = {place.name: number for number, place in hexmap.hexes.items() if place.name}

@@ -25,7 +25,7 @@ def say_office(home: Path, as_json: bool) -> None:
 
 def _say_game(game: Standing, zone: tzinfo) -> None:
     if status := game.status:
-        stage = f"turn {status.turn}" if status.turn else "set-up"
+        stage = status.stage
         letters = counted(status.letters, "letter")
         say(f"{game.path.name} ({status.scenario}): {stage}, {letters} accepted")
         for side, letter, kind, since, deadline in game.owed:

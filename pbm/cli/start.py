@@ -10,6 +10,10 @@ from pbm.cli.guidance import explain_pads
 from pbm.cli.output import Column, command_line, say, say_json, say_table
 from pbm.errors import PbmError, WrongCallError, did_you_mean
 
+_OPEN = """\
+For any other title, `--scenario open` has no rules: pbm keeps the letters,
+the dice and the secrets, for two to eight sides."""
+
 
 @click.command()
 @click.argument("folder", metavar="[DIR]", type=arguments.ANY_PATH, required=False)
@@ -68,6 +72,9 @@ def scenarios(prefix: str, as_json: bool) -> None:
     from pbm.worlds import catalogue
 
     every = catalogue.scenarios()
+    if prefix == "open" and not as_json:
+        say(_OPEN)
+        return
     if not (listings := [listing for listing in every if listing.id.startswith(prefix)]):
         hint = did_you_mean(prefix, (listing.id for listing in every))
         raise WrongCallError(f"no scenario's id starts with '{prefix}'{hint}")
@@ -95,6 +102,8 @@ def scenarios(prefix: str, as_json: bool) -> None:
             (name, _briefly(where, ids), meaning) for (name, meaning), where in offering.items()
         )
         say_table([Column("--option", key=True), Column("in"), Column("meaning")], rows)
+    if not prefix:
+        say(f"\n{_OPEN}")
 
 
 def _briefly(some: list[str], every: list[str]) -> str:
@@ -116,6 +125,13 @@ def _briefly(some: list[str], every: list[str]) -> str:
     help="Who plays; or SIDE=computer.",
 )
 @click.option(
+    "--side",
+    "sides",
+    multiple=True,
+    metavar="SIDE",
+    help="In an open game: one without an address.",
+)
+@click.option(
     "--dice",
     type=click.Choice(["stock", "beacon", "practice"]),
     default="stock",
@@ -128,7 +144,12 @@ def _briefly(some: list[str], every: list[str]) -> str:
     metavar="MINUTES",
     help="From a receipt sent by hand to its beacon round. Default: 60.",
 )
-@click.option("--charts", type=arguments.A_FOLDER, metavar="FOLDER", help="An owner's charts.")
+@click.option(
+    "--charts",
+    type=arguments.A_FOLDER,
+    metavar="FOLDER",
+    help="An owner's charts, or tables to roll on.",
+)
 @arguments.options
 @click.option("--vendor", help="Whose listing gives the dice: nasdaq (default), eoddata or other.")
 @arguments.order
@@ -140,6 +161,7 @@ def new(
     folder: Path,
     scenario: str,
     players: dict[str, str],
+    sides: tuple[str, ...],
     dice: Literal["stock", "beacon", "practice"],
     delay: int | None,
     charts: Path | None,
@@ -155,12 +177,15 @@ def new(
     from pbm.dice.beacon import DELAY_BY_HAND
     from pbm.dice.pages import Method
     from pbm.dice.vendors import vendor_named
+    from pbm.engine.world import OPEN
     from pbm.log.entries import Terms
     from pbm.referee.office import name_for, new_game
     from pbm.referee.players import COMPUTER
     from pbm.worlds.catalogue import load_art, load_world
 
-    world = load_world(scenario, charts, options)
+    world = load_world(scenario, charts, options, [*players, *map(str.casefold, sides)])
+    if sides and world.id != OPEN:
+        raise WrongCallError("--side is for --scenario open; this scenario has its own sides")
     named = " ".join((vendor or "").split()) or Method().vendor
     method = Method(known.title if (known := vendor_named(named)) else named, order, rounding)
     if dice != "stock" and method != Method():
@@ -172,7 +197,9 @@ def new(
     art = load_art(scenario)
     reports = new_game(folder, world, players, method, None, dice, Terms(**agreed), wait, art=art)
     say(f"Created {name_for(folder)}: {world.title}.")
-    if charts:
+    if charts and world.id == OPEN:
+        say(f"Tables to roll on: {', '.join(chart.name for chart in world.charts)}.")
+    elif charts:
         cells = (
             cell for chart in world.charts for row in chart.rows for cell in row.cells.values()
         )

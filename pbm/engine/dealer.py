@@ -45,6 +45,12 @@ def reveal(play: Play) -> None:
         play.emit(SecretRevealed(secret=secret))
 
 
+def salt(play: Play, label: str) -> str:
+    """What no player can guess, and the audit can work out again."""
+    key = play.secret(DEALER, _SECRET) or ""
+    return hmac.digest(key.encode(), label.encode(), "sha256").hex()[:32]
+
+
 def is_present(play: Play) -> bool:
     """False on a side's view, where nothing can be dealt or turned over."""
     return play.secret(DEALER, _SECRET) is not None

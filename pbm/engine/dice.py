@@ -5,13 +5,13 @@ biased: those dice come from a hash of six figures. docs/archivist/formats.md gi
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
 from typing import Generic, NamedTuple
 
 from pbm import limits
 from pbm.engine.dealer import FIGURES_IN_A_CUT
-from pbm.engine.events import Public
+from pbm.engine.events import Event, Json, Public
 from pbm.engine.steps import DiceStep, PlayT, Roll
 
 THROW = r"([0-9]{0,9}) ?d([0-9]{1,9}|%)(?: ?([-+]) ?([0-9]{1,6}))?"
@@ -50,6 +50,16 @@ class Thrown(Public):
     figures: Sequence[int]
     dice: Sequence[int]
     total: int
+
+
+def throws_from_figures(events: Iterable[Event]) -> list[Mapping[str, Json]]:
+    """The facts of those that are not of d6."""
+    throws = (event.facts for event in events if event.kind == Thrown.stored_as)
+    return [
+        {**facts, "rolls": [int(n) for n in facts["rolls"]], "dice": [*map(int, facts["dice"])]}
+        for facts in throws
+        if Throw.read(facts["throw"]).faces != 6 and facts["rolls"] and facts["purpose"]
+    ]
 
 
 class Throwing(DiceStep[PlayT], Generic[PlayT]):

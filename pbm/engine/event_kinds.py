@@ -82,6 +82,10 @@ class CutMade(Public, stored_as="cut"):
     rolls: Sequence[int]
 
 
+class DiceDeferred(Public):
+    draw: str | int
+
+
 class Verdict(Public):
     grounds: Mapping[str, object]
     winner: str | None

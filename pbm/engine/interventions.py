@@ -1,10 +1,11 @@
 """What a referee can do to a position outside the sequence of play."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from pbm.engine import differences, events
-from pbm.engine.event_kinds import Conceded, DrawAgreed
+from pbm.engine.event_kinds import Conceded, DrawAgreed, Verdict
 from pbm.engine.events import Change, Json
 from pbm.engine.play import Play, verdict_for
 from pbm.engine.position import Position
@@ -33,6 +34,11 @@ def concede(play: Play, side: str, *winners: str) -> None:
 
 def agree_draw(play: Play) -> None:
     play.emit(DrawAgreed(), "", _ending(play, verdict_for(())))
+
+
+def agree_result(play: Play, winners: Sequence[str]) -> None:
+    verdict = verdict_for(winners)
+    play.emit(Verdict(grounds={}, **verdict), "", _ending(play, verdict))
 
 
 def _ending(play: Play, verdict: Json) -> list[Change]:

@@ -9,6 +9,7 @@ from pbm.engine.event_kinds import LetterReplaced
 from pbm.engine.events import Json
 from pbm.engine.game import Game
 from pbm.engine.letter import IllegalOrderError, Letter, Remark, Section
+from pbm.engine.open_game import OpenGame
 from pbm.engine.orders import Answer, Order, Pass, of_type
 from pbm.engine.position import Position
 from pbm.engine.steps import Choice, Orders, Phase, PlayT
@@ -37,12 +38,17 @@ def judge(
     *,
     advice: bool = True,
     replacing: list[Json] | None = None,
+    deferred_to: str | int | None = None,
 ) -> Judgment[PlayT]:
     """Apply the letter's first section, and check and hold the others.
 
     For one that replaces a sealed letter, `replacing` is the standing orders without that one.
+    `deferred_to` is the letter's own dice day, in an open game that awaits other dice.
     """
     play = game.play(position.copy())
+    if isinstance(game, OpenGame):
+        is_secret = game.take(play, wanted, letter.sections[0].orders, deferred_to)
+        return Judgment(play, _remarks(play), sealed=False, secret=is_secret)
     play.advises, step = advice, game.next_step(position)
     assert isinstance(step, Phase | Choice), "a letter is due only at a phase or a choice"
     sealed = isinstance(step, Phase) and len(step.sides) > 1

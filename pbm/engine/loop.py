@@ -10,13 +10,31 @@ from itertools import chain, islice
 from typing import Any
 
 from pbm.engine import dealer, due, events, standing
-from pbm.engine.event_kinds import Decided, LetterSkipped, OrderLapsed, OrdersOpened, Question
+from pbm.engine.event_kinds import (
+    Decided,
+    DiceDeferred,
+    LetterSkipped,
+    OrderLapsed,
+    OrdersOpened,
+    Question,
+)
 from pbm.engine.game import Game, Record
 from pbm.engine.orders import lines_of
 from pbm.engine.play import Fault, Play
 from pbm.engine.position import Position
 from pbm.engine.shortlist import shortlist
-from pbm.engine.steps import Action, Choice, DiceStep, Orders, Phase, PlayT, Roll, Step
+from pbm.engine.steps import (
+    Action,
+    Choice,
+    DiceStep,
+    Interval,
+    NotBefore,
+    Orders,
+    Phase,
+    PlayT,
+    Roll,
+    Step,
+)
 
 MOST_ANSWERS_LISTED = 12
 """Without a shortlist."""
@@ -55,13 +73,18 @@ def is_over(position: Position) -> bool:
 
 def needs_roll(position: Position) -> bool:
     """For a position at which the loop has stopped."""
-    return not is_over(position) and not due.letters_due(position)
+    is_idle = is_over(position) or position.steps[-1]["step"] == Interval.name
+    return not is_idle and not due.letters_due(position)
 
 
 def run(
-    game: Game[PlayT], play: PlayT, rolls: Iterable[Roll] = (), watch: Watcher | None = None
+    game: Game[PlayT],
+    play: PlayT,
+    rolls: Iterable[Roll] = (),
+    watch: Watcher | None = None,
+    draw: str | int | None = None,
 ) -> list[RollTaken]:
-    """Go as far as the rolls allow, and say what became of each one that was taken."""
+    """Go as far as the rolls of a `draw` allow, and say what became of each that was taken."""
     supply, taken = iter(rolls), []
     while not is_over(play.position) and not due.letters_due(play.position):
         step = game.next_step(play.position)
@@ -69,6 +92,16 @@ def run(
             if (roll := next(supply, None)) is None:
                 break
             taken.append(RollTaken(step.purpose(), spent=not step.resolve(play, roll)))
+        elif isinstance(step, Interval):
+            step.run(play)
+            if not play.next_steps:
+                break
+            finish_step(play, pop=False)
+            continue
+        elif isinstance(step, NotBefore) and not step.lets_through(draw):
+            if draw:
+                play.emit(DiceDeferred(draw=step.draw))
+            break
         elif not _run_without_dice(game, play, step):
             break
         finish_step(play)

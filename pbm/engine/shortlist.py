@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from pbm.engine.hexmap import HexMap
+from pbm.engine.grid.hexmap import HexMap
 from pbm.engine.orders import Order
 from pbm.engine.play import Play
 from pbm.engine.steps import Orders

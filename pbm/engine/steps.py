@@ -1,4 +1,4 @@
-"""The four kinds of step from which a sequence of play is built.
+"""The kinds of step from which a sequence of play is built.
 
 Steps wait on the position's stack as JSON, so their names and fields are part of the stored
 format: a field may be added with a default, and never renamed.
@@ -135,3 +135,27 @@ class Choice(Step[PlayT], Generic[PlayT]):
     @abstractmethod
     def question(self, play: PlayT, /) -> Mapping[str, object]:
         """The facts from which the template words the question."""
+
+
+class Interval(Step[PlayT], Generic[PlayT]):
+    """The step under all others in an open game. It is never done, and any side may write at it."""
+
+    name = "interval"
+
+    @abstractmethod
+    def run(self, play: PlayT, /) -> None:
+        """Call for more steps, or ask for letters, or neither."""
+
+
+class NotBefore(Step[PlayT], Generic[PlayT]):
+    """Keeps the steps after it from the dice of any earlier day or round."""
+
+    name = "not-before"
+    draw: str | int
+
+    def lets_through(self, draw: str | int | None) -> bool:
+        # Days are in ISO form, and a round with more digits is a later one.
+        return draw is not None and (len(f"{draw}"), f"{draw}") >= (
+            len(f"{self.draw}"),
+            f"{self.draw}",
+        )

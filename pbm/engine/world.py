@@ -7,12 +7,15 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, ConfigDict, Field
 
 from pbm.engine.figures import listing
-from pbm.engine.hexmap import HexMap, Source
+from pbm.engine.grid.hexmap import HexMap, Source
 from pbm.errors import PbmError
 
 T = TypeVar("T")
 
-SideName = Annotated[str, Field(pattern=r"^[a-z][a-z0-9-]{0,30}$")]
+OPEN = "open"
+
+SIDE_NAME = r"^[a-z][a-z0-9-]{0,30}$"
+SideName = Annotated[str, Field(pattern=SIDE_NAME)]
 """It becomes part of a report's file name, and a world can come from a stranger's archive."""
 
 
@@ -119,6 +122,11 @@ class World(BaseModel):
     @property
     def game(self) -> str:
         return self.id.partition("/")[0]
+
+    @property
+    def is_open(self) -> bool:
+        """Its game has no rules."""
+        return self.game == OPEN
 
     def has_chart(self, name: str) -> bool:
         return any(chart.name == name for chart in self.charts)

@@ -6,8 +6,8 @@ from typing import Any
 
 from pbm import limits
 from pbm.engine.game import Game
+from pbm.engine.grid.numbering import USUAL
 from pbm.engine.letter import Remark, Section
-from pbm.engine.numbering import USUAL
 from pbm.engine.orders import Order, Pass, Standing, of_type
 from pbm.errors import did_you_mean
 from pbm.letters import loose

@@ -10,8 +10,8 @@ from pbm import limits
 from pbm.engine import stacks
 from pbm.engine.figures import listing
 from pbm.engine.game import Game
-from pbm.engine.hexes import HEX_NUMBER
-from pbm.engine.hexmap import HexMap
+from pbm.engine.grid.hexes import HEX_NUMBER
+from pbm.engine.grid.hexmap import HexMap
 from pbm.engine.letter import Remark
 from pbm.engine.orders import Order
 from pbm.engine.position import Position

@@ -1,17 +1,21 @@
 """Reads a letter's orders by one game's grammar."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from pbm.engine.game import Game
-from pbm.engine.letter import Letter, Remark
+from pbm.engine.letter import Letter, Remark, Section
+from pbm.engine.open_game import Attachment, OpenGame
 from pbm.engine.position import Position
 from pbm.errors import did_you_mean
 from pbm.letters import json_form
 from pbm.letters.body import Body
+from pbm.letters.envelope import Envelope
 from pbm.letters.grammar import Names
 from pbm.letters.line_breaks import doubt_about
-from pbm.letters.lines import fault
+from pbm.letters.lines import fault, words_in
+from pbm.letters.prose import as_prose
 from pbm.letters.requests import ABOUT_THE_LETTER
 from pbm.letters.written import Written, find_letter
 
@@ -30,6 +34,8 @@ class Reading:
 def read_letter(source: str | Written, game: Game[Any], position: Position) -> Reading:
     """Standing orders on their own need no number. Raises PbmError if there is no whole letter."""
     written = find_letter(source) if isinstance(source, str) else source
+    if isinstance(game, OpenGame):
+        return _read_prose(as_prose(written, game), game, position)
     if written.is_json:
         written = find_letter(json_form.as_text(written.text, game))
     envelope, sides = written.envelope, game.world.sides
@@ -40,9 +46,7 @@ def read_letter(source: str | Written, game: Game[Any], position: Position) -> R
     faults += _tails_in_doubt(written, names, body)
     if written.orders or not written.faults:  # a line in doubt may be its only order
         faults += body.faults
-    if envelope.side and envelope.side not in sides:
-        hint = did_you_mean(envelope.side, sides) or f"the sides are: {', '.join(sides)}"
-        faults.append(fault(envelope.lines["side"], f"there is no side '{envelope.side}'", hint))
+    faults += _unknown_side(envelope, sides)
     if envelope.side not in sides or any(name not in envelope.values for name in needed):
         return Reading(None, faults, written.text)
     letter = Letter(
@@ -55,6 +59,31 @@ def read_letter(source: str | Written, game: Game[Any], position: Position) -> R
         envelope_lines=envelope.lines,
     )
     return Reading(letter, faults, written.text, body.notes)
+
+
+def _read_prose(written: Written, game: OpenGame[Any], position: Position) -> Reading:
+    """It takes the number that is next, whatever it says."""
+    envelope, lines = written.envelope, written.prose or []
+    faults = [*written.faults, *envelope.lacking("game", "side"), *_not_for_a_referee(written)]
+    faults += _unknown_side(envelope, game.world.sides)
+    if envelope.side not in game.world.sides or not envelope.game:
+        return Reading(None, faults, written.text)
+    words = [word.casefold() for line in lines for word in words_in(line.text.replace("#", "-"))]
+    orders, unread = game.read(position, [] if words == ["pass"] else lines)
+    orders += (Attachment.of(name, content) for name, content in written.files.items())
+    if not (written.has_orders or faults):
+        faults.append(fault(0, "the letter is empty", "write your move above `end`"))
+    number, dice = game.due_for(position, envelope.side).letter, envelope.values.get("dice")
+    sections = [Section(None, 0, orders)]
+    letter = Letter(envelope.game, envelope.side, number, sections, [], dice, envelope.lines)
+    return Reading(letter, [*faults, *unread], written.text)
+
+
+def _unknown_side(envelope: Envelope, sides: Sequence[str]) -> list[Remark]:
+    if not envelope.side or envelope.side in sides:
+        return []
+    hint = did_you_mean(envelope.side, sides) or f"the sides are: {', '.join(sides)}"
+    return [fault(envelope.lines["side"], f"there is no side '{envelope.side}'", hint)]
 
 
 def _not_for_a_referee(written: Written) -> list[Remark]:

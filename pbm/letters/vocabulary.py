@@ -11,6 +11,7 @@ from importlib.metadata import entry_points
 
 from pbm import limits
 from pbm.engine import stacks
+from pbm.engine.world import OPEN
 
 ENVELOPE = {
     "game": "game NAME",
@@ -47,9 +48,9 @@ _SHORTEST_SURE_WORD = 3
 
 @cache
 def keywords() -> dict[str, frozenset[str]]:
-    """Each word that starts a line in any installed game, with the set words that may follow it."""
+    """Each word that starts a line in a game with rules, with the set words that may follow."""
     following: dict[str, set[str]] = defaultdict(set)
-    for game in entry_points(group="pbm.games"):
+    for game in (game for game in entry_points(group="pbm.games") if game.name != OPEN):
         for order in game.load().order_types().values():
             for kind in (order, *order.clause_types()):
                 words = kind.keywords()
@@ -85,16 +86,16 @@ def starts_an_order(word: str) -> bool:
 
 def is_misspelt_keyword(word: str) -> bool:
     """One letter too many, too few, wrong or out of place."""
-    return len(word) >= _SHORTEST_SURE_WORD and not _slips(word.casefold()).isdisjoint(_all_slips())
+    return len(word) >= _SHORTEST_SURE_WORD and not slips(word.casefold()).isdisjoint(_all_slips())
 
 
-def _slips(word: str) -> set[str]:
+def slips(word: str) -> set[str]:
     return {word, *(word[:at] + word[at + 1 :] for at in range(min(len(word), 20)))}
 
 
 @cache
 def _all_slips() -> set[str]:
-    return {slip for word in keywords() if len(word) > _SHORTEST_SURE_WORD for slip in _slips(word)}
+    return {slip for word in keywords() if len(word) > _SHORTEST_SURE_WORD for slip in slips(word)}
 
 
 def may_be_an_order(words: Sequence[str]) -> bool:

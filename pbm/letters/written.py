@@ -5,7 +5,7 @@ This needs no game, and is done once: the mail office routes by it, and `reader`
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import dropwhile, islice, pairwise
@@ -32,6 +32,8 @@ _JSON_START = re.compile(r'^[ \t\ufeff]*(?=\{\s*["\u201c])', re.MULTILINE)
 _JSON_KEYS = [re.compile(f'["\u201c]{key}["\u201d]') for key in ("game", "orders")]
 _SUGGESTED = "#suggestedstandingorders"
 """In the gist of a first form, whose own standing orders do not make it a letter."""
+_GAME_TURN = re.compile(r"\W*game[ -]turn\W+\d", re.IGNORECASE)
+"""A heading, in a letter of an open game."""
 _MOST_LETTERS = 50
 _LINES_TO_THE_ENVELOPE = 3
 
@@ -51,12 +53,19 @@ class Written:
     faults: list[Remark] = field(default_factory=list)
     is_json: bool = False
     is_cut_off: bool = False
+    prose: list[Word] | None = None
+    """For an open game, in place of `orders`: its lines as they were typed."""
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """Its attachments, which only an open game passes on."""
+
+    @property
+    def _lines(self) -> list[str]:
+        return self.text.split("\n")[self.span.start - 1 : self.span.stop - 1]
 
     @cached_property
     def gist(self) -> str:
         """Its characters without the blanks, which no wrapping or quoting changes."""
-        lines = self.text.split("\n")[self.span.start - 1 : self.span.stop - 1]
-        own = (line for line in lines if not line.lstrip().startswith(">"))
+        own = (line for line in self._lines if not line.lstrip().startswith(">"))
         return re.sub(r"[^\w#]", "", without_links(" ".join(own))).casefold()
 
     @property
@@ -67,7 +76,8 @@ class Written:
         orders = self.orders
         if _SUGGESTED in self.gist:
             orders = [line for line in orders if line[0].folded != "standing"]
-        if self.is_cut_off or self.source.faults or self.source.comments:
+        has_comments = any(line.lstrip().startswith("#") for line in self._lines)
+        if self.is_cut_off or (has_comments and (self.source.faults or self.source.comments)):
             return any(map(reads_as_an_order, orders))
         return bool(orders)
 
@@ -79,6 +89,8 @@ class Written:
 
     @property
     def has_orders(self) -> bool:
+        if self.prose is not None:
+            return bool(self.files) or any(line.text for line in self.prose)
         return self.is_json or bool(self.orders)
 
     def matches(self, other: "Written") -> bool:
@@ -192,13 +204,14 @@ def _starts(lines: Sequence[Typed]) -> list[int]:
     filled = [index for index, line in enumerate(lines) if line.words and not line.is_quoted]
     named, addressed = [], []
     for at, index in enumerate(filled):
-        if lines[index].first == "game":
+        if lines[index].first == "game" and not _GAME_TURN.match(lines[index].text):
             named.append(index)
             below = (lines[each] for each in filled[at + 1 : at + 1 + _LINES_TO_THE_ENVELOPE])
             first = next(
                 (line.first for line in below if line.first in ENVELOPE or line.is_end), ""
             )
             addressed += [index] if first in ENVELOPE and first != "game" else []
+    named = [index for index in named if index == filled[0] or len(lines[index].words) <= 2]
     has_end = named and any(line.is_end for line in lines[named[-1] :])
     return addressed or (named[-1:] if has_end else [])
 

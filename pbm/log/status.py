@@ -7,6 +7,7 @@ from typing import Any
 from sqlite_utils import Database
 
 from pbm.dice.draws import Draw, called, read_draw
+from pbm.engine.world import OPEN
 from pbm.errors import PbmError
 
 
@@ -46,12 +47,22 @@ class Status:
         return None if self.last_page is None else read_draw(self.last_page)
 
     @property
+    def is_open(self) -> bool:
+        return self.scenario.partition("/")[0] == OPEN
+
+    @property
+    def stage(self) -> str:
+        return f"turn {self.turn}" if self.turn else "open play" if self.is_open else "set-up"
+
+    @property
     def waiting_for(self) -> str:
         if self.finished:
             won = f"{' and '.join(self.winners)} {'has' if self.winner else 'have'} won"
             return f"the game is over: {won if self.winners else 'a draw'}"
         if self.draw_due:
             return f"the game is waiting for {called(self.draw_due)}"
+        if not self.due:
+            return "any side may write"
         letters = (f"letter {d['letter']} from {d['side']} ({d['kind']})" for d in self.due)
         return f"the game is waiting for {' and '.join(letters)}"
 

@@ -187,6 +187,7 @@ class Composer:
             self._attach_report(message, number, news, svg)
         if news.extent == "report":
             self._attach_pad_and_pages(message, news)
+        self._attach_files(message, news)
         if not news.is_latest:
             return Draft(message)
         return Draft(message, news.extent == "report", news.told, news.once_sent(seen))
@@ -213,7 +214,7 @@ class Composer:
 
     def _map(self, news: News) -> tuple[str, str]:
         """The picture, unless the side has it; and its hash, if it is more than a question's."""
-        if news.extent != "report":
+        if news.extent != "report" or not self._mail.referee.game.world.map.hexes:
             return "", ""
         reporter = self._mail.office.reporter
         if news.is_latest and (svg := reporter.question_map(self._side, news.letters)):
@@ -252,7 +253,12 @@ class Composer:
 
     def _attach_pad_and_pages(self, message: EmailMessage, news: News) -> None:
         side, address = self._side, self._mail.settings.address
-        if news.is_latest and (pad := self._mail.office.pad(side, news.letters, address)):
+        may_wait = self._mail.referee.status.due and not self._mail.letter_owed(side)
+        if (
+            news.is_latest
+            and not may_wait
+            and (pad := self._mail.office.pad(side, news.letters, address))
+        ):
             _attach_page(message, pad, f"{news.letters:03}-{side}-pad.html")
         entries = map(self._log.entry, range(news.told.pages + 1, news.last + 1))
         files = {}
@@ -265,10 +271,19 @@ class Composer:
         for name, content in files.items():
             message.add_attachment(content, "application", "octet-stream", filename=name)
 
+    def _attach_files(self, message: EmailMessage, news: News) -> None:
+        """Those that came with the others' letters. None is given a type that would open it."""
+        for number in range(max(news.told.story, 0) + 1, news.last + 1):
+            names = self._log.file_names(number)
+            if names and getattr(self._log.entry(number).cause, "side", "") != self._side:
+                for name in names:
+                    content = self._log.file(number, name)
+                    message.add_attachment(content, "application", "octet-stream", filename=name)
+
     def _link(self, form: str) -> str:
         """Opens a new message with the form in it, less its comments if they make it too long."""
         bare = "\n".join(line for line in form.split("\n") if not line.startswith("#"))
-        subject = f"{self._values['game']}: letter {self._values['owed']}"
+        subject = f"{self._values['game']}: letter {self._values['owed'] or ''}".rstrip()
         start = f"mailto:{quote(self._mail.settings.address, '@')}?subject={quote(subject, '')}"
         links = [f"{start}&body={quote(text.replace(chr(10), _CRLF), '')}" for text in (form, bare)]
         return "" if not form else links[0] if len(links[0]) <= _LONGEST_LINK else links[1]

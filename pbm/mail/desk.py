@@ -7,8 +7,10 @@ from hashlib import sha256
 from zoneinfo import ZoneInfo
 
 from pbm.engine.events import Json
+from pbm.engine.open_game import OpenGame
 from pbm.errors import PbmError
 from pbm.letters.envelope import Envelope
+from pbm.letters.prose import as_prose
 from pbm.letters.requests import (
     EVERYONE,
     OPEN_TO_ALL,
@@ -21,10 +23,13 @@ from pbm.letters.written import Written
 from pbm.log.entries import REFEREE
 from pbm.mail import keys, links, message_ids, replies
 from pbm.mail.incoming import Incoming
+from pbm.mail.incoming.attachments import attachments_of
 from pbm.mail.incoming.authentication import sender_verdict
+from pbm.mail.incoming.parts import slimmed
 from pbm.mail.keys import has_key
 from pbm.mail.office import MailOffice
 from pbm.referee import clocks, draw_offers, players
+from pbm.referee.open_letters import fit_to_pass_on
 from pbm.referee.outbox import LONGEST_WAIT, Kind
 from pbm.referee.postmarks import Arrival
 from pbm.referee.verdict import Verdict, is_named
@@ -160,7 +165,7 @@ class Desk:
         new = (*own.letters[:1], *(one for one in own.letters[1:] if not self._is_old(one)))
         if own.letters or own.fault:
             try:
-                self._letter = replace(own, letters=new).only_letter()
+                self._letter = self._as_written(replace(own, letters=new).only_letter())
             except PbmError as error:
                 self.reply.faults.append(str(error))
                 return "unreadable"
@@ -169,7 +174,7 @@ class Desk:
         requests = bare_request(own.words)
         is_open = bool(requests and requests.asks.keys() <= OPEN_TO_ALL)
         try:
-            letter = replies.letter_in(own, self._subject())
+            letter = self._letter_in_a_reply()
         except PbmError as error:
             if self._answering is not None and not is_open:
                 self.reply.faults.append(str(error))
@@ -188,6 +193,20 @@ class Desk:
             return "empty"
         return "thanks" if replies.is_thanks(own) else "words"
 
+    def _letter_in_a_reply(self) -> Written | None:
+        own, game = self._message.incoming.own, self._referee.game
+        if not isinstance(game, OpenGame):
+            return replies.letter_in(own, self._subject())
+        letter = replies.prose_in(own, self._subject(), game)
+        return letter and self._as_written(letter)
+
+    def _as_written(self, letter: Written) -> Written:
+        """An open game takes its lines as they are, and its attachments."""
+        if not isinstance(game := self._referee.game, OpenGame):
+            return letter
+        letter = replace(as_prose(letter, game), files=attachments_of(self._message.raw))
+        return fit_to_pass_on(letter, [links.token_for(self._referee.log, self._side)])
+
     def _subject(self) -> str:
         """Less the game's name, which may hold any word."""
         return self._message.incoming.subject.casefold().replace(
@@ -202,7 +221,7 @@ class Desk:
         """Give a reply the envelope of the message that it answers, and of no later one."""
         self._letter, self._requests = letter, letter.requests
         letter.envelope.supply(game=self._referee.status.game, side=self._side)
-        if not letter.has_orders or letter.is_filing:
+        if not letter.has_orders or letter.is_filing or letter.prose is not None:
             return ""
         if not self._answering and letter.envelope.number is None:
             return "not-due"
@@ -214,7 +233,7 @@ class Desk:
         return self._is_played(letter) or self._mail.outbox.has_answered(_mark_of(letter))
 
     def _is_played(self, letter: Written) -> bool:
-        number = letter.envelope.number
+        number = None if self._referee.game.world.is_open else letter.envelope.number
         return number is not None and self._referee.log.entry_of_letter(number) is not None
 
     def _would_act_again(self) -> bool:
@@ -254,7 +273,8 @@ class Desk:
     def _faults_of_requests(self) -> list[str]:
         """All that could fail later, so that a message is taken whole or not at all."""
         status, requests, letter = self._referee.status, self._requests, self._letter
-        faults = [str(fault) for fault in letter.faults] if letter and not letter.orders else []
+        is_judged = letter and (letter.orders or (letter.has_orders and not letter.is_json))
+        faults = [str(fault) for fault in letter.faults] if letter and not is_judged else []
         if (requests.report or 0) > status.letters:
             faults.append(f"there is no report {requests.report}; the last is {status.letters}")
         try:
@@ -276,7 +296,7 @@ class Desk:
         letter, asks = self._letter, self._requests.asks.keys()
         if letter and (letter.has_orders or asks <= {"check", "replace"}):
             about = {"from": self._message.incoming.sender, "provider": self._sender}
-            arrival = Arrival(self._message.time, self._message.raw, about)
+            arrival = Arrival(self._message.time, slimmed(self._message.raw), about)
             self.reply.verdict = self._judge(letter.for_the_referee(), arrival)
         if (self.reply.verdict and not self.reply.changed_the_game) or "check" in asks:
             self.reply.done += sorted(asks & {"help", "status"})

@@ -1,12 +1,15 @@
 """A letter or a message that is saved as a file, for `pbm read`, `check` and `adjudicate`."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pbm import limits
+from pbm.engine.game import Game
 from pbm.engine.letter import Remark
-from pbm.errors import PbmError
+from pbm.errors import PbmError, WrongCallError
 from pbm.files.text import decode, read_bytes
 from pbm.letters.written import Written
 from pbm.mail import own_text
@@ -19,18 +22,28 @@ if TYPE_CHECKING:
     from pbm.mail.incoming import Incoming
 
 
-def read_saved(path: Path) -> bytes:
-    """A message may be larger than a letter, for a photo that is neither read nor stored."""
+def read_saved(path: Path, game: Game[Any] | None = None) -> bytes:
+    """A message may be larger than a letter, for a photo that only an open game keeps."""
     data = read_bytes(path, limits.MESSAGE_BYTES)
     if is_message(data, path.name):
         from pbm.mail.incoming.parts import slimmed
 
-        return slimmed(data)
+        return data if game and game.world.is_open else slimmed(data)
     if len(data) > limits.LETTER_BYTES:
         raise PbmError(
             f"{path} is larger than {limits.LETTER_BYTES:,} bytes; check that it is the right file"
         )
     return data
+
+
+def read_attachments(referee: Referee, paths: Sequence[Path]) -> dict[str, bytes]:
+    if not paths:
+        return {}
+    from pbm.mail.incoming.attachments import named
+
+    if not referee.game.world.is_open:
+        raise WrongCallError("only an open game passes files on; leave out --attach")
+    return named((path.name, read_bytes(path, limits.ATTACHED_BYTES)) for path in paths)
 
 
 def letter_in(data: bytes, name: str) -> tuple[Written, "Incoming | None"]:
@@ -46,14 +59,27 @@ def letter_in(data: bytes, name: str) -> tuple[Written, "Incoming | None"]:
 
 
 def judge_file(
-    referee: Referee, data: bytes, name: str, postmark: datetime | None, *, commit: bool = True
+    referee: Referee,
+    data: bytes,
+    name: str,
+    postmark: datetime | None,
+    *,
+    commit: bool = True,
+    files: Mapping[str, bytes] | None = None,
 ) -> Verdict:
     """A message's postmark is its topmost `Received` line."""
     arrival, now = None, referee.clock()
     try:
         letter, incoming = letter_in(data, name)
+        letter = replace(letter, files=files) if files else letter
         if incoming:
+            from pbm.mail.incoming.attachments import attachments_of
+            from pbm.mail.incoming.parts import slimmed
+
             _check_sender(referee, incoming.sender, letter)
+            if referee.game.world.is_open:
+                letter = replace(letter, files={**attachments_of(data), **letter.files})
+                data = slimmed(data)
             arrival = Arrival(min(incoming.received or now, now), data, {"from": incoming.sender})
     except PbmError as error:
         return Verdict("returned", [Remark("fault", 0, str(error))])

@@ -50,6 +50,7 @@ class Glance(NamedTuple):
     entry: int
     head: str
     signer: str
+    is_open: bool = False
 
 
 @dataclass(frozen=True)
@@ -168,6 +169,7 @@ def _glance(folder: Folder, now: datetime, outage: Outage | None) -> Glance:
         seconds=seconds,
         tag=tag,
         entry=status.entry,
+        is_open=status.is_open,
         head=status.head,
         signer=status.signer,
     )

@@ -12,6 +12,8 @@ from pbm.referee.outbox import Parcel, Told
 _MOST_LETTERS = 12
 """In one story, for a game that was refereed by hand until now. The others can be asked for."""
 
+_ANSWERED_AT_ONCE = frozenset(("cards-dealt", "cards-turned", "sealed-letter-opened"))
+
 Extent = Literal["receipt", "results", "report"]
 """A few lines; the story as well; or all, with the map, the units and any form."""
 
@@ -83,11 +85,21 @@ def _told(mail: MailOffice, reports: Sequence[Parcel], first: int) -> Told:
     return told.or_more(log.span(max(letters - _MOST_LETTERS + 1, 0))[0] - 1)
 
 
+def _has_more_than_his_letter(entries: Sequence[Entry], side: str) -> bool:
+    """In an open game, where he may answer anything at once. A deal is news to him too."""
+    events = (event.kind for entry in entries for event in entry.events)
+    causes = (entry.cause for entry in entries if not isinstance(entry.cause, Act))
+    is_his_alone = all(isinstance(cause, LetterTaken) and cause.side == side for cause in causes)
+    return not is_his_alone or not _ANSWERED_AT_ONCE.isdisjoint(events)
+
+
 def _extent(mail: MailOffice, side: str, entries: Sequence[Entry]) -> Extent | None:
     status, causes = mail.referee.status, [entry.cause for entry in entries]
     acts = {cause.kind for cause in causes if isinstance(cause, Act)}.difference(ROUTINE)
     lacks_his_form = clocks.running(mail.referee, side) is None or "ruling" in acts
     if status.finished or (mail.letter_owed(side) and lacks_his_form):
+        return "report"
+    if status.is_open and _has_more_than_his_letter(entries, side):
         return "report"
     if acts or any(isinstance(cause, PageTaken) for cause in causes):
         return "results"

@@ -4,9 +4,12 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from textwrap import shorten
+from typing import Any
 
+from pbm.engine.open_game import OpenGame
 from pbm.errors import PbmError
 from pbm.letters.lines import Word, is_number, words_in
+from pbm.letters.prose import as_prose, is_end
 from pbm.letters.requests import Requests, asks_for_a_check
 from pbm.letters.vocabulary import NOTE, may_be_an_order
 from pbm.letters.written import Written, letter_without_envelope, reads_as_an_order
@@ -48,6 +51,26 @@ def letter_in(own: OwnText, subject: str) -> Written | None:
         if letter and other and not (other.faults or other.matches(letter)):
             raise PbmError(TWO_VERSIONS)
     return letter
+
+
+def prose_in(own: OwnText, subject: str, game: OpenGame[Any]) -> Written | None:
+    """As `letter_in`, for an open game. Without `end`, only `pass`, requests and notes count."""
+    if not own.versions:
+        return None
+    lines = own.versions[0].text.split("\n")
+    if not (is_closed := any(map(is_end, lines))):
+        lines = _less_signature(lines)
+        start = next((n for n, line in enumerate(lines) if _is_more_than_a_greeting(line)), 0)
+        first, *rest = _filled(lines[start:]) or [""]
+        is_whole = _is_whole(_words(first)) and _is_sign_off(rest)
+        if not is_whole and not re.match(rf"(?i){NOTE}\s+to\s", first):
+            return None
+        is_a_note = _words(first)[0] == NOTE
+        lines = [*[""] * start, *(lines[start:] if is_a_note else [first.rstrip("!. ")]), "end"]
+    letter = as_prose(_letter([line.rstrip() for line in lines], 0, as_typed=True), game)
+    if not is_closed and letter.has_orders and _words(first) != ["pass"]:
+        return None
+    return _checked_if_asked(letter, [subject])
 
 
 def is_thanks(own: OwnText) -> bool:

@@ -16,6 +16,7 @@ from pbm.mail.desk import Desk, Message
 from pbm.mail.dice import PageTaker
 from pbm.mail.games import ServedGame
 from pbm.mail.inbox import Sorted, Sorter
+from pbm.mail.incoming.headers import Headers
 from pbm.mail.incoming.parts import headers_alone, slimmed
 from pbm.mail.office import MailOffice
 from pbm.mail.settings import FILE_NAME, Settings, read_settings
@@ -126,6 +127,13 @@ class _Run:
             office.referee.source = office.referee.log.founding.source_by_mail
             yield MailOffice(office, self._settings, self._state.outage)
 
+    def _slimmed(self, raw: bytes) -> bytes:
+        """Only an open game has a use for large attachments."""
+        if (slim := slimmed(raw)) is raw:
+            return raw
+        served, sender = self._survey(games.folders_in(self._home)), Headers(raw).sender
+        return raw if any(g.glance.is_open and g.sides_of(sender) for g in served) else slim
+
     def _read_mailbox(self, restored: list[Path]) -> None:
         for path in restored:
             with self._troubles.guarding(path):
@@ -137,7 +145,7 @@ class _Run:
                     self._troubles.tell(
                         f"a message is too large, and was not read: {arrived.oversize}"
                     )
-                kept = (headers_alone if arrived.oversize else slimmed)(arrived.raw)
+                kept = (headers_alone if arrived.oversize else self._slimmed)(arrived.raw)
                 self._state.store(replace(arrived, raw=kept))
         except transport.MailboxError as error:
             self._troubles.tell(f"the mailbox cannot be read: {error}")

@@ -99,7 +99,8 @@ def file_standing(
 
 def _rule(game: Game[Any], play: Play, ruling: Ruling) -> None:
     position = play.position
-    if not letters_due(position) or not isinstance(game.next_step(position), Phase):
+    is_at_a_phase = letters_due(position) and isinstance(game.next_step(position), Phase)
+    if not (is_at_a_phase or game.world.is_open):
         raise PbmError(
             "a ruling cannot be made while a roll or an answer is awaited; "
             "wait until a phase's letter is due, or rewind"

@@ -67,6 +67,7 @@ class Authority:
 
     def replace_player(self, side: str, address: str) -> Entry:
         """He gets a new key too, since the old player knows the old one."""
+        players.check_can_play(self._world, address)
         secret = players.registering({side: address}) | self._new_key(side)
         for register in ("players", "computers", "seconds"):
             if side in self._referee.log.register(register) and not secret.get(register):

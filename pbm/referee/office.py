@@ -1,5 +1,6 @@
 """A referee with his folder: the game's log, and the reports that are made from it."""
 
+import re
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -16,10 +17,11 @@ from pbm.dice.pages import Method
 from pbm.dice.sources import SourceName
 from pbm.engine.autoplay import RandomPlayer
 from pbm.engine.due import Due, letters_due
+from pbm.engine.open_game import OpenGame
 from pbm.engine.position import Position
 from pbm.engine.world import World
 from pbm.errors import PbmError, WrongCallError
-from pbm.files.atomic import make_folder, save_text
+from pbm.files.atomic import make_folder, save_bytes, save_text
 from pbm.letters.line_breaks import folded
 from pbm.letters.lines import words_in
 from pbm.log import database, soundness
@@ -148,6 +150,8 @@ class Office:
 
     def draft(self, side: str) -> str:
         """The form, with each possible attack written out in its comments."""
+        if self.referee.status.is_open:
+            return self.form(side)
         head, end, _ = self.form(side).rpartition("\n\nend\n")
         attacks = self._drafter(side).suggestions()
         advice = "# Each possible attack, with all who can join. Edit, and drop the #:\n"
@@ -159,6 +163,7 @@ class Office:
         return self._drafter(side).fill(letter)
 
     def _drafter(self, side: str) -> Drafter:
+        self._check_has_rules()
         return Drafter(self.referee.game, self.referee.position, self._due_from(side))
 
     def pad(self, side: str | None, at: int | None = None, address: str = "") -> str:
@@ -167,12 +172,17 @@ class Office:
 
     def auto_letter(self, side: str, seed: int | None = None) -> str:
         """Legal orders for the letter that is due."""
+        self._check_has_rules()
         referee, wanted = self.referee, self._due_from(side)
         chance = Random(None if seed is None else f"{seed} {wanted.letter}")
         player = RandomPlayer(referee.game, referee.status.game, chance)
         lines, key = player.write(referee.position, wanted).lines(), self.reporter.key_of(side)
         keyed = [*lines[:3], *([f"key {key}"] if key else []), *folded(lines[3:])]
         return "\n".join(keyed) + "\n"
+
+    def _check_has_rules(self) -> None:
+        if self.referee.status.is_open:
+            raise WrongCallError("an open game has no rules by which pbm could write your orders")
 
     def tell(self, verdict: Verdict, name: str, *, in_full: bool = False) -> str:
         """With `in_full`, a returned letter is quoted with its line numbers."""
@@ -201,6 +211,7 @@ class Office:
                     receipt = referee.log.receipt(referee.log.span(letters)[0])
                     save_text(self.receipt_path(letters), f"{receipt.text()}\n")
                 make_folder(self.folder.reports, private=True)
+                written += self._write_attachments(letters)
                 for path, text in (drawn(letters) or texts(letters)).items():
                     if text is None:  # an act may have called off the letter that was due
                         path.unlink(missing_ok=True)
@@ -210,6 +221,16 @@ class Office:
         if written:
             save_text(marker, str(status.entry), private=True)
         return written
+
+    def _write_attachments(self, letters: int) -> Iterator[Path]:
+        """A name may come from a stranger's archive."""
+        log = self.referee.log
+        entry = log.span(letters)[0]
+        for name in log.file_names(entry) if letters else ():
+            plain = re.sub(r"[^\w.-]", "_", name)[-80:]
+            path = self.folder.reports / f"{letters:03}-attached-{plain}"
+            save_bytes(path, log.file(entry, name), private=True)
+            yield path
 
     def _texts(self, letters: int) -> dict[Path, str | None]:
         """Each reader's reports on a letter, and his pad if he has one."""
@@ -243,6 +264,8 @@ class Office:
 
     def _due_from(self, side: str) -> Due:
         check_side(self.referee.game.world, side)
+        if isinstance(game := self.referee.game, OpenGame) and not self.referee.status.finished:
+            return game.due_for(self.referee.position, side)
         for due in letters_due(self.referee.position):
             if due.side == side:
                 return due

@@ -7,12 +7,15 @@ from itertools import tee
 from pathlib import Path
 from typing import Any
 
-from pbm.dice.draws import Draw, read_draw
+from pbm.dice.draws import Draw, as_json, read_draw
 from pbm.dice.history_check import LARGEST_EVIDENCE
 from pbm.dice.pages import LARGEST_PAGE
+from pbm.dice.sources import Source
 from pbm.dice.stocks import StockRoll
 from pbm.engine import loop
+from pbm.engine.events import Event
 from pbm.engine.game import Game
+from pbm.engine.open_game import deferred_to
 from pbm.engine.play import Play
 from pbm.engine.position import Position
 from pbm.engine.steps import Roll
@@ -55,6 +58,15 @@ def the_page(files: list[Path]) -> bytes:
     return first
 
 
+def day_after(source: Source[Any], day: Draw, events: Iterable[Event]) -> Draw:
+    """Of the next roll, once a page has led to these events."""
+    later = deferred_to(events)
+    next_day: Draw = (
+        max(source.after(day), read_draw(later), key=source.begins) if later else source.after(day)
+    )
+    return next_day
+
+
 def roll_on(
     game: Game[Any],
     position: Position,
@@ -66,7 +78,7 @@ def roll_on(
     """Play on with a page's stocks, from the top. `first` is the number of the next roll."""
     play, (offered, again) = game.play(position.copy()), tee(stocks)
     rolls = (Roll(n, stock.die, stock.hundreds) for n, stock in enumerate(offered, start=first))
-    taken = zip(loop.run(game, play, rolls, watch), again, strict=False)
+    taken = zip(loop.run(game, play, rolls, watch, as_json(day)), again, strict=False)
     return play, [
         LoggedRoll(number, str(day), stock.symbol, stock.volume, stock.die, use.purpose, use.spent)
         for number, (use, stock) in enumerate(taken, start=first)

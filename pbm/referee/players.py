@@ -33,6 +33,11 @@ def check_address(address: str) -> str:
     return address
 
 
+def check_can_play(world: World, who: str) -> None:
+    if world.is_open and who.casefold() == COMPUTER:
+        raise WrongCallError("the computer cannot play an open game, which has no rules")
+
+
 def registering(players: Mapping[str, str]) -> dict[str, Json]:
     """Who plays some sides, as the referee's secret has it."""
     computers = {side: COMPUTER for side, who in players.items() if who.casefold() == COMPUTER}

@@ -6,7 +6,7 @@ from datetime import datetime
 from secrets import token_hex
 from typing import Any
 
-from pbm.dice.draws import Draw
+from pbm.dice.draws import Draw, as_json
 from pbm.dice.sources import DiceSupply
 from pbm.engine import loop
 from pbm.engine.dealer import Seal
@@ -15,6 +15,7 @@ from pbm.engine.events import Json
 from pbm.engine.game import Game
 from pbm.engine.judge import judge
 from pbm.engine.letter import Letter, Remark
+from pbm.engine.open_game import OpenGame, deferred_to
 from pbm.engine.position import Position
 from pbm.errors import PbmError, WrongCallError
 from pbm.files.text import decode
@@ -33,7 +34,7 @@ from pbm.log.entries import (
 )
 from pbm.log.receipts import Signer
 from pbm.log.store import Log
-from pbm.referee import acts, page_checks, pages, players, postmarks, stored_letters
+from pbm.referee import acts, open_letters, page_checks, pages, players, postmarks, stored_letters
 from pbm.referee.outbox import append_and_announce
 from pbm.referee.page_checks import DoubtfulPageError
 from pbm.referee.postmarks import Arrival
@@ -66,6 +67,8 @@ def found(
 ) -> None:
     """Write a game's first entry into an empty log. Only a simulation chooses its `secret`."""
     game, time = game_for(founding.world), clock()
+    for who in addresses.values():
+        players.check_can_play(founding.world, who)
     seal = Seal.of(secret or token_hex(32)) if game.has_secret_draws else None
     first = loop.conclude(game, Position(), loop.begin(game, seal))
     day = founding.source.bind(None, time, time, None)
@@ -170,7 +173,7 @@ class Referee:
         play, rolls = pages.roll_on(
             self.game, self.position, day, sheet.rolls(), first, self._watch
         )
-        revision, next_day = self.game.revision(), self.source.after(day)
+        revision, next_day = self.game.revision(), pages.day_after(self.source, day, play.events)
         kept = loop.conclude(self.game, self.position, play)
         self._append(Entry(0, time, revision, next_day, taken, kept.events, rolls), kept.position)
         return rolls
@@ -254,6 +257,7 @@ class Referee:
         times, text = postmarks.times_of(postmark, time, arrival), found.text if found else ""
         try:
             found = found or find_letter(text := decode(data, name))
+            found = open_letters.as_written_for(self.game, self.log, found)
             reading = read_letter(found, self.game, self.position)
         except PbmError as error:
             return Verdict("returned", [Remark("fault", 0, str(error))], text=text), None
@@ -263,7 +267,13 @@ class Referee:
             return verdict, None
         if not is_for(letter, self.status.game):
             return _with(verdict, wrong_game(letter, self.status.game)), None
-        if letter.number is None:
+        if isinstance(self.game, OpenGame):
+            if refusal := open_letters.refusal(self.log, self.game, verdict, letter):
+                return refusal, None
+            unasked = self.game.due_for(self.position, letter.side)
+            verdict, outcome = self._judge(verdict, letter, unasked, time, times, arrival, data)
+            outcome = outcome and (replace(outcome[0], files=found.files), outcome[1])
+        elif letter.number is None:
             verdict, outcome = self._file_standing(verdict, letter, time, data)
         elif wanted := self._due_for(letter):
             verdict, outcome = self._judge(verdict, letter, wanted, time, times, arrival, data)
@@ -299,13 +309,16 @@ class Referee:
         arrival: Arrival | None,
         data: bytes,
     ) -> tuple[Verdict, Outcome | None]:
-        standing = None
-        if wanted not in letters_due(self.position):
+        standing, is_open = None, self.game.world.is_open
+        if wanted not in letters_due(self.position) and not is_open:
             standing = stored_letters.standing_without(
                 self.game, self.log, wanted, self._last.number + 1
             )
         day, doubts = postmarks.bind(self.source, letter, times, self.status.last_draw, time)
-        judgment = judge(self.game, self.position, wanted, letter, replacing=standing)
+        later = as_json(day) if day and self.status.page_due else None
+        judgment = judge(
+            self.game, self.position, wanted, letter, replacing=standing, deferred_to=later
+        )
         remarks = in_order([*verdict.remarks, *doubts, *judgment.remarks])
         verdict = replace(verdict, remarks=remarks, kind=wanted.kind)
         if verdict.faults or day is None:
@@ -325,9 +338,12 @@ class Referee:
         secrets[REFEREE] = {"mail": dict(arrival.about)} if arrival else {}
         raw = arrival.raw if arrival else data
         kept = loop.conclude(self.game, self.position, play)
-        entry = Entry(0, time, self.game.revision(), day, taken, kept.events, [], secrets, raw)
+        bound = self._last.dice_day if later else day
+        entry = Entry(0, time, self.game.revision(), bound, taken, kept.events, [], secrets, raw)
         # A check must not say whether a roll would follow: that can hang on the enemy's secrets.
         awaited = None if self.log.founding.dice == "practice" else day
+        if is_open and not (deferred_to(kept.events) if later else loop.needs_roll(kept.position)):
+            awaited = None
         return replace(verdict, outcome="good", dice_day=awaited), (entry, kept.position)
 
     def _due_for(self, letter: Letter) -> Due | None:

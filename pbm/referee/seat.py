@@ -12,6 +12,7 @@ from pbm.log.entries import Act, LetterTaken
 from pbm.referee.acts import GOING_BACK
 from pbm.referee.authority import Authority
 from pbm.referee.office import Office
+from pbm.referee.open_letters import as_written_for
 from pbm.referee.verdict import Verdict
 from pbm.reports.replay import Replay
 
@@ -23,8 +24,11 @@ class Seat:
 
     @property
     def letter_due(self) -> int | None:
-        due = self.office.referee.status.due
-        return next((each["letter"] for each in due if each["side"] == self.side), None)
+        """In an open game, a number that stays the same until he writes."""
+        status = self.office.referee.status
+        if status.is_open and not status.finished:
+            return (self._last_letter[0] or 0) + 1
+        return next((each["letter"] for each in status.due if each["side"] == self.side), None)
 
     @property
     def replay(self) -> Replay:
@@ -70,7 +74,8 @@ class Seat:
     def check(self, text: str, *, takes_requests: bool = False) -> Verdict:
         """`takes_requests` is for a page whose notes and the like go on to the mail office."""
         try:
-            found = self.read(text)
+            referee = self.office.referee
+            found = as_written_for(referee.game, referee.log, self.read(text))
         except PbmError as error:
             return Verdict("returned", [Remark("fault", 0, str(error))])
         found = found.for_the_referee() if takes_requests else found

@@ -77,6 +77,8 @@ class Simulation:
         styles: Mapping[str, str] | None = None,
     ) -> None:
         """`styles` holds one of `STYLES` for each side that does not play at random."""
+        if world.is_open:
+            raise WrongCallError("an open game has no rules, so it cannot be simulated")
         self.log, self.tally, self._seed = Log(database.in_memory()), Tally(), seed
         self.signer, secret = Signer(), f"the secret of simulation {seed}"
         found(self.log, Founding(name, Method(), world), {}, self.signer, secret=secret)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from pbm.engine.game import Game
+from pbm.engine.open_game import OpenGame
 from pbm.engine.orders import Order, Pass, StandingWaiver
 from pbm.letters.json_form import kinds_of_letter, standing_orders
 from pbm.reports.templates import Templates
@@ -30,6 +31,13 @@ def help_for(kinds: Iterable[type[Order]], in_use: Sieve = list) -> tuple[Help, 
 
 
 def crib(game: type[Game[Any]], in_use: Sieve = list) -> dict[str, object]:
+    if issubclass(game, OpenGame):
+        return {
+            "letters": {},
+            "orders": help_for(in_use(game.orders)),
+            "standing": (),
+            "waivers": (),
+        }
     kinds = {kind: in_use(accepted) for kind, accepted in kinds_of_letter(game).items()}
     orders = dict.fromkeys(order for accepted in kinds.values() for order in accepted)
     clauses = {clause for order in orders for clause in order.clause_types()}

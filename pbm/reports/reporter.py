@@ -13,12 +13,13 @@ from pbm.engine import due, loop, standing
 from pbm.engine.events import Json, plain
 from pbm.engine.figures import listing
 from pbm.engine.game import Game
+from pbm.engine.open_game import OpenGame
 from pbm.engine.orders import lines_of
 from pbm.engine.play import winners_of
 from pbm.engine.position import Position
 from pbm.engine.steps import Choice, Phase
 from pbm.engine.view import Trace, UnitView
-from pbm.log.entries import Entry, LoggedRoll, PageTaken
+from pbm.log.entries import Entry, LetterTaken, LoggedRoll, PageTaken
 from pbm.log.store import Log
 from pbm.reports import story
 from pbm.reports.crib import crib, help_for
@@ -178,11 +179,16 @@ class Reporter:
     ) -> str:
         from pbm.reports.map import areas, draw_parts  # a check or a form draws nothing
 
+        if not self._world.map.hexes:
+            return ""
         world, units, turn = self._world, self.units(view), self._game.play(view).turn
         traces = self._traces(side, entries)
-        if not parts and letters and turn:  # whoever sets up needs the whole map
+        if (
+            not parts and letters and (turn or (world.is_open and traces))
+        ):  # whoever sets up needs the whole map
             parts = self._action(units, traces)
         when = f"after letter {letters}" if letters else "at the start"
+        stage = f"Turn {turn}" if turn else "The position" if world.is_open else "Setting up"
         return draw_parts(
             world.map,
             units,
@@ -190,7 +196,7 @@ class Reporter:
             traces,
             parts or [world.map.hexes],
             names=world.names,
-            caption=f"Turn {turn}, {when}." if turn else f"Setting up, {when}.",
+            caption=f"{stage}, {when}.",
             notes=areas.area_notes(self._game, view),
             art=self.art,
         )
@@ -226,6 +232,9 @@ class Reporter:
             "number": letters,
             "rolls": {roll.number: roll for entry in entries for roll in entry.rolls},
             "pages": [entry.cause for entry in entries if isinstance(entry.cause, PageTaken)],
+            "writers": list(
+                dict.fromkeys(e.cause.side for e in entries if isinstance(e.cause, LetterTaken))
+            ),
             "links": list(self._links(entries)),
             "page_due": last.dice_day if page_due else None,
             "entry": last.number,
@@ -249,7 +258,7 @@ class Reporter:
     def _differences(self) -> list[str]:
         from pbm.worlds.differences import differences
 
-        return differences(self._world)
+        return [] if self._world.is_open else differences(self._world)
 
     def _deadline_for(self, side: str | None, view: Position) -> str:
         owed = next((d.letter for d in due.letters_due(view) if d.side == side), None)
@@ -285,7 +294,7 @@ class Reporter:
         """
         from pbm.reports.pad import make_pad
 
-        if not (values := self._form_values(view, side)):
+        if not (self._world.map.hexes and (values := self._form_values(view, side))):
             return ""
         form = self._templates.render("form.txt.j2", values)
         comments = re.split(r"\n# (?:Write|Suggested|  answer 1:)", form)[0].split("\n")
@@ -299,6 +308,12 @@ class Reporter:
         )
 
     def _form_values(self, view: Position, side: str) -> dict[str, object]:
+        if isinstance(self._game, OpenGame) and not loop.is_over(view):
+            helps = help_for(self._game.in_use(side, self._game.orders)[1:])
+            own = {"letter": self._game.due_for(view, side), "key": self.key_of(side)}
+            return (
+                self._values(view, side) | own | {"orders": helps, "answers": [], "suggested": ()}
+            )
         wanted = next((d for d in due.letters_due(view) if d.side == side), None)
         if wanted is None:
             return {}
@@ -345,7 +360,11 @@ class Reporter:
             "winners": winners_of(view),
             "due": due.letters_due(view),
             "units": {unit.id: unit for unit in units},
-            "stacks": {owner: self._stacks(units, owner) for owner in owners},
+            "stacks": {
+                owner: self._stacks(units, owner)
+                for owner in owners
+                if units or not self._world.is_open
+            },
             "standing": list(lines_of(filed.values())),
             "held": [
                 p for p in self._game.phases() if side and due.held(play, side, p) is not None

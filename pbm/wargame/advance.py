@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from pbm.engine.hexmap import HexMap
-from pbm.engine.paths import Path
+from pbm.engine.grid.hexmap import HexMap
+from pbm.engine.grid.paths import Path
 
 
 def open_part(start: str, trail: Sequence[str], can_step: Callable[[str, str], bool]) -> Path:

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Container, Iterable, Iterator
 
 from pbm.engine.figures import some_of
-from pbm.engine.hexmap import HexMap
-from pbm.engine.paths import Links, spread
+from pbm.engine.grid.hexmap import HexMap
+from pbm.engine.grid.paths import Links, spread
 from pbm.engine.world import Flaw
 from pbm.errors import did_you_mean
 

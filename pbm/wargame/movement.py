@@ -4,9 +4,9 @@ from collections.abc import Callable, Container, Iterable, Mapping, Sequence, Se
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from pbm.engine.hexmap import HexMap
+from pbm.engine.grid.hexmap import HexMap
+from pbm.engine.grid.paths import Links, Path, Reach
 from pbm.engine.letter import IllegalOrderError
-from pbm.engine.paths import Links, Path, Reach
 
 Ways = Callable[[str], Mapping[str, int]]
 """From a hex: each hex that one unit can step into, with the cost."""

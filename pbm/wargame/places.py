@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from pbm.engine.hexmap import HexMap
+from pbm.engine.grid.hexmap import HexMap
 from pbm.errors import did_you_mean
 
 _EDGES = {"west": (0, min), "east": (0, max), "north": (1, min), "south": (1, max)}

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
 
-from pbm.engine.hexmap import HexMap
-from pbm.engine.paths import Path, rings
+from pbm.engine.grid.hexmap import HexMap
+from pbm.engine.grid.paths import Path, rings
 
 Party = tuple[str, ...]
 """Units that go together."""

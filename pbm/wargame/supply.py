@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Iterable, Iterator, Set
 from functools import lru_cache
 from typing import NamedTuple
 
-from pbm.engine.paths import Links
+from pbm.engine.grid.paths import Links
 
 _ANSWERS_TO_A_QUESTION = 4
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
+from pbm.engine.grid.paths import Links
 from pbm.engine.letter import IllegalOrderError
-from pbm.engine.paths import Links
 from pbm.engine.play import Play
 from pbm.wargame.movement import Ways
 

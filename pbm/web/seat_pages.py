@@ -57,6 +57,17 @@ def _pad(house: House) -> ResponseReturnValue:
     with house.opened() as seat:
         if seat.letter_due is None:
             return redirect("results")
+        if not seat.office.referee.game.world.map.hexes:
+            game = seat.office.referee.status.game
+            envelope = f"game {game}\nside {seat.side}"
+            return render_template(
+                "write.html",
+                game=game,
+                side=seat.side,
+                envelope=envelope,
+                draft=seat.draft(),
+                number=seat.letter_due,
+            )
         live = {
             "draft": seat.draft(),
             "letter": seat.letter_due,
@@ -87,7 +98,8 @@ def _results(house: House) -> ResponseReturnValue:
 
 def _step(house: House, entry: int, first: int, last: int) -> ResponseReturnValue:
     with house.opened() as seat:
-        if not 0 < entry <= seat.office.referee.status.entry:
+        referee = seat.office.referee
+        if not (0 < entry <= referee.status.entry and referee.game.world.map.hexes):
             abort(404)
         return Response(seat.replay.picture(entry, first, last), mimetype="image/svg+xml")
 

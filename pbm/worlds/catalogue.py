@@ -1,10 +1,11 @@
 """The scenarios that ship, and the games that are installed to play them."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pbm.engine.world import World
+from pbm.engine.world import OPEN, World
 from pbm.errors import WrongCallError, did_you_mean
 from pbm.files.shipped import shipped
 
@@ -88,25 +89,36 @@ def scenario_for(prefix: str) -> str:
 def file_of(scenario: str) -> Path:
     """Of a shipped scenario."""
     if scenario not in (files := _files()):
-        hint = did_you_mean(scenario, files) or "; `pbm scenarios` lists them"
+        hint = did_you_mean(scenario, [*files, OPEN]) or "; `pbm scenarios` lists them"
         raise WrongCallError(f"there is no scenario '{scenario}'{hint}")
     return files[scenario]
 
 
 def is_gamebox(scenario: str | Path) -> bool:
     """A shipped scenario's id comes before a path that is spelt the same."""
-    is_id = isinstance(scenario, str) and scenario in _files()
+    is_id = isinstance(scenario, str) and scenario in (OPEN, *_files())
     return not is_id and (Path(scenario).exists() or Path(scenario).suffix == ".toml")
 
 
 def load_world(
-    scenario: str | Path, charts: Path | None = None, options: tuple[str, ...] = ()
+    scenario: str | Path,
+    charts: Path | None = None,
+    options: tuple[str, ...] = (),
+    sides: Sequence[str] = (),
 ) -> World:
-    """By its id, or from a gamebox. `charts` is a folder of an owner's corrections."""
+    """By its id, or from a gamebox. `charts` is a folder of an owner's corrections.
+
+    Only `open` takes `sides`, and its `charts` are tables to roll on.
+    """
     from pbm.worlds.charts import corrected
     from pbm.worlds.faults import Faults
+    from pbm.worlds.open_world import open_world
     from pbm.worlds.scenario_files import read_header, read_world
 
+    if scenario == OPEN:
+        if options:
+            raise WrongCallError("an open game has no options; leave out --option")
+        return open_world(sides, charts)
     if is_gamebox(scenario):
         from pbm.worlds.gamebox.box import scenario_file
         from pbm.worlds.gamebox.check import sound_box

@@ -9,7 +9,7 @@ from typing import cast
 from unicodedata import normalize
 
 from pbm import limits
-from pbm.engine.hexmap import Source
+from pbm.engine.grid.hexmap import Source
 from pbm.engine.world import Cell, Chart, Row
 from pbm.errors import PbmError, did_you_mean
 from pbm.files import spreadsheet

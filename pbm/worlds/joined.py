@@ -9,10 +9,10 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from pbm.engine import hexes
-from pbm.engine.hexes import Axial
-from pbm.engine.hexmap import Hex, HexMap
-from pbm.engine.numbering import USUAL
+from pbm.engine.grid import hexes
+from pbm.engine.grid.hexes import Axial
+from pbm.engine.grid.hexmap import Hex, HexMap
+from pbm.engine.grid.numbering import USUAL
 from pbm.errors import PbmError
 from pbm.worlds.faults import Faults
 from pbm.worlds.maps import read_hexsides, read_map

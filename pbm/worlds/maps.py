@@ -10,10 +10,10 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from pbm import limits
-from pbm.engine import hexes
 from pbm.engine.figures import some_of
-from pbm.engine.hexmap import Hex, HexMap
-from pbm.engine.numbering import NUMBERINGS, USUAL, Numbering
+from pbm.engine.grid import hexes
+from pbm.engine.grid.hexmap import Hex, HexMap
+from pbm.engine.grid.numbering import NUMBERINGS, USUAL, Numbering
 from pbm.errors import PbmError, did_you_mean
 from pbm.files.spreadsheet import (
     Row,

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from pbm.engine.hexmap import HexMap, Source
-from pbm.engine.numbering import USUAL
+from pbm.engine.grid.hexmap import HexMap, Source
+from pbm.engine.grid.numbering import USUAL
 from pbm.engine.world import Chart, SideName, World
 from pbm.errors import PbmError
 from pbm.files.shipped import shipped

@@ -4,8 +4,8 @@ import re
 import tomllib
 
 from pbm.engine import events, loop
-from pbm.engine.hexmap import HexMap
-from pbm.engine.numbering import Numbering
+from pbm.engine.grid.hexmap import HexMap
+from pbm.engine.grid.numbering import Numbering
 from pbm.engine.position import Position
 from pbm.engine.world import Chart, World
 from pbm.games.classic.game import Classic

@@ -8,7 +8,7 @@ from typing import Any
 from pbm.engine import loop, standing
 from pbm.engine.dealer import Seal
 from pbm.engine.game import Game
-from pbm.engine.hexmap import Hex, HexMap
+from pbm.engine.grid.hexmap import Hex, HexMap
 from pbm.engine.play import Play
 from pbm.engine.position import Position
 from pbm.engine.world import Cell, Chart, Row, World

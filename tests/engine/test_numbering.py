@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pbm.engine.hexmap import Hex, HexMap
-from pbm.engine.numbering import NUMBERINGS, USUAL, Numbering, Style
+from pbm.engine.grid.hexmap import Hex, HexMap
+from pbm.engine.grid.numbering import NUMBERINGS, USUAL, Numbering, Style
 from pbm.reports.map import shapes
 from pbm.reports.map.sheet import Sheet
 from pbm.worlds.gamebox.fitting import fit

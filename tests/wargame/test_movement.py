@@ -1,6 +1,6 @@
 import pytest
 
-from pbm.engine.hexmap import Hex, HexMap
+from pbm.engine.grid.hexmap import Hex, HexMap
 from pbm.engine.letter import IllegalOrderError
 from pbm.wargame import movement
 

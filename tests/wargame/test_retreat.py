@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from pbm.engine.hexmap import Hex, HexMap
+from pbm.engine.grid.hexmap import Hex, HexMap
 from pbm.wargame.retreat import Rear, Shove, Withdrawal, paths_away
 
 MAP = HexMap(

@@ -1,6 +1,6 @@
 from random import Random
 
-from pbm.engine.paths import spread
+from pbm.engine.grid.paths import spread
 from pbm.wargame.supply import Web, can_trace, networks, with_relays
 
 ROW = {"a": ("b",), "b": ("a", "c"), "c": ("b", "d"), "d": ("c",), "z": ()}

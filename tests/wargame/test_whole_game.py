@@ -11,7 +11,7 @@ import pytest
 
 from pbm.engine import due, loop
 from pbm.engine.events import Facts
-from pbm.engine.hexmap import Hex, HexMap
+from pbm.engine.grid.hexmap import Hex, HexMap
 from pbm.engine.judge import judge
 from pbm.engine.play import winners_of
 from pbm.engine.steps import Roll

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from pbm.engine.hexmap import Hex, HexMap
+from pbm.engine.grid.hexmap import Hex, HexMap
 from pbm.engine.view import Marker, Trace, UnitView
 from pbm.errors import PbmError
 from pbm.files.shipped import shipped

@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from pbm.engine.hexmap import HexMap
+from pbm.engine.grid.hexmap import HexMap
 from pbm.files.shipped import shipped
 from pbm.reports.map import draw_map
 from pbm.worlds.maps import read_map

@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from xml.etree import ElementTree
 
-from pbm.engine.hexmap import HexMap
+from pbm.engine.grid.hexmap import HexMap
 from pbm.errors import PbmError
 from pbm.files.shipped import shipped
 from pbm.reports.map import draw_map
@@ -41,7 +41,7 @@ def target(_: bool) -> Target:
     files |= {"all/sheets.toml": _PLAN, "joins.csv": "hex,neighbour,features\nSW0102,SE0102,road\n"}
     names = [name for name in files if not name.startswith("se/")]
     seeds = [Seed(files[name].encode(), partial(_read, files, name)) for name in names]
-    return Target(seeds, ("pbm.worlds", "pbm.files", "pbm.engine.hexmap", "pbm.reports.map"))
+    return Target(seeds, ("pbm.worlds", "pbm.files", "pbm.engine.grid.hexmap", "pbm.reports.map"))
 
 
 def _read(files: dict[str, str], name: str, data: bytes) -> bool:

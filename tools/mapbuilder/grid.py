@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from pbm.engine import hexes
-from pbm.engine.numbering import NUMBERINGS
+from pbm.engine.grid import hexes
+from pbm.engine.grid.numbering import NUMBERINGS
 from pbm.errors import PbmError
 
 from .recipe import Sheet

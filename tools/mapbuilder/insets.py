@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from pbm.engine.hexmap import HexMap
+from pbm.engine.grid.hexmap import HexMap
 
 from .draft import Cell, Draft
 from .grid import Grid, side

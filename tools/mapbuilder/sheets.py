@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import shapely
 from shapely.affinity import translate
 
-from pbm.engine import hexes
+from pbm.engine.grid import hexes
 
 from .draft import Draft
 from .grid import Grid, Point, Side, side

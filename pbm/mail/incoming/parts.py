@@ -70,10 +70,10 @@ def _add(contents: Contents, part: Message, depth: int) -> None:
 
 
 def _add_leaf(contents: Contents, part: Message) -> None:
-    kind, name = part.get_content_type(), _name_of(part)
+    kind, name = part.get_content_type(), name_of(part)
     if kind.startswith(("image/", "audio/", "video/")):
         return
-    data = _bytes_of(part)
+    data = bytes_of(part)
     if kind.startswith("multipart/"):
         contents.unreadable.append(f"the message is damaged or cut off; {SEND_ALONE}")
     elif data.startswith(tnef.SIGNATURE) or "ms-tnef" in kind or name.lower() == "winmail.dat":
@@ -88,7 +88,7 @@ def _add_leaf(contents: Contents, part: Message) -> None:
             _add_plain(contents, part, to_text(data, part.get_content_charset()))
 
 
-def _bytes_of(part: Message) -> bytes:
+def bytes_of(part: Message) -> bytes:
     """The email package decodes nothing if a blank or a comment follows the encoding's name."""
     encoding = without_comments(str(part.get(_ENCODING, ""))).strip().lower()
     del part[_ENCODING]
@@ -102,7 +102,7 @@ def _bytes_of(part: Message) -> bytes:
     return data
 
 
-def _name_of(part: Message) -> str:
+def name_of(part: Message) -> str:
     if len(str(part.get("content-disposition", ""))) > _LONGEST_TYPE:
         return ""
     return "".join(filter(str.isprintable, part.get_filename("")))[-80:]
@@ -179,6 +179,8 @@ def _is_full(above: str, line: str) -> bool:
 
 TOO_LARGE = "X-PBM-Too-Large"
 """The header of a message of which only the headers are kept."""
+LEFT_OUT = "X-PBM-Left-Out"
+"""That of an attachment of which only the hash is."""
 
 _LARGEST_KEPT = 50_000
 _LONGEST_HEAD = 65_536
@@ -197,7 +199,7 @@ def slimmed(raw: bytes) -> bytes:
             is_large = isinstance(payload, str) and len(payload) > _LARGEST_KEPT
             if is_large and part.get_content_type() not in _BODY:
                 digest = sha256(str(payload).encode(errors="replace")).hexdigest()
-                part["X-PBM-Left-Out"] = f"sha256={digest}"
+                part[LEFT_OUT] = f"sha256={digest}"
                 part.set_payload("")
         slim = message.as_bytes(policy=compat32.clone(max_line_length=None))
     except (PbmError, RecursionError, ValueError, LookupError, TypeError):

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pbm.dice.sources import DiceSupply
 from pbm.engine import loop
 from pbm.engine.dealer import DEALER
+from pbm.engine.dice import throws_from_figures
 from pbm.engine.events import canonical
 from pbm.engine.position import Position
 from pbm.errors import PbmError
@@ -101,6 +102,7 @@ class _Auditor:
             self._check_chain(rows)
             entry = entry_of(rows)
             self._audit.rolls += entry.rolls
+            self._audit.throws += throws_from_figures(entry.events)
             self._check_signature(entry, rows)
             if not self._lost:
                 self._follow(entry, rows)

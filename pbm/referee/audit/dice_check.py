@@ -5,13 +5,21 @@ from datetime import date
 from typing import Any
 
 from pbm.dice import history_check
-from pbm.dice.draws import Draw
+from pbm.dice.draws import Draw, read_draw
 from pbm.dice.sources import DiceSupply, Source
+from pbm.engine.open_game import deferred_to
 from pbm.errors import PbmError
 from pbm.log.chain import Rows
 from pbm.log.entries import Act, Entry, Founding, LetterTaken, PageTaken
 from pbm.log.status import Status
-from pbm.referee import acts
+from pbm.referee import acts, pages
+
+
+def _binds_dice(entry: Entry, before: Status | None) -> bool:
+    """Only an open game takes a letter while dice are awaited."""
+    if isinstance(entry.cause, Act):
+        return acts.binds_dice(entry.cause, before)
+    return not (isinstance(entry.cause, LetterTaken) and before and before.page_due)
 
 
 class DiceCheck:
@@ -34,18 +42,18 @@ class DiceCheck:
                 yield from self._check_rolls(entry, cause.day, status.rolls + 1)
             elif entry.rolls:
                 yield "it has rolls, and no page"
-            yield from self._check_times(entry)
+            yield from self._check_times(entry, status)
         except PbmError as error:
             yield str(error)
         bound = self._binder[0].dice_day if self._binder else entry.dice_day
         if isinstance(cause, LetterTaken) or (isinstance(cause, Act) and entry.dice_day != bound):
             self._is_declared = cause.declared
-        if not isinstance(cause, Act) or acts.binds_dice(cause, status):
+        if _binds_dice(entry, status):
             self._binder = entry, bound, status.last_draw if status else None
         elif entry.dice_day != bound:
-            yield f"it moves the dice from {bound} to {entry.dice_day}, which this act may not"
+            yield f"it moves the dice from {bound} to {entry.dice_day}, which it may not"
 
-    def _check_times(self, entry: Entry) -> Iterator[str]:
+    def _check_times(self, entry: Entry, status: Status | None) -> Iterator[str]:
         cause = entry.cause
         if not isinstance(cause, LetterTaken | Act):
             return
@@ -55,8 +63,10 @@ class DiceCheck:
         if isinstance(cause, LetterTaken):
             if cause.postmark > cause.accepted:
                 yield "the letter was accepted before its postmark"
-            if self._source.begins(entry.dice_day) <= time:
-                yield f"its dice, of {entry.dice_day}, were not still to come at {time.isoformat()}"
+            later = deferred_to(entry.events)
+            day = entry.dice_day if _binds_dice(entry, status) else later and read_draw(later)
+            if day and self._source.begins(day) <= time:
+                yield f"its dice, of {day}, were not still to come at {time.isoformat()}"
 
     def _check_day(self, day: Draw) -> Iterator[str]:
         """Only a day that was used is worked out in full, since calendars get corrected."""
@@ -73,7 +83,7 @@ class DiceCheck:
             case LetterTaken() as letter:
                 day = source.bind(letter.named_day, letter.postmark, letter.accepted, last)
             case PageTaken() as page:
-                day = source.after(page.day)
+                day = pages.day_after(source, page.day, binder.events)
             case Act() as act:
                 day = acts.dice_day(source, act, bound, last)
             case Founding():

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal
@@ -159,6 +159,8 @@ class Audit:
     head: str = ""
     signer: str = ""
     rolls: list[LoggedRoll] = field(default_factory=list)
+    throws: list[Mapping[str, Any]] = field(default_factory=list)
+    """Of dice that are no d6."""
     thrown_away: set[int] = field(default_factory=set)
     """The numbers of the rolls that a rewind or a void page undid."""
     pages: list[PageProof] = field(default_factory=list)
@@ -233,9 +235,23 @@ class Audit:
                 {name: _printable(value) for name, value in asdict(roll).items()}
                 | {"thrown_away": roll.number in self.thrown_away}
                 | dict(zip(("turn", "letter"), map(_printable, self.when(roll)), strict=True))
-                for roll in self.rolls
+                for roll in self.dice_rolled
             ],
         }
+
+    @property
+    def dice_rolled(self) -> list[LoggedRoll]:
+        """One for each die. Those that are no d6 stand for their six figures, under the last."""
+        throws = {throw["rolls"][-1]: throw for throw in self.throws}
+        figures = {number for throw in self.throws for number in throw["rolls"]}
+        rolled: list[LoggedRoll] = []
+        for roll in self.rolls:
+            if throw := throws.get(roll.number):
+                purpose = f"{throw['throw']} for {throw['purpose']}"
+                rolled += (replace(roll, die=die, purpose=purpose) for die in throw["dice"])
+            elif roll.number not in figures:
+                rolled.append(roll)
+        return rolled
 
     def when(self, roll: LoggedRoll) -> tuple[int | None, int | None]:
         """Its turn and letter, which are not known past a break in the log."""

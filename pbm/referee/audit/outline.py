@@ -86,7 +86,7 @@ def _period(log: Log) -> str:
 
 
 def _ending(log: Log, status: Status) -> str:
-    world, when = log.founding.world, f"turn {status.turn}" if status.turn else "the set-up"
+    world, when = log.founding.world, status.stage.replace("set-up", "the set-up")
     if not status.finished:
         return f"It is not over: in {when}, {status.waiting_for}."
     winners = listing(_called(world, side) for side in status.winners)

@@ -13,6 +13,7 @@ from pbm.engine.due import letters_due
 from pbm.engine.events import Event, Json, canonical
 from pbm.engine.judge import judge
 from pbm.engine.letter import IllegalOrderError
+from pbm.engine.open_game import OpenGame, deferred_to
 from pbm.engine.play import Play
 from pbm.engine.position import Position
 from pbm.errors import PbmError
@@ -186,7 +187,10 @@ class Replay:
     def _letter(self, entry: Entry, taken: LetterTaken, position: Position) -> Play:
         due = {(d.side, d.letter, d.kind): d for d in letters_due(position)}
         wanted, standing = due.get((taken.side, taken.number, taken.kind)), None
-        if wanted is None and self._log.entry_of_letter(taken.number) != entry.number:
+        if isinstance(self._game, OpenGame) and not loop.is_over(position):
+            wanted = self._game.due_for(position, taken.side)
+            wanted = wanted if wanted.letter == taken.number else None
+        elif wanted is None and self._log.entry_of_letter(taken.number) != entry.number:
             wanted = stored_letters.still_sealed(self._log, position, taken.side, taken.number)
             if wanted:
                 standing = stored_letters.standing_without(
@@ -198,7 +202,17 @@ class Replay:
             raise _MismatchError("its sealed orders are missing")
         orders = [*letter.standing, *(o for section in letter.sections for o in section.orders)]
         self.orders += sum(1 + len(getattr(order, "clauses", ())) for order in orders)
-        judgment = judge(self._game, position, wanted, letter, advice=False, replacing=standing)
+        # One that names no day of its own had no use for one, and any will show if it had.
+        later = (deferred_to(entry.events) or "?") if loop.needs_roll(position) else None
+        judgment = judge(
+            self._game,
+            position,
+            wanted,
+            letter,
+            advice=False,
+            replacing=standing,
+            deferred_to=later,
+        )
         if judgment.faults:
             raise _MismatchError(f"the rules return this letter: {judgment.faults[0].reason}")
         loop.run(self._game, judgment.play)

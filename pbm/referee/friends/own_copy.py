@@ -34,7 +34,9 @@ MOVED = "moved dice"
 def keep_for(folder: Folder, side: str) -> None:
     """Make the game a player's own copy."""
     with folder.writing() as db:
-        check_side(Log(db).founding.world, side)
+        check_side(world := Log(db).founding.world, side)
+        if world.is_open:
+            raise WrongCallError("an open game needs a referee, who keeps its seals and decks")
         theirs = "SELECT 1 FROM secrets WHERE owner = ? AND json_extract(content, ?) != ''"
         if db.execute(theirs, [side, f"$.{KEY}.receipt"]).fetchone():
             raise WrongCallError(f"this copy has taken {side}'s letters as your friend's")

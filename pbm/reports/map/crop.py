@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import combinations, product
 from typing import NamedTuple
 
-from pbm.engine.hexmap import HexMap
+from pbm.engine.grid.hexmap import HexMap
 from pbm.engine.view import Trace, UnitView
 from pbm.reports.map.sheet import Atlas, atlas_of
 

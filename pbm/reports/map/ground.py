@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from pbm.engine.hexmap import HexMap
+from pbm.engine.grid.hexmap import HexMap
 from pbm.reports.map import shapes, symbols
 from pbm.reports.map.shapes import Point
 from pbm.reports.map.sheet import Atlas, Sheet, Style, name_for, safe

@@ -10,8 +10,8 @@ from itertools import pairwise
 from statistics import fmean
 from typing import Any
 
-from pbm.engine import hexes
-from pbm.engine.hexmap import HexMap
+from pbm.engine.grid import hexes
+from pbm.engine.grid.hexmap import HexMap
 from pbm.reports.map.shapes import ROW, TIP, WIDTH, Point, region
 
 Style = Mapping[str, Any]

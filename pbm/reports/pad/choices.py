@@ -29,6 +29,8 @@ def trails(game: Game[Any], values: Mapping[str, Any]) -> list[list[str]]:
 
 def switches(game: Game[Any], view: Position, values: Mapping[str, Any]) -> list[Json]:
     """The side's standing orders on file, and the usual ones on other topics."""
+    if game.world.is_open:
+        return []
     side, play = values["side"], game.play(view)
     filed = standing.on_file(game, play, side)
     waivers = (StandingWaiver(what=what) for what in game.waivers)

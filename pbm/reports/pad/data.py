@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 from pbm.engine.events import Json, canonical
 from pbm.engine.game import Game
 from pbm.engine.offers import Offers, Shifts, Table, Target, UnitOrder
+from pbm.engine.open_game import OpenGame
 from pbm.engine.order_limits import Count, Limit
 from pbm.engine.position import Position
 from pbm.engine.steps import Phase
@@ -47,9 +48,11 @@ def gather(
 ) -> tuple[dict[str, Json], str]:
     """The data, and the SVG that defines each unit's face."""
     side, step = values["side"], game.next_step(view)
-    offers = (
-        game.offers(game.play(view.copy()), side, step) if isinstance(step, Phase) else None
-    ) or Offers()
+    play, offers = game.play(view.copy()), Offers()
+    if isinstance(game, OpenGame):
+        offers = game.offers_at_any_time(play)
+    elif isinstance(step, Phase):
+        offers = game.offers(play, side, step) or offers
     ordered = {unit_order.unit for unit_order in offers.unit_orders}
     ordered -= {spare.id for spare in offers.spares}
     limits = [*filter(None, [offers.traffic]), *filter(_can_bind, offers.limits)]
@@ -67,6 +70,7 @@ def gather(
         "address": values.get("address", ""),
         "subject": f"{values['game']}: {game.world.title}",
         "side": side,
+        "isOpen": game.world.is_open,
         "size": [board.width, board.height],
         "girth": game.world.map.girth * WIDTH,
         "pitch": [WIDTH, ROW],
@@ -98,7 +102,7 @@ def _envelope(values: Mapping[str, Any]) -> list[str]:
     lines = [
         f"game {values['game']}",
         f"side {values['side']}",
-        f"letter {values['letter'].letter}",
+        *([] if values["world"].is_open else [f"letter {values['letter'].letter}"]),
     ]
     return [*lines, f"key {values['key']}"] if values["key"] else lines
 

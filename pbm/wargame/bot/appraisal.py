@@ -6,7 +6,7 @@ from collections.abc import Callable, Container, Iterable, Mapping
 from statistics import fmean
 from typing import NamedTuple
 
-from pbm.engine.paths import Reach, Steps, spread
+from pbm.engine.grid.paths import Reach, Steps, spread
 from pbm.engine.world import Column
 
 Onward = Callable[[str], Iterable[str]]

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pbm.engine.hexmap import HexMap
+from pbm.engine.grid.hexmap import HexMap
 from pbm.engine.world import Cell, Chart, Row, World
 from pbm.errors import PbmError, WrongCallError
 from pbm.files.shipped import shipped

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import tomlkit
 from pydantic import BaseModel, ConfigDict
 
-from pbm.engine.hexmap import HexMap
+from pbm.engine.grid.hexmap import HexMap
 from pbm.errors import PbmError
 from pbm.files.atomic import save_bytes, save_text, unused
 from pbm.worlds.charts import heading_in

@@ -13,8 +13,8 @@ from typing import get_args
 from pydantic import ValidationError
 
 from pbm import limits
-from pbm.engine.hexmap import HexMap
-from pbm.engine.numbering import Numbering
+from pbm.engine.grid.hexmap import HexMap
+from pbm.engine.grid.numbering import Numbering
 from pbm.errors import PbmError
 from pbm.worlds.gamebox.picture import Affine, Point
 

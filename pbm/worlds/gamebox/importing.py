@@ -10,6 +10,7 @@ import tomlkit
 
 from pbm import limits
 from pbm.engine.figures import listing, some_of
+from pbm.engine.world import OPEN
 from pbm.errors import PbmError, WrongCallError, did_you_mean
 from pbm.files.shipped import shipped
 from pbm.files.structured import parse_toml
@@ -27,7 +28,7 @@ from pbm.worlds.gamebox.vassal.pieces import Piece, Pieces
 from pbm.worlds.maps import HEXES, HEXSIDES
 from pbm.worlds.scenario_files import read_header
 
-NO_RULES = "open"
+NO_RULES = OPEN
 _COUNTERS = (
     *("counter", "name", "side", "type", "attack", "defense", "movement", "range"),
     *("reduced attack", "reduced defense", "start", "turn", "picture", "reduced picture"),

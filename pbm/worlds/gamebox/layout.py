@@ -7,8 +7,8 @@ from typing import Any
 
 import tomlkit
 
-from pbm.engine.hexmap import Hex, HexMap
-from pbm.engine.numbering import NUMBERINGS, Numbering
+from pbm.engine.grid.hexmap import Hex, HexMap
+from pbm.engine.grid.numbering import NUMBERINGS, Numbering
 from pbm.files.text import decode
 from pbm.worlds.gamebox.fitting import Grid
 from pbm.worlds.gamebox.palette import UNPAINTED

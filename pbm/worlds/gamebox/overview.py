@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from pbm import limits
 from pbm.engine.events import Json
-from pbm.engine.hexmap import Hex, HexMap
+from pbm.engine.grid.hexmap import Hex, HexMap
 from pbm.errors import PbmError
 from pbm.worlds.gamebox.check import faults_in
 from pbm.worlds.gamebox.editing import Workbench

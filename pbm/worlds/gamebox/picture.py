@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from pbm import limits
-from pbm.engine.hexmap import HexMap
+from pbm.engine.grid.hexmap import HexMap
 from pbm.errors import PbmError
 from pbm.files.text import read_bytes
 from pbm.worlds.scenario_files import inside, stays_inside

@@ -8,7 +8,7 @@ import tomllib
 from collections import Counter, defaultdict
 from statistics import median_low
 
-from pbm.engine.hexes import HEX_NUMBER
+from pbm.engine.grid.hexes import HEX_NUMBER
 from pbm.letters.lines import words_in
 from tests.support.fronts import (
     AIR,

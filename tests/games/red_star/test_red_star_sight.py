@@ -6,10 +6,10 @@ from itertools import pairwise, product
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pbm.engine.hexes import around, distance
-from pbm.engine.hexmap import Hex
+from pbm.engine.grid.hexes import around, distance
+from pbm.engine.grid.hexmap import Hex
+from pbm.engine.grid.sightlines import sightline
 from pbm.engine.position import Position
-from pbm.engine.sightlines import sightline
 from pbm.worlds.catalogue import load_world
 from pbm.worlds.installed import game_for
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import cache, cached_property
 
 from pbm.engine.game import Chance
+from pbm.engine.grid.paths import spread
 from pbm.engine.orders import Order
-from pbm.engine.paths import spread
 from pbm.engine.position import Unit
 from pbm.engine.steps import Phase
 from pbm.games.classic.bot import player

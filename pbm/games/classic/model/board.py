@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from pbm.engine import events
-from pbm.engine.hexmap import HexMap, Source
+from pbm.engine.grid.hexmap import HexMap, Source
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.play import cached
 from pbm.engine.position import Position, Unit

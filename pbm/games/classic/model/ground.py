@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import cache
 
-from pbm.engine.hexmap import HexMap
-from pbm.engine.paths import Links
-from pbm.engine.sightlines import sightline
+from pbm.engine.grid.hexmap import HexMap
+from pbm.engine.grid.paths import Links
+from pbm.engine.grid.sightlines import sightline
 from pbm.games.classic.model import settings
 from pbm.games.classic.model.settings import Hexside, Settings, exact
 from pbm.wargame.places import Gazetteer

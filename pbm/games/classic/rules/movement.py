@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from pbm.engine.figures import figure, some_of
+from pbm.engine.grid.paths import Path
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order, of_type
-from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.engine.steps import Orders
 from pbm.games.classic.model import settings

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 
 from pbm.engine.figures import some_of
+from pbm.engine.grid.paths import Path, spread
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Standing, of_type
-from pbm.engine.paths import Path, spread
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action, Choice, Orders
 from pbm.games.classic.model.board import Board, Mark, names

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cache, cached_property
 from statistics import fmean
 
-from pbm.engine.paths import spread
+from pbm.engine.grid.paths import spread
 from pbm.engine.position import Unit
 from pbm.games.gulf.model import charts
 from pbm.games.gulf.model.board import Board, disruptions_of

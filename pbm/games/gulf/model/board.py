@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import cache, lru_cache
 
 from pbm.engine import events
-from pbm.engine.hexmap import HexMap
+from pbm.engine.grid.hexmap import HexMap
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.play import cached
 from pbm.engine.position import Position, Unit

@@ -5,9 +5,9 @@ from functools import cache
 from itertools import pairwise
 
 from pbm.engine import events
+from pbm.engine.grid.paths import Path, Reach
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.order_steps import OrderStep
-from pbm.engine.paths import Path, Reach
 from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache, cached_property
 
 from pbm.engine import events
-from pbm.engine.paths import spread
+from pbm.engine.grid.paths import spread
 from pbm.engine.position import Unit
 from pbm.games.moscow.bot.manoeuvre import FAR, Aims
 from pbm.games.moscow.model.board import UNPLACED, Board

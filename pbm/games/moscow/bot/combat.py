@@ -3,8 +3,8 @@
 from itertools import islice
 
 from pbm.engine.game import Chance
+from pbm.engine.grid.paths import Path
 from pbm.engine.orders import Order
-from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.games.moscow.bot.manoeuvre import FAR, Manoeuvre, RandomAims
 from pbm.games.moscow.model import orders as kinds

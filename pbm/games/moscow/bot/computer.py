@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from pbm.engine.game import Chance
+from pbm.engine.grid.paths import Path
 from pbm.engine.letter import allows
 from pbm.engine.orders import Order
-from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.engine.steps import Phase
 from pbm.games.moscow.bot import air_war, player

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 
 from pbm.engine.game import Chance
+from pbm.engine.grid.paths import Path, spread
 from pbm.engine.orders import Order
-from pbm.engine.paths import Path, spread
 from pbm.engine.position import Unit
 from pbm.engine.steps import Phase
 from pbm.games.moscow.model.board import Board, names

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache, cached_property
 
-from pbm.engine.hexmap import HexMap
+from pbm.engine.grid.hexmap import HexMap
+from pbm.engine.grid.paths import Links
 from pbm.engine.letter import IllegalOrderError
-from pbm.engine.paths import Links
 from pbm.errors import PbmError
 from pbm.games.moscow.model.charts import POINT, Charts, Terrain
 from pbm.games.moscow.model.scenario import Scenario

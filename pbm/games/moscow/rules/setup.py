@@ -5,9 +5,9 @@ from itertools import cycle
 
 from pbm.engine import events
 from pbm.engine.figures import listing
+from pbm.engine.grid.paths import Reach
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order, of_type
-from pbm.engine.paths import Reach
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action, Orders, Phase
 from pbm.games.moscow.model.board import COUNTERMIX, UNPLACED, Board, names

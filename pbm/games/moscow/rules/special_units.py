@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from pbm.engine import events
+from pbm.engine.grid.paths import Links, spread
 from pbm.engine.letter import IllegalOrderError
-from pbm.engine.paths import Links, spread
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action
 from pbm.games.moscow.model.board import Board, names

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from pbm.engine import events
+from pbm.engine.grid.paths import spread
 from pbm.engine.letter import IllegalOrderError
-from pbm.engine.paths import spread
 from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.engine.steps import DiceStep, Roll

@@ -10,9 +10,9 @@ from fractions import Fraction
 from functools import partial
 
 from pbm.engine.figures import listing
+from pbm.engine.grid.paths import Path, spread
 from pbm.engine.letter import IllegalOrderError, allows
 from pbm.engine.offers import Alert, AttackClause, Offers, Sum, Table, Target, UnitOrder, gathered
-from pbm.engine.paths import Path, spread
 from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.engine.steps import Phase

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache, cached_property
 
-from pbm.engine.paths import Reach
+from pbm.engine.grid.paths import Reach
 from pbm.games.red_star.bot.aims import goals, is_attacker
 from pbm.games.red_star.bot.gunnery import Harm, defense, worth
 from pbm.games.red_star.model.board import Board, Piece, foe

@@ -5,10 +5,10 @@ from functools import cache, cached_property
 from itertools import product
 from typing import NamedTuple
 
-from pbm.engine.hexes import Axial, distance
-from pbm.engine.hexmap import HexMap
-from pbm.engine.paths import spread
-from pbm.engine.sightlines import sightline
+from pbm.engine.grid.hexes import Axial, distance
+from pbm.engine.grid.hexmap import HexMap
+from pbm.engine.grid.paths import spread
+from pbm.engine.grid.sightlines import sightline
 from pbm.games.red_star.model.charts import Charts
 from pbm.games.red_star.model.counters import Counter
 from pbm.games.red_star.model.scenario import Edge, Scenario, Zone

@@ -4,9 +4,9 @@ from collections import Counter as Tally
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from pbm.engine import events, standing
+from pbm.engine.grid.paths import Reach
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import of_type
-from pbm.engine.paths import Reach
 from pbm.engine.steps import Action, DiceStep, Orders, Roll
 from pbm.games.red_star.model import orders as kinds
 from pbm.games.red_star.model.board import SPARE, WAITING, WITHDRAWN, Board, Mark, Piece, foe, ids

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from pbm.engine.figures import figure, listing, some_of
+from pbm.engine.grid.paths import Reach
 from pbm.engine.letter import IllegalOrderError
-from pbm.engine.paths import Reach
 from pbm.engine.steps import Action
 from pbm.games.red_star.model.board import EXITED, Board, Mark, Piece, foe
 from pbm.games.red_star.model.charts import POINT

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable, Sequence
 from itertools import pairwise
 
-from pbm.engine.paths import Reach
+from pbm.engine.grid.paths import Reach
 from pbm.engine.steps import Action
 from pbm.games.red_star.model.board import ELIMINATED, EXITED, Board, Mark, foe
 from pbm.games.red_star.model.counters import PARTS

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from pbm.engine.grid.paths import Reach
 from pbm.engine.offers import Target, UnitOrder
 from pbm.engine.order_limits import (
     OPENED,
@@ -15,7 +16,6 @@ from pbm.engine.order_limits import (
     ordered,
     standing,
 )
-from pbm.engine.paths import Reach
 from pbm.games.red_star.model.board import Board, Piece, foe
 from pbm.games.red_star.model.charts import POINT
 from pbm.games.red_star.model.counters import GUNSHIPS

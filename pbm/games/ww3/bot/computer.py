@@ -8,9 +8,9 @@ from statistics import fmean
 from typing import NamedTuple
 
 from pbm.engine.game import Chance
+from pbm.engine.grid.paths import Path
 from pbm.engine.letter import allows
 from pbm.engine.orders import Order
-from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.engine.steps import Phase
 from pbm.games.ww3.bot import admiral, player

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from pbm.engine.grid.paths import Path
 from pbm.engine.letter import allows
 from pbm.engine.orders import Order
-from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.games.ww3.bot.survey import FRONT, REAR, Draft
 from pbm.games.ww3.model import counters, forces, orders

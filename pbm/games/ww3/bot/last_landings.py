@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from pbm.engine.paths import spread
+from pbm.engine.grid.paths import spread
 from pbm.games.ww3.bot.survey import Survey
 from pbm.games.ww3.model.board import Board, HexSet
 from pbm.games.ww3.model.counters import AMPH, CD, FLEETS, LAND, TROOPS

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from pbm.engine.game import Chance
+from pbm.engine.grid.paths import spread
 from pbm.engine.order_steps import OrderStep
-from pbm.engine.paths import spread
 from pbm.games.ww3.model.board import Board, HexSet
 from pbm.games.ww3.model.counters import AMPH, LAND, TROOPS
 from pbm.games.ww3.model.scenario import WEST

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from pbm.engine import events
-from pbm.engine.hexmap import HexMap
+from pbm.engine.grid.hexmap import HexMap
+from pbm.engine.grid.paths import spread
 from pbm.engine.letter import IllegalOrderError
-from pbm.engine.paths import spread
 from pbm.engine.play import cached
 from pbm.engine.position import Position, Unit
 from pbm.games.ww3.model import counters

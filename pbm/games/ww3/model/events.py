@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pbm.engine.events import Public
-from pbm.engine.hexmap import Source
+from pbm.engine.grid.hexmap import Source
 
 LabelCounts = Sequence[tuple[int, str]]
 """How many units there are of each label."""

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from pbm.engine import events
+from pbm.engine.grid.paths import Path
 from pbm.engine.orders import Order
-from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.games.ww3.model import counters
 from pbm.games.ww3.model.board import CONTROL, TRACK, Board

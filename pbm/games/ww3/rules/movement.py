@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import pairwise, takewhile
 from typing import Any
 
+from pbm.engine.grid.paths import Path
 from pbm.engine.letter import IllegalOrderError, allows
 from pbm.engine.order_steps import OrderStep
 from pbm.engine.orders import Order
-from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.engine.steps import Step
 from pbm.games.ww3.model import forces

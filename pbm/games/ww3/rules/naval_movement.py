@@ -8,10 +8,10 @@ from itertools import pairwise
 from typing import Literal
 
 from pbm.engine import standing
+from pbm.engine.grid.paths import Path
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.order_steps import OrderStep
 from pbm.engine.orders import of_type
-from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action, Choice, DiceStep, Orders, Roll
 from pbm.games.ww3.model import counters, forces

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from functools import lru_cache
 
-from pbm.engine.paths import Reach, spread
+from pbm.engine.grid.paths import Reach, spread
 from pbm.engine.play import cached
 from pbm.games.ww3.model.board import Board, Ground, HexSet
 from pbm.games.ww3.model.counters import MS

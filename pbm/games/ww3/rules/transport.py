@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from pbm.engine import events
+from pbm.engine.grid.paths import Path, spread
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.order_steps import OrderStep
-from pbm.engine.paths import Path, spread
 from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.games.ww3.model import counters, forces

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from pbm.engine.paths import Path, Reach
+from pbm.engine.grid.paths import Path, Reach
 from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.games.ww3.model import counters

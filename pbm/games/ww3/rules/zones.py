@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 
-from pbm.engine.paths import spread
+from pbm.engine.grid.paths import spread
 from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.games.ww3.model import counters

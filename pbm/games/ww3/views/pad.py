@@ -6,10 +6,10 @@ from fractions import Fraction
 from functools import partial
 
 from pbm.engine import offers
+from pbm.engine.grid.paths import spread
 from pbm.engine.letter import allows
 from pbm.engine.offers import Alert, Offers, Shop, Sum, Table, Target, UnitOrder, Ware
 from pbm.engine.order_steps import OrderStep
-from pbm.engine.paths import spread
 from pbm.engine.position import Unit
 from pbm.engine.steps import Phase
 from pbm.games.ww3.model import counters, forces

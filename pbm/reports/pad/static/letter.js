@@ -81,6 +81,7 @@ function letterText() {
     ...draft.attacks.flatMap(attackLines),
     ...WARES.map(({ line }) => fill(line, { count: draft.bought[line] })).filter(Boolean),
   ];
+  if (DATA.isOpen) return [...DATA.envelope, "", ...clicked, "", draft.typed, "end", ""].join("\n");
   const typed = draft.typed.split("\n").filter((line) => line.trim());
   // Standing orders and later phases leave this phase without an order.
   const first = typed.find((line) => !/^\s*(#|standing\b|note\b)/i.test(line)) ?? "phase";

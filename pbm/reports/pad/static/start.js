@@ -73,13 +73,34 @@ function find(event) {
   const wanted = event.target.value.trim().toUpperCase();
   const unit = unitsInPlay().find(({ name }) => name.toUpperCase() === wanted);
   const town = Object.keys(DATA.names).find((hex) => DATA.names[hex].toUpperCase() === wanted);
-  const hex = unit ? shownAt(unit) : (town ?? wanted);
+  const numbered = Object.keys(DATA.hexes).find((hex) => hex.toUpperCase() === wanted);
+  const hex = unit ? shownAt(unit) : (town ?? numbered);
   if (!hex || !isHex(hex)) return;
   lookAt([hex], camera.zoom, Math.max(camera.zoom, 0.5));
   if (hand.mode) return;
   if (unit?.unitOrders.length) takeUp(counterOf(unit.id), hex, "");
   else if (!clickable().length) hand = { ...emptyHand(), hex };
   show();
+}
+
+// Where there are no rules, a counter can be dragged to any hex, with the others in hand.
+function grab(x, y) {
+  const id = DATA.isOpen && !isFar() && unitAt(x, y);
+  if (!id) return null;
+  const ghost = document.createElementNS(byId("overlay").namespaceURI, "use");
+  ghost.setAttribute("href", `#u${UNITS.get(id).face}`);
+  const carry = (point) => {
+    if (!point) return ghost.remove();
+    ghost.setAttribute("transform", `translate(${point.join(" ")})`);
+    byId("overlay").append(ghost);
+  };
+  const drop = (...point) => {
+    const [units, hex] = [hand.units.includes(id) ? hand.units : [id], hexAt(...point)];
+    if (hex && hex !== shownAt(UNITS.get(id))) change(() => give(units, "move", hex));
+    hand = emptyHand();
+    show();
+  };
+  return { carry, drop };
 }
 
 // A large army is first seen from far off.
@@ -128,7 +149,7 @@ watchPointers((x, y, event) => {
   tap(hexAt(x, y), unitAt(x, y), event);
   showTab("work");
   show();
-});
+}, grab);
 for (const element of document.querySelectorAll(".still-only")) element.remove();
 document.body.classList.remove("still");
 reckon();

@@ -91,14 +91,24 @@ function inFrame(event) {
   return [event.clientX - box.left, event.clientY - box.top];
 }
 
-// `tapped` gets the point of the map under a click that was no drag.
-function watchPointers(tapped) {
+const onTheMap = ([x, y]) => [(x - camera.x) / camera.zoom, (y - camera.y) / camera.zoom];
+
+// `tapped` gets the point of the map under a click that was no drag. `grabbed` gets the point where
+// a press begins. If it gives something to `carry` and `drop`, that is dragged in place of the map.
+function watchPointers(tapped, grabbed) {
   const fingers = new Map();
   let slip = 0;
+  let load = null;
+  const letGo = () => {
+    load?.carry(null);
+    load = null;
+  };
   frame.addEventListener("pointerdown", (event) => {
     if (event.button || event.target.closest("button")) return;
     frame.setPointerCapture(event.pointerId);
     slip = fingers.size ? Infinity : 0;
+    letGo();
+    if (!fingers.size) load = grabbed(...onTheMap(inFrame(event)));
     fingers.set(event.pointerId, inFrame(event));
   });
   frame.addEventListener("pointermove", (event) => {
@@ -107,6 +117,7 @@ function watchPointers(tapped) {
     const other = [...fingers].find(([id]) => id !== event.pointerId)?.[1];
     fingers.set(event.pointerId, [x, y]);
     slip += Math.hypot(x - wasX, y - wasY);
+    if (load) return slip > A_TAP && load.carry(onTheMap([x, y]));
     panBy((x - wasX) / fingers.size, (y - wasY) / fingers.size);
     if (other) {
       const apart = (a, b) => Math.max(Math.hypot(a - other[0], b - other[1]), 1);
@@ -114,11 +125,13 @@ function watchPointers(tapped) {
     }
   });
   frame.addEventListener("pointerup", (event) => {
-    if (!fingers.delete(event.pointerId) || slip > A_TAP) return;
-    const [x, y] = inFrame(event);
-    tapped((x - camera.x) / camera.zoom, (y - camera.y) / camera.zoom, event);
+    if (!fingers.delete(event.pointerId)) return;
+    const [dropped, point] = [load, onTheMap(inFrame(event))];
+    letGo();
+    if (slip <= A_TAP) tapped(...point, event);
+    else dropped?.drop(...point);
   });
-  frame.addEventListener("pointercancel", (event) => fingers.delete(event.pointerId));
+  frame.addEventListener("pointercancel", (event) => fingers.delete(event.pointerId) && letGo());
   const wheel = (event) => {
     event.preventDefault();
     zoomBy(

@@ -12,8 +12,8 @@ from xml.etree.ElementTree import Element
 from pydantic import ValidationError
 
 from pbm import limits
-from pbm.engine.hexmap import HexMap
-from pbm.engine.numbering import Cell, Numbering
+from pbm.engine.grid.hexmap import HexMap
+from pbm.engine.grid.numbering import Cell, Numbering
 from pbm.errors import PbmError
 from pbm.worlds.gamebox.picture import Affine, Point
 from pbm.worlds.gamebox.vassal.module import Board, children, kind, number

@@ -6,9 +6,9 @@ from heapq import heappop, heappush
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
+from pbm.engine.grid.paths import Path
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Standing, of_type
-from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action, Choice, Orders
 from pbm.games.gulf.model import events as told

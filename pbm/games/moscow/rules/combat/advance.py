@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from pbm.engine import events
 from pbm.engine.events import Json
 from pbm.engine.figures import listing
+from pbm.engine.grid.paths import Path
 from pbm.engine.letter import IllegalOrderError, allows
 from pbm.engine.orders import Standing, of_type
-from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.engine.steps import Choice, Orders
 from pbm.games.moscow.model.board import Board, names

@@ -7,9 +7,9 @@ from itertools import islice, pairwise
 
 from pbm.engine import events
 from pbm.engine.figures import listing
+from pbm.engine.grid.paths import Links, Path, spread
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Standing, of_type
-from pbm.engine.paths import Links, Path, spread
 from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.engine.steps import Choice, Orders

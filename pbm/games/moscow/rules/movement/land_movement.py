@@ -7,9 +7,9 @@ from itertools import pairwise
 from typing import NamedTuple, NoReturn
 
 from pbm.engine.figures import figure, listing, some_of
+from pbm.engine.grid.paths import Path, Reach
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order
-from pbm.engine.paths import Path, Reach
 from pbm.engine.position import Unit
 from pbm.games.moscow.model.board import Board, names
 from pbm.games.moscow.model.charts import POINT

@@ -5,9 +5,9 @@ from functools import cached_property
 
 from pbm.engine import events
 from pbm.engine.figures import some_of
+from pbm.engine.grid.paths import Path
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Order, of_type
-from pbm.engine.paths import Path
 from pbm.engine.position import Unit
 from pbm.engine.steps import Orders
 from pbm.games.moscow.model.board import Board

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Collection
 
 from pbm.engine import events
+from pbm.engine.grid.paths import Path, Reach, Steps
 from pbm.engine.letter import IllegalOrderError
-from pbm.engine.paths import Path, Reach, Steps
 from pbm.engine.position import Unit
 from pbm.games.moscow.model.board import Board
 from pbm.games.moscow.model.scenario import Box

@@ -7,7 +7,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
-from pbm.engine.hexes import Axial
+from pbm.engine.grid.hexes import Axial
 
 Style = Literal["1", "01", "001", "0001", "A", "AB"]
 """Figures, padded so. After Z, `A` goes on AA, BB, CC, and `AB` goes on AA, AB, AC."""

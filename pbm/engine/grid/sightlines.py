@@ -5,7 +5,7 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
-from pbm.engine.hexes import Axial
+from pbm.engine.grid.hexes import Axial
 
 
 class Sightline(NamedTuple):

@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from pbm.engine.hexes import Axial, around, centre, distance
-from pbm.engine.numbering import NUMBERINGS, USUAL, Cell, Numbering
+from pbm.engine.grid.hexes import Axial, around, centre, distance
+from pbm.engine.grid.numbering import NUMBERINGS, USUAL, Cell, Numbering
 
 Source = Literal["printed", "derived", "stand-in", "owner"]
 

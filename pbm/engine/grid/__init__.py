@@ -1,0 +1,1 @@
+"""Hexes, their names, and the ways and lines of sight between them."""
