@@ -5,6 +5,7 @@ It reads that one file, and writes nothing. pbm's docs/archivist/formats.md defi
 
 import csv
 import hashlib
+import hmac
 import io
 import json
 import re
@@ -17,6 +18,8 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 Row = dict[str, Any]
 Entry = dict[str, list[Row]]
 Stock = tuple[str, str, int]  # symbol, name, shares
+
+OPEN_EVENTS = ("thrown", "cut", "drawn", "text-sealed", "text-revealed")
 
 NOT_CHECKED = """\
 Not checked: signatures, beacon rounds and their rolls, dice days against postmarks, the rules,
@@ -103,9 +106,35 @@ def rolls_of(stocks: list[Stock], dice: Row) -> Iterator[tuple[str, int, int]]:
     if dice["order"] == "name":
         stocks.sort(key=lambda stock: " ".join(stock[1].upper().split()))
     for symbol, _, shares in stocks:
-        hundreds = (shares + 50 * (dice["rounding"] == "nearest")) // 100
+        hundreds = figure_of(shares, dice)
         if 100 <= hundreds <= 999:
             yield symbol, shares, hundreds % 6 or 6
+
+
+def figure_of(volume: int, dice: Row) -> int:
+    is_rounded = dice["source"] == "stock"
+    return (volume + 50 * (dice["rounding"] == "nearest")) // 100 if is_rounded else volume
+
+
+def thrown(throw: str, rolled: list[tuple[int, int]]) -> tuple[list[int], int]:
+    """The dice and the total of a throw such as 3d10+1, from its rolls' figures and dice."""
+    [(count, faces, modifier)] = re.findall(r"^(\d{1,3})d(\d+)([-+]\d+)?$", throw)
+    figures = " ".join(str(figure) for figure, _ in rolled)
+    hashes = (sha256(f"{figures}/{n}".encode()) for n in range(1, int(count) + 1))
+    dice = (
+        [die for _, die in rolled]
+        if faces == "6"
+        else [int(h, 16) % int(faces) + 1 for h in hashes]
+    )
+    return dice, sum(dice) + int(modifier or 0)
+
+
+def lots(cut: list[int], label: str, items: list[str]) -> list[str]:
+    def lot(numbered: tuple[int, str]) -> bytes:
+        seed = f"{' '.join(map(str, cut))}/{label}/{numbered[0]}"
+        return hmac.digest(b"", seed.encode(), "sha256")
+
+    return [item for _, item in sorted(enumerate(sorted(items)), key=lot)]
 
 
 class Walk:
@@ -117,8 +146,13 @@ class Walk:
         self.last: Row = {"hash": "0" * 64}
         self.dice: Row = {}
         self.rolls = 0
+        self.has_throws = False
         self.days: set[str] = set()
         self.read_directly: dict[str, bool] = {}
+        self.figures: dict[int, tuple[int, int]] = {}
+        """Each roll's figure and die."""
+        self.cut: list[int] = []
+        self.seals: set[str] = set()
 
     def problems(self) -> Iterator[str]:
         if self.manifest["format"] != "pbm-archive":
@@ -139,6 +173,9 @@ class Walk:
         yield from chain_problems(entry, number, self.last, self.manifest["withheld"])
         if number == 0:
             self.dice = json.loads(entry["game"][0]["dice"])
+            self.has_throws = json.loads(entry["game"][0]["world"])["id"].startswith(
+                ("open", "classic")
+            )
         rolls = entry.get("rolls", [])
         if any(roll["number"] != n for n, roll in enumerate(rolls, self.rolls + 1)):
             yield "its rolls are not numbered without a gap"
@@ -147,8 +184,39 @@ class Walk:
             yield from self.page_problems(page, rolls)
         elif rolls:
             yield "it has rolls but no page"
+        yield from self.file_problems(entry.get("files", []))
+        for roll in rolls:
+            self.figures[roll["number"]] = figure_of(roll["volume"], self.dice), roll["die"]
+        for event in entry.get("events", []) if self.has_throws else ():
+            if event["kind"] in OPEN_EVENTS and not self.holds(
+                event["kind"], json.loads(event["facts"])
+            ):
+                yield f"its event `{event['kind']}` is not what the figures or the seal give"
         self.rolls += len(rolls)
         self.last = entry["entries"][0]
+
+    def file_problems(self, files: list[Row]) -> Iterator[str]:
+        for row in files:
+            digest = row["content"]["sha256"]
+            if sha256(read(self.archive, self.manifest["files"][digest])) != digest:
+                yield f"the file {row['name']} has been changed"
+
+    def holds(self, kind: str, facts: Row) -> bool:
+        """For a throw of any dice, a draw from a list, and a sealed text."""
+        if kind == "text-sealed":
+            self.seals.add(facts["commitment"])
+            return True
+        if kind == "text-revealed":
+            digest = sha256(f"{facts['salt']}\n{facts['text']}".encode())
+            return digest in self.seals & {facts["commitment"]}
+        if kind == "drawn":
+            drawn = list(facts["drawn"])
+            return drawn == lots(self.cut, facts["label"], facts["items"])[: len(drawn)]
+        rolled = [self.figures[number] for number in facts["rolls"]]
+        if kind == "cut":
+            self.cut = [figure for figure, _ in rolled]
+            return self.cut == list(facts["figures"])
+        return (facts["dice"], facts["total"]) == thrown(facts["throw"], rolled)
 
     def page_problems(self, page: Row, rolls: list[Row]) -> Iterator[str]:
         day, digest = page["day"], page["content"]["sha256"]

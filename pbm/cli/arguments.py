@@ -66,7 +66,7 @@ scenario = click.option(
     required=True,
     shell_complete=completion.scenarios,
     metavar="ID",
-    help="As `pbm scenarios` lists it; or the path of a gamebox, or of a scenario in one.",
+    help="As `pbm scenarios` lists it; `open`; or the path of a gamebox, or of a scenario in one.",
 )
 options = click.option(
     "--option",

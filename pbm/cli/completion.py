@@ -26,7 +26,8 @@ def _offering(find: Callable[[click.Context], Mapping[str, str]]) -> _Complete:
 def scenarios(_: click.Context) -> dict[str, str]:
     from pbm.worlds import catalogue
 
-    return {listing.id: listing.title for listing in catalogue.scenarios()}
+    shipped = {listing.id: listing.title for listing in catalogue.scenarios()}
+    return shipped | {"open": "Any title, with no rules"}
 
 
 @_offering

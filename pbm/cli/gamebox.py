@@ -7,7 +7,7 @@ import click
 
 from pbm.cli import arguments, completion, web
 from pbm.cli.help_text import Group
-from pbm.cli.output import command_line, complain, counted, say
+from pbm.cli.output import command_line, complain, counted, say, say_json
 from pbm.errors import PbmError, WrongCallError
 
 _box = click.argument("folder", metavar="FOLDER", type=arguments.ANY_PATH)
@@ -46,6 +46,14 @@ def check(folder: Path) -> None:
     first, *others = scenario_files(folder)
     start = command_line("new", "my-game", "--scenario", first if others else folder)
     say(f"{folder} has no fault. {start} starts a game.")
+
+
+@gamebox.command()
+def schema() -> None:
+    """Print the JSON Schema of a classic game's settings, for a text editor."""
+    from pbm.worlds.installed import rules_of
+
+    say_json(rules_of("classic").settings_schema())
 
 
 def _pins(

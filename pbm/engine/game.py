@@ -76,6 +76,11 @@ class Game(ABC, Generic[PlayT]):
         """All that is wrong with an owner's world, beyond what making the game would raise."""
         return ()
 
+    @classmethod
+    def settings_schema(cls) -> Json:
+        """For a game whose rules are settings: their JSON Schema."""
+        return {}
+
     def boxes(self) -> Sequence[str]:
         """The places off the map that an order may name."""
         return ()
@@ -156,6 +161,10 @@ class Game(ABC, Generic[PlayT]):
     def in_use(self, side: str | None, kinds: Iterable[type[Order]]) -> list[type[Order]]:
         """Those of some kinds of order that a side, or any side, can give. Forms show no others."""
         return list(kinds)
+
+    def waivers_in_use(self, side: str, /) -> Sequence[str]:
+        """Those that could ever save the side a letter. The pad shows no others."""
+        return self.waivers
 
     @abstractmethod
     def column(self, attack: Fraction, defense: Fraction) -> Column:

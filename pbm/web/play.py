@@ -19,7 +19,7 @@ from pbm.referee.verdict import Verdict
 from pbm.web import seat_pages, server
 from pbm.worlds import catalogue
 
-_FIRST = "moscow/korea"
+_FIRST = "classic/sicily"
 """It has lessons. The others are listed from the shortest."""
 _LOST = (
     "There is no such page. If pbm play has been started again, use the address that it printed."

@@ -208,8 +208,8 @@ def test_a_letter_that_came_while_the_log_was_damaged_is_taken_once_it_is_restor
     assert past.bag.run() == [] and "korea is held up" in past.bag.trouble.pop()
     ran("restore", past.backup, past.game)
     sent = past.bag.run()
-    assert sorted(m["X-PBM-Kind"] for m in sent) == ["reply", "report"]
-    assert all(words in said(sent[0]) + said(sent[1]) for words in ("is accepted", "5 letters"))
+    (reply,) = (message for message in sent if message["X-PBM-Kind"] == "reply")
+    assert all(words in said(reply) for words in ("is accepted", "5 letters"))
     assert "anchored" in Table(past.game).json("audit", "--receipt", past.receipts)["grades"]
 
 

@@ -71,7 +71,7 @@ def test_the_post_is_in_order():
         "follows South's answer",
         "US-B12 is eliminated",
         "In air-to-air points",
-        "an exchange. In Personnel Points",
+        "In Personnel Points (STAND-IN values) the attackers have",
         "North now holds 0341 (Seoul)",
         "South now holds 0341 (Seoul)",
         "North has waived its interception letter",

@@ -134,7 +134,7 @@ def test_each_command_has_examples_that_parse(path, monkeypatch):
             command = command.commands[words.pop(0)]
         if words != ["--help"]:
             given = command.make_context("pbm", words).params
-            if given.get("scenario"):
+            if "/" in (given.get("scenario") or ""):  # not `open`, or a gamebox's folder
                 load_world(given["scenario"], options=given.get("options", ()))
 
 

@@ -315,7 +315,7 @@ def test_a_page_of_the_first_release_is_of_unknown_date(live, monkeypatch):
     with sqlite3.connect(live.path / "log.db") as db:
         db.executescript(
             "ALTER TABLE pages DROP dated_by; ALTER TABLE pages DROP evidence;"
-            "PRAGMA user_version = 1"
+            "DROP TABLE files; PRAGMA user_version = 1"
         )
     assert dated_by(live) == ["unknown"]
 

@@ -102,10 +102,10 @@ def test_a_map_from_a_spreadsheet(old, new, tmp_path):
         ("sw/map.toml", "width = 5", "label = 2027-01-02", "put it in quotes"),
         ("sw/map.toml", 'water = "sea"', 'water = "Sea"', "did you mean sea"),
         ("sw/map.toml", "title", "girth = -1\ntitle", "girth must be"),
-        ("all/sheets.toml", "title", "titel", "sheets.toml: title"),
+        ("all/sheets.toml", "title", "titel", "sheets.toml, line 1: title is missing"),
         ("all/sheets.toml", "[sheets]", "[sheets", "sheets.toml: Expected"),
-        ("all/sheets.toml", "SW = [0, 0]", "", "sheets.toml: sheets"),
-        ("all/sheets.toml", "[0, 0]", "[0]", "sheets.toml: sheets.SW"),
+        ("all/sheets.toml", "SW = [0, 0]", "", "sheets.toml, line 2: sheets"),
+        ("all/sheets.toml", "[0, 0]", "[0]", "sheets.toml, line 3: sheets.SW"),
     ],
 )
 def test_a_bad_map_names_its_cause(file, old, new, cause, tmp_path):
@@ -117,18 +117,17 @@ def test_a_bad_map_names_its_cause(file, old, new, cause, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("title =", "titel =", "korea.toml: title: Field required"),
+        ("title =", "titel =", "korea.toml, line 1: titel is not a setting"),
         ("title =", "title", "korea.toml: Expected '='"),
-        ('map = "korea"', "map = 1", "korea.toml: map"),
-        ('map = "korea"', 'map = "corea"', "map.toml does not exist"),
+        ('map = "korea"', "map = 1", "korea.toml, line 6: map"),
+        ('map = "korea"', 'map = "corea"', "corea is missing"),
         ("[scenario]\n", "[scenario]\nturnz = 1\n", "cannot be played: turnz"),
     ],
 )
 def test_a_bad_scenario_names_its_cause(old, new, cause, tmp_path, monkeypatch):
     ours, copy = shipped("scenarios") / "moscow", tmp_path / "moscow"
-    copy.mkdir()
-    for folder in (path for path in ours.iterdir() if path.is_dir()):
-        (copy / folder.name).symlink_to(folder)
+    for part in ("charts", "maps/korea"):
+        shutil.copytree(ours / part, copy / part)
     text = (ours / "korea.toml").read_text(encoding="utf-8")
     assert old in text
     (copy / "korea.toml").write_text(text.replace(old, new, 1), encoding="utf-8-sig")

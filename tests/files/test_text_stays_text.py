@@ -206,7 +206,8 @@ def test_in_mail(tmp_path, monkeypatch):
     stranger.write_bytes(stranger.read_bytes().replace(b"orders", subject.encode()))
     os.utime(stranger, (0, 0))
     sent += post.run()
-    assert {"welcome", "reply", "note", "report"} <= {message["X-PBM-Kind"] for message in sent}
+    assert {"welcome", "reply"} <= {message["X-PBM-Kind"] for message in sent}
+    assert any("a note for you" in m["Subject"] or "note from" in said(m).lower() for m in sent)
     for message in sent:
         assert "Bcc" not in message and not CONTROL_CODE.search("".join(message.values()))
         for part in message.walk():

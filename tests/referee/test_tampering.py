@@ -77,7 +77,8 @@ def test_a_change_to_any_column_of_any_entry(_eventful, table, column, data):
 @examples(15)
 @given(data=st.data())
 def test_any_row_removed(_eventful, data):
-    db, table = copy_of(_eventful), data.draw(st.sampled_from(list(chain.CHAINED_TABLES)))
+    db = copy_of(_eventful)
+    table = data.draw(st.sampled_from([t for t in chain.CHAINED_TABLES if db[t].count]))
     rows = db.execute(f"SELECT rowid, entry FROM {table}").fetchall()
     row, entry = rows[data.draw(st.integers(0, len(rows) - 1))]
     db.execute(f"DELETE FROM {table} WHERE rowid = ?", [row])

@@ -7,7 +7,7 @@ from pbm.engine.letter import IllegalOrderError
 from pbm.engine.order_steps import OrderStep
 from pbm.engine.play import Play
 from pbm.engine.position import Position
-from pbm.wargame.bot import Draft, until_one_works
+from pbm.wargame.bot.draft import Draft, until_one_works
 
 
 class Digging(OrderStep[Play]):

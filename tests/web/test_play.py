@@ -49,8 +49,12 @@ def screen(tmp_path):
 
 def test_the_first_page_offers_every_scenario_and_the_games_under_way(screen):
     page = screen.get("").text
-    assert page.count('class="card"') == 24 and "Go on with korea" in page
-    assert page.index("Korea Minigame</h3>") < page.index("Tank Battle</h3>")
+    assert page.count('class="card"') == 26 and "Go on with korea" in page
+    assert (
+        page.index("Sicily 1943</h3>")
+        < page.index("Korea Minigame</h3>")
+        < page.index("Tank Battle</h3>")
+    )
     assert screen.get("pictures/moscow/korea").mimetype == "image/webp"
     assert screen.get("pictures/../records.json").status_code == 404
     assert not re.search(r"""(src|href|action)=["']?(https?:)?//""", page + screen.get(NORTH).text)

@@ -54,6 +54,7 @@ def installed(tmp_path, monkeypatch):
     for part in ("charts", "maps/korea"):
         shutil.copytree(ROOT / "scenarios/moscow" / part, folder / "moscow" / part)
     shutil.copy(ROOT / "scenarios/moscow/korea.toml", folder / "moscow")
+    shutil.copy(ROOT / "scenarios/records.json", folder)
     monkeypatch.setattr(shipped, "_PACKAGE", tmp_path)
     write_hashes.add_release("1.9")
     return folder / "moscow"

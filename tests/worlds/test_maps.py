@@ -74,7 +74,11 @@ def test_a_map_survives_a_spreadsheet(tmp_path):
         ("map.toml", HEADER + "note = \n", "line 4"),
         ("map.toml", HEADER + 'notes = ""\n', "did you mean note?"),
         ("map.toml", HEADER.replace("owner", "mine"), "source"),
-        ("map.toml", HEADER.replace("rows-up", "rows-down"), "numbering must be one of"),
+        (
+            "map.toml",
+            HEADER.replace("rows-up", "rows-down"),
+            "numbering must be a table, or one of",
+        ),
         ("map.toml", HEADER + '[drawing.terrain]\nclear = "red"\n', "must be a table"),
         ("map.toml", HEADER + "[drawing]\ncoastline = 1\n", "belongs in coastline.csv"),
     ],

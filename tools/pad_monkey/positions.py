@@ -22,6 +22,8 @@ class Game(NamedTuple):
 
 
 GAMES = (
+    Game("classic/sicily", 25, has_questions=True),
+    Game("classic/marengo", 30, has_questions=True),
     Game("moscow/korea", 70, has_questions=True),
     Game("moscow/mideast", 50, ("nuclear",)),
     Game("moscow/china", 25),

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from pbm.engine.events import Json
 from pbm.engine.game import Chance, Game, Revision
 from pbm.engine.orders import Order, Standing, StandingAuto
 from pbm.engine.position import Position
@@ -11,6 +12,7 @@ from pbm.engine.steps import Orders, Phase, Step
 from pbm.engine.world import Column, Flaw, World
 from pbm.games.classic.model import orders
 from pbm.games.classic.model.board import OFF_MAP, Board, Setting
+from pbm.games.classic.model.settings import Settings
 from pbm.games.classic.rules import proposals, sequence
 from pbm.games.classic.views import reports
 from pbm.wargame.odds import ratio
@@ -44,6 +46,10 @@ class Classic(Game[Board]):
 
         return flaws.of(world)
 
+    @classmethod
+    def settings_schema(cls) -> Json:
+        return Settings.model_json_schema()
+
     def play(self, position: Position) -> Board:
         return Board(position, self._setting).under(self.replaying)
 
@@ -66,6 +72,10 @@ class Classic(Game[Board]):
             orders.PlaceUnits: any(len(each.places) > 1 and not each.turn for each in counters),
         }
         return [kind for kind in kinds if needs.get(kind, True)]
+
+    def waivers_in_use(self, side: str) -> Sequence[str]:
+        phases = [phase.do for phase in self._setting.rules.phases[side]]
+        return [what for what in self.waivers if what in ("advance", *phases)]
 
     def column(self, attack: Fraction, defense: Fraction) -> Column:
         return self._setting.table.column(ratio(attack, defense))

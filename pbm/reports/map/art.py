@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 _FACE = re.compile(r'href="#(pbm-face-\w+)"')
 _IN_A_REPORT, _IN_A_PAD, _AROUND_THE_UNITS = 1_300_000, 1_500_000, 4_000_000
 """Pixels. A JPEG of a map takes about a byte for every eight."""
+_SPARE = 1.25
 _LEGIBLE = 55
 """Pixels across a hex."""
 _NEAR = 5
@@ -105,7 +106,9 @@ class Art:
 
         left, top, stored, tile = self._layout
         scale = min(stored, math.sqrt(pixels / box.width / box.height))
-        shrunk = min(8, 2 ** int(math.log2(stored / scale)))  # a JPEG can be read at these sizes
+        # A JPEG is read far faster at a half, a quarter or an eighth, which is worth a few pixels.
+        shrunk = min(8, 2 ** int(math.log2(_SPARE * stored / scale)))
+        scale = min(scale, stored / shrunk)
         side, each = tile // shrunk, stored / shrunk
         x, y = (box.left - left) * each, (box.top - top) * each
         corner = math.floor(x), math.floor(y)
@@ -117,7 +120,9 @@ class Art:
         wanted = round(box.width * scale), round(box.height * scale)
         inner = x, y, x + box.width * each, y + box.height * each
         file = BytesIO()
-        whole.resize(wanted, Image.Resampling.BILINEAR, inner).save(file, "JPEG", quality=60)
+        is_scaled = scale < each
+        sampling = Image.Resampling.BILINEAR if is_scaled else Image.Resampling.NEAREST
+        whole.resize(wanted, sampling, inner).save(file, "JPEG", quality=60)
         return file.getvalue()
 
     def _tiles(

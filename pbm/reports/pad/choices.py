@@ -33,7 +33,7 @@ def switches(game: Game[Any], view: Position, values: Mapping[str, Any]) -> list
         return []
     side, play = values["side"], game.play(view)
     filed = standing.on_file(game, play, side)
-    waivers = (StandingWaiver(what=what) for what in game.waivers)
+    waivers = (StandingWaiver(what=what) for what in game.waivers_in_use(side))
     usual: list[Standing] = [*game.suggested_standing(play, side), StandingAuto(), *waivers]
     return [
         {

@@ -52,6 +52,7 @@ def _of_sides(rules: Settings, sides: tuple[str, ...]) -> Iterator[Flaw]:
     named += ((exit_.side, ("victory", "exits", n)) for n, exit_ in enumerate(victory.exits))
     for n, threshold in enumerate(victory.thresholds):
         named += ((s, ("victory", "thresholds", n)) for s in (threshold.side, *threshold.shifts))
+    named += [(rules.blue, ("blue",))] if rules.blue else []
     for side, key in named:
         yield from _unknown(side, sides, "side", key)
     yield from _unknown(victory.tie, ("draw", *sides), "side", ("victory", "tie"))

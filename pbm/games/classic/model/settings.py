@@ -207,6 +207,8 @@ class Settings(_Table):
     model_config = ConfigDict(title="The rules of a classic game in pbm")
 
     turns: _Positive
+    blue: str = ""
+    """The side whose counters are drawn in blue. By default it is the second."""
     phases: dict[str, tuple[Phase, ...]]
     """For each side."""
     places: dict[str, Places] = {}

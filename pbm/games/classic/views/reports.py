@@ -37,6 +37,7 @@ def _view(board: Board, unit: Unit) -> UnitView:
         strengths="-".join(map(str, figures)),
         notes=tuple(note for note, holds in notes.items() if holds),
         symbol=symbol_for(counter.kind),
+        force="blue" if unit.side == board.rules.blue else None,
         is_reduced=is_reduced,
         counter=unit.counter,
     )

@@ -53,7 +53,7 @@ def chances(board: Board, side: str, retreats: Sequence[float] = USUAL_RETREAT) 
 
     def outcome(result: str) -> Outcome:
         if length := results.retreat_length(result):
-            lost = retreats[length - 1]
+            lost = retreats[min(length, len(retreats)) - 1]
             return Outcome(1, lost) if result[0] == "D" else Outcome(recoils=1)
         return {"De": Outcome(1, 1), "Ae": Outcome(costs=1)}.get(result, Outcome(exchanges=1))
 

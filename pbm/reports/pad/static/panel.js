@@ -136,8 +136,8 @@ function shortcuts() {
   const hasOffers = [DATA.unitOrders, DATA.targets, DATA.picks, WARES].some((some) => some.length);
   const idle = counters(unitsInPlay().filter(isIdle)).length;
   return row(
-    hasOffers && small("Suggest", "Suggest", suggesting),
-    idle > 0 && small(`Next unit (${idle} without orders)`, "Next unit", takeUpNext),
+    hasOffers && !DATA.isOpen && small("Suggest", "Suggest", suggesting),
+    idle > 0 && !DATA.isOpen && small(`Next unit (${idle} without orders)`, "Next unit", takeUpNext),
   );
 }
 
@@ -248,6 +248,7 @@ function opening() {
   if (DATA.targets.length && (DATA.movesFirst || DATA.units.some((unit) => unit.count))) {
     return "Click your forces to move them. Then click a hex with a red rim to attack it.";
   }
+  if (DATA.isOpen) return "Drag any counter to its hex. Click one to flip or remove it.";
   if (DATA.targets.length) return "Click a hex with a red rim to attack it.";
   if (offTheMap().length) return "Click a unit, here or on the map, to see where it can go.";
   if (WARES.length) return "Choose how many of each to start.";
@@ -324,7 +325,8 @@ function showLetter() {
   byId("alerts").replaceChildren(...alerts.map(({ message, order }) => takeNote(message, order)));
   const [first, ...others] = owed();
   const more = others.length ? `, and ${others.length} more` : "";
-  const ready = draft.typed.trim() ? "Ready, if the typed orders are legal." : "Ready to send.";
+  const untyped = DATA.isOpen && !draft.sent.length ? "The letter is empty." : "Ready to send.";
+  const ready = draft.typed.trim() ? "Ready, if the typed orders are legal." : untyped;
   READY.replaceChildren(first ? `Not ready. ${first.text}${more}.` : ready);
   READY.className = first ? "warning" : "hint";
   byId("mail").href = mailLink(text).href;

@@ -30,7 +30,9 @@ function wishForUnits(text, names, places) {
 function wishForAttack(text, names, places, given) {
   const isMeant = ({ verb, hex, line }) =>
     verb === firstWord(text) && (places[0] === hex || text.startsWith(line.split("{")[0]));
-  const target = liveTargets().find((n) => isMeant(DATA.targets[n]));
+  const isExact = ({ line }) => text.startsWith(line.split("{")[0]);
+  const fitting = liveTargets().filter((n) => isMeant(DATA.targets[n]));
+  const target = fitting.find((n) => isExact(DATA.targets[n])) ?? fitting[0];
   if (target === undefined || given.includes(target)) return;
   const attack = attackOn(target);
   const units = meant(names, unengaged(attack), fightingName);

@@ -12,7 +12,7 @@ function showSwitches() {
 byId("work").after(
   html(
     "details",
-    { id: "switches", open: standingLines().length > 0 && "" },
+    { id: "switches", hidden: !SWITCHES.length && "", open: standingLines().length > 0 && "" },
     html("summary", {}, "Standing orders"),
     hint("They answer for you, so that the game need not stop to ask. They are secret."),
     SWITCHES.map(({ one, box }) =>
