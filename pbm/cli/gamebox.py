@@ -1,6 +1,7 @@
 """`pbm gamebox`: an owner's own maps, counters and scenarios."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -8,6 +9,7 @@ import click
 from pbm.cli import arguments, completion, web
 from pbm.cli.help_text import Group
 from pbm.cli.output import command_line, complain, counted, say, say_json
+from pbm.engine.figures import listing
 from pbm.errors import PbmError, WrongCallError
 
 _box = click.argument("folder", metavar="FOLDER", type=arguments.ANY_PATH)
@@ -112,6 +114,10 @@ def import_(
         say(f"There are {counted(len(counters), 'counter')}, and {placed:,} are set up.")
         if plain or stray:
             say(f"{plain:,} have no picture that pbm can read, and {stray:,} tell no side.")
+    else:
+        say("There are no counters: add them in the editor, or to charts/counters.csv.")
+    if "/" not in rules or rules in importing.presets():
+        say(f"The sides are {listing(found.sides)}; the .toml file names them.")
     for remark in found.remarks:
         say(remark)
     say("A module or a picture holds no terrain and no strengths, which any rules need.")
@@ -154,7 +160,9 @@ def edit(folder: Path, port: int, no_browser: bool) -> None:
     from pbm.worlds.gamebox.box import scenario_file
     from pbm.worlds.gamebox.editing import Workbench
 
-    scenario = Workbench(scenario_file(folder)).scenario
+    scenario = (bench := Workbench(scenario_file(folder))).scenario
+    with suppress(PbmError, AttributeError, TypeError):  # the editor lists what is wrong
+        bench.add_words_of_the_rules()
     listening = server.listen(port, or_any=True)
     pages = Editor(scenario, listening.getsockname()[1], complain)
     web.announce(f"Edit at {pages.url}", "Every change is saved as you make it. Ctrl-C stops.")

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 MOVE, SEALED = "move", "sealed"
 """The kinds of letter."""
 
-SEAL = re.compile(r"seal\s+(\w[\w' -]{0,40}?)\s*:(.*)", re.IGNORECASE)
+SEAL = re.compile(r"seal\s+(?!off\b)(\w[\w' -]{0,40}?)\s*:(.*)", re.IGNORECASE)
 """It starts a text that runs to the next one, or to the letter's end."""
 
 NumberedLine = tuple[str, int]
@@ -49,7 +49,7 @@ class Attachment(Order):
 class OpenGame(Game[PlayT], Generic[PlayT]):
     @abstractmethod
     def read(
-        self, view: Position, lines: Sequence[NumberedLine]
+        self, view: Position, side: str, lines: Sequence[NumberedLine]
     ) -> tuple[list[Order], list[Remark]]:
         """A letter's lines as orders, of which its writer's own words are one kind."""
 

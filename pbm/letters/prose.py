@@ -23,6 +23,9 @@ QUOTES = ('"', "\u201c", "\u201d", "\u201e")
 """A line that starts with one is words, whatever it looks like."""
 
 _NARROWEST = 60
+_LINES_OF_A_SIGN_OFF = 4
+_POSTSCRIPT = re.compile(r"\W*p\.?\s?s\b", re.IGNORECASE)
+_SECRET = re.compile(r"seal\W+(?!off\b)\w[\w' -]{0,45}:|\bnote to [\w -]{1,40}:", re.IGNORECASE)
 _REQUEST = re.compile(
     r"help|status|resign|draw|check|report( \d+)?|away (until )?\d\S*|timezone \S+"
     r"|address (\S+@\S+|none)"
@@ -61,6 +64,7 @@ def as_prose(written: Written, game: OpenGame[Any]) -> Written:
     start = written.envelope.lines.get("game") if "side" in written.envelope.lines else None
     _sort(_less_envelope(body[:-1], letter.envelope, start), letter, game)
     letter.faults += _left_under_the_end(below, game)
+    letter.faults += _left_above(lines[: written.span.start - 1], game)
     for word in ("resign", "draw") if letter.has_orders else ():
         if number := letter.requests.asks.get(word):
             letter.faults.append(fault(number, f"`{word}` stands beside a move", "send it alone"))
@@ -111,10 +115,20 @@ def _sort(lines: Sequence[Word], letter: Written, game: OpenGame[Any]) -> None:
         except ValueError as error:
             letter.faults.append(fault(line.line, str(error)))
     letter.faults += _stray_notes(letter.prose, readers)
+    letter.faults += _lead_in(letter)
+
+
+def _lead_in(letter: Written) -> Iterator[Remark]:
+    """Such as `Hi Carl, between us:`."""
+    first = min((note.line for note in letter.requests.notes), default=0)
+    for line in [line for line in letter.prose or () if line.text and line.line < first][-1:]:
+        if line.text.endswith((",", ":")):
+            message = "this leads into a private note, and all would see it"
+            yield fault(line.line, message, "put it after the note's colon")
 
 
 def _add_note(line: Word, letter: Written, *, is_new: bool) -> None:
-    if re.search(r"seal\W+\w[\w' -]{0,45}:|\bseal$", line.text, re.IGNORECASE):
+    if re.search(r"seal\W+(?!off\b)\w[\w' -]{0,45}:|\bseal$", line.text, re.IGNORECASE):
         raise ValueError("this may be a sealed text, inside a note; give it a line of its own")
     text, notes = line.text.strip()[len(NOTE) * is_new :].strip(), letter.requests.notes
     if not is_new:
@@ -132,12 +146,29 @@ def _stray_notes(prose: Sequence[Word], readers: str) -> Iterator[Remark]:
         yield fault(number, "this may be a private note", "put it at the start of a line")
 
 
+def holds_an_order(line: str, game: OpenGame[Any]) -> bool:
+    return bool(game.is_order(line) or _SECRET.search(line))
+
+
+def _left_above(above: Sequence[Word], game: OpenGame[Any]) -> Iterator[Remark]:
+    """A greeting, a comment or a heading such as `Date:` is no part of the move."""
+    for line in (line for line in above if not re.match(r"\s*(?:[#>]|[\w-]+:|$)", line.text)):
+        if holds_an_order(line.text, game) or re.search(r"(?i)\d|\bsealed\b", line.text):
+            message = "this is above the `game` line, and would not be passed on"
+            yield fault(line.line, message, "move it into the letter, or delete it")
+
+
 def _left_under_the_end(below: Sequence[Word], game: OpenGame[Any]) -> Iterator[Remark]:
     """As far as another letter, which may be a quotation."""
     own = list(takewhile(lambda line: words_in(line.text.lower())[:1] != ["game"], below))
     filled = [line for line in own if line.text and not line.text.lstrip().startswith(">")]
     for line in filled:
-        is_next = line is filled[0] and (game.is_order(line.text) or SEAL.match(line.text.strip()))
+        is_next = line is filled[0] and holds_an_order(line.text, game)
+        is_next = is_next or (
+            line in filled[:_LINES_OF_A_SIGN_OFF] and bool(_POSTSCRIPT.match(line.text))
+        )
         if is_end(line.text) or is_next:
-            yield fault(line.line, "this is under the first `end`", "keep one `end`, under it all")
+            yield fault(
+                line.line, "this is under the first `end`", "put one `end` under all that is to go"
+            )
             return

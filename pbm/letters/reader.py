@@ -69,7 +69,9 @@ def _read_prose(written: Written, game: OpenGame[Any], position: Position) -> Re
     if envelope.side not in game.world.sides or not envelope.game:
         return Reading(None, faults, written.text)
     words = [word.casefold() for line in lines for word in words_in(line.text.replace("#", "-"))]
-    orders, unread = game.read(position, [] if words == ["pass"] else lines)
+    orders, unread = game.read(
+        position.seen_by(envelope.side), envelope.side, [] if words == ["pass"] else lines
+    )
     orders += (Attachment.of(name, content) for name, content in written.files.items())
     if not (written.has_orders or faults):
         faults.append(fault(0, "the letter is empty", "write your move above `end`"))

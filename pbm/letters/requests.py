@@ -159,9 +159,10 @@ def by_reader(notes: Sequence[Word], world: World, writer: str) -> dict[str, lis
             ways = listing(
                 [f"`note to {side}: ...`" for side in (*others, EVERYONE, THE_REFEREE)], "or"
             )
+            to_keep = "" if world.is_open else ", or start it with # to keep it to yourself"
             raise PbmError(
                 f"line {note.line}: it is not clear whom this note is for, so nobody gets it; "
-                f"write {ways}, or start it with # to keep it to yourself"
+                f"write {ways}{to_keep}"
             )
         sorted_notes.setdefault(reader, []).append(text)
     return sorted_notes

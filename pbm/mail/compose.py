@@ -262,7 +262,8 @@ class Composer:
             _attach_page(message, pad, f"{news.letters:03}-{side}-pad.html")
         entries = map(self._log.entry, range(news.told.pages + 1, news.last + 1))
         files = {}
-        for page in (entry.cause for entry in entries if isinstance(entry.cause, PageTaken)):
+        pages = (entry.cause for entry in entries if isinstance(entry.cause, PageTaken))
+        for page in (page for page in pages if page.dated_by != "practice"):
             files[file_name(page.day, page.content)] = page.content  # 23.31: the page is the proof
             if page.evidence:
                 files[evidence_name(page.day)] = page.evidence.encode()

@@ -10,6 +10,7 @@ from pbm.engine.events import Json
 from pbm.engine.open_game import OpenGame
 from pbm.errors import PbmError
 from pbm.letters.envelope import Envelope
+from pbm.letters.lines import fault, words_in
 from pbm.letters.prose import as_prose
 from pbm.letters.requests import (
     EVERYONE,
@@ -205,6 +206,10 @@ class Desk:
         if not isinstance(game := self._referee.game, OpenGame):
             return letter
         letter = replace(as_prose(letter, game), files=attachments_of(self._message.raw))
+        is_sealed = any(words_in(line.folded) == ["sealed"] for line in letter.prose or ())
+        if letter.has_orders and not is_sealed and re.search(r"\bsealed\b", self._subject()):
+            way_out = "add a line `sealed`, or change the subject"
+            letter.faults.append(fault(0, "only the subject says that this is sealed", way_out))
         return fit_to_pass_on(letter, [links.token_for(self._referee.log, self._side)])
 
     def _subject(self) -> str:
@@ -274,7 +279,7 @@ class Desk:
         """All that could fail later, so that a message is taken whole or not at all."""
         status, requests, letter = self._referee.status, self._requests, self._letter
         is_judged = letter and (letter.orders or (letter.has_orders and not letter.is_json))
-        faults = [str(fault) for fault in letter.faults] if letter and not is_judged else []
+        faults = [str(each) for each in letter.faults] if letter and not is_judged else []
         if (requests.report or 0) > status.letters:
             faults.append(f"there is no report {requests.report}; the last is {status.letters}")
         try:

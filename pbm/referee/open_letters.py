@@ -1,6 +1,7 @@
 """What the referee looks for in a letter of an open game, all of which may go to the others."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -8,8 +9,10 @@ from pbm import limits
 from pbm.engine.game import Game
 from pbm.engine.letter import Letter, Remark
 from pbm.engine.open_game import OpenGame
+from pbm.errors import PbmError
+from pbm.files.text import decode
 from pbm.letters.lines import fault
-from pbm.letters.prose import as_prose
+from pbm.letters.prose import as_prose, holds_an_order
 from pbm.letters.written import Written
 from pbm.log.store import Log
 from pbm.referee import stored_letters
@@ -25,7 +28,21 @@ def as_written_for(game: Game[Any], log: Log, letter: Written) -> Written:
     """Raises PbmError if it cannot be read at all."""
     if not isinstance(game, OpenGame):
         return letter
-    return fit_to_pass_on(as_prose(letter, game), log.register("keys").values())
+    letter = fit_to_pass_on(as_prose(letter, game), log.register("keys").values())
+    faults = [
+        fault(0, f"{name} holds orders, and would go to all as it is", "put them in the letter")
+        for name, content in letter.files.items()
+        if any(holds_an_order(line, game) for line in _lines_of(content))
+    ]
+    return replace(letter, faults=[*letter.faults, *faults])
+
+
+def _lines_of(content: bytes) -> list[str]:
+    """None for a file that is not a short text."""
+    with suppress(PbmError):
+        if len(content) <= limits.TEXT_CHARACTERS // 10:
+            return decode(content, "it").split("\n")
+    return []
 
 
 def refusal(log: Log, game: OpenGame[Any], verdict: Verdict, letter: Letter) -> Verdict | None:
@@ -56,6 +73,9 @@ def fit_to_pass_on(letter: Written, keys: Iterable[str]) -> Written:
         faults += [fault(n, "this line has a key in it", "take that out") for n in lines]
         names = (name for name, content in files.items() if key.encode() in content)
         faults += [fault(0, f"{name} has a key in it", "leave that file out") for name in names]
+    if files and letter.requests.notes:
+        message = "files go to every side, even with a private note"
+        faults.append(fault(0, message, "send them in a letter without one"))
     if len(files) > limits.ATTACHMENTS or sum(map(len, files.values())) > limits.ATTACHED_BYTES:
         most = f"{limits.ATTACHMENTS} files, of {limits.ATTACHED_BYTES:,} bytes in all"
         faults.append(fault(0, f"a letter takes at most {most}", "send the rest with another"))

@@ -258,7 +258,7 @@ class Reporter:
     def _differences(self) -> list[str]:
         from pbm.worlds.differences import differences
 
-        return [] if self._world.is_open else differences(self._world)
+        return differences(self._world)
 
     def _deadline_for(self, side: str | None, view: Position) -> str:
         owed = next((d.letter for d in due.letters_due(view) if d.side == side), None)

@@ -7,7 +7,7 @@ import pytest
 from jsonschema import ValidationError, validate
 
 from pbm.worlds.gamebox.importing import presets
-from tests.conftest import pbm
+from tests.conftest import Table, pbm
 from tests.support.boxes import change, copied, module
 
 FEATURES = {"classic/steps": "city capital"}
@@ -74,3 +74,15 @@ def test_both_players_are_told_the_rules_with_the_owners_numbers(tmp_path):
     for side in ("allies", "axis"):
         report = " ".join((tmp_path / f"g/reports/000-{side}.txt").read_text().split())
         assert "can leave it only by combat (8.14)" in report
+
+
+@pytest.mark.parametrize("standing", ["", "standing auto\n"])
+def test_an_objective_is_not_passed_over_for_want_of_an_advance(standing, tmp_path):
+    """Sicily: 5 against the 1 in Syracuse is 5:1, at which every result costs it its one step."""
+    assert pbm("new", tmp_path / "g", "--scenario=classic/sicily", "--dice=practice").exit_code == 0
+    game = Table(tmp_path / "g")
+    game.play("allies", f"{standing}pass\nphase combat\nattack 0412 with UK-5")
+    if not standing:
+        assert game.status["due"][0]["kind"] == "question"
+        game.play("allies", "answer 1")
+    assert {u["id"]: u["hex"] for u in game.json("show")["units"]}["UK-5"] == "0412"

@@ -37,7 +37,9 @@ class _Watcher:
             self._before = self._places
         elif self._fought and step.name == "retreat":
             self._note(self._retreats(play, step, now))
-        elif self._fought and step.name in ("advance", "advancing"):
+        elif self._fought and step.name == "pursuit":
+            self._note(self._pursuit(step, now))
+        elif self._fought and step.name in ("advance", "advancing") and hasattr(step, "units"):
             self._note(self._advances(play, step, now))
         self._places = now
 
@@ -52,12 +54,20 @@ class _Watcher:
 
     def _retreats(self, play: Play, step: Any, now: dict[str, str]) -> Iterator[tuple[bool, str]]:
         attack = self._fought[-1]
-        for name in (name for name in step.units if now[name] != self._places[name]):
+        units = step.units if hasattr(step, "units") else [step.unit]
+        for name in (name for name in units if now[name] != self._places[name]):
             who = "attacker" if name in attack.units else "defender"
             lines = (c for c in attack.clauses if getattr(c, "who", "") == who)
             paths = [c.paths[0] for c in lines if name in (c.units or [name])]
             if ends := [path[step.length - 1] for path in paths if len(path) >= step.length]:
                 yield now[name] in ends, f"{name} retreated to {now[name]}, and not {ends[0]}"
+
+    def _pursuit(self, step: Any, now: dict[str, str]) -> Iterator[tuple[bool, str]]:
+        """In a classic game, only as many go as the settings allow."""
+        lines = [clause for clause in self._fought[-1].clauses if clause.order == "advance"]
+        for name in (name for name in step.fight.attackers if now[name] != self._places[name]):
+            goals = [line.hex for line in lines if name in line.units]
+            yield now[name] in goals, f"{name} advanced to {now[name]}, and not to one of {goals}"
 
     def _advances(self, play: Play, step: Any, now: dict[str, str]) -> Iterator[tuple[bool, str]]:
         attack = self._fought[-1]

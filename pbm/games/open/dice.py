@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pbm.engine import dealer
 from pbm.engine.dice import Throwing
 from pbm.engine.events import Public
+from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.steps import Action, Step
 from pbm.engine.world import Chart, Row
@@ -76,8 +77,9 @@ def _one_of(what: str, word: str, known: Sequence[str]) -> str:
     for name in known:
         if name.casefold() == word.casefold():
             return name
-    hint = did_you_mean(word, known) if what == "table" else ""
-    listed = f"there are: {', '.join(known)}" if known else "put all your words after `for`"
+    hint = did_you_mean(word, known) if what == "table" and " " not in word else ""
+    listed = f"write `on TABLE column NAME`, with the {what} {listing(known, 'or')}"
+    listed = listed if known else "put all your words after `for`"
     message = f"there is no {what} '{word}'" if word else "this table needs `column NAME`"
     raise IllegalOrderError("", message, hint.removeprefix("; ") or listed)
 

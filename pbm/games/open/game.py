@@ -73,12 +73,14 @@ class Open(OpenGame[Table]):
         return [kind for kind in kinds if kind not in unused]
 
     def read(
-        self, view: Position, lines: Sequence[NumberedLine]
+        self, view: Position, side: str, lines: Sequence[NumberedLine]
     ) -> tuple[list[Order], list[Remark]]:
-        has_cards = self.play(view).decks or any(text[:5].lower() == "deck " for text, _ in lines)
+        table = self.play(view)
+        has_cards = table.decks or any(text[:5].lower() == "deck " for text, _ in lines)
         unused = () if has_cards else (orders.PlayCard, orders.Shuffle)
         kinds = [kind for kind in self.in_use(None, orders.ORDERS) if kind not in unused]
-        return Reader(self.world.sides, kinds).read(lines)
+        names = [*table.seals(side), *table.decks, *(card for _, card in table.hand(side))]
+        return Reader(self.world.sides, kinds, [*names, *view.units]).read(lines)
 
     def is_order(self, line: str) -> bool:
         return Reader(self.world.sides, orders.ORDERS).is_order(line, PLOTTED)

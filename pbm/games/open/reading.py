@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 
 from pbm import limits
 from pbm.engine.dice import THROW, Throw
-from pbm.engine.letter import IllegalOrderError, Remark
+from pbm.engine.letter import IllegalOrderError, Remark, allows
 from pbm.engine.open_game import SEAL, NumberedLine
 from pbm.engine.orders import Order
 from pbm.errors import did_you_mean
@@ -35,16 +35,27 @@ _AFTER_A_SLIP: _Patterns = {
     **dict.fromkeys((o.Reveal, o.Shuffle, o.Remove, o.Flip), r"\S+$"),
 }
 """What makes a line nearly an order, after a word that is one slip from the order's own."""
-_AFTER_THE_WORD: _Patterns = {o.Draw: _COUNT, o.Deal: _COUNT, o.Deck: r"[^:]{0,45}:"}
+_AFTER_THE_WORD: _Patterns = {
+    o.Roll: r"$|for\b|.*(?:\d|\bdie\b|\bdice\b|\btable\b| for )",
+    o.Seal: r"(?!off\b)",
+    o.Sealed: r"(?!(?:the|off|in)\b)",
+    o.Draw: _COUNT,
+    o.Deal: _COUNT,
+    o.Deck: r"[^:]{0,45}:",
+}
 """The same, after a word that starts many sentences. Any other order's word is enough by itself."""
 _OUT_OF_PLACE: _Patterns = {
     o.Roll: rf"\broll(?:s|ing)?:? (?:an? )?{_DICE}|^\W*(?:d\d+\S* for|\d+d(?:[468]|10|12|20)\b)",
     o.Draw: r"\bdraw \d+ of [^,]{1,100},",
     o.Deal: r"\bdeal \d+ from ",
-    o.Sealed: r"^\W*sealed\b",
+    o.Sealed: r"(?:, |\b(?:this|letter|orders?|moves?|plot) (?:is|are) )sealed\b",
     o.Seal: r"^\W*(?:secret(?:ly)?|hidden|hide|private)\b[^:]{0,45}:",
 }
-_STRAY_SEAL = re.compile(r"seal\W+\w[\w'\s-]{0,45}:", re.IGNORECASE)
+_FOR_ONE_READER = (
+    r"\W*(?:(?:private(?:ly)?|secret(?:ly)?|confidential) (?:to|for) (?:the )?(?:{0})\b"
+    r"|(?:(?:to|for) )?(?:the )?(?:{0}) (?:only|alone)\W*:)"
+)
+_STRAY_SEAL = re.compile(r"seal\W+(?!off\b)\w[\w'\s-]{0,45}:", re.IGNORECASE)
 
 
 def _tidy(text: str) -> str:
@@ -57,7 +68,8 @@ def _illegal(message: str, way_out: str) -> IllegalOrderError:
 
 def _nearly(kind: type[Order]) -> IllegalOrderError:
     message = "this is nearly an order, so it has not been passed on"
-    return _illegal(message, f"write `{kind.syntax}` on a line of its own; {_AS_WORDS}")
+    needs = ", and say what it is `for`" if kind is o.Roll else ""
+    return _illegal(message, f"write `{kind.syntax}` on a line of its own{needs}; {_AS_WORDS}")
 
 
 def _items(text: str) -> tuple[str, ...]:
@@ -93,13 +105,18 @@ def _names(text: str) -> tuple[str, ...]:
 
 
 class Reader:
-    """Some words start an order only in a game that has `kinds` of thing for them to act on."""
+    """Some words start an order only in a game that has `kinds` of thing for them to act on.
 
-    def __init__(self, sides: Sequence[str], kinds: Collection[type[Order]]) -> None:
+    `names` are those of the things that the writer could mean.
+    """
+
+    def __init__(
+        self, sides: Sequence[str], kinds: Collection[type[Order]], names: Sequence[str] = ()
+    ) -> None:
         side = "|".join(map(re.escape, sides))
         some = rf"((?:{side})(?:,? (?:and )?(?:{side}))*)"
         throw = re.sub(r"\((?!\?)", "(?:", THROW)
-        self._sides = sides
+        self._sides, self._known = sides, names
         every: dict[type[Order], tuple[str, Callable[..., Order]]] = {
             o.Roll: (rf"({throw})(?: on (.+?)(?: column (.+?))?)? for (.+)", _roll),
             o.Draw: (r"(\d{1,4}) of:? (.+?)\.?", lambda n, s: o.Draw(count=n, items=_items(s))),
@@ -135,13 +152,26 @@ class Reader:
     def order_in(self, text: str) -> Order | None:
         """Raises IllegalOrderError for one that is out of bounds."""
         word, rest = _first_word(_tidy(text))
-        if word in self._forms:
+        if word in self._forms and not self._is_a_sentence(word, rest):
             _, pattern, make = self._forms[word]
             if found := re.fullmatch(pattern, rest, re.IGNORECASE):
                 return make(*found.groups(""))
         return None
 
+    def _is_a_sentence(self, word: str, rest: str) -> bool:
+        """Such as `Play continues with the Allies`, which names nothing that could be played."""
+        if word not in ("reveal", "play", "shuffle", "remove", "flip"):
+            return False
+        words = f" {' '.join(_names(rest.casefold().rstrip('.')))} "
+        is_named = any(f" {name.casefold()} " in words for name in self._known)
+        is_long = len(words.split()) > 2 or rest.endswith(("?", "!"))
+        return is_long and not (is_named or did_you_mean(rest, self._known))
+
     def _check_is_prose(self, text: str) -> None:
+        side = "|".join(map(re.escape, (*self._sides, "referee")))
+        if re.match(_FOR_ONE_READER.format(side), text.strip(), re.IGNORECASE):
+            message = "this may be meant for one reader, and all would see it"
+            raise _illegal(message, f"write `note to SIDE: TEXT`; {_AS_WORDS}")
         text = _tidy(text)
         word, rest = _first_word(re.sub(r"^(?:\d{1,2}[.)]|[^\w\s]+) ?", "", text))
         if self._is_nearly_about_sides(word, rest):
@@ -158,7 +188,7 @@ class Reader:
         if re.search(_OUT_OF_PLACE.get(kind, "(?!)"), text, re.IGNORECASE):
             return True
         if word == kind.name():
-            return fits(_AFTER_THE_WORD, "")
+            return fits(_AFTER_THE_WORD, "") and not self._is_a_sentence(word, rest)
         is_a_slip = not slips(word).isdisjoint(slips(kind.name())) and word not in _NO_SLIPS
         return is_a_slip and fits(_AFTER_A_SLIP, "(?!)") and not re.match(_SEA, text, re.I)
 
@@ -190,14 +220,27 @@ class Reader:
         return [*orders, *_said(said), *self._seals(lines[start:], faults)], faults
 
     def _statements(self, lines: Sequence[NumberedLine]) -> Iterator[tuple[NumberedLine, str]]:
-        """Each with the line under it. A list goes on after a comma."""
+        """Each with the line under it. A list goes on after a comma, and a purpose if wrapped."""
         rest = list(reversed(lines))
         while rest:
             text, number = rest.pop()
             is_list = text.rstrip().endswith(",") and self._is_list(text)
             while is_list and rest and text.rstrip().endswith(","):
                 text = f"{text.rstrip()}\n{rest.pop()[0]}"
+            last = text
+            while rest and self._is_rest_of_a_roll(text, last, rest[-1][0]):
+                text = f"{text} {(last := rest.pop()[0])}"
             yield (text, number), rest[-1][0] if rest else ""
+
+    def _is_rest_of_a_roll(self, text: str, last: str, below: str) -> bool:
+        is_a_roll = _first_word(_tidy(text))[0] == "roll" and self.is_order(text, ())
+        is_cut = may_be_wrapped(last, below) and not last.endswith(".")
+        return (
+            is_a_roll
+            and is_cut
+            and not self.is_order(below, ())
+            and allows(self._check_is_prose, below)
+        )
 
     def _is_list(self, text: str) -> bool:
         word = _first_word(_tidy(text))[0]

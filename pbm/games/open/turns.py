@@ -108,6 +108,8 @@ def _advise(table: Table, side: str, orders: Orders, wanted: due.Due) -> None:
     if wanted.kind == SEALED:
         message = "this letter is not sealed, and everyone reads it; a sealed one is still due"
         table.note(None, message)
+    elif side in table.sealed_letters:
+        table.note(None, "this letter is not sealed, and everyone reads it; your sealed one stands")
     elif side in table.on_turn and not of_type(o.Turn, orders):
         table.note(None, "it is still your turn; `turn SIDE` hands it over")
 
@@ -116,7 +118,9 @@ def _hold(table: Table, side: str, orders: Orders, gate: Gate) -> None:
     for order in (*of_type(Attachment, orders), *of_type(o.Result, orders)):
         with table.judging(order):
             message = f"a sealed letter cannot hold this {order.name()}"
-            raise IllegalOrderError("", message, "send it in a letter of its own")
+            raise IllegalOrderError(
+                "", message, "leave it out; in an open letter, everyone gets it at once"
+            )
     with table.dry_run() as trial:
         _carry_out(trial, side, orders)
     if side in table.sealed_letters:
@@ -175,7 +179,10 @@ def _carry_out(table: Table, side: str, orders: Orders) -> Steps:
     for order in orders:
         with table.judging(order):
             steps += _steps_for(table, side, order)
-    if any(isinstance(step, DiceStep) for step in steps) and table.track("results"):
+    has_dice = any(isinstance(step, DiceStep) for step in steps)
+    for deal in of_type(o.Deal, orders) if has_dice or table.position.steps[1:] else ():
+        table.emit(DiceAsked(side=side, order=deal.text()))
+    if has_dice and table.track("results"):
         table.change(events.track("results", None))
     for result in of_type(o.Result, orders)[-1:]:
         with table.judging(result):

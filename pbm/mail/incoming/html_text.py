@@ -1,4 +1,7 @@
-"""From HTML to the lines that its writer saw, with `>` before those of a quotation."""
+"""From HTML to the lines that its writer saw, with `>` before those of a quotation.
+
+Words that he struck out get `~~` round them, and a link is followed by its address.
+"""
 
 import re
 from collections import Counter
@@ -47,12 +50,15 @@ _QUOTATIONS = frozenset(("yahoo_quoted", "moz-forward-container", "zmail_extra")
 _WRAPPERS = frozenset(("gmail_quote", "protonmail_quote"))
 """These hold a blockquote, with anything typed around it; or, without one, only old text."""
 _REST_IS_QUOTED = ("divrplyfwdmsg", "mail-editor-reference-message-container", "stopspelling")
+_LINK = re.compile(r"https?://[^<>\s]{1,490}")
+_PIECES_OF_A_LINK = 5
 _BLANKS = re.compile(r"[ \t\n\f]+")
 
 
 class _Element(NamedTuple):
     tag: str
     roles: tuple[str, ...]
+    link: str = ""
 
 
 def html_to_text(html: str) -> str:
@@ -88,7 +94,8 @@ class _Reader(HTMLParser):
         if attributes.get("id", "").endswith(_REST_IS_QUOTED):
             self._quoted_to_the_end = True
         if tag not in _EMPTY:
-            self._enter(_Element(tag, _roles(tag, attributes)))
+            link = (dict(attrs).get("href") or "") if tag == "a" else ""
+            self._enter(_Element(tag, _roles(tag, attributes), link))
 
     def handle_endtag(self, tag: str) -> None:
         if tag in _BLOCKS:
@@ -120,7 +127,8 @@ class _Reader(HTMLParser):
         if not self._inside["verbatim"] and (not self._pieces or self._pieces[-1].endswith(" ")):
             text = text.lstrip(" ")
         if text:
-            self._pieces.append(text)
+            is_struck = self._inside["struck"] and text.strip()
+            self._pieces.append(f"~~{text}~~" if is_struck else text)
             self._is_quoted |= bool(self._inside["quotation"] or self._quoted_to_the_end)
 
     def _enter(self, element: _Element) -> None:
@@ -140,6 +148,12 @@ class _Reader(HTMLParser):
         element = self._open.pop()
         self._tags[element.tag] -= 1
         self._inside.subtract(element.roles)
+        shown = "".join(self._pieces[-_PIECES_OF_A_LINK:])
+        if (
+            _LINK.fullmatch(link := element.link)
+            and link.partition("//")[2].strip("/") not in shown
+        ):
+            self._write(f" <{link}>")  # as Outlook's text part has it
         if "wrapper" in element.roles and not self._inside["wrapper"]:
             self.end_line()
             self.end_wrapper()
@@ -159,6 +173,7 @@ def _roles(tag: str, attributes: dict[str, str]) -> tuple[str, ...]:
         "quotation": is_quotation or (tag == "blockquote" and not is_indent),
         "wrapper": tag != "blockquote" and not _WRAPPERS.isdisjoint(classes),
         "verbatim": tag == "pre" or ("white-space:pre" in style),
+        "struck": tag in ("s", "del", "strike") or "line-through" in style,
         "unseen": tag in _UNSEEN or "display:none" in style,
     }
     return tuple(role for role, holds in roles.items() if holds)

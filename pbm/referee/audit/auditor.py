@@ -156,7 +156,8 @@ class _Auditor:
         outline = Position(tracks=self._position.tracks, steps=self._position.steps)
         self._status = status_after(founding, self._status, entry, self._previous, outline)
         ledger.note(entry, awaited, self._status.draw_due)
-        self._audit.occasions |= occasions_of(entry, turn, ledger.letter_in_force)
+        letter = None if founding.world.is_open else ledger.letter_in_force  # several may wait
+        self._audit.occasions |= occasions_of(entry, turn, letter)
         self._proofs[entry.number] = ReceiptProof(
             entry.number, self._label, entry.dice_day, bool(self._status.draw_due), None
         )

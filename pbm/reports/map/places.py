@@ -18,6 +18,8 @@ _FLAT_SPOTS = ((-62, 0), (62, 0), (-50, -26), (50, -26), (-50, 26), (50, 26))
 
 def draw_numbers(sheet: Sheet, busy: Collection[str] = ()) -> str:
     """Those among counters and arrows get a halo. It is too slow to draw for them all."""
+    if sheet.map.drawing.get("numbers") is False:
+        return ""
     quiet = _numbers(sheet, (number for number in sheet.at if number not in busy))
     return (
         f'<g font-size="15" fill="#333">{quiet}<g fill="#000" stroke="#fff" stroke-width="3"'

@@ -26,7 +26,7 @@ function palette(table) {
   };
   const adders = table === "hexsides" ? [button("Add as a river", add(false)), button("Add as a road", add(true))] : button("Add", add(false));
   return [
-    row(words.map(([word, style]) => chip([swatch(style.colour), word], word === hand.word, { word }))),
+    row(words.map(([word, style]) => chip([swatch(style.colour), word], word === hand.word, table === "terrain" ? { word, erases: false } : { word }))),
     row(html("input", { id: "new-word", placeholder: "Another kind", "aria-label": "Another kind" }), adders),
   ];
 }
@@ -206,7 +206,9 @@ function counterRows() {
 
 async function addCounter() {
   const name = byId("new-counter").value.trim();
-  if (!name) return;
+  const input = byId("new-counter");
+  input.setCustomValidity(/^(?=.*[-\d])[^\W_][\w/-]*$/.test(name) ? "" : "Use one word with a hyphen, as in US-1A");
+  if (!input.reportValidity()) return;
   await save([{ table: "counters", key: [name] }]);
   await reload();
   drawPanel();
@@ -245,6 +247,7 @@ function drawPanel() {
 }
 
 function pick(tool) {
+  if (view.guesses.size) settleGuesses(true); // they would look painted, and not be
   Object.assign(hand, { tool, word: "", erases: false, grids: [], hex: null });
   view.pins = [];
   document.body.classList.toggle("wide", tool === "Counters");

@@ -135,6 +135,15 @@ class Workbench:
         styles.setdefault(word, style)
         save_text(self.folder / "map.toml", tomlkit.dumps(settings))
 
+    def add_words_of_the_rules(self) -> None:
+        """An owner's settings may name terrain that his map has no way to draw yet."""
+        files, drawing = self.header.settings_files(self.scenario), self.settings.get("drawing", {})
+        for settings in (read_toml(self._own(path)) for path in files):
+            for table in palette.PALETTE if self.header.rules == "classic" else ():
+                named = settings.get("scenario", settings).get(table, {})
+                for word in (word for word in named if word not in drawing.get(table, {})):
+                    self.add_word(table, word, across="route" in named[word])
+
     def lay_out(self, grid: Grid) -> list[Path]:
         """Returns where it has set aside the files that another numbering has no use for."""
         if not (picture := picture_file(self.folder)):

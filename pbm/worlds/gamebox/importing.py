@@ -46,6 +46,7 @@ class Find:
     counters: list[dict[str, str]] = field(default_factory=list)
     pictures: Mapping[str, bytes] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
+    is_a_scan: bool = False
 
 
 def from_file(path: Path, board: str | None, setup: str | None, pins: Mapping[str, Point]) -> Find:
@@ -58,7 +59,8 @@ def from_file(path: Path, board: str | None, setup: str | None, pins: Mapping[st
             return _from_module(Module(files), board, setup)
     image = read_bytes(path, limits.PICTURE_BYTES)
     size = decoded(image, str(path)).size
-    return Find(path.stem, image, layout.of_grid(fit(pins)[0], size) if pins else None)
+    grid = layout.of_grid(fit(pins)[0], size) if pins else None
+    return Find(path.stem, image, grid, is_a_scan=True)
 
 
 def _from_module(module: Module, name: str | None, setup: str | None) -> Find:
@@ -169,6 +171,8 @@ def write(found: Find, rules: str, folder: Path) -> None:
     own = {path.rpartition("/")[2]: data for path, data in files.items() if path.startswith(where)}
     settings = tomlkit.parse(own["map.toml"].decode())
     settings["picture"] = {"file": name}
+    if found.is_a_scan:  # on which its owner reads the numbers
+        settings.setdefault("drawing", {})["numbers"] = False
     own |= {"map.toml": tomlkit.dumps(settings).encode(), name: found.image}
     own = layout.laid_out(own, found.layout) if found.layout else own
     kept = {path: data for path, data in files.items() if not path.startswith(where)}

@@ -12,6 +12,8 @@ PALETTE: dict[str, dict[str, Style]] = {
         "woods": {"colour": "#9fc486", "symbol": "trees"},
         "forest": {"colour": "#9fc486", "symbol": "trees"},
         "rough": {"colour": "#e3cf9f", "symbol": "hills"},
+        "hills": {"colour": "#e3cf9f", "symbol": "hills"},
+        "marsh": {"colour": "#c9dfcf", "symbol": "reeds"},
         "forested-rough": {"colour": "#a9ad72", "symbol": "hills"},
         "mountain": {"colour": "#c6a57c", "symbol": "peaks"},
         "swamp": {"colour": "#c9dfcf", "symbol": "reeds"},

@@ -90,6 +90,8 @@ def test_the_form_works_in_a_new_message(club):
         ("zebra\nrol 2d6\nend", "nearly an order"),
         ("zebra\ncheck\nend", "only a check"),
         ("note to referee: zebra\nand more zebra", "passed on to referee"),
+        ("zebra\nend\n\nPS 4 Indian to 1202", "under the first `end`"),
+        ("Between us:\nnote to referee: zebra\nend", "leads into a private note"),
         ("status", "Any side may write"),
     ],
 )
@@ -105,6 +107,25 @@ def test_a_file_with_a_key_or_the_letter_itself_is_not_passed_on(club):
     letter = f"game tobruk\nside axis\nkey {key}\nI go.\nseal a: zebra\nend\n".encode()
     sent = club.write("axis", "Attached.", files={"move.txt": letter})
     assert "| I go." in said(sent["allies"]) and not files_of(sent["allies"])
+
+
+def test_what_may_be_meant_as_a_secret_is_not_passed_on(club):
+    form = form_in(club.last["axis"]).replace("\nend", "\nzebra\nend")
+    for text, files, told in (
+        ("See the file.\nend", {"a.txt": b"I go.\nseal a: zebra\nend"}, "a.txt holds orders"),
+        ("note to allies: look\nend", {"plan.png": VLOG}, "even with a private note"),
+        (f"sealed\n\n{form}", {}, "above the `game` line"),
+    ):
+        sent = club.write("axis", text, files=files)
+        assert told in said(sent["axis"]) and "allies" not in sent
+    club.bag.post("axis", form, subject="Sealed")
+    assert "only the subject" in said(club.run()["axis"]) and club.game.status["letters"] == 0
+
+
+def test_html_keeps_its_links_and_what_is_struck_out(club):
+    html = '<p><s>To 1501</s> See <a href="https://example.org/A.vlog">my log</a></p><p>end</p>'
+    told = said(club.write("axis", "To 1501 See my log\nend", html=html)["allies"])
+    assert "~~To 1501~~ See my log <https://example.org/A.vlog>" in told
 
 
 def test_a_private_note_goes_to_one_side(tmp_path):

@@ -21,6 +21,10 @@ Game turn 3
 Side note: the key hex is 1509.
 Turn 4 should be wet. Result: DR. Draw your own conclusions!
 Note that Tobruk is cut off. Play on, and deal with it.
+Seal off the pocket at Kiev: 3 corps to 1407. Sealed the deal.
+Sealed the pocket at last. Reveal nothing.
+Reveal your units in 1407 please.
+Roll on, summer!
 Sea movement: none. Move the Italians up.
 "roll 2d6 for luck", as you say. Très bien <b>&</b>"""
 
@@ -54,6 +58,12 @@ def test_words_are_kept_as_they_were_typed(game):
         *("sael mines: 1407", "sea mines: 1407", "seal mines 1407", "Secret: mines at 1407"),
         *("sealed mines: 1407", "seald", "Sealed orders: go north", "I wait. seal mines: 1407"),
         *("turn alies", "trun allies", "Result: axis wins", "result rommel wins"),
+        *(
+            "This letter is sealed.",
+            "Hi Bob, sealed",
+            "To allies only: psst",
+            "Private to referee: a",
+        ),
         *("dek cards: a, b", "deal five from cards", "> a quotation", "Done. note to allies: psst"),
     ],
 )
@@ -78,6 +88,11 @@ def test_an_order_is_not_lost_in_a_secret_text():
     assert "inside a sealed text" in str(read("seal a: b\nroll 2d6 for it").faults[0])
     assert "inside a note" in str(read("note to allies: b\nroll 2d6 for it").faults[0])
     assert "under the first `end`" in str(read("The\nend\nis near.").faults[0])
+
+
+def test_a_wrapped_purpose_is_whole():
+    roll = f"roll 2d6 for the attack on Tobruk by {'the 15th and ' * 9}the 21st"
+    assert [o.text() for o in read(textwrap.fill(roll, 72)).letter.sections[0].orders] == [roll]
 
 
 def test_a_list_goes_on_after_a_comma_and_nowhere_else():

@@ -42,8 +42,14 @@ def _advance(board: Board, steps: Sequence[Step]) -> None:
         board.go(board.unit(name), [hex_], "advanced", board.rules.advance.rule)
 
 
+def _prizes(board: Board, steps: Sequence[Step], side: str) -> list[Step]:
+    """Those that take an objective, with the strongest unit first."""
+    taking = (s for s in steps if s[1] in board.setting.objectives and board.holder(s[1]) != side)
+    return sorted(taking, key=lambda step: -board.face(board.unit(step[0])).defense)
+
+
 class Pursuit(Action[Board]):
-    """The attacker has said in his letter who advances. The defender is asked."""
+    """The attacker's letter says who advances. He is asked only if it passes over an objective."""
 
     name = "pursuit"
     fight: Fight
@@ -51,6 +57,8 @@ class Pursuit(Action[Board]):
     def run(self, board: Board) -> None:
         side, orders = self.fight.side, of_type(Advance, self.fight.order.clauses)
         _advance(board, _allowed(board, open_to(board, self.fight, side), orders))
+        if not orders and _prizes(board, open_to(board, self.fight, side), side):
+            board.then(Advancing(owner=side, fight=self.fight))
         if open_to(board, self.fight, board.foe(side)):
             board.then(Advancing(owner=board.foe(side), fight=self.fight))
 
@@ -60,9 +68,10 @@ class Advancing(Choice[Board]):
     fight: Fight
 
     def answers(self, board: Board) -> Iterator[Orders]:
-        yield []
         steps = open_to(board, self.fight, self.owner)
-        yield from ([Advance(units=(name,), hex=hex_)] for name, hex_ in steps)
+        first = _prizes(board, steps, self.owner)[:1]
+        for step in (*first, None, *(step for step in steps if step not in first)):
+            yield [Advance(units=step[:1], hex=step[1])] if step else []
 
     def standing(self, board: Board, orders: Mapping[str, Standing]) -> Orders | None:
         return [] if "advance" in orders else None
