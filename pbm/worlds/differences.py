@@ -5,16 +5,15 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 
-from pbm.engine.world import OPEN, World
+from pbm.engine.world import World
 from pbm.worlds import catalogue, hashes
 from pbm.worlds.parts import ChartParts, Hashes, hashes_of, parts_of
+from pbm.worlds.scenario_files import MADE_BY_OWNERS
 from pbm.worlds.value_changes import chart_changes, shown, value_changes
 
 _MOST_LISTED = 100
 """Enough for every cell of a combat table."""
 _FIRST_OF_MANY = 10
-_MADE_BY_OWNERS = OPEN, "classic"
-"""Their scenarios claim to be no game of ours, and the first report gives all their rules."""
 
 _TITLES = {
     "world:names": "the names of the sides",
@@ -34,8 +33,8 @@ _TITLES_BY_KIND = {
 def differences(world: World) -> list[str]:
     """A sentence for each way in which the world is neither today's nor any release's."""
     offered = catalogue.options_of(world.id)
-    if offered is None and world.game in _MADE_BY_OWNERS:
-        return []
+    if offered is None and world.game in MADE_BY_OWNERS:
+        return []  # it claims to be no game of ours, and its first report gives all its rules
     if offered is None:
         return [f"pbm ships no scenario {shown(world.id)}, so nothing in it could be compared."]
     unknown = (

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from pbm.engine.grid.hexmap import HexMap, Source
 from pbm.engine.grid.numbering import USUAL
-from pbm.engine.world import Chart, SideName, World
+from pbm.engine.world import OPEN, Chart, Row, SideName, World
 from pbm.errors import PbmError
 from pbm.files.shipped import shipped
 from pbm.worlds.charts import read_chart
@@ -16,6 +16,9 @@ from pbm.worlds.faults import Faults
 from pbm.worlds.joined import PLAN, read_joined
 from pbm.worlds.maps import read_map
 from pbm.worlds.toml_files import blaming, read_toml
+
+MADE_BY_OWNERS = OPEN, "classic"
+"""The games whose scenarios an owner makes from nothing."""
 
 
 def stays_inside(name: str) -> str:
@@ -114,7 +117,22 @@ def chart_in(folder: Path, header: Header, name: str, faults: Faults) -> Chart:
     paths = (inside(folder, path) for path in header.chart_files(folder, name))
     first, *others = (read_chart(path, name, faults) for path in paths)
     rows = {row.name: row for chart in (first, *others) for row in chart.rows}
-    return first.model_copy(update={"rows": tuple(rows.values())})
+    chart = first.model_copy(update={"rows": tuple(rows.values())})
+    return (
+        _in_small_letters(chart) if name == "counters" and header.rules in MADE_BY_OWNERS else chart
+    )
+
+
+def _in_small_letters(chart: Chart) -> Chart:
+    """Its headings, which an owner types."""
+    rows = (
+        Row(name=row.name, cells={column.lower(): cell for column, cell in row.cells.items()})
+        for row in chart.rows
+    )
+    columns = tuple(map(str.lower, chart.columns))
+    if "counter" in columns:
+        raise PbmError("in the chart of counters, move the column `counter` to the far left")
+    return chart.model_copy(update={"columns": columns, "rows": tuple(rows)})
 
 
 def map_in(folder: Path, name: str | None, faults: Faults) -> HexMap:

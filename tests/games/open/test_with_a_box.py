@@ -9,7 +9,7 @@ from tests.support.boxes import module
 from tests.support.browser import Pad
 
 COUNTERS = """\
-counter,side,type,attack,reduced attack,movement,start
+Counter,Side,Type,Attack,Reduced attack,Movement,Start
 GE-15,red,armor,6,3,8,0202
 GE-21,red,armor,6,3,8,
 UK-7,blue,armor,4,2,8,0505
