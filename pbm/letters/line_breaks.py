@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pbm.engine.letter import Remark
 from pbm.errors import PbmError
-from pbm.letters.lines import Line, Word, fault, plain, words_in
+from pbm.letters.lines import NARROWEST, Line, Word, fault, plain, words_in
 from pbm.letters.vocabulary import (
     JOINING_WORDS,
     NOTE,
@@ -20,7 +20,7 @@ from pbm.letters.vocabulary import (
     starts_an_order,
 )
 
-_NARROWEST, _USUAL, _WIDEST = 60, 72, 80
+_USUAL, _WIDEST = 72, 80
 """The columns at which mail programs wrap. Some let a line pass 72, and yet wrap others there."""
 _NOTE = re.compile(r"\W*note\b[:*]*\s*(.*)", re.IGNORECASE)
 _SPACED_RANGE = re.compile(
@@ -109,7 +109,7 @@ def _narrowest_width(lines: Sequence[Typed]) -> int | None:
     texts = [line.text.rstrip() for line in lines if len(line.text.split(maxsplit=2)) > 2]
     if any(" " in text[_WIDEST:] for text in texts):
         return None
-    return min(max([_NARROWEST, *map(len, texts)]), _USUAL)
+    return min(max([NARROWEST, *map(len, texts)]), _USUAL)
 
 
 def _was_pushed(above: str, line: str, width: int | None, *, as_typed: bool) -> bool:

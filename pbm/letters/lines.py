@@ -8,6 +8,9 @@ from pbm import limits
 from pbm.engine.letter import Remark
 from pbm.errors import PbmError
 
+NARROWEST = 60
+"""The least column at which a mail program wraps."""
+
 _DASHES = re.compile("[\u2010-\u2015\u2212]")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 _PUNCTUATION = re.compile(r"[,;*]|(?<![.:])[.:]+(?=\s|$)")
@@ -44,6 +47,12 @@ def plain(text: str) -> str:
 def without_links(text: str) -> str:
     """Outlook writes each link's target after its text."""
     return _LINK.sub("", text)
+
+
+def may_be_wrapped(above: str, line: str) -> bool:
+    """Whether the line's first word may have had no room on the one above."""
+    words = line.split()
+    return bool(words) and len(above.encode(errors="replace")) + len(words[0]) >= NARROWEST
 
 
 def is_number(text: str) -> bool:

@@ -14,15 +14,11 @@ from pbm.engine.letter import Remark
 from pbm.engine.open_game import SEAL, OpenGame
 from pbm.errors import PbmError
 from pbm.letters.envelope import Envelope
-from pbm.letters.lines import Word, fault, plain, too_much, words_in
+from pbm.letters.lines import Word, fault, may_be_wrapped, plain, too_much, words_in
 from pbm.letters.requests import Requests
 from pbm.letters.vocabulary import ENVELOPE, NOTE
 from pbm.letters.written import Written
 
-QUOTES = ('"', "\u201c", "\u201d", "\u201e")
-"""A line that starts with one is words, whatever it looks like."""
-
-_NARROWEST = 60
 _LINES_OF_A_SIGN_OFF = 4
 _POSTSCRIPT = re.compile(r"\W*p\.?\s?s\b", re.IGNORECASE)
 _SECRET = re.compile(r"seal\W+(?!off\b)\w[\w' -]{0,45}:|\bnote to [\w -]{1,40}:", re.IGNORECASE)
@@ -30,12 +26,6 @@ _REQUEST = re.compile(
     r"help|status|resign|draw|check|report( \d+)?|away (until )?\d\S*|timezone \S+"
     r"|address (\S+@\S+|none)"
 )
-
-
-def may_be_wrapped(above: str, line: str) -> bool:
-    """Whether the line's first word may have had no room on the one above."""
-    words = line.split()
-    return bool(words) and len(above.encode(errors="replace")) + len(words[0]) >= _NARROWEST
 
 
 def is_end(line: str) -> bool:

@@ -10,11 +10,12 @@ from pbm.engine.open_game import SEAL, NumberedLine
 from pbm.engine.orders import Order
 from pbm.errors import did_you_mean
 from pbm.games.open import orders as o
-from pbm.letters.lines import plain
-from pbm.letters.prose import QUOTES, may_be_wrapped
+from pbm.letters.lines import may_be_wrapped, plain
 from pbm.letters.vocabulary import slips
 
 _LONGEST_PURPOSE, _LONGEST_ITEM = 300, 100
+_QUOTES = '"', "\u201c", "\u201d", "\u201e"
+"""A line that starts with one is words, whatever it looks like."""
 _AS_WORDS = 'if these are only words, start the line with "'
 _DICE = r"\d{0,3}d(?:\d{1,5}|%)(?![a-z\d])"
 _COUNT = r"(?:\d+|an?|one|two|three|four|five|six)\b"
@@ -212,7 +213,7 @@ class Reader:
                     orders += [*_said(said), order.model_copy(update={"line": number})]
                     said = []
                     continue
-                if not text.lstrip().startswith(QUOTES):
+                if not text.lstrip().startswith(_QUOTES):
                     self._check_is_prose(text)
                 said.append((text, number))
             except IllegalOrderError as error:
