@@ -52,7 +52,12 @@ def check(folder: Path) -> None:
 
 @gamebox.command()
 def schema() -> None:
-    """Print the JSON Schema of a classic game's settings, for a text editor."""
+    """Print the JSON Schema of a classic game's settings, for a text editor.
+
+    \b
+    Examples:
+      pbm gamebox schema > classic.schema.json
+    """
     from pbm.worlds.installed import rules_of
 
     say_json(rules_of("classic").settings_schema())

@@ -177,7 +177,7 @@ def new(
     from pbm.dice.beacon import DELAY_BY_HAND
     from pbm.dice.pages import Method
     from pbm.dice.vendors import vendor_named
-    from pbm.engine.world import OPEN
+    from pbm.engine import OPEN
     from pbm.log.entries import Terms
     from pbm.referee.office import name_for, new_game
     from pbm.referee.players import COMPUTER

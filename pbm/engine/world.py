@@ -6,13 +6,12 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from pbm.engine import OPEN
 from pbm.engine.figures import listing
 from pbm.engine.grid.hexmap import HexMap, Source
 from pbm.errors import PbmError
 
 T = TypeVar("T")
-
-OPEN = "open"
 
 SIDE_NAME = r"^[a-z][a-z0-9-]{0,30}$"
 SideName = Annotated[str, Field(pattern=SIDE_NAME)]

@@ -10,8 +10,7 @@ from functools import cache
 from importlib.metadata import entry_points
 
 from pbm import limits
-from pbm.engine import stacks
-from pbm.engine.world import OPEN
+from pbm.engine import OPEN, stacks
 
 ENVELOPE = {
     "game": "game NAME",

@@ -7,7 +7,7 @@ from typing import Any
 from sqlite_utils import Database
 
 from pbm.dice.draws import Draw, called, read_draw
-from pbm.engine.world import OPEN
+from pbm.engine import OPEN
 from pbm.errors import PbmError
 
 

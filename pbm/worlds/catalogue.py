@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pbm.engine.world import OPEN, World
+from pbm.engine import OPEN
+from pbm.engine.world import World
 from pbm.errors import WrongCallError, did_you_mean
 from pbm.files.shipped import shipped
 

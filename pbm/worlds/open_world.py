@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from pbm.engine.world import OPEN, SIDE_NAME, Chart, World
+from pbm.engine import OPEN
+from pbm.engine.world import SIDE_NAME, Chart, World
 from pbm.errors import PbmError, WrongCallError
 from pbm.worlds.charts import read_chart
 from pbm.worlds.faults import Faults

@@ -6,9 +6,10 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from pbm.engine import OPEN
 from pbm.engine.grid.hexmap import HexMap, Source
 from pbm.engine.grid.numbering import USUAL
-from pbm.engine.world import OPEN, Chart, Row, SideName, World
+from pbm.engine.world import Chart, Row, SideName, World
 from pbm.errors import PbmError
 from pbm.files.shipped import shipped
 from pbm.worlds.charts import read_chart

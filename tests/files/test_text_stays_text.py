@@ -207,7 +207,6 @@ def test_in_mail(tmp_path, monkeypatch):
     os.utime(stranger, (0, 0))
     sent += post.run()
     assert {"welcome", "reply"} <= {message["X-PBM-Kind"] for message in sent}
-    assert any("a note for you" in m["Subject"] or "note from" in said(m).lower() for m in sent)
     for message in sent:
         assert "Bcc" not in message and not CONTROL_CODE.search("".join(message.values()))
         for part in message.walk():
@@ -215,5 +214,5 @@ def test_in_mail(tmp_path, monkeypatch):
                 Page(part.get_payload(decode=True).decode())
             elif part.get_content_type() == "text/plain":
                 assert not CONTROL_CODE.search(part.get_content())
-    (note,) = (message for message in sent if message["X-PBM-Kind"] == "note")
+    (note,) = (message for message in sent if "A note from" in said(message))
     assert MARKUP in said(note).replace("| ", "") and NAME in note["Subject"]

@@ -26,7 +26,7 @@ def log_of(table, before, events, after):
         founding=Founding("case", Method(), table.world),
         span=lambda _: range(1, 2),
         file_names=lambda _: [],
-        file=None,
+        file=lambda *_: b"",
         entry_asking_for=lambda _: 1,
         status=lambda: SimpleNamespace(head="0" * 64),
         entry=lambda _: entry,

@@ -10,7 +10,7 @@ from pbm.engine.position import Position
 from pbm.files.shipped import shipped
 from pbm.worlds.installed import rules_of
 
-GAMES = ("moscow", "red-star", "ww3", "gulf")
+GAMES = ("moscow", "red-star", "ww3", "gulf", "classic", "open")
 
 
 def kinds_in(*packages):

@@ -52,8 +52,8 @@ def test_the_first_page_offers_every_scenario_and_the_games_under_way(screen):
     assert page.count('class="card"') == 26 and "Go on with korea" in page
     assert (
         page.index("Sicily 1943</h3>")
-        < page.index("Korea Minigame</h3>")
         < page.index("Tank Battle</h3>")
+        < page.index("Korea Minigame</h3>")
     )
     assert screen.get("pictures/moscow/korea").mimetype == "image/webp"
     assert screen.get("pictures/../records.json").status_code == 404

@@ -9,8 +9,8 @@ from typing import Any
 import tomlkit
 
 from pbm import limits
+from pbm.engine import OPEN
 from pbm.engine.figures import listing, some_of
-from pbm.engine.world import OPEN
 from pbm.errors import PbmError, WrongCallError, did_you_mean
 from pbm.files.shipped import shipped
 from pbm.files.structured import parse_toml

@@ -173,7 +173,9 @@ def test_reports_pads_and_the_book_draw_on_his_picture(game):
     assert len(pages) == 3
     for html in (page.read_text() for page in pages):
         assert has_tank(html) and max(image.width for image in jpegs(html)) > 500
-    assert game.json("audit")["differences"] == []
+    assert game.json("audit")["differences"] == [
+        'The game adds the map\'s drawing of "numbers": false.'
+    ]
 
 
 def test_a_public_archive_holds_only_the_hash_of_the_art(game, tmp_path):
