@@ -58,7 +58,7 @@ def test_the_game_passes_untouched(_eventful):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("table", "column"), COLUMNS)
+@pytest.mark.parametrize(("table", "column"), [each for each in COLUMNS if each[0] != "files"])
 @examples(3)
 @given(data=st.data())
 def test_a_change_to_any_column_of_any_entry(_eventful, table, column, data):

@@ -37,7 +37,7 @@ class _Watcher:
             self._before = self._places
         elif self._fought and step.name == "retreat":
             self._note(self._retreats(play, step, now))
-        elif self._fought and step.name == "pursuit":
+        elif self._fought and step.name == "pursuit" and hasattr(step, "fight"):
             self._note(self._pursuit(step, now))
         elif self._fought and step.name in ("advance", "advancing") and hasattr(step, "units"):
             self._note(self._advances(play, step, now))

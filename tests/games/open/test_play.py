@@ -1,8 +1,10 @@
 """Dice, seals, decks, turns and results in an open game."""
 
 import re
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from hashlib import sha256
 
 import pytest
@@ -10,7 +12,7 @@ import pytest
 from pbm.dice.invented import invent_page
 from pbm.dice.pages import Method
 from pbm.dice.sources import Market
-from tests.conftest import pbm
+from tests.conftest import pbm, rezip
 from tests.games.open.conftest import OpenTable
 
 
@@ -221,3 +223,20 @@ def test_verify_works_the_dice_out_again(game, tmp_path, monkeypatch, target, li
     assert pbm("export", game.path, tmp_path / "a.zip").exit_code == 0
     done = verified(tmp_path / "a.zip", tmp_path)
     assert (done.returncode, "is not what the figures" in done.stdout) == (bool(target),) * 2
+
+
+@pytest.mark.parametrize("change", ["name = 'b'", "owner = 'axis'", "content = x'00'", "entry = 0"])
+def test_a_change_to_an_attachment_fails_the_audit(game, tmp_path, change):
+    (tmp_path / "a.vlog").write_bytes(b"\1\2\3")
+    game.write("axis", "See the log.", "--attach", tmp_path / "a.vlog")
+    with closing(sqlite3.connect(game.path / "log.db")) as db, db:
+        db.execute(f"UPDATE files SET {change}")
+    assert pbm("audit", game.path).exit_code == 1
+
+
+def test_verify_finds_a_changed_attachment(game, tmp_path):
+    (tmp_path / "a.vlog").write_bytes(b"\1\2\3")
+    game.write("axis", "See the log.", "--attach", tmp_path / "a.vlog")
+    pbm("export", game.path, archive := tmp_path / "a.zip")
+    forged = rezip(archive, tmp_path, {"files/000001-0-a.vlog": b"other"})
+    assert "the file a.vlog has been changed" in verified(forged, tmp_path).stdout
