@@ -34,6 +34,13 @@ def test_each_preset_makes_a_game_that_plays_out(preset, tmp_path):
         assert result.exit_code == 0, result.output
 
 
+def test_the_audit_does_not_take_an_owners_scenario_for_ours(tmp_path):
+    box = copied(tmp_path, "classic/sicily")
+    (box / "sicily.toml").rename(box / "husky.toml")
+    assert pbm("new", tmp_path / "g", "--scenario", box).exit_code == 0
+    assert "the players' own, and not one that pbm ships" in pbm("audit", tmp_path / "g").output
+
+
 def test_the_schema_takes_the_presets_and_no_misspelling():
     schema = json.loads(pbm("gamebox", "schema").stdout)
     for path in presets().values():

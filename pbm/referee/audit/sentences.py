@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from pbm.referee.audit.findings import Audit, ReceiptProof
 from pbm.referee.audit.trust import runs
+from pbm.worlds import catalogue
 
 _DATED_BY = {
     "history": "by the dated histories of a few stocks, which are stored with each",
@@ -34,6 +35,8 @@ def world(audit: Audit) -> str:
     shipped = f"the scenario, map and charts that pbm ships as {audit.scenario}"
     if count := len(audit.differences):
         return f"It was NOT played with {shipped}. It has {count:,} difference{'s' * (count > 1)}:"
+    if catalogue.options_of(audit.scenario) is None:
+        return "Its scenario is the players' own, and not one that pbm ships."
     if audit.corrections:
         return f"It was played with an earlier release of {shipped}; pbm has since corrected them."
     return f"It was played with {shipped}."
