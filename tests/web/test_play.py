@@ -107,7 +107,8 @@ def test_a_request_that_is_no_letter_is_refused_in_words(screen, body):
 
 def test_a_battle_is_a_step_with_its_own_map_and_can_be_taken_back(screen, tmp_path):
     game = Table(tmp_path / "korea")
-    for orders in (SETUPS["north"], "pass"):
+    # With standing orders, no die can stop the game for a question between the two battles.
+    for orders in (f"{SETUPS['north']}\nstanding auto", "pass"):
         screen.send(NORTH, orders)
     before = game.json("show")["units"]
     screen.send(NORTH, "attack 0440 with NK-I1 NK-I2 NK-I3\nattack 0441 with NK-I7 NK-I8 NK-I9")

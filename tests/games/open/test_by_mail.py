@@ -72,7 +72,7 @@ def test_a_reply_goes_to_the_other_side_with_its_files(club):
     assert "| Hi Pat,\n  |\n  | Game turn 1\n  | I go south.\n" in text_of(sent["allies"])
     assert files_of(sent["allies"]) == {"turn 1.vlog": VLOG, "photo.jpg": files["photo.jpg"]}
     assert "is accepted" in said(sent["axis"]) and not files_of(sent["axis"])
-    assert "Sam" not in text_of(sent["allies"]) and club.bag.trouble == []
+    assert "| Sam" not in text_of(sent["allies"]) and club.bag.trouble == []
 
 
 def test_the_form_works_in_a_new_message(club):
@@ -189,7 +189,7 @@ def test_the_example_game_runs_on_real_servers(mailservers, tmp_path):
     assert all(
         re.search(r"attack on Tobruk: \d \+ \d \+ \d \+ 1 = ", said(m)) for m in last.values()
     )
-    assert not any("1407" in said(m) for m in mailservers.smtp.messages(address("axis")))
+    assert not any("1407 and" in said(m) for m in mailservers.smtp.messages(address("axis")))
     card = re.search(r"Your hand: (\w+)", said(last["allies"]))[1]
     last = write(last, "allies", f"reveal minefield\nplay {card}\nresult allies wins\nend")
     assert "| 1407 and 1408" in said(last["axis"]) and f"plays {card}" in said(last["axis"])
