@@ -160,7 +160,6 @@ def test_a_private_link_takes_a_letter(tmp_path):
 
 
 def test_the_example_game_runs_on_real_servers(mailservers, tmp_path):
-    """docs/games/open.md shows these letters."""
     home, now, trouble = tmp_path / "home", [MONDAY], []
     mailservers.smtp.clock = lambda: now[0]
     mailservers.write_settings(home, "[pages]\nfetch = false")
