@@ -19,6 +19,8 @@ class Game(NamedTuple):
     options: tuple[str, ...] = ()
     has_questions: bool = False
     """Its players file no standing orders."""
+    standing: str = ""
+    """But this one, which every side files at the start."""
 
 
 GAMES = (
@@ -43,6 +45,7 @@ GAMES = (
     Game("gulf/gulf", 110, ("random-cards",)),
     Game("gulf/gulf", 2, ("uncertainty",)),
     Game("gulf/war", 70, ("nuclear",), has_questions=True),
+    Game("gulf/war", 25, has_questions=True, standing="standing ask deep"),
 )
 _KEPT = (1, 2, 4, 8, 14, 22)
 """Which of a side's letters of one kind."""
@@ -56,6 +59,9 @@ def keep(game: Game, seed: int, root: Path) -> None:
     world = load_world(game.scenario, options=game.options)
     simulation = Simulation(world, 4 * seed - 3 * (not game.has_questions), "trial")
     referee, seen = simulation.referee, Counter[tuple[str, str]]()
+    for side in world.sides if game.standing else ():
+        filing = f"game trial\nside {side}\n{game.standing}\nend\n"
+        assert referee.take_letter(filing.encode(), side).outcome == "accepted"
     for letters in range(game.letters):
         simulation.play(letters=letters)
         if referee.status.finished:
