@@ -28,6 +28,9 @@ MOVE, SEALED = "move", "sealed"
 SEAL = re.compile(r"seal\s+(?!off\b)(\w[\w' -]{0,40}?)\s*:(.*)", re.IGNORECASE)
 """It starts a text that runs to the next one, or to the letter's end."""
 
+LIKE_A_SEAL = re.compile(r"seal\W+(?!off\b)\w[\w'\s-]{0,45}:", re.IGNORECASE)
+"""What is left of one, wherever a mail program has joined or broken its lines."""
+
 NumberedLine = tuple[str, int]
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from pbm import limits
 from pbm.engine.letter import Remark
-from pbm.engine.open_game import SEAL, OpenGame
+from pbm.engine.open_game import LIKE_A_SEAL, SEAL, OpenGame
 from pbm.errors import PbmError
 from pbm.letters.envelope import Envelope
 from pbm.letters.lines import Word, fault, may_be_wrapped, plain, too_much, words_in
@@ -21,7 +21,7 @@ from pbm.letters.written import Written
 
 _LINES_OF_A_SIGN_OFF = 4
 _POSTSCRIPT = re.compile(r"\W*p\.?\s?s\b", re.IGNORECASE)
-_SECRET = re.compile(r"seal\W+(?!off\b)\w[\w' -]{0,45}:|\bnote to [\w -]{1,40}:", re.IGNORECASE)
+_LIKE_A_NOTE = re.compile(r"\bnote to [\w -]{1,40}:", re.IGNORECASE)
 _REQUEST = re.compile(
     r"help|status|resign|draw|check|report( \d+)?|away (until )?\d\S*|timezone \S+"
     r"|address (\S+@\S+|none)"
@@ -118,7 +118,7 @@ def _lead_in(letter: Written) -> Iterator[Remark]:
 
 
 def _add_note(line: Word, letter: Written, *, is_new: bool) -> None:
-    if re.search(r"seal\W+(?!off\b)\w[\w' -]{0,45}:|\bseal$", line.text, re.IGNORECASE):
+    if LIKE_A_SEAL.search(line.text) or line.folded.split()[-1] == "seal":
         raise ValueError("this may be a sealed text, inside a note; give it a line of its own")
     text, notes = line.text.strip()[len(NOTE) * is_new :].strip(), letter.requests.notes
     if not is_new:
@@ -137,7 +137,11 @@ def _stray_notes(prose: Sequence[Word], readers: str) -> Iterator[Remark]:
 
 
 def holds_an_order(line: str, game: OpenGame[Any]) -> bool:
-    return bool(game.is_order(line) or _SECRET.search(line))
+    return game.is_order(line) or holds_a_secret(line)
+
+
+def holds_a_secret(text: str) -> bool:
+    return bool(LIKE_A_SEAL.search(text) or _LIKE_A_NOTE.search(text))
 
 
 def _left_above(above: Sequence[Word], game: OpenGame[Any]) -> Iterator[Remark]:

@@ -11,10 +11,8 @@ from pbm.engine.dealer import DEALER
 from pbm.engine.events import Private, Public
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.steps import Action
-from pbm.games.open.orders import EACH, FACE_UP, Deal, Deck, PlayCard, Shuffle
+from pbm.games.open.orders import AS_WORDS, EACH, FACE_UP, Deal, Deck, PlayCard, Shuffle
 from pbm.games.open.table import Pile, Table
-
-_AS_WORDS = 'if these are only words, start the line with "'
 
 
 class DeckMade(Public):
@@ -59,7 +57,7 @@ def _counting(table: Table, deck: str, pile: Pile) -> events.Change:
 def _pile(table: Table, deck: str) -> Pile:
     if deck not in table.decks:
         way_out = f"there are: {', '.join(table.decks)}" if table.decks else "`deck` makes one"
-        raise IllegalOrderError("", f"there is no deck '{deck}'", f"{way_out}; {_AS_WORDS}")
+        raise IllegalOrderError("", f"there is no deck '{deck}'", f"{way_out}; {AS_WORDS}")
     return table.decks[deck]
 
 
@@ -114,7 +112,7 @@ def make(table: Table, side: str, order: Deck) -> Shuffling:
         raise IllegalOrderError("", f"there is a deck '{order.deck}'", "give this another name")
     if len(table.decks) >= limits.DECKS or not order.cards[1:]:
         message = f"a game has at most {limits.DECKS} decks, of two cards or more"
-        raise IllegalOrderError("", message, f"put commas between the cards; {_AS_WORDS}")
+        raise IllegalOrderError("", message, f"put commas between the cards; {AS_WORDS}")
     counted = _counting(table, order.deck, Pile(left=len(order.cards), discards=[], held={}))
     table.emit(DeckMade(side=side, deck=order.deck, cards=order.cards), "", [counted])
     return Shuffling(deck=order.deck, added=order.cards)
@@ -143,7 +141,7 @@ def play(table: Table, side: str, order: PlayCard) -> None:
     hand, named = table.hand(side), order.card.casefold().removesuffix(".")
     spellings = {f"{c}{d}".casefold(): (deck, c) for deck, c in hand for d in ("", f" from {deck}")}
     if not (found := spellings.get(named, spellings.get(f"{named}."))):
-        way_out = f"you hold: {', '.join(card for _, card in hand) or 'none'}; {_AS_WORDS}"
+        way_out = f"you hold: {', '.join(card for _, card in hand) or 'none'}; {AS_WORDS}"
         raise IllegalOrderError("", f"you hold no card '{order.card}'", way_out)
     if len({deck for deck, card in hand if card.casefold() == named}) > 1:
         raise IllegalOrderError("", f"you hold '{order.card}' of two decks", "add `from DECK`")

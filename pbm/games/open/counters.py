@@ -10,7 +10,7 @@ from pbm.engine.position import Unit
 from pbm.engine.view import Trace, UnitView
 from pbm.engine.world import Row, World
 from pbm.errors import did_you_mean
-from pbm.games.open.orders import Flip, Move, Remove
+from pbm.games.open.orders import AS_WORDS, Flip, Move, Remove
 from pbm.games.open.table import COUNTERS, Table
 from pbm.wargame.places import Gazetteer
 from pbm.wargame.views import on_the_map, symbol_for
@@ -71,7 +71,7 @@ def _unit(table: Table, word: str) -> Unit:
     units = table.position.units
     if name := next((name for name in units if name.casefold() == word.casefold()), None):
         return units[name]
-    hint = did_you_mean(word, units) or 'if these are only words, start the line with "'
+    hint = did_you_mean(word, units) or AS_WORDS
     raise IllegalOrderError("", f"there is no counter '{word}'", hint.removeprefix("; "))
 
 

@@ -200,6 +200,7 @@ class Result(_Spelt):
         return f"result {' and '.join(self.winners)} {won}" if self.winners else "result draw"
 
 
+AS_WORDS = 'if these are only words, start the line with a quotation mark (")'
 NOBODY = "nobody"
 WITH_COUNTERS = Move, Remove, Flip
 ORDERS = (

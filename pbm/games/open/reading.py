@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from pbm import limits
 from pbm.engine.dice import THROW, Throw
 from pbm.engine.letter import IllegalOrderError, Remark, allows
-from pbm.engine.open_game import SEAL, NumberedLine
+from pbm.engine.open_game import LIKE_A_SEAL, SEAL, NumberedLine
 from pbm.engine.orders import Order
 from pbm.errors import did_you_mean
 from pbm.games.open import orders as o
@@ -16,7 +16,6 @@ from pbm.letters.vocabulary import slips
 _LONGEST_PURPOSE, _LONGEST_ITEM = 300, 100
 _QUOTES = '"', "\u201c", "\u201d", "\u201e"
 """A line that starts with one is words, whatever it looks like."""
-_AS_WORDS = 'if these are only words, start the line with "'
 _DICE = r"\d{0,3}d(?:\d{1,5}|%)(?![a-z\d])"
 _COUNT = r"(?:\d+|an?|one|two|three|four|five|six)\b"
 _NAME = r"(\w[\w' -]{0,40}?)"
@@ -56,7 +55,6 @@ _FOR_ONE_READER = (
     r"\W*(?:(?:private(?:ly)?|secret(?:ly)?|confidential) (?:to|for) (?:the )?(?:{0})\b"
     r"|(?:(?:to|for) )?(?:the )?(?:{0}) (?:only|alone)\W*:)"
 )
-_STRAY_SEAL = re.compile(r"seal\W+(?!off\b)\w[\w'\s-]{0,45}:", re.IGNORECASE)
 
 
 def _tidy(text: str) -> str:
@@ -70,7 +68,7 @@ def _illegal(message: str, way_out: str) -> IllegalOrderError:
 def _nearly(kind: type[Order]) -> IllegalOrderError:
     message = "this is nearly an order, so it has not been passed on"
     needs = ", and say what it is `for`" if kind is o.Roll else ""
-    return _illegal(message, f"write `{kind.syntax}` on a line of its own{needs}; {_AS_WORDS}")
+    return _illegal(message, f"write `{kind.syntax}` on a line of its own{needs}; {o.AS_WORDS}")
 
 
 def _items(text: str) -> tuple[str, ...]:
@@ -172,7 +170,7 @@ class Reader:
         side = "|".join(map(re.escape, (*self._sides, "referee")))
         if re.match(_FOR_ONE_READER.format(side), text.strip(), re.IGNORECASE):
             message = "this may be meant for one reader, and all would see it"
-            raise _illegal(message, f"write `note to SIDE: TEXT`; {_AS_WORDS}")
+            raise _illegal(message, f"write `note to SIDE: TEXT`; {o.AS_WORDS}")
         text = _tidy(text)
         word, rest = _first_word(re.sub(r"^(?:\d{1,2}[.)]|[^\w\s]+) ?", "", text))
         if self._is_nearly_about_sides(word, rest):
@@ -271,7 +269,7 @@ class Reader:
                 blocks.append((found[1].casefold(), number, [first]))
             elif self.is_order(text, PLOTTED):
                 message = "this order stands inside a sealed text, which runs to `end`"
-                way_out = f"move it above the first `seal`; {_AS_WORDS}"
+                way_out = f"move it above the first `seal`; {o.AS_WORDS}"
                 faults.append(Remark("fault", number, message, "", way_out))
             else:
                 blocks[-1][2].append(text)
@@ -292,7 +290,7 @@ def _first_word(text: str) -> tuple[str, str]:
 def _stray_seals(lines: Sequence[NumberedLine]) -> Iterator[Remark]:
     """Wherever a mail program has joined or broken the lines. No quotation mark excuses one."""
     text = "\n".join(_tidy(text) for text, _ in lines)
-    for found in _STRAY_SEAL.finditer(text):
+    for found in LIKE_A_SEAL.finditer(text):
         message = "this may be a sealed text, so it has not been passed on"
         way_out = f"write `{o.Seal.syntax}` at the start of a line, or put it in other words"
         yield Remark("fault", lines[text.count("\n", 0, found.start())][1], message, "", way_out)

@@ -5,7 +5,7 @@ from hashlib import sha256
 from pbm.engine import dealer, events
 from pbm.engine.events import Private, Public
 from pbm.engine.letter import IllegalOrderError
-from pbm.games.open.orders import Reveal, Seal
+from pbm.games.open.orders import AS_WORDS, Reveal, Seal
 from pbm.games.open.table import Table
 
 
@@ -51,7 +51,7 @@ def seal(table: Table, side: str, order: Seal) -> None:
 def reveal(table: Table, side: str, order: Reveal) -> None:
     label, seals = order.label, table.seals(side)
     if label not in seals:
-        way_out = f"you have: {', '.join(seals)}" if seals else 'to say this, start the line with "'
+        way_out = f"you have: {', '.join(seals)}" if seals else AS_WORDS
         raise IllegalOrderError("", f"you have no sealed text '{label}'", way_out)
     salt, text = table.secret(side, f"seal:{label}") or ("", "")  # a public copy only checks
     shown = TextRevealed(side=side, label=label, text=text, salt=salt, commitment=seals.pop(label))
