@@ -45,7 +45,7 @@ GAMES = (
     Game("gulf/gulf", 110, ("random-cards",)),
     Game("gulf/gulf", 2, ("uncertainty",)),
     Game("gulf/war", 70, ("nuclear",), has_questions=True),
-    Game("gulf/war", 25, has_questions=True, standing="standing ask deep"),
+    Game("gulf/gulf", 105, has_questions=True, standing="standing ask deep"),
 )
 _KEPT = (1, 2, 4, 8, 14, 22)
 """Which of a side's letters of one kind."""
