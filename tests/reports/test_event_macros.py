@@ -27,7 +27,7 @@ def test_a_games_kinds_and_its_macros_match(game):
     package = rules_of(game).__module__.removesuffix(".game")
     own, common = macros_in(f"{game}/events.j2"), macros_in("events.j2")
     declared = kinds_in(package, "pbm.engine")
-    assert len(declared) > 25
+    assert len(declared) > (29 if game == "classic" else 30)
     assert declared - own - common == set()
     assert own - common - declared - kinds_in("pbm.wargame") == set()
 

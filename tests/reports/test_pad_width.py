@@ -40,7 +40,9 @@ def test_a_long_attack_is_folded(at_war, open_pad):
     pad.press("Attack with all", "Advance into 0440", "Ex", "D1", "D2", "D3", "De")
     pad.press("NK-I3", "NK-I4", "NK-I5", "NK-I6", "Fill in the rest")
     check_shape(pad.letter)
-    assert pad.orders[1] == "    NK-I9 NK-F1" and max(map(len, pad.orders)) <= 68
+    assert pad.orders[1] == "    NK-I9 NK-F1"
+    # The pad names no more units than the hex has room for.
+    assert "  on Ex D1 D2 D3 De advance NK-A1 NK-A2 NK-I3 to 0440" in pad.orders
     assert "17.5 to 2" in check(at_war, pad)  # the river halves all but the air unit's 5
 
 

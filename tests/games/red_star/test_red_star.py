@@ -158,7 +158,8 @@ def test_it_is_played_by_mail_and_each_side_s_orders_stay_its_own(tmp_path):
 
 def test_nothing_outside_its_own_folders_knows_its_name():
     shared = [*(ROOT / "pbm").rglob("*.py"), *(ROOT / "templates").rglob("*.j2")]
-    shared += (ROOT / "tools" / "mapbuilder").rglob("*.py")
+    shared += (ROOT / "tools").rglob("*.py")
+    shared.remove(ROOT / "tools/pad_monkey/positions.py")  # it lists scenarios of every game
     name = re.compile(r"red.?star", re.IGNORECASE)
     others = (path for path in shared if not name.search(str(path.relative_to(ROOT))))
     assert [path for path in others if name.search(path.read_text(encoding="utf-8"))] == []
