@@ -1,7 +1,6 @@
 """What the referee looks for in a letter of an open game, all of which may go to the others."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +11,7 @@ from pbm.engine.open_game import OpenGame
 from pbm.errors import PbmError
 from pbm.files.text import decode
 from pbm.letters.lines import fault
-from pbm.letters.prose import as_prose, holds_an_order
+from pbm.letters.prose import as_prose, holds_a_secret
 from pbm.letters.written import Written
 from pbm.log.store import Log
 from pbm.referee import stored_letters
@@ -32,17 +31,19 @@ def as_written_for(game: Game[Any], log: Log, letter: Written) -> Written:
     faults = [
         fault(0, f"{name} holds orders, and would go to all as it is", "put them in the letter")
         for name, content in letter.files.items()
-        if any(holds_an_order(line, game) for line in _lines_of(content))
+        if _holds_orders(content, game)
     ]
     return replace(letter, faults=[*letter.faults, *faults])
 
 
-def _lines_of(content: bytes) -> list[str]:
-    """None for a file that is not a short text."""
-    with suppress(PbmError):
-        if len(content) <= limits.TEXT_CHARACTERS // 10:
-            return decode(content, "it").split("\n")
-    return []
+def _holds_orders(content: bytes, game: OpenGame[Any]) -> bool:
+    """Only a text can be read. One that is longer than any letter is searched for secrets alone."""
+    try:
+        text = decode(content, "it")
+    except PbmError:
+        return False
+    lines = text.split("\n") if len(text) <= limits.PROSE_CHARACTERS else ()
+    return holds_a_secret(text) or any(map(game.is_order, lines))
 
 
 def refusal(log: Log, game: OpenGame[Any], verdict: Verdict, letter: Letter) -> Verdict | None:

@@ -16,7 +16,9 @@ from pbm.worlds.scenario_files import map_in
 def open_world(sides: Sequence[str], tables: Path | None = None) -> World:
     """`tables` is a folder of CSV files."""
     if not sides:
-        raise WrongCallError("name the sides, each with --player SIDE=ADDRESS or with --side SIDE")
+        raise WrongCallError(
+            "start an open game with `pbm new`, and name the sides with --player or --side"
+        )
     for side in (side for side in sides if not re.fullmatch(SIDE_NAME, side)):
         raise WrongCallError(f"'{side}' cannot name a side; use one short word, such as axis")
     world = World(

@@ -48,10 +48,15 @@ def _in(part: Message) -> Iterator[tuple[str, bytes]]:
     is_shown = own_id and part.get_content_disposition() != "attachment" and "image/" in kind
     if own_id.startswith("<pbm.") or (is_shown and len(content) < _LARGEST_LOGO):
         return
-    files = tnef.unpack(content) if content.startswith(tnef.SIGNATURE) else [(name, content)]
-    # Outlook's body is among its files, without a name.
-    packed = content.startswith(tnef.SIGNATURE)
-    yield from ((n, c) for n, c in files or () if (n or not packed) and not _is_a_letter(c))
+    files = _unpacked(content) if content.startswith(tnef.SIGNATURE) else [(name, content)]
+    yield from (file for file in files if not _is_a_letter(file[1]))
+
+
+def _unpacked(winmail: bytes) -> list[tuple[str, bytes]]:
+    """Less Outlook's copy of the body, which has no name."""
+    if (files := tnef.unpack(winmail)) is None:
+        raise PbmError("winmail.dat cannot be read; in Outlook, send the letter as Plain Text")
+    return [(name, content) for name, content in files if name]
 
 
 def _is_a_letter(content: bytes) -> bool:

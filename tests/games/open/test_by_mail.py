@@ -11,8 +11,10 @@ import pytest
 
 from pbm.dice.draws import read_draw
 from pbm.dice.invented import invent_page
+from pbm.mail.incoming import tnef
 from pbm.mail.run import run_once
 from tests.conftest import Table, pbm
+from tests.dice.test_beacon import DUE, die, reply
 from tests.games.open.test_play import verified
 from tests.support.postbag import MONDAY, REFEREE, Postbag, address, form_in, said, text_of
 from tests.support.served import visit
@@ -198,3 +200,30 @@ def test_the_example_game_runs_on_real_servers(mailservers, tmp_path):
     assert pbm("export", game.path, archive := tmp_path / "tobruk.zip").exit_code == 0
     assert json.loads(pbm("audit", archive, "--json").stdout)["ok"]
     assert verified(archive, tmp_path).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "told"),
+    [
+        ("long.txt", b"I-go-on-and-on.\n" * 10_000 + b"seal a: zebra\n", "long.txt holds orders"),
+        ("winmail.dat", tnef.SIGNATURE + b"damaged", "winmail.dat cannot be read"),
+    ],
+    ids=["a seal in a long file", "files that Outlook packed"],
+)
+def test_a_file_is_neither_passed_on_unread_nor_dropped_in_silence(club, name, content, told):
+    sent = club.write("axis", "See the file.\nend", files={name: content})
+    assert told in said(sent["axis"]) and "allies" not in sent
+
+
+def test_the_beacon_rolls_in_a_minute_and_a_later_letter_waits_for_its_own_round(tmp_path):
+    bag = Postbag(tmp_path)
+    bag.now = DUE - timedelta(minutes=1)
+    game = bag.new("tobruk", "--dice", "beacon", scenario="open", sides=SIDES)
+    bag.ask("axis", "roll 2d6 for mine", game="tobruk")
+    bag.now = DUE  # round 1000 is out, and a round takes three seconds
+    assert "round 1020" in said(bag.ask("allies", "roll 1d6 for his", game="tobruk"))
+    (game.path / "pages" / "1000.json").write_bytes(reply())
+    bag.run()
+    found = game.json("audit")
+    assert found["ok"] and [roll["die"] for roll in found["rolls"]] == [die(1), die(2)]
+    assert game.status["page_due"] == 1020

@@ -152,3 +152,9 @@ def test_commands_that_need_rules_say_so(game):
         *("game", "tobruk", "side", "axis", "end")
     ]
     assert "any side may write" in pbm("status", game.path).output
+
+
+@pytest.mark.parametrize("command", ["simulate", "play"])
+def test_commands_that_cannot_name_sides_say_how_an_open_game_starts(command, tmp_path):
+    result = pbm(command, *[tmp_path / "g"] * (command == "play"), "--scenario", "open")
+    assert result.exit_code == 2 and "`pbm new`" in result.output
