@@ -8,7 +8,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, ClassVar, dataclass_transform
+from typing import Any, ClassVar, Final, dataclass_transform
 
 Json = Any
 Change = list[Json]
@@ -20,13 +20,13 @@ _CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circu
 _SCALARS = frozenset({str, int, bool, type(None)})
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Event:
-    kind: str
-    rule: str = ""
-    facts: Mapping[str, Json] = field(default_factory=dict)
-    changes: tuple[Change, ...] = ()
-    audience: str | None = None
+    kind: Final[str]
+    rule: Final[str] = ""
+    facts: Final[Mapping[str, Json]] = field(default_factory=dict)
+    changes: Final[tuple[Change, ...]] = ()
+    audience: Final[str | None] = None
     """The one side that may know of it, or None if it is public."""
 
 
@@ -74,9 +74,9 @@ def plain(value: object) -> Json:
     if type(value) in _SCALARS:
         return value
     if isinstance(value, (list, tuple)):
-        return [plain(item) for item in value]
+        return [item if type(item) in _SCALARS else plain(item) for item in value]
     if isinstance(value, dict):
-        return {key: plain(value[key]) for key in sorted(value)}
+        return {k: v if type(v := value[k]) in _SCALARS else plain(v) for k in sorted(value)}
     return str(value) if isinstance(value, Fraction) else value
 
 
@@ -103,7 +103,7 @@ def side(unit: str, owner: str) -> Change:
 
 def mark(unit: str, name: str, value: object = True) -> Change:
     """Set a mark on a unit. As with tracks and secrets, None clears it."""
-    return ["mark", unit, name, plain(value)]
+    return ["mark", unit, str(name), plain(value)]
 
 
 def track(name: str, value: object) -> Change:

@@ -213,16 +213,28 @@ _Work = Callable[Concatenate[_Play, _Arguments], _Result]
 def cached(work: _Work[_Play, _Arguments, _Result], /) -> _Work[_Play, _Arguments, _Result]: ...
 @overload
 def cached(
-    *, reads: Literal["units", "tracks"]
+    *, reads: Literal["units", "tracks", "side"]
 ) -> Callable[[_Work[_Play, _Arguments, _Result]], _Work[_Play, _Arguments, _Result]]: ...
 def cached(work: Any = None, /, *, reads: str = "") -> Any:
     """Caches a result until a unit, a secret or a track changes. Callers must not edit it.
 
     What `reads` only the units (and secrets), or only the tracks, outlives a change of the other.
+    What reads a "side" reads nothing but the units of the side that is its one argument.
     """
     if work is None:
-        return lambda work: _caching(work, reads)
+        return _caching_by_side if reads == "side" else lambda work: _caching(work, reads)
     return _caching(work, reads)
+
+
+def _caching_by_side(work: Callable[[Play, str], object]) -> Callable[[Play, str], object]:
+    @wraps(work)
+    def look_up(play: Play, side: str) -> object:
+        cache = play.position.side_caches.setdefault(side, {})
+        if (entry := cache.get(work)) is None:
+            entry = cache[work] = None, work(play, side)
+        return entry[1]
+
+    return look_up
 
 
 def _caching(work: Callable[..., object], reads: str) -> Callable[..., object]:

@@ -5,18 +5,21 @@ from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from operator import attrgetter
+from typing import Final
 
 from pbm.engine.events import Change, Event, Json, canonical
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Unit:
-    id: str
-    side: str
-    counter: str
-    place: str
+    """`Final`, as an event is, because `frozen` would make each one five times as slow to make."""
+
+    id: Final[str]
+    side: Final[str]
+    counter: Final[str]
+    place: Final[str]
     """A hex, or the name of a box off the map."""
-    marks: Mapping[str, Json] = field(default_factory=dict)
+    marks: Final[Mapping[str, Json]] = field(default_factory=dict)
 
 
 Cache = dict[Hashable, tuple[object, object]]
@@ -44,6 +47,8 @@ class Position:
     _stacks: dict[str, tuple[Unit, ...]] = field(default_factory=dict, compare=False, repr=False)
     cache: Cache = field(default_factory=dict, compare=False, repr=False)
     """For `play.cached` alone. It is emptied when a unit or a secret changes."""
+    side_caches: dict[str, Cache] = field(default_factory=dict, compare=False, repr=False)
+    """Likewise. Each lasts until a unit of its side changes, and copies share it."""
 
     def at(self, place: str) -> list[Unit]:
         """The units in a place, by name."""
@@ -93,6 +98,7 @@ class Position:
 
     def _lift(self, name: str) -> Unit:
         unit = self.units[name]
+        self.side_caches.pop(unit.side, None)
         stack = self._stacks[unit.place]
         height = bisect_left(stack, name, key=_ID)
         self._stacks[unit.place] = stack[:height] + stack[height + 1 :]
@@ -100,6 +106,7 @@ class Position:
 
     def _put(self, unit: Unit) -> None:
         self.units[unit.id] = unit
+        self.side_caches.pop(unit.side, None)
         stack = self._stacks.get(unit.place, ())
         height = bisect_left(stack, unit.id, key=_ID)
         self._stacks[unit.place] = (*stack[:height], unit, *stack[height:])
@@ -112,8 +119,8 @@ class Position:
         self._put(unit)
 
     def copy(self) -> "Position":
-        steps, stacks = list(self.steps), dict(self._stacks)
-        return Position(dict(self.units), self.tracks, self.secrets, steps, stacks)
+        units, steps, stacks = dict(self.units), list(self.steps), dict(self._stacks)
+        return Position(units, self.tracks, self.secrets, steps, stacks, {}, dict(self.side_caches))
 
     def seen_by(self, side: str | None) -> "Position":
         """A copy without the secrets of other sides; for None, without any."""

@@ -1,6 +1,7 @@
 """An order may name a stack, `stack 3108`, wherever it takes a list of units."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 
 from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
@@ -33,20 +34,28 @@ def spell_out(play: Play, orders: Sequence[Order], members: Members) -> list[Ord
     A stack leaves out the units that have an order of their own, or are in an earlier stack.
     """
     speller = _Speller(play, members, orders)
-    return [speller.spell(order) for order in orders]
+    return [speller.spell(order) if _has_stacks(order) else order for order in orders]
+
+
+def _has_stacks(order: Order) -> bool:
+    return any(map(hex_of, _named(order))) or any(map(_has_stacks, _clauses(order)))
+
+
+@cache
+def _list_fields(kind: type[Order]) -> list[str]:
+    return [field for field, slot in kind.slots().items() if slot.kind == "unit" and slot.many]
 
 
 def _lists(order: Order) -> dict[str, tuple[str, ...]]:
-    slots = order.slots().items()
-    return {field: getattr(order, field) for field, s in slots if s.kind == "unit" and s.many}
+    return {field: getattr(order, field) for field in _list_fields(type(order))}
 
 
-def _named(order: Order) -> Iterator[str]:
-    return (name for names in _lists(order).values() for name in names)
+def _named(order: Order) -> list[str]:
+    return [name for field in _list_fields(type(order)) for name in getattr(order, field)]
 
 
 def _clauses(order: Order) -> tuple[Order, ...]:
-    return getattr(order, "clauses", ())
+    return getattr(order, "clauses", ()) if order.clause_types() else ()
 
 
 def _with_clauses(order: Order, *clauses: Order | None) -> Order:

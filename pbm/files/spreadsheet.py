@@ -89,6 +89,8 @@ def _fit(lines: list[str], separator: str) -> tuple[int, int]:
 
     A run counts, not a total, because commas in titles and in decimals stop at the header.
     """
+    if not any(separator in line for line in lines):
+        return 0, 0
     try:
         widths = [len(next(csv.reader([line], delimiter=separator))) for line in lines]
     except csv.Error:

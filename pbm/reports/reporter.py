@@ -256,9 +256,9 @@ class Reporter:
 
     @cached_property
     def _differences(self) -> list[str]:
-        from pbm.worlds.differences import differences
+        from pbm.worlds.differences import compare
 
-        return differences(self._world)
+        return compare(self._world).differences
 
     def _deadline_for(self, side: str | None, view: Position) -> str:
         owed = next((d.letter for d in due.letters_due(view) if d.side == side), None)

@@ -1,9 +1,11 @@
 """Retreat: the paths that lead away from a hex, and how friends are displaced from them."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
+from types import MappingProxyType
+from typing import NamedTuple
 
 from pbm.engine.grid.hexmap import HexMap
 from pbm.engine.grid.paths import Path, rings
@@ -32,21 +34,19 @@ def paths_away(
     return onward((), origin)
 
 
-@dataclass(frozen=True)
-class Shove:
+class Shove(NamedTuple):
     units: Party
     to: str
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(NamedTuple):
     """A retreat that is being worked out. Nothing moves on the board until one is complete."""
 
     wishes: tuple[Wish, ...] = ()
     """Those not used yet."""
     shoves: tuple[Shove, ...] = ()
     """In the order in which they are made: the end of a chain first."""
-    stacks: Mapping[str, Party] = field(default_factory=dict)
+    stacks: Mapping[str, Party] = MappingProxyType({})
     """The land units of each hex that the plan changes."""
     air_evicted: tuple[str, ...] = ()
 
@@ -82,7 +82,7 @@ class Rear:
         if self._air_stays(plan, hex_):
             if not self._can_evict(plan, hex_):
                 return
-            plan = replace(plan, air_evicted=(*plan.air_evicted, hex_))
+            plan = plan._replace(air_evicted=(*plan.air_evicted, hex_))
         stack = tuple(name for name in self._land(plan, hex_) if name not in mates)
         yield from self._shove(plan, hex_, stack, stack, barred | {hex_})
 
@@ -149,7 +149,7 @@ def _follow_wishes(
     for unit in party:
         if unit in wished:
             unused.remove((unit, there))
-    return party, [there], replace(plan, wishes=tuple(unused))
+    return party, [there], plan._replace(wishes=tuple(unused))
 
 
 @dataclass(frozen=True)

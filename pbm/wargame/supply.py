@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Container, Iterable, Iterator, Set
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from pbm.engine.grid.paths import Links
@@ -39,9 +40,9 @@ class Web:
 
     def _search(self, starts: frozenset[str], blocked: Set[str], limit: int | None) -> _Answer:
         # A ring at a time, since operations on whole sets are much faster than a loop over hexes.
-        met, ring, steps = set(starts), starts - blocked, 0
+        met, ring, steps = set(starts), set(starts) - blocked, 0
         while ring and steps != limit:
-            fresh = frozenset[str]().union(*map(self._onward, ring)) - met
+            fresh = set(chain.from_iterable(map(self._onward, ring))) - met
             met |= fresh
             ring, steps = fresh - blocked, steps + 1
         return _Answer(frozenset(met - blocked), frozenset(met & blocked))

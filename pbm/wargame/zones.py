@@ -10,11 +10,12 @@ from pbm.engine.play import Play
 from pbm.wargame.movement import Ways
 
 _Holder = TypeVar("_Holder")
+_NOWHERE: frozenset[str] = frozenset()
 
 
 def covered(holders: Iterable[_Holder], zone: Callable[[_Holder], Iterable[str]]) -> frozenset[str]:
     """The hexes in the zone of any holder, be that a unit or its hex."""
-    return frozenset[str]().union(*map(zone, holders))
+    return _NOWHERE.union(*map(zone, holders))
 
 
 def enemy_zones(play: Play, side: str, links: Links) -> frozenset[str]:

@@ -10,6 +10,9 @@ from pbm.engine.world import World
 from pbm.errors import WrongCallError, did_you_mean
 from pbm.files.shipped import shipped
 
+MADE_BY_OWNERS = OPEN, "classic"
+"""The games whose scenarios an owner makes from nothing."""
+
 
 @dataclass(frozen=True)
 class Listing:

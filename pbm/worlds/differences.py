@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
+from typing import NamedTuple
 
 from pbm.engine.world import World
 from pbm.worlds import catalogue, hashes
 from pbm.worlds.parts import ChartParts, Hashes, hashes_of, parts_of
-from pbm.worlds.scenario_files import MADE_BY_OWNERS
 from pbm.worlds.value_changes import chart_changes, shown, value_changes
 
 _MOST_LISTED = 100
@@ -30,25 +30,28 @@ _TITLES_BY_KIND = {
 }
 
 
-def differences(world: World) -> list[str]:
+class Findings(NamedTuple):
+    differences: list[str]
     """A sentence for each way in which the world is neither today's nor any release's."""
+    corrections: list[str]
+    """One for each part that pbm has changed since a release that the game may be from."""
+
+
+def compare(world: World) -> Findings:
     offered = catalogue.options_of(world.id)
-    if offered is None and world.game in MADE_BY_OWNERS:
-        return []  # it claims to be no game of ours, and its first report gives all its rules
+    if offered is None and world.game in catalogue.MADE_BY_OWNERS:
+        return Findings([], [])  # it claims to be no game of ours; its first report has its rules
     if offered is None:
-        return [f"pbm ships no scenario {shown(world.id)}, so nothing in it could be compared."]
+        lack = f"pbm ships no scenario {shown(world.id)}, so nothing in it could be compared."
+        return Findings([lack], [])
     unknown = (
         f"The game has the option {shown(option)}, which pbm does not know for {world.id}."
         for option in dict.fromkeys(world.options)
         if option not in offered
     )
-    return [*_cut_short(unknown, "the options"), *_Comparison(world).differences()]
-
-
-def corrections(world: World) -> list[str]:
-    """A sentence for each part that pbm has changed since a release that the game may be from."""
-    is_shipped = catalogue.options_of(world.id) is not None
-    return list(_Comparison(world).corrections()) if is_shipped else []
+    parts = _Comparison(world)
+    differences = [*_cut_short(unknown, "the options"), *parts.differences()]
+    return Findings(differences, list(parts.corrections()))
 
 
 class _Comparison:

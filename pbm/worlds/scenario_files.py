@@ -6,20 +6,17 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from pbm.engine import OPEN
 from pbm.engine.grid.hexmap import HexMap, Source
 from pbm.engine.grid.numbering import USUAL
 from pbm.engine.world import Chart, Row, SideName, World
 from pbm.errors import PbmError
 from pbm.files.shipped import shipped
+from pbm.worlds.catalogue import MADE_BY_OWNERS
 from pbm.worlds.charts import read_chart
 from pbm.worlds.faults import Faults
 from pbm.worlds.joined import PLAN, read_joined
 from pbm.worlds.maps import read_map
 from pbm.worlds.toml_files import blaming, read_toml
-
-MADE_BY_OWNERS = OPEN, "classic"
-"""The games whose scenarios an owner makes from nothing."""
 
 
 def stays_inside(name: str) -> str:

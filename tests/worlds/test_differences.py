@@ -14,13 +14,21 @@ from pbm.files import shipped
 from pbm.referee.office import open_game
 from pbm.worlds import catalogue, hashes
 from pbm.worlds.catalogue import load_world, scenarios
-from pbm.worlds.differences import corrections, differences
+from pbm.worlds.differences import compare
 from pbm.worlds.parts import hashes_of, parts_of
 from tools import write_hashes
 
 ROOT = Path(__file__).parents[2]
 FROZEN = sorted(ROOT.glob("tests/frozen/*/games/*.zip"))
 KOREA = "moscow/korea"
+
+
+def differences(world):
+    return compare(world).differences
+
+
+def corrections(world):
+    return compare(world).corrections
 
 
 def doctored(change, scenario=KOREA):

@@ -25,7 +25,7 @@ from pbm.referee.outbox import Outbox
 from pbm.referee.players import check_side
 from pbm.reports.reporter import Chronicler
 from pbm.reports.templates import Templates
-from pbm.worlds.differences import differences
+from pbm.worlds.differences import compare
 
 Member = tuple[str, bytes | str]
 
@@ -89,7 +89,7 @@ def _guides(
         "outline": outline.sentences(with_addresses=private),
         "dice": log.founding.dice,
         "invented": log.db.table("pages").count_where("invented"),
-        "is_altered": bool(differences(log.founding.world)),
+        "is_altered": bool(compare(log.founding.world).differences),
         "side": side,
         "private": private,
         "is_sealed": any(owner not in (REFEREE, ART) for owner in withheld),

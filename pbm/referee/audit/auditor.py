@@ -31,7 +31,7 @@ from pbm.referee.audit.findings import (
 from pbm.referee.audit.outline import outline_of
 from pbm.referee.audit.replay import Replay
 from pbm.referee.audit.trust import Ledger
-from pbm.worlds.differences import corrections, differences
+from pbm.worlds import differences
 
 
 def audit(log: Log, evidence: Evidence | None = None) -> Audit:
@@ -141,8 +141,7 @@ class _Auditor:
             replay = Replay(self._log, founding, self._withheld)
             self._workers.enter_context(replay.ahead(len(self._numbers)))
             self._checks = DiceCheck(founding), replay, Ledger(founding)
-            self._audit.differences = differences(founding.world)
-            self._audit.corrections = corrections(founding.world)
+            self._audit.differences, self._audit.corrections = differences.compare(founding.world)
         assert self._checks
         dice, replay, ledger = self._checks
         self._problems("dice", dice.faults(entry, self._status, rows))

@@ -13,6 +13,7 @@ from pbm.games.moscow.model.board import Board, names
 from pbm.games.moscow.rules import doctrine, neutrals, setup, stacking
 from pbm.games.moscow.rules.air import airbases, interception, missions
 from pbm.games.moscow.rules.combat import untried
+from pbm.games.moscow.rules.supply import IsSupplied
 from pbm.wargame.bot.plan import Attacker, Piece, Target, concentrate
 
 _SAFE = 3
@@ -43,7 +44,7 @@ def rebase(board: Board, side: str) -> list[Order]:
     return orders
 
 
-def _can_fly(board: Board, unit: Unit, hex_: str, supplied: set[str]) -> bool:
+def _can_fly(board: Board, unit: Unit, hex_: str, supplied: IsSupplied) -> bool:
     """Without violating a neutral."""
     return (
         missions.is_in_range(board, unit, hex_)

@@ -56,7 +56,7 @@ def missions_and_ferries(board: Board, side: str, chance: Chance, march: Manoeuv
     for unit in (unit for unit in board.air_units(side) if unit.id not in march.ordered):
         near = (hex_ for hex_ in targets if missions.is_in_range(board, unit, hex_))
         in_range = list(islice(near, spread))
-        if in_range and unit.id in supplied and chance.random() < 0.75:
+        if in_range and supplied(unit.id) and chance.random() < 0.75:
             if can_reach(unit, target := chance.choice(in_range)):
                 flights.setdefault(target, []).append(unit)
         elif chance.random() < 0.5:

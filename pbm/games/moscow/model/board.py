@@ -4,7 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from pbm.engine import events
 from pbm.engine.letter import IllegalOrderError
@@ -27,6 +28,8 @@ COUNTERMIX = "countermix"
 CAMOUFLAGED = "camouflaged"
 """On a side's view: where the other sides' units are that it cannot see (14.0)."""
 
+NOWHERE: frozenset[str] = frozenset()
+
 CONTROL = Control("captured", rule="18.4")
 
 _LASTING_MARKS = (Mark.WARTIME, Mark.FACE, Mark.REBEL)
@@ -42,8 +45,7 @@ _WHY_ABSENT = {
 }
 
 
-@dataclass(frozen=True)
-class Ban:
+class Ban(NamedTuple):
     """Countries that a unit may not enter."""
 
     countries: frozenset[str]
@@ -166,6 +168,23 @@ class Setting:
     mask: Callable[["Board", str], Position]
     """Makes a side's view in fog."""
 
+    @cached_property
+    def allies(self) -> dict[str, tuple[str, ...]]:
+        """20.2: the US and the Chinese alliances, to each other."""
+        sides, details = self.world.sides, self.scenario.sides
+        invaders = [side for side in sides if sides[2:] and details[side].alliance != "Soviet"]
+        return {
+            side: tuple(other for other in invaders if side in invaders and other != side)
+            for side in (*sides, NEUTRAL)
+        }
+
+    @cached_property
+    def opposed(self) -> dict[str, tuple[str, ...]]:
+        return {
+            side: tuple(other for other in self.world.sides if other not in (side, *allies))
+            for side, allies in self.allies.items()
+        }
+
 
 class Board(Play):
     def __init__(self, position: Position, setting: Setting) -> None:
@@ -176,6 +195,8 @@ class Board(Play):
         self.scenario = setting.scenario
         self.special = setting.special
         self.options = setting.options
+        self._opposed, self._allies = setting.opposed, setting.allies
+        self._counters, self._first_side = setting.charts.counters, setting.scenario.first_side
         self.has_fog, self._mask = setting.scenario.fog, setting.mask
 
     def mark(self, units: Iterable[Unit], mark: Mark, rule: str, value: object = True) -> None:
@@ -188,28 +209,17 @@ class Board(Play):
     def view_for(self, side: str) -> Position:
         return self._mask(self, side) if self.has_fog else super().view_for(side)
 
-    @cached(reads="tracks")
-    def _camps(self) -> dict[str, tuple[tuple[str, ...], ...]]:
-        """For each side: those against it, those still fighting it, and those with it."""
-        camps: dict[str, tuple[tuple[str, ...], ...]] = {}
-        for side in (*self.sides, NEUTRAL):
-            others = [other for other in self.sides if other != side]
-            is_invader = len(self.sides) > 2 and self.alliance(side) not in ("Soviet", NEUTRAL)
-            against = tuple(o for o in others if not is_invader or self.alliance(o) == "Soviet")
-            foes = (o for o in against if not (self.is_at_peace(o) or self.is_at_peace(side)))
-            camps[side] = against, tuple(foes), tuple(o for o in others if o not in against)
-        return camps
-
     def opposed(self, side: str) -> tuple[str, ...]:
         """Its foes, and those that were until they sued for peace."""
-        return self._camps()[side][0]
+        return self._opposed[side]
 
+    @cached(reads="tracks")
     def foes(self, side: str) -> tuple[str, ...]:
-        return self._camps()[side][1]
+        against = () if self.is_at_peace(side) else self.opposed(side)
+        return tuple(other for other in against if not self.is_at_peace(other))
 
     def allies(self, side: str) -> tuple[str, ...]:
-        """20.2: the US and the Chinese alliances, to each other."""
-        return self._camps()[side][2]
+        return self._allies[side]
 
     def foe(self, side: str) -> str:
         """The one side against it. The Soviet Player of a campaign has two."""
@@ -233,7 +243,7 @@ class Board(Play):
         return NEUTRAL if side == NEUTRAL else self.scenario.sides[side].alliance
 
     def side_of(self, nation: str) -> str:
-        return self.track(f"side:{nation}") or self.scenario.first_side[nation]
+        return self.position.tracks.get(f"side:{nation}") or self._first_side[nation]
 
     def stance(self, nation: str) -> str | None:
         """16.42: what a Warsaw Pact nation rolled for its reliability."""
@@ -275,8 +285,8 @@ class Board(Play):
     def counter(self, unit: Unit) -> Counter:
         """The side of the counter that is face up."""
         if not unit.marks:
-            return self.charts.counters[unit.counter]
-        front = self.charts.counters[unit.marks.get(Mark.FACE, unit.counter)]
+            return self._counters[unit.counter]
+        front = self._counters[unit.marks.get(Mark.FACE, unit.counter)]
         if front.wartime and Mark.WARTIME in unit.marks:
             return front.wartime
         if Mark.SAMURAI in unit.marks:
@@ -284,7 +294,7 @@ class Board(Play):
         return front.reduced if front.reduced and Mark.REDUCED in unit.marks else front
 
     def nation(self, unit: Unit) -> str:
-        return self.charts.counters[unit.counter].nation
+        return self._counters[unit.counter].nation
 
     def air_to_air(self, unit: Unit) -> int:
         return self.counter(unit).defense if self.is_air(unit) else 1  # 13.21
@@ -294,28 +304,28 @@ class Board(Play):
         return Mark.MISSION in unit.marks and not self.is_air(unit)
 
     def _is_on_land(self, unit: Unit) -> bool:
-        return Mark.MISSION not in unit.marks and self.charts.counters[unit.counter].is_land
+        return Mark.MISSION not in unit.marks and self._counters[unit.counter].is_land
 
     def kind(self, unit: Unit) -> str:
-        return self.charts.counters[unit.counter].kind
+        return self._counters[unit.counter].kind
 
     def is_air(self, unit: Unit) -> bool:
-        return self.charts.counters[unit.counter].is_air
+        return self._counters[unit.counter].is_air
 
-    def units_of(self, side: str) -> list[Unit]:
+    @cached(reads="side")
+    def units_of(self, side: str) -> Sequence[Unit]:
         return [unit for unit in self.position.units.values() if unit.side == side]
 
-    def land_units(self, side: str) -> list[Unit]:
-        return list(self._armies()[side])
+    @cached(reads="side")
+    def land_units(self, side: str) -> Sequence[Unit]:
+        land, counters, mission = self.ground.land, self._counters, Mark.MISSION
+        on_land = [unit for unit in self.units_of(side) if unit.place in land]
+        return [u for u in on_land if counters[u.counter].is_land and mission not in u.marks]
 
-    @cached(reads="units")
-    def _armies(self) -> dict[str, list[Unit]]:
-        land, counters, mission = self.ground.land, self.charts.counters, Mark.MISSION
-        armies: dict[str, list[Unit]] = {side: [] for side in (*self.sides, NEUTRAL)}
-        for unit in self.position.units.values():
-            if unit.place in land and counters[unit.counter].is_land and mission not in unit.marks:
-                armies[unit.side].append(unit)
-        return armies
+    @cached(reads="side")
+    def land_hexes(self, side: str) -> frozenset[str]:
+        """Those that hold its land units."""
+        return frozenset([unit.place for unit in self.land_units(side)])
 
     def boxed(self, side: str) -> list[Unit]:
         """Its land units on the Strategic Movement Grid."""
@@ -326,7 +336,8 @@ class Board(Play):
         units = self.units_of(side) if self.scenario.grid else ()
         return [u for u in units if u.place in self.ground.sea and not self.is_air(u)]
 
-    def air_units(self, side: str) -> list[Unit]:
+    @cached(reads="side")
+    def air_units(self, side: str) -> Sequence[Unit]:
         """Those that have a base, whether they stand on it or are flying a mission from it."""
         return [u for u in self.units_of(side) if u.place not in _WHY_ABSENT and self.is_air(u)]
 
@@ -341,7 +352,8 @@ class Board(Play):
         return [unit for unit in self.air_at(place) if not self.mission(unit)]
 
     def enemies_at(self, hex_: str, side: str) -> list[Unit]:
-        return [unit for unit in self.land_at(hex_) if unit.side in self.foes(side)]
+        foes = self.foes(side)
+        return [u for u in self.position.at(hex_) if u.side in foes and self._is_on_land(u)]
 
     def targets_at(self, hex_: str, side: str) -> list[Unit]:
         """The land units, enemy or neutral, that a side could attack."""
@@ -350,24 +362,24 @@ class Board(Play):
 
     def strangers_at(self, hex_: str, side: str) -> list[Unit]:
         """The units that keep a side from stopping in a hex (5.12). An enemy's air units flee."""
-        fleeing = side, NEUTRAL, *self.foes(side)
-        others = (unit for unit in self.position.at(hex_) if unit.side != side)
+        others = [unit for unit in self.position.at(hex_) if unit.side != side]
+        fleeing = (NEUTRAL, *self.foes(side)) if others else ()
         return [unit for unit in others if self._is_on_land(unit) or unit.side not in fleeing]
 
-    def enemy_hexes(self, side: str) -> set[str]:
-        return {unit.place for foe in self.foes(side) for unit in self.land_units(foe)}
+    def enemy_hexes(self, side: str) -> frozenset[str]:
+        return NOWHERE.union(*map(self.land_hexes, self.foes(side)))
 
-    def target_hexes(self, side: str) -> set[str]:
-        return self.enemy_hexes(side) | {unit.place for unit in self.land_units(NEUTRAL)}
+    def target_hexes(self, side: str) -> frozenset[str]:
+        return self.enemy_hexes(side) | self.land_hexes(NEUTRAL)
 
     def hexes_at_peace(self, side: str) -> set[str]:
         """20.4: those held by an enemy that has sued."""
         return self._hexes_of(set(self.opposed(side)) - set(self.foes(side)))
 
-    def closed_hexes(self, side: str) -> set[str]:
+    def closed_hexes(self, side: str) -> frozenset[str]:
         """Those that its land units cannot even pass through."""
         fleets = {ship.place for foe in self.opposed(side) for ship in self.ships(foe)}
-        return self.target_hexes(side) | self.hexes_at_peace(side) | fleets
+        return self.target_hexes(side).union(self.hexes_at_peace(side), fleets)
 
     def allied_hexes(self, side: str) -> set[str]:
         """20.2: those that its units may pass through, and not stop in."""

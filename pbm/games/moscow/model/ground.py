@@ -140,6 +140,21 @@ class Ground:
         return self.having(*AIRBASES)
 
     @cached_property
+    def airbases_beside(self) -> dict[str, list[str]]:
+        """For each hex that has any: those in it or next to it."""
+        beside: dict[str, list[str]] = {}
+        for base in self.airbases:
+            for hex_ in (base, *self._map.neighbours[base]):
+                beside.setdefault(hex_, []).append(base)
+        return beside
+
+    @cached_property
+    def pact_capitals(self) -> dict[str, str]:
+        """By nation, those that are on this map."""
+        cities, members = self.named_cities, self._scenario.nations.items()
+        return {code: cities[n.pact_capital] for code, n in members if n.pact_capital in cities}
+
+    @cached_property
     def ports(self) -> list[str]:
         return self.having(*PORTS)
 

@@ -33,12 +33,12 @@ def falling_back(board: Board, rally: str, *, own_units: bool) -> Ranking:
 
 def safest_bases(board: Board, side: str, bases: Iterable[str]) -> list[str]:
     """Bases that no enemy land unit stands beside come first; among them, the nearest to home."""
-    enemies = board.enemy_hexes(side)
+    enemies, neighbours = board.enemy_hexes(side), board.map.neighbours
+    way_home = board.map.distances_to(board.home(side))
 
     def risk(base: str) -> tuple[bool, bool, int, str]:
-        if base not in board.map.hexes:
+        if base not in neighbours:
             return False, True, 0, base
-        exposed = not enemies.isdisjoint(board.map.neighbours[base])
-        return exposed, False, board.map.distance(base, board.home(side)), base
+        return not enemies.isdisjoint(neighbours[base]), False, way_home(base), base
 
     return sorted(bases, key=risk)

@@ -22,19 +22,15 @@ WAVERING = "wavering"
 """The track that lists the nations whose second roll for reliability is still to come."""
 
 
-def capitals(board: Board) -> dict[str, str]:
-    """Each member's capital, if it is on this map."""
-    cities, members = board.ground.named_cities, board.scenario.nations.items()
-    return {code: cities[n.pact_capital] for code, n in members if n.pact_capital in cities}
-
-
 def has_collapsed(board: Board, nation: str) -> bool:
     return board.position.tracks.get(f"fallen:{nation}") == "collapsed"
 
 
 def check_capitals(board: Board) -> None:
-    for nation, capital in capitals(board).items():
-        is_occupied = board.enemies_at(capital, board.side_of(nation))
+    for nation, capital in board.ground.pact_capitals.items():
+        is_occupied = board.position.at(capital) and board.enemies_at(
+            capital, board.side_of(nation)
+        )
         if is_occupied and f"fallen:{nation}" not in board.position.tracks:
             _lose_capital(board, nation)
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pbm.engine import events
 from pbm.engine.figures import listing, some_of
 from pbm.engine.letter import IllegalOrderError
+from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.games.moscow.model.board import ELIMINATED, WAITING, Board, clearing
 from pbm.games.moscow.model.counters import Mark
@@ -32,6 +33,7 @@ def _spent(side: str, pool: Pool) -> str:
     return ":".join(("replaced", side, *filter(None, pool)))
 
 
+@cached(reads="tracks")
 def points(board: Board, side: str) -> dict[Pool, int]:
     """15.11: all that have fallen due, less those spent."""
     left: dict[Pool, int] = {}

@@ -114,7 +114,7 @@ def closed_to_retreat(board: Board, unit: Unit, *, cornered: bool = False) -> fr
 def _check_bans(board: Board, unit: Unit, hex_: str, in_force: Iterable[Ban], way_out: str) -> None:
     country = board.ground.country.get(hex_)
     for ban in in_force:
-        if country in _closed(board, unit, [ban]):
+        if country in ban.countries and country in _closed(board, unit, [ban]):
             message = f"{unit.id} may not enter {country} at {hex_}: {ban.reason}"
             raise IllegalOrderError(ban.rule, message, way_out)
 

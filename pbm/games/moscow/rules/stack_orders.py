@@ -1,6 +1,7 @@
 """Which units of a hex an order means when it names their stack."""
 
 from pbm.engine.orders import Order
+from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.games.moscow.model import orders
 from pbm.games.moscow.model.board import Board
@@ -12,10 +13,18 @@ from pbm.games.moscow.rules.movement import land_movement
 
 def members(board: Board, side: str, order: Order, hex_: str, *, full: bool) -> list[str]:
     """Those that suit the order, or its one clause. `full` is the Land Movement Phase."""
-    units = board.position.units.values()
-    here = (u for u in units if (u.marks or u.place == hex_) and _hex_of(board, u) == hex_)
-    seen = camouflage.seen(board, here)
+    here = [unit for unit in board.position.at(hex_) if _hex_of(board, unit) == hex_]
+    seen = camouflage.seen(board, here + _in_the_air(board).get(hex_, []))
     return sorted(unit.id for unit in seen if _is_meant(board, side, unit, order, full=full))
+
+
+@cached(reads="units")
+def _in_the_air(board: Board) -> dict[str, list[Unit]]:
+    above: dict[str, list[Unit]] = {}
+    for unit in board.position.units.values():
+        if unit.marks and (hex_ := _hex_of(board, unit)) != unit.place:
+            above.setdefault(hex_, []).append(unit)
+    return above
 
 
 def _hex_of(board: Board, unit: Unit) -> str:

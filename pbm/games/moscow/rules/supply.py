@@ -1,9 +1,9 @@
 """6.0 Supply: each nation's sources, and which units can trace a line to one."""
 
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pbm.engine import events
 from pbm.engine.figures import listing
@@ -18,6 +18,8 @@ from pbm.games.moscow.rules import doctrine, special_units
 from pbm.wargame.supply import Web, networks, with_relays
 
 Purpose = Literal["movement", "combat"]
+IsSupplied = Callable[[str], bool]
+"""Takes a unit's name."""
 
 REFINERY_LINE = 5  # 6.23
 PORT_CAPACITY = {"major-port": 5, "minor-port": 2}  # 6.22
@@ -30,8 +32,7 @@ HQ_LINE = 3  # 6.0
 CHINESE_INFANTRY_ALLOWANCE = 2  # 6.25
 
 
-@dataclass(frozen=True)
-class Network:
+class Network(NamedTuple):
     sources: Set[str]
     served: Set[str] = frozenset()
     """Hexes in which a unit is supplied, though no line can be traced to them."""
@@ -270,6 +271,12 @@ class Supply:
             if near := [h for h in harbours if h.capacity and not h.sources.isdisjoint(line)]:
                 return unit, max(near, key=lambda harbour: harbour.capacity)
         return None
+
+
+def as_of_now(board: Board, side: str, units: Iterable[Unit]) -> IsSupplied:
+    """For movement. No line is traced for a unit until it is asked about."""
+    supply, by_name = Supply(board, side, "movement"), {unit.id: unit for unit in units}
+    return cache(lambda name: name in by_name and supply.reaches(by_name[name]))
 
 
 def for_combat(board: Board) -> dict[str, Supply]:

@@ -35,7 +35,7 @@ def reliability_rolls(board: Board, side: str) -> list["ReliabilityRoll"]:
     is_due = board.turn <= 1 and board.alliance(side) == "Soviet"
     if not is_due or RELIABILITY_OPTION not in board.options:
         return []
-    return [ReliabilityRoll(nation=nation) for nation in sorted(neutrals.capitals(board))]
+    return [ReliabilityRoll(nation=nation) for nation in sorted(board.ground.pact_capitals)]
 
 
 class ReliabilityRoll(DiceStep[Board]):

@@ -1,6 +1,7 @@
 """7.0 Zones of control."""
 
-from collections.abc import Collection, Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Sequence, Set
+from functools import partial
 
 from pbm.engine.play import cached
 from pbm.engine.position import Unit
@@ -21,15 +22,33 @@ def exerts_zone(board: Board, unit: Unit) -> bool:
     return counter.is_land and not (has_none or has_just_dropped)
 
 
+@cached(reads="side")
+def _holders(board: Board, side: str) -> Set[str]:
+    return {unit.place for unit in board.land_units(side) if exerts_zone(board, unit)}
+
+
 def zone_around(board: Board, hex_: str) -> Sequence[str]:
+    return _zones(board)(hex_)
+
+
+def along(board: Board, hexes: Iterable[str]) -> frozenset[str]:
+    """The zones around all of some hexes."""
+    return covered(hexes, _zones(board))
+
+
+def _zones(board: Board) -> Callable[[str], Sequence[str]]:
     """7.13: a zone stops at blocked hexsides and major rivers, unless they are frozen (17.21)."""
+    if weather.forecast(board) or board.predates(2):
+        return partial(_zone_in_weather, board)
+    return board.ground.zones.__getitem__
+
+
+def _zone_in_weather(board: Board, hex_: str) -> Sequence[str]:
     ground = board.ground
     most = (ground.exits if board.predates(2) else ground.frozen_zones)[hex_]
     zone = ground.zones[hex_]
     if zone == most or weather.is_frozen(board, hex_):
         return most
-    if not (weather.forecast(board) or board.predates(2)):
-        return zone
     return [there for there in most if there in zone or weather.is_frozen(board, there)]
 
 
@@ -39,9 +58,8 @@ def enemy_zones(board: Board, side: str) -> Set[str]:
 
     A neutral's zones stop at its border (16.11), and whoever crosses that is its enemy.
     """
-    units = (unit for other in board.opposed(side) for unit in board.land_units(other))  # 20.4
-    holders = {unit.place for unit in units if exerts_zone(board, unit)}
-    zones = set(covered(holders, lambda hex_: zone_around(board, hex_)))
+    holders = (hex_ for other in board.opposed(side) for hex_ in _holders(board, other))  # 20.4
+    zones = set(along(board, holders))
     country, neutral = board.ground.country, board.neutral_countries()
     for unit in board.land_units(NEUTRAL) if neutral else ():
         if (home := country[unit.place]) in neutral and exerts_zone(board, unit):

@@ -395,7 +395,7 @@ def _flights(board: Board, side: str) -> UnitOrders:
     held = (h for h in board.target_hexes(side) if not untried.is_helpless(board, board.land_at(h)))
     enemies = {*held, *special_units.hostile_ships(board, side)}
     for unit in board.air_units(side):
-        if unit.id in supplied and allows(board.special.check_may_attack, board, unit):
+        if supplied(unit.id) and allows(board.special.check_may_attack, board, unit):
             near = (hex_ for hex_ in enemies if missions.is_in_range(board, unit, hex_))
             clear = (hex_ for hex_ in near if not weather.grounding(board, unit, hex_))
             reach, open_ = board.counter(unit).range, _open_to(board, unit, clear)

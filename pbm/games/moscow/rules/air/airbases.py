@@ -62,12 +62,16 @@ def _has_room(board: Board, base: str, units: Sequence[Unit]) -> bool:
 
 
 def bases_with_room(board: Board, unit: Unit, among: Collection[str] = ()) -> list[str]:
+    return [base for base in _bases_open(board, unit, among) if _has_room(board, base, [unit])]
+
+
+def _bases_open(board: Board, unit: Unit, among: Collection[str] = ()) -> list[str]:
     """Where a unit could ferry. One driven off must go elsewhere, and may be held to its range."""
     left = unit.marks.get(Mark.LEFT, unit.place)
     bases = [b for b in friendly_bases(board, unit) if b != left and (not among or b in among)]
     if Mark.RANGED in unit.marks:
         bases = [b for b in bases if flight_distance(board, left, b) <= board.counter(unit).range]
-    return [base for base in bases if _has_room(board, base, [unit])]
+    return bases
 
 
 def can_all_rebase(board: Board, units: Sequence[Unit], closed: Collection[str]) -> bool:
@@ -136,8 +140,9 @@ def _no_such_base(rule: str, unit: Unit, base: str, legal: list[str]) -> Illegal
 
 def flee_from(board: Board, side: str, entered: Iterable[str]) -> None:
     """11.31: enemy air units leave when a land unit enters the hex next to theirs."""
-    near = {there for hex_ in entered for there in (hex_, *board.map.neighbours[hex_])}
-    for base in sorted(board.position.held_against(side, near).intersection(board.ground.airbases)):
+    beside = board.ground.airbases_beside
+    near = {base for hex_ in entered for base in beside.get(hex_, ())}
+    for base in sorted(board.position.held_against(side, near)):
         enemies = [unit for unit in board.grounded_at(base) if unit.side in board.foes(side)]
         drive_off(board, enemies, "11.31", "chased")
 
@@ -209,10 +214,11 @@ class Rebase(Choice[Board]):
         unit = board.unit(self.unit)
         if unit.place != ALOFT:
             return
-        bases = doctrine.safest_bases(board, self.owner, bases_with_room(board, unit))
-        yield from ([Ferry(units=(self.unit,), base=base)] for base in bases)
-        if not bases:
-            yield []
+        ranked = doctrine.safest_bases(board, self.owner, _bases_open(board, unit))
+        roomy = (base for base in ranked if _has_room(board, base, [unit]))
+        ferries: Iterator[Orders] = ([Ferry(units=(self.unit,), base=base)] for base in roomy)
+        yield next(ferries, [])
+        yield from ferries
 
     def standing(self, board: Board, orders: Mapping[str, Standing]) -> Orders | None:
         if not isinstance(order := orders.get("ferry"), StandingFerry):

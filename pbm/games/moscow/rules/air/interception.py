@@ -14,6 +14,7 @@ from pbm.games.moscow.model.orders import Intercept
 from pbm.games.moscow.rules import neutrals
 from pbm.games.moscow.rules.air import airbases, missions
 from pbm.games.moscow.rules.combat import advice, results
+from pbm.games.moscow.rules.supply import IsSupplied
 from pbm.wargame.odds import Term, ratio
 
 
@@ -27,7 +28,7 @@ def column_for(board: Board, interceptors: Sequence[Unit], targets: Sequence[Uni
     return board.charts.results.column(ratio(*strengths), shift)
 
 
-def _check_may_intercept(board: Board, unit: Unit, hex_: str, supplied: set[str]) -> None:
+def _check_may_intercept(board: Board, unit: Unit, hex_: str, supplied: IsSupplied) -> None:
     if Mark.CHASED in unit.marks:
         message = f"{unit.id} was driven from its base in this player-turn"
         raise IllegalOrderError("11.31", message, "leave it out")
@@ -53,7 +54,7 @@ def chances(board: Board, side: str, *, supply_counts: bool = True) -> Iterator[
     if not (hexes := raids(board, side)):
         return
     air = board.air_units(side)
-    supplied = missions.supplied_air(board, side) if supply_counts else set(names(air))
+    supplied = missions.supplied_air(board, side) if supply_counts else lambda _: True
     for hex_ in hexes:
         for unit in (u for u in air if missions.is_in_range(board, u, hex_)):
             if allows(_check_may_intercept, board, unit, hex_, supplied):

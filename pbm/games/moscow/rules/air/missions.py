@@ -10,13 +10,14 @@ from pbm.games.moscow.model.board import ALOFT, ELIMINATED, Board
 from pbm.games.moscow.model.counters import Mark
 from pbm.games.moscow.model.events import Airborne, Flown
 from pbm.games.moscow.model.orders import Abort, Drop, Fly
-from pbm.games.moscow.rules import neutrals, restrictions, special_units, weather
+from pbm.games.moscow.rules import neutrals, restrictions, special_units, supply, weather
 from pbm.games.moscow.rules.air import airbases
-from pbm.games.moscow.rules.supply import Supply
+from pbm.games.moscow.rules.supply import IsSupplied
 
 
 def flying(board: Board, side: str) -> list[Unit]:
-    return [unit for unit in board.units_of(side) if Mark.MISSION in unit.marks]
+    mission = Mark.MISSION
+    return [unit for unit in board.units_of(side) if mission in unit.marks]
 
 
 def stacks(board: Board, side: str) -> dict[str, list[Unit]]:
@@ -32,20 +33,19 @@ def stacks(board: Board, side: str) -> dict[str, list[Unit]]:
     return over
 
 
-def supplied_air(board: Board, side: str) -> set[str]:
-    supply = Supply(board, side, "movement")
-    return {unit.id for unit in board.air_units(side) if supply.reaches(unit)}
+def supplied_air(board: Board, side: str) -> IsSupplied:
+    return supply.as_of_now(board, side, board.air_units(side))
 
 
 def is_in_range(board: Board, unit: Unit, hex_: str) -> bool:
     return airbases.flight_distance(board, unit.place, hex_) <= board.counter(unit).range
 
 
-def check_can_reach(board: Board, unit: Unit, hex_: str, supplied: set[str]) -> None:
+def check_can_reach(board: Board, unit: Unit, hex_: str, supplied: IsSupplied) -> None:
     """What a mission and an interception both need."""
     if not board.is_air(unit):
         raise IllegalOrderError("4.2", f"{unit.id} is not an air unit", "leave it out")
-    if unit.id not in supplied:
+    if not supplied(unit.id):
         raise IllegalOrderError("6.32", f"{unit.id} is out of supply", "it can only ferry")
     if airbases.flight_distance(board, unit.place, hex_) >= airbases.OUT_OF_REACH:
         message = f"{unit.id} is in {unit.place}, from which no mission is flown"
@@ -63,7 +63,7 @@ def has_target(board: Board, side: str, hex_: str) -> bool:
     return bool(board.targets_at(hex_, side)) or hex_ in special_units.hostile_ships(board, side)
 
 
-def fly(board: Board, side: str, order: Fly, supplied: set[str]) -> None:
+def fly(board: Board, side: str, order: Fly, supplied: IsSupplied) -> None:
     """`supplied` is as the Land Movement Phase began (4.2)."""
     with board.judging(order):
         is_drop_zone = any(board.is_dropping(u) for u in stacks(board, side).get(order.hex, ()))

@@ -245,7 +245,8 @@ class AttackList:
         self, clause: orders.Retreats, units: list[Unit], path: Sequence[str]
     ) -> None:
         """Not a fault, since a border may yet open, and a short retreat may stop before it."""
-        board = self._board
+        if not (board := self._board).advises:
+            return
         beside = [unit for unit in units if path[0] in board.map.neighbours[unit.place]]
         try:
             restrictions.check_may_retreat(board, beside, path)

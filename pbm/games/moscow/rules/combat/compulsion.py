@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 
 from pbm.engine import events
 from pbm.engine.figures import listing
+from pbm.engine.grid.paths import spread
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.position import Unit
 from pbm.games.moscow.model.board import Board, names
@@ -23,7 +24,9 @@ def bound_units(marching: Marching) -> list[Unit]:
     if not (board.special.must_close and board.special.must_attack(board, side)):
         return []
     enemies = board.enemy_hexes(side)
-    able = (u for u in board.land_units(side) if board.counter(u).attack)
+    steps = max(NEAR // board.ground.cheapest_step, 1)
+    front = spread(enemies, board.map.neighbours.__getitem__, steps)
+    able = (u for u in board.land_units(side) if u.place in front and board.counter(u).attack)
     return [
         unit
         for unit in able

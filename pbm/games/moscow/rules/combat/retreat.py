@@ -81,7 +81,7 @@ def _ways_out(board: Board, side: str, cornered: bool, hex_: str, party: Party) 
 
 
 @cached
-def _held_against(board: Board, side: str) -> set[str]:
+def _held_against(board: Board, side: str) -> frozenset[str]:
     return board.closed_hexes(side) | board.allied_hexes(side)
 
 

@@ -11,6 +11,7 @@ from pbm.engine.dealer import DEALER
 from pbm.engine.events import Change
 from pbm.engine.figures import listing
 from pbm.engine.orders import Order
+from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action
 from pbm.games.moscow.model.board import Board, names
@@ -152,25 +153,30 @@ def fall(board: Board, stack: Sequence[Unit], cause: str) -> None:
 
 def overrun(board: Board, units: Sequence[Unit], entered: Iterable[str]) -> None:
     """Helpless enemies fall as a moving zone of control reaches them."""
-    if not any(zones.exerts_zone(board, unit) for unit in units):
-        return
-    near = {there for here in entered for there in zones.zone_around(board, here)}
-    for hex_ in sorted(board.position.held_against(units[0].side, near)):
-        if is_helpless(board, stack := board.enemies_at(hex_, units[0].side)):
-            fall(board, stack, "overrun")
+    helpless = helpless_enemies(board, side := units[0].side)
+    if helpless and any(zones.exerts_zone(board, unit) for unit in units):
+        for hex_ in sorted(helpless & zones.along(board, entered)):
+            if is_helpless(board, stack := board.enemies_at(hex_, side)):
+                fall(board, stack, "overrun")
 
 
 def exposed(board: Board, side: str) -> list[list[Unit]]:
     """A side's helpless stacks that stand in an enemy zone of control."""
+    foes, enemies, near = board.foes(side), board.enemy_hexes(side), board.map.neighbours
+    faced = (s for s in _helpless_stacks(board, side) if not enemies.isdisjoint(near[s[0].place]))
+    return [stack for stack in faced if zones.is_controlled_by(board, stack[0].place, foes)]
+
+
+@cached(reads="side")
+def _helpless_stacks(board: Board, side: str) -> list[list[Unit]]:
     weak = {unit.place for unit in board.land_units(side) if not board.counter(unit).defense}
-    faced = (h for h in sorted(weak) if board.position.held_against(side, board.map.neighbours[h]))
-    stacks = ([unit for unit in board.land_at(hex_) if unit.side == side] for hex_ in faced)
-    return [
-        stack
-        for stack in stacks
-        if is_helpless(board, stack)
-        and zones.is_controlled_by(board, stack[0].place, board.foes(side))
-    ]
+    stacks = ([u for u in board.land_at(hex_) if u.side == side] for hex_ in sorted(weak))
+    return [stack for stack in stacks if is_helpless(board, stack)]
+
+
+def helpless_enemies(board: Board, side: str) -> set[str]:
+    """The hexes in which some foe's units are helpless."""
+    return {stack[0].place for foe in board.foes(side) for stack in _helpless_stacks(board, foe)}
 
 
 def warn_of_exposed(board: Board, side: str, last_arrival: Mapping[str, Order]) -> None:

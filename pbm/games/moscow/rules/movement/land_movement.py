@@ -16,10 +16,9 @@ from pbm.games.moscow.model.charts import POINT
 from pbm.games.moscow.model.counters import Mark
 from pbm.games.moscow.model.orders import Carry, Move
 from pbm.games.moscow.model.scenario import Box
-from pbm.games.moscow.rules import restrictions, special_units, stacking, weather, zones
+from pbm.games.moscow.rules import restrictions, special_units, stacking, supply, weather, zones
 from pbm.games.moscow.rules.combat import untried
 from pbm.games.moscow.rules.movement import arrival, transport
-from pbm.games.moscow.rules.supply import Supply
 from pbm.wargame.movement import Ways, cost_of, how_far, longest_part, path_meant
 from pbm.wargame.stacking import check_arrivals
 
@@ -75,9 +74,8 @@ class Marching:
 
     def __init__(self, board: Board, side: str, *, full: bool) -> None:
         self.board, self.side, self.full = board, side, full
-        supply = Supply(board, side, "movement")
-        units = {unit.id: unit for unit in (*board.land_units(side), *board.boxed(side))}
-        self.is_supplied = cache(lambda name: name in units and supply.reaches(units[name]))
+        units = *board.land_units(side), *board.boxed(side)
+        self.is_supplied = supply.as_of_now(board, side, units)
         self.pinned = board.special.pinned(board, side)
         self.survey()
 
@@ -89,7 +87,7 @@ class Marching:
         self.no_stopping = board.ground.sea | board.allied_hexes(self.side)  # 13.53, 20.2
         self._helpless = {
             hex_
-            for hex_ in board.enemy_hexes(self.side)
+            for hex_ in untried.helpless_enemies(board, self.side)
             if untried.is_helpless(board, stack := board.land_at(hex_))
             and stack == board.enemies_at(hex_, self.side)
         }
