@@ -89,5 +89,7 @@ def _lines(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _fill(line: str, width: int, first: str, rest: str) -> str:
+    if len(first + line) <= width and line.replace(_GLUE, " ").isprintable():  # as most lines are
+        return line and (first + line).replace(_GLUE, " ")
     wrapper = TextWrapper(width, first, rest, break_long_words=False, break_on_hyphens=False)
     return wrapper.fill(line).replace(_GLUE, " ")

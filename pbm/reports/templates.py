@@ -59,12 +59,21 @@ def compiled_templates() -> BytecodeCache | None:
 _MANIFEST = ".shipped.json"
 """The hash of each file as it was copied, to tell an edit from an old release's text."""
 _HYPHENATED = re.compile(r"\b\w{1,8}(-\w{1,8}){1,2}\b")
+_MISSING = object()
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):
     """Jinja's verdict on an attribute goes by the type alone, and is slow to reach."""
 
     _verdicts: ClassVar[dict[tuple[type, str], bool]] = {}
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """A method, such as `str.format`, may still need wrapping. Plain data never does."""
+        if self._verdicts.get((type(obj), attribute)):
+            value = getattr(obj, attribute, _MISSING)
+            if value is not _MISSING and not callable(value):
+                return value
+        return super().getattr(obj, attribute)
 
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
         if (key := (type(obj), attr)) not in self._verdicts:

@@ -1,5 +1,7 @@
 """The small pictures that a map's `drawing` table can ask for by name."""
 
+import re
+
 from pbm.reports.map import insignia
 from pbm.reports.map.shapes import ROW, WIDTH, Point
 from pbm.reports.map.sheet import INK, Style
@@ -39,7 +41,8 @@ DEFINITIONS = f"<defs>{''.join(_DEFINED.values())}</defs>"
 
 def definitions_for(drawing: str) -> str:
     """Only those that a finished drawing uses."""
-    used = (text for name, text in _DEFINED.items() if f'"#pbm-{name}"' in drawing)
+    names = set(re.findall(r'"#pbm-([^"]+)"', drawing))
+    used = (text for name, text in _DEFINED.items() if name in names)
     return f"<defs>{''.join(used)}</defs>"
 
 

@@ -26,6 +26,7 @@ class Ground:
     def __init__(self, hexmap: HexMap, charts: Charts, scenario: Scenario) -> None:
         self._map, self._terrain, self._sheet = hexmap, charts.terrain, scenario.sheet
         self._scenario, self.rail_net = scenario, cache(self._rail_net)
+        self.sheet_of = cache(lambda hex_: hexmap.sheet_of(hex_) or scenario.sheet)
         self._columns = {fast: _column(charts, mechanized=fast) for fast in (False, True)}
         self.country = {
             number: hex_.country
@@ -44,9 +45,6 @@ class Ground:
         self._within: dict[frozenset[str], frozenset[str]] = {}
         self._abroad: dict[tuple[str, ...], frozenset[str]] = {}
         self._airspace: dict[frozenset[str], frozenset[str]] = {}
-
-    def sheet_of(self, hex_: str) -> str:
-        return self._map.sheet_of(hex_) or self._sheet
 
     def hex_on(self, sheet: str, number: str) -> str:
         """What this map calls a hex of one sheet."""

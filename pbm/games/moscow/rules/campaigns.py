@@ -8,6 +8,7 @@ from pbm.engine import events
 from pbm.engine.dealer import Cut
 from pbm.engine.events import Json
 from pbm.engine.letter import IllegalOrderError
+from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action, Step
 from pbm.games.moscow.model.board import ELIMINATED, Ban, Board, Outcome, SpecialRules
@@ -150,6 +151,7 @@ def _of_china(board: Board, side: str) -> list[Condition]:
     ]
 
 
+@cached
 def conditions(board: Board) -> dict[str, list[Condition]]:
     """For each invader that is still in the war."""
     of = {"US": _of_the_us, "Chinese": _of_china}

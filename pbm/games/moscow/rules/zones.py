@@ -72,5 +72,5 @@ def is_enemy_controlled(board: Board, hex_: str, side: str) -> bool:
 
 
 def is_controlled_by(board: Board, hex_: str, sides: Collection[str]) -> bool:
-    near = (unit for there in zone_around(board, hex_) for unit in board.land_at(there))
-    return any(unit.side in sides and exerts_zone(board, unit) for unit in near)
+    near = zone_around(board, hex_)
+    return any(not _holders(board, side).isdisjoint(near) for side in sides)

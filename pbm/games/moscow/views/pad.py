@@ -322,9 +322,10 @@ def _plain(units: Iterable[Unit], verb: str) -> UnitOrders:
 
 def placings(board: Board, side: str) -> UnitOrders:
     for unit in setup.free_to_place(board, side):
-        hexes = setup.hexes_open_to(board, unit)
-        open_ = (h for h in hexes if h in board.ground.airbases or not board.is_air(unit))
-        yield from _to(unit, "place", open_)
+        hexes = set(setup.hexes_open_to(board, unit))
+        if board.is_air(unit):
+            hexes.intersection_update(board.ground.airbases)
+        yield from _to(unit, "place", hexes)
     for unit in setup.unplaced_neutrals(board, side):
         wish = "This is a wish: the other player has a say too."
         yield from _to(unit, "place", setup.hexes_for_neutral(board, unit), wish)
