@@ -1,14 +1,15 @@
-"""Retreat: the paths that lead away from a hex, and how friends are displaced from them."""
+"""Retreat: the ways back from a hex, the best of them, and how friends are displaced."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from heapq import heappop, heappush
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from pbm.engine.grid.hexmap import HexMap
 from pbm.engine.grid.paths import Path, rings
+from pbm.engine.position import Unit
 
 Party = tuple[str, ...]
 """Units that go together."""
@@ -16,6 +17,17 @@ Wish = tuple[str, str]
 """A unit, and a hex to which it should be displaced."""
 Ranking = Callable[[str], tuple[int, str]]
 """Sorts hexes, the best first."""
+_Way = TypeVar("_Way", str, Path)
+"""A hex, in a game whose retreats follow no path or are one step long."""
+_Drawback = TypeVar("_Drawback", int, tuple[int, ...])
+
+
+def parties(units: Iterable[Unit], terms: Callable[[Unit], Hashable]) -> list[list[Unit]]:
+    """Units retreat together if they start in one hex, and on the same terms."""
+    found: dict[Hashable, list[Unit]] = {}
+    for unit in units:
+        found.setdefault((unit.place, terms(unit)), []).append(unit)
+    return list(found.values())
 
 
 def paths_away(
@@ -32,6 +44,28 @@ def paths_away(
             yield from onward((*path, there), there)
 
     return onward((), origin)
+
+
+def best_ways(
+    ways: Iterable[_Way],
+    drawback: Callable[[_Way], _Drawback],
+    can_end: Callable[[_Way], bool] = lambda _: True,
+    go_on: Callable[[_Way], Iterable[_Way]] = lambda _: (),
+) -> list[_Way]:
+    """Those that a game's priorities leave: of all that can end, the ones with the least drawback.
+
+    A retreat that cannot end, as for want of room, may `go_on`. That must not lessen its drawback.
+    """
+    frontier = sorted((drawback(way), way) for way in ways)
+    best: list[_Way] = []
+    while frontier and not (best and frontier[0][0] > drawback(best[0])):
+        _, way = heappop(frontier)
+        if can_end(way):
+            best.append(way)
+        else:
+            for longer in go_on(way):
+                heappush(frontier, (drawback(longer), longer))
+    return best
 
 
 class Shove(NamedTuple):
@@ -179,10 +213,8 @@ class Withdrawal:
     def paths(self) -> list[Path]:
         """Those that can be made and enter the fewest occupied hexes; the best first."""
         crowds = {p: sum(self.crowding(p)) for p in self.away() if len(p) == self.length}
-        for _, equals in groupby(sorted(crowds, key=crowds.__getitem__), key=crowds.__getitem__):
-            if possible := [path for path in equals if any(self.plans(path))]:
-                return sorted(possible, key=self.liking)
-        return []
+        best = best_ways(crowds, crowds.__getitem__, lambda path: any(self.plans(path)))
+        return sorted(best, key=self.liking)
 
     def plans(self, path: Path, wishes: Sequence[Wish] = ()) -> Iterator[Plan]:
         """Every way to clear a path that follows the wishes where they are legal."""

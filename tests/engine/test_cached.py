@@ -20,6 +20,27 @@ def test_a_result_outlives_only_a_change_of_what_it_does_not_read(reads, changed
     assert (work(play, "red") is first) == (reads not in (changed, "both"))
 
 
+@pytest.mark.parametrize(
+    ("change", "sides"),
+    [
+        (events.place("A", "0102"), {"red"}),
+        (events.mark("B", "shaken"), {"blue"}),
+        (events.remove("A"), {"red"}),
+        (events.create("C", "blue", "foot", "0101"), {"blue"}),
+        (events.side("A", "blue"), {"red", "blue"}),
+        (events.track("turn", 1), set()),
+    ],
+)
+def test_a_result_for_a_side_lasts_until_one_of_its_units_changes(change, sides):
+    work, play = cached(reads="side")(lambda play, side: object()), Play(Position())
+    play.change(CHANGES["units"], events.create("B", "blue", "foot", "0202"))
+    first = {side: work(play, side) for side in ("red", "blue")}
+    trial = play.scratch()
+    trial.change(change)
+    assert {side for side in first if work(trial, side) is not first[side]} == sides
+    assert all(work(play, side) is first[side] for side in first)
+
+
 def test_a_scratch_copy_does_not_spoil_the_cache_of_the_original():
     turn, play = cached(reads="tracks")(lambda play: play.turn), Play(Position())
     trial = play.scratch()

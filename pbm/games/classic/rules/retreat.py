@@ -1,6 +1,7 @@
 """Retreat, one unit at a time: never through an enemy zone, and past or into friends."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 
 from pbm.engine.figures import some_of
 from pbm.engine.grid.paths import Path, spread
@@ -13,7 +14,7 @@ from pbm.games.classic.model.orders import Displace, Retreat, Retreats, Standing
 from pbm.games.classic.rules.casualties import eliminate
 from pbm.games.classic.rules.fight import Fight
 from pbm.games.classic.rules.odds import helping
-from pbm.wargame.retreat import paths_away
+from pbm.wargame.retreat import best_ways, paths_away
 
 _FURTHER = 6
 """The most hexes that a unit goes on, in search of room."""
@@ -34,17 +35,23 @@ def can_make_way(board: Board, side: str, hex_: str, barred: frozenset[str]) -> 
 
 def paths(board: Board, unit: Unit, length: int) -> list[Path]:
     """Each hex is farther from the start. Friends are disturbed only as a last resort."""
-    when_full = board.rules.retreat.when_full
+    when_full, start = board.rules.retreat.when_full, unit.place
+    onward = partial(ways_out, board, unit.side)
 
-    def of_length(hexes: int) -> list[Path]:
-        away = paths_away(board.map, unit.place, hexes, lambda h: ways_out(board, unit.side, h))
-        return [path for path in away if len(path) == hexes]
+    def is_full(path: Path) -> bool:
+        return board.room(path[-1]) < 1
 
-    for hexes in range(length, length + 1 + _FURTHER * (when_full == "further")):
-        if roomy := [path for path in of_length(hexes) if board.room(path[-1]) > 0]:
-            return roomy
-    full = of_length(length) if when_full == "displace" else ()
-    return [p for p in full if can_make_way(board, unit.side, p[-1], frozenset([unit.place]))]
+    def can_end(path: Path) -> bool:
+        if is_full(path) and when_full == "displace":
+            return can_make_way(board, unit.side, path[-1], frozenset([start]))
+        return not is_full(path)
+
+    def go_on(path: Path) -> list[Path]:
+        ways = onward(path[-1]) if when_full == "further" and len(path) < length + _FURTHER else ()
+        return [(*path, t) for t in ways if board.map.distance(start, t) > len(path)]
+
+    whole = (path for path in paths_away(board.map, start, length, onward) if len(path) == length)
+    return best_ways(whole, lambda path: (len(path), is_full(path)), can_end, go_on)
 
 
 def chooser(board: Board, loser: str) -> str:

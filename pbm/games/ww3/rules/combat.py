@@ -31,6 +31,7 @@ from pbm.games.ww3.rules import (
 from pbm.games.ww3.rules.control import DEFENSELESS
 from pbm.games.ww3.rules.withdrawal import Withdrawal
 from pbm.wargame.odds import Strengths, Term, term, total
+from pbm.wargame.retreat import best_ways, parties
 
 HALF = Fraction(1, 2)
 
@@ -259,12 +260,13 @@ class Battle(DiceStep[Board]):
 
 
 def ways_back(board: Board, unit: Unit, vacated: Sequence[str]) -> list[str]:
+    """8.7: a hex in an enemy zone is the last resort, and must hold friends (6.3.1, 6.3.2)."""
     side = unit.side
     closed = restrictions.closed_to(board, unit) | restrictions.occupied(board, unit)
     closed = closed.union(vacated, board.neutral_land() if side == WEST else ())  # 8.7.2
     ways = [hex_ for hex_ in board.ground.open_exits(unit.place) if hex_ not in closed]  # 8.7.1
-    clear = [hex_ for hex_ in ways if hex_ not in zones.enemy_zones(board, side)]
-    return clear or [hex_ for hex_ in ways if hex_ in board.troop_hexes(side)]  # 6.3.1, 6.3.2
+    controlled, friends = zones.enemy_zones(board, side), board.troop_hexes(side)
+    return best_ways(ways, controlled.__contains__, lambda h: h in friends or h not in controlled)
 
 
 class FallBack(Action[Board]):
@@ -277,10 +279,7 @@ class FallBack(Action[Board]):
 
     def run(self, board: Board) -> None:
         for hex_, stack in forces.by_place(board.surviving(self.units)).items():
-            parties: dict[tuple[str, ...], list[Unit]] = {}
-            for unit in stack:
-                parties.setdefault(tuple(ways_back(board, unit, self.hexes)), []).append(unit)
-            for party in parties.values():
+            for party in parties(stack, lambda unit: tuple(ways_back(board, unit, self.hexes))):
                 owner = party[0].side
                 board.then(LandRetreat(owner=owner, units=ids(party), hex=hex_, vacated=self.hexes))
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from heapq import heappop, heappush
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
@@ -18,7 +17,7 @@ from pbm.games.gulf.model.scenario import foe
 from pbm.games.gulf.rules import borders, doctrine, movement, naval_transport, stacking, zones
 from pbm.games.gulf.rules.air import interdiction
 from pbm.wargame.advance import open_part
-from pbm.wargame.retreat import paths_away
+from pbm.wargame.retreat import best_ways, paths_away
 
 LENGTH, TRAPPED = 2, 4
 RULE, FATAL_RULE = "Retreats", "Nations and Factions"
@@ -98,18 +97,15 @@ class Rear:
         """The best, however long. Of equal ways through one full hex, only the first is listed."""
         if self._board.predates(2):
             return _paths_of_revision_1(self, self._starts())
-        frontier = sorted((self.drawbacks(path), path) for path in self._starts())
-        best: list[Path] = []
         passed: set[tuple[str, bool]] = set()
-        while frontier and not (best and frontier[0][0] > self.drawbacks(best[0])):
-            drawbacks, path = heappop(frontier)
-            if self._ends(path):
-                best.append(path)
-            elif (place := (path[-1], drawbacks.trespasses)) not in passed:
-                passed.add(place)
-                for longer in self.onward(path):
-                    heappush(frontier, (self.drawbacks(longer), longer))
-        return best
+
+        def go_on(path: Path) -> list[Path]:
+            if (place := (path[-1], self.drawbacks(path).trespasses)) in passed:
+                return []
+            passed.add(place)
+            return self.onward(path)
+
+        return best_ways(self._starts(), self.drawbacks, self._ends, go_on)
 
     def allows(self, path: Path) -> bool:
         """Any path that is as good as those listed."""

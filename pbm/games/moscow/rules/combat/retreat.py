@@ -1,6 +1,6 @@
 """11.6 Retreats and 11.7 displacement: which paths are legal, and who chooses one (23.12)."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from itertools import islice, pairwise
@@ -21,7 +21,7 @@ from pbm.games.moscow.rules import camouflage, doctrine, restrictions, special_u
 from pbm.games.moscow.rules.air import airbases
 from pbm.games.moscow.rules.combat import results
 from pbm.games.moscow.rules.movement import arrival
-from pbm.wargame.retreat import Party, Plan, Ranking, Rear, Wish, Withdrawal
+from pbm.wargame.retreat import Party, Plan, Ranking, Rear, Wish, Withdrawal, parties
 
 LONGEST = 3
 TRAILS = "trails"
@@ -125,14 +125,16 @@ def fall_back(
 ) -> None:
     """Retreat land units stack by stack, each split by the letter's paths and by the borders."""
     board.eliminate([u for u in units if Mark.MOBILIZING in u.marks], "15.32", "mobilizing")
-    parties: dict[tuple[str, tuple[Path, ...], frozenset[str], bool], list[Unit]] = {}
-    for unit in board.surviving(names(units)):
-        paths = paths_ordered(board, attack, who, unit)
-        closed, hovers = _closed_near(board, unit, length), special_units.is_hovercraft(board, unit)
-        parties.setdefault((unit.place, paths, closed, hovers), []).append(unit)
+    ordered = partial(paths_ordered, board, attack, who)
+
+    def terms(unit: Unit) -> Hashable:
+        hovers = special_units.is_hovercraft(board, unit)
+        return ordered(unit), _closed_near(board, unit, length), hovers
+
     # In fog the attacker cannot know whom the defender's retreat would displace.
     wishes = () if board.has_fog and who == "defender" else _wishes(attack.clauses)
-    for (origin, paths, *_), party in parties.items():
+    for party in parties(board.surviving(names(units)), terms):
+        origin, paths = party[0].place, ordered(party[0])
         camouflage.show(board, board.land_at(origin))
         going, mates = tuple(names(party)), tuple(names(board.land_at(origin)))
         board.then(

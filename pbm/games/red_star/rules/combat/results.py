@@ -14,6 +14,7 @@ from pbm.games.red_star.model.orders import Retreat, StandingRetreat
 from pbm.games.red_star.rules import spotting, stacking
 from pbm.games.red_star.rules.combat import fire
 from pbm.wargame.odds import Term, total
+from pbm.wargame.retreat import best_ways
 
 
 def declare(
@@ -119,21 +120,19 @@ def retreat_hexes(board: Board, piece: Piece, hexes: int) -> list[str]:
     """
     ground, enemies = board.ground, {enemy.place for enemy in board.troops(foe(piece.side))}
     ring = (hex_ for hex_, away in ground.around([piece.place], hexes).items() if away == hexes)
-    safety = {
-        hex_: min((board.map.distance(hex_, enemy) for enemy in enemies), default=0)
-        for hex_ in ring
-        if hex_ not in enemies
-        and hex_ not in ground.lakes
-        and ground.is_in_bounds(piece.place, hex_)
-        and stacking.room(board, hex_, piece.side) >= piece.counter.points
-    }
-    most = max(safety.values(), default=0)
-    safest = [hex_ for hex_, distance in safety.items() if distance == most]
+
+    def danger(hex_: str) -> int:
+        return -min((board.map.distance(hex_, enemy) for enemy in enemies), default=0)
+
+    def is_open(hex_: str) -> bool:
+        is_land = hex_ not in ground.lakes and ground.is_in_bounds(piece.place, hex_)
+        has_room = stacking.room(board, hex_, piece.side) >= piece.counter.points
+        return is_land and hex_ not in enemies and has_room
 
     def liking(hex_: str) -> tuple[int, int, str]:
         return -fire.cover(board, piece, hex_), -stacking.room(board, hex_, piece.side), hex_
 
-    return sorted(safest, key=liking)
+    return sorted(best_ways(ring, danger, is_open), key=liking)
 
 
 class FallBack(Action[Board]):
