@@ -32,7 +32,7 @@ from pbm.files.text import harmless
 
 def _spare_the_collector() -> None:
     """Little of what pbm makes is cyclic garbage, so looking for it often is wasted."""
-    gc.set_threshold(500_000)
+    gc.set_threshold(100_000)
     atexit.unregister(gc.freeze)
     atexit.register(gc.freeze)
 

@@ -68,6 +68,18 @@ def able_to_intercept(board: Board, side: str) -> dict[str, list[Unit]]:
     return able
 
 
+def _give_odds(
+    board: Board, order: Intercept, interceptors: Sequence[Unit], targets: Sequence[Unit]
+) -> None:
+    column = column_for(board, interceptors, targets)
+    advice.alert_if_hopeless(board, order, interceptors, column)
+    ours, theirs = (
+        [Term(unit.id, board.air_to_air(unit)) for unit in units]
+        for units in (interceptors, targets)
+    )
+    board.note(order, results.prospects(ours, theirs, column))
+
+
 class Scramble:
     """Judges the interceptions of one letter, in the order listed."""
 
@@ -95,13 +107,8 @@ class Scramble:
             for unit in interceptors:
                 reach = board.counter(unit).range
                 neutrals.fly_over(board, self._side, unit.place, hex_, reach, order)
-            column = column_for(board, interceptors, targets)
-            advice.alert_if_hopeless(board, order, interceptors, column)
-            ours, theirs = (
-                [Term(unit.id, board.air_to_air(unit)) for unit in units]
-                for units in (interceptors, targets)
-            )
-            board.note(order, results.prospects(ours, theirs, column))
+            if board.advises:
+                _give_odds(board, order, interceptors, targets)
             results.check_losses(board, order.clauses, order.units)
             if len(board.sides) > 2:  # 4.3
                 board.mark(interceptors, Mark.INTERCEPTED, "4.3")

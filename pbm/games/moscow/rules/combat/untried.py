@@ -153,30 +153,35 @@ def fall(board: Board, stack: Sequence[Unit], cause: str) -> None:
 
 def overrun(board: Board, units: Sequence[Unit], entered: Iterable[str]) -> None:
     """Helpless enemies fall as a moving zone of control reaches them."""
-    helpless = helpless_enemies(board, side := units[0].side)
-    if helpless and any(zones.exerts_zone(board, unit) for unit in units):
-        for hex_ in sorted(helpless & zones.along(board, entered)):
+    weak = defenseless_enemies(board, side := units[0].side)
+    if weak and any(zones.exerts_zone(board, unit) for unit in units):
+        for hex_ in sorted(weak & zones.along(board, entered)):
             if is_helpless(board, stack := board.enemies_at(hex_, side)):
                 fall(board, stack, "overrun")
 
 
 def exposed(board: Board, side: str) -> list[list[Unit]]:
     """A side's helpless stacks that stand in an enemy zone of control."""
-    foes, enemies, near = board.foes(side), board.enemy_hexes(side), board.map.neighbours
-    faced = (s for s in _helpless_stacks(board, side) if not enemies.isdisjoint(near[s[0].place]))
-    return [stack for stack in faced if zones.is_controlled_by(board, stack[0].place, foes)]
+    weak, near = sorted(defenseless(board, side)), board.map.neighbours
+    faced = (hex_ for hex_ in weak if board.position.held_against(side, near[hex_]))
+    stacks = ([unit for unit in board.land_at(hex_) if unit.side == side] for hex_ in faced)
+    return [
+        stack
+        for stack in stacks
+        if is_helpless(board, stack)
+        and zones.is_controlled_by(board, stack[0].place, board.foes(side))
+    ]
 
 
 @cached(reads="side")
-def _helpless_stacks(board: Board, side: str) -> list[list[Unit]]:
-    weak = {unit.place for unit in board.land_units(side) if not board.counter(unit).defense}
-    stacks = ([u for u in board.land_at(hex_) if u.side == side] for hex_ in sorted(weak))
-    return [stack for stack in stacks if is_helpless(board, stack)]
+def defenseless(board: Board, side: str) -> frozenset[str]:
+    """The hexes in which none of its land units has a defense strength. Only these can fall."""
+    units = board.land_units(side)
+    return board.land_hexes(side).difference([u.place for u in units if board.counter(u).defense])
 
 
-def helpless_enemies(board: Board, side: str) -> set[str]:
-    """The hexes in which some foe's units are helpless."""
-    return {stack[0].place for foe in board.foes(side) for stack in _helpless_stacks(board, foe)}
+def defenseless_enemies(board: Board, side: str) -> set[str]:
+    return {hex_ for foe in board.foes(side) for hex_ in defenseless(board, foe)}
 
 
 def warn_of_exposed(board: Board, side: str, last_arrival: Mapping[str, Order]) -> None:

@@ -87,7 +87,7 @@ class Marching:
         self.no_stopping = board.ground.sea | board.allied_hexes(self.side)  # 13.53, 20.2
         self._helpless = {
             hex_
-            for hex_ in untried.helpless_enemies(board, self.side)
+            for hex_ in untried.defenseless_enemies(board, self.side)
             if untried.is_helpless(board, stack := board.land_at(hex_))
             and stack == board.enemies_at(hex_, self.side)
         }
