@@ -136,7 +136,9 @@ class Composer:
         subject = self._render("mail/subject.txt.j2", self._values | about)
         letter = mail.letter_owed(side) if news is None or news.is_latest else None
         entry = news.last if news else 0
-        name = message_ids.name_for(self._log, side, self._parcels[0].token, entry, letter)
+        token = self._parcels[0].token
+        is_private = any(parcel.details.get("is_private") for parcel in self._parcels)
+        name = message_ids.name_for(self._log, side, token, entry, letter, is_private=is_private)
         recipient = self._log.register("players")[side]
         message = new_message(address, recipient, subject, name, mail.referee.clock())
         message["X-PBM-Kind"] = self._kinds[0]

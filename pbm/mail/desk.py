@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from hashlib import sha256
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from pbm.engine.events import Json
-from pbm.engine.open_game import OpenGame
+from pbm.engine.open_game import SEAL, OpenGame
 from pbm.errors import PbmError
 from pbm.letters.envelope import Envelope
 from pbm.letters.lines import fault, words_in
@@ -210,7 +211,19 @@ class Desk:
         if letter.has_orders and not is_sealed and re.search(r"\bsealed\b", self._subject()):
             way_out = "add a line `sealed`, or change the subject"
             letter.faults.append(fault(0, "only the subject says that this is sealed", way_out))
+        if self._may_answer_a_private_note(letter, game):
+            message = "this may answer a private note, and every side would read it"
+            way_out = "start it with `note to SIDE:`; or send it to all in a reply to this message"
+            letter.faults.append(fault(0, message, way_out))
         return fit_to_pass_on(letter, [links.token_for(self._referee.log, self._side)])
+
+    def _may_answer_a_private_note(self, letter: Written, game: OpenGame[Any]) -> bool:
+        """A note often comes with a report, so a reply that has an order is taken for a move."""
+        lines = [line.text for line in letter.prose or () if line.text.strip()]
+        is_move = any(game.is_order(line) or SEAL.match(line) for line in lines)
+        is_to_a_note = message_ids.held_a_private_note(self._message.incoming.in_reply_to)
+        has_words = any(words_in(line.casefold()) != ["pass"] for line in lines)
+        return is_to_a_note and len(game.world.sides) > 2 and has_words and not is_move
 
     def _subject(self) -> str:
         """Less the game's name, which may hold any word."""

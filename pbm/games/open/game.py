@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from pbm import limits
+from pbm.engine import due
 from pbm.engine.dealer import DEALER, Cut
 from pbm.engine.game import Chance, Revision
 from pbm.engine.interventions import Ruling
 from pbm.engine.letter import Remark
 from pbm.engine.offers import Offers
-from pbm.engine.open_game import Attachment, NumberedLine, OpenGame
+from pbm.engine.open_game import SEALED, Attachment, NumberedLine, OpenGame
 from pbm.engine.orders import Order
 from pbm.engine.position import Position
 from pbm.engine.steps import NotBefore, Orders
@@ -80,7 +81,9 @@ class Open(OpenGame[Table]):
         unused = () if has_cards else (orders.PlayCard, orders.Shuffle)
         kinds = [kind for kind in self.in_use(None, orders.ORDERS) if kind not in unused]
         names = [*table.seals(side), *table.decks, *(card for _, card in table.hand(side))]
-        return Reader(self.world.sides, kinds, [*names, *view.units]).read(lines)
+        given, faults = Reader(self.world.sides, kinds, [*names, *view.units]).read(lines)
+        sealed = self.load_orders(due.held(table, side, SEALED) or [])
+        return given, [*faults, *turns.giving_away(sealed, given)]
 
     def is_order(self, line: str) -> bool:
         return Reader(self.world.sides, orders.ORDERS).is_order(line, PLOTTED)

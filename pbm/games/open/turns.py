@@ -7,9 +7,9 @@ from pbm.engine import due, events, interventions
 from pbm.engine.dealer import Cut
 from pbm.engine.event_kinds import DiceDeferred, OrderLapsed
 from pbm.engine.events import Public
-from pbm.engine.letter import IllegalOrderError
+from pbm.engine.letter import IllegalOrderError, Remark
 from pbm.engine.open_game import MOVE, SEALED, Attachment
-from pbm.engine.orders import Order, of_type
+from pbm.engine.orders import Order, lines_of, of_type
 from pbm.engine.steps import DiceStep, Interval, NotBefore, Orders, Step
 from pbm.games.open import cards, counters, dice, seals
 from pbm.games.open import orders as o
@@ -112,6 +112,22 @@ def _advise(table: Table, side: str, orders: Orders, wanted: due.Due) -> None:
         table.note(None, "this letter is not sealed, and everyone reads it; your sealed one stands")
     elif side in table.on_turn and not of_type(o.Turn, orders):
         table.note(None, "it is still your turn; `turn SIDE` hands it over")
+
+
+def giving_away(sealed: Orders, orders: Orders) -> list[Remark]:
+    """A fault, if an open letter seems to be a new version of a sealed one that waits."""
+    secret = _plans_in(sealed)
+    again = (order for order in orders if _plans_in([order]) & secret)
+    if of_type(o.Sealed, orders) or not (first := next(again, None)):
+        return []
+    message = "this repeats a line of your sealed letter, and everyone would read it"
+    return [Remark("fault", first.line, message, "", "add a line `sealed`, or use other words")]
+
+
+def _plans_in(orders: Orders) -> set[tuple[str, ...]]:
+    """Each line's words. Fewer than three are mostly a greeting or a name."""
+    lines = lines_of(order for order in orders if isinstance(order, o.Say | o.Move))
+    return {words for line in lines if len(words := tuple(line.casefold().split())) > 2}
 
 
 def _hold(table: Table, side: str, orders: Orders, gate: Gate) -> None:

@@ -137,6 +137,33 @@ def test_a_private_note_goes_to_one_side(tmp_path):
     assert b"zebra" not in sent["south"].as_bytes()
 
 
+@pytest.mark.parametrize("head", ["", "game tobruk\nside west\n"])
+def test_a_plain_answer_to_a_private_note_is_not_passed_on(tmp_path, head):
+    club = Club(tmp_path / "home", sides=("east", "west", "south"))
+    club.write("east", "note to west: shall we both attack South?\nend")
+    sent = club.write("west", f"{head}Yes, zebra.\nend")
+    assert list(sent) == ["west"] and "private note" in said(sent["west"])
+    assert "zebra" in said(club.write("west", f"{head}Yes, zebra.\nend")["south"])
+
+
+@pytest.mark.parametrize(
+    ("reply", "readers"),
+    [("note to east: zebra\nend", {"east"}), ("zebra waits\nturn east\nend", {"east", "south"})],
+)
+def test_a_note_or_a_move_can_answer_a_private_note(tmp_path, reply, readers):
+    club = Club(tmp_path / "home", sides=("east", "west", "south"))
+    club.write("east", "note to west: shall we both attack South?\nend")
+    sent = club.write("west", reply)
+    assert {side for side in sent if "zebra" in said(sent[side])} - {"west"} == readers
+
+
+def test_a_pass_can_answer_a_private_note(tmp_path):
+    club = Club(tmp_path / "home", sides=("east", "west", "south"))
+    club.write("east", "turn west\nnote to west: just pass\nend")
+    club.write("west", "pass")
+    assert [due["side"] for due in club.game.status["due"]] == ["south"]
+
+
 def test_only_a_turn_starts_a_clock(tmp_path):
     club = Club(tmp_path / "home", "--late", "pass")
     assert club.bag.wait(12) == []

@@ -109,6 +109,13 @@ def test_sealed_letters_open_together(three):
     assert len(three.audited()["rolls"]) == 1 and owing(three) == []
 
 
+def test_a_sealed_letter_that_is_sent_again_without_the_word_comes_back(three):
+    three.write("west", "sealed\nzebra goes north\nokapi stays put\nSam")
+    assert "sealed letter" in three.returned("west", "Zebra  goes north\nokapi goes east\nSam")
+    three.write("west", "Are you two still there?\nSam")
+    assert not re.search("(?i)zebra|okapi", three.seen_by("south"))
+
+
 def test_a_sealed_letter_cannot_use_dice_that_were_out(game):
     game.write("axis", "sealed\nroll 1d6 for mine")
     game.write("axis", "roll 1d6 for the weather")
