@@ -144,8 +144,8 @@ class Log:
 
     def span(self, letters: int) -> range:
         """The entries of the Nth letter accepted and those up to the next; for 0, the creation."""
-        rows = self._select("entry FROM letters ORDER BY entry")
-        starts = [0, *(row["entry"] for row in rows), self.status().entry + 1]
+        rows = self.db.execute("SELECT entry FROM letters ORDER BY entry")
+        starts = [0, *(entry for (entry,) in rows), self.status().entry + 1]
         return range(starts[letters], starts[letters + 1])
 
     def letters_up_to(self, number: int) -> int:

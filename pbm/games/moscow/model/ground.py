@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
+from heapq import heappop, heappush
 
 from pbm.engine.grid.hexmap import HexMap
 from pbm.engine.grid.paths import Links
@@ -19,13 +20,14 @@ WORKS = ("industrial", "refinery", "aircraft-factory")
 EASTERN_SHEETS = ("NE", "SE")
 RIVERS = ("major-river", "minor-river")
 BARRIERS = frozenset({"blocked", "sea"})
-_LINES_CACHED, _NETWORKS_CACHED = 4096, 128
+_LINES_CACHED, _NETWORKS_CACHED, _FLIGHTS_CACHED = 4096, 128, 16_384
 
 
 class Ground:
     def __init__(self, hexmap: HexMap, charts: Charts, scenario: Scenario) -> None:
         self._map, self._terrain, self._sheet = hexmap, charts.terrain, scenario.sheet
         self._scenario, self.rail_net = scenario, cache(self._rail_net)
+        self.has_way_round = lru_cache(_FLIGHTS_CACHED)(self._has_way_round)
         self.sheet_of = cache(lambda hex_: hexmap.sheet_of(hex_) or scenario.sheet)
         self._columns = {fast: _column(charts, mechanized=fast) for fast in (False, True)}
         self.country = {
@@ -200,6 +202,19 @@ class Ground:
             land = ((n, hex_) for n, hex_ in self._map.hexes.items() if hex_.terrain != "sea")
             self._airspace[key] = frozenset(n for n, hex_ in land if hex_.country in key)
         return self._airspace[key]
+
+    def _has_way_round(self, airspace: frozenset[str], base: str, hex_: str, reach: int) -> bool:
+        left, neighbours = self._map.distances_to(hex_), self._map.neighbours
+        flown, frontier = {base: 0}, [(left(base), 0, base)]
+        while frontier:  # nearest the target first, since any way within range will do
+            _, length, here = heappop(frontier)
+            for there in (t for t in neighbours[here] if t not in airspace):
+                if length + 1 < flown.get(there, reach + 1) and length + 1 + left(there) <= reach:
+                    if there == hex_:
+                        return True
+                    flown[there] = length + 1
+                    heappush(frontier, (left(there), length + 1, there))
+        return False
 
     def terrain(self, hex_: str) -> Terrain:
         return self._terrain[self._map.hexes[hex_].terrain]

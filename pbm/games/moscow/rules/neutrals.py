@@ -1,7 +1,6 @@
 """16.1 Neutrals and 16.3 collapse: what changes a nation's mind, and what follows when it does."""
 
 from collections.abc import Collection, Sequence
-from heapq import heappop, heappush
 from itertools import pairwise
 
 from pbm.engine import events
@@ -194,17 +193,7 @@ def can_fly_round(board: Board, base: str, hex_: str, reach: int, closed: Collec
         return True
     if hex_ in airspace or base == hex_:
         return base == hex_
-    left, neighbours = board.map.distances_to(hex_), board.map.neighbours
-    flown, frontier = {base: 0}, [(left(base), 0, base)]
-    while frontier:  # nearest the target first, since any way within range will do
-        _, length, here = heappop(frontier)
-        for there in (t for t in neighbours[here] if t not in airspace):
-            if length + 1 < flown.get(there, reach + 1) and length + 1 + left(there) <= reach:
-                if there == hex_:
-                    return True
-                flown[there] = length + 1
-                heappush(frontier, (left(there), length + 1, there))
-    return False
+    return board.ground.has_way_round(airspace, base, hex_, reach)
 
 
 def _lingering(board: Board, side: str, nation: str) -> list[str]:

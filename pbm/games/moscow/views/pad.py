@@ -96,14 +96,15 @@ def _alerting_hexes(board: Board, side: str) -> Set[str]:
     return board.ground.within(board.inviolate_countries())
 
 
-def _alerts_on_flight(board: Board, unit: Unit, offered: UnitOrders, reach: int) -> UnitOrders:
+@cached(reads="tracks")
+def _over_no_neutral(board: Board, base: str, reach: int) -> dict[str, int]:
     airspace, near = board.ground.airspace(board.neutral_countries()), board.map.neighbours
-    start = [unit.place] if unit.place in near else []
-    clear = spread(start, lambda here: [h for h in near[here] if h not in airspace], reach)
+    return spread([base] if base in near else [], near.__getitem__, reach, avoid=airspace)
 
+
+def _alerts_on_flight(board: Board, unit: Unit, offered: UnitOrders, reach: int) -> UnitOrders:
     def alerts_at(hex_: str) -> list[str]:
-        """One search finds all that can be reached over no neutral."""
-        if hex_ in clear:
+        if hex_ in _over_no_neutral(board, unit.place, reach):
             return attack_alerts(board, unit.side, hex_)
         return flight_alerts(board, unit, hex_, reach)
 
