@@ -360,6 +360,8 @@ class Reporter:
             "winners": winners_of(view),
             "due": due.letters_due(view),
             "units": {unit.id: unit for unit in units},
+            "unit_notes": {note for unit in units for note in unit.notes},
+            "unit_places": {unit.place for unit in units},
             "stacks": {
                 owner: self._stacks(units, owner)
                 for owner in owners

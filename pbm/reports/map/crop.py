@@ -179,7 +179,11 @@ def _apart(a: Spot, b: Spot) -> float:
 
 
 def _busiest(spots: Sequence[Spot]) -> Spot:
-    return max(spots, key=lambda spot: sum(_apart(spot, other) <= 4 for other in spots))
+    def company(spot: Spot) -> int:
+        left, right, bottom, top = spot[0] - 4, spot[0] + 4, spot[1] - 4, spot[1] + 4
+        return len([x for x, y in spots if left <= x <= right and bottom <= y <= top])
+
+    return max(spots, key=company)
 
 
 def _grown(box: _Box, wanted: Iterable[Spot], limit: Spot) -> _Box:

@@ -75,6 +75,15 @@ class Atlas:
         return [(a, b, found) for (a, b), found in pairs]
 
     @cached_property
+    def sides_around(self) -> dict[str, list[int]]:
+        """Where each hex's own stand in `hexsides`."""
+        around: dict[str, list[int]] = {}
+        for index, (a, b, _) in enumerate(self.hexsides):
+            for number in a, b:
+                around.setdefault(number, []).append(index)
+        return around
+
+    @cached_property
     def crossed(self) -> set[str]:
         """The hexes that a road or a railroad runs through."""
         styles = self.map.drawing.get("hexsides", {})
@@ -143,8 +152,8 @@ class Sheet:
     @cached_property
     def hexsides(self) -> list[tuple[str, str, tuple[str, ...]]]:
         """Those of the hexes shown: the two hexes, and the features."""
-        at = self.at
-        return [side for side in self.atlas.hexsides if side[0] in at or side[1] in at]
+        sides, around = self.atlas.hexsides, self.atlas.sides_around
+        return [sides[n] for n in sorted({n for number in self.at for n in around.get(number, ())})]
 
     def trim(self) -> str:
         """White paper over whatever has strayed beyond the hexes shown."""

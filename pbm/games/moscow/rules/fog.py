@@ -93,7 +93,8 @@ def _stored(board: Board) -> Position:
 def opened(stored: Position) -> Position:
     """A position that is open already comes back as it is."""
     stored = _with_whole_steps(stored)
-    if not (tops := [unit for unit in stored.units.values() if Mark.BENEATH in unit.marks]):
+    beneath = Mark.BENEATH
+    if not (tops := [unit for unit in stored.units.values() if beneath in unit.marks]):
         return stored
     position, known = stored.copy(), set[str]()
     for owner, secrets in stored.secrets.items():

@@ -6,6 +6,7 @@ from typing import Literal
 
 from pbm.engine import events
 from pbm.engine.events import Event
+from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.engine.view import Marker, Symbol, Trace, UnitView
 from pbm.games.moscow.model.board import ELIMINATED, WAITING, Board
@@ -106,6 +107,7 @@ def _view(
     )
 
 
+@cached(reads="tracks")
 def _force(board: Board, side: str) -> Literal["red", "blue"] | None:
     """The Soviets are red, and so is whoever fights the US without them."""
     alliances = {name: terms.alliance for name, terms in board.scenario.sides.items()}
