@@ -104,10 +104,7 @@ class Log:
         return bytes(row["content"])
 
     def _select(self, query: str, *values: object) -> list[chain.Row]:
-        # `Database.query` takes twice as long, and an audit reads every row.
-        cursor = self.db.execute(f"SELECT {query}", values)
-        columns = [column[0] for column in cursor.description]
-        return [dict(zip(columns, row, strict=True)) for row in cursor]
+        return list(self.db.query(f"SELECT {query}", values))
 
     def entry_numbers(self) -> list[int]:
         """Every entry that any row claims to belong to. One that is no number counts as -1."""
