@@ -213,7 +213,10 @@ class Desk:
             letter.faults.append(fault(0, "only the subject says that this is sealed", way_out))
         if self._may_answer_a_private_note(letter, game):
             message = "this may answer a private note, and every side would read it"
-            way_out = "start it with `note to SIDE:`; or send it to all in a reply to this message"
+            way_out = (
+                "to answer one side alone, start with `note to SIDE:`; to tell everyone, send the "
+                "same words again as a reply to this message"
+            )
             letter.faults.append(fault(0, message, way_out))
         return fit_to_pass_on(letter, [links.token_for(self._referee.log, self._side)])
 
