@@ -88,7 +88,11 @@ def test_an_edited_template_is_used_and_kept_while_the_others_follow_upgrades(fr
 
 @pytest.mark.parametrize(
     "text",
-    ["\n{% if %}", "\n{{ nothing.here }}", "\n{{ game.__class__.__mro__ }}", "\n{{ 1 / 0 }}"],
+    [
+        *("\n{% if %}", "\n{{ nothing.here }}", "\n{{ game.__class__.__mro__ }}", "\n{{ 1 / 0 }}"),
+        "\n{{ '{0}'.format(game) }}{{ '{0.__class__}'.format(game) }}",
+        "\n{{ game.__class__ is defined }}{{ game.__class__ }}",
+    ],
 )
 def test_a_broken_template_is_named_and_the_reports_follow_once_it_is_mended(fresh, text):
     template = fresh.path / "templates" / "report.txt.j2"
