@@ -15,7 +15,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from typing import Generic, NoReturn, TypeVar
 
 from sqlite_utils import Database
@@ -51,14 +51,25 @@ def in_workers(
     Each worker takes runs of numbers in order, and reads its own copy of the log as it is now.
     Long runs suit caches, and make more results wait in memory.
     """
-    pool = _Pool(work)
-    try:
-        if len(numbers) >= fewest and (count := worker_count()) and _size_of(log) <= _LARGEST_LOG:
-            with suppress(OSError):  # no process to spare
-                pool.start(log, list(_runs(numbers, count, longest_run)), count)
+    with closing(Pool(work)) as pool:
+        if count := _count_for(log, numbers, fewest):
+            pool.start(log, list(_runs(numbers, count, longest_run)), count)
         yield pool.result
-    finally:
-        pool.stop()
+
+
+@contextmanager
+def beside_workers(
+    log: Log, work: Callable[[int], T], numbers: Sequence[int], fewest: int
+) -> Iterator["Pool[T]"]:
+    """Like `in_workers`, for a caller who keeps one core, and does what they do not `take`."""
+    with closing(Pool(work)) as pool:
+        if count := _count_for(log, numbers, fewest):
+            pool.start(log, list(_runs(numbers, count, len(numbers))), count - 1)
+        yield pool
+
+
+def _count_for(log: Log, numbers: Sequence[int], fewest: int) -> int:
+    return worker_count() if len(numbers) >= fewest and _size_of(log) <= _LARGEST_LOG else 0
 
 
 def _size_of(log: Log) -> int:
@@ -75,24 +86,25 @@ def _runs(numbers: Sequence[int], count: int, longest: int) -> Iterator[Sequence
         numbers = numbers[length:]
 
 
-class _Pool(Generic[T]):
+class Pool(Generic[T]):
     def __init__(self, work: Callable[[int], T]) -> None:
         self._work = work
         self._runs: list[Sequence[int]] = []
+        self._tickets: int | None = None
+        """A pipe that holds the index of each run that nobody has begun."""
+        self._own_run: Sequence[int] = ()
         self._workers: dict[int, int] = {}
         """Each one's process, by the pipe that brings its results."""
         self._results: dict[int, T] = {}
 
     def start(self, log: Log, runs: list[Sequence[int]], count: int) -> None:
         self._runs, image = runs, log.db.conn.serialize()
-        tickets, dispenser = os.pipe()
-        os.write(dispenser, bytes(range(len(self._runs))))
-        os.close(dispenser)
-        try:
+        with suppress(OSError):  # no process to spare
+            self._tickets, dispenser = os.pipe()
+            os.write(dispenser, bytes(range(len(self._runs))))
+            os.close(dispenser)
             for _ in range(count):
-                self._fork(log, image, tickets)
-        finally:
-            os.close(tickets)
+                self._fork(log, image, self._tickets)
 
     def _fork(self, log: Log, image: bytes, tickets: int) -> None:
         inlet, outlet = os.pipe()
@@ -133,15 +145,29 @@ class _Pool(Generic[T]):
         with open(outlet, "wb", closefd=False) as pipe:
             pipe.write(len(message).to_bytes(_HEADER) + message)
 
+    def takes(self, number: int) -> bool:
+        """Whether a worker does this one. Ask in order: the caller draws his runs as they do."""
+        if self._workers:
+            self._collect(wait=False)  # their time counts now, and no pipe may fill up
+        if self._tickets is None:
+            return False
+        if not self._own_run or number > self._own_run[-1]:
+            ticket = os.read(self._tickets, 1)
+            self._own_run = self._runs[ticket[0]] if ticket else ()
+        return number not in self._own_run
+
     def result(self, number: int) -> T | None:
         while number not in self._results and self._workers:
-            poll = select.poll()
-            for pipe in self._workers:
-                poll.register(pipe, select.POLLIN)
-            for pipe, _ in poll.poll():
-                if pipe in self._workers:
-                    self._receive(pipe)
+            self._collect(wait=True)
         return self._results.pop(number, None)
+
+    def _collect(self, *, wait: bool) -> None:
+        poll = select.poll()
+        for pipe in self._workers:
+            poll.register(pipe, select.POLLIN)
+        for pipe, _ in poll.poll(None if wait else 0):
+            if pipe in self._workers:
+                self._receive(pipe)
 
     def _receive(self, pipe: int) -> None:
         if message := _read(pipe, int.from_bytes(_read(pipe, _HEADER))):
@@ -151,7 +177,7 @@ class _Pool(Generic[T]):
             allowance.charge(seconds)
             self._results[number] = result
         elif not self._ended_well(pipe):
-            self.stop()
+            self.close()
 
     def _ended_well(self, pipe: int) -> bool:
         os.close(pipe)
@@ -159,7 +185,10 @@ class _Pool(Generic[T]):
             return os.waitpid(self._workers.pop(pipe), 0)[1] == 0
         return False
 
-    def stop(self) -> None:
+    def close(self) -> None:
+        if self._tickets is not None:
+            os.close(self._tickets)
+            self._tickets = None
         for pipe, process in list(self._workers.items()):
             with suppress(ProcessLookupError):
                 os.kill(process, signal.SIGKILL)

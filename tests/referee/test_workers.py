@@ -19,7 +19,7 @@ from pbm.referee.archive.allowance import allowance
 from pbm.referee.audit import audit, replay
 from pbm.referee.book import publish
 from pbm.referee.office import open_game
-from pbm.referee.workers import in_workers, worker_count
+from pbm.referee.workers import beside_workers, in_workers, worker_count
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks workers")
 
@@ -42,6 +42,15 @@ def test_each_result_comes_from_another_process_and_none_is_left_running(use):
     for process in {process for _, process, _ in found}:
         with pytest.raises(ProcessLookupError):
             os.kill(process, 0)
+
+
+@pytest.mark.parametrize("count", [0, 1, 2, 4])
+def test_a_caller_and_his_workers_do_each_number_once(use, count):
+    use(count)
+    with beside_workers(Log(database.in_memory()), str, range(600), 1) as pool:
+        theirs = {number for number in range(600) if pool.takes(number)}
+        found = [pool.result(number) for number in range(600)]
+    assert found == [str(number) if number in theirs else None for number in range(600)]
 
 
 def test_little_work_is_left_to_the_caller(use):
@@ -104,12 +113,29 @@ def test_an_audit_finds_the_same(played, use, edit):
     assert alone.ok == (edit == "SELECT 1")
 
 
-def test_an_honest_game_is_replayed_by_the_workers_alone(played, use, monkeypatch):
-    here, faults = [], replay.Replay._faults
-    monkeypatch.setattr(replay.Replay, "_faults", lambda *a: here.append(a) or faults(*a))
+def test_each_entry_is_replayed_once_and_some_by_a_worker(played, use, monkeypatch, tmp_path):
+    def noted(self, entry, *rest):
+        (tmp_path / f"{entry.number}-{os.getpid()}.done").touch()
+        while not entry.number and len({p.stem.split("-")[1] for p in tmp_path.glob("*.done")}) < 2:
+            time.sleep(0.01)  # until the other process has begun
+        return outcome(self, entry, *rest)
+
+    outcome = replay.Replay._outcome
+    monkeypatch.setattr(replay.Replay, "_outcome", noted)
     use(2)
     with open_game(played.path) as office:
-        assert audit(office.referee.log).orders and not here
+        result = audit(office.referee.log)
+    numbers = sorted(int(path.stem.split("-")[0]) for path in tmp_path.glob("*.done"))
+    assert result.ok and numbers == list(range(result.entries))
+
+
+def test_what_a_dead_worker_took_is_replayed_by_the_audit_itself(played, use, monkeypatch):
+    with open_game(played.path) as office:
+        use(0)
+        alone = audit(office.referee.log)
+        use(2)
+        monkeypatch.setattr(workers.Pool, "_send", lambda *_: os._exit(9))
+        assert audit(office.referee.log) == alone
 
 
 def test_the_reports_and_the_book_are_the_same(played, use):

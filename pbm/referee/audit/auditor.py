@@ -1,9 +1,10 @@
 """Goes through a log entry by entry."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 from pbm.dice.sources import DiceSupply
 from pbm.engine import loop
@@ -29,7 +30,7 @@ from pbm.referee.audit.findings import (
     occasions_of,
 )
 from pbm.referee.audit.outline import outline_of
-from pbm.referee.audit.replay import Replay
+from pbm.referee.audit.replay import Outcome, Replay
 from pbm.referee.audit.trust import Ledger
 from pbm.worlds import differences
 
@@ -39,6 +40,14 @@ def audit(log: Log, evidence: Evidence | None = None) -> Audit:
     # One view of the log, even while a referee adds to it.
     with log.db.atomic(), ExitStack() as workers:
         return _Auditor(log, evidence or Evidence(), workers).run()
+
+
+class _Replayed(NamedTuple):
+    entry: int
+    label: str
+    place: int
+    """Where its fault belongs among the problems."""
+    outcome: Callable[[], Outcome]
 
 
 class _Auditor:
@@ -51,6 +60,7 @@ class _Auditor:
         self._status: Status | None = None
         self._receipts: dict[int, receipts.Receipt] = {}
         self._proofs: dict[int, ReceiptProof] = {}
+        self._replays: list[_Replayed] = []
         self._lost = False
         """An entry is missing or unreadable, so later positions cannot be known."""
         self._number, self._label = 0, ""
@@ -63,16 +73,26 @@ class _Auditor:
                 self._problem("chain", "the entry is missing")
             self._examine(number)
             expected = number + 1
+        unconfirmed = self._take_outcomes()
         self._check_status(expected)
         witnesses.check_receipts(self._audit, self._evidence, self._receipts, self._proofs)
         if self._checks:
             _, replay, ledger = self._checks
-            self._audit.orders, self._audit.thrown_away = replay.orders, ledger.thrown_away()
-            self._audit.trusted = list(ledger.claims(self._audit, replay.unconfirmed))
+            self._audit.thrown_away = ledger.thrown_away()
+            self._audit.trusted = list(ledger.claims(self._audit, unconfirmed))
             self._audit.sealed = list(self._still_sealed(replay.founding, ledger))
             self._audit.commitment = replay.founding.commitment
             self._outline()
         return self._audit
+
+    def _take_outcomes(self) -> list[int]:
+        """Gives the entries that are unconfirmed."""
+        outcomes = [(replayed, replayed.outcome()) for replayed in self._replays]
+        self._audit.orders = sum(outcome.orders for _, outcome in outcomes)
+        for (number, label, place, _), outcome in reversed(outcomes):
+            if outcome.fault:
+                self._audit.problems.insert(place, Problem(number, "rules", label, outcome.fault))
+        return [replayed.entry for replayed, outcome in outcomes if outcome.is_unconfirmed]
 
     def _outline(self) -> None:
         with suppress(*UNREADABLE, PbmError):  # the entry that cannot be read is a problem already
@@ -139,13 +159,17 @@ class _Auditor:
         if isinstance(founding := entry.cause, Founding):
             self._audit.dice = _method(founding)
             replay = Replay(self._log, founding, self._withheld)
-            self._workers.enter_context(replay.ahead(len(self._numbers)))
+            self._workers.enter_context(replay.shared(len(self._numbers)))
             self._checks = DiceCheck(founding), replay, Ledger(founding)
             self._audit.differences, self._audit.corrections = differences.compare(founding.world)
         assert self._checks
         dice, replay, ledger = self._checks
         self._problems("dice", dice.faults(entry, self._status, rows))
-        self._problems("rules", replay.faults(entry, self._status, self._position, dice.sheet))
+        self._problems("rules", replay.revision_faults(entry))
+        outcome = replay.outcome(entry, self._status, self._position, dice.sheet)
+        self._replays.append(
+            _Replayed(entry.number, self._label, len(self._audit.problems), outcome)
+        )
         awaited = self._status.draw_due if self._status else None
         turn = self._status.turn if self._status else 0
         # The stored events, never the replayed ones: one mended rule must not fail all that follow.

@@ -1,7 +1,7 @@
 """Adjudicates one stored entry again, from the stored position before it."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from itertools import islice, zip_longest
 from typing import NamedTuple
 
@@ -22,7 +22,7 @@ from pbm.log.rows import UNREADABLE, in_stored_order
 from pbm.log.status import Status
 from pbm.log.store import Log
 from pbm.referee import acts, pages, stored_letters
-from pbm.referee.workers import in_workers
+from pbm.referee.workers import Pool, beside_workers
 from pbm.worlds.installed import game_for
 
 _FEWEST_TO_SHARE = 40
@@ -33,72 +33,62 @@ class _MismatchError(Exception):
     """The rules do not give what is stored."""
 
 
-class _MoreRollsError(Exception):
-    """The rules want more rolls than are stored, and only the page can say if it had them."""
-
-
-class _Outcome(NamedTuple):
-    faults: list[str]
-    orders: int
-    unconfirmed: list[int]
+class Outcome(NamedTuple):
+    fault: str | None
+    orders: int = 0
+    is_unconfirmed: bool = False
+    """A side's secrets are withheld, and an entry that comes out differently may only need them."""
 
 
 class Replay:
-    """Give it a game's entries in order.
-
-    Where a side's secrets are withheld, an entry that comes out differently may only need them.
-    It is `unconfirmed`, and no fault.
-    """
+    """Give it a game's entries in order."""
 
     def __init__(self, log: Log, founding: Founding, withheld: Collection[str]) -> None:
         self._log, self.founding, self._game = log, founding, game_for(founding.world)
         self._hidden = [owner for owner in founding.owners if owner in withheld]
-        self.orders, self._revision = 0, 0
-        self.unconfirmed: list[int] = []
-        self._outcome_of: Callable[[int], _Outcome | None] = lambda _: None
-        self._folded = -1, Position()
-        """In a worker: an entry, and the position after it."""
+        self._orders, self._revision = 0, 0
+        self._workers = Pool(self._alone)
+        self._position = Position()
+        self._last: tuple[int, Sequence[Event]] = -1, ()
+        """The last entry that was replayed `_alone`. `_position` is the one before its events."""
 
     @contextmanager
-    def ahead(self, entries: int) -> Iterator[None]:
-        """Have workers replay the entries, while this process checks their proofs."""
-        numbers = range(entries)
-        with in_workers(self._log, self._alone, numbers, _FEWEST_TO_SHARE, entries) as outcome_of:
-            self._outcome_of = outcome_of
+    def shared(self, entries: int) -> Iterator[None]:
+        """Let workers replay some of the entries."""
+        with beside_workers(self._log, self._alone, range(entries), _FEWEST_TO_SHARE) as workers:
+            self._workers = workers
             yield
 
-    def faults(
-        self, entry: Entry, status: Status | None, position: Position, sheet: DiceSupply | None
-    ) -> Iterator[str]:
+    def revision_faults(self, entry: Entry) -> Iterator[str]:
         if entry.revision < self._revision:
             yield f"the rules' revision goes down, from {self._revision} to {entry.revision}"
-        self._revision, first = entry.revision, status.rolls + 1 if status else 1
-        outcome = self._outcome_of(entry.number)
-        if outcome and self._has_the_pages_rolls(entry, sheet, first):
-            self.orders += outcome.orders
-            self.unconfirmed += outcome.unconfirmed
-            yield from outcome.faults
-        else:
-            yield from self._faults(entry, position, sheet.rolls() if sheet else (), first)
+        self._revision = entry.revision
 
-    def _alone(self, number: int) -> _Outcome | None:
-        """In a worker. It reads no page, so it rolls what is stored. It trusts no snapshot."""
-        (last, position), entry = self._folded, self._log.entry(number)
-        self._log.fold(position, last, number - 1)
-        self.orders, self.unconfirmed = 0, []
+    def outcome(
+        self, entry: Entry, status: Status | None, position: Position, sheet: DiceSupply | None
+    ) -> Callable[[], Outcome]:
+        """Call these after the last entry, and in order: one may wait for a worker."""
+        number, first = entry.number, status.rolls + 1 if status else 1
+        if self._workers.takes(number) and self._has_the_pages_rolls(entry, sheet, first):
+            return lambda: self._workers.result(number) or self._alone(number)
+        outcome = self._outcome(entry, position, sheet.rolls() if sheet else (), first)
+        return lambda: outcome
+
+    def _alone(self, number: int) -> Outcome:
+        """From the log, as a worker does it. It trusts no snapshot."""
+        (last, events), entry = self._last, self._log.entry(number)
+        self._position.fold(events)
+        self._log.fold(self._position, last, number - 1)
+        self._last = number, entry.events
         first = entry.rolls[0].number if entry.rolls else 0
-        try:
-            faults = list(self._faults(entry, position, self._no_more_than_stored(entry), first))
-        except _MoreRollsError:
-            return None
-        finally:
-            position.fold(entry.events)
-            self._folded = number, position
-        return _Outcome(faults, self.orders, self.unconfirmed)
+        return self._outcome(entry, self._position, self._rolls_for(entry), first)
 
-    def _no_more_than_stored(self, entry: Entry) -> Iterator[StockRoll]:
+    def _rolls_for(self, entry: Entry) -> Iterator[StockRoll]:
+        """Those that are stored. The page is read only if the rules want more."""
         yield from self._stored_rolls(entry)
-        raise _MoreRollsError
+        if isinstance(taken := entry.cause, PageTaken):
+            sheet = self.founding.source.read(taken.content, "the stored page", taken.day)
+            yield from islice(sheet.rolls(), len(entry.rolls), None)
 
     def _stored_rolls(self, entry: Entry) -> list[StockRoll]:
         hundreds = self.founding.method.hundreds if self.founding.dice == "stock" else int
@@ -112,28 +102,30 @@ class Replay:
             return False
         return self._stored_rolls(entry) == list(islice(sheet.rolls(), len(entry.rolls)))
 
-    def _faults(
+    def _outcome(
         self, entry: Entry, position: Position, stocks: Iterable[StockRoll], first: int
-    ) -> Iterator[str]:
-        self._game.replaying = entry.revision
+    ) -> Outcome:
+        self._game.replaying, self._orders = entry.revision, 0
         if entry.revision not in (revision.number for revision in self._game.revisions):
-            yield f"this pbm does not know revision {entry.revision} of the rules; upgrade it"
-            return
+            return Outcome(
+                f"this pbm does not know revision {entry.revision} of the rules; upgrade it"
+            )
         if self._goes_astray(entry):  # which no secret can explain
-            yield "it goes back to another place than it says"
-            return
+            return Outcome("it goes back to another place than it says")
         try:
             if isinstance(entry.cause, PageTaken):
                 self._page(entry, entry.cause, position, stocks, first)
             else:
                 self._compare(entry, position, self._adjudicate(entry, position))
-        except (_MismatchError, IllegalOrderError, *UNREADABLE) as mismatch:
+        except PbmError as error:
+            return Outcome(str(error), self._orders)
+        except (_MismatchError, IllegalOrderError, *UNREADABLE) as error:
             if self._hidden and entry.number:  # without their secrets, rules can fail in any way
-                self.unconfirmed.append(entry.number)
-            elif isinstance(mismatch, _MismatchError | IllegalOrderError):
-                yield f"{mismatch}{self._changes_since(entry.revision)}"
-            else:
-                raise
+                return Outcome(None, self._orders, is_unconfirmed=True)
+            is_worded = isinstance(error, _MismatchError | IllegalOrderError)
+            fault = error if is_worded else "the rules cannot be applied to it"
+            return Outcome(f"{fault}{self._changes_since(entry.revision)}", self._orders)
+        return Outcome(None, self._orders)
 
     def _adjudicate(self, entry: Entry, position: Position) -> Play:
         if isinstance(entry.cause, LetterTaken):
@@ -178,11 +170,13 @@ class Replay:
     def _goes_astray(self, entry: Entry) -> bool:
         if not isinstance(act := entry.cause, Act) or act.kind not in acts.GOING_BACK:
             return False
-        if act.kind == "rewind":
-            undone = self._log.entry_of_letter(act.details["letter"])
-        else:
-            undone = self._log.entry_of_page(act.details["day"])
-        return not (undone and act.details["to"] + 1 == undone < entry.number)
+        with suppress(*UNREADABLE):
+            if act.kind == "rewind":
+                undone = self._log.entry_of_letter(act.details["letter"])
+            else:
+                undone = self._log.entry_of_page(act.details["day"])
+            return not (undone and act.details["to"] + 1 == undone < entry.number)
+        return True
 
     def _letter(self, entry: Entry, taken: LetterTaken, position: Position) -> Play:
         due = {(d.side, d.letter, d.kind): d for d in letters_due(position)}
@@ -201,7 +195,7 @@ class Replay:
         if (letter := stored_letters.letter_in(entry, self._game, self.founding.name)) is None:
             raise _MismatchError("its sealed orders are missing")
         orders = [*letter.standing, *(o for section in letter.sections for o in section.orders)]
-        self.orders += sum(1 + len(getattr(order, "clauses", ())) for order in orders)
+        self._orders += sum(1 + len(getattr(order, "clauses", ())) for order in orders)
         # One that names no day of its own had no use for one, and any will show if it had.
         later = (deferred_to(entry.events) or "?") if loop.needs_roll(position) else None
         judgment = judge(
