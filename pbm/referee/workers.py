@@ -101,6 +101,7 @@ class Pool(Generic[T]):
         self._runs, image = runs, log.db.conn.serialize()
         with suppress(OSError):  # no process to spare
             self._tickets, dispenser = os.pipe()
+            gc.freeze()  # or the collector would copy every page that the processes share
             os.write(dispenser, bytes(range(len(self._runs))))
             os.close(dispenser)
             for _ in range(count):
@@ -119,7 +120,6 @@ class Pool(Generic[T]):
     def _serve(self, log: Log, image: bytes, tickets: int, inlet: int, outlet: int) -> NoReturn:
         status = 1
         try:
-            gc.freeze()  # or the collector would copy every page of the parent's
             for pipe in (inlet, *self._workers):  # so that a write fails once the parent is gone
                 os.close(pipe)
             # SQLite's connections do not survive a fork: this one must be neither used nor closed.
@@ -189,6 +189,7 @@ class Pool(Generic[T]):
         if self._tickets is not None:
             os.close(self._tickets)
             self._tickets = None
+            gc.unfreeze()
         for pipe, process in list(self._workers.items()):
             with suppress(ProcessLookupError):
                 os.kill(process, signal.SIGKILL)
