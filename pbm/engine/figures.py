@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 _FIGURE = re.compile(r"(?:([0-9]{1,6}) )?([0-9]{1,6}/[1-9][0-9]?|[0-9]{0,6}\.?[0-9]{1,15})")
 
@@ -17,6 +18,7 @@ def figure(value: Fraction | float | str) -> str:
     return f"{whole} {part}" if whole else str(part)
 
 
+@lru_cache(1024)  # a chart repeats a few figures hundreds of times
 def read_figure(text: str) -> Fraction:
     """Reads 2, 2.5, 2,5, 5/2 or 2 1/2."""
     found = _FIGURE.fullmatch(text.strip().replace(",", "."))

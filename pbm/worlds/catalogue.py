@@ -71,12 +71,16 @@ def scenarios() -> list[Listing]:
     ]
 
 
-def options_of(scenario: str) -> dict[str, str] | None:
-    """None if no such scenario ships. The id is only looked up, so it may be a stranger's."""
+def is_shipped(scenario: str) -> bool:
+    """The id is only looked up, so it may be a stranger's."""
+    return scenario in _files()
+
+
+def options_of(scenario: str) -> dict[str, str]:
+    """Of a shipped scenario."""
     from pbm.worlds.scenario_files import read_header
 
-    path = _files().get(scenario)
-    return read_header(path).options if path else None
+    return read_header(file_of(scenario)).options
 
 
 def scenario_for(prefix: str) -> str:

@@ -38,12 +38,12 @@ class Findings(NamedTuple):
 
 
 def compare(world: World) -> Findings:
-    offered = catalogue.options_of(world.id)
-    if offered is None and world.game in catalogue.MADE_BY_OWNERS:
-        return Findings([], [])  # it claims to be no game of ours; its first report has its rules
-    if offered is None:
+    if not catalogue.is_shipped(world.id):
+        if world.game in catalogue.MADE_BY_OWNERS:  # it claims to be no game of ours
+            return Findings([], [])  # its first report has its rules
         lack = f"pbm ships no scenario {shown(world.id)}, so nothing in it could be compared."
         return Findings([lack], [])
+    offered = catalogue.options_of(world.id) if world.options else {}
     unknown = (
         f"The game has the option {shown(option)}, which pbm does not know for {world.id}."
         for option in dict.fromkeys(world.options)

@@ -35,7 +35,7 @@ def world(audit: Audit) -> str:
     shipped = f"the scenario, map and charts that pbm ships as {audit.scenario}"
     if count := len(audit.differences):
         return f"It was NOT played with {shipped}. It has {count:,} difference{'s' * (count > 1)}:"
-    if catalogue.options_of(audit.scenario) is None:
+    if not catalogue.is_shipped(audit.scenario):
         return "Its scenario is the players' own, and not one that pbm ships."
     if audit.corrections:
         return f"It was played with an earlier release of {shipped}; pbm has since corrected them."
