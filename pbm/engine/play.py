@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, Concatenate, Literal, ParamSpec, Protocol, Self, TypeVar, overload
 
 from pbm.engine.event_kinds import Verdict
@@ -23,7 +23,7 @@ from pbm.engine.events import (
 )
 from pbm.engine.letter import IllegalOrderError, Remark
 from pbm.engine.orders import Order
-from pbm.engine.position import Cache, Position, Unit
+from pbm.engine.position import Families, Position, Unit
 
 
 class Storable(Protocol):
@@ -66,7 +66,6 @@ class Play:
         """False for orders that were written in advance: those lapse, and are not returned."""
         self.advises = True
         """False where nobody will read the advice, which a rule may then spare itself."""
-        self._tracks_cache: Cache = {}
         self._begin()
 
     def _begin(self) -> None:
@@ -87,7 +86,6 @@ class Play:
         """A copy on which to try something out."""
         trial = copy(self)
         trial.position = position or self.position.copy()
-        trial._tracks_cache = dict(self._tracks_cache)
         trial._begin()
         return trial
 
@@ -213,17 +211,30 @@ _Work = Callable[Concatenate[_Play, _Arguments], _Result]
 def cached(work: _Work[_Play, _Arguments, _Result], /) -> _Work[_Play, _Arguments, _Result]: ...
 @overload
 def cached(
-    *, reads: Literal["units", "tracks", "side"]
+    *, reads: Literal["units", "side"] | Families
 ) -> Callable[[_Work[_Play, _Arguments, _Result]], _Work[_Play, _Arguments, _Result]]: ...
-def cached(work: Any = None, /, *, reads: str = "") -> Any:
+def cached(work: Any = None, /, *, reads: str | Families = "") -> Any:
     """Caches a result until a unit, a secret or a track changes. Callers must not edit it.
 
-    What `reads` only the units (and secrets), or only the tracks, outlives a change of the other.
-    What reads a "side" reads nothing but the units of the side that is its one argument.
+    It lasts longer if it `reads` less: only the "units" (and secrets); only the units of the "side"
+    that is its one argument; or only the tracks of some families.
     """
     if work is None:
-        return _caching_by_side if reads == "side" else lambda work: _caching(work, reads)
-    return _caching(work, reads)
+        return partial(cached, reads=reads)
+    if isinstance(reads, tuple):
+        return _caching_by_tracks(work, reads)
+    return _caching_by_side(work) if reads == "side" else _caching(work, reads != "units")
+
+
+def _caching_by_tracks(work: Callable[..., object], families: Families) -> Callable[..., object]:
+    @wraps(work)
+    def look_up(play: Play, /, *args: Hashable) -> object:
+        cache = play.position.track_caches.setdefault(families, {})
+        if (entry := cache.get((work, args))) is None:
+            entry = cache[work, args] = None, work(play, *args)
+        return entry[1]
+
+    return look_up
 
 
 def _caching_by_side(work: Callable[[Play, str], object]) -> Callable[[Play, str], object]:
@@ -237,12 +248,10 @@ def _caching_by_side(work: Callable[[Play, str], object]) -> Callable[[Play, str
     return look_up
 
 
-def _caching(work: Callable[..., object], reads: str) -> Callable[..., object]:
-    reads_units, reads_tracks = reads != "tracks", reads != "units"
-
+def _caching(work: Callable[..., object], reads_tracks: bool) -> Callable[..., object]:
     @wraps(work)
     def look_up(play: Play, /, *args: Hashable, **kwargs: Hashable) -> object:
-        cache = play.position.cache if reads_units else play._tracks_cache
+        cache = play.position.cache
         tracks = play.position.tracks if reads_tracks else None  # replaced at every change
         key = (work, args, *kwargs.items()) if args or kwargs else work
         entry = cache.get(key)

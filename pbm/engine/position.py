@@ -24,6 +24,8 @@ class Unit:
 
 Cache = dict[Hashable, tuple[object, object]]
 """For each call, the tracks on which it was worked out, and its result."""
+Families = tuple[str, ...]
+"""A track's family is its name, up to any colon."""
 
 _ID = attrgetter("id")
 
@@ -49,6 +51,8 @@ class Position:
     """For `play.cached` alone. It is emptied when a unit or a secret changes."""
     side_caches: dict[str, Cache] = field(default_factory=dict, compare=False, repr=False)
     """Likewise. Each lasts until a unit of its side changes, and copies share it."""
+    track_caches: dict[Families, Cache] = field(default_factory=dict, compare=False, repr=False)
+    """Likewise, until a track of one of those families changes."""
 
     def at(self, place: str) -> list[Unit]:
         """The units in a place, by name."""
@@ -84,6 +88,8 @@ class Position:
                 self.steps.pop()
             case ["track", name, value]:
                 self.tracks = _with(self.tracks, name, value)
+                family, caches = name.partition(":")[0], self.track_caches
+                self.track_caches = {read: caches[read] for read in caches if family not in read}
             case ["secret", side, name, value]:
                 kept = _with(self.secrets.get(side, {}), name, value)
                 self.secrets = _with(self.secrets, side, kept or None)
@@ -120,7 +126,8 @@ class Position:
 
     def copy(self) -> "Position":
         units, steps, stacks = dict(self.units), list(self.steps), dict(self._stacks)
-        return Position(units, self.tracks, self.secrets, steps, stacks, {}, dict(self.side_caches))
+        shared = dict(self.side_caches), self.track_caches  # a change of track replaces the latter
+        return Position(units, self.tracks, self.secrets, steps, stacks, {}, *shared)
 
     def seen_by(self, side: str | None) -> "Position":
         """A copy without the secrets of other sides; for None, without any."""

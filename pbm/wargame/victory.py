@@ -30,6 +30,10 @@ class Control:
         """None while its owner holds it."""
         return play.position.tracks.get(f"{self.track}:{hex_}")
 
+    def captors(self, play: Play) -> dict[str, str]:
+        prefix, tracks = f"{self.track}:", play.position.tracks.items()
+        return {name.removeprefix(prefix): side for name, side in tracks if name.startswith(prefix)}
+
     def handing_over(self, hex_: str, side: str, owner: str | None) -> Change:
         return events.track(f"{self.track}:{hex_}", None if side == owner else side)
 

@@ -31,6 +31,8 @@ CAMOUFLAGED = "camouflaged"
 NOWHERE: frozenset[str] = frozenset()
 
 CONTROL = Control("captured", rule="18.4")
+HOLDERS = "side", CONTROL.track
+"""The families of tracks that say who holds a hex."""
 
 _LASTING_MARKS = (Mark.WARTIME, Mark.FACE, Mark.REBEL)
 _SAMURAI_ATTACK, _SAMURAI_DEFENSE = 9, 1  # 13.4
@@ -169,6 +171,10 @@ class Setting:
     """Makes a side's view in fog."""
 
     @cached_property
+    def land_counters(self) -> frozenset[str]:
+        return frozenset(name for name, counter in self.charts.counters.items() if counter.is_land)
+
+    @cached_property
     def allies(self) -> dict[str, tuple[str, ...]]:
         """20.2: the US and the Chinese alliances, to each other."""
         sides, details = self.world.sides, self.scenario.sides
@@ -197,6 +203,7 @@ class Board(Play):
         self.options = setting.options
         self._opposed, self._allies = setting.opposed, setting.allies
         self._counters, self._first_side = setting.charts.counters, setting.scenario.first_side
+        self._land_counters = setting.land_counters
         self.has_fog, self._mask = setting.scenario.fog, setting.mask
 
     def mark(self, units: Iterable[Unit], mark: Mark, rule: str, value: object = True) -> None:
@@ -213,7 +220,7 @@ class Board(Play):
         """Its foes, and those that were until they sued for peace."""
         return self._opposed[side]
 
-    @cached(reads="tracks")
+    @cached(reads=("peace",))
     def foes(self, side: str) -> tuple[str, ...]:
         against = () if self.is_at_peace(side) else self.opposed(side)
         return tuple(other for other in against if not self.is_at_peace(other))
@@ -262,13 +269,13 @@ class Board(Play):
     def is_neutral(self, nation: str) -> bool:
         return self.side_of(nation) == NEUTRAL or self._is_being_left(nation)
 
-    @cached(reads="tracks")
+    @cached(reads=("side",))
     def neutral_countries(self) -> frozenset[str]:
         """Those that belong to neither side."""
         nations = self.scenario.nation_of_country.items()
         return frozenset(country for country, nation in nations if self.side_of(nation) == NEUTRAL)
 
-    @cached(reads="tracks")
+    @cached(reads=("side", "stance"))
     def inviolate_countries(self) -> frozenset[str]:
         """Those that join the enemy of whoever crosses their border."""
         nations = self.scenario.nation_of_country.items()
@@ -304,7 +311,7 @@ class Board(Play):
         return Mark.MISSION in unit.marks and not self.is_air(unit)
 
     def _is_on_land(self, unit: Unit) -> bool:
-        return Mark.MISSION not in unit.marks and self._counters[unit.counter].is_land
+        return unit.counter in self._land_counters and Mark.MISSION not in unit.marks
 
     def kind(self, unit: Unit) -> str:
         return self._counters[unit.counter].kind
@@ -318,9 +325,15 @@ class Board(Play):
 
     @cached(reads="side")
     def land_units(self, side: str) -> Sequence[Unit]:
-        land, counters, mission = self.ground.land, self._counters, Mark.MISSION
-        on_land = [unit for unit in self.units_of(side) if unit.place in land]
-        return [u for u in on_land if counters[u.counter].is_land and mission not in u.marks]
+        land, counters, mission = self.ground.land, self._land_counters, Mark.MISSION
+        return [
+            unit
+            for unit in self.position.units.values()
+            if unit.side == side
+            and unit.counter in counters
+            and unit.place in land
+            and mission not in unit.marks
+        ]
 
     @cached(reads="side")
     def land_hexes(self, side: str) -> frozenset[str]:
@@ -404,12 +417,21 @@ class Board(Play):
     def is_friendly(self, hex_: str, side: str) -> bool:
         return (holder := self.holder(hex_)) == side or holder in self.allies(side)
 
-    @cached(reads="tracks")
-    def airbases_held(self) -> dict[str | None, list[str]]:
-        held: dict[str | None, list[str]] = {side: [] for side in (*self.sides, NEUTRAL)}
-        for base in self.ground.airbases:
-            held[self.holder(base)].append(base)
-        return held
+    @cached(reads=HOLDERS)
+    def friendly(self, side: str) -> frozenset[str]:
+        """Those of the hexes worth holding that the side or an ally holds."""
+        return NOWHERE.union(*map(self.held, (side, *self.allies(side))))
+
+    @cached(reads=HOLDERS)
+    def held(self, side: str) -> frozenset[str]:
+        """The hexes worth holding of which the side is the `holder`."""
+        captors = CONTROL.captors(self)
+        taken = (hex_ for hex_, captor in captors.items() if captor == side)
+        return self._prizes_at_home(side).difference(captors).union(taken)
+
+    @cached(reads=("side",))
+    def _prizes_at_home(self, side: str) -> frozenset[str]:
+        return frozenset(hex_ for hex_ in self.ground.prizes if self.home_side(hex_) == side)
 
     def own(self, side: str, name: str, rule: str) -> Unit:
         """A unit of the writer's, wherever it is."""

@@ -27,6 +27,7 @@ class Ground:
     def __init__(self, hexmap: HexMap, charts: Charts, scenario: Scenario) -> None:
         self._map, self._terrain, self._sheet = hexmap, charts.terrain, scenario.sheet
         self._scenario, self.rail_net = scenario, cache(self._rail_net)
+        self.stations = cache(lambda land: frozenset(filter(self.rails.get, land)))
         self.has_way_round = lru_cache(_FLIGHTS_CACHED)(self._has_way_round)
         self.sheet_of = cache(lambda hex_: hexmap.sheet_of(hex_) or scenario.sheet)
         self._columns = {fast: _column(charts, mechanized=fast) for fast in (False, True)}

@@ -33,7 +33,7 @@ def _spent(side: str, pool: Pool) -> str:
     return ":".join(("replaced", side, *filter(None, pool)))
 
 
-@cached(reads="tracks")
+@cached(reads=("turn", "replaced"))
 def points(board: Board, side: str) -> dict[Pool, int]:
     """15.11: all that have fallen due, less those spent."""
     left: dict[Pool, int] = {}

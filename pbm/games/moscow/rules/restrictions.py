@@ -1,10 +1,11 @@
 """16.2 National policy, 16.52 discontent, and all else that keeps a unit where it is."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from fractions import Fraction
 from itertools import product
 
 from pbm.engine.letter import IllegalOrderError, allows
+from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.games.moscow.model.board import Ban, Board
 from pbm.games.moscow.model.counters import Mark
@@ -14,6 +15,7 @@ REVOLT_TRACK = "revolt"
 """Once the roll is made: its `result`, and the turn `until` which that lasts."""
 
 MILD, SEVERE = "discontent", "severe discontent"
+_FACTORS = {None: Fraction(1), MILD: Fraction(1, 2), SEVERE: Fraction(1, 4)}
 
 _OUT, _ELSEWHERE = "leave it out", "choose another hex"
 _NONE: frozenset[str] = frozenset()
@@ -32,7 +34,7 @@ def mood(board: Board, unit: Unit) -> str | None:
 
 
 def discontent_factor(board: Board, unit: Unit) -> Fraction:
-    return {MILD: Fraction(1, 2), SEVERE: Fraction(1, 4)}.get(mood(board, unit) or "", Fraction(1))
+    return _FACTORS.get(mood(board, unit), _FACTORS[None])
 
 
 def _is_surrounded(board: Board, unit: Unit) -> bool:
@@ -78,21 +80,25 @@ def may_attack(board: Board, unit: Unit) -> bool:
     return allows(check_may_attack, board, unit)
 
 
-def lasting_bans(board: Board, unit: Unit) -> Iterator[Ban]:
+@cached(reads=("stance", "roused"))
+def lasting_bans(board: Board, nation: str) -> list[Ban]:
     """Those that hold for a retreat as well as for a move."""
-    nation = board.nation(unit)
+    found, abroad = [], board.ground.abroad
     if (allowed := board.charts.policy.get(nation)) is not None:
-        yield Ban(board.ground.abroad(nation, allowed), "16.21", "national policy forbids it")
+        found.append(Ban(abroad(nation, allowed), "16.21", "national policy forbids it"))
     if board.stance(nation) == "self-defense" and not board.is_roused(nation):
-        yield Ban(board.ground.abroad(nation), "16.42", "its nation fights only in self-defense")
+        found.append(Ban(abroad(nation), "16.42", "its nation fights only in self-defense"))
+    return found
 
 
 def bans(board: Board, unit: Unit) -> list[Ban]:
-    return [*lasting_bans(board, unit), *board.special.bans(board, unit)]
+    return [*lasting_bans(board, board.nation(unit)), *board.special.bans(board, unit)]
 
 
-def _closed(board: Board, unit: Unit, in_force: Iterable[Ban]) -> frozenset[str]:
+def _closed(board: Board, unit: Unit, in_force: Collection[Ban]) -> frozenset[str]:
     """A unit that finds itself in a forbidden country may still move within it."""
+    if not in_force:
+        return _NONE
     here = board.ground.country.get(unit.place)
     return _NONE.union(*[ban.countries for ban in in_force]) - {here}
 
@@ -101,14 +107,15 @@ def closed_countries(board: Board, unit: Unit) -> frozenset[str]:
     return _closed(board, unit, bans(board, unit))
 
 
-def _retreat_bans(board: Board, unit: Unit, cornered: bool) -> list[Ban]:
+@cached(reads=("side", "stance", "roused"))
+def _retreat_bans(board: Board, nation: str, cornered: bool) -> list[Ban]:
     """Only a unit that is `cornered`, with no other retreat, violates a neutral."""
     neutral = _NONE if cornered else board.inviolate_countries()
-    return [*lasting_bans(board, unit), Ban(neutral, "16.12", "it is neutral, and a last resort")]
+    return [*lasting_bans(board, nation), Ban(neutral, "16.12", "it is neutral, and a last resort")]
 
 
 def closed_to_retreat(board: Board, unit: Unit, *, cornered: bool = False) -> frozenset[str]:
-    return _closed(board, unit, _retreat_bans(board, unit, cornered))
+    return _closed(board, unit, _retreat_bans(board, board.nation(unit), cornered))
 
 
 def _check_bans(board: Board, unit: Unit, hex_: str, in_force: Iterable[Ban], way_out: str) -> None:
@@ -143,5 +150,5 @@ def check_may_retreat(
     cornered: bool = False,
 ) -> None:
     for unit, hex_ in product(units, path):
-        _check_bans(board, unit, hex_, _retreat_bans(board, unit, cornered), way_out)
+        _check_bans(board, unit, hex_, _retreat_bans(board, board.nation(unit), cornered), way_out)
         special_units.check_terrain(board, unit, hex_)

@@ -8,8 +8,9 @@ from typing import Literal, NamedTuple
 from pbm.engine import events
 from pbm.engine.figures import listing
 from pbm.engine.letter import IllegalOrderError
+from pbm.engine.play import cached
 from pbm.engine.position import Unit
-from pbm.games.moscow.model.board import Board
+from pbm.games.moscow.model.board import NOWHERE, Board
 from pbm.games.moscow.model.counters import Mark
 from pbm.games.moscow.model.events import Favoured
 from pbm.games.moscow.model.orders import Favour
@@ -52,11 +53,18 @@ def china(board: Board) -> tuple[str, ...]:
     return nation.countries if nation else ()
 
 
+@cached(reads=("side",))
 def railroad_land(board: Board, side: str) -> frozenset[str]:
     """6.26, 9.11"""
     usable = RAILROADS.get(board.alliance(side), ())
     owners = board.scenario.nation_of_country.items()
     return board.ground.within(c for c, n in owners if n in usable and board.side_of(n) == side)
+
+
+@cached(reads=("side",))
+def _friendly_edges(board: Board, side: str) -> list[str]:
+    """6.21: an edge is friendly by its country, whoever was last in the hex."""
+    return [edge for edge in board.ground.friendly_edges if board.home_side(edge) == side]
 
 
 class Sources:
@@ -89,13 +97,11 @@ class Sources:
                 return self._by_rail(self._cities_in(["USSR"]))  # 6.24
             case "Chinese", _:
                 return self._by_rail(self._cities_in(china(self._board)))  # 6.25
-        # 6.21: an edge is friendly by its country, whoever was last in the hex.
-        edges = self._ground.friendly_edges
-        return self._by_road(edge for edge in edges if self._board.home_side(edge) == self._side)
+        return self._by_road(_friendly_edges(self._board, self._side))
 
     def harbours(self) -> Iterator[Harbour]:
         """6.22. A port is a source even where no road leaves it."""
-        ports = set(self._friendly(self._ground.ports))
+        ports = self._friendly(self._ground.ports) - self._blocked
         for joined in networks(ports, lambda port: self.trace([port], self._ground.road_net)):
             features = (f for port in ports & joined for f in self._board.map.hexes[port].features)
             yield Harbour(joined, sum(PORT_CAPACITY.get(feature, 0) for feature in features))
@@ -103,19 +109,20 @@ class Sources:
     def _of_nation(self, nation: str) -> Network:
         scenario = self._board.scenario
         if nation in scenario.supply:  # 21.4
-            cities = self._friendly(scenario.supply[nation])
+            cities = (h for h in scenario.supply[nation] if self._board.is_friendly(h, self._side))
             return Network(self.trace(cities, self._ground.road_net))
         details = scenario.nations[nation]
         ends = self._cities_in(details.countries)  # 16.11, 19.36
         if not details.supplies_itself:
             home = self._ground.within(details.countries)
-            ends += [edge for edge in self._ground.edges if edge in home]
+            ends |= home.intersection(self._ground.edges)
         return self._by_road(ends)
 
     def _refineries(self) -> Network:
         """6.23"""
-        refineries = self._friendly(self._ground.refineries)
-        near = self.trace(refineries, self._ground.open_country, REFINERY_LINE)
+        refineries, ways = self._friendly(self._ground.refineries), self._ground.open_country
+        # One by one, since few of their lines change from one phase to the next.
+        near = NOWHERE.union(*(self.trace([hex_], ways, REFINERY_LINE) for hex_ in refineries))
         return Network(self._by_rail(near).sources, served=near)
 
     def _by_road(self, ends: Iterable[str]) -> Network:
@@ -123,16 +130,14 @@ class Sources:
 
     def _by_rail(self, ends: Iterable[str]) -> Network:
         ground, land = self._ground, railroad_land(self._board, self._side)
-        stations = filter(ground.rails.get, land.intersection(ends))
+        stations = ground.stations(land).intersection(ends)
         return Network(self.trace(stations, ground.rail_net(land)))
 
-    def _cities_in(self, countries: Iterable[str]) -> list[str]:
-        inside = self._ground.within(countries)
-        return self._friendly(filter(inside.__contains__, self._ground.cities))
+    def _cities_in(self, countries: Iterable[str]) -> frozenset[str]:
+        return self._friendly(self._ground.cities) & self._ground.within(countries)
 
-    def _friendly(self, hexes: Iterable[str]) -> list[str]:
-        holder, friends = self._board.holder, (self._side, *self._board.allies(self._side))
-        return [h for h in hexes if h not in self._blocked and holder(h) in friends]
+    def _friendly(self, prizes: Iterable[str]) -> frozenset[str]:
+        return self._board.friendly(self._side).intersection(prizes)
 
     def trace(self, starts: Iterable[str], ways: Web, limit: int | None = None) -> frozenset[str]:
         return ways.trace(starts, self._blocked, limit)

@@ -96,7 +96,7 @@ def _alerting_hexes(board: Board, side: str) -> Set[str]:
     return board.ground.within(board.inviolate_countries())
 
 
-@cached(reads="tracks")
+@cached(reads=("side",))
 def _over_no_neutral(board: Board, base: str, reach: int) -> dict[str, int]:
     airspace, near = board.ground.airspace(board.neutral_countries()), board.map.neighbours
     return spread([base] if base in near else [], near.__getitem__, reach, avoid=airspace)

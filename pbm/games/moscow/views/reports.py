@@ -107,7 +107,7 @@ def _view(
     )
 
 
-@cached(reads="tracks")
+@cached(reads=())
 def _force(board: Board, side: str) -> Literal["red", "blue"] | None:
     """The Soviets are red, and so is whoever fights the US without them."""
     alliances = {name: terms.alliance for name, terms in board.scenario.sides.items()}

@@ -6,9 +6,10 @@ from pbm.engine import events, standing
 from pbm.engine.figures import some_of
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.orders import Standing, of_type
+from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action, Choice, Orders
-from pbm.games.moscow.model.board import ALOFT, Board, names
+from pbm.games.moscow.model.board import ALOFT, HOLDERS, Board, names
 from pbm.games.moscow.model.counters import Mark
 from pbm.games.moscow.model.events import BaseOwed, DrivenOff, Ferried, Returned
 from pbm.games.moscow.model.ground import AIRBASES
@@ -42,12 +43,17 @@ def guest_bases(board: Board, nation: str) -> list[str]:
     return [base for base in board.map.having(*AIRBASES) if board.map.hexes[base].country in hosts]
 
 
+@cached(reads=HOLDERS)
+def _bases_held(board: Board, side: str, closed: frozenset[str]) -> list[str]:
+    held, out_of_bounds = board.held(side), board.ground.within(closed)
+    return [base for base in board.ground.airbases if base in held and base not in out_of_bounds]
+
+
 def friendly_bases(board: Board, unit: Unit) -> list[str]:
     nation = board.nation(unit)
     if board.scenario.nations[nation].guest_of:
         return guest_bases(board, nation)
-    closed = board.ground.within(restrictions.closed_to_retreat(board, unit))
-    on_map = [base for base in board.airbases_held()[unit.side] if base not in closed]
+    on_map = _bases_held(board, unit.side, restrictions.closed_to_retreat(board, unit))
     if allies := board.allies(unit.side):  # 20.2: an ally's units may be standing on one
         on_map = [b for b in on_map if all(u.side not in allies for u in board.position.at(b))]
     off_map = [name for name, base in board.scenario.bases.items() if base.nation == nation]

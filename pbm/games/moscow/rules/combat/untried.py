@@ -14,7 +14,7 @@ from pbm.engine.orders import Order
 from pbm.engine.play import cached
 from pbm.engine.position import Unit
 from pbm.engine.steps import Action
-from pbm.games.moscow.model.board import Board, names
+from pbm.games.moscow.model.board import NOWHERE, Board, names
 from pbm.games.moscow.model.counters import Counter, Mark
 from pbm.games.moscow.model.events import Dealt, Tried
 from pbm.games.moscow.model.scenario import Scenario
@@ -180,8 +180,8 @@ def defenseless(board: Board, side: str) -> frozenset[str]:
     return board.land_hexes(side).difference([u.place for u in units if board.counter(u).defense])
 
 
-def defenseless_enemies(board: Board, side: str) -> set[str]:
-    return {hex_ for foe in board.foes(side) for hex_ in defenseless(board, foe)}
+def defenseless_enemies(board: Board, side: str) -> frozenset[str]:
+    return NOWHERE.union(*(defenseless(board, foe) for foe in board.foes(side)))
 
 
 def warn_of_exposed(board: Board, side: str, last_arrival: Mapping[str, Order]) -> None:
