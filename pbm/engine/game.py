@@ -58,8 +58,6 @@ class Game(ABC, Generic[PlayT]):
     """The words that may follow `standing no`."""
     shortlists_from: ClassVar[int | None] = None
     """The revision from which a question lists a few unlike answers, and not the first twelve."""
-    replaying: int | None = None
-    """The revision of the entry that the audit is replaying. `play` hands it to `Play.under`."""
 
     def __init__(self, world: World) -> None:
         self.world = world

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from copy import copy
 from dataclasses import dataclass
 from functools import partial, wraps
@@ -52,16 +53,27 @@ def winners_of(position: Position) -> list[str]:
     return list(filter(None, verdict.get("winners", [verdict.get("winner")])))
 
 
+_REVISION: ContextVar[int | None] = ContextVar("revision", default=None)
+
+
+@contextmanager
+def under_revision(number: int) -> Iterator[None]:
+    """Each play made in the block follows that revision of its rules, and not the present one."""
+    token = _REVISION.set(number)
+    try:
+        yield
+    finally:
+        _REVISION.reset(token)
+
+
 class Play:
     """A game subclasses this to add its typed accessors."""
 
     has_fog = False
     """Its units and steps hold facts that some side may not know. Every letter is then private."""
-    revision: int | None = None
-    """Of the rules, while the audit replays an entry. None is the present one."""
 
     def __init__(self, position: Position) -> None:
-        self.position = position
+        self.position, self._revision = position, _REVISION.get()
         self.strict = True
         """False for orders that were written in advance: those lapse, and are not returned."""
         self.advises = True
@@ -74,13 +86,9 @@ class Play:
         self.advice: list[Remark] = []
         self.next_steps: list[Storable] = []
 
-    def under(self, revision: int | None) -> Self:
-        self.revision = revision
-        return self
-
     def predates(self, revision: int) -> bool:
         """Whether this is an old entry, which the audit must judge as it was judged then."""
-        return self.revision is not None and self.revision < revision
+        return self._revision is not None and self._revision < revision
 
     def scratch(self, position: Position | None = None) -> Self:
         """A copy on which to try something out."""

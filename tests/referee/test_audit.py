@@ -114,6 +114,62 @@ def test_a_rebuilt_chain_does_not_hide_an_edit(played, edit, part):
     assert f", {part}: " in problems(played)[0]
 
 
+@pytest.mark.parametrize("which", ["min", "max"])
+def test_a_lost_roll_is_blamed_on_its_own_entry_alone(played, which):
+    ((entry, roll),) = sql(
+        played, f"SELECT entry, {which}(number) FROM rolls WHERE entry = {FIRST_PAGE}"
+    )
+    sql(played, f"DELETE FROM rolls WHERE number = {roll}")
+    assert {problem.split()[1] for problem in problems(played)} == {str(entry)}
+
+
+def test_a_gap_in_the_rolls_numbers_is_found_in_a_rebuilt_chain(played):
+    ((last_page,),) = sql(played, "SELECT max(entry) FROM rolls")
+    sql(played, f"UPDATE rolls SET number = number + 1000 WHERE entry = {last_page}")
+    rebuild_chain(played)
+    assert problems(played)[0].startswith(f"entry {last_page} (page")
+
+
+@pytest.mark.parametrize("number", [0, 5])
+def test_a_missing_entry_says_that_replay_stops_and_accuses_no_later_signature(played, number):
+    for table in (*chain.CHAINED_TABLES, "snapshots"):
+        sql(played, f"DELETE FROM {table} WHERE entry = {number}")
+    missing, unlinked = problems(played)
+    assert missing.endswith("the entry is missing, so nothing from here on can be replayed")
+    assert unlinked.endswith("it does not hold the hash of the entry before it")
+
+
+@pytest.mark.parametrize(
+    ("edit", "said"),
+    [
+        ("changes = json_set(changes, '$[#-1][2]', '0101')", 'it has the change ["place", "NK-'),
+        ("changes = '[]'", 'it has no further change, where the rules give ["place", "NK-'),
+        (
+            "facts = json_set(facts, '$.how', 'flew')",
+            'it has `how` as "flew", where the rules give',
+        ),
+        ("rule = '99'", 'it has the rule "99", where the rules give "5.0"'),
+    ],
+)
+def test_an_altered_event_is_told_by_what_differs(played, edit, said):
+    first = "SELECT min(rowid) FROM events WHERE kind = 'moved' AND rule = '5.0'"
+    sql(played, f"UPDATE events SET {edit} WHERE rowid = ({first})")
+    rebuild_chain(played)
+    assert said in problems(played)[0]
+
+
+def test_an_altered_private_event_is_not_quoted(played):
+    sql(played, "UPDATE events SET rule = 'hush' WHERE entry = 1 AND audience IS NOT NULL")
+    (told,) = (problem for problem in problems(played) if ", rules: " in problem)
+    assert "a private event of" in told and "hush" not in told
+
+
+def test_orders_of_no_known_kind_are_named_as_the_fault(played):
+    sql(played, """UPDATE letters SET orders = '[{"order": "dance"}]' WHERE entry = 3""")
+    rebuild_chain(played)
+    assert problems(played)[0].endswith("rules: its stored orders are not orders of this game")
+
+
 def test_steps_put_out_of_order_fail_the_audit_without_a_crash(played):
     for (row,) in sql(played, "SELECT rowid FROM events WHERE kind = 'step' AND entry < 6"):
         db = database.in_memory()

@@ -51,7 +51,7 @@ class Classic(Game[Board]):
         return Settings.model_json_schema()
 
     def play(self, position: Position) -> Board:
-        return Board(position, self._setting).under(self.replaying)
+        return Board(position, self._setting)
 
     def boxes(self) -> Sequence[str]:
         return [OFF_MAP] * bool(self._setting.rules.victory.exits)

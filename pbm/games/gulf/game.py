@@ -65,7 +65,7 @@ class Gulf(Game[Board]):
         return flaws.of(world)
 
     def play(self, position: Position) -> Board:
-        return Board(position, self._setting).under(self.replaying)
+        return Board(position, self._setting)
 
     @property
     def has_secret_draws(self) -> bool:

@@ -84,7 +84,7 @@ class Moscow(Game[Board]):
 
     def play(self, position: Position) -> Board:
         opened = fog.opened(position) if self._setting.scenario.fog else position
-        return Board(opened, self._setting).under(self.replaying)
+        return Board(opened, self._setting)
 
     @property
     def has_secret_draws(self) -> bool:

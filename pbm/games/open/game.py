@@ -60,7 +60,7 @@ class Open(OpenGame[Table]):
                 yield Flaw(message, row=(chart.name, row.name))
 
     def play(self, position: Position) -> Table:
-        return Table(position, self.world).under(self.replaying)
+        return Table(position, self.world)
 
     def start(self, table: Table) -> None:
         counters.set_up(table)

@@ -67,7 +67,7 @@ class RedStar(Game[Board]):
         return flaws.of(world)
 
     def play(self, position: Position) -> Board:
-        return Board(position, self._setting).under(self.replaying)
+        return Board(position, self._setting)
 
     def start(self, board: Board) -> None:
         sequence.start(board, self.world.sides)

@@ -106,7 +106,7 @@ class WorldWar3(Game[Board]):
         return flaws.of(world)
 
     def play(self, position: Position) -> Board:
-        return Board(position, self._setting).under(self.replaying)
+        return Board(position, self._setting)
 
     def start(self, board: Board) -> None:
         setup.muster(board)

@@ -34,6 +34,8 @@ from pbm.referee.audit.replay import Outcome, Replay
 from pbm.referee.audit.trust import Ledger
 from pbm.worlds import differences
 
+_REPLAY_STOPS = "so nothing from here on can be replayed"
+
 
 def audit(log: Log, evidence: Evidence | None = None) -> Audit:
     """Never raises for a log that has been tampered with: it says where."""
@@ -61,6 +63,7 @@ class _Auditor:
         self._receipts: dict[int, receipts.Receipt] = {}
         self._proofs: dict[int, ReceiptProof] = {}
         self._replays: list[_Replayed] = []
+        self._has_lost_count = False
         self._lost = False
         """An entry is missing or unreadable, so later positions cannot be known."""
         self._number, self._label = 0, ""
@@ -70,7 +73,7 @@ class _Auditor:
         for number in self._numbers:
             if number != expected:
                 self._number, self._label, self._lost = expected, "", True
-                self._problem("chain", "the entry is missing")
+                self._problem("chain", f"the entry is missing, {_REPLAY_STOPS}")
             self._examine(number)
             expected = number + 1
         unconfirmed = self._take_outcomes()
@@ -128,7 +131,7 @@ class _Auditor:
                 self._follow(entry, rows)
         except (*UNREADABLE, PbmError):
             self._lost = True
-            self._problem("chain", f"{_lacking(rows)}, so nothing from here on can be replayed")
+            self._problem("chain", f"{_lacking(rows)}, {_REPLAY_STOPS}")
 
     def _check_chain(self, rows: chain.Rows) -> None:
         (head,) = rows["entries"]
@@ -150,7 +153,8 @@ class _Auditor:
             audit.game, audit.scenario = entry.cause.name, entry.cause.world.id
         audit.signer = signer_of(entry, audit.signer)
         self._receipts[entry.number] = receipts.receipt_for(rows, audit.game, audit.signer)
-        if not self._receipts[entry.number].is_genuine:
+        is_key_known = 0 in self._receipts  # or entry 0 is a problem already
+        if is_key_known and not self._receipts[entry.number].is_genuine:
             self._problem("signature", "the game's key did not sign it")
 
     def _follow(self, entry: Entry, rows: chain.Rows) -> None:
@@ -164,7 +168,10 @@ class _Auditor:
             self._audit.differences, self._audit.corrections = differences.compare(founding.world)
         assert self._checks
         dice, replay, ledger = self._checks
+        self._resume_the_count(entry)
         self._problems("dice", dice.faults(entry, self._status, rows))
+        if isinstance(entry.cause, PageTaken) and self._is_faulted():
+            self._has_lost_count = True
         self._problems("rules", replay.revision_faults(entry))
         outcome = replay.outcome(entry, self._status, self._position, dice.sheet)
         self._replays.append(
@@ -189,6 +196,15 @@ class _Auditor:
         snapshot = self._log.snapshot(entry.number)
         if snapshot is not None and snapshot != canonical(self._position.to_json()):
             self._problem("chain", "its snapshot is not the position that the events give")
+
+    def _resume_the_count(self, entry: Entry) -> None:
+        """After a damaged page, go on from the next roll's own number, and accuse no later page."""
+        if self._has_lost_count and entry.rolls and self._status:
+            self._status = replace(self._status, rolls=entry.rolls[0].number - 1)
+            self._has_lost_count = False
+
+    def _is_faulted(self) -> bool:
+        return any(problem.entry == self._number for problem in self._audit.problems[-1:])
 
     def _witness(
         self, entry: Entry, taken: PageTaken, founding: Founding, sheet: DiceSupply | None

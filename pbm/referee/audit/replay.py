@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import islice, zip_longest
+from itertools import islice
 from typing import NamedTuple
 
 from pbm.dice.sources import DiceSupply
@@ -10,18 +10,19 @@ from pbm.dice.stocks import StockRoll
 from pbm.engine import loop
 from pbm.engine.dealer import DEALER, Seal
 from pbm.engine.due import letters_due
-from pbm.engine.events import Event, Json, canonical
+from pbm.engine.events import Event
 from pbm.engine.judge import judge
 from pbm.engine.letter import IllegalOrderError
 from pbm.engine.open_game import OpenGame, deferred_to
-from pbm.engine.play import Play
+from pbm.engine.play import Play, under_revision
 from pbm.engine.position import Position
 from pbm.errors import PbmError
 from pbm.log.entries import Act, Entry, Founding, LetterTaken, PageTaken
-from pbm.log.rows import UNREADABLE, in_stored_order
+from pbm.log.rows import UNREADABLE
 from pbm.log.status import Status
 from pbm.log.store import Log
 from pbm.referee import acts, pages, stored_letters
+from pbm.referee.audit.mismatch import first_mismatch
 from pbm.referee.workers import Pool, beside_workers
 from pbm.worlds.installed import game_for
 
@@ -105,7 +106,7 @@ class Replay:
     def _outcome(
         self, entry: Entry, position: Position, stocks: Iterable[StockRoll], first: int
     ) -> Outcome:
-        self._game.replaying, self._orders = entry.revision, 0
+        self._orders = 0
         if entry.revision not in (revision.number for revision in self._game.revisions):
             return Outcome(
                 f"this pbm does not know revision {entry.revision} of the rules; upgrade it"
@@ -113,10 +114,11 @@ class Replay:
         if self._goes_astray(entry):  # which no secret can explain
             return Outcome("it goes back to another place than it says")
         try:
-            if isinstance(entry.cause, PageTaken):
-                self._page(entry, entry.cause, position, stocks, first)
-            else:
-                self._compare(entry, position, self._adjudicate(entry, position))
+            with under_revision(entry.revision):
+                if isinstance(entry.cause, PageTaken):
+                    self._page(entry, entry.cause, position, stocks, first)
+                else:
+                    self._compare(entry, position, self._adjudicate(entry, position))
         except PbmError as error:
             return Outcome(str(error), self._orders)
         except (_MismatchError, IllegalOrderError, *UNREADABLE) as error:
@@ -192,7 +194,11 @@ class Replay:
                 )
         if wanted is None or wanted.kind != taken.kind:
             raise _MismatchError("this letter was not due")
-        if (letter := stored_letters.letter_in(entry, self._game, self.founding.name)) is None:
+        try:
+            letter = stored_letters.letter_in(entry, self._game, self.founding.name)
+        except UNREADABLE:
+            raise _MismatchError("its stored orders are not orders of this game") from None
+        if letter is None:
             raise _MismatchError("its sealed orders are missing")
         orders = [*letter.standing, *(o for section in letter.sections for o in section.orders)]
         self._orders += sum(1 + len(getattr(order, "clauses", ())) for order in orders)
@@ -216,11 +222,8 @@ class Replay:
     def _compare(self, entry: Entry, before: Position, play: Play) -> None:
         replayed = loop.conclude(self._game, before, play).events
         visible = (event for event in replayed if event.audience not in self._hidden)
-        for old, new in zip_longest(in_stored_order(entry.events), in_stored_order(visible)):
-            if old is None or new is None or not _agrees(old, new):
-                found, proper = _brief(old), _brief(new)
-                proper = "one with other details" if proper == found else proper
-                raise _MismatchError(f"the log has {found} where the rules give {proper}")
+        if mismatch := first_mismatch(entry.events, visible):
+            raise _MismatchError(mismatch)
 
     def _changes_since(self, number: int) -> str:
         revisions = self._game.revisions
@@ -232,29 +235,3 @@ class Replay:
             f". It was adjudicated under revision {number}, which pbm {release} can confirm. "
             f"Changed since: {'; '.join(changes)}"
         )
-
-
-def _agrees(old: Event, new: Event) -> bool:
-    """A later release may reword a reason, or report more facts, without changing a rule."""
-    facts = all(new.facts.get(key) == value for key, value in old.facts.items() if key != "why")
-    same = (old.kind, old.rule, old.audience) == (new.kind, new.rule, new.audience)
-    return same and facts and _is_spelt_alike(old.changes, new.changes)
-
-
-def _is_spelt_alike(old: Json, new: Json) -> bool:
-    """Not `==`, for which 1 is true. `repr` is the quicker, and nearly always decides."""
-    return repr(old) == repr(new) or canonical(old) == canonical(new)
-
-
-def _brief(event: Event | None) -> str:
-    if event is None:
-        return "no more events"
-    if event.audience:
-        return f"a private event of {event.audience}"
-    plain = {k: v for k, v in event.facts.items() if len(canonical(v)) < 40 and k != "why"}
-    details = ", ".join(f"{key} {_worded(value)}" for key, value in plain.items())
-    return f"`{event.kind}` ({details})" if details else f"`{event.kind}`"
-
-
-def _worded(value: object) -> str:
-    return " ".join(map(_worded, value)) if isinstance(value, list) else str(value)
