@@ -16,6 +16,7 @@ from typing import Any, ClassVar
 import jinja2
 from jinja2 import FunctionLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError
 from jinja2.bccache import Bucket, BytecodeCache, FileSystemBytecodeCache
+from jinja2.environment import TemplateModule
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
@@ -62,6 +63,15 @@ _HYPHENATED = re.compile(r"\b\w{1,8}(-\w{1,8}){1,2}\b")
 _MISSING = object()
 
 
+class _Undefined(StrictUndefined):
+    """It names the file that lacks a macro, since the fault is seldom in the one that calls it."""
+
+    def __init__(self, hint: str | None = None, **details: Any) -> None:
+        if isinstance(module := details.get("obj"), TemplateModule):
+            hint = f"templates/{module.__name__} has no macro `{details.get('name')}`"
+        super().__init__(hint, **details)
+
+
 class _Sandbox(ImmutableSandboxedEnvironment):
     """Jinja's verdict on an attribute goes by the type alone, and is slow to reach."""
 
@@ -88,7 +98,7 @@ class Templates:
             loader=FunctionLoader(self._source),
             bytecode_cache=compiled_templates(),
             autoescape=lambda name: ".html" in (name or ""),
-            undefined=StrictUndefined,
+            undefined=_Undefined,
             trim_blocks=True,
             lstrip_blocks=True,
             keep_trailing_newline=True,

@@ -19,12 +19,13 @@ class _Answer(NamedTuple):
 class Web:
     """Fixed links between hexes, along which much the same lines are traced again and again.
 
-    An answer holds until an obstacle enters it or leaves its rim. The last `questions` are cached.
+    An answer holds until an obstacle enters it or leaves its rim. `cache_size` is the number of
+    sets of starts for which answers are kept.
     """
 
-    def __init__(self, links: Links, questions: int = 1024) -> None:
+    def __init__(self, links: Links, cache_size: int = 1024) -> None:
         self._onward = links.__getitem__
-        self._answers = lru_cache(questions)(lambda starts, limit: list[_Answer]())
+        self._answers = lru_cache(cache_size)(lambda starts, limit: list[_Answer]())
 
     def trace(
         self, starts: Iterable[str], blocked: Set[str], limit: int | None = None

@@ -3,6 +3,7 @@
 import re
 import shutil
 import sys
+import tomllib
 from collections import Counter
 from pathlib import Path
 from types import ModuleType
@@ -11,8 +12,11 @@ import pytest
 
 from pbm.engine import due, loop
 from pbm.engine.events import Facts
+from pbm.engine.game import Revision
 from pbm.engine.grid.hexmap import Hex, HexMap
+from pbm.engine.interventions import Ruling
 from pbm.engine.judge import judge
+from pbm.engine.letter import IllegalOrderError
 from pbm.engine.play import winners_of
 from pbm.engine.steps import Roll
 from pbm.engine.world import World
@@ -23,9 +27,11 @@ from pbm.referee.audit import audit
 from pbm.referee.office import new_game
 from pbm.referee.simulation import Simulation
 from pbm.worlds import installed
+from tests.conftest import pbm
 
 PAGE = Path(__file__).parents[2] / "docs" / "architecture.md"
-(SOURCE,) = re.findall(r"(?s)```python\n(.*?)```", PAGE.read_text(encoding="utf-8"))
+BLOCKS = re.findall(r"(?s)```\w+\n(.*?)```", PAGE.read_text(encoding="utf-8"))
+SOURCE, SCENARIO, FORMS, EVENTS = BLOCKS
 TERRAIN = {"0303": "town", "0202": "woods"}
 APART = ["R1 red 4 0101", "R2 red 2 0103", "B1 blue 4 0505", "B2 blue 2 0503"]
 
@@ -103,15 +109,55 @@ def test_whole_games_end_and_pass_their_audit():
     assert set(winners) == {"red", "blue"}
 
 
-def test_with_the_least_templates_it_writes_reports(tmp_path, monkeypatch):
+def test_an_old_game_is_audited_by_the_rules_of_its_revision(monkeypatch):
+    simulation, module = Simulation(world(APART), 1, "test"), sys.modules["crossroads"]
+    simulation.play()
+    game, end = module.Crossroads, module.Board.end
+    monkeypatch.setattr(game, "revisions", (*game.revisions, Revision(2, "9.9", "Nobody wins.")))
+
+    def mended(board, winner, rule):
+        end(board, winner if board.predates(2) else None, rule)
+
+    monkeypatch.setattr(module.Board, "end", mended)
+    assert simulation.referee.status.winner and not audit(simulation.log).problems
+    assert not game(world(APART)).play(simulation.referee.position).predates(2)
+
+
+def test_the_referee_cannot_put_two_units_in_a_hex():
+    game = installed.game_for(world(APART))
+    with pytest.raises(IllegalOrderError, match="0503"):
+        game.rule(loop.begin(game), Ruling("move", "B1", "0503"))
+
+
+@pytest.fixture
+def templates(tmp_path, monkeypatch):
     ours = shutil.copytree(shipped("templates"), tmp_path / "templates")
     monkeypatch.setattr("pbm.reports.templates.shipped", lambda _: ours)
-    with pytest.raises(PbmError, match="crossroads/"):
+    (ours / "crossroads").mkdir()
+    for name in ("house_rules", "names", "scores", "summary"):
+        (ours / "crossroads" / f"{name}.j2").touch()
+    (ours / "crossroads" / "forms.j2").write_text(FORMS)
+    (ours / "crossroads" / "events.j2").write_text(EVENTS)
+    return ours / "crossroads"
+
+
+def test_a_missing_template_or_macro_is_named_and_no_game_is_made(tmp_path, templates):
+    (templates / "forms.j2").write_text("")
+    with pytest.raises(PbmError, match=r"crossroads/forms\.j2 has no macro `movement`"):
+        new_game(tmp_path / "game", world(APART))
+    (templates / "forms.j2").unlink()
+    with pytest.raises(PbmError, match=r"no template crossroads/forms\.j2"):
         new_game(tmp_path / "game", world(APART))
     assert not (tmp_path / "game").exists()
-    (ours / "crossroads").mkdir()
-    for name in ("events", "house_rules", "names", "scores", "summary"):
-        (ours / "crossroads" / f"{name}.j2").touch()
-    (ours / "crossroads" / "forms.j2").write_text("{% macro movement(f) %}Move now.{% endmacro %}")
-    report = new_game(tmp_path / "game", world(APART))
-    assert any("# Move now." in path.read_text() for path in report if path.suffix == ".txt")
+
+
+def test_its_scenario_and_templates_give_reports_that_tell_a_battle(tmp_path, templates):
+    units = [" ".join(unit) for unit in tomllib.loads(SCENARIO)["scenario"]["units"]]
+    new_game(game := tmp_path / "game", world(units), dice="practice")
+    (letter := tmp_path / "1.txt").write_text(
+        "game game\nside red\nletter 1\nmove R1 to 0303\nend\n"
+    )
+    assert pbm("adjudicate", game, letter).exit_code == 0
+    report = " ".join(pbm("report", game, "--side", "blue").stdout.split())
+    assert "R1 moves to 0303." in report and "R1 attacks B1 at 2-1" in report
+    assert "so the die is" in report and "# Move each unit" in report
