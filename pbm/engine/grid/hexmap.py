@@ -165,14 +165,8 @@ class HexMap(BaseModel):
         """`distance` times the cost of a step, for a search that asks it of many hexes."""
         if self.girth:
             return lambda hex_: step * self.distance(hex_, goal)
-        axial, (end_q, end_r) = self.axial, self.axial[goal]
-
-        def left(hex_: str) -> int:
-            q, r = axial[hex_]
-            q, r = q - end_q, r - end_r
-            return step * (abs(q) + abs(r) + abs(q + r)) // 2
-
-        return left
+        axial, end = self.axial, self.axial[goal]
+        return lambda hex_: step * distance(axial[hex_], end)
 
     def part(self, *features: str) -> "HexMap":
         """The hexes with any of these features, as a map of their own. With none, the whole."""
