@@ -18,7 +18,7 @@ def rules_of(game: str) -> type[Game[Any]]:
     for entry in _own_games().select(name=game) or entry_points(group=_GROUP, name=game):
         rules: type[Game[Any]] = entry.load()
         return rules
-    way_out = f"; install the latest pbm, or the package that has them in its `{_GROUP}`"
+    way_out = "; install the latest pbm, or the add-on package that this game comes from"
     hint = did_you_mean(game, _own_games().names) or way_out
     raise PbmError(f"the rules of '{game}' are not installed{hint}")
 
