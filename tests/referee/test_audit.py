@@ -170,6 +170,14 @@ def test_orders_of_no_known_kind_are_named_as_the_fault(played):
     assert problems(played)[0].endswith("rules: its stored orders are not orders of this game")
 
 
+def test_a_rule_that_raises_fails_its_own_entries_and_the_rest_are_replayed(played, monkeypatch):
+    honest = played.json("audit")
+    monkeypatch.setattr(results, "retreat_length", lambda _: 1 / 0)
+    found = json.loads(pbm("audit", played.path, "--json").stdout)
+    assert found["problems"] and found["pages"] == honest["pages"]
+    assert all(p.endswith("rules: the rules cannot be applied to it") for p in found["problems"])
+
+
 def test_steps_put_out_of_order_fail_the_audit_without_a_crash(played):
     for (row,) in sql(played, "SELECT rowid FROM events WHERE kind = 'step' AND entry < 6"):
         db = database.in_memory()
